@@ -1,0 +1,3 @@
+//! The `tassel` command line.
+
+fn main() {}

@@ -1,0 +1,7 @@
+//! Finds the humanoid bones of a skeleton from its names and geometry.
+
+mod bone;
+mod map;
+
+pub use bone::HumanBone;
+pub use map::BoneMap;

@@ -1,0 +1,1 @@
+//! Reads avatar files into tassel descriptions and clips.

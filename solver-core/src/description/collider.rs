@@ -1,0 +1,83 @@
+//! Shapes that bones cannot enter, or cannot leave.
+
+/// A collider's shape. Points and normals are local to its node. Radii are metres for the model at rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// All points within `radius` of `center`.
+    Sphere {
+        /// The middle.
+        center: [f32; 3],
+        /// In metres.
+        radius: f32,
+    },
+    /// All points within `radius` of the line from `start` to `end`.
+    Capsule {
+        /// The middle of one cap.
+        start: [f32; 3],
+        /// The middle of the other cap.
+        end: [f32; 3],
+        /// In metres.
+        radius: f32,
+    },
+    /// All points behind an endless plane.
+    Plane {
+        /// Any point of the plane.
+        point: [f32; 3],
+        /// Points to the free side. It need not be normalised.
+        normal: [f32; 3],
+    },
+}
+
+/// A shape that moves with a node.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Collider {
+    /// For messages; may be empty.
+    pub name: String,
+    /// The node that carries it.
+    pub node: usize,
+    /// Its shape.
+    pub shape: Shape,
+    /// Keeps bones inside a sphere or capsule instead of outside. Default false.
+    pub inside: bool,
+    /// Tests only a PhysBone's tail, not the whole bone. Default false.
+    pub bones_as_spheres: bool,
+    /// Default true.
+    pub enabled: bool,
+}
+
+impl Collider {
+    /// An enabled collider that keeps bones outside.
+    pub fn new(node: usize, shape: Shape) -> Self {
+        Self { name: String::new(), node, shape, inside: false, bones_as_spheres: false, enabled: true }
+    }
+}
+
+/// One of an avatar's two hands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hand {
+    /// The avatar's own left.
+    Left,
+    /// The avatar's own right.
+    Right,
+}
+
+/// A palm or finger. The first collider of each hand is its palm, which grabs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HandCollider {
+    /// The hand that it belongs to.
+    pub hand: Hand,
+    /// The node that carries it.
+    pub node: usize,
+    /// A sphere or a capsule.
+    pub shape: Shape,
+}
+
+impl HandCollider {
+    /// A part of `hand`.
+    pub fn new(hand: Hand, node: usize, shape: Shape) -> Self {
+        Self { hand, node, shape }
+    }
+}

@@ -1,0 +1,1 @@
+//! The SIMD solver of tassel.

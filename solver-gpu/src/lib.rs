@@ -1,0 +1,1 @@
+//! The wgpu solver of tassel.

@@ -1,0 +1,1 @@
+//! Bone dynamics for crowds of avatars.
