@@ -3,6 +3,7 @@
 pub mod clip;
 pub mod description;
 mod error;
+pub mod pose;
 pub mod settings;
 mod transform;
 
