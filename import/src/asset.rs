@@ -1,0 +1,59 @@
+//! What a file holds.
+
+use std::sync::Arc;
+
+use tassel_core::clip::{Clip, Track};
+use tassel_core::description::Description;
+
+use crate::{Format, Options, Result};
+
+/// What a file holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Asset {
+    /// The skeleton and its dynamics, with nodes in the file's order.
+    pub description: Description,
+    /// Its animations, in the file's order. Their skeleton has the description's nodes.
+    pub clips: Vec<Clip>,
+    /// The nodes at the top of the file's scene. Nodes outside the scene are loaded too, but not listed here.
+    pub top_nodes: Vec<usize>,
+    /// What was odd or left out, where motion could differ from what the author expects.
+    pub warnings: Vec<String>,
+    /// The kind of file.
+    pub format: Format,
+}
+
+/// What a format's reader returns. Its nodes form a forest, within the limits on count and depth.
+#[derive(Debug, Default)]
+pub(crate) struct Contents {
+    /// Its `humanoid` is the map that the file stores, if any.
+    pub description: Description,
+    /// Each clip's name and tracks.
+    pub animations: Vec<(String, Vec<Track>)>,
+    /// `None` stands for every node without a parent.
+    pub top_nodes: Option<Vec<usize>>,
+    pub warnings: Vec<String>,
+}
+
+impl Asset {
+    pub(crate) fn new(format: Format, contents: Contents, options: &Options) -> Result<Self> {
+        let Contents { mut description, animations, top_nodes, warnings } = contents;
+        if options.detect {
+            description.humanoid = Default::default();
+        }
+        let is_top = |&node: &usize| description.nodes[node].parent.is_none();
+        let top_nodes = top_nodes.unwrap_or_else(|| (0..description.nodes.len()).filter(is_top).collect());
+        let skeleton = Arc::new(skeleton_of(&description));
+        let clips = animations.into_iter().map(|(name, tracks)| Clip::new(name, skeleton.clone(), tracks)).collect();
+        Ok(Self { description, clips, top_nodes, warnings, format })
+    }
+}
+
+/// The part of a description that a clip reads.
+pub(crate) fn skeleton_of(description: &Description) -> Description {
+    let mut skeleton = Description::default();
+    skeleton.nodes = description.nodes.clone();
+    skeleton.humanoid = description.humanoid.clone();
+    skeleton.t_pose = description.t_pose.clone();
+    skeleton
+}
