@@ -11,6 +11,7 @@
 
 mod asset;
 mod error;
+mod fbx;
 mod format;
 mod gltf;
 mod source;
@@ -66,7 +67,8 @@ fn read(source: &Source) -> Result<Asset> {
         Format::Gltf => gltf::read(source)?,
         Format::Unity => unity::read(source)?,
         Format::UnityPackage => unity::read_package(source)?,
-        Format::Fbx | Format::Blend => return Err(Error::new(format!("{format} files are not supported"))),
+        Format::Fbx => fbx::read(source)?,
+        Format::Blend => return Err(Error::new(format!("{format} files are not supported"))),
     };
     Asset::new(format, contents, source.options)
 }

@@ -1,0 +1,51 @@
+//! FBX, binary or text, in any unit and axes.
+
+mod bind_pose;
+mod clips;
+mod parse;
+mod skeleton;
+mod unity;
+
+use glam::{DAffine3, DVec3};
+use tassel_core::description::{Description, SkinJoint};
+
+use crate::{Contents, Error, Result, Source};
+use skeleton::{Skeleton, affine};
+pub(crate) use unity::{ModelSettings, read_as_unity};
+
+pub(crate) fn read(source: &Source) -> Result<Contents> {
+    let scene = parse::parse(source.bytes)?;
+    let skeleton = Skeleton::in_metres(&scene);
+    let mut description = Description::default();
+    description.nodes = skeleton.nodes()?;
+    description.skin_joints = skin_joints(&scene, &skeleton)?;
+    let mut animations = clips::bake(&scene, &skeleton)?;
+    if !animations.is_empty() {
+        bind_pose::adopt(&scene, &skeleton, &mut description.nodes, &mut animations);
+    }
+    let mut warnings = Vec::new();
+    if !scene.constraints.is_empty() {
+        let count = scene.constraints.len();
+        warnings.push(format!("{count} FBX constraints are left out: bake them into the animation before exporting"));
+    }
+    Ok(Contents { description, animations, warnings, ..Contents::default() })
+}
+
+/// The inverse binds take a mesh's own vertices, scaled to metres.
+fn skin_joints(scene: &ufbx::Scene, skeleton: &Skeleton) -> Result<Vec<SkinJoint>> {
+    let scaling = |factor| DAffine3::from_scale(DVec3::splat(factor));
+    let mut joints = Vec::new();
+    for cluster in scene.skin_deformers.iter().flat_map(|skin| skin.clusters.iter()) {
+        let Some(node) = cluster.bone_node.as_ref().and_then(|bone| skeleton.index_of(bone)) else { continue };
+        let matrix = scaling(skeleton.unit_inside(node))
+            * affine(&cluster.geometry_to_bone)
+            * scaling(1.0 / skeleton.file_unit());
+        let columns = matrix.to_cols_array_2d();
+        let rows = [0, 1, 2].map(|row| columns.map(|column| column[row] as f32));
+        if !rows.as_flattened().iter().all(|value| value.is_finite()) {
+            return Err(Error::at(skeleton.place(node), "its bind matrix is not finite"));
+        }
+        joints.push(SkinJoint::new(node, rows));
+    }
+    Ok(joints)
+}

@@ -1,0 +1,120 @@
+use glam::DVec3;
+
+use super::*;
+
+/// A text FBX in centimetres, from (name, kind, parent) with parents counted from 1.
+fn model(z_up: bool, nodes: &[(&str, &str, usize)]) -> Vec<u8> {
+    let (up, front, sign) = if z_up { (2, 1, -1) } else { (1, 2, 1) };
+    let (mut objects, mut connections) = (String::new(), String::new());
+    for (id, (name, kind, parent)) in (1..).zip(nodes) {
+        objects += &format!(
+            "Model: {id}, \"Model::{name}\", \"{kind}\" {{\nProperties70: {{\n\
+             P: \"Lcl Translation\", \"Lcl Translation\", \"\", \"A\",10,20,30\n}}\n}}\n\
+             NodeAttribute: {}, \"NodeAttribute::\", \"{kind}\" {{\n}}\n",
+            id + 100
+        );
+        connections += &format!("C: \"OO\",{id},{parent}\nC: \"OO\",{},{id}\n", id + 100);
+    }
+    let settings = [("UpAxis", up), ("UpAxisSign", 1), ("FrontAxis", front), ("FrontAxisSign", sign)]
+        .into_iter()
+        .chain([("CoordAxis", 0), ("CoordAxisSign", 1), ("UnitScaleFactor", 1)])
+        .map(|(key, value)| format!("P: \"{key}\", \"int\", \"Integer\", \"\",{value}\n"))
+        .collect::<String>();
+    format!(
+        "; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7400\n}}\n\
+         GlobalSettings: {{\nProperties70: {{\n{settings}}}\n}}\nObjects: {{\n{objects}}}\nConnections: {{\n{connections}}}\n"
+    )
+    .into_bytes()
+}
+
+fn import(bytes: &[u8], meta: &str) -> Vec<Node> {
+    read_as_unity(bytes, &ModelSettings::from_meta(meta)).unwrap()
+}
+
+fn names(nodes: &[Node]) -> Vec<&str> {
+    nodes.iter().map(|node| node.name.as_str()).collect()
+}
+
+#[test]
+fn a_lone_top_node_becomes_the_root_unless_it_is_a_bone_or_preserved() {
+    let armature = model(false, &[("Armature", "Null", 0), ("Hips", "LimbNode", 1)]);
+    assert_eq!(names(&import(&armature, "")), ["", "Hips"]);
+    assert_eq!(import(&armature, "")[0].rest.translation, [0.1, 0.2, 0.3]);
+    assert_eq!(names(&import(&armature, "  preserveHierarchy: 1")), ["", "Armature", "Hips"]);
+    assert_eq!(names(&import(&model(false, &[("Hips", "LimbNode", 0)]), "")), ["", "Hips"]);
+}
+
+#[test]
+fn siblings_are_sorted_and_numbered() {
+    let bytes = model(false, &[("b", "Null", 0), ("C", "Null", 0), ("b", "Null", 0), ("A", "Null", 0)]);
+    assert_eq!(names(&import(&bytes, "")), ["", "A", "b", "b 1", "C"]);
+    assert_eq!(names(&import(&bytes, "sortHierarchyByName: 0")), ["", "b", "C", "b 1", "A"]);
+}
+
+#[test]
+fn scale_settings_multiply_the_translations() {
+    let bytes = model(false, &[("Hips", "LimbNode", 0)]);
+    assert_eq!(import(&bytes, "globalScale: 2\nglobalScale: 1")[1].rest.translation, [0.2, 0.4, 0.6]);
+    assert_eq!(import(&bytes, "useFileScale: 0")[1].rest.translation, [10.0, 20.0, 30.0]);
+    assert!(read_as_unity(&bytes, &ModelSettings::from_meta("globalScale: 0")).is_err());
+}
+
+#[test]
+fn baking_the_axes_leaves_no_turn_on_the_top_node() {
+    let bytes = model(true, &[("Hips", "LimbNode", 0), ("Spine", "LimbNode", 1)]);
+    let spine = |nodes: &[Node]| (nodes[1].rest.affine() * nodes[2].rest.affine()).translation;
+    let (plain, baked) = (import(&bytes, ""), import(&bytes, "bakeAxisConversion: 1"));
+    assert!(plain[1].rest.parts().1.angle_between(DQuat::from_rotation_x(-PI / 2.0)) < 1e-3);
+    assert!(baked[1].rest.parts().1.angle_between(DQuat::IDENTITY) < 1e-3);
+    assert!(spine(&plain).abs_diff_eq(DVec3::new(0.2, 0.6, -0.4), 1e-6));
+    assert!(spine(&baked).abs_diff_eq(DVec3::new(-0.2, 0.6, 0.4), 1e-6));
+}
+
+fn corpus_model(name: &str) -> Option<(Vec<Node>, String)> {
+    let Some(corpus) = std::env::var_os("TASSEL_CORPUS") else {
+        println!("skipped: TASSEL_CORPUS is not set");
+        return None;
+    };
+    let path = std::path::Path::new(&corpus).join("unity").join(name);
+    let meta = std::fs::read_to_string(path.with_extension("fbx.meta")).unwrap();
+    Some((import(&std::fs::read(path).unwrap(), &meta), meta))
+}
+
+#[test]
+fn frames_match_the_skeleton_that_unity_stored() {
+    let Some((nodes, meta)) = corpus_model("shapell/shapell.fbx") else { return };
+    let numbers = |entry: &str, key: &str| -> Vec<f64> {
+        let map = entry.split_once(key).unwrap().1.split_once('}').unwrap().0;
+        map.split([' ', ',']).filter_map(|word| word.parse().ok()).collect()
+    };
+    let (mut compared, mut same_rotation) = (0, 0);
+    for entry in meta.split_once("skeleton:").unwrap().1.split("- name: ").skip(2) {
+        let name = entry.lines().next().unwrap();
+        let node = nodes.iter().find(|node| node.name == name).expect(name);
+        let (translation, rotation, scale) = node.rest.parts();
+        let (p, q) = (numbers(entry, "position:"), numbers(entry, "rotation:"));
+        assert!(translation.abs_diff_eq(DVec3::new(-p[0], p[1], p[2]), 1e-4), "{name}");
+        assert!(scale.abs_diff_eq(DVec3::from_slice(&numbers(entry, "scale:")), 1e-4), "{name}");
+        compared += 1;
+        same_rotation += usize::from(rotation.angle_between(DQuat::from_xyzw(q[0], -q[1], -q[2], q[3])) < 0.01);
+    }
+    assert_eq!(compared, nodes.len() - 1);
+    // Unity stores its T-pose, which straightens a few joints.
+    assert!(compared - same_rotation <= 12, "{same_rotation} of {compared}");
+}
+
+#[test]
+fn paths_hash_to_the_ids_in_a_prefab() {
+    let Some((nodes, _)) = corpus_model("camera_system/Visualizer.fbx") else { return };
+    let corpus = std::env::var("TASSEL_CORPUS").unwrap();
+    let prefab = std::fs::read_to_string(format!("{corpus}/unity/camera_system/camera_system.prefab")).unwrap();
+    let mut paths = vec!["//RootNode/root".to_owned()];
+    for node in &nodes[1..] {
+        let path = format!("{}/{}", paths[node.parent.unwrap()], node.name);
+        let id = xxhash_rust::xxh64::xxh64(format!("Type:GameObject->{path}0").as_bytes(), 0) as i64;
+        assert!(prefab.contains(&id.to_string()), "{path}");
+        paths.push(path);
+    }
+    assert_eq!(paths.len(), 34);
+    assert_eq!(corpus_model("camera_system/Error.fbx").unwrap().0.len(), 1);
+}
