@@ -7,6 +7,9 @@ use tassel_core::description::Description;
 
 use crate::{Format, Options, Result};
 
+/// A damaged file could otherwise give a warning for each of a million entries.
+const MAX_WARNINGS: usize = 1000;
+
 /// What a file holds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -37,9 +40,14 @@ pub(crate) struct Contents {
 
 impl Asset {
     pub(crate) fn new(format: Format, contents: Contents, options: &Options) -> Result<Self> {
-        let Contents { mut description, animations, top_nodes, warnings } = contents;
+        let Contents { mut description, animations, top_nodes, mut warnings } = contents;
         if options.detect {
             description.humanoid = Default::default();
+        }
+        warnings.dedup();
+        if warnings.len() > MAX_WARNINGS {
+            let more = warnings.drain(MAX_WARNINGS..).count();
+            warnings.push(format!("and {more} more warnings"));
         }
         let is_top = |&node: &usize| description.nodes[node].parent.is_none();
         let top_nodes = top_nodes.unwrap_or_else(|| (0..description.nodes.len()).filter(is_top).collect());

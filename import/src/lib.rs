@@ -14,6 +14,7 @@ mod error;
 mod fbx;
 mod format;
 mod gltf;
+mod hierarchy;
 mod source;
 mod unity;
 

@@ -1,7 +1,56 @@
 //! glTF 2.0, with the VRM extensions.
 
+mod accessor;
+mod animation;
+mod bone_map;
+mod buffer;
+mod constraint;
+mod container;
+mod json;
+mod nodes;
+mod springs;
+mod vrm0;
+mod vrm1;
+
+use accessor::Accessors;
+use json::Json;
+use springs::Springs;
+
+use crate::hierarchy::{Hierarchy, quoted};
 use crate::{Contents, Error, Result, Source};
 
 pub(crate) fn read(source: &Source) -> Result<Contents> {
-    Err(Error::at(source.folder().is_some(), "glTF files are not supported"))
+    let (document, binary) = container::unpack(source.bytes)?;
+    let root = Json::root(&document).object()?;
+    check_version(root)?;
+
+    let mut contents = Contents::default();
+    let declared = root.list("nodes")?;
+    contents.description.nodes = nodes::read(&declared, &mut contents.warnings)?;
+    let hierarchy = Hierarchy::new(&contents.description.nodes, |node| format!("nodes[{node}]"))?;
+    contents.top_nodes = nodes::scene(root, &contents.description.nodes)?;
+    bone_map::read(root, &mut contents)?;
+    constraint::read(&declared, &mut contents)?;
+
+    if let Some(extension) = root.extension("VRMC_springBone") {
+        vrm1::read(extension, &hierarchy, &mut Springs::new(&mut contents))?;
+    } else if let Some(secondary) = root.extension("VRM").and_then(|vrm| vrm.get("secondaryAnimation")) {
+        vrm0::read(secondary, &hierarchy, &mut Springs::new(&mut contents))?;
+    }
+
+    let mut accessors = Accessors::new(root, binary, source)?;
+    nodes::skins(root, &mut accessors, &mut contents)?;
+    animation::read(root, &mut accessors, &mut contents)?;
+    Ok(contents)
+}
+
+fn check_version(root: Json) -> Result<()> {
+    let Some(asset) = root.get("asset") else {
+        let not_gltf = || Error::new("this JSON is not glTF: it has neither `asset` nor `nodes`");
+        return root.get("nodes").map(drop).ok_or_else(not_gltf);
+    };
+    match asset.label("version") {
+        version if version.is_empty() || version.split('.').next() == Some("2") => Ok(()),
+        version => Err(asset.error(format!("this is glTF version {}; only version 2 is read", quoted(version)))),
+    }
 }

@@ -1,0 +1,82 @@
+//! Takes the JSON and the binary chunk out of a file.
+
+use serde_json::Value;
+
+use crate::source::decode_text;
+use crate::{Error, Result};
+
+/// Parsed JSON is many times the size of its text. Big avatars have about 200,000 values.
+const MAX_VALUES: usize = 4 << 20;
+
+pub(super) fn unpack(bytes: &[u8]) -> Result<(Value, Option<&[u8]>)> {
+    if !bytes.starts_with(b"glTF") {
+        return Ok((parse(bytes, "")?, None));
+    }
+    let version = word(bytes, 4)?;
+    if version != 2 {
+        return Err(Error::at("byte 4", format!("this is GLB version {version}; only version 2 is read")));
+    }
+    let length = word(bytes, 8)?;
+    if length > bytes.len() {
+        let cause = format!("the file is truncated: its header gives {length} bytes");
+        return Err(Error::at(format!("byte {}", bytes.len()), cause));
+    }
+    let (kind, json) = chunk(bytes, 12)?;
+    if kind != b"JSON" {
+        return Err(Error::at("byte 16", "the first chunk is not JSON"));
+    }
+    let mut offset = 20 + json.len();
+    let mut binary = None;
+    while binary.is_none() && offset + 8 <= length {
+        let (kind, data) = chunk(bytes, offset)?;
+        binary = (kind == b"BIN\0").then_some(data);
+        offset += 8 + data.len();
+    }
+    Ok((parse(json, "JSON chunk, ")?, binary))
+}
+
+fn word(bytes: &[u8], offset: usize) -> Result<usize> {
+    match bytes.get(offset..).and_then(<[u8]>::first_chunk) {
+        Some(&word) => Ok(u32::from_le_bytes(word) as usize),
+        None => Err(Error::at(format!("byte {}", bytes.len()), "the file is truncated, within a header")),
+    }
+}
+
+/// A chunk's kind and data.
+fn chunk(bytes: &[u8], offset: usize) -> Result<(&[u8], &[u8])> {
+    let length = word(bytes, offset)?;
+    let chunk = bytes[offset + 4..].get(..length.saturating_add(4)).ok_or_else(|| {
+        Error::at(
+            format!("byte {offset}"),
+            format!("the file is truncated: a chunk of {length} bytes runs past its end"),
+        )
+    })?;
+    Ok(chunk.split_at(4))
+}
+
+fn parse(bytes: &[u8], within: &str) -> Result<Value> {
+    let text = decode_text(bytes);
+    // Some exporters pad the chunk with zeros instead of spaces.
+    let text = text.trim_end_matches(['\0', ' ', '\x1A']);
+    if text.len() > MAX_VALUES && text.matches(',').nth(MAX_VALUES).is_some() {
+        return Err(Error::new(format!("the JSON is over the limit of {MAX_VALUES} values")));
+    }
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = match message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause) {
+            _ if error.is_eof() => "the file is truncated: its JSON ends early".into(),
+            "recursion limit exceeded" => "the JSON is nested past the depth limit of 128".into(),
+            "number out of range" => "a number is not finite".into(),
+            _ if is_at_non_finite(text, &error) => "a number is not finite".into(),
+            cause => format!("invalid JSON: {cause}"),
+        };
+        Error::at(format!("{within}line {}, column {}", error.line(), error.column()), cause)
+    })
+}
+
+/// Python and C# write `NaN` and `Infinity`, which JSON lacks.
+fn is_at_non_finite(text: &str, error: &serde_json::Error) -> bool {
+    let line = text.lines().nth(error.line().saturating_sub(1));
+    let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..));
+    rest.is_some_and(|rest| rest.starts_with("NaN") || rest.starts_with("Infinity"))
+}

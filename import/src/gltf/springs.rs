@@ -1,0 +1,83 @@
+//! What the two versions of VRM springs share: radii, and limits on how far groups may expand.
+
+use tassel_core::description::{Collider, MAX_COLLIDERS, MAX_NODES, Spring};
+
+use super::json::Json;
+use crate::{Contents, Result};
+
+/// Over all springs, counting a node each time that it is listed.
+const MAX_JOINTS: usize = 4 * MAX_NODES;
+/// Over all springs, counting a collider each time that it is listed.
+const MAX_COLLIDER_USES: usize = 1 << 22;
+
+pub(super) struct Springs<'a> {
+    pub contents: &'a mut Contents,
+    joints: usize,
+    collider_uses: usize,
+}
+
+impl<'a> Springs<'a> {
+    pub fn new(contents: &'a mut Contents) -> Self {
+        Self { contents, joints: 0, collider_uses: 0 }
+    }
+
+    pub fn warn(&mut self, place: &str, oddity: &str) {
+        self.contents.warnings.push(format!("{place}: {oddity}"));
+    }
+
+    /// The node under `key`, unless it is left out or −1.
+    pub fn optional_node(&self, owner: Json, key: &str) -> Result<Option<usize>> {
+        let count = self.contents.description.nodes.len();
+        owner.object()?.get(key).map_or(Ok(None), |node| node.index_or_none(count, "nodes"))
+    }
+
+    pub fn radius(&mut self, owner: Json, key: &str, place: &str) -> Result<f32> {
+        let radius = owner.number_or(key, 0.0)?;
+        if radius < 0.0 {
+            self.warn(place, &format!("the {key} of {radius} is read as 0"));
+        }
+        Ok(radius.max(0.0))
+    }
+
+    pub fn add_collider(&mut self, collider: Collider, declaration: Json) -> Result<usize> {
+        if self.contents.description.colliders.len() == MAX_COLLIDERS {
+            return Err(declaration.error(format!("the file is over the limit of {MAX_COLLIDERS} colliders")));
+        }
+        Ok(self.contents.description.add_collider(collider))
+    }
+
+    /// The colliders of the groups that `spring` lists, in order.
+    pub fn colliders_of(&mut self, spring: Json, groups: &[Vec<usize>], place: &str) -> Result<Vec<usize>> {
+        let mut colliders = Vec::new();
+        for entry in spring.list("colliderGroups")? {
+            let Some(group) = entry.index_or_none(groups.len(), "collider groups")? else {
+                self.warn(place, "a collider group of −1 is left out");
+                continue;
+            };
+            if colliders.len() + groups[group].len() > MAX_COLLIDERS {
+                return Err(entry.error(format!("the spring is over the limit of {MAX_COLLIDERS} colliders")));
+            }
+            colliders.extend(&groups[group]);
+        }
+        self.spend_colliders(colliders.len(), spring)?;
+        Ok(colliders)
+    }
+
+    pub fn spend_colliders(&mut self, count: usize, declaration: Json) -> Result<()> {
+        self.collider_uses += count;
+        if self.collider_uses > MAX_COLLIDER_USES {
+            let cause = format!("together the springs list more colliders than the limit of {MAX_COLLIDER_USES}");
+            return Err(declaration.error(cause));
+        }
+        Ok(())
+    }
+
+    pub fn add_spring(&mut self, spring: Spring, declaration: Json) -> Result<()> {
+        self.joints += spring.joints.len();
+        if self.joints > MAX_JOINTS {
+            return Err(declaration.error(format!("together the springs are over the limit of {MAX_JOINTS} joints")));
+        }
+        self.contents.description.springs.push(spring);
+        Ok(())
+    }
+}
