@@ -65,11 +65,16 @@ impl Track {
     }
 
     pub(crate) fn sample_f64(&self, time: f64) -> Option<DVec4> {
+        // Compared in f32, so that a frame which falls on a step key takes it.
+        self.sample_span(time as f32, time)
+    }
+
+    /// The value at `time` on the span between keys that holds `within`. At the span's end, that is before any jump.
+    pub(crate) fn sample_span(&self, within: f32, time: f64) -> Option<DVec4> {
         let element = |index: usize| self.values.get(index).map(|value| DVec4::from(value.map(f64::from)));
         let key =
             |index: usize| element(if self.interpolation == Interpolation::Cubic { 3 * index + 1 } else { index });
-        // Compared in f32, so that a frame which falls on a step key takes it.
-        let next = self.times.partition_point(|&key| key <= time as f32);
+        let next = self.times.partition_point(|&key| key <= within);
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
             return key(next.saturating_sub(1));
         }

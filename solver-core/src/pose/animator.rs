@@ -56,8 +56,11 @@ pub enum Blend {
 pub struct Layer {
     /// The group that it belongs to.
     pub playable: Playable,
-    /// A clip of another humanoid is retargeted. Any other clip is matched by node name or path.
+    /// What it plays.
     pub clip: Arc<Clip>,
+    /// `Some(true)` retargets the clip if both skeletons are humanoid, and `Some(false)` matches it by node name or
+    /// path. `None`, the default, retargets unless the clip's skeleton is the avatar's own.
+    pub retarget: Option<bool>,
     /// Default override.
     pub blend: Blend,
     /// The weight that each avatar starts with, from 0 to 1. Default 1.
@@ -72,7 +75,15 @@ pub struct Layer {
 impl Layer {
     /// An unmasked override at full weight.
     pub fn new(playable: Playable, clip: impl Into<Arc<Clip>>) -> Self {
-        Self { playable, clip: clip.into(), blend: Blend::Override, weight: 1.0, write_defaults: true, mask: None }
+        Self {
+            playable,
+            clip: clip.into(),
+            retarget: None,
+            blend: Blend::Override,
+            weight: 1.0,
+            write_defaults: true,
+            mask: None,
+        }
     }
 
     /// This layer with a mask.

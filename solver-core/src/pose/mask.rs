@@ -85,8 +85,8 @@ impl BodyPart {
 pub struct Mask {
     /// The body parts that are allowed.
     pub body: Vec<BodyPart>,
-    /// Nodes that are blocked, each without its children. A path such as `Hips/Tail` names every node whose own path
-    /// ends so, and may be a single name.
+    /// Nodes that are blocked, each without its children. A path such as `Hips/Tail` starts at the top of the
+    /// skeleton or just below it. Failing that, it names every node whose own path ends so, and may be a single name.
     pub disabled: Vec<String>,
 }
 
