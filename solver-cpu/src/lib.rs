@@ -1,1 +1,3 @@
 //! The SIMD solver of tassel.
+
+pub mod pose;

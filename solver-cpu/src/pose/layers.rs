@@ -1,0 +1,124 @@
+//! Samples baked clips and blends them.
+
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use tassel_core::pose::program::{ChannelRow, LANES, LayerHeader, LayerPass, Span, header};
+
+use super::lanes::{Value, lanes_of};
+use super::rotation::{multiply, slerp, unit_turn};
+
+const ALL_LANES: u32 = (1 << LANES) - 1;
+
+/// Plays a layer program over `input`, and writes every value that any of its layers has to `posed`.
+#[inline(always)]
+pub fn play_layers<S: Simd>(simd: S, program: &[u32], controls: &[f32], input: &[f32], posed: &mut [f32]) {
+    for row in header::<LayerHeader>(program).rows.of::<ChannelRow>(program) {
+        if row.width == 4 {
+            play_row::<S, 4>(simd, program, row, controls, input).scatter::<4>(posed, &row.words, 0, ALL_LANES);
+        } else {
+            play_row::<S, 3>(simd, program, row, controls, input).scatter::<3>(posed, &row.words, 0, ALL_LANES);
+        }
+    }
+}
+
+#[inline(always)]
+fn play_row<S: Simd, const WIDTH: usize>(
+    simd: S,
+    program: &[u32],
+    row: &ChannelRow,
+    controls: &[f32],
+    input: &[f32],
+) -> Value<S> {
+    let passes = row.passes.of::<LayerPass>(program);
+    let weights =
+        |pass: &LayerPass| (controls[pass.time_control as usize + 1], controls[pass.playable_control as usize]);
+    // Nothing under a layer that replaces the whole row is needed, not even the input.
+    let covering =
+        passes.iter().rposition(|pass| pass.lanes == ALL_LANES && pass.additive == 0 && weights(pass) == (1.0, 1.0));
+    let mut value = Value::zero(simd);
+    if covering.is_none() {
+        value = Value::gather::<WIDTH>(simd, input, &row.words, 0);
+        if WIDTH == 4 {
+            value = unit_turn(value);
+        }
+    }
+    for playable in passes[covering.unwrap_or(0)..].chunk_by(|a, b| a.playable_control == b.playable_control) {
+        let (before, playable_weight) = (value, weights(&playable[0]).1);
+        if playable_weight == 0.0 {
+            continue;
+        }
+        for pass in playable {
+            let weight = weights(pass).0;
+            if weight == 0.0 {
+                continue;
+            }
+            let sample = sample::<S, WIDTH>(simd, program, pass, controls[pass.time_control as usize]);
+            let neutral = if WIDTH == 4 { Value::identity(simd) } else { Value::zero(simd) };
+            let blended = blend::<S, WIDTH>(if pass.additive == 0 { value } else { neutral }, sample, weight);
+            let result = match (pass.additive, WIDTH) {
+                (0, _) => blended,
+                (_, 4) => multiply(value, blended),
+                _ => value + blended,
+            };
+            value = result.where_else(lanes_of(simd, pass.lanes), value);
+        }
+        value = blend::<S, WIDTH>(before, value, playable_weight);
+    }
+    value
+}
+
+#[inline(always)]
+fn blend<S: Simd, const WIDTH: usize>(from: Value<S>, to: Value<S>, weight: f32) -> Value<S> {
+    if weight == 1.0 {
+        to
+    } else if WIDTH == 4 {
+        slerp(from, to, f32x8::splat(from.x.simd, weight))
+    } else {
+        from + (to - from).scaled(weight)
+    }
+}
+
+#[inline(always)]
+fn sample<S: Simd, const WIDTH: usize>(simd: S, program: &[u32], pass: &LayerPass, time: f32) -> Value<S> {
+    let times = pass.times.of::<f32>(program);
+    let count = (pass.times.count - 1) * pass.degree + 1;
+    let fields = Span { start: pass.points, count: count * WIDTH as u32 }.of::<[f32; LANES]>(program);
+    let points = fields.as_chunks::<WIDTH>().0;
+    if time >= times[times.len() - 1] {
+        return Value::load(simd, &points[points.len() - 1]);
+    }
+    let span = find_span(times, time, pass.key_rate);
+    let share = (time - times[span]) / (times[span + 1] - times[span]);
+    if pass.degree == 1 {
+        let (from, to) = (Value::load(simd, &points[span]), Value::load(simd, &points[span + 1]));
+        if WIDTH == 3 {
+            return from + (to - from).scaled(share);
+        }
+        let gap = 1.0 - from.dot(to);
+        return from.scaled(arc_weight(gap, 1.0 - share)) + to.scaled(arc_weight(gap, share));
+    }
+    let points = &points[3 * span..][..4];
+    let first = Value::load(simd, &points[0]);
+    let (a, b, c, d) = (3.0 * share, 3.0 * share - 1.0, 3.0 * share - 2.0, 3.0 * share - 3.0);
+    // Taken from the first point, so that a value far from zero keeps its precision.
+    let change = (Value::load(simd, &points[1]) - first).scaled(a * c * d * 0.5)
+        + (Value::load(simd, &points[2]) - first).scaled(a * b * d * -0.5)
+        + (Value::load(simd, &points[3]) - first).scaled(a * b * c * (1.0 / 6.0));
+    if WIDTH == 4 { unit_turn(first + change) } else { first + change }
+}
+
+/// The last key at or before `time`, which is before the end.
+#[inline(always)]
+fn find_span(times: &[f32], time: f32, key_rate: f32) -> usize {
+    let guess = ((time * key_rate) as u32 as usize).min(times.len() - 2);
+    if times[guess] <= time && time < times[guess + 1] { guess } else { times.partition_point(|&key| key <= time) - 1 }
+}
+
+/// `sin(share·θ)/sin θ` as a series in `gap`, which is `1 − cos θ`. The compiler keeps arcs short enough for it.
+#[inline(always)]
+fn arc_weight<S: Simd>(gap: f32x8<S>, share: f32) -> f32x8<S> {
+    let square = share * share;
+    let third = gap * ((9.0 - square) * (1.0 / 21.0)) + 1.0;
+    let second = gap * ((4.0 - square) * 0.1) * third + 1.0;
+    (gap * ((1.0 - square) * (1.0 / 3.0)) * second + 1.0) * share
+}
