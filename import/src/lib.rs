@@ -10,17 +10,22 @@
 //! ```
 
 mod asset;
+mod clip_reference;
 mod error;
 mod fbx;
 mod format;
 mod gltf;
 mod hierarchy;
+mod physbone_fields;
+pub mod setup;
 mod source;
+mod suggest;
 mod unity;
 
 use std::path::Path;
 
 pub use asset::Asset;
+pub use clip_reference::{LoadedClip, load_clip};
 pub use error::{Error, Result};
 pub use format::Format;
 

@@ -1,0 +1,94 @@
+//! `[[layer]]` and `[playable_weights]`, and the files that a setup names.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tassel_core::clip::Clip;
+use tassel_core::description::Node;
+use tassel_core::pose::{Animator, Blend, BodyPart, Layer, Mask, Playable};
+
+use super::Setup;
+use super::names::all_nodes;
+use super::value::Value;
+use crate::{Asset, Result, clip_reference};
+
+/// Reads each file once, however many layers name it.
+pub(super) struct Files<'a> {
+    folder: &'a Path,
+    assets: HashMap<PathBuf, Asset>,
+    clips: HashMap<String, Arc<Clip>>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, assets: HashMap::new(), clips: HashMap::new(), warnings: Vec::new() }
+    }
+
+    /// A setup written on Windows works anywhere.
+    fn path(&self, written: &str) -> PathBuf {
+        let (file, name) = written.split_at(written.find('#').unwrap_or(written.len()));
+        self.folder.join(file.replace('\\', "/") + name)
+    }
+
+    pub fn clip(&mut self, value: Value) -> Result<Arc<Clip>> {
+        let written = value.text()?;
+        if let Some(clip) = self.clips.get(written) {
+            return Ok(clip.clone());
+        }
+        let reference = self.path(written);
+        let (file, name) = clip_reference::split(&reference);
+        let asset = match self.assets.entry(file.clone()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let asset = crate::load(&file).map_err(|error| value.error(error))?;
+                self.warnings.extend(clip_reference::warnings_of(&asset, &file));
+                entry.insert(asset)
+            }
+        };
+        let clip = Arc::new(clip_reference::choose(asset, &file, name).map_err(|error| value.error(error))?.clone());
+        self.clips.insert(written.into(), clip.clone());
+        Ok(clip)
+    }
+}
+
+pub(super) fn layer(section: Value, files: &mut Files, setup: &mut Setup) -> Result<()> {
+    let table = section.table(&["playable", "clip", "blend", "weight", "write_defaults", "mask"])?;
+    let playables: Vec<_> = Playable::ALL.iter().map(|&playable| (playable.name(), playable)).collect();
+    let blends = [("override", Blend::Override), ("additive", Blend::Additive)];
+    let mut layer = Layer::new(Playable::Base, files.clip(table.require("clip")?)?);
+    table.set("playable", &mut layer.playable, |value| value.choice(&playables))?;
+    table.set("blend", &mut layer.blend, |value| value.choice(&blends))?;
+    table.set("weight", &mut layer.weight, |value| value.within(0.0..=1.0))?;
+    table.set("write_defaults", &mut layer.write_defaults, Value::flag)?;
+    table.set("mask", &mut layer.mask, |value| mask(value, files, &setup.description.nodes).map(Some))?;
+    setup.animator.layers.push(layer);
+    Ok(())
+}
+
+fn mask(value: Value, files: &Files, nodes: &[Node]) -> Result<Mask> {
+    if let Some(written) = value.as_text() {
+        return Err(value.error(format!("{} cannot be read", files.path(written).display())));
+    }
+    let table = value.table(&["body", "disabled"])?;
+    let parts: Vec<_> = BodyPart::ALL.iter().map(|&part| (part.name(), part)).collect();
+    let mut mask = Mask::default();
+    table.set("body", &mut mask.body, |list| list.list()?.into_iter().map(|part| part.choice(&parts)).collect())?;
+    for path in table.list("disabled")? {
+        all_nodes(nodes, path)?;
+        mask.disabled.push(path.text()?.into());
+    }
+    Ok(mask)
+}
+
+pub(super) fn weights(section: Value, animator: &mut Animator) -> Result<()> {
+    let table = section.table(&Playable::ALL.iter().map(|playable| playable.name()).collect::<Vec<_>>())?;
+    for &playable in Playable::ALL {
+        if let Some(weight) = table.get(playable.name()) {
+            animator.set_playable_weight(playable, weight.within(0.0..=1.0)?);
+        }
+    }
+    Ok(())
+}
