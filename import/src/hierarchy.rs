@@ -110,3 +110,8 @@ pub(crate) fn quoted(text: &str) -> String {
         None => format!("{text:?}"),
     }
 }
+
+/// A label that many chains may each copy, cut if long.
+pub(crate) fn shortened(name: &str) -> String {
+    name.chars().take(256).collect()
+}

@@ -40,24 +40,32 @@ pub struct Options {
     pub detect: bool,
     /// The most bytes in a file, in each file that it refers to, and in an unpacked archive. Default 1 GiB.
     pub max_file_size: u64,
+    /// The prefab, scene or model to load from a `.unitypackage`, by the end of its path, with or without the
+    /// extension. `None`, the default, takes the prefab with the most PhysBones.
+    pub package_entry: Option<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { detect: false, max_file_size: 1 << 30 }
+        Self { detect: false, max_file_size: 1 << 30, package_entry: None }
     }
 }
 
-/// Reads the file at `path`.
+/// Reads the file at `path`. For a `.unitypackage`, `FILE#NAME` gives [`Options::package_entry`].
 pub fn load(path: impl AsRef<Path>) -> Result<Asset> {
     load_with(path, &Options::default())
 }
 
 /// Reads the file at `path` with `options`.
 pub fn load_with(path: impl AsRef<Path>, options: &Options) -> Result<Asset> {
-    let path = path.as_ref();
-    let bytes = source::read_file(path, options)?;
-    read(&Source { bytes: &bytes, path: Some(path), options }).map_err(|error| error.in_file(path.display()))
+    let (path, entry) = clip_reference::split(path.as_ref());
+    let bytes = source::read_file(&path, options)?;
+    if entry.is_some() && Format::of(&bytes) != Ok(Format::UnityPackage) {
+        return Err(Error::new("only a .unitypackage has parts to choose with #NAME").in_file(path.display()));
+    }
+    let options =
+        &Options { package_entry: entry.map(From::from).or(options.package_entry.clone()), ..options.clone() };
+    read(&Source { bytes: &bytes, path: Some(&path), options }).map_err(|error| error.in_file(path.display()))
 }
 
 /// Reads a file that is in memory, without touching the disk. `name` stands for it in messages.

@@ -6,12 +6,10 @@ use tassel_core::description::{Collider, Node, Shape, Spring, SpringJoint};
 use super::json::Json;
 use super::springs::Springs;
 use crate::Result;
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::{Hierarchy, shortened};
 
 /// How far past a leaf its tail lies, in metres in the world.
 const LEAF_TAIL: f64 = 0.07;
-/// A group's comment names each of its springs, so a long one is cut.
-const MAX_NAME: usize = 256;
 
 pub(super) fn read(secondary: Json, hierarchy: &Hierarchy, springs: &mut Springs) -> Result<()> {
     let mut groups = Vec::new();
@@ -23,7 +21,7 @@ pub(super) fn read(secondary: Json, hierarchy: &Hierarchy, springs: &mut Springs
         let place = format!("secondaryAnimation.boneGroups[{index}]");
         let settings = joint_settings(group, &place, springs)?;
         let mut template = Spring::default();
-        template.name = group.label("comment").chars().take(MAX_NAME).collect();
+        template.name = shortened(group.label("comment"));
         template.center = springs.optional_node(group, "center")?;
         template.colliders = springs.colliders_of(group, &groups, &place)?;
 

@@ -1,8 +1,7 @@
 //! `[humanoid]`.
 
-use tassel_core::Transform;
-use tassel_core::clip::Clip;
 use tassel_core::description::{BoneMap, Description, HumanBone};
+use tassel_core::pose::{add_humanoid_twists, t_pose_from_clip};
 
 use super::Setup;
 use super::layers::Files;
@@ -12,15 +11,22 @@ use crate::Result;
 use crate::hierarchy::label;
 
 pub(super) fn read(section: Value, files: &mut Files, setup: &mut Setup) -> Result<()> {
-    let table = section.table(&["bones", "t_pose", "ik_pose"])?;
+    let table = section.table(&["bones", "t_pose", "ik_pose", "twist_preset"])?;
     if let Some(bones) = table.get("bones") {
         setup.description.humanoid = overridden(bones, &setup.description)?;
     }
     if let Some(value) = table.get("t_pose") {
-        let pose = first_pose(&*files.clip(value)?, &setup.description);
-        setup.description.t_pose = Some(pose.ok_or_else(|| value.error("the clip moves none of the model's nodes"))?);
+        let pose = t_pose_from_clip(&setup.description, &*files.clip(value)?);
+        setup.description.t_pose = Some(pose.map_err(|error| value.error(error))?);
     }
-    table.set("ik_pose", &mut setup.animator.ik_pose, |value| files.clip(value).map(Some))
+    table.set("ik_pose", &mut setup.animator.ik_pose, |value| files.clip(value).map(Some))?;
+    if let Some(value) = table.get("twist_preset")
+        && value.flag()?
+        && add_humanoid_twists(&mut setup.description).map_err(|error| value.error(error))? == 0
+    {
+        setup.warnings.push(value.warning("no forearm or thigh has twist bones that are not already driven"));
+    }
+    Ok(())
 }
 
 /// The model's map with these bones replaced. A bone whose node is taken from it is left without one.
@@ -41,15 +47,4 @@ fn overridden(bones: Value, description: &Description) -> Result<BoneMap> {
         }
     }
     Ok(map)
-}
-
-fn first_pose(clip: &Clip, description: &Description) -> Option<Vec<Transform>> {
-    let mut own = clip.clone();
-    own.tracks.retain_mut(|track| {
-        let node = description.find_node(&clip.skeleton.nodes[track.node].name);
-        node.map(|node| track.node = node).is_some()
-    });
-    let mut pose: Vec<_> = description.nodes.iter().map(|node| node.rest).collect();
-    own.sample(0.0, &mut pose);
-    (!own.tracks.is_empty()).then_some(pose)
 }

@@ -102,8 +102,9 @@ impl Setup {
         each("collider")?.try_for_each(|section| chains::collider(section, &worlds, &context, self))?;
         each("physbone")?.try_for_each(|section| chains::physbone(section, &context, self))?;
         each("spring")?.try_for_each(|section| chains::spring(section, &context, self))?;
-        root.get("humanoid").map_or(Ok(()), |section| humanoid::read(section, files, self))?;
         each("twist")?.try_for_each(|section| twist::read(section, &context, self))?;
+        // After the twists, so that the preset leaves their limbs alone.
+        root.get("humanoid").map_or(Ok(()), |section| humanoid::read(section, files, self))?;
         each("layer")?.try_for_each(|section| layers::layer(section, files, self))?;
         root.get("playable_weights").map_or(Ok(()), |section| layers::weights(section, &mut self.animator))?;
         self.cues = each("cue")?.map(|section| cue::read(section, &self.description.nodes)).collect::<Result<_>>()?;

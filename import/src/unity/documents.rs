@@ -1,0 +1,66 @@
+//! Splits a Unity file into its objects. Their headers are not valid YAML, so no YAML parser sees them.
+
+use super::yaml::{Kind, Yaml};
+use crate::hierarchy::quoted;
+use crate::{Error, Result};
+
+/// One object, under its header `--- !u!CLASS &ID`.
+pub(super) struct Document<'a> {
+    pub class: u32,
+    pub id: i64,
+    /// Whether it only stands in for an object of a prefab instance.
+    pub stripped: bool,
+    /// The header's line.
+    pub line: usize,
+    pub text: &'a str,
+}
+
+impl Document<'_> {
+    /// The name of its class, such as `Transform`.
+    pub fn class_name(&self) -> &str {
+        self.text.split([':', '\n']).next().unwrap_or_default().trim()
+    }
+
+    /// The map of its fields.
+    pub fn fields(&self) -> Result<Yaml> {
+        let Kind::Map(mut members) = Yaml::parse(self.text, self.line + 1)?.kind else {
+            return Err(Error::at_line(
+                self.line + 1,
+                "expected a class name and its fields: the file may be truncated",
+            ));
+        };
+        if let Some((key, stray)) = members.get(1) {
+            return Err(Error::at_line(stray.line, format!("{} is outside any object", quoted(key))));
+        }
+        match members.pop() {
+            Some((_, fields @ Yaml { kind: Kind::Map(_), .. })) => Ok(Yaml { line: self.line, ..fields }),
+            _ => Err(Error::at_line(self.line + 1, "the object has no fields: the file may be truncated")),
+        }
+    }
+}
+
+pub(super) fn split(text: &str) -> Result<Vec<Document<'_>>> {
+    let mut documents: Vec<Document> = Vec::new();
+    let (mut start, mut end) = (0, 0);
+    for (index, line) in text.split_inclusive('\n').enumerate() {
+        end += line.len();
+        if line.starts_with("<<<<<<< ") {
+            return Err(Error::at_line(index + 1, "the file has an unresolved merge conflict"));
+        }
+        if line.starts_with("---") {
+            let cause = || format!("expected a header like `--- !u!4 &400000`, found {}", quoted(line.trim_end()));
+            documents.push(header(line, index + 1).ok_or_else(|| Error::at_line(index + 1, cause()))?);
+            start = end;
+        } else if let Some(document) = documents.last_mut() {
+            document.text = &text[start..end];
+        }
+    }
+    Ok(documents)
+}
+
+fn header(text: &str, line: usize) -> Option<Document<'_>> {
+    let words: Vec<&str> = text.split_whitespace().take(5).collect();
+    let (["---", class, id] | ["---", class, id, "stripped"]) = words[..] else { return None };
+    let (class, id) = (class.strip_prefix("!u!")?.parse().ok()?, id.strip_prefix('&')?.parse().ok()?);
+    Some(Document { class, id, stripped: words.len() == 4, line, text: "" })
+}

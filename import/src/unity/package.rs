@@ -1,0 +1,86 @@
+//! Unpacks a `.unitypackage` in memory.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+
+use flate2::read::GzDecoder;
+
+use crate::source::decode_text;
+use crate::{Error, Format, Result, Source};
+
+/// Besides the limit on size, a package may grow this much and then a hundredfold, so a bomb is refused quickly.
+const FREE_BYTES: u64 = 128 << 20;
+const MAX_GROWTH: u64 = 100;
+const MAX_ENTRIES: usize = 200_000;
+/// Enough of an asset to tell its format.
+const HEAD: u64 = 4096;
+
+#[derive(Default)]
+pub(super) struct Packed {
+    /// Its path in a project, such as `Assets/Fox/Fox.prefab`.
+    pub path: String,
+    /// Kept only for Unity's YAML and for FBX.
+    pub asset: Option<Vec<u8>>,
+    pub meta: Vec<u8>,
+}
+
+/// The assets by their guids.
+pub(super) fn unpack(source: &Source) -> Result<BTreeMap<String, Packed>> {
+    let limit = (source.bytes.len() as u64 * MAX_GROWTH + FREE_BYTES).min(source.options.max_file_size);
+    let too_big = || Error::new(format!("unpacked, the package is over the size limit of {limit} bytes"));
+    let mut archive = tar::Archive::new(GzDecoder::new(source.bytes).take(limit.saturating_add(1)));
+    let mut assets = BTreeMap::new();
+    let mut place = String::new();
+    let outcome = read_entries(&mut archive, limit, &mut assets, &mut place);
+    let mut rest = archive.into_inner();
+    // The checksum comes last.
+    let outcome = outcome.and_then(|()| io::copy(&mut rest, &mut io::sink()));
+    match outcome {
+        _ if rest.limit() == 0 => Err(too_big()),
+        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(too_big()),
+        Err(error) => {
+            let cause = error.to_string().escape_debug().take(200).collect::<String>();
+            Err(Error::at(place, format!("the file is truncated, damaged or not a Unity package: {cause}")))
+        }
+        Ok(_) => Ok(assets),
+    }
+}
+
+fn read_entries(
+    archive: &mut tar::Archive<impl Read>,
+    limit: u64,
+    assets: &mut BTreeMap<String, Packed>,
+    place: &mut String,
+) -> io::Result<()> {
+    for (index, entry) in archive.entries()?.enumerate() {
+        let mut entry = entry?;
+        if index == MAX_ENTRIES {
+            return Err(io::Error::other(format!("it is over the limit of {MAX_ENTRIES} entries")));
+        }
+        if entry.size() > limit {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let name = String::from_utf8_lossy(&entry.path_bytes()).replace('\\', "/");
+        *place = format!("entry {}", crate::hierarchy::quoted(&name));
+        let mut parts = name.rsplit('/');
+        let (Some(part @ ("asset" | "asset.meta" | "pathname")), Some(guid)) = (parts.next(), parts.next()) else {
+            continue;
+        };
+        // A sparse entry would unpack to more than it holds.
+        if !entry.header().entry_type().is_file() {
+            continue;
+        }
+        let packed = assets.entry(guid.into()).or_default();
+        let mut bytes = Vec::new();
+        entry.by_ref().take(HEAD).read_to_end(&mut bytes)?;
+        match part {
+            "pathname" => packed.path = decode_text(&bytes).lines().next().unwrap_or_default().into(),
+            "asset.meta" => packed.meta = entry.read_to_end(&mut bytes).map(|_| bytes)?,
+            _ if matches!(Format::of(&bytes), Ok(Format::Unity | Format::Fbx)) => {
+                packed.asset = Some(entry.read_to_end(&mut bytes).map(|_| bytes)?);
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

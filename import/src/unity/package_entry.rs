@@ -1,0 +1,109 @@
+//! Picks the avatar out of a package, which may hold many prefabs.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::library::{Library, Store};
+use super::package::Packed;
+use super::scene::{MAX_WEIGHT, Scene};
+use crate::hierarchy::quoted;
+use crate::{Contents, Error, Options, Result};
+
+/// Each entry is expanded to be judged, until they have cost this much.
+const MAX_TOTAL_WEIGHT: usize = 4 * MAX_WEIGHT;
+const MAX_LISTED: usize = 50;
+/// Most wanted first.
+const EXTENSIONS: [&str; 3] = ["prefab", "unity", "fbx"];
+
+struct Entry<'a> {
+    /// Its extension's place in [`EXTENSIONS`].
+    kind: usize,
+    path: &'a str,
+    guid: &'a str,
+}
+
+pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Result<Contents> {
+    let mut entries: Vec<Entry> = assets.iter().filter_map(|(guid, packed)| entry(guid, packed)).collect();
+    entries.sort_by_key(|entry| (entry.kind, entry.path));
+    if entries.is_empty() {
+        return Err(Error::new("the package has no prefab, scene or FBX model (prefabs must be saved as text)"));
+    }
+    let mut library = Library::new(Store::Package(assets), options);
+    if let Some(wanted) = &options.package_entry {
+        let path = |entry: &Entry| Path::new(entry.path).to_owned();
+        let named = entries.iter().find(|entry| path(entry).ends_with(wanted));
+        let named = named.or_else(|| entries.iter().find(|entry| path(entry).with_extension("").ends_with(wanted)));
+        let missing = || Error::new(format!("the package has no {}; it has {}", quoted(wanted), listed(&entries)));
+        return load(named.ok_or_else(missing)?, &mut library, &mut 0);
+    }
+
+    let (mut best, mut errors, mut weight) = (None::<(_, &Entry, Contents)>, Vec::new(), 0);
+    for entry in &entries {
+        let is_settled = best
+            .as_ref()
+            .is_some_and(|(_, best, contents)| best.kind < entry.kind && !contents.description.physbones.is_empty());
+        if is_settled || weight > MAX_TOTAL_WEIGHT {
+            break;
+        }
+        match load(entry, &mut library, &mut weight) {
+            Ok(contents) => {
+                let (physbones, nodes) = (contents.description.physbones.len(), contents.description.nodes.len());
+                let merit = (physbones, nodes > 0, EXTENSIONS.len() - entry.kind, nodes);
+                if best.as_ref().is_none_or(|(most, ..)| merit > *most) {
+                    best = Some((merit, entry, contents));
+                }
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    match best {
+        // Without PhysBones, the damaged entry was probably the avatar.
+        Some((_, chosen, mut contents)) if errors.is_empty() || !contents.description.physbones.is_empty() => {
+            if entries.iter().filter(|entry| entry.kind <= chosen.kind).count() > 1 {
+                let (chosen, all) = (quoted(chosen.path), listed(&entries));
+                contents.warnings.insert(0, format!("{chosen} is loaded; for another, add #NAME to the path: {all}"));
+            }
+            contents.warnings.extend(errors.iter().map(|error| format!("an entry is damaged: {error}")));
+            Ok(contents)
+        }
+        _ => Err(errors.swap_remove(0)),
+    }
+}
+
+fn entry<'a>(guid: &'a str, packed: &'a Packed) -> Option<Entry<'a>> {
+    let extension = Path::new(&packed.path).extension().filter(|_| packed.asset.is_some())?;
+    let kind = EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known))?;
+    Some(Entry { kind, path: &packed.path, guid })
+}
+
+fn listed(entries: &[Entry]) -> String {
+    let mut paths: Vec<String> = entries.iter().take(MAX_LISTED).map(|entry| format!("{:?}", entry.path)).collect();
+    if entries.len() > MAX_LISTED {
+        paths.push(format!("and {} more", entries.len() - MAX_LISTED));
+    }
+    paths.join(", ")
+}
+
+/// An error's place starts with the entry, so that its file can be the package.
+fn load(entry: &Entry, library: &mut Library, weight: &mut usize) -> Result<Contents> {
+    let mut load = || {
+        let (prefab, file) = library.source(entry.guid)?.map_err(Error::new)?;
+        let scene = Scene::expand(prefab, file, library);
+        *weight += scene.as_ref().map_or(MAX_WEIGHT, |scene| scene.weight);
+        super::contents(&scene?, library)
+    };
+    load().map_err(|error| {
+        let Error { file, place, cause } = error.in_file(entry.path);
+        let is_placed = place.starts_with(&file);
+        Error::at(
+            if place.is_empty() {
+                file
+            } else if is_placed {
+                place
+            } else {
+                format!("{file}, {place}")
+            },
+            cause,
+        )
+    })
+}

@@ -1,0 +1,189 @@
+//! One prefab or scene: the objects that matter to a skeleton, before its instances are expanded.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::documents::Document;
+use super::field::{Field, Reference};
+use super::yaml::{Kind, Yaml};
+use crate::{Error, Result};
+
+const PHYSBONE_GUID: &str = "2a2c05204084d904aa4945ccff20d8e5";
+const PHYSBONE_ID: i64 = 1661641543;
+const COLLIDER_ID: i64 = -1631200402;
+/// Larger objects that are not needed, such as meshes, are not checked for damage.
+const MAX_CHECKED: usize = 64 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Class {
+    GameObject,
+    Transform,
+    Animator,
+    PhysBone,
+    Collider,
+}
+
+impl Class {
+    /// Whether a field is read. The others are dropped, as each instance may copy an object.
+    pub fn keeps(self, key: &str) -> bool {
+        const TRANSFORM: [&str; 6] =
+            ["m_Father", "m_Children", "m_RootOrder", "m_LocalPosition", "m_LocalRotation", "m_LocalScale"];
+        match self {
+            Self::GameObject => matches!(key, "m_Name" | "m_IsActive"),
+            Self::Transform => key == "m_GameObject" || TRANSFORM.contains(&key),
+            Self::Animator => matches!(key, "m_GameObject" | "m_Avatar"),
+            Self::PhysBone | Self::Collider => true,
+        }
+    }
+}
+
+pub(super) struct Template {
+    /// A model's objects may have two.
+    pub ids: Vec<i64>,
+    pub class: Class,
+    pub fields: Rc<Yaml>,
+}
+
+/// A `stripped` object: a local id for an object of an instance.
+pub(super) struct StandIn {
+    pub id: i64,
+    pub instance: i64,
+    pub source_id: i64,
+}
+
+pub(super) struct Instance {
+    pub id: i64,
+    pub guid: String,
+    /// Its `m_Modification`.
+    pub changes: Yaml,
+}
+
+#[derive(Default)]
+pub(super) struct Prefab {
+    pub objects: Vec<Template>,
+    pub stand_ins: Vec<StandIn>,
+    pub instances: Vec<Instance>,
+    pub warnings: Vec<String>,
+    /// What one instance of it costs, in values.
+    pub weight: usize,
+}
+
+impl Prefab {
+    pub fn read(documents: &[Document]) -> Result<Self> {
+        let mut ids = HashSet::new();
+        if let Some(repeat) = documents.iter().find(|document| !ids.insert(document.id)) {
+            return Err(Error::at_line(repeat.line, format!("an earlier object also has the id {}", repeat.id)));
+        }
+        // Unity ends every file with a line break.
+        let cut = documents.last().filter(|last| !last.text.ends_with('\n'));
+        let mut prefab = Self::default();
+        for document in documents {
+            let class = match document.class {
+                _ if document.stripped => {
+                    prefab.stand_ins.push(stand_in(document)?);
+                    continue;
+                }
+                1001 => {
+                    prefab.instances.extend(instance(document)?);
+                    continue;
+                }
+                1 => Class::GameObject,
+                4 | 224 => Class::Transform,
+                95 => Class::Animator,
+                114 if document.text.contains(PHYSBONE_GUID) => Class::PhysBone,
+                _ => {
+                    match (document.text.len() <= MAX_CHECKED).then(|| document.fields()) {
+                        Some(Err(error)) if cut.is_some_and(|cut| cut.id == document.id) => return Err(error),
+                        Some(Err(error)) => prefab.warnings.push(format!("{error}, in an object that is not needed")),
+                        _ => {}
+                    }
+                    continue;
+                }
+            };
+            prefab.add(document, class, &ids, cut.is_some())?;
+        }
+        if let Some(cut) = cut {
+            let line = cut.line + cut.text.lines().count();
+            prefab.warnings.push(format!("line {line}: the file ends without a line break, so it may be truncated"));
+        }
+        Ok(prefab.weighed())
+    }
+
+    pub fn weighed(mut self) -> Self {
+        let objects = self.objects.iter().map(|object| object.fields.weight());
+        let instances = self.instances.iter().map(|instance| instance.changes.weight() / 4);
+        self.weight = objects.chain(instances).sum::<usize>() + self.stand_ins.len();
+        self
+    }
+
+    fn add(&mut self, document: &Document, mut class: Class, ids: &HashSet<i64>, is_cut: bool) -> Result<()> {
+        let mut fields = document.fields()?;
+        let object = Field::alone(&fields);
+        let present = |field: Field| match field.reference()? {
+            Reference::Local(id) if !ids.contains(&id) => {
+                Err(field.error(format!("there is no object {id}: the file is truncated or damaged")))
+            }
+            _ => Ok(()),
+        };
+        match class {
+            Class::GameObject => {
+                object.require("m_Name")?;
+                // The key is `component`, or in older files the class's number.
+                let entries = object.list("m_Component")?.into_iter();
+                for component in entries.filter_map(|entry| entry.get(&entry.value.members().first()?.0)) {
+                    match present(component) {
+                        Err(error) if !is_cut => self.warnings.push(error.to_string()),
+                        outcome => outcome?,
+                    }
+                }
+            }
+            Class::Transform => {
+                present(object.require("m_Father")?)?;
+                object.list("m_Children")?.into_iter().try_for_each(present)?;
+            }
+            Class::Animator => {}
+            Class::PhysBone | Class::Collider => {
+                class = match object.require("m_Script")?.reference()? {
+                    Reference::External(PHYSBONE_ID, PHYSBONE_GUID) => Class::PhysBone,
+                    Reference::External(COLLIDER_ID, PHYSBONE_GUID) => Class::Collider,
+                    _ => return Ok(()),
+                }
+            }
+        }
+        if class != Class::GameObject {
+            present(object.require("m_GameObject")?)?;
+        }
+        if let Kind::Map(members) = &mut fields.kind {
+            members.retain(|(key, _)| class.keeps(key));
+        }
+        self.objects.push(Template { ids: vec![document.id], class, fields: Rc::new(fields) });
+        Ok(())
+    }
+}
+
+/// The field `key`, or what Unity called it before 2018.3.
+fn renamed<'a>(object: Field<'a>, key: &str, older: &str) -> Result<Reference<'a>> {
+    object.get(older).filter(|_| object.get(key).is_none()).map_or_else(|| object.require(key), Ok)?.reference()
+}
+
+fn stand_in(document: &Document) -> Result<StandIn> {
+    let fields = document.fields()?;
+    let id = |key, older| match renamed(Field::alone(&fields), key, older)? {
+        Reference::Local(id) | Reference::External(id, _) => Ok(id),
+        Reference::Null => Ok(0),
+    };
+    Ok(StandIn {
+        id: document.id,
+        source_id: id("m_CorrespondingSourceObject", "m_PrefabParentObject")?,
+        instance: id("m_PrefabInstance", "m_PrefabInternal")?,
+    })
+}
+
+/// `None` for the object with which an older prefab describes itself.
+fn instance(document: &Document) -> Result<Option<Instance>> {
+    let fields = document.fields()?;
+    let object = Field::alone(&fields);
+    let Reference::External(_, guid) = renamed(object, "m_SourcePrefab", "m_ParentPrefab")? else { return Ok(None) };
+    let changes = Yaml { line: document.line, ..object.require("m_Modification")?.value.clone() };
+    Ok(Some(Instance { id: document.id, guid: guid.into(), changes }))
+}

@@ -1,0 +1,186 @@
+//! A scene's transforms as nodes.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::DAffine3;
+use tassel_core::Transform;
+use tassel_core::description::{BoneMap, Node};
+
+use super::field::{Field, Reference};
+use super::library::Library;
+use super::prefab::Class;
+use super::scene::{Scene, Target};
+use crate::Result;
+use crate::hierarchy::{Hierarchy, quoted};
+
+/// The most animators that are tried for a humanoid map.
+const MAX_ANIMATORS: usize = 64;
+
+/// Why a reference gives no node.
+pub(super) enum NoNode {
+    Null,
+    /// An override removed it.
+    Removed,
+    /// For this reason.
+    Lost(String),
+}
+
+pub(super) struct Skeleton<'a> {
+    pub scene: &'a Scene,
+    pub nodes: Vec<Node>,
+    pub hierarchy: Hierarchy,
+    pub worlds: Vec<DAffine3>,
+    /// Whether each node and all above it are active.
+    pub active: Vec<bool>,
+    /// The node of each transform and game object that was not removed.
+    node_of: HashMap<usize, usize>,
+}
+
+/// A transform, before removed ones are taken out.
+struct Draft {
+    transform: usize,
+    owner: Option<usize>,
+    is_active: bool,
+}
+
+impl<'a> Skeleton<'a> {
+    pub fn new(scene: &'a Scene, warnings: &mut Vec<String>) -> Result<Self> {
+        let (drafts, all) = drafts(scene, warnings)?;
+        let place = |node: usize| scene.fields(drafts[node].transform).place();
+        let mut kept = vec![false; all.len()];
+        let mut active = vec![false; all.len()];
+        for &node in Hierarchy::new(&all, place)?.order() {
+            let (draft, parent) = (&drafts[node], all[node].parent);
+            let is_removed = draft.owner.is_some_and(|owner| scene.objects[owner].is_removed);
+            kept[node] = !is_removed && parent.is_none_or(|parent| kept[parent]);
+            active[node] = draft.is_active && parent.is_none_or(|parent| active[parent]);
+        }
+
+        let survivors = || (0..all.len()).filter(|&node| kept[node]);
+        let mut node_of = HashMap::new();
+        for (node, draft) in survivors().map(|node| &drafts[node]).enumerate() {
+            node_of.extend(draft.owner.into_iter().chain([draft.transform]).map(|object| (object, node)));
+        }
+        let mut nodes: Vec<Node> = survivors().map(|node| all[node].clone()).collect();
+        nodes.iter_mut().for_each(|node| node.parent = node.parent.map(|parent| node_of[&drafts[parent].transform]));
+        let hierarchy = Hierarchy::new(&nodes, place)?;
+        let (worlds, active) = (hierarchy.rest_worlds(&nodes), survivors().map(|node| active[node]).collect());
+        Ok(Self { scene, nodes, hierarchy, worlds, active, node_of })
+    }
+
+    /// The node of the transform or game object that `reference` names.
+    pub fn node(&self, reference: Field) -> Result<std::result::Result<usize, NoNode>> {
+        Ok(match self.scene.follow(reference)? {
+            Target::Null => Err(NoNode::Null),
+            Target::Object(object)
+                if matches!(self.scene.objects[object].class, Class::GameObject | Class::Transform) =>
+            {
+                self.node_of.get(&object).copied().ok_or(NoNode::Removed)
+            }
+            target => Err(NoNode::Lost(self.why_lost(target, reference)?)),
+        })
+    }
+
+    /// Completes "it is …".
+    pub fn why_lost(&self, target: Target, reference: Field) -> Result<String> {
+        Ok(match (target, reference.reference()?) {
+            (Target::Missing(scope), _) => {
+                format!("missing with the source of guid {}", quoted(self.scene.guid_of(scope)))
+            }
+            (_, Reference::External(_, guid)) => format!("in another asset, of guid {}", quoted(guid)),
+            _ => "not in this file".into(),
+        })
+    }
+
+    /// The map of the first animator whose avatar is a humanoid model at hand.
+    pub fn humanoid(&self, library: &mut Library, warnings: &mut Vec<String>) -> Result<BoneMap> {
+        let objects = self.scene.objects.iter().enumerate();
+        let animators = objects.filter(|(_, object)| object.class == Class::Animator && !object.is_removed);
+        for animator in animators.take(MAX_ANIMATORS).map(|(animator, _)| self.scene.fields(animator)) {
+            let avatar = animator.get("m_Avatar").map(Field::reference).transpose()?;
+            let Some(Reference::External(_, guid)) = avatar else { continue };
+            let Ok(root) = self.node(animator.require("m_GameObject")?)? else { continue };
+            let mut map = BoneMap::default();
+            let bones = library.humanoid(guid).unwrap_or_else(|error| {
+                warnings.push(format!("the avatar's map is not used: {error}"));
+                Vec::new()
+            });
+            // An outfit repeats the body's bone names, so each bone is looked for below the hips first.
+            let below = |top: usize, name: &str| self.nearest_named(top, name);
+            let hips = bones.iter().min().and_then(|(_, name)| below(root, name));
+            for (bone, name) in &bones {
+                let node = hips.and_then(|hips| below(hips, name)).or_else(|| below(root, name));
+                if let Some(node) = node.filter(|&node| map.bone_of(node).is_none()) {
+                    map.insert(*bone, node);
+                }
+            }
+            match bones.iter().find(|&&(bone, _)| map.get(bone).is_none()) {
+                Some((bone, name)) => {
+                    let (place, bone, name) = (animator.place(), bone.name(), quoted(name));
+                    warnings.push(format!("{place}: the avatar's map is not used, as its {bone} {name} is not there"));
+                }
+                None if map.is_empty() => {}
+                None => return Ok(map),
+            }
+        }
+        Ok(BoneMap::default())
+    }
+
+    /// The shallowest node at or below `top` with this name.
+    fn nearest_named(&self, top: usize, name: &str) -> Option<usize> {
+        let mut level = vec![top];
+        while !level.is_empty() {
+            if let Some(&found) = level.iter().find(|&&node| self.nodes[node].name == name) {
+                return Some(found);
+            }
+            level = level.iter().flat_map(|&node| self.hierarchy.children(node)).copied().collect();
+        }
+        None
+    }
+}
+
+/// Every transform, with a node whose parent is an index into the same lists.
+fn drafts(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<Draft>, Vec<Node>)> {
+    let transforms = || (0..scene.objects.len()).filter(|&object| scene.objects[object].class == Class::Transform);
+    let index_of: HashMap<usize, usize> = transforms().zip(0..).collect();
+    let (mut drafts, mut nodes) = (Vec::new(), Vec::new());
+    let mut orphans: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+    for transform in transforms() {
+        let fields = scene.fields(transform);
+        let mut node = Node::new("", None, Transform::IDENTITY);
+        let mut draft = Draft { transform, owner: None, is_active: true };
+        if let Target::Object(owner) = scene.follow(fields.require("m_GameObject")?)? {
+            draft.owner = Some(owner).filter(|&owner| scene.objects[owner].class == Class::GameObject);
+            node.name = scene.fields(owner).label("m_Name").into();
+            scene.fields(owner).set("m_IsActive", &mut draft.is_active, Field::flag)?;
+        }
+        fields.set("m_LocalPosition", &mut node.rest.translation, Field::position)?;
+        fields.set("m_LocalRotation", &mut node.rest.rotation, Field::rotation)?;
+        fields.set("m_LocalScale", &mut node.rest.scale, |scale| scale.parts([1.0; 3]))?;
+        // Listed children get odd ranks below, so that a child added to an instance goes before the one in its place.
+        let order = fields.get("m_RootOrder").map_or(Ok(-1), Field::whole)?;
+        node.sibling_rank = u32::try_from(order.saturating_mul(2)).unwrap_or(u32::MAX);
+
+        let (parent, missing) = scene.parent(transform)?;
+        let not_a_transform = || fields.whole_error("its parent is not a transform");
+        node.parent = parent.map(|parent| index_of.get(&parent).copied().ok_or_else(not_a_transform)).transpose()?;
+        if let Some(scope) = missing {
+            orphans.entry(scope).or_default().push(quoted(&node.name));
+        }
+        drafts.push(draft);
+        nodes.push(node);
+    }
+    for (parent, draft) in drafts.iter().enumerate() {
+        for (position, child) in scene.fields(draft.transform).list("m_Children")?.into_iter().enumerate() {
+            let Target::Object(child) = scene.follow(child)? else { continue };
+            if let Some(&child) = index_of.get(&child).filter(|&&child| nodes[child].parent == Some(parent)) {
+                nodes[child].sibling_rank = 2 * position as u32 + 1;
+            }
+        }
+    }
+    for (scope, names) in orphans {
+        let (guid, names) = (quoted(scene.guid_of(scope)), names.join(", "));
+        warnings.push(format!("these may be out of place, as their parents are missing with guid {guid}: {names}"));
+    }
+    Ok((drafts, nodes))
+}
