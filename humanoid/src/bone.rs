@@ -86,4 +86,28 @@ impl HumanBone {
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|bone| bone.name() == name)
     }
+
+    /// Whether VRM 1.0 requires it of every humanoid.
+    pub fn is_required(self) -> bool {
+        use HumanBone::*;
+        let is_leg = matches!(self, LeftUpperLeg | LeftLowerLeg | LeftFoot | RightUpperLeg | RightLowerLeg | RightFoot);
+        let is_arm = matches!(self, LeftUpperArm | LeftLowerArm | LeftHand | RightUpperArm | RightLowerArm | RightHand);
+        is_leg || is_arm || matches!(self, Hips | Spine | Head)
+    }
+
+    /// The bone above it in a skeleton that has every bone. `None` for the hips.
+    pub fn parent(self) -> Option<Self> {
+        use HumanBone::*;
+        let after_fingers_start = (self as usize).checked_sub(LeftThumbMetacarpal as usize);
+        let starts_finger = after_fingers_start.is_some_and(|index| index % 3 == 0);
+        Some(match self {
+            Hips => return None,
+            LeftEye | RightEye | Jaw => Head,
+            LeftUpperLeg | RightUpperLeg => Hips,
+            LeftShoulder | RightShoulder => UpperChest,
+            _ if starts_finger && self < RightThumbMetacarpal => LeftHand,
+            _ if starts_finger => RightHand,
+            _ => Self::ALL[self as usize - 1],
+        })
+    }
 }

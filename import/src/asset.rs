@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tassel_core::clip::{Clip, Track};
 use tassel_core::description::Description;
 
-use crate::{Format, Options, Result};
+use crate::{Format, Humanoid, NotHumanoid, Options, Result, humanoid};
 
 /// A damaged file could otherwise give a warning for each of a million entries.
 const MAX_WARNINGS: usize = 1000;
@@ -24,6 +24,8 @@ pub struct Asset {
     pub warnings: Vec<String>,
     /// The kind of file.
     pub format: Format,
+    /// How `description.humanoid` was detected, or why there is none. `None` where the file's own map is used.
+    pub detection: Option<std::result::Result<Humanoid, NotHumanoid>>,
 }
 
 /// What a format's reader returns. Its nodes form a forest, within the limits on count and depth.
@@ -41,9 +43,13 @@ pub(crate) struct Contents {
 impl Asset {
     pub(crate) fn new(format: Format, contents: Contents, options: &Options) -> Result<Self> {
         let Contents { mut description, animations, top_nodes, mut warnings } = contents;
-        if options.detect {
-            description.humanoid = Default::default();
-        }
+        // A Unity clip names its nodes, but does not say where they are.
+        let has_shape = format != Format::Unity || animations.is_empty();
+        let detection = if has_shape && (options.detect || description.humanoid.is_empty()) {
+            Some(humanoid::detect(&mut description, options, &mut warnings)?)
+        } else {
+            None
+        };
         warnings.dedup();
         if warnings.len() > MAX_WARNINGS {
             let more = warnings.drain(MAX_WARNINGS..).count();
@@ -53,7 +59,7 @@ impl Asset {
         let top_nodes = top_nodes.unwrap_or_else(|| (0..description.nodes.len()).filter(is_top).collect());
         let skeleton = Arc::new(skeleton_of(&description));
         let clips = animations.into_iter().map(|(name, tracks)| Clip::new(name, skeleton.clone(), tracks)).collect();
-        Ok(Self { description, clips, top_nodes, warnings, format })
+        Ok(Self { description, clips, top_nodes, warnings, format, detection })
     }
 }
 

@@ -16,6 +16,7 @@ mod fbx;
 mod format;
 mod gltf;
 mod hierarchy;
+mod humanoid;
 mod physbone_fields;
 pub mod setup;
 mod source;
@@ -28,6 +29,7 @@ pub use asset::Asset;
 pub use clip_reference::{LoadedClip, load_clip};
 pub use error::{Error, Result};
 pub use format::Format;
+pub use tassel_humanoid::{Choice, Humanoid, NotHumanoid, Stance};
 
 use asset::Contents;
 use source::Source;

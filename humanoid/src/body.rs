@@ -1,0 +1,146 @@
+//! The legs, arms and head that make the most plausible body, and whether that is a humanoid.
+
+use glam::DVec3;
+
+use crate::head;
+use crate::limb::{Limb, LimbKind, name_fit};
+use crate::name::Part;
+use crate::pair::{self, Pair};
+use crate::tree::{Tree, best, oddness};
+
+/// The most nodes from the hips to the chest.
+const MAX_SPINE: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Body {
+    pub legs: Pair,
+    pub arms: Pair,
+    /// The lowest node above both the legs and the arms.
+    pub base: usize,
+    /// The point between the thighs.
+    pub pelvis: DVec3,
+    /// The point between the upper arms.
+    pub shoulders: DVec3,
+    pub up: DVec3,
+    /// From `pelvis` to `shoulders`.
+    pub height: f64,
+    score: f64,
+}
+
+/// The body and its head, or why there is none.
+pub(crate) fn find(tree: &Tree) -> Result<(Body, usize), String> {
+    let [legs, arms] = pair::find_all(tree);
+    if legs.is_empty() {
+        return Err("it has no pair of limbs with three joints each, such as thigh, shin and foot".into());
+    }
+    let with_arms = |legs: Pair| arms.iter().take(512).filter_map(move |&arms| Body::new(tree, legs, arms));
+    let mut bodies: Vec<Body> = legs.into_iter().take(96).flat_map(with_arms).collect();
+    bodies.sort_by_key(|body| (body.score * -1e3).round() as i64);
+    let headed = bodies.into_iter().take(16).map(|body| (body, head::find(tree, &body)));
+    let (body, head) = best(headed, |(body, head)| body.score + head.map_or(-6.0, |(_, score)| score))
+        .ok_or("it has no spine with a pair of legs at one end and a pair of arms at the other")?;
+    body.check_posture(tree)?;
+    body.check_names(tree)?;
+    if !body.is_named() {
+        body.check_shape(tree)?;
+    }
+    let (head, _) = head.ok_or_else(|| format!("it has no head above {}", tree.mention(body.arms.fork)))?;
+    Ok((body, head))
+}
+
+impl Body {
+    fn new(tree: &Tree, legs: Pair, arms: Pair) -> Option<Self> {
+        if tree.contains(arms.fork, legs.fork) || legs.contains(tree, arms.fork) {
+            return None;
+        }
+        let mut chest_upwards = tree.upwards(arms.fork).chain([tree.top()]).take(MAX_SPINE);
+        let base = chest_upwards.find(|&node| tree.contains(node, legs.fork))?;
+        let detour = tree.upwards(legs.fork).take(5).take_while(|&node| node != base).count();
+        let (pelvis, shoulders) = (legs.centre(tree, 0), arms.centre(tree, 0));
+        let height = pelvis.distance(shoulders);
+        if detour > 4 || height < 0.05 * legs.length() {
+            return None;
+        }
+        let up = (shoulders - pelvis) / height;
+        let mut body = Self { legs, arms, base, pelvis, shoulders, up, height, score: 0.0 };
+        // The longest legs are the likeliest, but arms should suit the legs: wings and hair can be longer.
+        let arm_size = arms.limbs.iter().map(|arm| arm.length().ln()).sum::<f64>();
+        let proportions = 1.5 * oddness(legs.length() / height, 1.7)
+            + 2.0 * oddness(arms.length() / legs.length(), 0.68)
+            + oddness(arms.across(tree).length() / height, 0.6);
+        body.score = legs.score + arms.score - arm_size - proportions - 0.2 * detour as f64
+            + 4.0 * body.uprightness(tree)
+            + 4.0 * body.squareness(tree);
+        Some(body)
+    }
+
+    /// Whether names alone vouch for the arms and the legs.
+    pub fn is_named(&self) -> bool {
+        self.legs.name_score() > 5.0 && self.arms.name_score() > 5.0
+    }
+
+    /// The cosine of the legs' angle from the line of the spine.
+    fn uprightness(&self, tree: &Tree) -> f64 {
+        let cosine = |[hip, _, ankle]: [usize; 3]| tree.offset(ankle, hip).normalize_or_zero().dot(self.up);
+        self.legs.limbs.iter().map(|leg| cosine(leg.joints)).sum::<f64>() / 2.0
+    }
+
+    /// 1 when the lines across the hips and across the shoulders are parallel, and square to the spine.
+    fn squareness(&self, tree: &Tree) -> f64 {
+        let level = |pair: &Pair| pair.across(tree).normalize_or_zero().reject_from_normalized(self.up);
+        level(&self.legs).dot(level(&self.arms)).abs()
+    }
+
+    fn check_posture(&self, tree: &Tree) -> Result<(), String> {
+        let uprightness = self.uprightness(tree);
+        if uprightness > 0.6 {
+            return Ok(());
+        }
+        let direction = |pair: &Pair| (pair.centre(tree, 2) - pair.centre(tree, 0)).normalize_or_zero();
+        let degrees = uprightness.clamp(-1.0, 1.0).acos().to_degrees();
+        if direction(&self.legs).dot(direction(&self.arms)) > 0.7 {
+            Err(format!("it stands on four legs: both pairs of limbs point one way, {degrees:.0}° from the spine"))
+        } else if self.is_named() {
+            Ok(())
+        } else {
+            Err(format!("its legs are {degrees:.0}° from the line of its spine, so it does not stand upright"))
+        }
+    }
+
+    /// Refuses limbs that are called something else, such as a bird's wings or an arm that ends at the elbow.
+    fn check_names(&self, tree: &Tree) -> Result<(), String> {
+        let arms = (&self.arms, LimbKind::Arm, "an arm", "hand", [Part::UpperArm, Part::LowerArm, Part::Finger]);
+        let legs = (&self.legs, LimbKind::Leg, "a leg", "foot", [Part::UpperLeg, Part::LowerLeg, Part::Finger]);
+        for (pair, kind, noun, end, others) in [arms, legs] {
+            for Limb { joints, lengths, .. } in pair.limbs {
+                let [upper, lower, last] = joints.map(|joint| tree.mention(joint));
+                let is_misnamed = |slot: usize| name_fit(tree.label(joints[slot]), kind, slot) <= -3.0;
+                if is_misnamed(1) && is_misnamed(2) {
+                    return Err(format!("{upper}, {lower} and {last} are where {noun} would be, but are not one"));
+                }
+                if is_misnamed(1) && oddness(lengths[0] / lengths[1], 1.0) > 0.4 {
+                    return Err(format!("the limb from {upper} to {last} has no joint in its middle"));
+                }
+                if tree.label(joints[2]).is(&others) && !is_misnamed(0) {
+                    return Err(format!("the limb from {upper} to {last} has no {end}"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Without names, only a symmetrical body of roughly human proportions is believed.
+    fn check_shape(&self, tree: &Tree) -> Result<(), String> {
+        let (leg, arm) = (self.legs.length(), self.arms.length());
+        if self.legs.asymmetry().max(self.arms.asymmetry()) > 0.15 || self.squareness(tree) < 0.8 {
+            Err("its names do not tell, and its limbs do not come in left and right pairs".into())
+        } else if !(0.4..5.0).contains(&(leg / self.height)) || !(0.3..2.2).contains(&(arm / leg)) {
+            let (leg, arm) = (leg / self.height, arm / self.height);
+            Err(format!(
+                "its names do not tell, and its legs are {leg:.1} and its arms {arm:.1} times its trunk's length"
+            ))
+        } else {
+            Ok(())
+        }
+    }
+}

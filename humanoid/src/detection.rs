@@ -1,0 +1,181 @@
+//! What detection takes and gives, and the order of its steps.
+
+use std::fmt;
+
+use crate::findings::Findings;
+use crate::limb::{Limb, LimbKind, name_fit};
+use crate::name::{self, Part, Side};
+use crate::orientation::{Orientation, toes_of};
+use crate::tree::Tree;
+use crate::{BoneMap, HumanBone, body, graft, hand, head, trunk};
+
+/// A node of a skeleton at rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Joint<'a> {
+    /// May be empty. A joint with `<NoIK>` in its name, in any case, is passed over, but its children are not.
+    pub name: &'a str,
+    /// An index into the same list, before or after this joint.
+    pub parent: Option<usize>,
+    /// In one right-handed space for all joints. Any unit and any up axis will do.
+    pub position: [f64; 3],
+    /// Whether a mesh is bound to it, which tells a skeleton from its control rig. Default false.
+    pub skinned: bool,
+}
+
+impl<'a> Joint<'a> {
+    /// A joint that is not known to be skinned.
+    pub fn new(name: &'a str, parent: Option<usize>, position: [f64; 3]) -> Self {
+        Self { name, parent, position, skinned: false }
+    }
+}
+
+/// A humanoid that [`detect`] found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Humanoid {
+    /// It has every bone that VRM requires.
+    pub bones: BoneMap,
+    /// Why each bone went to its node, in the order of [`HumanBone::ALL`].
+    pub choices: Vec<Choice>,
+    /// Choices that deserve a look.
+    pub warnings: Vec<String>,
+    /// How it holds its arms at rest.
+    pub stance: Stance,
+    /// The unit vector that it faces along.
+    pub facing: [f32; 3],
+    /// The unit vector from its hips to its shoulders.
+    pub up: [f32; 3],
+}
+
+/// One bone of a [`Humanoid`], explained.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The humanoid bone.
+    pub bone: HumanBone,
+    /// The joint that plays it.
+    pub node: usize,
+    /// Such as `by place alone: where the legs and the spine meet`.
+    pub reason: String,
+}
+
+/// How a humanoid holds its arms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stance {
+    /// Straight, and within 18° of level.
+    TPose,
+    /// Straight, and 18° to 72° below level.
+    APose,
+    /// Bent, hanging, raised, or unlike each other.
+    Other,
+}
+
+impl fmt::Display for Stance {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::TPose => "T-pose",
+            Self::APose => "A-pose",
+            Self::Other => "neither T- nor A-pose",
+        })
+    }
+}
+
+/// Why a skeleton is no humanoid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NotHumanoid {
+    /// Such as `it has no head above "Chest"`.
+    pub reason: String,
+}
+
+impl fmt::Display for NotHumanoid {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "not a humanoid: {}", self.reason)
+    }
+}
+
+impl std::error::Error for NotHumanoid {}
+
+/// Finds the humanoid in a skeleton, or the most convincing of several.
+///
+/// Joints that lie on a cycle, or whose position is not finite, are passed over.
+pub fn detect(joints: &[Joint]) -> Result<Humanoid, NotHumanoid> {
+    let labels = name::label_all(joints.iter().map(|joint| joint.name));
+    let parent_of = |node: usize| joints[node].parent;
+    let is_usable = |node: usize| !labels[node].is_ignored && joints[node].position.iter().all(|x| x.abs() < 1e30);
+    let given = Tree::new(joints, &labels, parent_of, is_usable);
+    let grafted = |tree: &Tree, keep: &dyn Fn(usize) -> bool| {
+        graft::parents(tree).map(|parents| Tree::new(joints, &labels, |node| Some(parents[node]), keep))
+    };
+
+    // Rigify has the whole skeleton several times, and the mesh follows only the deform bones.
+    if labels.iter().any(|label| label.deforms) {
+        let deforms = |node: usize| is_usable(node) && labels[node].deforms;
+        let tree = Tree::new(joints, &labels, parent_of, deforms);
+        if let Ok(humanoid) = search(&grafted(&tree, &deforms).unwrap_or(tree), &given) {
+            return Ok(humanoid);
+        }
+    }
+    search(&given, &given).or_else(|reason| {
+        grafted(&given, &is_usable).and_then(|tree| search(&tree, &given).ok()).ok_or(NotHumanoid { reason })
+    })
+}
+
+fn search(tree: &Tree, given: &Tree) -> Result<Humanoid, String> {
+    let (body, head) = body::find(tree)?;
+    let mut findings = Findings::default();
+    trunk::map(tree, &body, head, &mut findings)?;
+    let orientation = Orientation::of(tree, &body, &mut findings.warnings);
+    let (arms, legs) = (orientation.sort(tree, &body.arms), orientation.sort(tree, &body.legs));
+    for (index, side) in [Side::Left, Side::Right].into_iter().enumerate() {
+        map_leg(tree, &legs[index], side, &mut findings);
+        map_arm(tree, &arms[index], side, &mut findings);
+        hand::map_fingers(tree, &arms[index], side, &mut findings);
+    }
+    head::map_face(tree, head, &orientation, &mut findings);
+    if let Some(missing) = HumanBone::ALL.iter().find(|bone| bone.is_required() && findings.bones.get(**bone).is_none())
+    {
+        return Err(format!("it has no bone of its own for {}", missing.name()));
+    }
+    findings.review(given);
+    let Findings { bones, choices, warnings, .. } = findings;
+    let [facing, up] = [orientation.forward, orientation.up].map(|axis| axis.as_vec3().to_array());
+    Ok(Humanoid { bones, choices, warnings, stance: orientation.stance(tree, arms), facing, up })
+}
+
+fn map_leg(tree: &Tree, leg: &Limb, side: Side, findings: &mut Findings) {
+    use HumanBone::*;
+    let [upper, lower, foot, toes] = match side {
+        Side::Left => [LeftUpperLeg, LeftLowerLeg, LeftFoot, LeftToes],
+        Side::Right => [RightUpperLeg, RightLowerLeg, RightFoot, RightToes],
+    };
+    let places = ["the top of a limb that hangs from the hips", "the middle of the leg", "the end of the leg"];
+    map_limb(tree, leg, LimbKind::Leg, [upper, lower, foot], places, findings);
+    if let Some(node) = toes_of(tree, leg.joints[2]) {
+        findings.choose(toes, node, tree.label(node).is(&[Part::Toes, Part::Ball]), "the joint after the foot");
+    }
+}
+
+fn map_arm(tree: &Tree, arm: &Limb, side: Side, findings: &mut Findings) {
+    use HumanBone::*;
+    let [shoulder, upper, lower, hand] = match side {
+        Side::Left => [LeftShoulder, LeftUpperArm, LeftLowerArm, LeftHand],
+        Side::Right => [RightShoulder, RightUpperArm, RightLowerArm, RightHand],
+    };
+    let places = ["the top of a limb that leaves the chest", "the middle of the arm", "the end of the arm"];
+    map_limb(tree, arm, LimbKind::Arm, [upper, lower, hand], places, findings);
+    let is_named = |node: usize| tree.label(node).is(&[Part::Clavicle, Part::Shoulder]);
+    let before = tree.between(tree.parent(arm.branch), arm.joints[0]).into_iter();
+    let rank = |&node: &usize| (!is_named(node), tree.label(node).kind, tree.label(node).word_count);
+    if let Some(node) = before.filter(|&node| tree.label(node).is_bone()).min_by_key(rank) {
+        findings.choose(shoulder, node, is_named(node), "between the chest and the upper arm");
+    }
+}
+
+fn map_limb(tree: &Tree, limb: &Limb, kind: LimbKind, bones: [HumanBone; 3], places: [&str; 3], found: &mut Findings) {
+    for (slot, node) in limb.joints.into_iter().enumerate() {
+        found.choose(bones[slot], node, name_fit(tree.label(node), kind, slot) > 0.0, places[slot]);
+    }
+}

@@ -1,0 +1,8 @@
+//! Detection on skeletons written after the conventions of common tools. The expected maps are model-labelled.
+
+mod conventions;
+mod hands;
+mod names;
+mod refusals;
+mod rig;
+mod shapes;
