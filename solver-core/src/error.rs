@@ -16,7 +16,7 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
-    /// The avatar, collider or grab is gone, or belongs to another world.
+    /// The avatar, collider or grab is gone.
     #[error("stale id: the {0} is not in this world")]
     StaleId(&'static str),
     /// The avatar has not been through a step whose results have arrived.

@@ -70,6 +70,8 @@ pub struct Settings {
     pub contact_events: bool,
     /// Whether those events have their point. Default false.
     pub contact_points: bool,
+    /// The most events kept until results are fetched, 1 to 1,048,576. Default 4096.
+    pub event_capacity: u32,
     /// The most world colliders that touch one avatar, nearest first, 0 to 256. Default 16.
     pub max_world_colliders: u32,
     /// The most other avatars whose hands touch one avatar, nearest first, 0 to 64. Default 8.
@@ -102,6 +104,7 @@ impl Default for Settings {
             contact_passes: 1,
             contact_events: false,
             contact_points: false,
+            event_capacity: 4096,
             max_world_colliders: 16,
             max_neighbours: 8,
             command_capacity: 256,
@@ -126,6 +129,7 @@ impl Settings {
         within("contact_slop", self.contact_slop, 0.0..=1000.0)?;
         within("max_contact_push", self.max_contact_push, 0.0..=f32::INFINITY)?;
         within("contact_passes", self.contact_passes, 1..=16)?;
+        within("event_capacity", self.event_capacity, 1..=1 << 20)?;
         within("max_world_colliders", self.max_world_colliders, 0..=256)?;
         within("max_neighbours", self.max_neighbours, 0..=64)?;
         within("command_capacity", self.command_capacity, 1..=1 << 24)

@@ -1,0 +1,176 @@
+//! All that the host knows of an avatar, whatever solves it.
+
+mod cadence;
+mod grab;
+mod input;
+mod options;
+mod path;
+mod plan;
+
+use std::sync::Arc;
+
+pub use cadence::Cadence;
+pub use grab::{Grab, Holder};
+pub use input::{Input, PoseMut, is_usable};
+pub use options::{AvatarOptions, Detail, Filter, Skinning};
+pub use path::{Path, Stance};
+pub use plan::{FrameInput, Plan};
+
+use crate::layout::*;
+use crate::rig::{Edits, Region, Tuning};
+use crate::settings::Teleport;
+use crate::{Placement, Rig};
+
+/// What the engine has asked of an avatar's next step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Requests {
+    /// It has not been through a step.
+    pub start: bool,
+    pub reset: bool,
+    /// Its chains are to be put on the pose in the shape that they have.
+    pub place: bool,
+    pub wake: bool,
+    /// Its outputs are to be written, even if no time passes.
+    pub refresh: bool,
+    /// Its colliders' traces are out of date.
+    pub retrace: bool,
+    pub warm_up: u32,
+}
+
+/// What changed for an avatar on the frames just past.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct History {
+    pub flexible: bool,
+    pub published_hands: bool,
+    pub hands_moved: bool,
+    /// A hash of the world colliders and hands that were near it.
+    pub nearby: u64,
+}
+
+/// The fields that a sleeping avatar's step reads come first, in one cache line or two.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub struct Avatar {
+    /// This frame's `PLAN_` flags.
+    pub flags: u32,
+    /// The regions of the input that changed in this frame.
+    pub changed: u8,
+    pub requests: Requests,
+    pub history: History,
+    pub cadence: Cadence,
+    /// Its `key` is always set.
+    pub options: AvatarOptions,
+    pub input: Input,
+    pub grabs: Vec<Grab>,
+    pub rig: Rig,
+    pub tuning: Arc<Tuning>,
+    pub path: Path,
+    pub edits: Edits,
+    /// The frame on which its solver first has results for it.
+    pub first_frame: u64,
+}
+
+impl Avatar {
+    pub fn new(rig: Rig, tuning: Arc<Tuning>, placement: Placement, options: AvatarOptions) -> Self {
+        let slots = &rig.program().slots;
+        Self {
+            flags: 0,
+            changed: 0,
+            requests: Requests { start: true, ..Requests::default() },
+            history: History::default(),
+            cadence: Cadence::default(),
+            options,
+            input: Input::new(slots, slots.rest.clone(), slots.rest.clone()),
+            grabs: Vec::new(),
+            rig,
+            tuning,
+            path: Path::new(placement, None),
+            edits: Edits::default(),
+            first_frame: 0,
+        }
+    }
+
+    #[inline]
+    pub fn key(&self) -> u64 {
+        self.options.key.unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn pose_mut(&mut self) -> PoseMut<'_> {
+        PoseMut::new(&mut self.input, &self.rig.program().slots)
+    }
+
+    /// Whether hands can touch its chains.
+    #[inline]
+    pub fn feels_hands(&self) -> bool {
+        self.tuning.any.own_hands | self.tuning.any.other_hands != 0
+    }
+
+    /// Whether each step makes its whole pose.
+    #[inline]
+    pub fn needs_whole_pose(&self) -> bool {
+        self.options.skinning != Skinning::Off
+    }
+
+    /// The regions of its input that a step reads.
+    #[inline]
+    pub fn needed_regions(&self, hands: bool) -> u8 {
+        let always = Region::Body.bit() | Region::Chains.bit();
+        if self.needs_whole_pose() { u8::MAX } else { always | if hands { Region::Hands.bit() } else { 0 } }
+    }
+
+    /// The first half of a frame, which needs no other avatar: takes in the pose and the placement, and sets `flags`.
+    /// Returns a node whose transform was unusable, if the pose had to be refused.
+    #[inline]
+    pub fn begin_frame(&mut self, frame: &FrameInput) -> Option<usize> {
+        let was_disturbed = self.flags & PLAN_DISTURBED != 0;
+        (self.flags, self.changed) = (0, 0);
+        let start = self.requests.start;
+        if !frame.advances && !start {
+            self.flags = flag(self.history.flexible, PLAN_FLEXIBLE) | flag(self.requests.refresh, PLAN_REFRESH);
+            self.flags |= flag(was_disturbed, PLAN_DISTURBED);
+            return None;
+        }
+        let mut refused = None;
+        let needed = self.needed_regions(frame.hands);
+        if self.input.touched & needed != 0 {
+            match self.input.accept(&self.rig.program().slots, needed) {
+                Ok(changed) => self.changed = changed,
+                Err(node) => refused = Some(node),
+            }
+        }
+        let path_moved = self.path.moved || self.path.jump.is_some();
+        if start {
+            self.path = Path::new(self.path.placement, self.path.carrier);
+        } else if path_moved || was_disturbed {
+            self.requests.reset |= self.path.begin_frame(frame.settings) == Some(Teleport::Reset);
+        }
+        for grab in &mut self.grabs {
+            if let Holder::Point { wanted, now, before } = &mut grab.holder {
+                *before = std::mem::replace(now, *wanted);
+            }
+        }
+
+        let Requests { reset, place, wake, refresh, warm_up, .. } = self.requests;
+        let asked = start | reset | place | wake | (warm_up > 0) | !self.grabs.is_empty();
+        let moved = self.changed != 0;
+        let hands = frame.hands && !self.rig.program().hands.is_empty();
+        let fresh_hands = hands & (start | !self.history.published_hands);
+        self.flags = flag(asked | path_moved | (self.changed & !Region::Other.bit() != 0) | frame.gusty, PLAN_DISTURBED)
+            | flag(frame.settings.sleep & self.options.sleep, PLAN_MAY_SLEEP)
+            | flag(self.input.is_flexible() | self.history.flexible, PLAN_FLEXIBLE)
+            | flag(moved, PLAN_MOVED)
+            | flag(start, PLAN_FRESH)
+            | flag(hands, PLAN_HANDS)
+            | flag(fresh_hands, PLAN_FRESH_HANDS)
+            | flag(!(moved | fresh_hands | self.history.hands_moved), PLAN_STILL_HANDS)
+            | flag(refresh | moved, PLAN_REFRESH);
+        self.history = History { flexible: self.input.is_flexible(), published_hands: hands, hands_moved: moved, ..self.history };
+        refused
+    }
+}
+
+#[inline(always)]
+fn flag(set: bool, bit: u32) -> u32 {
+    if set { bit } else { 0 }
+}

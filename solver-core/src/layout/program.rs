@@ -1,0 +1,135 @@
+//! What the compiler decides from a rig's structure alone.
+
+use super::Lanes;
+
+shared_constants! {
+    /// No index.
+    NONE = u32::MAX;
+    STEP_NODES = 0;
+    STEP_COLLIDERS = 1;
+    STEP_CARRIES = 2;
+    STEP_SPRINGS = 3;
+    STEP_PHYSBONES = 4;
+}
+
+shared_structs! {
+    /// A range of indices into some table.
+    struct Span {
+        start: u32,
+        end: u32,
+    }
+
+    /// A run of work that needs only the steps before it.
+    struct Step {
+        kind: u32,
+        /// Node, collider or carry operations, or rows.
+        items: Span,
+    }
+
+    /// A node's place relative to its parent's frame, with mirrors and uneven scales folded away.
+    struct Link {
+        offset: [f32; 3],
+        /// Multiplies the parent's scale.
+        scale: f32,
+        rotation: [f32; 4],
+    }
+
+    /// Computes the frame of a node that is in no lane. Frame 0 is the avatar's own.
+    struct NodeOp {
+        frame: u32,
+        parent: u32,
+        slot: u32,
+        /// Its entry among the involved nodes.
+        involved: u32,
+        /// Whether it is read from the pose on every tick; if not, `rest` serves until a chain is animated.
+        posed: u32,
+        parent_rest_scale: f32,
+        inverse_rest_scale: f32,
+        rest: Link,
+    }
+
+    /// Puts one of the rig's colliders on a frame.
+    struct ColliderOp {
+        collider: u32,
+        frame: u32,
+        involved: u32,
+    }
+
+    /// An item that only some lanes of a row use.
+    struct LaneRef {
+        index: u32,
+        lanes: u32,
+    }
+
+    /// A row's structure. Its spans are of [`LaneRef`]s.
+    struct Row {
+        /// The lanes in use.
+        lanes: u32,
+        /// The lanes whose frames a later step reads.
+        published: u32,
+        /// The frames that new segments start from.
+        starts: Span,
+        /// Collider operations, in an order that keeps each lane's own.
+        tests: Span,
+        /// Carry operations: centres, and the parents of immobile chains.
+        carries: Span,
+    }
+
+    /// The bones of a row, in metres for the model at rest.
+    struct RowShape {
+        offset: [Lanes; 3],
+        rotation: [Lanes; 4],
+        axis: [Lanes; 3],
+        /// Zero for a node that only passes its parent's frame on.
+        length: Lanes,
+        /// Multiplies radii and forces.
+        size: Lanes,
+    }
+
+    /// What stands at a place.
+    struct Place {
+        /// `NONE` if it is empty.
+        involved: u32,
+        /// The frame that it publishes, or `NONE`.
+        frame: u32,
+        /// The frame of its parent, if it starts a segment; otherwise `NONE`.
+        start: u32,
+        /// The place of its parent, if that belongs to the same chain; otherwise `NONE`.
+        parent: u32,
+        /// The involved nodes whose mean it aims at.
+        aims: Span,
+        /// Added to that, in its own space.
+        endpoint: [f32; 3],
+    }
+
+    /// A node whose pose a tick may need, after its parent.
+    struct Involved {
+        slot: u32,
+        parent: u32,
+        /// The largest axis of its scale in the avatar's space, at rest.
+        rest_size: f32,
+        rest_rotation: [f32; 4],
+    }
+
+    /// A node in a walk that computes matrices, after its parent.
+    struct Walk {
+        slot: u32,
+        /// The parent's entry in the walk, or `NONE`.
+        parent: u32,
+    }
+
+    /// A palm or finger, on a node of the hand walk.
+    struct HandOp {
+        walk: u32,
+        start: [f32; 3],
+        end: [f32; 3],
+        /// In the units of its node.
+        radius: f32,
+    }
+
+    /// A skinning matrix, from a node of the whole walk.
+    struct SkinOp {
+        walk: u32,
+        inverse_bind: [[f32; 4]; 3],
+    }
+}

@@ -1,0 +1,109 @@
+//! What the compiler decides from settings and the tick length. An edited avatar has its own copy.
+
+use super::{Lanes, Span};
+
+shared_constants! {
+    SHAPE_OFF = 0;
+    SHAPE_SPHERE = 1;
+    SHAPE_CAPSULE = 2;
+    /// An inside sphere is an inside capsule of no length.
+    SHAPE_INSIDE = 3;
+    SHAPE_PLANE = 4;
+}
+
+shared_structs! {
+    /// Which lanes of a row have each feature.
+    struct RowMasks {
+        swings: u32,
+        /// Lanes that keep their local rotation. Those that neither swing nor hold follow the input.
+        holds: u32,
+        limited: u32,
+        cones: u32,
+        continuous: u32,
+        /// Lanes that motion and collisions may stretch.
+        elastic: u32,
+        /// Lanes that a carry operation moves.
+        carried: u32,
+        /// Lanes that the avatar's translation moves.
+        travels: u32,
+        world_colliders: u32,
+        own_hands: u32,
+        other_hands: u32,
+    }
+
+    /// A row's settings that hold at any tick length.
+    struct RowSettings {
+        radius: Lanes,
+        stiffness: Lanes,
+        /// A spring's gravity in the world.
+        gravity: [Lanes; 3],
+        wind_response: Lanes,
+        carry_weight: Lanes,
+        /// From the limit's frame to the joint's.
+        limit_rotation: [Lanes; 4],
+        /// Cosine and sine of the cone's angle or of the pitch, then of the yaw.
+        limit: [Lanes; 4],
+        head_radius: Lanes,
+        /// A PhysBone's gravity where it turns the target; zero in version 1.0.
+        gravity_turn: Lanes,
+        gravity_falloff: Lanes,
+        /// The least and most stretch, as multiples of the length.
+        stretch_range: [Lanes; 2],
+        /// How much of the simulation is shown.
+        weight: Lanes,
+    }
+
+    /// A row's shares for one tick length.
+    struct RowRates {
+        /// Of the velocity.
+        keep: Lanes,
+        /// Of a spring's forces, or of a PhysBone's way to its target.
+        pull: Lanes,
+        /// Of the head's own movement.
+        follow: Lanes,
+        /// Of the way to the last direction.
+        stiffness: Lanes,
+        /// Of the length, downwards, in version 1.0.
+        gravity: Lanes,
+        stretch_motion: Lanes,
+        grab_movement: Lanes,
+        /// Of the length that contacts have added or taken.
+        slack_keep: Lanes,
+    }
+
+    /// A collider in some space.
+    struct Solid {
+        start: [f32; 3],
+        radius: f32,
+        /// A plane's normal; for a sphere, `start` again.
+        end: [f32; 3],
+        shape: u32,
+        /// Whether PhysBones test their tails alone.
+        tails_only: u32,
+    }
+
+    /// The collider of a collider operation.
+    struct ColliderSettings {
+        /// Relative to the operation's frame, for the model at rest.
+        resting: Solid,
+        /// In its node's own space, for when the shape of the pose is worked out on each tick.
+        local: Solid,
+    }
+
+    /// A PhysBone that has parameters.
+    struct ParameterOp {
+        /// Into the list of places: its end bones, then the others.
+        places: Span,
+        end_bones: u32,
+    }
+
+    /// A node that chains drive.
+    struct Driven {
+        node: u32,
+        slot: u32,
+        /// The place whose rotation it takes, or `NONE`.
+        place: u32,
+        /// The place whose stretch moves it, or `NONE`.
+        stretched_by: u32,
+    }
+}

@@ -1,0 +1,169 @@
+//! Scalar f32 arithmetic that gives the same bits on every platform, unlike glam's SIMD types.
+
+use std::ops::Mul;
+
+use glam::{DAffine3, Mat3, Vec3};
+
+/// A quaternion as x, y, z, w.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rotation(pub [f32; 4]);
+
+impl Rotation {
+    pub const IDENTITY: Self = Self([0.0, 0.0, 0.0, 1.0]);
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32 {
+        let ([a, b, c, d], [x, y, z, w]) = (self.0, other.0);
+        (a * x + b * y) + (c * z + d * w)
+    }
+
+    #[inline(always)]
+    pub fn scaled(self, factor: f32) -> Self {
+        let [x, y, z, w] = self.0;
+        Self([x * factor, y * factor, z * factor, w * factor])
+    }
+
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        self.scaled(1.0 / self.dot(self).sqrt())
+    }
+
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        let [x, y, z, w] = self.0;
+        Self([-x, -y, -z, w])
+    }
+
+    /// A normalised blend by the shorter way.
+    #[inline(always)]
+    pub fn nlerp(self, other: Self, t: f32) -> Self {
+        let [a, b, c, d] = self.scaled(1.0 - t).0;
+        let [x, y, z, w] = other.scaled(if self.dot(other) < 0.0 { -t } else { t }).0;
+        Self([a + x, b + y, c + z, d + w]).normalized()
+    }
+
+    /// Two nearby unit rotations meet at a constant speed, which `nlerp` alone does not give.
+    #[inline(always)]
+    pub fn blend(self, other: Self, t: f32) -> Self {
+        let bend = (1.0 - self.dot(other).abs()) * (2.0 / 3.0);
+        self.nlerp(other, t + bend * t * (1.0 - t) * (0.5 - t))
+    }
+
+    /// The half turn that, with a point inversion if need be, gives the signs of `scale`.
+    #[inline(always)]
+    pub fn flip_of(scale: [f32; 3]) -> Self {
+        match [scale[0] < 0.0, scale[1] < 0.0, scale[2] < 0.0] {
+            [true, false, false] | [false, true, true] => Self([1.0, 0.0, 0.0, 0.0]),
+            [false, true, false] | [true, false, true] => Self([0.0, 1.0, 0.0, 0.0]),
+            [false, false, true] | [true, true, false] => Self([0.0, 0.0, 1.0, 0.0]),
+            _ => Self::IDENTITY,
+        }
+    }
+
+    /// The shortest turn from one unit vector to another; about `fallback` if they are opposite.
+    #[inline(always)]
+    pub fn arc(from: Vec3, to: Vec3, fallback: Vec3) -> Self {
+        let w = 1.0 + from.dot(to);
+        let (axis, w) = if w < OPPOSITE { (fallback, 0.0) } else { (from.cross(to), w) };
+        Self([axis.x, axis.y, axis.z, w]).normalized()
+    }
+
+    #[inline(always)]
+    pub fn matrix(self) -> Mat3 {
+        let [x, y, z, w] = self.0;
+        let (x2, y2, z2) = (x + x, y + y, z + z);
+        let (xx, yy, zz, xy, xz, yz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2);
+        let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+        Mat3::from_cols(
+            Vec3::new(1.0 - (yy + zz), xy + wz, xz - wy),
+            Vec3::new(xy - wz, 1.0 - (xx + zz), yz + wx),
+            Vec3::new(xz + wy, yz - wx, 1.0 - (xx + yy)),
+        )
+    }
+}
+
+impl Mul for Rotation {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let ([a, b, c, d], [x, y, z, w]) = (self.0, other.0);
+        Self([
+            (d * x + a * w) + (b * z - c * y),
+            (d * y + b * w) + (c * x - a * z),
+            (d * z + c * w) + (a * y - b * x),
+            (d * w - a * x) - (b * y + c * z),
+        ])
+    }
+}
+
+impl Mul<Vec3> for Rotation {
+    type Output = Vec3;
+
+    #[inline(always)]
+    fn mul(self, vector: Vec3) -> Vec3 {
+        let [x, y, z, w] = self.0;
+        let axis = Vec3::new(x, y, z);
+        let half = axis.cross(vector);
+        let twice = half + half;
+        vector + twice * w + axis.cross(twice)
+    }
+}
+
+/// Unit vectors count as opposite when one plus their dot product is below this.
+pub const OPPOSITE: f32 = 1e-6;
+/// A vector has no direction when its squared length is below this.
+pub const TINY_SQUARED: f32 = 1e-18;
+/// Bones shorter than this, in metres, follow their parent.
+pub const SHORTEST_BONE: f32 = 1e-6;
+
+/// Some vector at a right angle to a unit vector, and not much shorter.
+#[inline(always)]
+pub fn perpendicular(axis: Vec3) -> Vec3 {
+    if axis.x.abs() < 0.9 { Vec3::new(0.0, axis.z, -axis.y) } else { Vec3::new(-axis.z, 0.0, axis.x) }
+}
+
+/// The direction of `vector`, or `fallback` if it has none.
+#[inline(always)]
+pub fn direction_or(vector: Vec3, fallback: Vec3) -> Vec3 {
+    let squared = vector.length_squared();
+    if squared > TINY_SQUARED && squared < f32::MAX { vector * (1.0 / squared.sqrt()) } else { fallback }
+}
+
+/// The three rows of a 3×4 matrix.
+pub type Affine = [[f32; 4]; 3];
+
+pub const AFFINE_IDENTITY: Affine = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
+
+#[inline(always)]
+pub fn affine_from(linear: Mat3, translation: Vec3) -> Affine {
+    let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
+    [[x.x, y.x, z.x, translation.x], [x.y, y.y, z.y, translation.y], [x.z, y.z, z.z, translation.z]]
+}
+
+#[inline(always)]
+pub fn affine_from_f64(affine: &DAffine3) -> Affine {
+    affine_from(affine.matrix3.as_mat3(), affine.translation.as_vec3())
+}
+
+pub fn affine_to_f64(rows: &Affine) -> DAffine3 {
+    DAffine3::from_cols_array_2d(&std::array::from_fn(|column| rows.map(|row| row[column].into())))
+}
+
+#[inline(always)]
+pub fn transform_vector(rows: &Affine, vector: Vec3) -> Vec3 {
+    let along = |row: &[f32; 4]| row[0] * vector.x + row[1] * vector.y + row[2] * vector.z;
+    Vec3::new(along(&rows[0]), along(&rows[1]), along(&rows[2]))
+}
+
+#[inline(always)]
+pub fn transform_point(rows: &Affine, point: Vec3) -> Vec3 {
+    transform_vector(rows, point) + Vec3::new(rows[0][3], rows[1][3], rows[2][3])
+}
+
+/// The length of a matrix's longest axis.
+#[inline(always)]
+pub fn largest_scale(rows: &Affine) -> f32 {
+    let squared = |column: usize| Vec3::new(rows[0][column], rows[1][column], rows[2][column]).length_squared();
+    squared(0).max(squared(1)).max(squared(2)).sqrt()
+}

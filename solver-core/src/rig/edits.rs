@@ -1,0 +1,87 @@
+//! One avatar's departures from its rig's settings.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::check::{self, label};
+use super::Rig;
+use crate::description::{Collider, PhysBone, Spring};
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Edits {
+    pub springs: BTreeMap<usize, Spring>,
+    pub physbones: BTreeMap<usize, PhysBone>,
+    pub colliders: BTreeMap<usize, Collider>,
+    /// The PhysBones that were left posed.
+    pub posed: BTreeSet<usize>,
+}
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.springs.is_empty() && self.physbones.is_empty() && self.colliders.is_empty() && self.posed.is_empty()
+    }
+
+    pub fn spring<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a Spring {
+        self.springs.get(&index).unwrap_or(&rig.description().springs[index])
+    }
+
+    pub fn physbone<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a PhysBone {
+        self.physbones.get(&index).unwrap_or(&rig.description().physbones[index])
+    }
+
+    pub fn collider<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a Collider {
+        self.colliders.get(&index).unwrap_or(&rig.description().colliders[index])
+    }
+
+    pub fn set_spring(&mut self, rig: &Rig, index: usize, new: Spring) -> Result<()> {
+        let old = original("spring", &rig.description().springs, index)?;
+        check::spring(rig.description(), index, &new)?;
+        let same_nodes = old.joints.iter().map(|joint| joint.node).eq(new.joints.iter().map(|joint| joint.node));
+        let same = same_nodes && (old.end, &old.colliders, old.center) == (new.end, &new.colliders, new.center);
+        keep_structure(same, label("spring", index, &old.name), "its nodes, end, colliders and center")?;
+        record(&mut self.springs, index, old, new);
+        Ok(())
+    }
+
+    pub fn set_physbone(&mut self, rig: &Rig, index: usize, new: PhysBone) -> Result<()> {
+        let old = original("PhysBone", &rig.description().physbones, index)?;
+        check::physbone(rig.description(), index, &new)?;
+        let same = (old.root, &old.ignored, old.endpoint, old.multi_child, &old.colliders, &old.parameter)
+            == (new.root, &new.ignored, new.endpoint, new.multi_child, &new.colliders, &new.parameter);
+        let fixed = "its root, ignored nodes, endpoint, multi_child, colliders and parameter";
+        keep_structure(same, label("PhysBone", index, &old.name), fixed)?;
+        record(&mut self.physbones, index, old, new);
+        Ok(())
+    }
+
+    pub fn set_collider(&mut self, rig: &Rig, index: usize, new: Collider) -> Result<()> {
+        let old = original("collider", &rig.description().colliders, index)?;
+        check::collider(rig.description(), index, &new)?;
+        keep_structure(old.node == new.node, label("collider", index, &old.name), "its node")?;
+        record(&mut self.colliders, index, old, new);
+        Ok(())
+    }
+
+    /// Refuses edits, read from a snapshot, that `rig` would not have accepted.
+    pub fn check(&self, rig: &Rig) -> Result<()> {
+        let mut replay = Self::default();
+        self.springs.iter().try_for_each(|(&index, item)| replay.set_spring(rig, index, item.clone()))?;
+        self.physbones.iter().try_for_each(|(&index, item)| replay.set_physbone(rig, index, item.clone()))?;
+        self.colliders.iter().try_for_each(|(&index, item)| replay.set_collider(rig, index, item.clone()))?;
+        self.posed.iter().try_for_each(|&index| original("PhysBone", &rig.description().physbones, index).map(drop))
+    }
+}
+
+/// The item at `index`, or an error that says how many there are.
+pub fn original<'a, T>(kind: &str, items: &'a [T], index: usize) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| Error::invalid(label(kind, index, ""), format!("the rig has only {}", items.len())))
+}
+
+fn keep_structure(same: bool, place: String, fixed: &str) -> Result<()> {
+    if same { Ok(()) } else { Err(Error::invalid(place, format!("{fixed} cannot change live: swap the avatar's rig instead"))) }
+}
+
+/// An avatar whose edits are all undone shares its rig's constants again.
+fn record<T: PartialEq>(edited: &mut BTreeMap<usize, T>, index: usize, old: &T, new: T) {
+    if new == *old { edited.remove(&index) } else { edited.insert(index, new) };
+}

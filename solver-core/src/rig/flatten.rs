@@ -1,0 +1,117 @@
+//! Turns a pose with any scales into rigid links, which is all that the row kernels understand.
+//!
+//! The compiler does this once for the rest pose. A solver does it on each pass for a *flexible* avatar.
+
+use glam::{Mat3, Vec3};
+
+use super::Program;
+use crate::Transform;
+use crate::layout::{Flat, LANES, Link, NONE, Place, RowShape, SHAPE_PLANE, Solid, write_lane};
+use crate::math::{Rotation, SHORTEST_BONE, direction_or};
+
+/// How far a scale's axes may differ, as a share, and still count as even.
+const EVEN: f32 = 2e-5;
+
+/// Whether a scale is positive and the same on all axes, so that a frame can carry it.
+#[inline(always)]
+pub fn is_even([x, y, z]: [f32; 3]) -> bool {
+    (x > 1e-9) & ((y - x).abs() <= EVEN * x) & ((z - x).abs() <= EVEN * x)
+}
+
+/// A node's local transform between two frames, with a unit rotation.
+#[inline(always)]
+pub fn interpolate(before: &Transform, now: &Transform, time: f32) -> Transform {
+    let rotation = Rotation(now.rotation).normalized();
+    if time == 1.0 {
+        return now.with_rotation(rotation.0);
+    }
+    let lerp = |a: [f32; 3], b: [f32; 3]| (Vec3::from(a) + (Vec3::from(b) - Vec3::from(a)) * time).to_array();
+    Transform {
+        translation: lerp(before.translation, now.translation),
+        rotation: Rotation(before.rotation).normalized().blend(rotation, time).0,
+        scale: lerp(before.scale, now.scale),
+    }
+}
+
+/// Fills `flats` for every involved node, from its local transform, which must have a unit rotation.
+#[inline(always)]
+pub fn flatten(program: &Program, flats: &mut [Flat], local_of: impl Fn(usize, usize) -> Transform) {
+    for (index, involved) in program.involved.iter().enumerate() {
+        let local = local_of(index, involved.slot as usize);
+        let above = match involved.parent {
+            NONE => Mat3::IDENTITY,
+            parent => Mat3::from_cols_array_2d(&flats[parent as usize].basis),
+        };
+        let flip = Rotation::flip_of(local.scale);
+        let rotation = Rotation(local.rotation) * flip;
+        let scale = flip.matrix() * Mat3::from_diagonal(local.scale.into());
+        let basis = if above == Mat3::from_diagonal(Vec3::splat(above.x_axis.x)) {
+            scale * above.x_axis.x
+        } else {
+            let turn = rotation.matrix();
+            turn.transpose() * above * turn * scale
+        };
+        let largest = basis.x_axis.length_squared().max(basis.y_axis.length_squared()).max(basis.z_axis.length_squared());
+        flats[index] = Flat {
+            link: Link { offset: (above * Vec3::from(local.translation)).to_array(), scale: 1.0, rotation: rotation.0 },
+            basis: basis.to_cols_array_2d(),
+            size: largest.sqrt() / involved.rest_size,
+        };
+    }
+}
+
+/// From a joint's head to its tail, in its own frame.
+#[inline(always)]
+pub fn bone_of(program: &Program, flats: &[Flat], place: &Place) -> Vec3 {
+    let mut bone = Mat3::from_cols_array_2d(&flats[place.involved as usize].basis) * Vec3::from(place.endpoint);
+    let aims = &program.aims[place.aims.range()];
+    for &aim in aims {
+        let mut point = Vec3::from(flats[aim as usize].link.offset);
+        let mut between = program.involved[aim as usize].parent;
+        while between != place.involved {
+            let link = &flats[between as usize].link;
+            point = Vec3::from(link.offset) + Rotation(link.rotation) * point;
+            between = program.involved[between as usize].parent;
+        }
+        bone += point / aims.len() as f32;
+    }
+    bone
+}
+
+/// Fills the shape of every row. Empty lanes get a bone of no length, which is inert.
+#[inline(always)]
+pub fn shape_rows(program: &Program, flats: &[Flat], shapes: &mut [RowShape]) {
+    let nothing = Flat { link: Link { rotation: Rotation::IDENTITY.0, ..Link::default() }, ..Flat::default() };
+    for (shape, places) in shapes.iter_mut().zip(program.places.chunks_exact(LANES)) {
+        for (lane, place) in places.iter().enumerate() {
+            let (flat, bone) = match place.involved {
+                NONE => (&nothing, Vec3::ZERO),
+                involved => (&flats[involved as usize], bone_of(program, flats, place)),
+            };
+            let length = bone.length();
+            let swings = length >= SHORTEST_BONE * 0.5 && length < f32::MAX;
+            write_lane(&mut shape.offset, lane, flat.link.offset);
+            write_lane(&mut shape.rotation, lane, flat.link.rotation);
+            write_lane(&mut shape.axis, lane, if swings { bone / length } else { Vec3::Y }.to_array());
+            shape.length.0[lane] = if swings { length } else { 0.0 };
+            shape.size.0[lane] = flat.size;
+        }
+    }
+}
+
+/// A collider in its node's own space, brought to the node's frame.
+#[inline(always)]
+pub fn shape_solid(local: &Solid, flat: &Flat) -> Solid {
+    let basis = Mat3::from_cols_array_2d(&flat.basis);
+    let end = if local.shape == SHAPE_PLANE { plane_normal(basis, local.end.into()) } else { basis * Vec3::from(local.end) };
+    Solid { start: (basis * Vec3::from(local.start)).to_array(), end: end.to_array(), radius: local.radius * flat.size, ..*local }
+}
+
+/// Normals go by the inverse transpose. Axes are brought near 1 first, so that tiny scales do not underflow.
+#[inline(always)]
+fn plane_normal(basis: Mat3, normal: Vec3) -> Vec3 {
+    let largest = basis.x_axis.abs().max(basis.y_axis.abs()).max(basis.z_axis.abs()).max_element();
+    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = basis * (1.0 / largest);
+    let turned = y.cross(z) * normal.x + z.cross(x) * normal.y + x.cross(y) * normal.z;
+    direction_or(if x.dot(y.cross(z)) < 0.0 { -turned } else { turned }, normal)
+}

@@ -1,0 +1,218 @@
+//! Which nodes swing, for which chain, and what they aim at.
+//!
+//! A *chain* is a spring or a PhysBone; springs are numbered first.
+
+use glam::{DVec3, Vec3};
+
+use super::check::{label, node_name};
+use super::tree::Tree;
+use crate::description::{Description, MultiChild, PhysBone};
+use crate::math::SHORTEST_BONE;
+use crate::{Error, Result};
+
+/// The most joint–collider pairs in a rig.
+const MAX_PAIRS: usize = 4_000_000;
+
+/// A bone that swings.
+#[derive(Clone, Debug)]
+pub struct Joint {
+    pub node: usize,
+    pub chain: usize,
+    /// Its index in a spring's joints, or its depth in a PhysBone.
+    pub index: usize,
+    /// The descendants whose mean it aims at.
+    pub aims: Vec<usize>,
+    /// Where it aims in its own space, if it has no such descendants.
+    pub endpoint: [f32; 3],
+}
+
+impl Joint {
+    /// From head to tail in the avatar's space, at rest.
+    pub fn rest_bone(&self, tree: &Tree) -> DVec3 {
+        let own = &tree.rest[self.node];
+        let sum: DVec3 = self.aims.iter().map(|&aim| tree.rest[aim].translation - own.translation).sum();
+        sum / self.aims.len().max(1) as f64 + own.transform_vector3(Vec3::from(self.endpoint).as_dvec3())
+    }
+}
+
+/// All joints of a description.
+#[derive(Debug)]
+pub struct Joints {
+    /// Chain by chain, parents first.
+    pub list: Vec<Joint>,
+    /// Each node's entry in `list`.
+    pub of_node: Vec<Option<usize>>,
+    /// For each node, the nearest joint among itself and its ancestors.
+    pub drivers: Vec<Option<usize>>,
+    /// For each PhysBone, the bones on its longest path.
+    pub longest_paths: Vec<usize>,
+    /// For each PhysBone, the nodes that it covers.
+    pub covered: Vec<usize>,
+}
+
+pub fn chain_name(description: &Description, chain: usize) -> String {
+    match chain.checked_sub(description.springs.len()) {
+        None => label("spring", chain, &description.springs[chain].name),
+        Some(index) => label("PhysBone", index, &description.physbones[index].name),
+    }
+}
+
+/// The colliders that a chain lists.
+pub fn chain_colliders(description: &Description, chain: usize) -> &[usize] {
+    match chain.checked_sub(description.springs.len()) {
+        None => &description.springs[chain].colliders,
+        Some(index) => &description.physbones[index].colliders,
+    }
+}
+
+impl Joints {
+    pub fn find(description: &Description, tree: &Tree, warnings: &mut Vec<String>) -> Result<Self> {
+        let nodes = description.nodes.len();
+        let joints = Self {
+            list: Vec::new(),
+            of_node: vec![None; nodes],
+            drivers: vec![None; nodes],
+            longest_paths: Vec::new(),
+            covered: Vec::new(),
+        };
+        let mut finder = Finder { description, tree, warnings, owners: vec![None; nodes], joints, warned: [None; 3] };
+        (0..description.springs.len()).try_for_each(|index| finder.add_spring(index))?;
+        let mut left_out = vec![false; nodes];
+        for (index, bone) in description.physbones.iter().enumerate() {
+            finder.add_physbone(description.springs.len() + index, bone, &mut left_out);
+        }
+        let mut joints = finder.joints;
+        for &node in &tree.order {
+            joints.drivers[node] = joints.of_node[node].or_else(|| joints.drivers[tree.parents[node]?]);
+        }
+        let pairs: usize = joints.list.iter().map(|joint| chain_colliders(description, joint.chain).len()).sum();
+        if pairs > MAX_PAIRS {
+            let cause = format!("{pairs} pairs of a joint and a collider are more than the limit of {MAX_PAIRS}");
+            return Err(Error::invalid("description", cause));
+        }
+        Ok(joints)
+    }
+
+    /// The unbranched runs of joints.
+    pub fn runs(&self, springs: usize) -> usize {
+        let continues = |pair: &[Joint]| pair[0].chain < springs && pair[0].chain == pair[1].chain;
+        let in_physbone = |joint: &&Joint| {
+            let next = |aim: usize| self.of_node[aim].is_some_and(|next| self.list[next].chain == joint.chain);
+            joint.chain >= springs && matches!(joint.aims[..], [aim] if next(aim))
+        };
+        self.list.len() - self.list.windows(2).filter(|pair| continues(pair)).count() - self.list.iter().filter(in_physbone).count()
+    }
+}
+
+/// Each is reported once for a chain.
+#[derive(Clone, Copy)]
+enum Oddity {
+    Shared,
+    Short,
+    Humanoid,
+}
+
+struct Finder<'a> {
+    description: &'a Description,
+    tree: &'a Tree,
+    warnings: &'a mut Vec<String>,
+    owners: Vec<Option<usize>>,
+    joints: Joints,
+    warned: [Option<usize>; 3],
+}
+
+impl Finder<'_> {
+    fn add_spring(&mut self, chain: usize) -> Result<()> {
+        let description = self.description;
+        let spring = &description.springs[chain];
+        let name = || chain_name(description, chain);
+        if spring.joints.len() + usize::from(spring.end.is_some()) < 2 {
+            self.warnings.push(format!("{} cannot swing: it needs a joint and a tail", name()));
+        }
+        if spring.joints.iter().any(|joint| !(0.0..=1.0).contains(&joint.drag)) {
+            self.warnings.push(format!("{} has a dragForce outside 0–1, which is clamped", name()));
+        }
+        for (index, joint) in spring.joints.iter().enumerate() {
+            let node = joint.node;
+            let (aims, endpoint) = match (spring.joints.get(index + 1), spring.end) {
+                (Some(next), _) if next.node == node || !self.tree.contains(node, next.node) => {
+                    let (below, above) = (node_name(description, next.node), node_name(description, node));
+                    let cause = format!("{below} does not descend from the joint before, {above}");
+                    return Err(Error::invalid(format!("{}, joint {}", name(), index + 1), cause));
+                }
+                (Some(next), _) => (vec![next.node], [0.0; 3]),
+                (None, Some(end)) => (Vec::new(), end),
+                (None, None) => break,
+            };
+            if self.claim(node, chain) {
+                self.add(Joint { node, chain, index, aims, endpoint });
+            }
+        }
+        Ok(())
+    }
+
+    fn add_physbone(&mut self, chain: usize, bone: &PhysBone, left_out: &mut [bool]) {
+        let tree = self.tree;
+        bone.ignored.iter().filter(|&&node| node != bone.root).for_each(|&node| left_out[node] = true);
+        let (mut longest, mut covered) = (0, 0);
+        let mut remaining = tree.subtree(bone.root);
+        while let Some(&node) = remaining.first() {
+            remaining = &remaining[if left_out[node] { tree.subtree(node).len() } else { 1 }..];
+            if left_out[node] {
+                continue;
+            }
+            covered += 1;
+            let children = || tree.children(node).filter(|&child| !left_out[child]);
+            if children().next().is_none() && bone.endpoint == [0.0; 3] {
+                continue;
+            }
+            let index = tree.depths[node] - tree.depths[bone.root];
+            longest = longest.max(index + 1);
+            if !self.claim(node, chain) {
+                continue;
+            }
+            let mut aims: Vec<usize> = children().collect();
+            match bone.multi_child {
+                MultiChild::Ignore if aims.len() > 1 => continue,
+                MultiChild::First => aims.truncate(1),
+                _ => {}
+            }
+            if let Some(human) = self.description.humanoid.bone_of(node) {
+                self.warn(Oddity::Humanoid, chain, node, &format!("is the humanoid bone {}", human.name()));
+            }
+            let endpoint = if aims.is_empty() { bone.endpoint } else { [0.0; 3] };
+            self.add(Joint { node, chain, index, aims, endpoint });
+        }
+        if longest == 0 {
+            let name = chain_name(self.description, chain);
+            self.warnings.push(format!("{name} cannot swing: its root has no child and no endpoint"));
+        }
+        bone.ignored.iter().for_each(|&node| left_out[node] = false);
+        self.joints.longest_paths.push(longest);
+        self.joints.covered.push(covered);
+    }
+
+    fn claim(&mut self, node: usize, chain: usize) -> bool {
+        let owner = *self.owners[node].get_or_insert(chain);
+        if owner != chain && self.warned[Oddity::Shared as usize] != Some(chain) {
+            let first = chain_name(self.description, owner);
+            self.warn(Oddity::Shared, chain, node, &format!("is also in {first}, which keeps it"));
+        }
+        owner == chain
+    }
+
+    fn add(&mut self, joint: Joint) {
+        if joint.rest_bone(self.tree).length() < f64::from(SHORTEST_BONE) {
+            return self.warn(Oddity::Short, joint.chain, joint.node, "is under 1e-6 m long, so it follows its parent");
+        }
+        self.joints.of_node[joint.node] = Some(self.joints.list.len());
+        self.joints.list.push(joint);
+    }
+
+    fn warn(&mut self, oddity: Oddity, chain: usize, node: usize, what: &str) {
+        if self.warned[oddity as usize].replace(chain) != Some(chain) {
+            let (chain, node) = (chain_name(self.description, chain), node_name(self.description, node));
+            self.warnings.push(format!("{chain}: {node} {what}"));
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The compiler: from a description to the immutable rig that avatars share.
+
+pub mod check;
+mod cycles;
+mod edits;
+pub mod flatten;
+mod hands;
+mod joints;
+mod program;
+mod rates;
+mod reach;
+mod schedule;
+mod slots;
+mod tree;
+pub mod tuning;
+
+use std::sync::Arc;
+
+pub use cycles::carrier_node;
+pub use edits::{Edits, original};
+pub use joints::{Joint, chain_colliders};
+pub use program::{Program, Reading};
+pub use slots::{Hierarchy, Region, Slots};
+pub use tree::Tree;
+pub use tuning::Tuning;
+
+use crate::Result;
+use crate::description::{Description, HandCollider};
+use crate::state::StateLayout;
+
+/// What a description means, before any layout. This is all that the reference solver shares with the compiler.
+#[derive(Debug)]
+pub struct Anatomy {
+    pub tree: Tree,
+    pub joints: joints::Joints,
+    pub cycles: cycles::Cycles,
+    pub hands: Vec<HandCollider>,
+}
+
+impl Anatomy {
+    /// The joints of one chain, parents first.
+    pub fn joints_of(&self, chain: usize) -> &[Joint] {
+        let list = &self.joints.list;
+        &list[list.partition_point(|joint| joint.chain < chain)..list.partition_point(|joint| joint.chain <= chain)]
+    }
+}
+
+/// What a rig holds and what each avatar that wears it costs, for refusing one that is too heavy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RigCost {
+    /// All nodes.
+    pub nodes: usize,
+    /// Unbranched runs of joints.
+    pub chains: usize,
+    /// Bones that swing; a tail is not one.
+    pub joints: usize,
+    /// All colliders, disabled ones too.
+    pub colliders: usize,
+    /// Rows of sixteen joints in a tick. Time grows with this and with `collider_tests`.
+    pub rows: usize,
+    /// Tests of a row against a collider in a tick.
+    pub collider_tests: usize,
+    /// An avatar's state, outputs and poses on the CPU, without skinning matrices.
+    pub bytes_per_avatar: usize,
+}
+
+/// A compiled description. It is immutable and cheap to clone, and is freed when its last clone and avatar are gone.
+#[derive(Clone)]
+pub struct Rig(Arc<Compiled>);
+
+struct Compiled {
+    description: Description,
+    anatomy: Anatomy,
+    program: Program,
+    state: StateLayout,
+    warnings: Vec<String>,
+    hub: Option<usize>,
+    hand_reach: f64,
+    hash: std::sync::OnceLock<u64>,
+}
+
+impl Rig {
+    /// Checks and compiles a description.
+    ///
+    /// # Errors
+    /// An index out of range, a cycle, a number that is not finite, a spring joint that does not descend from the one
+    /// before, or a size past the limits.
+    pub fn compile(description: &Description) -> Result<Self> {
+        check::description(description)?;
+        let mut warnings = Vec::new();
+        let tree = Tree::new(description)?;
+        let joints = joints::Joints::find(description, &tree, &mut warnings)?;
+        let cycles = cycles::Cycles::find(description, &tree, &joints, &mut warnings)?;
+        let anatomy = Anatomy { hands: hands::hand_colliders(description, &tree), tree, joints, cycles };
+        let program = Program::compile(description, &anatomy);
+        let hub = reach::hub(&anatomy);
+        Ok(Self(Arc::new(Compiled {
+            description: description.clone(),
+            state: StateLayout::new(description, &program),
+            hand_reach: reach::of_hands(&anatomy, hub),
+            anatomy,
+            program,
+            warnings,
+            hub,
+            hash: std::sync::OnceLock::new(),
+        })))
+    }
+
+    /// What it was compiled from.
+    pub fn description(&self) -> &Description {
+        &self.0.description
+    }
+
+    /// Where its motion may differ from what the author expects.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    /// Its size, and what an avatar costs.
+    pub fn cost(&self) -> RigCost {
+        let Compiled { description, anatomy, program, state, .. } = &*self.0;
+        let poses = 2 * description.nodes.len() + program.involved.len();
+        RigCost {
+            nodes: description.nodes.len(),
+            chains: anatomy.joints.runs(description.springs.len()),
+            joints: anatomy.joints.list.len(),
+            colliders: description.colliders.len(),
+            rows: program.rows.len(),
+            collider_tests: program.rows.iter().map(|row| row.tests.range().len()).sum(),
+            bytes_per_avatar: 4 * (state.words + state.output_words) + poses * size_of::<crate::Transform>(),
+        }
+    }
+
+    /// Each bone that swings: its node, and its tail in that node's own space at rest.
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = (usize, [f32; 3])> + '_ {
+        let tree = &self.0.anatomy.tree;
+        self.0.anatomy.joints.list.iter().map(|joint| {
+            let local = tree.rest[joint.node].matrix3.inverse() * joint.rest_bone(tree);
+            (joint.node, if local.is_finite() { local.as_vec3().to_array() } else { joint.endpoint })
+        })
+    }
+
+    /// How many nodes each PhysBone covers, which is what VRChat counts for its limits.
+    pub fn physbone_transforms(&self) -> &[usize] {
+        &self.0.anatomy.joints.covered
+    }
+
+    /// Its palms and fingers: the left hand's, then the right's.
+    pub fn hand_colliders(&self) -> &[HandCollider] {
+        &self.0.anatomy.hands
+    }
+
+    /// Identifies its description in snapshots. It is the same on every platform and in every release.
+    pub fn hash(&self) -> u64 {
+        *self.0.hash.get_or_init(|| crate::snapshot::hash_description(&self.0.description))
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn anatomy(&self) -> &Anatomy {
+        &self.0.anatomy
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn state_layout(&self) -> &StateLayout {
+        &self.0.state
+    }
+
+    /// The node that its bounds are centred on; the avatar's origin if `None`.
+    pub(crate) fn hub(&self) -> Option<usize> {
+        self.0.hub
+    }
+
+    pub(crate) fn hand_reach(&self) -> f64 {
+        self.0.hand_reach
+    }
+
+    /// The same for all clones, and unique while one lives.
+    #[doc(hidden)]
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+}
+
+impl std::fmt::Debug for Rig {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_tuple("Rig").field(&self.cost()).finish()
+    }
+}

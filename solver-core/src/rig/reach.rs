@@ -1,0 +1,52 @@
+//! Spheres that hold a rig's chains and hands in any pose that keeps its bones' lengths.
+
+use glam::Vec3;
+
+use super::tuning::{Tuning, solid_of};
+use super::{Anatomy, Rig};
+use crate::layout::row_and_lane;
+
+/// The deepest node that does not swing and has all chains and hands below it.
+pub fn hub(anatomy: &Anatomy) -> Option<usize> {
+    let Anatomy { tree, joints, hands, .. } = anatomy;
+    let mut members = joints.list.iter().map(|joint| joint.node).chain(hands.iter().map(|part| part.node));
+    let first = members.next()?;
+    let common = members.try_fold(first, |hub, node| tree.upwards(hub).find(|&above| tree.contains(above, node)))?;
+    tree.upwards(common).find(|&node| joints.drivers[node].is_none())
+}
+
+/// The length of the path from the hub to each node below it, with each bone's length times `stretch`.
+fn paths(anatomy: &Anatomy, hub: Option<usize>, stretch: impl Fn(usize) -> f64) -> Vec<f64> {
+    let tree = &anatomy.tree;
+    let mut paths = vec![0.0; tree.order.len()];
+    for &node in hub.map_or(&tree.order[..], |hub| &tree.subtree(hub)[1..]) {
+        let position = tree.rest[node].translation;
+        paths[node] = match tree.parents[node] {
+            Some(parent) => paths[parent] + position.distance(tree.rest[parent].translation) * stretch(parent),
+            None => position.length(),
+        };
+    }
+    paths
+}
+
+pub fn of_chains(rig: &Rig, tuning: &Tuning) -> f64 {
+    let (anatomy, program) = (rig.anatomy(), rig.program());
+    let stretch = |node: usize| anatomy.joints.of_node[node].map_or(1.0, |_| tuning.stretch_range(program.place_of_node[node])[1].into());
+    let paths = paths(anatomy, rig.hub(), stretch);
+    let tips = anatomy.joints.list.iter().map(|joint| {
+        let (row, lane) = row_and_lane(program.place_of_node[joint.node]);
+        let radius = tuning.settings[row].radius.0[lane].max(tuning.settings[row].head_radius.0[lane]);
+        paths[joint.node] + f64::from(program.shapes[row].length.0[lane]) * stretch(joint.node) + f64::from(radius)
+    });
+    tips.fold(0.0, f64::max)
+}
+
+pub fn of_hands(anatomy: &Anatomy, hub: Option<usize>) -> f64 {
+    let paths = paths(anatomy, hub, |_| 1.0);
+    let tips = anatomy.hands.iter().map(|part| {
+        let solid = solid_of(&part.shape, false);
+        let farthest = Vec3::from(solid.start).length().max(Vec3::from(solid.end).length());
+        paths[part.node] + f64::from(farthest) * anatomy.tree.rest_size(part.node) + f64::from(solid.radius)
+    });
+    tips.fold(0.0, f64::max)
+}

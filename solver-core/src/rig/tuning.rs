@@ -1,0 +1,305 @@
+//! Compiles settings into rows of constants.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use glam::{DQuat, DVec3, Vec3};
+
+use super::flatten::shape_solid;
+use super::joints::Joint;
+use super::rates::{Factors, share_over};
+use super::{Edits, Rig};
+use crate::description::{
+    ChainOptions, Curved, Immobile, Integration, Limit, LimitType, PhysBone, PhysBoneVersion, Shape, Spring,
+};
+use crate::layout::*;
+
+/// The longest tick of a level of detail, in the world's ticks.
+pub const MAX_STRIDE: u32 = 8;
+/// The most that a bone stretches, as a multiple of its length.
+pub const MAX_STRETCH: f64 = 1e4;
+/// The least of its length that a squished bone keeps, so that it still has a direction.
+pub const MIN_STRETCH: f64 = 1e-4;
+/// The share of a contact's stretch that is left after a sixtieth of a second.
+pub const SLACK_KEEP: f64 = 0.9;
+
+/// The tables of [`crate::layout`] that depend on settings and the tick length.
+#[derive(Debug, Default)]
+pub struct Tuning {
+    pub masks: Vec<RowMasks>,
+    pub settings: Vec<RowSettings>,
+    /// All rows for a stride of 1, then all for 2, up to `strides`.
+    pub rates: Vec<RowRates>,
+    pub strides: u32,
+    /// One for each collider operation.
+    pub colliders: Vec<ColliderSettings>,
+    /// For each involved node, 1 if its input rotation is ignored.
+    pub frozen: Vec<u32>,
+    pub parameters: Vec<ParameterOp>,
+    pub parameter_places: Vec<u32>,
+    /// The PhysBone of each parameter operation.
+    pub parameter_owners: Vec<usize>,
+    pub driven: Vec<Driven>,
+    /// The union of all rows' masks.
+    pub any: RowMasks,
+    /// Whether some joint shows less than all of its simulation.
+    pub blends: bool,
+    /// The farthest that a bone or its radius reaches from the rig's hub, in metres.
+    pub reach: f64,
+}
+
+impl Tuning {
+    /// `tick_length` is in sixtieths of a second.
+    pub fn new(rig: &Rig, edits: &Edits, tick_length: f64, strides: u32) -> Self {
+        let (program, joints) = (rig.program(), &rig.anatomy().joints);
+        let rows = program.rows.len();
+        let mut tuning = Self {
+            masks: vec![RowMasks::default(); rows],
+            settings: vec![RowSettings::default(); rows],
+            rates: vec![RowRates::default(); rows * strides as usize],
+            strides,
+            frozen: vec![0; program.involved.len()],
+            ..Self::default()
+        };
+        for settings in &mut tuning.settings {
+            settings.stretch_range = [Lanes([1.0; LANES]); 2];
+            settings.weight = Lanes([1.0; LANES]);
+        }
+        let springs = rig.description().springs.len();
+        for joint in &joints.list {
+            let place = program.place_of_node[joint.node];
+            let (row, lane) = row_and_lane(place);
+            let rates = tuning.rates[row..].iter_mut().step_by(rows).zip(1..).map(|(rates, stride)| (rates, tick_length * f64::from(stride)));
+            let mut writer = LaneWriter { masks: &mut tuning.masks[row], settings: &mut tuning.settings[row], lane, axis: program.rest_axis(place) };
+            match joint.chain.checked_sub(springs) {
+                None => writer.spring(edits.spring(rig, joint.chain), joint, rates),
+                Some(index) => {
+                    let bone = edits.physbone(rig, index);
+                    writer.physbone(bone, Along::new(joint, joints.longest_paths[index]), edits.posed.contains(&index), rates);
+                    tuning.frozen[program.places[place as usize].involved as usize] = (!bone.is_animated).into();
+                }
+            }
+            tuning.blends |= tuning.settings[row].weight.0[lane] < 1.0;
+        }
+        for masks in &tuning.masks {
+            let any: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut tuning.any));
+            any.iter_mut().zip(bytemuck::cast_slice::<_, u32>(std::slice::from_ref(masks))).for_each(|(all, one)| *all |= one);
+        }
+        tuning.add_colliders(rig, edits);
+        tuning.add_parameters(rig, edits);
+        tuning.add_driven(rig);
+        tuning.reach = super::reach::of_chains(rig, &tuning);
+        tuning
+    }
+
+    /// The rates of all rows for a tick of `stride`.
+    #[inline(always)]
+    pub fn rates_for(&self, stride: u32) -> &[RowRates] {
+        &self.rates[(stride as usize - 1) * self.masks.len()..][..self.masks.len()]
+    }
+
+    /// The least and most stretch at a place.
+    pub fn stretch_range(&self, place: u32) -> [f32; 2] {
+        let (row, lane) = row_and_lane(place);
+        read_lane(&self.settings[row].stretch_range, lane)
+    }
+
+    fn add_colliders(&mut self, rig: &Rig, edits: &Edits) {
+        let program = rig.program();
+        for operation in &program.colliders {
+            let collider = edits.collider(rig, operation.collider as usize);
+            let mut local = solid_of(&collider.shape, collider.inside);
+            local.tails_only = collider.bones_as_spheres.into();
+            local.shape = if collider.enabled { local.shape } else { SHAPE_OFF };
+            let resting = shape_solid(&local, &program.rest_flats[operation.involved as usize]);
+            self.colliders.push(ColliderSettings { resting, local });
+        }
+    }
+
+    fn add_parameters(&mut self, rig: &Rig, edits: &Edits) {
+        let (description, anatomy) = (rig.description(), rig.anatomy());
+        for index in (0..description.physbones.len()).filter(|&index| !edits.physbone(rig, index).parameter.is_empty()) {
+            let joints = anatomy.joints_of(description.springs.len() + index);
+            let start = self.parameter_places.len();
+            // Joints come depth first, so one with any joint below it has the next one below it.
+            let is_end = |at: usize| joints.get(at + 1).is_none_or(|next| !anatomy.tree.contains(joints[at].node, next.node));
+            let (ends, others): (Vec<usize>, Vec<usize>) = (0..joints.len()).partition(|&at| is_end(at));
+            self.parameter_places.extend(ends.iter().chain(&others).map(|&at| rig.program().place_of_node[joints[at].node]));
+            self.parameters.push(ParameterOp { places: Span::new(start, self.parameter_places.len()), end_bones: ends.len() as u32 });
+            self.parameter_owners.push(index);
+        }
+    }
+
+    fn add_driven(&mut self, rig: &Rig) {
+        let (program, anatomy) = (rig.program(), rig.anatomy());
+        let place_of = |node: usize| anatomy.joints.of_node[node].map(|_| program.place_of_node[node]);
+        for &node in &anatomy.tree.order {
+            let stretched_by = anatomy.tree.parents[node].and_then(place_of).filter(|&place| self.stretch_range(place) != [1.0; 2]);
+            if place_of(node).or(stretched_by).is_some() {
+                self.driven.push(Driven {
+                    node: node as u32,
+                    slot: program.slots.of_node[node],
+                    place: place_of(node).unwrap_or(NONE),
+                    stretched_by: stretched_by.unwrap_or(NONE),
+                });
+            }
+        }
+    }
+}
+
+/// A shape as the kernels hold it.
+pub fn solid_of(shape: &Shape, inside: bool) -> Solid {
+    let (start, end, radius, shape) = match *shape {
+        Shape::Sphere { center, radius } => (center, center, radius, SHAPE_SPHERE),
+        Shape::Capsule { start, end, radius } => (start, end, radius, SHAPE_CAPSULE),
+        Shape::Plane { point, normal } => (point, Vec3::from(normal).normalize().to_array(), 0.0, SHAPE_PLANE),
+    };
+    let shape = if inside && shape != SHAPE_PLANE { SHAPE_INSIDE } else { shape };
+    Solid { start, end, radius: radius.max(0.0), shape, tails_only: 0 }
+}
+
+/// Where a PhysBone's joint reads its curves.
+#[derive(Clone, Copy)]
+pub struct Along {
+    force: f64,
+    pub head: f64,
+    pub tail: f64,
+}
+
+impl Along {
+    pub fn new(joint: &Joint, longest_path: usize) -> Self {
+        let (depth, bones) = (joint.index as f64, longest_path as f64);
+        Self { force: depth / (bones - 1.0).max(1.0), head: depth / bones, tail: (depth + 1.0) / bones }
+    }
+
+    fn share(self, number: &Curved) -> f64 {
+        number.at(self.force).clamp(0.0, 1.0)
+    }
+
+    /// The limit of a PhysBone's joint, and the turn of its frame.
+    pub fn limit(self, bone: &PhysBone) -> (Limit, DQuat) {
+        let (angle, yaw) = (bone.max_angle_x.at(self.force) as f32, bone.max_angle_z.at(self.force) as f32);
+        let limit = match bone.limit_type {
+            LimitType::None => return (Limit::None, DQuat::IDENTITY),
+            LimitType::Angle => Limit::Cone { angle },
+            LimitType::Hinge => Limit::Hinge { angle },
+            LimitType::Polar => Limit::Spherical { pitch: angle, yaw },
+        };
+        let [x, y, z] = bone.limit_rotation.each_ref().map(|angle| angle.at(self.force));
+        (limit, DQuat::from_rotation_z(z) * DQuat::from_rotation_y(y) * DQuat::from_rotation_x(x))
+    }
+}
+
+/// The shortest arc from +Y to `axis`, or a half turn about X for −Y.
+pub fn arc_from_y(axis: DVec3) -> DQuat {
+    let axis = axis.normalize();
+    // Axes come from f32 arithmetic, whose noise must not pick the frame of a bone that hangs straight down.
+    if axis.y < 0.0 && axis.x * axis.x + axis.z * axis.z < 1e-10 {
+        return DQuat::from_xyzw(1.0, 0.0, 0.0, 0.0);
+    }
+    DQuat::from_xyzw(axis.z, 0.0, -axis.x, 1.0 + axis.y).normalize()
+}
+
+struct LaneWriter<'a> {
+    masks: &'a mut RowMasks,
+    settings: &'a mut RowSettings,
+    lane: usize,
+    axis: (Vec3, bool),
+}
+
+impl LaneWriter<'_> {
+    fn bit(&self, wanted: bool) -> u32 {
+        u32::from(wanted) << self.lane
+    }
+
+    fn spring<'r>(&mut self, spring: &Spring, joint: &Joint, rates: impl Iterator<Item = (&'r mut RowRates, f64)>) {
+        let (authored, lane) = (&spring.joints[joint.index], self.lane);
+        self.options(&spring.options, spring.options.enabled);
+        self.limit(authored.limit, DQuat::from_array(authored.limit_rotation.map(f64::from)));
+        self.masks.carried |= self.bit(spring.center.is_some());
+        let settings = &mut *self.settings;
+        settings.weight.0[lane] *= f32::from(u8::from(spring.options.enabled));
+        settings.radius.0[lane] = authored.hit_radius.max(0.0);
+        settings.stiffness.0[lane] = authored.stiffness;
+        settings.carry_weight.0[lane] = 1.0;
+        write_lane(&mut settings.gravity, lane, authored.gravity_direction.map(|part| part * authored.gravity_power));
+        for (rates, length) in rates {
+            let factors = Factors::new(1.0 - f64::from(authored.drag).clamp(0.0, 1.0), length);
+            rates.keep.0[lane] = factors.keep as f32;
+            rates.pull.0[lane] = (factors.pushed / 60.0) as f32;
+        }
+    }
+
+    fn physbone<'r>(&mut self, bone: &PhysBone, along: Along, posed: bool, rates: impl Iterator<Item = (&'r mut RowRates, f64)>) {
+        let (enabled, lane, modern) = (bone.options.enabled, self.lane, bone.version == PhysBoneVersion::V1_1);
+        self.options(&bone.options, enabled && !posed);
+        let (limit, turn) = along.limit(bone);
+        self.limit(limit, turn);
+        let immobile = along.share(&bone.immobile);
+        let gravity = bone.gravity.at(along.force).clamp(-1.0, 1.0);
+        let longest = (f64::from(bone.max_stretch.value).min(MAX_STRETCH) * bone.max_stretch.curve.at(along.force)).clamp(0.0, MAX_STRETCH);
+        let range = [(1.0 - along.share(&bone.max_squish)).max(MIN_STRETCH) as f32, (1.0 + longest) as f32];
+        self.masks.holds |= self.bit(if enabled { posed } else { !bone.reset_when_disabled });
+        self.masks.elastic |= self.bit(modern && range != [1.0; 2]);
+        self.masks.carried |= self.bit(immobile > 0.0 && bone.immobile_type == Immobile::AllMotion);
+        self.masks.travels |= self.bit(immobile > 0.0 && bone.immobile_type == Immobile::World);
+        self.masks.own_hands |= self.bit(enabled && !posed && bone.allow_collision.wearer);
+        self.masks.other_hands |= self.bit(enabled && !posed && bone.allow_collision.others);
+        let settings = &mut *self.settings;
+        settings.radius.0[lane] = bone.radius.at(along.tail).max(0.0) as f32;
+        settings.head_radius.0[lane] = bone.radius.at(along.head).max(0.0) as f32;
+        settings.carry_weight.0[lane] = immobile as f32;
+        settings.gravity_turn.0[lane] = if modern { gravity as f32 } else { 0.0 };
+        settings.gravity_falloff.0[lane] = along.share(&bone.gravity_falloff) as f32;
+        write_lane(&mut settings.stretch_range, lane, range);
+
+        // Every model is `keep·v + pull·(target − x) + stiffness·(P(u) − x) + fall·L·down`.
+        let (pull, momentum) = (along.share(&bone.pull), along.share(&bone.momentum));
+        let (keep, stiffness, force) = match bone.integration {
+            Integration::Simplified => (0.99 * along.share(&bone.spring), 0.0, 1.0 - 0.99 * along.share(&bone.spring)),
+            Integration::Advanced => {
+                let stiffness = along.share(&bone.stiffness) * if modern { 1.0 } else { 0.5 };
+                let momentum = momentum * if modern { 1.0 } else { 0.99 };
+                (momentum * (1.0 - pull) * (1.0 - stiffness), stiffness, 1.0 - stiffness)
+            }
+        };
+        let (pull, fall) = (force * pull, if modern { 0.0 } else { force * gravity });
+        for (rates, length) in rates {
+            let factors = Factors::new(keep, length);
+            let pushed = factors.pushed.min(1.0 / pull);
+            rates.keep.0[lane] = factors.keep as f32;
+            rates.pull.0[lane] = (pushed * pull) as f32;
+            rates.follow.0[lane] = (factors.carried * (pull + stiffness)).min(1.0) as f32;
+            rates.stiffness.0[lane] = (pushed * stiffness).min(1.0 - pushed * pull) as f32;
+            rates.gravity.0[lane] = (pushed * fall) as f32;
+            rates.stretch_motion.0[lane] = share_over(along.share(&bone.stretch_motion), length) as f32;
+            rates.grab_movement.0[lane] = (1.0 - share_over(1.0 - along.share(&bone.grab_movement), length)) as f32;
+            rates.slack_keep.0[lane] = share_over(SLACK_KEEP, length) as f32;
+        }
+    }
+
+    fn options(&mut self, options: &ChainOptions, swings: bool) {
+        self.masks.swings |= self.bit(swings);
+        self.masks.continuous |= self.bit(swings && options.continuous);
+        self.masks.world_colliders |= self.bit(swings && options.world_collision);
+        self.settings.wind_response.0[self.lane] = options.wind_response;
+        self.settings.weight.0[self.lane] = options.weight;
+    }
+
+    fn limit(&mut self, limit: Limit, turn: DQuat) {
+        let (angle, yaw) = match limit {
+            Limit::None => return,
+            Limit::Cone { angle } | Limit::Hinge { angle } => (angle, 0.0),
+            Limit::Spherical { pitch, yaw } => (pitch, yaw),
+        };
+        self.masks.limited |= self.bit(true);
+        self.masks.cones |= self.bit(matches!(limit, Limit::Cone { .. }));
+        let (axis, mirrored) = self.axis;
+        // A mirrored frame sees directions negated. Limits are symmetric in X, so a half turn about X does as well.
+        let mirror = if mirrored { DQuat::from_xyzw(1.0, 0.0, 0.0, 0.0) } else { DQuat::IDENTITY };
+        let rotation = arc_from_y(axis.as_dvec3()) * turn.normalize() * mirror;
+        let (sin, cos) = libm::sincos(f64::from(angle).clamp(0.0, PI));
+        let (sin_yaw, cos_yaw) = libm::sincos(f64::from(yaw).clamp(0.0, FRAC_PI_2));
+        write_lane(&mut self.settings.limit_rotation, self.lane, rotation.to_array().map(|part| part as f32));
+        write_lane(&mut self.settings.limit, self.lane, [cos, sin, cos_yaw, sin_yaw].map(|part| part as f32));
+    }
+}

@@ -1,0 +1,139 @@
+//! What a world asks of each back end.
+
+use std::any::Any;
+
+use crate::Result;
+use crate::avatar::{Avatar, FrameInput, Plan};
+use crate::layout::{Measures, Touch};
+use crate::math::Affine;
+use crate::state::Motion;
+use crate::surroundings::Surroundings;
+
+/// Solves the avatars of a world, which it knows by their index.
+pub trait Solver: Any + Send + Sync {
+    /// Gives `index` to an avatar with this motion, in place of whatever had it. On an error nothing changes.
+    fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()>;
+
+    fn remove(&mut self, index: usize);
+
+    /// Takes note of an avatar's new tuning.
+    fn retune(&mut self, _index: usize, _avatar: &Avatar) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs [`Avatar::begin_frame`] and [`Avatar::plan`] on every avatar, and solves the plans or sends them to be.
+    fn step(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, surroundings: &mut Surroundings) -> Result<()>;
+
+    /// What the host found in the last step.
+    fn planning(&self) -> &Planning;
+
+    /// Brings in the newest results that are ready, or waits for the last step's.
+    fn collect(&mut self, _wait: bool) -> Result<()> {
+        Ok(())
+    }
+
+    /// The results that have been brought in, if any.
+    fn report(&self) -> Option<&Report>;
+
+    /// Valid for an avatar whose first frame is not after the report's.
+    fn output<'a>(&'a self, index: usize, avatar: &'a Avatar) -> Output<'a>;
+
+    /// An avatar's motion after the last step. It may wait for a device.
+    fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion>;
+
+    /// An avatar's skinning matrices after the last step. It may wait for a device.
+    fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]>;
+}
+
+/// What the host finds while it plans a frame.
+#[derive(Clone, Debug, Default)]
+pub struct Planning {
+    /// Avatars whose pose was refused, each with the node at fault.
+    pub refused: Vec<(usize, usize)>,
+    /// Avatars with more colliders or hands near them than the settings allow.
+    pub crowded: usize,
+}
+
+impl Planning {
+    pub fn clear(&mut self) {
+        self.refused.clear();
+        self.crowded = 0;
+    }
+}
+
+/// What comes back for a whole frame.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub frame: u64,
+    pub awake: usize,
+    /// Ticks run, summed over avatars.
+    pub avatar_ticks: usize,
+    pub touches: Vec<Touch>,
+    pub touches_dropped: usize,
+}
+
+/// What comes back for one avatar.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Output<'a> {
+    pub asleep: bool,
+    /// Whether it ran a tick in this frame.
+    pub ticked: bool,
+    pub measures: &'a [Measures],
+    /// `None` if poses stay on a device.
+    pub bones: Option<Bones<'a>>,
+}
+
+/// What an avatar's chains show.
+#[derive(Clone, Copy, Debug)]
+pub struct Bones<'a> {
+    /// Local rotations by place.
+    pub rotations: &'a [[f32; 4]],
+    /// By place, counted from the first of a PhysBone.
+    pub stretches: &'a [f32],
+}
+
+impl<'a> Bones<'a> {
+    /// Splits the output words of an avatar with this many rows.
+    #[inline]
+    pub fn from_words(words: &'a [f32], rows: usize) -> Self {
+        let (rotations, stretches) = words.split_at(4 * rows * crate::layout::LANES);
+        Self { rotations: bytemuck::cast_slice(rotations), stretches }
+    }
+
+    /// A driven node's local transform, given the one that it has in the pose under the chains.
+    #[inline]
+    pub fn apply(&self, driven: &crate::layout::Driven, mut local: crate::Transform) -> crate::Transform {
+        if let Some(rotation) = self.rotations.get(driven.place as usize) {
+            local.rotation = *rotation;
+        }
+        if driven.stretched_by != crate::layout::NONE {
+            let stretch = self.stretches[driven.stretched_by as usize + self.stretches.len() - self.rotations.len()];
+            local.translation = local.translation.map(|part| part * stretch);
+        }
+        local
+    }
+}
+
+/// The first half of a frame, on one thread.
+pub fn begin_all(avatars: &mut [Option<Avatar>], frame: &FrameInput, surroundings: &mut Surroundings, planning: &mut Planning) {
+    planning.clear();
+    surroundings.presences.clear();
+    for (index, avatar) in avatars.iter_mut().enumerate() {
+        planning.refused.extend(avatar.as_mut().and_then(|avatar| avatar.begin_frame(frame)).map(|node| (index, node)));
+        if frame.surrounded {
+            surroundings.presences.push(avatar.as_ref().map(Avatar::presence));
+        }
+    }
+    if frame.surrounded {
+        surroundings.index();
+    }
+}
+
+impl Plan {
+    /// Whether a sleeping avatar wakes for it.
+    #[inline]
+    pub fn wakes(&self) -> bool {
+        use crate::layout::{PLAN_DISTURBED, PLAN_MAY_SLEEP};
+        self.flags & (PLAN_DISTURBED | PLAN_MAY_SLEEP) != PLAN_MAY_SLEEP
+    }
+}
