@@ -3,8 +3,8 @@
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use tassel_core::pose::program::{
-    ConstraintRow, KIND_AIM, KIND_ROTATION, LANES, OPPOSITE_SQUARED, ROTATION_WORD, RigHeader, RouteStep, SCALE_WORD,
-    Span, TINY_SQUARED, header,
+    CONSTRAINT_AIM, CONSTRAINT_ROTATION, ConstraintRow, OPPOSITE_SQUARED, POSE_LANES, ROTATION_WORD, RigHeader,
+    RouteStep, SCALE_WORD, Section, TINY_SQUARED, header,
 };
 
 use super::lanes::{Value, lanes_of, load};
@@ -23,15 +23,15 @@ pub fn constrain_late<S: Simd>(simd: S, program: &[u32], pose: &mut [f32]) {
 }
 
 #[inline(always)]
-fn constrain<S: Simd>(simd: S, program: &[u32], rows: Span, pose: &mut [f32]) {
+fn constrain<S: Simd>(simd: S, program: &[u32], rows: Section, pose: &mut [f32]) {
     for row in rows.of::<ConstraintRow>(program) {
         let (rest, axis) = (Value::load(simd, &row.rest), Value::load(simd, &row.axis));
-        let turn = if row.kind == KIND_AIM {
+        let turn = if row.kind == CONSTRAINT_AIM {
             let to_source = source_in_parent(simd, program, row, pose) - Value::gather::<3>(simd, pose, &row.nodes, 0);
             aim(axis, rotate(inverse(rest), to_source))
         } else {
             let (source, unrest) = (rotation_of(simd, pose, &row.sources), Value::load(simd, &row.source_unrest));
-            if row.kind == KIND_ROTATION {
+            if row.kind == CONSTRAINT_ROTATION {
                 multiply(unrest, source)
             } else {
                 let turn = multiply(source, unrest);
@@ -44,7 +44,7 @@ fn constrain<S: Simd>(simd: S, program: &[u32], rows: Span, pose: &mut [f32]) {
 }
 
 #[inline(always)]
-fn rotation_of<S: Simd>(simd: S, pose: &[f32], nodes: &[u32; LANES]) -> Value<S> {
+fn rotation_of<S: Simd>(simd: S, pose: &[f32], nodes: &[u32; POSE_LANES]) -> Value<S> {
     unit_turn(Value::gather::<4>(simd, pose, nodes, ROTATION_WORD))
 }
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, mask32x8};
-use tassel_core::pose::program::LANES;
+use tassel_core::pose::program::POSE_LANES;
 
 /// A quaternion or a vector in each lane. A vector's `w` is zero.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ pub(super) struct Value<S: Simd> {
 }
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, field: &[f32; LANES]) -> f32x8<S> {
+pub(super) fn load<S: Simd>(simd: S, field: &[f32; POSE_LANES]) -> f32x8<S> {
     f32x8::load_array_ref(simd, field)
 }
 
@@ -26,7 +26,7 @@ pub(super) fn lanes_of<S: Simd>(simd: S, bits: u32) -> mask32x8<S> {
 /// The lanes whose bits are set.
 #[inline(always)]
 pub(super) fn each_lane(bits: u32) -> impl Iterator<Item = usize> {
-    (0..LANES).filter(move |lane| bits >> lane & 1 != 0)
+    (0..POSE_LANES).filter(move |lane| bits >> lane & 1 != 0)
 }
 
 impl<S: Simd> Value<S> {
@@ -43,14 +43,14 @@ impl<S: Simd> Value<S> {
 
     /// From three fields or four.
     #[inline(always)]
-    pub fn load<const WIDTH: usize>(simd: S, fields: &[[f32; LANES]; WIDTH]) -> Self {
+    pub fn load<const WIDTH: usize>(simd: S, fields: &[[f32; POSE_LANES]; WIDTH]) -> Self {
         let w = if WIDTH == 4 { load(simd, &fields[WIDTH - 1]) } else { f32x8::splat(simd, 0.0) };
         Self { x: load(simd, &fields[0]), y: load(simd, &fields[1]), z: load(simd, &fields[2]), w }
     }
 
     /// Reads `WIDTH` words of `pose` for each lane, starting `skip` words after that lane's own.
     #[inline(always)]
-    pub fn gather<const WIDTH: usize>(simd: S, pose: &[f32], words: &[u32; LANES], skip: u32) -> Self {
+    pub fn gather<const WIDTH: usize>(simd: S, pose: &[f32], words: &[u32; POSE_LANES], skip: u32) -> Self {
         let mut halves = [[f32x4::splat(simd, 0.0); 4]; 2];
         for (lane, word) in words.iter().enumerate() {
             let mut value = [0.0; 4];
@@ -64,7 +64,7 @@ impl<S: Simd> Value<S> {
 
     /// The reverse of [`gather`](Self::gather), for the lanes whose bits are set.
     #[inline(always)]
-    pub fn scatter<const WIDTH: usize>(self, pose: &mut [f32], words: &[u32; LANES], skip: u32, bits: u32) {
+    pub fn scatter<const WIDTH: usize>(self, pose: &mut [f32], words: &[u32; POSE_LANES], skip: u32, bits: u32) {
         let (x, y, z, w) = (self.x.split(), self.y.split(), self.z.split(), self.w.split());
         let halves = [transpose([x.0, y.0, z.0, w.0]), transpose([x.1, y.1, z.1, w.1])];
         for (lane, word) in words.iter().enumerate() {

@@ -2,21 +2,21 @@
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use tassel_core::pose::program::{ChannelRow, LANES, LayerHeader, LayerPass, Span, header};
+use tassel_core::pose::program::{ChannelRow, LayerHeader, LayerPass, POSE_LANES, Section, header};
 
 use super::lanes::{Value, lanes_of};
 use super::rotation::{multiply, slerp, unit_turn};
 
-const ALL_LANES: u32 = (1 << LANES) - 1;
+const ALL_LANES: u32 = (1 << POSE_LANES) - 1;
 
 /// Plays a layer program over `input`, and writes every value that any of its layers has to `posed`.
 #[inline(always)]
 pub fn play_layers<S: Simd>(simd: S, program: &[u32], controls: &[f32], input: &[f32], posed: &mut [f32]) {
     for row in header::<LayerHeader>(program).rows.of::<ChannelRow>(program) {
         if row.width == 4 {
-            play_row::<S, 4>(simd, program, row, controls, input).scatter::<4>(posed, &row.words, 0, ALL_LANES);
+            play_row::<S, 4>(simd, program, row, controls, input).scatter::<4>(posed, &row.values, 0, ALL_LANES);
         } else {
-            play_row::<S, 3>(simd, program, row, controls, input).scatter::<3>(posed, &row.words, 0, ALL_LANES);
+            play_row::<S, 3>(simd, program, row, controls, input).scatter::<3>(posed, &row.values, 0, ALL_LANES);
         }
     }
 }
@@ -37,7 +37,7 @@ fn play_row<S: Simd, const WIDTH: usize>(
         passes.iter().rposition(|pass| pass.lanes == ALL_LANES && pass.additive == 0 && weights(pass) == (1.0, 1.0));
     let mut value = Value::zero(simd);
     if covering.is_none() {
-        value = Value::gather::<WIDTH>(simd, input, &row.words, 0);
+        value = Value::gather::<WIDTH>(simd, input, &row.values, 0);
         if WIDTH == 4 {
             value = unit_turn(value);
         }
@@ -82,7 +82,7 @@ fn blend<S: Simd, const WIDTH: usize>(from: Value<S>, to: Value<S>, weight: f32)
 fn sample<S: Simd, const WIDTH: usize>(simd: S, program: &[u32], pass: &LayerPass, time: f32) -> Value<S> {
     let times = pass.times.of::<f32>(program);
     let count = (pass.times.count - 1) * pass.degree + 1;
-    let fields = Span { start: pass.points, count: count * WIDTH as u32 }.of::<[f32; LANES]>(program);
+    let fields = Section { start: pass.points, count: count * WIDTH as u32 }.of::<[f32; POSE_LANES]>(program);
     let points = fields.as_chunks::<WIDTH>().0;
     if time >= times[times.len() - 1] {
         return Value::load(simd, &points[points.len() - 1]);

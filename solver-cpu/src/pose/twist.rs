@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_1_PI, PI};
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use tassel_core::pose::program::{LANES, RigHeader, TINY_SQUARED, TwistRow, TwistStep, header};
+use tassel_core::pose::program::{POSE_LANES, RigHeader, TINY_SQUARED, TwistRow, TwistStep, header};
 
 use super::lanes::{Value, each_lane, lanes_of, load};
 use super::rotation::{arctangent, has_direction, inverse, multiply, rotate, turn_about, unit_turn};
@@ -95,7 +95,7 @@ fn measure_twist<S: Simd>(
     let along = turn.dot3(axis);
     let mut half_angle = arctangent(turn.w.simd_lt(0.0).select(-along, along), turn.w.abs());
     if row.following != 0 {
-        let mut last = [0.0; LANES];
+        let mut last = [0.0; POSE_LANES];
         each_lane(row.following).for_each(|lane| last[lane] = angles[row.states[lane] as usize]);
         let turns = ((load(simd, &last) * 0.5 - half_angle) * FRAC_1_PI).round_ties_even();
         half_angle = lanes_of(simd, row.following).select(half_angle + turns * PI, half_angle);

@@ -6,13 +6,15 @@ use bytemuck::Zeroable;
 use glam::DVec3;
 
 use super::schedule::{Job, in_use, schedule};
-use super::{Blob, ConstraintRow, KIND_AIM, KIND_ROLL, KIND_ROTATION, NODE_WORDS, RouteStep, Span, set_lane};
+use super::{
+    Blob, CONSTRAINT_AIM, CONSTRAINT_ROLL, CONSTRAINT_ROTATION, ConstraintRow, NODE_WORDS, RouteStep, Section, set_lane,
+};
 use crate::description::ConstraintKind;
 use crate::pose::constraints::ConstraintStep;
 use crate::pose::skeleton::axis_vector;
 
 /// Adds the [`ConstraintRow`]s of `steps`, which are in dependency order.
-pub(super) fn push_constraints(blob: &mut Blob, steps: &[&ConstraintStep], slot_of_node: &[u32]) -> Span {
+pub(super) fn push_constraints(blob: &mut Blob, steps: &[&ConstraintStep], slot_of_node: &[u32]) -> Section {
     let word = |node: usize| slot_of_node[node] * NODE_WORDS;
     let written: BTreeSet<usize> = steps.iter().map(|step| step.constraint.node).collect();
     let job = |step: &&ConstraintStep| Job {
@@ -48,8 +50,8 @@ pub(super) fn push_constraints(blob: &mut Blob, steps: &[&ConstraintStep], slot_
 
 fn kind_and_axis(step: &ConstraintStep) -> (u32, DVec3) {
     match step.constraint.kind {
-        ConstraintKind::Rotation => (KIND_ROTATION, DVec3::ZERO),
-        ConstraintKind::Roll(axis) => (KIND_ROLL, axis_vector(axis)),
-        ConstraintKind::Aim(axis) => (KIND_AIM, axis_vector(axis)),
+        ConstraintKind::Rotation => (CONSTRAINT_ROTATION, DVec3::ZERO),
+        ConstraintKind::Roll(axis) => (CONSTRAINT_ROLL, axis_vector(axis)),
+        ConstraintKind::Aim(axis) => (CONSTRAINT_AIM, axis_vector(axis)),
     }
 }

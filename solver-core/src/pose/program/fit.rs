@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec4};
 
-use super::LANES;
+use super::POSE_LANES;
 use crate::clip::Clip;
 use crate::pose::bind::Channel;
 
@@ -13,12 +13,12 @@ const TOLERANCE: f64 = 1e-6;
 /// A span is halved no more often than this; only a curve through the zero quaternion gets that far.
 const MAX_HALVINGS: u32 = 10;
 
-type Point = [DVec4; LANES];
+type Point = [DVec4; POSE_LANES];
 
 /// What one layer writes to one row.
 pub(super) struct RowSource<'a> {
     pub clip: &'a Clip,
-    pub channels: [Option<&'a Channel>; LANES],
+    pub channels: [Option<&'a Channel>; POSE_LANES],
     pub is_rotation: bool,
     pub additive: bool,
 }
@@ -28,7 +28,7 @@ pub(super) struct Keys {
     pub times: Vec<f32>,
     pub degree: usize,
     /// For each point, each component's lanes.
-    pub points: Vec<[f32; LANES]>,
+    pub points: Vec<[f32; POSE_LANES]>,
 }
 
 struct Fitter<'a> {
@@ -49,7 +49,7 @@ pub(super) fn fit(source: &RowSource, room: usize) -> Result<Keys, &'static str>
 
     let degree = if channels().all(|channel| channel.is_straight(source.clip)) { 1 } else { 3 };
     let keys = Keys { times: vec![0.0], degree, points: Vec::new() };
-    let mut fitter = Fitter { source, first: None, last: [DVec4::W; LANES], keys };
+    let mut fitter = Fitter { source, first: None, last: [DVec4::W; POSE_LANES], keys };
     fitter.first = source.additive.then(|| fitter.sample(0.0, 0.0, &fitter.last));
     fitter.push_point(fitter.sample(0.0, 0.0, &fitter.last));
     let mut start = 0.0;
@@ -60,7 +60,7 @@ pub(super) fn fit(source: &RowSource, room: usize) -> Result<Keys, &'static str>
             fitter.keys.times.push(end);
             (0..degree).for_each(|_| fitter.push_point(after));
         }
-        if fitter.keys.points.len() * LANES > room {
+        if fitter.keys.points.len() * POSE_LANES > room {
             return Err("the layers' clips are too long: baked, they would take more than 128 MiB");
         }
         start = end;
@@ -101,7 +101,8 @@ impl Fitter<'_> {
                 points[index] = self.sample(within, time(index as f64 / degree as f64), &points[index - 1]);
             }
             let fits = if degree == 1 {
-                !self.source.is_rotation || (0..LANES).all(|lane| points[0][lane].dot(points[1][lane]) >= WIDEST_ARC)
+                !self.source.is_rotation
+                    || (0..POSE_LANES).all(|lane| points[0][lane].dot(points[1][lane]) >= WIDEST_ARC)
             } else {
                 [0.13, 0.5, 0.87].into_iter().all(|share| {
                     let guess = self.cubic(&points, share);

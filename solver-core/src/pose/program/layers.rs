@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::fit::{RowSource, fit};
-use super::{Blob, ChannelRow, LANES, LayerHeader, LayerPass, NODE_WORDS, ROTATION_WORD, SCALE_WORD, Span, slots_of};
+use super::{
+    Blob, ChannelRow, LayerHeader, LayerPass, NODE_WORDS, POSE_LANES, ROTATION_WORD, SCALE_WORD, Section, slots_of,
+};
 use crate::clip::Property;
 use crate::pose::bind::{Target, place_of};
 use crate::pose::{Binding, Controls};
@@ -26,7 +28,7 @@ impl LayerProgram {
         let targets = sorted_targets(binding);
         let is_rotation = |target: &Target| target.property == Property::Rotation;
         let groups = targets.chunk_by(|a, b| is_rotation(a) == is_rotation(b));
-        let rows = groups.flat_map(|group| group.chunks(LANES)).map(|targets| compiler.row(targets));
+        let rows = groups.flat_map(|group| group.chunks(POSE_LANES)).map(|targets| compiler.row(targets));
         let rows = rows.collect::<Result<Vec<_>>>()?;
         let header = LayerHeader { rows: compiler.blob.push(&rows) };
         Ok(Self { words: compiler.blob.finish(header), slots: slots_of(binding.nodes(), slot_of_node) })
@@ -63,17 +65,17 @@ struct Compiler<'a> {
     slot_of_node: &'a [u32],
     blob: Blob,
     /// Rows of one clip mostly have the same times, and share them in the cache.
-    timelines: BTreeMap<Vec<u32>, Span>,
+    timelines: BTreeMap<Vec<u32>, Section>,
 }
 
 impl Compiler<'_> {
     fn row(&mut self, used: &[Target]) -> Result<ChannelRow> {
-        let targets: [Target; LANES] = std::array::from_fn(|lane| used[lane.min(used.len() - 1)]);
+        let targets: [Target; POSE_LANES] = std::array::from_fn(|lane| used[lane.min(used.len() - 1)]);
         let is_rotation = used[0].property == Property::Rotation;
         let mut passes = Vec::new();
         for layer in &self.binding.layers {
             let channels = targets.map(|target| layer.channels.get(&target));
-            let lanes = (0..LANES).filter(|&lane| channels[lane].is_some()).map(|lane| 1 << lane).sum();
+            let lanes = (0..POSE_LANES).filter(|&lane| channels[lane].is_some()).map(|lane| 1 << lane).sum();
             if lanes == 0 {
                 continue;
             }
@@ -97,7 +99,7 @@ impl Compiler<'_> {
             self.slot_of_node[target.node] * NODE_WORDS + [0, ROTATION_WORD, SCALE_WORD][target.property as usize]
         };
         Ok(ChannelRow {
-            words: targets.map(word),
+            values: targets.map(word),
             lanes: (1 << used.len()) - 1,
             width: if is_rotation { 4 } else { 3 },
             passes: self.blob.push(&passes),

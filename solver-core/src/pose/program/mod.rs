@@ -27,14 +27,14 @@ struct Blob {
 impl Blob {
     /// Leaves room for a header.
     fn new() -> Self {
-        Self { words: vec![0; SECTION] }
+        Self { words: vec![0; SECTION_WORDS] }
     }
 
-    fn push<T: Pod>(&mut self, records: &[T]) -> Span {
+    fn push<T: Pod>(&mut self, records: &[T]) -> Section {
         let start = self.words.len() as u32;
         self.words.extend(bytemuck::cast_slice::<T, u32>(records));
-        self.words.resize(self.words.len().next_multiple_of(SECTION), 0);
-        Span { start, count: records.len() as u32 }
+        self.words.resize(self.words.len().next_multiple_of(SECTION_WORDS), 0);
+        Section { start, count: records.len() as u32 }
     }
 
     fn finish<T: Pod>(mut self, header: T) -> Vec<u32> {
@@ -52,7 +52,7 @@ fn slots_of(nodes: impl IntoIterator<Item = usize>, slot_of_node: &[u32]) -> Vec
 }
 
 /// Writes one lane of a record that is laid out field by field.
-fn set_lane<const N: usize>(fields: &mut [[f32; LANES]; N], lane: usize, value: [f64; N]) {
+fn set_lane<const N: usize>(fields: &mut [[f32; POSE_LANES]; N], lane: usize, value: [f64; N]) {
     for (field, value) in fields.iter_mut().zip(value) {
         field[lane] = value as f32;
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::LANES;
+use super::POSE_LANES;
 
 /// A constraint or a twist chain.
 pub(super) struct Job {
@@ -13,7 +13,7 @@ pub(super) struct Job {
 }
 
 /// Rows of indices into `jobs`. Jobs that are linked by a contested node keep their order, in one lane.
-pub(super) fn schedule(jobs: &[Job]) -> Vec<[Option<usize>; LANES]> {
+pub(super) fn schedule(jobs: &[Job]) -> Vec<[Option<usize>; POSE_LANES]> {
     let mut leaders: Vec<usize> = (0..jobs.len()).collect();
     let mut first_users = BTreeMap::new();
     for (index, job) in jobs.iter().enumerate() {
@@ -28,9 +28,9 @@ pub(super) fn schedule(jobs: &[Job]) -> Vec<[Option<usize>; LANES]> {
         let leader = leader_of(&mut leaders, index);
         groups.entry((jobs[leader].kind, leader)).or_default().push(index);
     }
-    let mut queues: [VecDeque<usize>; LANES] = Default::default();
+    let mut queues: [VecDeque<usize>; POSE_LANES] = Default::default();
     for group in groups.into_values() {
-        let shortest = (0..LANES).min_by_key(|&lane| queues[lane].len()).unwrap_or(0);
+        let shortest = (0..POSE_LANES).min_by_key(|&lane| queues[lane].len()).unwrap_or(0);
         queues[shortest].extend(group);
     }
     let mut rows = Vec::new();
@@ -49,6 +49,9 @@ fn leader_of(leaders: &mut [usize], mut job: usize) -> usize {
 }
 
 /// The lanes of a row that are in use, each with its job.
-pub(super) fn in_use<'a, T>(row: &'a [Option<usize>; LANES], jobs: &'a [T]) -> impl Iterator<Item = (usize, &'a T)> {
+pub(super) fn in_use<'a, T>(
+    row: &'a [Option<usize>; POSE_LANES],
+    jobs: &'a [T],
+) -> impl Iterator<Item = (usize, &'a T)> {
     row.iter().enumerate().filter_map(|(lane, job)| Some((lane, &jobs[(*job)?])))
 }

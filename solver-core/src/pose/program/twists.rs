@@ -4,14 +4,14 @@ use bytemuck::Zeroable;
 use glam::DQuat;
 
 use super::schedule::{Job, in_use, schedule};
-use super::{Blob, NODE_WORDS, ROTATION_WORD, Span, TwistRow, TwistStep, set_lane};
+use super::{Blob, NODE_WORDS, ROTATION_WORD, Section, TwistRow, TwistStep, set_lane};
 use crate::description::Dispersal;
 use crate::pose::TwistPlan;
 use crate::pose::skeleton::axis_vector;
 use crate::pose::twists::TwistChain;
 
 /// Adds the [`TwistRow`]s of the chains that are enabled.
-pub(super) fn push_twists(blob: &mut Blob, plan: &TwistPlan, slot_of_node: &[u32]) -> Span {
+pub(super) fn push_twists(blob: &mut Blob, plan: &TwistPlan, slot_of_node: &[u32]) -> Section {
     let chains: Vec<_> =
         plan.chains.iter().enumerate().filter(|(_, chain)| chain.twist.enabled && chain.turning > 0).collect();
     let jobs: Vec<_> = chains.iter().map(|(_, chain)| Job { kind: 0, contested: chain.turned().collect() }).collect();
