@@ -11,6 +11,7 @@
 
 mod asset;
 mod clip_reference;
+mod blend;
 mod error;
 mod fbx;
 mod format;
@@ -84,7 +85,7 @@ fn read(source: &Source) -> Result<Asset> {
         Format::Unity => unity::read(source)?,
         Format::UnityPackage => unity::read_package(source)?,
         Format::Fbx => fbx::read(source)?,
-        Format::Blend => return Err(Error::new(format!("{format} files are not supported"))),
+        Format::Blend => blend::read(source)?,
     };
     Asset::new(format, contents, source.options)
 }
