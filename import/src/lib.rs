@@ -10,8 +10,8 @@
 //! ```
 
 mod asset;
-mod clip_reference;
 mod blend;
+mod clip_reference;
 mod error;
 mod fbx;
 mod format;
@@ -31,6 +31,7 @@ pub use clip_reference::{LoadedClip, load_clip};
 pub use error::{Error, Result};
 pub use format::Format;
 pub use tassel_humanoid::{Choice, Humanoid, NotHumanoid, Stance};
+pub use unity::load_mask;
 
 use asset::Contents;
 use source::Source;

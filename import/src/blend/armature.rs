@@ -36,7 +36,8 @@ impl<'a> Armature<'a> {
         if bones.is_empty() || !bones.iter().all(|bone| bone.rest.inverse().is_finite()) {
             return Err(Error::at(name, format!("its bones are linked from {library}: load that file instead")));
         }
-        warnings.push(format!("the bones of {name} are linked from {library}; they are read as last seen by this file"));
+        warnings
+            .push(format!("the bones of {name} are linked from {library}; they are read as last seen by this file"));
         Ok(Self { object, bones })
     }
 

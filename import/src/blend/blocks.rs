@@ -34,7 +34,8 @@ pub(super) fn split(bytes: &[u8]) -> Result<(Machine, Vec<Block<'_>>)> {
     let head_size = if is_large { 32 } else { 16 + machine.pointer_size };
     let mut blocks = Vec::new();
     while !bytes[offset..].starts_with(b"ENDB") {
-        let cut_short = || Error::at(format!("byte {offset}"), "a block runs past the end: the file is cut short or damaged");
+        let cut_short =
+            || Error::at(format!("byte {offset}"), "a block runs past the end: the file is cut short or damaged");
         let (head, rest) = bytes[offset..].split_at_checked(head_size).ok_or_else(cut_short)?;
         let address_end = 8 + machine.pointer_size;
         let (size, layout) = if is_large { (16..24, 4..8) } else { (4..8, address_end..address_end + 4) };

@@ -11,7 +11,9 @@ pub(super) fn unpack(bytes: &[u8], limit: u64) -> Result<Cow<'_, [u8]>> {
     let mut unpacked = Vec::new();
     let room = limit.saturating_add(1);
     let (kind, outcome) = match bytes {
-        [0x1F, 0x8B, ..] => ("gzip", flate2::read::GzDecoder::new(bytes).take(room).read_to_end(&mut unpacked).map(drop)),
+        [0x1F, 0x8B, ..] => {
+            ("gzip", flate2::read::GzDecoder::new(bytes).take(room).read_to_end(&mut unpacked).map(drop))
+        }
         [0x28, 0xB5, 0x2F, 0xFD, ..] => ("Zstandard", read_frames(bytes, room, &mut unpacked)),
         _ => return Ok(Cow::Borrowed(bytes)),
     };

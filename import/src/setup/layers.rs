@@ -12,7 +12,7 @@ use tassel_core::pose::{Animator, Blend, BodyPart, Layer, Mask, Playable};
 use super::Setup;
 use super::names::all_nodes;
 use super::value::Value;
-use crate::{Asset, Result, clip_reference};
+use crate::{Asset, Options, Result, clip_reference, load_mask};
 
 /// Reads each file once, however many layers name it.
 pub(super) struct Files<'a> {
@@ -70,7 +70,7 @@ pub(super) fn layer(section: Value, files: &mut Files, setup: &mut Setup) -> Res
 
 fn mask(value: Value, files: &Files, nodes: &[Node]) -> Result<Mask> {
     if let Some(written) = value.as_text() {
-        return Err(value.error(format!("{} cannot be read", files.path(written).display())));
+        return load_mask(files.path(written), &Options::default()).map_err(|error| value.error(error));
     }
     let table = value.table(&["body", "disabled"])?;
     let parts: Vec<_> = BodyPart::ALL.iter().map(|&part| (part.name(), part)).collect();

@@ -1,12 +1,15 @@
-//! Unity's prefabs, scenes and packages.
+//! Unity's prefabs, scenes, packages, clips and masks.
 //!
 //! A file is split into [`documents`] and reduced to a [`prefab`]. Its instances, found through the [`library`], are
 //! expanded into a [`scene`], from which come the [`skeleton`] and the [`components`].
 
+mod clip;
+mod clip_curve;
 mod components;
 mod documents;
 mod field;
 mod library;
+mod mask;
 mod model;
 mod overrides;
 mod package;
@@ -20,6 +23,7 @@ mod yaml;
 use std::rc::Rc;
 
 use library::{Library, Store};
+pub use mask::load_mask;
 use prefab::Prefab;
 use scene::Scene;
 use skeleton::Skeleton;
@@ -36,6 +40,9 @@ pub(crate) fn read(source: &Source) -> Result<Contents> {
     };
     let prefab = Prefab::read(&documents)?;
     if prefab.objects.is_empty() && prefab.instances.is_empty() {
+        if documents.iter().any(|document| document.class == clip::CLASS) {
+            return clip::read(&documents);
+        }
         let cause = format!("there are no game objects: the file starts with a {}", quoted(first.class_name()));
         return Err(Error::at_line(first.line, cause));
     }

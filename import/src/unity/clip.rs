@@ -1,0 +1,146 @@
+//! The transform curves of an `AnimationClip`.
+//!
+//! A clip names its nodes by path and has no skeleton, so it is given one: an unnamed top node, which stands for the
+//! avatar, and a node for each step of each path.
+
+use std::collections::{BTreeMap, HashMap};
+
+use tassel_core::Transform;
+use tassel_core::clip::{Property, Track};
+use tassel_core::description::{Description, MAX_DEPTH};
+
+use super::clip_curve::{Curve, Meaning};
+use super::documents::Document;
+use super::field::Field;
+use crate::hierarchy::{check_node_count, quoted};
+use crate::{Contents, Result};
+
+/// The class of an `AnimationClip`.
+pub(super) const CLASS: u32 = 74;
+/// The most keys that one file's curves may be sampled to.
+const MAX_KEYS: usize = 1 << 22;
+
+const LISTS: [(&str, Meaning); 4] = [
+    ("m_RotationCurves", Meaning::Quaternion),
+    ("m_EulerCurves", Meaning::Euler),
+    ("m_PositionCurves", Meaning::Position),
+    ("m_ScaleCurves", Meaning::Scale),
+];
+
+pub(super) fn read(documents: &[Document]) -> Result<Contents> {
+    let mut reader = Reader { contents: Contents::default(), children: HashMap::new(), key_count: 0 };
+    reader.contents.description.add_node("", None, Transform::IDENTITY);
+    for document in documents.iter().filter(|document| document.class == CLASS) {
+        reader.read_clip(Field::alone(&document.fields()?))?;
+    }
+    let Contents { description, animations, .. } = &mut reader.contents;
+    rest_at_first_keys(description, animations.first().map_or(&[], |(_, tracks)| tracks));
+    Ok(reader.contents)
+}
+
+struct Reader {
+    contents: Contents,
+    /// Each node, by its parent and name.
+    children: HashMap<(usize, String), usize>,
+    key_count: usize,
+}
+
+impl Reader {
+    fn read_clip(&mut self, clip: Field) -> Result<()> {
+        // It follows the transform curves in every version, so a file with it has them all.
+        clip.require("m_FloatCurves")?;
+        let stop = clip.get("m_AnimationClipSettings").and_then(|settings| settings.get("m_StopTime"));
+        let stop = stop.map_or(Ok(0.0), Field::number)?;
+        let mut tracks = BTreeMap::new();
+        for (list, meaning) in LISTS {
+            for entry in clip.list(list)? {
+                let curve = entry.require("curve")?;
+                let Some(keys) = Curve::read(curve, meaning, stop)? else { continue };
+                self.key_count += keys.sampled_len();
+                if self.key_count > MAX_KEYS {
+                    return Err(curve.error(format!("the curves need more than {MAX_KEYS} keys")));
+                }
+                let track = keys.track(self.node(entry.require("path")?)?);
+                if !track.values.as_flattened().iter().all(|value| value.is_finite()) {
+                    return Err(curve.error("its slopes are too steep to stay finite"));
+                }
+                tracks.insert((track.node, track.property), track);
+            }
+        }
+        let name = clip.label("m_Name");
+        for omission in omissions(clip, tracks.is_empty())? {
+            self.contents.warnings.push(format!("clip {}: {omission}", quoted(name)));
+        }
+        self.contents.animations.push((name.into(), tracks.into_values().collect()));
+        Ok(())
+    }
+
+    /// The node at `path`, made if it is new.
+    fn node(&mut self, path: Field) -> Result<usize> {
+        let text = path.value.text().ok_or_else(|| path.error("expected text"))?;
+        let description = &mut self.contents.description;
+        let mut node = 0;
+        for (depth, name) in text.split('/').filter(|_| !text.is_empty()).enumerate() {
+            if depth == MAX_DEPTH {
+                return Err(path.error(format!("nodes are nested past the depth limit of {MAX_DEPTH}")));
+            }
+            let add = || description.add_node(name, Some(node), Transform::IDENTITY);
+            node = *self.children.entry((node, name.into())).or_insert_with(add);
+        }
+        check_node_count(description.nodes.len()).map(|()| node)
+    }
+}
+
+/// What the clip does to a skeleton, and is not played.
+fn omissions(clip: Field, has_no_tracks: bool) -> Result<Vec<String>> {
+    let mut omissions = Vec::new();
+    let floats = clip.list("m_FloatCurves")?;
+    let muscles: Vec<_> = floats.iter().filter(|curve| is_muscle(**curve)).collect();
+    if let Some(first) = muscles.first() {
+        let (count, example) = (muscles.len(), quoted(first.label("attribute")));
+        omissions.push(format!(
+            "its {count} muscle curves, such as {example}, are left out: export the animation as FBX or glTF to play them"
+        ));
+    }
+    if let count @ 1.. = clip.list("m_CompressedRotationCurves")?.len() {
+        omissions.push(format!("its {count} compressed rotation curves are left out: save it without compression"));
+    }
+    if has_no_tracks && omissions.is_empty() {
+        omissions.push("it has no transform curves, so it moves no node".into());
+    }
+    Ok(omissions)
+}
+
+/// An animator's curves are its muscles, its root and IK goals, and its parameters.
+fn is_muscle(curve: Field) -> bool {
+    const ANIMATOR: &str = "95";
+    const MARKS: [&str; 14] = [
+        "Front-Back",
+        "Left-Right",
+        "Down-Up",
+        "Up-Down",
+        "In-Out",
+        " Stretch",
+        "Spread",
+        "Jaw Close",
+        "RootT.",
+        "RootQ.",
+        "FootT.",
+        "FootQ.",
+        "HandT.",
+        "HandQ.",
+    ];
+    curve.label("classID") == ANIMATOR && MARKS.iter().any(|mark| curve.label("attribute").contains(mark))
+}
+
+fn rest_at_first_keys(description: &mut Description, tracks: &[Track]) {
+    for track in tracks {
+        let Some([x, y, z, w]) = track.sample(0.0) else { continue };
+        let rest = &mut description.nodes[track.node].rest;
+        match track.property {
+            Property::Translation => rest.translation = [x, y, z],
+            Property::Rotation => rest.rotation = [x, y, z, w],
+            Property::Scale => rest.scale = [x, y, z],
+        }
+    }
+}
