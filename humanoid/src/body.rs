@@ -36,13 +36,22 @@ pub(crate) fn find(tree: &Tree) -> Result<(Body, usize), String> {
     let with_arms = |legs: Pair| arms.iter().take(512).filter_map(move |&arms| Body::new(tree, legs, arms));
     let mut bodies: Vec<Body> = legs.into_iter().take(96).flat_map(with_arms).collect();
     bodies.sort_by_key(|body| (body.score * -1e3).round() as i64);
-    let headed = bodies.into_iter().take(16).map(|body| (body, head::find(tree, &body)));
-    let (body, head) = best(headed, |(body, head)| body.score + head.map_or(-6.0, |(_, score)| score))
+    let headed: Vec<_> = bodies.iter().take(16).map(|&body| (body, head::find(tree, &body))).collect();
+    let total = |(body, head): &(Body, Option<(usize, f64)>)| body.score + head.map_or(-6.0, |(_, score)| score);
+    let &winner = best(&headed, |entry| total(entry))
         .ok_or("it has no spine with a pair of legs at one end and a pair of arms at the other")?;
+    // Copies of a skeleton differ by rounding, and the first is the original.
+    let copies = headed.iter().filter(|entry| total(entry) > total(&winner) - 0.01);
+    let (body, head) = copies.min_by_key(|(body, _)| tree.rank(body.base)).copied().unwrap_or(winner);
     body.check_posture(tree)?;
     body.check_names(tree)?;
     if !body.is_named() {
         body.check_shape(tree)?;
+        // A beast's forelegs, neck and whiskers can pass for legs, trunk and arms.
+        let is_whole = |whole: &&Body| {
+            body.legs.is(&whole.arms) && whole.height > 0.5 * body.legs.length() && whole.is_on_all_fours(tree)
+        };
+        bodies.iter().find(is_whole).map_or(Ok(()), |whole| whole.check_posture(tree))?;
     }
     let (head, _) = head.ok_or_else(|| format!("it has no head above {}", tree.mention(body.arms.fork)))?;
     Ok((body, head))
@@ -91,14 +100,18 @@ impl Body {
         level(&self.legs).dot(level(&self.arms)).abs()
     }
 
+    fn is_on_all_fours(&self, tree: &Tree) -> bool {
+        let direction = |pair: &Pair| (pair.centre(tree, 2) - pair.centre(tree, 0)).normalize_or_zero();
+        self.uprightness(tree).abs() <= 0.6 && direction(&self.legs).dot(direction(&self.arms)) > 0.7
+    }
+
     fn check_posture(&self, tree: &Tree) -> Result<(), String> {
         let uprightness = self.uprightness(tree);
         if uprightness > 0.6 {
             return Ok(());
         }
-        let direction = |pair: &Pair| (pair.centre(tree, 2) - pair.centre(tree, 0)).normalize_or_zero();
         let degrees = uprightness.clamp(-1.0, 1.0).acos().to_degrees();
-        if direction(&self.legs).dot(direction(&self.arms)) > 0.7 {
+        if self.is_on_all_fours(tree) {
             Err(format!("it stands on four legs: both pairs of limbs point one way, {degrees:.0}° from the spine"))
         } else if self.is_named() {
             Ok(())

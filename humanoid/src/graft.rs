@@ -29,6 +29,10 @@ pub(crate) fn parents(tree: &Tree) -> Option<Vec<usize>> {
     let trunk = chains.get(&Chain::Trunk)?;
     let (hips, head) = (*trunk.first()?, *trunk.last()?);
     let height = |node: usize| tree.offset(hips, node).dot(tree.offset(hips, head));
+    // A bone just above the named hips may already carry both them and the legs.
+    let is_pelvis = |node: usize| {
+        node != tree.top() && tree.contains(node, hips) && tree.distance(node, hips) < 0.3 * tree.distance(hips, head)
+    };
 
     let mut parents: Vec<usize> = (0..tree.top()).map(|node| tree.parent(node)).collect();
     let mut changed = false;
@@ -42,6 +46,7 @@ pub(crate) fn parents(tree: &Tree) -> Option<Vec<usize>> {
         nodes.windows(2).for_each(|link| hang(link[1], link[0]));
         let anchor = match chain {
             Chain::Trunk => None,
+            Chain::Leg(_) if is_pelvis(tree.parent(nodes[0])) => None,
             Chain::Leg(_) => Some(hips),
             Chain::Arm(_) if tree.contains(hips, nodes[0]) => None,
             Chain::Arm(_) => {

@@ -38,6 +38,7 @@ pub(crate) fn map_fingers(tree: &Tree, arm: &Limb, side: Side, findings: &mut Fi
             return findings.warnings.push(format!("the fingers of {} are left out: {why}", tree.mention(hand)));
         }
     };
+    line_up_knuckles(tree, hand, &mut digits);
     sort_from_thumb(tree, &thumb, &mut digits);
     let mut choose = |finger: Finger, digit: &Digit, first: usize, place: &str| {
         for (segment, &node) in digit.joints[first..].iter().take(3).enumerate() {
@@ -96,6 +97,12 @@ fn find_digits(tree: &Tree, arm: &Limb) -> Vec<Digit> {
         digits.extend(Digit::new(tree, hand, joints));
     }
 
+    // Five whole digits are the five fingers, even if two share a name.
+    if digits.len() == 5 && digits.iter().all(|digit| digit.joints.len() >= 3) {
+        let names: Vec<_> = digits.iter().map(|digit| digit.named).collect();
+        let is_shared = |digit: &&mut Digit| names.iter().filter(|&&name| name == digit.named).count() > 1;
+        digits.iter_mut().filter(is_shared).for_each(|digit| digit.named = None);
+    }
     // Of two runs with one name, the longer is the finger, and the other a ring or a corrective.
     digits.sort_by_key(|digit| std::cmp::Reverse(digit.joints.len().min(3)));
     let mut seen = Vec::new();
@@ -170,6 +177,19 @@ fn find_thumb(tree: &Tree, hand: usize, digits: &[Digit]) -> Option<usize> {
     let thumb = best(unnamed, apartness)?;
     let runner_up = best((0..digits.len()).filter(|&index| index != thumb), apartness)?;
     (digits.len() == 5 || apartness(&thumb) > apartness(&runner_up) + 0.2).then_some(thumb)
+}
+
+/// A finger whose joints leave it in doubt starts as far from the wrist as the others do.
+fn line_up_knuckles(tree: &Tree, hand: usize, fingers: &mut [Digit]) {
+    let reach = |finger: &Digit, joint: usize| tree.distance(hand, finger.joints[joint]);
+    let mut reaches: Vec<f64> = fingers.iter().map(|finger| reach(finger, finger.knuckle)).collect();
+    reaches.sort_by(f64::total_cmp);
+    let [_, usual, _, ..] = reaches[..] else { return };
+    for finger in fingers.iter_mut().filter(|finger| finger.joints.len() >= 4) {
+        if !tree.label(finger.joints[0]).is_metacarpal {
+            finger.knuckle = usize::from(oddness(reach(finger, 1), usual) < oddness(reach(finger, 0), usual));
+        }
+    }
 }
 
 /// Orders fingers along the line of their knuckles.

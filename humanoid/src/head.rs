@@ -42,6 +42,13 @@ fn score(tree: &Tree, body: &Body, node: usize) -> Option<f64> {
     };
     let has_neck = !tree.contains(parent, body.arms.fork);
     let is_atop_parent = tree.offset(parent, node).normalize_or_zero().dot(body.up) > 0.8;
+    // A face may hang from a joint of its own, in the head's place.
+    let children = match children {
+        &[face] if tree.distance(node, face) < 0.02 * body.height && !tree.children(face).is_empty() => {
+            tree.children(face)
+        }
+        _ => children,
+    };
     let place = match children.len() {
         // Eyes and hair part at the head.
         2.. => 0.6,
@@ -51,7 +58,8 @@ fn score(tree: &Tree, body: &Body, node: usize) -> Option<f64> {
         0 => 0.0,
     };
     let is_on_parent = tree.distance(parent, node) < 0.02 * body.height;
-    let is_past_head = has_neck && (tree.children(parent).len() >= 3 || is_on_parent);
+    let mut neck = tree.upwards(parent).take_while(|&above| !tree.contains(above, body.arms.fork));
+    let is_past_head = has_neck && is_on_parent || neck.any(|above| tree.children(above).len() >= 3);
     let penalties = if has_neck { 0.0 } else { 0.8 } + if is_past_head { 1.0 } else { 0.0 };
     let ahead = offset.reject_from_normalized(body.up).length();
     let misplacement = 3.0 * (rise - USUAL_RISE).abs() + 6.0 * aside + 1.5 * ahead;

@@ -8,6 +8,8 @@ use crate::tree::{Tree, best, oddness};
 
 /// The most twist bones between two joints of a limb.
 const MAX_SKIPPED: usize = 4;
+/// The parts that name one bone, and so can only be repeated by a piece of that bone.
+const HALVED: &[Part] = &[Part::UpperArm, Part::LowerArm, Part::UpperLeg, Part::LowerLeg];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LimbKind {
@@ -106,6 +108,10 @@ fn skipping_cost(tree: &Tree, from: usize, to: usize) -> f64 {
         let off_line = (offset - bone * along).length() / bone.length();
         match along {
             _ if tree.label(node).kind == Kind::Helper => 0.0,
+            // The second piece of a bone, as in `upperleg02`.
+            _ if off_line < 0.08 && tree.label(node).is(HALVED) && tree.label(node).part == tree.label(from).part => {
+                0.0
+            }
             // Of two joints in one place, the upper moves both.
             -0.02..0.02 if off_line < 0.02 => -0.02,
             0.24..0.8 => (0.28 + 8.0 * off_line).min(1.0),

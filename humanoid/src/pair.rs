@@ -97,6 +97,11 @@ impl Pair {
         if at(0).length() > 0.02 * self.length() { at(0) } else { at(1) }
     }
 
+    /// Whether both are on the same two branches.
+    pub fn is(&self, other: &Self) -> bool {
+        self.limbs.map(|limb| limb.branch) == other.limbs.map(|limb| limb.branch)
+    }
+
     /// Whether `node` belongs to either side.
     pub fn contains(&self, tree: &Tree, node: usize) -> bool {
         self.limbs.iter().any(|limb| tree.contains(limb.branch, node))

@@ -75,6 +75,11 @@ impl<'a> Tree<'a> {
         &self.order
     }
 
+    /// The node's place in [`Tree::nodes`].
+    pub fn rank(&self, node: usize) -> usize {
+        self.spans[node].0
+    }
+
     pub fn name(&self, node: usize) -> &str {
         self.joints.get(node).map_or("", |joint| joint.name)
     }

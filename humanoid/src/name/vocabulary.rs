@@ -64,7 +64,7 @@ fn part(word: &str) -> Option<Part> {
         "arm" | "腕" => Part::Arm,
         "bicep" | "biceps" | "humerus" => Part::UpperArm,
         "elbow" | "radius" | "ひじ" | "肘" => Part::LowerArm,
-        "hand" => Part::Hand,
+        "hand" | "fist" => Part::Hand,
         "wrist" | "手首" => Part::Wrist,
         "palm" => Part::Palm,
         "finger" | "fingers" | "digit" => Part::Finger,
@@ -89,8 +89,9 @@ fn kind(word: &str) -> Option<Kind> {
         "hair" | "ponytail" | "twintail" | "braid" | "skirt" | "dress" | "coat" | "cape" | "cloak" | "cloth"
         | "sleeve" | "ribbon" | "scarf" | "tail" | "wing" | "ear" | "horn" | "antenna" | "tentacle" | "fin"
         | "breast" | "bust" | "pectoral" | "weapon" | "sword" | "prop" | "socket" | "attach" | "dummy" | "collider"
-        | "armor" | "armour" | "pad" | "hat" | "lid" | "brow" | "lash" | "highlight" | "forehead" | "nail" | "髪"
-        | "スカート" | "袖" | "尻尾" | "羽" | "翼" | "耳" | "胸" | "ダミー" => Kind::Accessory,
+        | "armor" | "armour" | "pad" | "hat" | "lid" | "brow" | "lash" | "highlight" | "forehead" | "nail" | "chin"
+        | "nose" | "cheek" | "lip" | "tongue" | "teeth" | "髪" | "スカート" | "袖" | "尻尾" | "羽" | "翼" | "耳"
+        | "胸" | "ダミー" => Kind::Accessory,
         _ => return None,
     })
 }

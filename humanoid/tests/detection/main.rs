@@ -2,6 +2,7 @@
 
 mod conventions;
 mod hands;
+mod more_conventions;
 mod names;
 mod refusals;
 mod rig;

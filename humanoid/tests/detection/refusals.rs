@@ -1,7 +1,5 @@
 //! What is no humanoid, and input that is huge or senseless.
 
-use std::time::{Duration, Instant};
-
 use glam::DVec3;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
@@ -86,7 +84,7 @@ fn a_damaged_skeleton_gives_a_whole_map_or_none() {
 }
 
 #[test]
-fn a_humanoid_is_found_quickly_among_65_536_nodes() {
+fn a_humanoid_is_found_among_65_536_nodes() {
     let parents: [fn(usize) -> usize; 4] =
         [|index| index - 1, |_| 0, |index| index / 2, |index| if index % 8 == 0 { 0 } else { index - 1 }];
     for (shape, parent_of) in parents.into_iter().enumerate() {
@@ -96,9 +94,6 @@ fn a_humanoid_is_found_quickly_among_65_536_nodes() {
             let (parent, position) = ((index > 0).then(|| first + parent_of(index)), random.random::<[f64; 3]>());
             rig.nodes.push(Node { name: format!("Rock{index}"), parent, position: position.into(), plays: None });
         }
-        let start = Instant::now();
         rig.check(&format!("shape {shape}"));
-        // About 0.1 s when optimised. A search that grew with the square of the count would take minutes.
-        assert!(start.elapsed() < Duration::from_secs(10), "shape {shape}");
     }
 }

@@ -10,8 +10,10 @@ use crate::{Error, Result};
 pub(super) fn parse(bytes: &[u8]) -> Result<SceneRoot> {
     let text = (!bytes.starts_with(b"Kaydara FBX")).then(|| decode_text(bytes));
     let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
-    let scene = ufbx::load_memory(bytes, options(bytes))
-        .map_err(|error| Error::at(place_of_failure(bytes, text.is_some()), cause(&error)))?;
+    let scene = ufbx::load_memory(bytes, options(bytes)).map_err(|error| failure(bytes, text.is_some(), &error))?;
+    if let Some(text) = text.as_deref().filter(|text| is_cut_short(text, scene.metadata.version)) {
+        return Err(Error::at_line(text.lines().count(), "the FBX file is cut short"));
+    }
     // ufbx counts a root of its own.
     let count = scene.nodes.len().saturating_sub(1);
     if count == 0 {
@@ -52,7 +54,7 @@ fn options<'a>(bytes: &[u8]) -> LoadOpts<'a> {
 }
 
 /// ufbx's errors carry no position, so this reads the file again and watches how far it gets.
-fn place_of_failure(bytes: &[u8], is_text: bool) -> String {
+fn failure(bytes: &[u8], is_text: bool, error: &ufbx::Error) -> Error {
     let mut reached = 0;
     let mut watch = |progress: &ufbx::Progress| {
         reached = progress.bytes_read as usize;
@@ -61,11 +63,30 @@ fn place_of_failure(bytes: &[u8], is_text: bool) -> String {
     let watched = LoadOpts { progress_cb: ProgressCb::Mut(&mut watch), progress_interval_hint: 16, ..options(bytes) };
     drop(ufbx::load_memory(bytes, watched));
     let read = &bytes[..reached.min(bytes.len())];
-    if is_text {
+    let place = if is_text {
         format!("near line {}", 1 + read.iter().filter(|&&byte| byte == b'\n').count())
     } else {
         format!("near byte {}", read.len())
+    };
+    // Connections are followed only once everything is read.
+    let may_be_cycle = error.type_ == ErrorType::Unknown && bytes.len() - read.len() < 32;
+    Error::at(place, cause(error) + if may_be_cycle { ", or its nodes form a cycle" } else { "" })
+}
+
+/// ufbx takes the end of a text for the end of every open block, and would give a skeleton without its hierarchy.
+fn is_cut_short(text: &str, version: u32) -> bool {
+    let (mut depth, mut is_connected) = (0_usize, version < 6000);
+    for line in text.split(['\n', '\r']) {
+        is_connected |= depth == 0 && line.contains("Connections") && line.contains('{');
+        for unquoted in line.split('"').step_by(2) {
+            let code = unquoted.split(';').next().unwrap_or_default();
+            depth = (depth + code.matches('{').count()).saturating_sub(code.matches('}').count());
+            if code.len() < unquoted.len() {
+                break;
+            }
+        }
     }
+    depth > 0 || !is_connected
 }
 
 pub(super) fn cause(error: &ufbx::Error) -> String {

@@ -1,0 +1,47 @@
+//! The corpus, and ways to load and measure a file.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use glam::{DAffine3, DVec3};
+use tassel_core::description::Description;
+use tassel_import::{Asset, Options, load_bytes};
+
+/// A file of the corpus. Without one the test is skipped, and says so.
+pub fn corpus(file: &str) -> Option<PathBuf> {
+    let root = std::env::var_os("TASSEL_CORPUS");
+    if root.is_none() {
+        // `eprintln!` would be captured, and hidden by a passing test.
+        writeln!(std::io::stderr(), "skipped: {file} needs TASSEL_CORPUS").unwrap();
+    }
+    Some(Path::new(&root?).join(file))
+}
+
+pub fn read(bytes: impl AsRef<[u8]>) -> Asset {
+    load_bytes("sample", bytes.as_ref(), &Options::default()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[track_caller]
+pub fn assert_says(message: impl ToString, words: &[&str]) {
+    let message = message.to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks one of {words:?}");
+}
+
+#[track_caller]
+pub fn assert_refused(bytes: impl AsRef<[u8]>, words: &[&str]) {
+    let error = load_bytes("sample", bytes.as_ref(), &Options::default()).expect_err("it loads");
+    assert_eq!(error.file, "sample");
+    assert_says(error, words);
+}
+
+/// A node's transform at rest, in the file's space.
+pub fn world(skeleton: &Description, node: usize) -> DAffine3 {
+    let lineage = std::iter::successors(Some(node), |&node| skeleton.nodes[node].parent);
+    lineage.fold(DAffine3::IDENTITY, |below, node| skeleton.nodes[node].rest.affine() * below)
+}
+
+#[track_caller]
+pub fn assert_at(skeleton: &Description, name: &str, expected: [f64; 3]) {
+    let found = world(skeleton, skeleton.find_node(name).expect(name)).translation;
+    assert!(found.distance(DVec3::from(expected)) < 1e-5, "{name} is at {found}, not {expected:?}");
+}
