@@ -53,13 +53,22 @@ impl Clock {
             spacing: (1.0 / span).min(1e6),
             remainder: total - total.floor(),
         };
-        *self = Self { ticks: self.ticks.wrapping_add(count as u64), remainder: ticks.remainder, seconds: self.seconds + count / rate };
+        *self = Self {
+            ticks: self.ticks.wrapping_add(count as u64),
+            remainder: ticks.remainder,
+            seconds: self.seconds + count / rate,
+        };
         ticks
     }
 
     /// A frame in which no time passes.
     pub fn stand_still(&self, settings: &Settings) -> Ticks {
-        Ticks { start: *self, seconds_each: 1.0 / settings.ticks_per_second(), remainder: self.remainder, ..Ticks::default() }
+        Ticks {
+            start: *self,
+            seconds_each: 1.0 / settings.ticks_per_second(),
+            remainder: self.remainder,
+            ..Ticks::default()
+        }
     }
 }
 

@@ -86,7 +86,11 @@ impl<T> Table<T> {
     #[inline]
     pub fn get(&self, bits: u64) -> Option<(usize, &T)> {
         let index = bits as u32 as usize;
-        self.items.get(index)?.as_ref().filter(|_| self.generations[index] == (bits >> 32) as u32).map(|item| (index, item))
+        self.items
+            .get(index)?
+            .as_ref()
+            .filter(|_| self.generations[index] == (bits >> 32) as u32)
+            .map(|item| (index, item))
     }
 
     #[inline]

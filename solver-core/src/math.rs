@@ -4,6 +4,8 @@ use std::ops::Mul;
 
 use glam::{DAffine3, Mat3, Vec3};
 
+use crate::Transform;
+
 /// A quaternion as x, y, z, w.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rotation(pub [f32; 4]);
@@ -63,7 +65,7 @@ impl Rotation {
     /// The shortest turn from one unit vector to another; about `fallback` if they are opposite.
     #[inline(always)]
     pub fn arc(from: Vec3, to: Vec3, fallback: Vec3) -> Self {
-        let w = 1.0 + from.dot(to);
+        let w = 0.5 * (from + to).length_squared();
         let (axis, w) = if w < OPPOSITE { (fallback, 0.0) } else { (from.cross(to), w) };
         Self([axis.x, axis.y, axis.z, w]).normalized()
     }
@@ -114,6 +116,8 @@ impl Mul<Vec3> for Rotation {
 pub const OPPOSITE: f32 = 1e-6;
 /// A vector has no direction when its squared length is below this.
 pub const TINY_SQUARED: f32 = 1e-18;
+/// The squared distance between two quaternions that are 0.01° apart, which still counts as sleeping.
+pub const STILL_TURN_SQUARED: f32 = 7.6e-9;
 /// Bones shorter than this, in metres, follow their parent.
 pub const SHORTEST_BONE: f32 = 1e-6;
 
@@ -144,6 +148,20 @@ pub fn affine_from(linear: Mat3, translation: Vec3) -> Affine {
 #[inline(always)]
 pub fn affine_from_f64(affine: &DAffine3) -> Affine {
     affine_from(affine.matrix3.as_mat3(), affine.translation.as_vec3())
+}
+
+/// The rotation need not be normalised.
+#[inline(always)]
+pub fn affine_of(local: &Transform) -> Affine {
+    let ([x, y, z, w], [a, b, c], [u, v, t]) = (local.rotation, local.scale, local.translation);
+    let twice = 2.0 / Rotation(local.rotation).dot(Rotation(local.rotation));
+    let (x2, y2, z2) = (x * twice, y * twice, z * twice);
+    let (xx, yy, zz, xy, xz, yz, wx, wy, wz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2, w * x2, w * y2, w * z2);
+    [
+        [(1.0 - (yy + zz)) * a, (xy - wz) * b, (xz + wy) * c, u],
+        [(xy + wz) * a, (1.0 - (xx + zz)) * b, (yz - wx) * c, v],
+        [(xz - wy) * a, (yz + wx) * b, (1.0 - (xx + yy)) * c, t],
+    ]
 }
 
 pub fn affine_to_f64(rows: &Affine) -> DAffine3 {

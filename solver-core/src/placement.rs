@@ -99,7 +99,11 @@ impl Rigid {
 
     #[inline]
     pub fn lerp(&self, other: &Self, t: f64) -> Self {
-        let rotation = if self.rotation == other.rotation { other.rotation } else { self.rotation.slerp(other.rotation, t).normalize() };
+        let rotation = if self.rotation == other.rotation {
+            other.rotation
+        } else {
+            self.rotation.slerp(other.rotation, t).normalize()
+        };
         Self { position: self.position + (other.position - self.position) * t, rotation }
     }
 }

@@ -2,27 +2,35 @@
 
 use std::any::Any;
 
-use crate::Result;
 use crate::avatar::{Avatar, FrameInput, Plan};
-use crate::layout::{Measures, Touch};
+use crate::layout::{Driven, Measures, NONE, Touch};
 use crate::math::Affine;
-use crate::state::Motion;
+use crate::state::{Motion, StateLayout};
 use crate::surroundings::Surroundings;
+use crate::{Result, Transform};
 
 /// Solves the avatars of a world, which it knows by their index.
 pub trait Solver: Any + Send + Sync {
+    /// Makes room for so many more avatars.
+    fn reserve(&mut self, _avatars: usize) {}
+
     /// Gives `index` to an avatar with this motion, in place of whatever had it. On an error nothing changes.
     fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()>;
 
     fn remove(&mut self, index: usize);
 
-    /// Takes note of an avatar's new tuning.
+    /// Takes note of an avatar's new tuning, playback or options. On an error nothing changes.
     fn retune(&mut self, _index: usize, _avatar: &Avatar) -> Result<()> {
         Ok(())
     }
 
     /// Runs [`Avatar::begin_frame`] and [`Avatar::plan`] on every avatar, and solves the plans or sends them to be.
-    fn step(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, surroundings: &mut Surroundings) -> Result<()>;
+    fn step(
+        &mut self,
+        avatars: &mut [Option<Avatar>],
+        frame: &FrameInput,
+        surroundings: &mut Surroundings,
+    ) -> Result<()>;
 
     /// What the host found in the last step.
     fn planning(&self) -> &Planning;
@@ -90,23 +98,30 @@ pub struct Bones<'a> {
     pub rotations: &'a [[f32; 4]],
     /// By place, counted from the first of a PhysBone.
     pub stretches: &'a [f32],
+    /// The rotations of constraints that run after the chains.
+    pub late: &'a [[f32; 4]],
+    /// The pose under the chains by slot, if the avatar has a pose stage; otherwise that is its input.
+    pub posed: Option<&'a [Transform]>,
 }
 
 impl<'a> Bones<'a> {
-    /// Splits the output words of an avatar with this many rows.
+    /// Splits an avatar's output words.
     #[inline]
-    pub fn from_words(words: &'a [f32], rows: usize) -> Self {
-        let (rotations, stretches) = words.split_at(4 * rows * crate::layout::LANES);
-        Self { rotations: bytemuck::cast_slice(rotations), stretches }
+    pub fn from_words(words: &'a [f32], layout: &StateLayout, posed: Option<&'a [Transform]>) -> Self {
+        let (words, late) = words[..layout.output_words].split_at(layout.output_late);
+        let (rotations, stretches) = words.split_at(layout.output_stretches);
+        Self { rotations: rotations.as_chunks().0, stretches, late: late.as_chunks().0, posed }
     }
 
     /// A driven node's local transform, given the one that it has in the pose under the chains.
     #[inline]
-    pub fn apply(&self, driven: &crate::layout::Driven, mut local: crate::Transform) -> crate::Transform {
-        if let Some(rotation) = self.rotations.get(driven.place as usize) {
+    pub fn apply(&self, driven: &Driven, mut local: Transform) -> Transform {
+        if let Some(rotation) =
+            self.rotations.get(driven.place as usize).or_else(|| self.late.get(driven.late as usize))
+        {
             local.rotation = *rotation;
         }
-        if driven.stretched_by != crate::layout::NONE {
+        if driven.stretched_by != NONE {
             let stretch = self.stretches[driven.stretched_by as usize + self.stretches.len() - self.rotations.len()];
             local.translation = local.translation.map(|part| part * stretch);
         }
@@ -115,13 +130,21 @@ impl<'a> Bones<'a> {
 }
 
 /// The first half of a frame, on one thread.
-pub fn begin_all(avatars: &mut [Option<Avatar>], frame: &FrameInput, surroundings: &mut Surroundings, planning: &mut Planning) {
+pub fn begin_all(
+    avatars: &mut [Option<Avatar>],
+    frame: &FrameInput,
+    surroundings: &mut Surroundings,
+    planning: &mut Planning,
+) {
     planning.clear();
-    surroundings.presences.clear();
+    surroundings.presences.resize(if frame.surrounded { avatars.len() } else { 0 }, None);
     for (index, avatar) in avatars.iter_mut().enumerate() {
         planning.refused.extend(avatar.as_mut().and_then(|avatar| avatar.begin_frame(frame)).map(|node| (index, node)));
         if frame.surrounded {
-            surroundings.presences.push(avatar.as_ref().map(Avatar::presence));
+            match avatar {
+                Some(avatar) => avatar.update_presence(&mut surroundings.presences[index]),
+                None => surroundings.presences[index] = None,
+            }
         }
     }
     if frame.surrounded {

@@ -5,6 +5,7 @@ use bytemuck::{Pod, cast_slice_mut};
 use crate::description::Description;
 use crate::layout::*;
 use crate::math::Rotation;
+use crate::pose::Stage;
 use crate::rig::{Program, Reading};
 use crate::{Rig, Transform};
 
@@ -15,12 +16,16 @@ pub struct StateLayout {
     pub sleep: usize,
     pub carries: usize,
     pub measures: usize,
+    pub angles: usize,
     pub traces: usize,
     pub traces_end: usize,
     /// Last, as only an avatar that is falling asleep touches it.
     pub rests: usize,
     pub words: usize,
-    /// A quaternion for each place, then a stretch for each place of a PhysBone.
+    /// The output has a quaternion for each place, a stretch for each place of a PhysBone, and then a quaternion for
+    /// each constraint that runs after the chains.
+    pub output_stretches: usize,
+    pub output_late: usize,
     pub output_words: usize,
 }
 
@@ -31,6 +36,8 @@ pub struct State<'a> {
     pub sleep: &'a mut Sleep,
     pub carries: &'a mut [Frame],
     pub measures: &'a mut [Measures],
+    /// Each twist chain's last angle.
+    pub angles: &'a mut [f32],
     pub traces: &'a mut [Trace],
     pub rests: &'a mut [RowRest],
 }
@@ -41,18 +48,33 @@ pub const fn words<T>(count: usize) -> usize {
 }
 
 impl StateLayout {
-    pub(crate) fn new(description: &Description, program: &Program) -> Self {
+    pub(crate) fn new(description: &Description, program: &Program, stage: Option<&Stage>) -> Self {
         let (rows, bone_rows) = (program.rows.len(), program.rows.len() - program.spring_rows);
         let parameters = description.physbones.iter().filter(|bone| !bone.parameter.is_empty()).count();
         let bones = words::<RowState>(rows);
         let sleep = bones + words::<BoneState>(bone_rows);
         let carries = sleep + words::<Sleep>(1);
         let measures = carries + words::<Frame>(program.carries.len());
-        let traces = measures + words::<Measures>(parameters);
+        let angles = measures + words::<Measures>(parameters);
+        let traces = angles + description.twists.len();
         let traces_end = traces + words::<Trace>(program.colliders.len());
         let rests = traces_end.next_multiple_of(LANES);
-        let output_words = (4 * rows + bone_rows) * LANES;
-        Self { bones, sleep, carries, measures, traces, traces_end, rests, words: rests + words::<RowRest>(rows), output_words }
+        let (output_stretches, output_late) = (4 * rows * LANES, (4 * rows + bone_rows) * LANES);
+        let output_words = output_late + 4 * stage.map_or(0, |stage| stage.program.late_writes.len());
+        Self {
+            bones,
+            sleep,
+            carries,
+            measures,
+            angles,
+            traces,
+            traces_end,
+            output_stretches,
+            output_late,
+            rests,
+            words: rests + words::<RowRest>(rows),
+            output_words,
+        }
     }
 
     #[inline(always)]
@@ -70,7 +92,8 @@ impl StateLayout {
             bones: take(remaining, self.sleep - self.bones),
             sleep: &mut take(remaining, self.carries - self.sleep)[0],
             carries: take(remaining, self.measures - self.carries),
-            measures: take(remaining, self.traces - self.measures),
+            measures: take(remaining, self.angles - self.measures),
+            angles: take(remaining, self.traces - self.angles),
             traces: take(remaining, self.traces_end - self.traces),
             rests: cast_slice_mut(rests),
         }
@@ -102,6 +125,7 @@ pub struct Motion {
     /// Where colliders were, in order of collider and reading. Empty unless a chain is continuous.
     pub traces: Vec<((usize, Reading), Trace)>,
     pub measures: Vec<Measures>,
+    pub twist_angles: Vec<f32>,
     pub sleep: Sleep,
     pub hands: Vec<HandState>,
     /// The last frame's pose under the chains, by node.
@@ -130,7 +154,8 @@ impl Motion {
         let layout = rig.state_layout();
         Self {
             joints: rig.anatomy().joints.list.iter().map(joint).collect(),
-            measures: vec![Measures::default(); (layout.traces - layout.measures) / words::<Measures>(1)],
+            measures: vec![Measures::default(); (layout.angles - layout.measures) / words::<Measures>(1)],
+            twist_angles: vec![0.0; layout.traces - layout.angles],
             hands: vec![HandState::default(); rig.hand_colliders().len()],
             pose,
             ..Self::default()
@@ -162,6 +187,7 @@ impl Motion {
             motion.traces.sort_by_key(|item| item.0);
         }
         motion.measures = state.measures.to_vec();
+        motion.twist_angles = state.angles.to_vec();
         motion.sleep = *state.sleep;
         motion.hands = hands.to_vec();
         motion
@@ -197,6 +223,7 @@ impl Motion {
             *trace = lookup(&self.traces, &key).unwrap_or_default();
         }
         state.measures.copy_from_slice(&self.measures);
+        state.angles.copy_from_slice(&self.twist_angles);
         *state.sleep = self.sleep;
     }
 
@@ -208,6 +235,8 @@ impl Motion {
             && self.joints.iter().all(|joint| unit(joint.rotation) && unit(joint.previous_rotation))
             && self.joints.iter().all(|joint| joint.stretch.is_finite() && joint.previous_stretch.is_finite())
             && (self.measures.len(), self.hands.len()) == (blank.measures.len(), blank.hands.len())
+            && self.twist_angles.len() == blank.twist_angles.len()
+            && self.twist_angles.iter().all(|angle| angle.is_finite())
             && self.pose.len() == rig.description().nodes.len()
             && self.pose.iter().all(crate::avatar::is_usable)
     }

@@ -1,3 +1,31 @@
-//! The SIMD solver of tassel.
+//! The SIMD solver of tassel. Use it through the `tassel` crate.
+//!
+//! A kernel's module has a twin of the same name in `tassel-shaders`.
 
-pub mod pose;
+mod batch;
+mod body;
+mod contact;
+mod force;
+mod foreign;
+mod frames;
+mod grab;
+mod hands;
+mod limit;
+mod measure;
+mod obstacle;
+mod options;
+mod pass;
+mod pose;
+mod rows;
+mod show;
+mod skin;
+mod sleep;
+mod solver;
+mod swing;
+mod touches;
+mod wide;
+
+pub use options::{CpuOptions, Threads};
+pub use rayon;
+#[doc(hidden)]
+pub use solver::CpuSolver;

@@ -43,7 +43,7 @@ impl Input {
         let differs = |region: &&Region| !same_bits(&written[slots.range(**region)], &accepted[slots.range(**region)]);
         Self {
             touched: Region::ALL.iter().filter(differs).map(|region| region.bit()).sum(),
-            uneven: !accepted[slots.range(Region::Body)].iter().all(|local| is_even(local.scale)),
+            uneven: slots.irregular || !accepted[slots.range(Region::Body)].iter().all(|local| is_even(local.scale)),
             animated: !same_bits(&accepted[slots.range(Region::Chains)], &slots.rest[slots.range(Region::Chains)]),
             written: written.into(),
             accepted: accepted.into(),
@@ -69,7 +69,8 @@ impl Input {
                 continue;
             }
             let pose = &self.written[range];
-            let turns = |local: &Transform| local.rotation.iter().fold(false, |turns, part| turns | (part.abs() > 1e-6));
+            let turns =
+                |local: &Transform| local.rotation.iter().fold(false, |turns, part| turns | (part.abs() > 1e-6));
             if !(all_finite(pose) & pose.iter().fold(true, |good, local| good & turns(local))) {
                 let bad = pose.iter().position(|local| !all_finite(&[*local]) || !turns(local)).unwrap_or(0);
                 return Err(self.undo(slots, pending, slots.range(region).start + bad));
@@ -81,7 +82,9 @@ impl Input {
             let pose = &self.written[range.clone()];
             self.accepted[range.clone()].copy_from_slice(pose);
             match region {
-                Region::Body => self.uneven = !pose.iter().fold(true, |even, local| even & is_even(local.scale)),
+                Region::Body => {
+                    self.uneven = !pose.iter().fold(!slots.irregular, |even, local| even & is_even(local.scale))
+                }
                 Region::Chains => self.animated = !same_bits(pose, &slots.rest[range]),
                 _ => {}
             }
@@ -142,7 +145,10 @@ impl<'a> PoseMut<'a> {
     /// `pose` has another number of nodes than the rig.
     pub fn set_all(&mut self, pose: &[Transform]) -> Result<()> {
         if pose.len() != self.node_count() {
-            return Err(Error::invalid("pose", format!("it has {} nodes and the rig {}", pose.len(), self.node_count())));
+            return Err(Error::invalid(
+                "pose",
+                format!("it has {} nodes and the rig {}", pose.len(), self.node_count()),
+            ));
         }
         pose.iter().enumerate().try_for_each(|(node, &local)| self.set(node, local))
     }

@@ -17,6 +17,7 @@ pub use path::{Path, Stance};
 pub use plan::{FrameInput, Plan};
 
 use crate::layout::*;
+use crate::pose::Playback;
 use crate::rig::{Edits, Region, Tuning};
 use crate::settings::Teleport;
 use crate::{Placement, Rig};
@@ -34,8 +35,19 @@ pub struct Requests {
     pub refresh: bool,
     /// Its colliders' traces are out of date.
     pub retrace: bool,
+    /// It has no skinning matrices yet.
+    pub reskin: bool,
+    /// Its layers' times or weights have changed.
+    pub replay: bool,
+    /// Its pose stage has changed, so its whole pose is to be made from the input again.
+    pub repose: bool,
     pub warm_up: u32,
 }
+
+/// The bits of [`Avatar::changed`] that stand for regions of the input.
+pub const ALL_REGIONS: u8 = 15;
+/// The bit of [`Avatar::changed`] that stands for layers' times and weights.
+pub const CONTROLS: u8 = 16;
 
 /// What changed for an avatar on the frames just past.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,7 +65,7 @@ pub struct History {
 pub struct Avatar {
     /// This frame's `PLAN_` flags.
     pub flags: u32,
-    /// The regions of the input that changed in this frame.
+    /// The regions of the input that changed in this frame, and [`CONTROLS`].
     pub changed: u8,
     pub requests: Requests,
     pub history: History,
@@ -64,6 +76,7 @@ pub struct Avatar {
     pub grabs: Vec<Grab>,
     pub rig: Rig,
     pub tuning: Arc<Tuning>,
+    pub playback: Option<Playback>,
     pub path: Path,
     pub edits: Edits,
     /// The frame on which its solver first has results for it.
@@ -84,6 +97,7 @@ impl Avatar {
             grabs: Vec::new(),
             rig,
             tuning,
+            playback: None,
             path: Path::new(placement, None),
             edits: Edits::default(),
             first_frame: 0,
@@ -106,17 +120,31 @@ impl Avatar {
         self.tuning.any.own_hands | self.tuning.any.other_hands != 0
     }
 
+    /// Whether layers, constraints or twist make its pose, which its solver then keeps apart from the input.
+    #[inline]
+    pub fn is_staged(&self) -> bool {
+        self.playback.is_some() || self.tuning.stage.is_some()
+    }
+
+    /// Whether the rig's compiled shape may not describe its chains.
+    #[inline]
+    pub fn is_flexible(&self) -> bool {
+        self.input.is_flexible()
+            || self.tuning.stage.as_ref().is_some_and(|stage| stage.flexible)
+            || self.playback.as_ref().is_some_and(|playback| playback.animation.compiled().flexible)
+    }
+
     /// Whether each step makes its whole pose.
     #[inline]
     pub fn needs_whole_pose(&self) -> bool {
-        self.options.skinning != Skinning::Off
+        self.options.skinning != Skinning::Off || self.is_staged()
     }
 
     /// The regions of its input that a step reads.
     #[inline]
     pub fn needed_regions(&self, hands: bool) -> u8 {
         let always = Region::Body.bit() | Region::Chains.bit();
-        if self.needs_whole_pose() { u8::MAX } else { always | if hands { Region::Hands.bit() } else { 0 } }
+        if self.needs_whole_pose() { ALL_REGIONS } else { always | if hands { Region::Hands.bit() } else { 0 } }
     }
 
     /// The first half of a frame, which needs no other avatar: takes in the pose and the placement, and sets `flags`.
@@ -125,20 +153,23 @@ impl Avatar {
     pub fn begin_frame(&mut self, frame: &FrameInput) -> Option<usize> {
         let was_disturbed = self.flags & PLAN_DISTURBED != 0;
         (self.flags, self.changed) = (0, 0);
-        let start = self.requests.start;
+        let (start, reskin) =
+            (self.requests.start, flag(std::mem::take(&mut self.requests.reskin), PLAN_FRESH_SKIN | PLAN_REFRESH));
         if !frame.advances && !start {
             self.flags = flag(self.history.flexible, PLAN_FLEXIBLE) | flag(self.requests.refresh, PLAN_REFRESH);
-            self.flags |= flag(was_disturbed, PLAN_DISTURBED);
+            self.flags |= flag(was_disturbed, PLAN_DISTURBED) | PLAN_MAY_SLEEP | reskin;
             return None;
         }
         let mut refused = None;
-        let needed = self.needed_regions(frame.hands);
-        if self.input.touched & needed != 0 {
+        if self.input.touched != 0 {
+            let needed = self.needed_regions(frame.hands);
             match self.input.accept(&self.rig.program().slots, needed) {
                 Ok(changed) => self.changed = changed,
                 Err(node) => refused = Some(node),
             }
         }
+        self.changed |= if std::mem::take(&mut self.requests.replay) { CONTROLS } else { 0 };
+        self.changed |= if std::mem::take(&mut self.requests.repose) || start { ALL_REGIONS } else { 0 };
         let path_moved = self.path.moved || self.path.jump.is_some();
         if start {
             self.path = Path::new(self.path.placement, self.path.carrier);
@@ -154,18 +185,21 @@ impl Avatar {
         let Requests { reset, place, wake, refresh, warm_up, .. } = self.requests;
         let asked = start | reset | place | wake | (warm_up > 0) | !self.grabs.is_empty();
         let moved = self.changed != 0;
+        let stirred = moved && (self.changed != Region::Other.bit() || self.is_staged());
+        let flexible = if moved { self.is_flexible() } else { self.history.flexible };
         let hands = frame.hands && !self.rig.program().hands.is_empty();
         let fresh_hands = hands & (start | !self.history.published_hands);
-        self.flags = flag(asked | path_moved | (self.changed & !Region::Other.bit() != 0) | frame.gusty, PLAN_DISTURBED)
+        self.flags = flag(asked | path_moved | stirred | frame.gusty, PLAN_DISTURBED)
             | flag(frame.settings.sleep & self.options.sleep, PLAN_MAY_SLEEP)
-            | flag(self.input.is_flexible() | self.history.flexible, PLAN_FLEXIBLE)
+            | flag(flexible | self.history.flexible, PLAN_FLEXIBLE)
             | flag(moved, PLAN_MOVED)
             | flag(start, PLAN_FRESH)
             | flag(hands, PLAN_HANDS)
             | flag(fresh_hands, PLAN_FRESH_HANDS)
             | flag(!(moved | fresh_hands | self.history.hands_moved), PLAN_STILL_HANDS)
-            | flag(refresh | moved, PLAN_REFRESH);
-        self.history = History { flexible: self.input.is_flexible(), published_hands: hands, hands_moved: moved, ..self.history };
+            | flag(refresh | moved, PLAN_REFRESH)
+            | reskin;
+        self.history = History { flexible, published_hands: hands, hands_moved: moved, ..self.history };
         refused
     }
 }

@@ -64,7 +64,10 @@ impl Stance {
     #[inline]
     pub fn carry_from(&self, last: &Rigid) -> DAffine3 {
         let change = self.local.relative(last);
-        if self.is_vanished() || self.local == *last || change.position.length_squared() > (FARTHEST * self.size).powi(2) {
+        if self.is_vanished()
+            || self.local == *last
+            || change.position.length_squared() > (FARTHEST * self.size).powi(2)
+        {
             return DAffine3::IDENTITY;
         }
         self.mirrored(change, self.mirror, 1.0)
@@ -95,7 +98,12 @@ impl Stance {
         let (turn, scale) = (DMat3::from_quat(change.rotation), other_mirror * scale);
         let column = |axis: DVec3, scale: f64| axis * self.mirror * scale;
         let translation = change.position * self.mirror * (1.0 / self.size.max(SMALLEST));
-        DAffine3::from_cols(column(turn.x_axis, scale.x), column(turn.y_axis, scale.y), column(turn.z_axis, scale.z), translation)
+        DAffine3::from_cols(
+            column(turn.x_axis, scale.x),
+            column(turn.y_axis, scale.y),
+            column(turn.z_axis, scale.z),
+            translation,
+        )
     }
 }
 
@@ -116,7 +124,16 @@ pub struct Path {
 impl Path {
     pub fn new(placement: Placement, carrier: Option<Placement>) -> Self {
         let stance = Stance::new(&placement, carrier.as_ref());
-        Self { moved: false, boarded: false, jump: None, placement, carrier, before: stance, now: stance, last_tick: stance }
+        Self {
+            moved: false,
+            boarded: false,
+            jump: None,
+            placement,
+            carrier,
+            before: stance,
+            now: stance,
+            last_tick: stance,
+        }
     }
 
     #[inline]

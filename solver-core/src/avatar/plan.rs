@@ -59,7 +59,14 @@ pub struct Plan {
 impl Avatar {
     /// Fills `plan`. A solver that knows that the avatar sleeps says so, and gets no passes unless it wakes.
     #[inline]
-    pub fn plan(&mut self, index: usize, asleep: bool, frame: &FrameInput, surroundings: &Surroundings, plan: &mut Plan) {
+    pub fn plan(
+        &mut self,
+        index: usize,
+        asleep: bool,
+        frame: &FrameInput,
+        surroundings: &Surroundings,
+        plan: &mut Plan,
+    ) {
         plan.passes.clear();
         plan.foreign.clear();
         plan.grabs.clear();
@@ -69,7 +76,8 @@ impl Avatar {
         if frame.advances || self.requests.start {
             let wakes = |flags: u32| flags & (PLAN_DISTURBED | PLAN_MAY_SLEEP) != PLAN_MAY_SLEEP;
             if !asleep || wakes(self.flags) || surroundings.changed {
-                let nearby = if frame.surrounded { surroundings.find(index, self, frame.settings, &mut plan.nearby) } else { 0 };
+                let nearby =
+                    if frame.surrounded { surroundings.find(index, self, frame.settings, &mut plan.nearby) } else { 0 };
                 let changed = std::mem::replace(&mut self.history.nearby, nearby) != nearby;
                 self.flags |= if changed || plan.nearby.restless { PLAN_DISTURBED } else { 0 };
                 plan.crowded = plan.nearby.overflowed;

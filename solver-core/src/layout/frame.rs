@@ -33,6 +33,8 @@ shared_constants! {
     PLAN_STILL_HANDS = 256;
     /// Its outputs must be written even if it sleeps.
     PLAN_REFRESH = 512;
+    /// It has no skinning matrices from the last frame.
+    PLAN_FRESH_SKIN = 1024;
 
     FOREIGN_WORLD = 0;
     FOREIGN_OWN_HANDS = 1;

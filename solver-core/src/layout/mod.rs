@@ -90,7 +90,8 @@ impl Span {
 
 /// The source of `layout.wgsl`: every shared constant, and the word offset of every field.
 pub fn wgsl_constants() -> String {
-    let mut source = String::from("// Generated from tassel-core's layout by `TASSEL_BLESS=1 cargo test -p tassel-gpu`.\n\n");
+    let mut source =
+        String::from("// Generated from tassel-core's layout by `TASSEL_BLESS=1 cargo test -p tassel-gpu`.\n\n");
     for (name, value) in [program::CONSTANTS, tuning::CONSTANTS, frame::CONSTANTS, device::CONSTANTS].concat() {
         let _ = writeln!(source, "const {name} = {value}u;");
     }

@@ -97,7 +97,7 @@ shared_structs! {
         end_bones: u32,
     }
 
-    /// A node that chains drive.
+    /// A node that chains, constraints or twist drive.
     struct Driven {
         node: u32,
         slot: u32,
@@ -105,5 +105,7 @@ shared_structs! {
         place: u32,
         /// The place whose stretch moves it, or `NONE`.
         stretched_by: u32,
+        /// Its entry among the rotations of constraints that run after the chains, or `NONE`.
+        late: u32,
     }
 }

@@ -59,7 +59,8 @@ pub fn description(description: &Description) -> Result<()> {
         verdict.map_err(|cause| Error::invalid(label("skin joint", index, ""), cause))?;
     }
     for (bone, node) in description.humanoid.iter() {
-        indices("node", [node], nodes).map_err(|cause| Error::invalid(format!("humanoid bone {}", bone.name()), cause))?;
+        indices("node", [node], nodes)
+            .map_err(|cause| Error::invalid(format!("humanoid bone {}", bone.name()), cause))?;
     }
     Ok(())
 }
@@ -175,7 +176,11 @@ fn curve(name: &str, number: &Curved) -> Verdict {
         let slopes = [key.in_slope, key.out_slope].map(|slope| if slope.is_infinite() { 0.0 } else { slope });
         numbers(name, &[key.position, key.value, slopes[0], slopes[1]]).map_err(|cause| format!("a key of {cause}"))?;
     }
-    if keys.is_sorted_by(|a, b| a.position <= b.position) { Ok(()) } else { Err(format!("the keys of {name} are out of order")) }
+    if keys.is_sorted_by(|a, b| a.position <= b.position) {
+        Ok(())
+    } else {
+        Err(format!("the keys of {name} are out of order"))
+    }
 }
 
 fn quaternion(name: &str, parts: [f32; 4]) -> Verdict {

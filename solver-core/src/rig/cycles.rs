@@ -23,7 +23,8 @@ impl Cycles {
         let mut swings = vec![false; chains];
         for joint in &joints.list {
             swings[joint.chain] = true;
-            if let Some(above) = tree.parents[joint.node].and_then(driving_chain).filter(|&above| above != joint.chain) {
+            if let Some(above) = tree.parents[joint.node].and_then(driving_chain).filter(|&above| above != joint.chain)
+            {
                 dependants[above].push(joint.chain);
             }
         }
@@ -37,7 +38,10 @@ impl Cycles {
             for (node, driver) in nodes.filter_map(|node| Some((node, driving_chain(node)?))) {
                 if waits_for[chain] != chain {
                     budget = mark_dependants(chain, &dependants, &mut waits_for, budget).ok_or_else(|| {
-                        Error::invalid(chain_name(description, chain), "too many chains depend on each other's colliders")
+                        Error::invalid(
+                            chain_name(description, chain),
+                            "too many chains depend on each other's colliders",
+                        )
                     })?;
                 }
                 if waits_for[driver] != chain {

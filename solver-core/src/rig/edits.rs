@@ -1,10 +1,12 @@
 //! One avatar's departures from its rig's settings.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use super::check::{self, label};
 use super::Rig;
-use crate::description::{Collider, PhysBone, Spring};
+use super::check::{self, label};
+use crate::description::{Collider, PhysBone, Spring, Twist};
+use crate::pose::{Stage, TwistPlan};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,13 +14,14 @@ pub struct Edits {
     pub springs: BTreeMap<usize, Spring>,
     pub physbones: BTreeMap<usize, PhysBone>,
     pub colliders: BTreeMap<usize, Collider>,
+    pub twists: BTreeMap<usize, Twist>,
     /// The PhysBones that were left posed.
     pub posed: BTreeSet<usize>,
 }
 
 impl Edits {
     pub fn is_empty(&self) -> bool {
-        self.springs.is_empty() && self.physbones.is_empty() && self.colliders.is_empty() && self.posed.is_empty()
+        *self == Self::default()
     }
 
     pub fn spring<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a Spring {
@@ -31,6 +34,29 @@ impl Edits {
 
     pub fn collider<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a Collider {
         self.colliders.get(&index).unwrap_or(&rig.description().colliders[index])
+    }
+
+    pub fn twist<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a Twist {
+        self.twists.get(&index).unwrap_or(&rig.description().twists[index])
+    }
+
+    /// The rig's constraints, with this avatar's twists.
+    pub fn stage(&self, rig: &Rig) -> Option<Arc<Stage>> {
+        if self.twists.is_empty() {
+            return rig.stage().cloned();
+        }
+        let twists: Vec<Twist> =
+            (0..rig.description().twists.len()).map(|index| self.twist(rig, index).clone()).collect();
+        // Each was checked when it was set.
+        Stage::new(rig.description(), &twists, rig.anatomy(), &rig.program().slots).ok().flatten().map(Arc::new)
+    }
+
+    pub fn set_twist(&mut self, rig: &Rig, index: usize, new: Twist) -> Result<()> {
+        let old = original("twist", &rig.description().twists, index)?;
+        let choose = |other: usize| if other == index { new.clone() } else { self.twist(rig, other).clone() };
+        TwistPlan::new(rig.description(), &(0..rig.description().twists.len()).map(choose).collect::<Vec<_>>())?;
+        record(&mut self.twists, index, old, new);
+        Ok(())
     }
 
     pub fn set_spring(&mut self, rig: &Rig, index: usize, new: Spring) -> Result<()> {
@@ -68,6 +94,7 @@ impl Edits {
         self.springs.iter().try_for_each(|(&index, item)| replay.set_spring(rig, index, item.clone()))?;
         self.physbones.iter().try_for_each(|(&index, item)| replay.set_physbone(rig, index, item.clone()))?;
         self.colliders.iter().try_for_each(|(&index, item)| replay.set_collider(rig, index, item.clone()))?;
+        self.twists.iter().try_for_each(|(&index, item)| replay.set_twist(rig, index, item.clone()))?;
         self.posed.iter().try_for_each(|&index| original("PhysBone", &rig.description().physbones, index).map(drop))
     }
 }
@@ -78,10 +105,18 @@ pub fn original<'a, T>(kind: &str, items: &'a [T], index: usize) -> Result<&'a T
 }
 
 fn keep_structure(same: bool, place: String, fixed: &str) -> Result<()> {
-    if same { Ok(()) } else { Err(Error::invalid(place, format!("{fixed} cannot change live: swap the avatar's rig instead"))) }
+    if same {
+        Ok(())
+    } else {
+        Err(Error::invalid(place, format!("{fixed} cannot change live: swap the avatar's rig instead")))
+    }
 }
 
 /// An avatar whose edits are all undone shares its rig's constants again.
 fn record<T: PartialEq>(edited: &mut BTreeMap<usize, T>, index: usize, old: &T, new: T) {
-    if new == *old { edited.remove(&index) } else { edited.insert(index, new) };
+    if new == *old {
+        edited.remove(&index)
+    } else {
+        edited.insert(index, new)
+    };
 }

@@ -51,7 +51,8 @@ pub fn flatten(program: &Program, flats: &mut [Flat], local_of: impl Fn(usize, u
             let turn = rotation.matrix();
             turn.transpose() * above * turn * scale
         };
-        let largest = basis.x_axis.length_squared().max(basis.y_axis.length_squared()).max(basis.z_axis.length_squared());
+        let largest =
+            basis.x_axis.length_squared().max(basis.y_axis.length_squared()).max(basis.z_axis.length_squared());
         flats[index] = Flat {
             link: Link { offset: (above * Vec3::from(local.translation)).to_array(), scale: 1.0, rotation: rotation.0 },
             basis: basis.to_cols_array_2d(),
@@ -103,8 +104,14 @@ pub fn shape_rows(program: &Program, flats: &[Flat], shapes: &mut [RowShape]) {
 #[inline(always)]
 pub fn shape_solid(local: &Solid, flat: &Flat) -> Solid {
     let basis = Mat3::from_cols_array_2d(&flat.basis);
-    let end = if local.shape == SHAPE_PLANE { plane_normal(basis, local.end.into()) } else { basis * Vec3::from(local.end) };
-    Solid { start: (basis * Vec3::from(local.start)).to_array(), end: end.to_array(), radius: local.radius * flat.size, ..*local }
+    let end =
+        if local.shape == SHAPE_PLANE { plane_normal(basis, local.end.into()) } else { basis * Vec3::from(local.end) };
+    Solid {
+        start: (basis * Vec3::from(local.start)).to_array(),
+        end: end.to_array(),
+        radius: local.radius * flat.size,
+        ..*local
+    }
 }
 
 /// Normals go by the inverse transpose. Axes are brought near 1 first, so that tiny scales do not underflow.

@@ -31,14 +31,16 @@ fn from_skeleton(description: &Description, tree: &Tree, hand: Hand) -> Option<V
         .chunks(3)
         .map(|bones| bones.iter().filter_map(|&bone| map.get(bone)).collect())
         .collect();
-    let knuckles: Vec<DVec3> = fingers[1..].iter().filter_map(|finger| finger.first()).map(|&node| position(node)).collect();
+    let knuckles: Vec<DVec3> =
+        fingers[1..].iter().filter_map(|finger| finger.first()).map(|&node| position(node)).collect();
     // Without fingers, a palm is about a third of the forearm.
     let palm = match knuckles.len() {
         0 => (position(wrist) - position(map.get(elbow)?)) / 3.0,
         count => knuckles.iter().sum::<DVec3>() / count as f64 - position(wrist),
     };
     let center = local(wrist, position(wrist) + palm * 0.6)?;
-    let mut parts = vec![HandCollider::new(hand, wrist, Shape::Sphere { center, radius: (palm.length() * 0.45) as f32 })];
+    let mut parts =
+        vec![HandCollider::new(hand, wrist, Shape::Sphere { center, radius: (palm.length() * 0.45) as f32 })];
     for finger in &fingers {
         // One capsule covers the last two bones, whose tip the skeleton does not mark.
         let (node, along) = match finger[..] {

@@ -100,7 +100,9 @@ impl Joints {
             let next = |aim: usize| self.of_node[aim].is_some_and(|next| self.list[next].chain == joint.chain);
             joint.chain >= springs && matches!(joint.aims[..], [aim] if next(aim))
         };
-        self.list.len() - self.list.windows(2).filter(|pair| continues(pair)).count() - self.list.iter().filter(in_physbone).count()
+        self.list.len()
+            - self.list.windows(2).filter(|pair| continues(pair)).count()
+            - self.list.iter().filter(in_physbone).count()
     }
 }
 

@@ -26,6 +26,7 @@ pub use tuning::Tuning;
 
 use crate::Result;
 use crate::description::{Description, HandCollider};
+use crate::pose::Stage;
 use crate::state::StateLayout;
 
 /// What a description means, before any layout. This is all that the reference solver shares with the compiler.
@@ -73,6 +74,7 @@ struct Compiled {
     description: Description,
     anatomy: Anatomy,
     program: Program,
+    stage: Option<Arc<Stage>>,
     state: StateLayout,
     warnings: Vec<String>,
     hub: Option<usize>,
@@ -84,7 +86,7 @@ impl Rig {
     /// Checks and compiles a description.
     ///
     /// # Errors
-    /// An index out of range, a cycle, a number that is not finite, a spring joint that does not descend from the one
+    /// An index out of range, a cycle of nodes or constraints, a number that is not finite, a spring joint that does not descend from the one
     /// before, or a size past the limits.
     pub fn compile(description: &Description) -> Result<Self> {
         check::description(description)?;
@@ -94,10 +96,12 @@ impl Rig {
         let cycles = cycles::Cycles::find(description, &tree, &joints, &mut warnings)?;
         let anatomy = Anatomy { hands: hands::hand_colliders(description, &tree), tree, joints, cycles };
         let program = Program::compile(description, &anatomy);
+        let stage = Stage::new(description, &description.twists, &anatomy, &program.slots)?.map(Arc::new);
         let hub = reach::hub(&anatomy);
         Ok(Self(Arc::new(Compiled {
             description: description.clone(),
-            state: StateLayout::new(description, &program),
+            state: StateLayout::new(description, &program, stage.as_deref()),
+            stage,
             hand_reach: reach::of_hands(&anatomy, hub),
             anatomy,
             program,
@@ -172,6 +176,10 @@ impl Rig {
     #[inline(always)]
     pub fn state_layout(&self) -> &StateLayout {
         &self.0.state
+    }
+
+    pub(crate) fn stage(&self) -> Option<&Arc<Stage>> {
+        self.0.stage.as_ref()
     }
 
     /// The node that its bounds are centred on; the avatar's origin if `None`.

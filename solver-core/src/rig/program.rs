@@ -81,7 +81,8 @@ impl Program {
         let mut is_involved = vec![false; description.nodes.len()];
         for chain in joints.list.chunk_by(|a, b| a.chain == b.chain) {
             let own = chain.iter().flat_map(|joint| joint.aims.iter().copied().chain([joint.node]));
-            let colliders = chain_colliders(description, chain[0].chain).iter().map(|&item| description.colliders[item].node);
+            let colliders =
+                chain_colliders(description, chain[0].chain).iter().map(|&item| description.colliders[item].node);
             let all = own.chain(colliders).chain(carrier_node(description, chain[0].chain));
             all.for_each(|node| tree.mark_upwards(node, &mut is_involved));
         }
@@ -178,7 +179,8 @@ impl Builder<'_> {
                 }
             }
         }
-        let chain_of = |node: usize| self.schedule.segment_of[node].map(|segment| self.schedule.segments[segment].chain);
+        let chain_of =
+            |node: usize| self.schedule.segment_of[node].map(|segment| self.schedule.segments[segment].chain);
         for &node in tree.order.iter().filter(|&&node| chain_of(node).is_some()) {
             let place = &mut program.places[program.place_of_node[node] as usize];
             place.involved = self.involved_of[node];
@@ -206,7 +208,8 @@ impl Builder<'_> {
             let node = carrier_node(description, chain);
             (node.is_some() || chain >= description.springs.len()).then(|| reading(chain, node))
         };
-        let test_of = |chain: usize, collider: usize| (collider, reading(chain, Some(description.colliders[collider].node)));
+        let test_of =
+            |chain: usize, collider: usize| (collider, reading(chain, Some(description.colliders[collider].node)));
 
         // Operations are numbered by stage, so that each step is a range of them.
         let mut tests = BTreeMap::new();
@@ -224,7 +227,8 @@ impl Builder<'_> {
             self.program.colliders.push(ColliderOp { collider: collider as u32, frame, involved });
             self.program.collider_readings.push(reading);
         }
-        let mut staged_carries: Vec<_> = carries.iter_mut().map(|(key, index)| (self.frame(*key), *key, index)).collect();
+        let mut staged_carries: Vec<_> =
+            carries.iter_mut().map(|(key, index)| (self.frame(*key), *key, index)).collect();
         staged_carries.sort_by_key(|item| item.0.stage);
         let carry_stages: Vec<usize> = staged_carries.iter().map(|item| item.0.stage).collect();
         for (staged, reading, index) in staged_carries {
@@ -331,7 +335,9 @@ impl Builder<'_> {
         let node_stages: Vec<usize> = self.staged_nodes.iter().map(|&(stage, _)| stage).collect();
         self.program.nodes = self.staged_nodes.iter().map(|&(_, operation)| operation).collect();
         let mut steps = Vec::new();
-        for (kind, stages) in [(STEP_NODES, &node_stages[..]), (STEP_COLLIDERS, test_stages), (STEP_CARRIES, carry_stages)] {
+        for (kind, stages) in
+            [(STEP_NODES, &node_stages[..]), (STEP_COLLIDERS, test_stages), (STEP_CARRIES, carry_stages)]
+        {
             let mut start = 0;
             for run in stages.chunk_by(|a, b| a == b) {
                 steps.push((run[0], Step { kind, items: Span::new(start, start + run.len()) }));

@@ -31,7 +31,9 @@ fn paths(anatomy: &Anatomy, hub: Option<usize>, stretch: impl Fn(usize) -> f64) 
 
 pub fn of_chains(rig: &Rig, tuning: &Tuning) -> f64 {
     let (anatomy, program) = (rig.anatomy(), rig.program());
-    let stretch = |node: usize| anatomy.joints.of_node[node].map_or(1.0, |_| tuning.stretch_range(program.place_of_node[node])[1].into());
+    let stretch = |node: usize| {
+        anatomy.joints.of_node[node].map_or(1.0, |_| tuning.stretch_range(program.place_of_node[node])[1].into())
+    };
     let paths = paths(anatomy, rig.hub(), stretch);
     let tips = anatomy.joints.list.iter().map(|joint| {
         let (row, lane) = row_and_lane(program.place_of_node[joint.node]);

@@ -89,7 +89,8 @@ fn assign_stages(description: &Description, anatomy: &Anatomy, segments: &mut [S
     let mut waiting = vec![0_usize; segments.len()];
     for (index, segment) in segments.iter().enumerate() {
         let swings = segment.nodes.iter().any(|&node| joints.of_node[node].is_some());
-        let colliders = chain_colliders(description, segment.chain).iter().map(|&item| description.colliders[item].node);
+        let colliders =
+            chain_colliders(description, segment.chain).iter().map(|&item| description.colliders[item].node);
         let read = colliders
             .chain(carrier_node(description, segment.chain))
             .take(if swings { usize::MAX } else { 0 })
@@ -130,7 +131,9 @@ fn pack(description: &Description, segments: &[Segment], members: &mut [usize]) 
         }
         rows += 1 + rows / 64;
     };
-    lanes.iter_mut().for_each(|(_, list)| list.sort_by_key(|&index| Reverse((colliders(index).len(), colliders(index)))));
+    lanes
+        .iter_mut()
+        .for_each(|(_, list)| list.sort_by_key(|&index| Reverse((colliders(index).len(), colliders(index)))));
     lanes.sort_by_key(|(_, list)| Reverse(list.first().map(|&index| (colliders(index).len(), colliders(index)))));
     let mut placed = Vec::with_capacity(members.len());
     for (lane, (_, list)) in lanes.iter().enumerate() {

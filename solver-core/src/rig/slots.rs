@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Anatomy;
+use super::flatten::is_even;
 use super::tree::Tree;
 use crate::Transform;
 use crate::description::Description;
@@ -34,6 +35,8 @@ pub struct Slots {
     pub nodes: Vec<u32>,
     /// The rest pose, by slot.
     pub rest: Vec<Transform>,
+    /// Whether the rest pose has scales that compiled rows and frames cannot express.
+    pub irregular: bool,
     /// Where each region starts, and where the last one ends.
     bounds: [usize; 5],
 }
@@ -54,8 +57,10 @@ impl Slots {
         }
         let mut of_node = vec![0; nodes.len()];
         nodes.iter().enumerate().for_each(|(slot, &node)| of_node[node as usize] = slot as u32);
-        let rest = nodes.iter().map(|&node| description.nodes[node as usize].rest).collect();
-        Self { of_node, nodes, rest, bounds }
+        let rest: Vec<Transform> = nodes.iter().map(|&node| description.nodes[node as usize].rest).collect();
+        let irregular = rest[bounds[1]..bounds[2]].iter().any(|local| !is_even(local.scale))
+            || rest[bounds[2]..bounds[3]].iter().any(|local| local.scale.iter().any(|&axis| axis < 0.0));
+        Self { of_node, nodes, rest, irregular, bounds }
     }
 
     #[inline(always)]

@@ -86,7 +86,8 @@ impl Tree {
     /// The largest axis of a node's scale at rest, or 1 where that is zero.
     pub fn rest_size(&self, node: usize) -> f64 {
         let axes = self.rest[node].matrix3;
-        let size = axes.x_axis.length_squared().max(axes.y_axis.length_squared()).max(axes.z_axis.length_squared()).sqrt();
+        let size =
+            axes.x_axis.length_squared().max(axes.y_axis.length_squared()).max(axes.z_axis.length_squared()).sqrt();
         if size > 1e-12 { size } else { 1.0 }
     }
 }

@@ -1,6 +1,7 @@
 //! Compiles settings into rows of constants.
 
 use std::f64::consts::{FRAC_PI_2, PI};
+use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Vec3};
 
@@ -12,6 +13,7 @@ use crate::description::{
     ChainOptions, Curved, Immobile, Integration, Limit, LimitType, PhysBone, PhysBoneVersion, Shape, Spring,
 };
 use crate::layout::*;
+use crate::pose::Stage;
 
 /// The longest tick of a level of detail, in the world's ticks.
 pub const MAX_STRIDE: u32 = 8;
@@ -39,6 +41,7 @@ pub struct Tuning {
     /// The PhysBone of each parameter operation.
     pub parameter_owners: Vec<usize>,
     pub driven: Vec<Driven>,
+    pub stage: Option<Arc<Stage>>,
     /// The union of all rows' masks.
     pub any: RowMasks,
     /// Whether some joint shows less than all of its simulation.
@@ -58,6 +61,7 @@ impl Tuning {
             rates: vec![RowRates::default(); rows * strides as usize],
             strides,
             frozen: vec![0; program.involved.len()],
+            stage: edits.stage(rig),
             ..Self::default()
         };
         for settings in &mut tuning.settings {
@@ -68,13 +72,27 @@ impl Tuning {
         for joint in &joints.list {
             let place = program.place_of_node[joint.node];
             let (row, lane) = row_and_lane(place);
-            let rates = tuning.rates[row..].iter_mut().step_by(rows).zip(1..).map(|(rates, stride)| (rates, tick_length * f64::from(stride)));
-            let mut writer = LaneWriter { masks: &mut tuning.masks[row], settings: &mut tuning.settings[row], lane, axis: program.rest_axis(place) };
+            let rates = tuning.rates[row..]
+                .iter_mut()
+                .step_by(rows)
+                .zip(1..)
+                .map(|(rates, stride)| (rates, tick_length * f64::from(stride)));
+            let mut writer = LaneWriter {
+                masks: &mut tuning.masks[row],
+                settings: &mut tuning.settings[row],
+                lane,
+                axis: program.rest_axis(place),
+            };
             match joint.chain.checked_sub(springs) {
                 None => writer.spring(edits.spring(rig, joint.chain), joint, rates),
                 Some(index) => {
                     let bone = edits.physbone(rig, index);
-                    writer.physbone(bone, Along::new(joint, joints.longest_paths[index]), edits.posed.contains(&index), rates);
+                    writer.physbone(
+                        bone,
+                        Along::new(joint, joints.longest_paths[index]),
+                        edits.posed.contains(&index),
+                        rates,
+                    );
                     tuning.frozen[program.places[place as usize].involved as usize] = (!bone.is_animated).into();
                 }
             }
@@ -82,7 +100,9 @@ impl Tuning {
         }
         for masks in &tuning.masks {
             let any: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut tuning.any));
-            any.iter_mut().zip(bytemuck::cast_slice::<_, u32>(std::slice::from_ref(masks))).for_each(|(all, one)| *all |= one);
+            any.iter_mut()
+                .zip(bytemuck::cast_slice::<_, u32>(std::slice::from_ref(masks)))
+                .for_each(|(all, one)| *all |= one);
         }
         tuning.add_colliders(rig, edits);
         tuning.add_parameters(rig, edits);
@@ -117,14 +137,20 @@ impl Tuning {
 
     fn add_parameters(&mut self, rig: &Rig, edits: &Edits) {
         let (description, anatomy) = (rig.description(), rig.anatomy());
-        for index in (0..description.physbones.len()).filter(|&index| !edits.physbone(rig, index).parameter.is_empty()) {
+        for index in (0..description.physbones.len()).filter(|&index| !edits.physbone(rig, index).parameter.is_empty())
+        {
             let joints = anatomy.joints_of(description.springs.len() + index);
             let start = self.parameter_places.len();
             // Joints come depth first, so one with any joint below it has the next one below it.
-            let is_end = |at: usize| joints.get(at + 1).is_none_or(|next| !anatomy.tree.contains(joints[at].node, next.node));
+            let is_end =
+                |at: usize| joints.get(at + 1).is_none_or(|next| !anatomy.tree.contains(joints[at].node, next.node));
             let (ends, others): (Vec<usize>, Vec<usize>) = (0..joints.len()).partition(|&at| is_end(at));
-            self.parameter_places.extend(ends.iter().chain(&others).map(|&at| rig.program().place_of_node[joints[at].node]));
-            self.parameters.push(ParameterOp { places: Span::new(start, self.parameter_places.len()), end_bones: ends.len() as u32 });
+            self.parameter_places
+                .extend(ends.iter().chain(&others).map(|&at| rig.program().place_of_node[joints[at].node]));
+            self.parameters.push(ParameterOp {
+                places: Span::new(start, self.parameter_places.len()),
+                end_bones: ends.len() as u32,
+            });
             self.parameter_owners.push(index);
         }
     }
@@ -133,11 +159,17 @@ impl Tuning {
         let (program, anatomy) = (rig.program(), rig.anatomy());
         let place_of = |node: usize| anatomy.joints.of_node[node].map(|_| program.place_of_node[node]);
         for &node in &anatomy.tree.order {
-            let stretched_by = anatomy.tree.parents[node].and_then(place_of).filter(|&place| self.stretch_range(place) != [1.0; 2]);
-            if place_of(node).or(stretched_by).is_some() {
+            let stretched_by =
+                anatomy.tree.parents[node].and_then(place_of).filter(|&place| self.stretch_range(place) != [1.0; 2]);
+            let slot = program.slots.of_node[node];
+            let stage = self.stage.as_ref().map(|stage| &stage.program);
+            let late = stage.and_then(|stage| stage.late_writes.binary_search(&slot).ok());
+            let turned = stage.is_some_and(|stage| stage.writes.binary_search(&slot).is_ok());
+            if turned || place_of(node).or(stretched_by).is_some() {
                 self.driven.push(Driven {
                     node: node as u32,
-                    slot: program.slots.of_node[node],
+                    slot,
+                    late: late.map_or(NONE, |late| late as u32),
                     place: place_of(node).unwrap_or(NONE),
                     stretched_by: stretched_by.unwrap_or(NONE),
                 });
@@ -229,14 +261,21 @@ impl LaneWriter<'_> {
         }
     }
 
-    fn physbone<'r>(&mut self, bone: &PhysBone, along: Along, posed: bool, rates: impl Iterator<Item = (&'r mut RowRates, f64)>) {
+    fn physbone<'r>(
+        &mut self,
+        bone: &PhysBone,
+        along: Along,
+        posed: bool,
+        rates: impl Iterator<Item = (&'r mut RowRates, f64)>,
+    ) {
         let (enabled, lane, modern) = (bone.options.enabled, self.lane, bone.version == PhysBoneVersion::V1_1);
         self.options(&bone.options, enabled && !posed);
         let (limit, turn) = along.limit(bone);
         self.limit(limit, turn);
         let immobile = along.share(&bone.immobile);
         let gravity = bone.gravity.at(along.force).clamp(-1.0, 1.0);
-        let longest = (f64::from(bone.max_stretch.value).min(MAX_STRETCH) * bone.max_stretch.curve.at(along.force)).clamp(0.0, MAX_STRETCH);
+        let longest = (f64::from(bone.max_stretch.value).min(MAX_STRETCH) * bone.max_stretch.curve.at(along.force))
+            .clamp(0.0, MAX_STRETCH);
         let range = [(1.0 - along.share(&bone.max_squish)).max(MIN_STRETCH) as f32, (1.0 + longest) as f32];
         self.masks.holds |= self.bit(if enabled { posed } else { !bone.reset_when_disabled });
         self.masks.elastic |= self.bit(modern && range != [1.0; 2]);

@@ -99,7 +99,8 @@ impl Surroundings {
     /// Makes this frame's presences searchable.
     pub fn index(&mut self) {
         let with_hands = || {
-            let all = self.presences.iter().enumerate().filter_map(|(index, presence)| Some((index, presence.as_ref()?)));
+            let all =
+                self.presences.iter().enumerate().filter_map(|(index, presence)| Some((index, presence.as_ref()?)));
             all.filter(|(_, presence)| presence.parts > 0 && !presence.now.is_vanished())
         };
         let stamp = with_hands().fold(0, |stamp, (index, presence)| {
@@ -131,8 +132,12 @@ impl Surroundings {
         };
         if avatar.tuning.any.world_colliders != 0 {
             let most = settings.max_world_colliders as usize + 1;
-            let wanted = |index: u32| self.props.items[index as usize].as_ref().is_some_and(|prop| prop.collider.filter.touches(filter));
-            for (&index, prop) in self.endless.iter().filter_map(|index| Some((index, self.props.items[*index as usize].as_ref()?))) {
+            let wanted = |index: u32| {
+                self.props.items[index as usize].as_ref().is_some_and(|prop| prop.collider.filter.touches(filter))
+            };
+            for (&index, prop) in
+                self.endless.iter().filter_map(|index| Some((index, self.props.items[*index as usize].as_ref()?)))
+            {
                 let distance = prop.clearance(center);
                 if distance <= chain_radius && wanted(index) {
                     Found { distance, key: prop.collider.key, index }.join(&mut nearby.props, most);
@@ -142,17 +147,34 @@ impl Surroundings {
             trim(&mut nearby.props, settings.max_world_colliders);
         }
         if avatar.tuning.any.other_hands != 0 {
-            let wanted = |other: u32| other as usize != index && self.presence(other as usize).is_some_and(|other| other.filter.touches(filter));
-            self.hand_tree.search(center, chain_radius, settings.max_neighbours as usize + 1, &wanted, &mut nearby.hands);
+            let wanted = |other: u32| {
+                other as usize != index
+                    && self.presence(other as usize).is_some_and(|other| other.filter.touches(filter))
+            };
+            self.hand_tree.search(
+                center,
+                chain_radius,
+                settings.max_neighbours as usize + 1,
+                &wanted,
+                &mut nearby.hands,
+            );
             trim(&mut nearby.hands, settings.max_neighbours);
         }
-        nearby.restless = nearby.hands.iter().any(|found| self.presence(found.index as usize).is_some_and(|other| other.restless));
+        nearby.restless =
+            nearby.hands.iter().any(|found| self.presence(found.index as usize).is_some_and(|other| other.restless));
         let props = nearby.props.iter().map(|found| self.stamps[found.index as usize]);
         props.chain(nearby.hands.iter().map(|found| found.key)).fold(0, mix)
     }
 
     /// Adds what an avatar may touch in one tick: its own hands, world colliders, then others' hands.
-    pub fn describe(&self, index: usize, avatar: &Avatar, nearby: &Nearby, moment: &Moment, foreign: &mut Vec<Foreign>) {
+    pub fn describe(
+        &self,
+        index: usize,
+        avatar: &Avatar,
+        nearby: &Nearby,
+        moment: &Moment,
+        foreign: &mut Vec<Foreign>,
+    ) {
         let swept = avatar.tuning.any.continuous != 0;
         let hands = |kind: u32, owner: usize, presence: &Presence| Foreign {
             kind,
@@ -166,12 +188,25 @@ impl Surroundings {
         if let Some(own) = self.presence(index).filter(|own| own.parts > 0 && avatar.tuning.any.own_hands != 0) {
             foreign.push(hands(FOREIGN_OWN_HANDS, index, own));
         }
-        for (owner, prop) in nearby.props.iter().filter_map(|found| Some((found.index, self.props.items[found.index as usize].as_ref()?))) {
+        for (owner, prop) in nearby
+            .props
+            .iter()
+            .filter_map(|found| Some((found.index, self.props.items[found.index as usize].as_ref()?)))
+        {
             let solid = prop.placed(moment.time).seen_from(moment.stance);
-            let Solid { start, end, .. } = if swept { prop.placed(moment.previous_time).seen_from(moment.last_stance) } else { solid };
-            foreign.push(Foreign { kind: FOREIGN_WORLD, owner, solid, trace: Trace { start, end }, ..Foreign::default() });
+            let Solid { start, end, .. } =
+                if swept { prop.placed(moment.previous_time).seen_from(moment.last_stance) } else { solid };
+            foreign.push(Foreign {
+                kind: FOREIGN_WORLD,
+                owner,
+                solid,
+                trace: Trace { start, end },
+                ..Foreign::default()
+            });
         }
-        for (owner, other) in nearby.hands.iter().filter_map(|found| Some((found.index as usize, self.presence(found.index as usize)?))) {
+        for (owner, other) in
+            nearby.hands.iter().filter_map(|found| Some((found.index as usize, self.presence(found.index as usize)?)))
+        {
             let seen = |stance: &Stance, time: f64| {
                 let theirs = other.before.towards(&other.now, time);
                 affine_from_f64(&stance.receive(&theirs.in_world(), theirs.size, theirs.mirror))

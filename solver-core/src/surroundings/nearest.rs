@@ -109,7 +109,8 @@ impl<F: Fn(u32) -> bool> Search<'_, F> {
     }
 
     fn visit(&mut self, at: usize, best_case: Found, balls: &[Ball]) {
-        let beaten = self.list.len() >= self.most && self.list.last().is_none_or(|worst| worst.order(&best_case).is_lt());
+        let beaten =
+            self.list.len() >= self.most && self.list.last().is_none_or(|worst| worst.order(&best_case).is_lt());
         if best_case.distance > self.reach || beaten {
             return;
         }
@@ -148,8 +149,16 @@ mod tests {
             let mut tree = BallTree::default();
             tree.rebuild((0..count).map(ball));
             for point in (0..40).map(|index| ball(index + 1000).center) {
-                let found = |ball: Ball| Found { distance: point.distance(ball.center) - ball.radius, key: ball.key, index: ball.index };
-                let mut all: Vec<_> = (0..count).map(ball).map(found).filter(|item| item.distance <= 6.0 && item.index % 3 != 1).collect();
+                let found = |ball: Ball| Found {
+                    distance: point.distance(ball.center) - ball.radius,
+                    key: ball.key,
+                    index: ball.index,
+                };
+                let mut all: Vec<_> = (0..count)
+                    .map(ball)
+                    .map(found)
+                    .filter(|item| item.distance <= 6.0 && item.index % 3 != 1)
+                    .collect();
                 all.sort_by(Found::order);
                 all.truncate(4);
                 let mut list = Vec::new();

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3, Vec3};
 
 use crate::avatar::{Avatar, Filter, Stance};
-use crate::layout::{PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_MOVED};
+use crate::layout::{PLAN_DISTURBED, PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_MOVED, PLAN_REFRESH};
 use crate::rig::Region;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,16 @@ pub struct Presence {
 }
 
 impl Avatar {
-    /// Valid between `begin_frame` and `plan`.
+    /// Brings the last frame's presence up to date. Call it between `begin_frame` and `plan`.
+    #[inline]
+    pub fn update_presence(&self, presence: &mut Option<Presence>) {
+        let publishes = self.flags & PLAN_HANDS != 0;
+        let quiet = self.flags & (PLAN_DISTURBED | PLAN_REFRESH) == 0;
+        if !(quiet && presence.as_ref().is_some_and(|last| !last.restless && (last.parts > 0) == publishes)) {
+            *presence = Some(self.presence());
+        }
+    }
+
     pub fn presence(&self) -> Presence {
         let (program, path) = (self.rig.program(), &self.path);
         let (hub, growth, extra) = self.bounds();
@@ -53,7 +62,8 @@ impl Avatar {
             let local: DAffine3 = pose[slots.of_node[node] as usize].affine();
             local.transform_point3(point)
         });
-        let (mut growth, mut extra) = (1.0, 0.0);
+        let animation = self.playback.as_ref().map(|playback| playback.animation.compiled());
+        let (mut growth, mut extra) = animation.map_or((1.0, 0.0), |animation| (animation.growth, animation.wander));
         let end = slots.range(if self.input.is_flexible() { Region::Chains } else { Region::Body }).end;
         for (slot, (local, rest)) in pose[..end].iter().zip(&slots.rest).enumerate() {
             if local.scale != rest.scale {

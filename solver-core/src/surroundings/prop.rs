@@ -66,7 +66,8 @@ impl Prop {
     /// Changes whenever it touches bones differently.
     pub(super) fn stamp(&self) -> u64 {
         let Placed { solid, start, end, radius } = self.placed(1.0);
-        let numbers = [start.x, start.y, start.z, end.x, end.y, end.z, radius, f64::from(solid.shape * 2 + solid.tails_only)];
+        let numbers =
+            [start.x, start.y, start.z, end.x, end.y, end.z, radius, f64::from(solid.shape * 2 + solid.tails_only)];
         xxhash_rust::xxh64::xxh64(bytemuck::cast_slice(&numbers), 0)
     }
 
@@ -79,7 +80,9 @@ impl Prop {
     pub(super) fn ball(&self, index: usize) -> Ball {
         let (before, now) = (self.placed(0.0), self.placed(1.0));
         let center = (before.start + before.end + now.start + now.end) / 4.0;
-        let farthest = [before.start, before.end, now.start, now.end].into_iter().fold(0.0, |far, point| center.distance(point).max(far));
+        let farthest = [before.start, before.end, now.start, now.end]
+            .into_iter()
+            .fold(0.0, |far, point| center.distance(point).max(far));
         Ball { center, radius: farthest + before.radius.max(now.radius), key: self.collider.key, index: index as u32 }
     }
 
@@ -95,7 +98,10 @@ impl Prop {
     }
 
     pub(super) fn placed(&self, time: f64) -> Placed {
-        let solid = Solid { tails_only: self.collider.bones_as_spheres.into(), ..solid_of(&self.collider.shape, self.collider.inside) };
+        let solid = Solid {
+            tails_only: self.collider.bones_as_spheres.into(),
+            ..solid_of(&self.collider.shape, self.collider.inside)
+        };
         let placement = if time == 1.0 || self.before == self.now {
             self.now
         } else {
@@ -104,9 +110,14 @@ impl Prop {
             Placement { translation: rigid.position.into(), rotation: rigid.rotation.to_array(), scale: scale.into() }
         };
         let (rotation, scale) = (placement.unit_rotation(), DVec3::from(placement.scale));
-        let point = |local: [f32; 3]| DVec3::from(placement.translation) + rotation * (scale * Vec3::from(local).as_dvec3());
+        let point =
+            |local: [f32; 3]| DVec3::from(placement.translation) + rotation * (scale * Vec3::from(local).as_dvec3());
         let normal = Vec3::from(solid.end).as_dvec3();
-        let end = if solid.shape == SHAPE_PLANE { rotation * (normal / scale).normalize_or(normal) } else { point(solid.end) };
+        let end = if solid.shape == SHAPE_PLANE {
+            rotation * (normal / scale).normalize_or(normal)
+        } else {
+            point(solid.end)
+        };
         Placed { solid, start: point(solid.start), end, radius: f64::from(solid.radius) * scale.abs().max_element() }
     }
 }
@@ -114,7 +125,8 @@ impl Prop {
 impl Placed {
     /// In an avatar's space. A plane's point becomes the one nearest to the avatar, which f32 can hold.
     pub(super) fn seen_from(&self, stance: &Stance) -> Solid {
-        let (axes, origin, shrink) = (stance.axes_from_world(), stance.in_world().position, 1.0 / stance.size.max(1e-9));
+        let (axes, origin, shrink) =
+            (stance.axes_from_world(), stance.in_world().position, 1.0 / stance.size.max(1e-9));
         let point = |world: DVec3| axes * (world - origin) * shrink;
         let (start, end) = if self.solid.shape == SHAPE_PLANE {
             let normal = axes * self.end;
@@ -122,6 +134,11 @@ impl Placed {
         } else {
             (point(self.start), point(self.end))
         };
-        Solid { start: start.as_vec3().into(), end: end.as_vec3().into(), radius: (self.radius * shrink) as f32, ..self.solid }
+        Solid {
+            start: start.as_vec3().into(),
+            end: end.as_vec3().into(),
+            radius: (self.radius * shrink) as f32,
+            ..self.solid
+        }
     }
 }

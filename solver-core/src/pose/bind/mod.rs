@@ -4,6 +4,7 @@
 mod channel;
 mod check;
 mod controls;
+mod extent;
 mod gate;
 mod matching;
 mod retarget;

@@ -1,0 +1,115 @@
+//! An animator, compiled for one rig.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::program::LayerProgram;
+use super::{Animator, Binding, Controls};
+use crate::clip::Property;
+use crate::rig::Region;
+use crate::{Result, Rig};
+
+/// A change this small is rounding in a file, not motion.
+const NOISE: f64 = 2e-6;
+
+/// An [`Animator`] with its clips matched, retargeted, masked and baked for one rig. It is immutable and cheap to
+/// clone, and any number of that rig's avatars can play it.
+#[derive(Clone, Debug)]
+pub struct Animation(Arc<Compiled>);
+
+#[derive(Debug)]
+pub struct Compiled {
+    pub rig: Rig,
+    pub binding: Binding,
+    pub program: LayerProgram,
+    /// Whether it animates chains, or scales what is above them unevenly.
+    pub flexible: bool,
+    /// How far it can move bones beyond the rig's bounds, in metres, and how much it can enlarge them.
+    pub wander: f64,
+    pub growth: f64,
+    hash: std::sync::OnceLock<u64>,
+}
+
+impl Animation {
+    /// Compiles `animator` for `rig`.
+    ///
+    /// # Errors
+    /// A weight out of range, a damaged clip, or a clip that matches none of the rig's nodes.
+    pub fn compile(rig: &Rig, animator: &Animator) -> Result<Self> {
+        let (description, slots, tree) = (rig.description(), &rig.program().slots, &rig.anatomy().tree);
+        let binding = Binding::new(description, animator)?;
+        let program = LayerProgram::compile(&binding, &slots.of_node)?;
+        let (mut flexible, mut wander, mut growth) = (false, 0.0, 1.0_f64);
+        for extent in binding.extents(description) {
+            let (node, region) = (extent.node, slots.region(slots.of_node[extent.node] as usize));
+            let rest = &description.nodes[node].rest;
+            flexible |= region == Region::Chains && extent.departure > NOISE;
+            flexible |= region == Region::Body && extent.property == Property::Scale && !extent.even;
+            match extent.property {
+                _ if region == Region::Other => {}
+                Property::Translation => {
+                    wander += extent.departure * tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
+                }
+                Property::Rotation => {
+                    let hub = rig.hub().filter(|&hub| tree.contains(node, hub));
+                    let lever = hub.map_or(0.0, |hub| tree.rest[hub].translation.distance(tree.rest[node].translation));
+                    wander += 2.0 * lever * extent.departure.min(1.0);
+                }
+                Property::Scale => {
+                    growth *= 1.0 + extent.departure / f64::from(Vec3::from(rest.scale).abs().max_element()).max(1e-9);
+                }
+            }
+        }
+        let (rig, growth, hash) = (rig.clone(), growth.min(1e15), std::sync::OnceLock::new());
+        Ok(Self(Arc::new(Compiled { rig, binding, program, flexible, wander, growth, hash })))
+    }
+
+    /// The length of each layer's clip, in seconds.
+    pub fn durations(&self) -> &[f32] {
+        self.0.binding.durations()
+    }
+
+    /// What its author should know, such as a layer that wipes out an earlier one.
+    pub fn warnings(&self) -> &[String] {
+        self.0.binding.warnings()
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn compiled(&self) -> &Compiled {
+        &self.0
+    }
+
+    /// The same for all clones, and unique while one lives.
+    #[doc(hidden)]
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
+    /// Identifies it in snapshots, by what does not depend on a layout: its rig, its clips' lengths and its nodes.
+    #[doc(hidden)]
+    pub fn hash(&self) -> u64 {
+        *self.0.hash.get_or_init(|| {
+            let lengths = self.durations().iter().map(|seconds| seconds.to_bits());
+            let nodes = self.0.binding.nodes().into_iter().map(|node| node as u32);
+            let bytes: Vec<u8> = lengths.chain(nodes).flat_map(u32::to_le_bytes).collect();
+            xxhash_rust::xxh64::xxh64(&bytes, self.0.rig.hash())
+        })
+    }
+}
+
+/// One avatar's playing of an animation.
+#[derive(Clone, Debug)]
+#[doc(hidden)]
+pub struct Playback {
+    pub animation: Animation,
+    pub controls: Controls,
+}
+
+#[doc(hidden)]
+impl Playback {
+    pub fn new(animation: &Animation) -> Self {
+        Self { animation: animation.clone(), controls: animation.0.binding.controls().clone() }
+    }
+}

@@ -1,0 +1,44 @@
+//! How far layers can take a skeleton from rest, which the host must know without playing them.
+
+use glam::DVec4;
+
+use super::{Binding, read_property};
+use crate::clip::Property;
+use crate::description::Description;
+use crate::rig::flatten::is_even;
+
+/// What one layer does to one property of one node.
+pub(in crate::pose) struct Extent {
+    pub node: usize,
+    pub property: Property,
+    /// The farthest that it moves the value.
+    pub departure: f64,
+    /// Whether a scale stays positive and the same on all axes.
+    pub even: bool,
+}
+
+impl Binding {
+    /// Measured at every key and halfway between keys.
+    pub(in crate::pose) fn extents(&self, description: &Description) -> Vec<Extent> {
+        let mut extents = Vec::new();
+        for layer in &self.layers {
+            for (target, channel) in &layer.channels {
+                let sample = |time: f32| channel.sample(&layer.clip, time, time.into());
+                let rest = read_property(&description.nodes[target.node].rest, target.property);
+                let origin = if layer.additive { sample(0.0) } else { rest };
+                let distance = |value: DVec4| match target.property {
+                    Property::Rotation => value.distance(origin).min(value.distance(-origin)),
+                    _ => value.distance(origin),
+                };
+                let spans = channel.moving_tracks(&layer.clip).flat_map(|track| track.times.windows(2));
+                let times = spans.flat_map(|span| [0.5 * (span[0] + span[1]), span[1]]).chain([0.0]);
+                let (departure, even) = times.map(sample).fold((0.0_f64, true), |(departure, even), value| {
+                    (departure.max(distance(value)), even && is_even(value.truncate().as_vec3().into()))
+                });
+                let even = if layer.additive { departure < 1e-6 } else { even };
+                extents.push(Extent { node: target.node, property: target.property, departure, even });
+            }
+        }
+        extents
+    }
+}

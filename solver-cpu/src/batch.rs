@@ -1,0 +1,133 @@
+//! A run of avatars that one thread takes through a phase of the frame.
+
+use fearless_simd::{Level, Simd};
+use tassel_core::avatar::{Avatar, FrameInput, Plan};
+use tassel_core::layout::{PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_STILL_HANDS};
+use tassel_core::solver::Planning;
+use tassel_core::surroundings::{Presence, Surroundings};
+
+use crate::body::{Body, Canvas};
+use crate::hands::Hands;
+use crate::pass::{Passes, Scratch};
+
+/// Like `fearless_simd::dispatch`, without a copy of every kernel for SSE4.2, which would gain nothing.
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        match $level {
+            Level::Avx512($simd) => $simd.vectorize(#[inline(always)] || $work),
+            Level::Avx2($simd) => $simd.vectorize(#[inline(always)] || $work),
+            other => {
+                let $simd = other.as_sse2().expect("every x86-64 processor has SSE2");
+                $simd.vectorize(#[inline(always)] || $work)
+            }
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!($level, $simd => $work)
+    }};
+}
+
+/// One task's scratch memory, and what it found. Aligned so that no two share a cache line.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+pub struct Worker {
+    plan: Plan,
+    pub scratch: Scratch,
+    canvas: Canvas,
+    pub planning: Planning,
+    pub awake: usize,
+    pub ticks: usize,
+}
+
+impl Worker {
+    pub fn clear(&mut self) {
+        self.planning.clear();
+        self.scratch.touches.list.clear();
+        (self.awake, self.ticks, self.scratch.touches.dropped) = (0, 0, 0);
+    }
+}
+
+pub struct Batch<'a> {
+    /// The index of its first avatar.
+    pub first: usize,
+    pub avatars: &'a mut [Option<Avatar>],
+    pub bodies: &'a mut [Body],
+    pub worker: &'a mut Worker,
+}
+
+impl Batch<'_> {
+    /// The first phase, where avatars may meet: poses them, and publishes their hands and bounds.
+    pub fn publish(self, level: Level, frame: &FrameInput, hands: &mut [Hands], presences: &mut [Option<Presence>]) {
+        dispatch!(level, simd => self.publish_with(simd, frame, hands, presences));
+    }
+
+    /// The second phase; or both at once, while each avatar is in the cache, where none can meet anything.
+    pub fn solve(self, level: Level, frame: &FrameInput, surroundings: &Surroundings, hands: &[Hands]) {
+        dispatch!(level, simd => self.solve_with(simd, frame, surroundings, hands));
+    }
+
+    #[inline(always)]
+    fn publish_with<S: Simd>(
+        self,
+        simd: S,
+        frame: &FrameInput,
+        hands: &mut [Hands],
+        presences: &mut [Option<Presence>],
+    ) {
+        for (offset, (avatar, body)) in self.avatars.iter_mut().zip(self.bodies).enumerate() {
+            let Some(avatar) = avatar else {
+                presences[offset] = None;
+                continue;
+            };
+            begin(simd, self.first + offset, avatar, body, frame, self.worker);
+            if avatar.flags & (PLAN_HANDS | PLAN_STILL_HANDS) == PLAN_HANDS {
+                let fresh = avatar.flags & PLAN_FRESH_HANDS != 0;
+                hands[offset].publish(
+                    simd,
+                    avatar.rig.program(),
+                    body.pose(avatar),
+                    fresh,
+                    &mut self.worker.canvas.matrices,
+                );
+            }
+            avatar.update_presence(&mut presences[offset]);
+        }
+    }
+
+    #[inline(always)]
+    fn solve_with<S: Simd>(self, simd: S, frame: &FrameInput, surroundings: &Surroundings, hands: &[Hands]) {
+        let (rules, worker) = (frame.rules(), self.worker);
+        for (index, (avatar, body)) in (self.first..).zip(self.avatars.iter_mut().zip(self.bodies)) {
+            let Some(avatar) = avatar else { continue };
+            if !frame.surrounded {
+                begin(simd, index, avatar, body, frame, worker);
+            }
+            avatar.plan(index, body.asleep, frame, surroundings, &mut worker.plan);
+            worker.scratch.touches.avatar = index as u32;
+            body.solve(
+                simd,
+                &Passes { avatar, plan: &worker.plan, rules: &rules, hands },
+                &mut worker.scratch,
+                &mut worker.canvas,
+            );
+            worker.planning.crowded += usize::from(worker.plan.crowded);
+            worker.awake += usize::from(!body.asleep);
+            worker.ticks += body.ticks as usize;
+        }
+    }
+}
+
+#[inline(always)]
+fn begin<S: Simd>(
+    simd: S,
+    index: usize,
+    avatar: &mut Avatar,
+    body: &mut Body,
+    frame: &FrameInput,
+    worker: &mut Worker,
+) {
+    if let Some(node) = avatar.begin_frame(frame) {
+        worker.planning.refused.push((index, node));
+    }
+    body.stage(simd, avatar);
+}

@@ -1,0 +1,122 @@
+//! World colliders and hands, brought to the rows that are near them.
+
+use fearless_simd::prelude::*;
+use glam::Vec3;
+use tassel_core::layout::*;
+use tassel_core::math::{largest_scale, transform_point};
+
+use crate::hands::{Hands, part_at};
+use crate::obstacle::{Obstacle, Origin};
+use crate::wide::{Float, Strip, Vector};
+
+/// The obstacles of a pass: the rig's own, by collider operation, and then the foreign ones that some row needed.
+#[derive(Debug, Default)]
+pub struct Obstacles {
+    pub list: Vec<Obstacle>,
+    pub origins: Vec<Origin>,
+    /// The foreign obstacles that the present strip is to test.
+    pub tests: Vec<LaneRef>,
+    groups: Vec<Group>,
+}
+
+/// A world collider, or one hand.
+#[derive(Clone, Copy, Debug)]
+struct Group {
+    foreign: usize,
+    parts: Span,
+    center: [f32; 3],
+    radius: f32,
+    /// Its first obstacle, once a row has needed it.
+    first: Option<u32>,
+}
+
+/// What is around an avatar in one pass.
+#[derive(Clone, Copy)]
+pub struct Around<'a> {
+    pub pass: &'a Pass,
+    pub foreign: &'a [Foreign],
+    pub hands: &'a [Hands],
+}
+
+impl Obstacles {
+    /// Starts a pass of a rig with `own` collider operations.
+    #[inline(always)]
+    pub fn begin(&mut self, own: usize, around: Around) {
+        self.list.resize(own, Obstacle::default());
+        self.origins.resize(own, Origin::default());
+        self.groups.clear();
+        self.tests.clear();
+        for (index, foreign) in around.foreign.iter().enumerate() {
+            let group =
+                Group { foreign: index, parts: Span::new(0, 1), center: [0.0; 3], radius: f32::INFINITY, first: None };
+            if foreign.kind == FOREIGN_WORLD {
+                self.groups.push(group);
+                continue;
+            }
+            let scale = largest_scale(&foreign.now);
+            for &(parts, center, radius) in &around.hands[foreign.owner as usize].bounds {
+                let center = transform_point(&foreign.now, center).into();
+                self.groups.push(Group { parts, center, radius: radius * scale, ..group });
+            }
+        }
+    }
+
+    /// Fills `tests` for bones that stay within `reach` of `head`.
+    #[inline(always)]
+    pub fn select<S: Simd>(
+        &mut self,
+        strip: Strip<S>,
+        masks: &RowMasks,
+        head: Vector<S>,
+        reach: Float<S>,
+        around: Around,
+    ) {
+        self.tests.clear();
+        for index in 0..self.groups.len() {
+            let group = &self.groups[index];
+            let foreign = &around.foreign[group.foreign];
+            let wanted = match foreign.kind {
+                FOREIGN_WORLD => masks.world_colliders,
+                FOREIGN_OWN_HANDS => masks.own_hands,
+                _ => masks.other_hands,
+            };
+            let reach = (reach + group.radius) * 1.001;
+            let near = (head - strip.splat_vector(group.center)).squared().simd_lt(reach * reach).to_bitmask() as u32;
+            let lanes = wanted & (near << strip.first() | masks.continuous);
+            if strip.bits(lanes) != 0 {
+                self.add_tests(index, lanes, around);
+            }
+        }
+    }
+
+    fn add_tests(&mut self, group: usize, lanes: u32, around: Around) {
+        let Group { foreign, parts, first, .. } = self.groups[group];
+        let first = first.unwrap_or_else(|| {
+            let first = self.list.len() as u32;
+            parts.range().for_each(|part| self.add(&around.foreign[foreign], part, around));
+            first
+        });
+        self.groups[group].first = Some(first);
+        self.tests.extend((first..).take(parts.range().len()).map(|index| LaneRef { index, lanes }));
+    }
+
+    fn add(&mut self, foreign: &Foreign, part: usize, around: Around) {
+        let (mut solid, mut trace) = (foreign.solid, foreign.trace);
+        if foreign.kind != FOREIGN_WORLD {
+            let state = &around.hands[foreign.owner as usize].parts[part];
+            let (now, before) = (part_at(state, around.pass.time), part_at(state, around.pass.previous_time));
+            let place = |rows, point: [f32; 3]| transform_point(rows, Vec3::from(point)).into();
+            let (start, end) = (place(&foreign.now, now.start), place(&foreign.now, now.end));
+            solid = Solid {
+                start,
+                end,
+                radius: now.radius * largest_scale(&foreign.now),
+                shape: SHAPE_CAPSULE,
+                tails_only: 0,
+            };
+            trace = Trace { start: place(&foreign.before, before.start), end: place(&foreign.before, before.end) };
+        }
+        self.list.push(Obstacle::new(&solid));
+        self.origins.push(Origin { trace, kind: foreign.kind, owner: foreign.owner, part: part as u32 });
+    }
+}

@@ -1,0 +1,199 @@
+//! A bone in the middle of its tick: kept to its length and limit, and pushed by colliders.
+
+use fearless_simd::prelude::*;
+use tassel_core::layout::{Rules, SHAPE_CAPSULE, SHAPE_OFF, SHAPE_SPHERE, Trace};
+
+use crate::contact::*;
+use crate::limit::Limit;
+use crate::obstacle::Obstacle;
+use crate::wide::{Float, Mask, Strip, Vector, at_least, at_most, between, saturate};
+
+/// A contact along a bone fades in while the head's clearance grows to this share of the length.
+const HEAD_FADE: f32 = 0.1;
+/// Bounds the leverage of a contact near the head.
+const LEAST_FRACTION: f32 = 0.05;
+
+/// `PHYSBONE` bones are capsules that may stretch, and `LIMITED` ones have `limit`.
+pub struct Swing<'a, S: Simd, const PHYSBONE: bool, const LIMITED: bool> {
+    pub strip: Strip<S>,
+    pub head: Vector<S>,
+    pub rest: Vector<S>,
+    pub length: Float<S>,
+    pub radius: Float<S>,
+    pub head_radius: Float<S>,
+    pub stretch_range: [Float<S>; 2],
+    pub limit: Limit<'a, S>,
+    pub direction: Vector<S>,
+    pub stretch: Float<S>,
+    pub tail: Vector<S>,
+}
+
+/// How a contact moves a tail.
+#[derive(Clone, Copy)]
+pub struct Push<S: Simd> {
+    pub normal: Vector<S>,
+    /// Not above zero where there is no contact.
+    pub distance: Float<S>,
+    /// Where along the bone it touches.
+    pub fraction: Float<S>,
+}
+
+/// What turns a depth into a push.
+#[derive(Clone, Copy)]
+pub struct Response<'a> {
+    pub rules: &'a Rules,
+    pub share: f32,
+}
+
+/// Where a strip's bones were on the last tick, in that tick's space.
+pub struct Sweep<'a, S: Simd> {
+    pub lanes: Mask<S>,
+    pub tail: Vector<S>,
+    pub bone: Vector<S>,
+    pub trace: &'a Trace,
+}
+
+impl Response<'_> {
+    #[inline(always)]
+    fn to<S: Simd>(self, strip: Strip<S>, contact: Contact<S>) -> Push<S> {
+        let wanted = at_least::<S>((contact.depth - self.rules.contact_slop) * self.share, strip.splat(0.0));
+        let distance = at_most::<S>(wanted, strip.splat(self.rules.max_contact_push));
+        Push { normal: contact.normal, distance, fraction: strip.splat(1.0) }
+    }
+}
+
+impl<S: Simd> Push<S> {
+    /// Itself, or in `lanes` the other if that is longer.
+    #[inline(always)]
+    fn deepest(self, lanes: Mask<S>, other: Self) -> Self {
+        let deeper = lanes & other.distance.simd_gt(self.distance);
+        Self {
+            normal: other.normal.or(deeper, self.normal),
+            distance: deeper.select(other.distance, self.distance),
+            fraction: deeper.select(other.fraction, self.fraction),
+        }
+    }
+
+    /// The push at the tail that moves the bone as far at `fraction`.
+    #[inline(always)]
+    fn levered(self, strip: Strip<S>, fraction: Float<S>, fade: Float<S>) -> Self {
+        Self { distance: self.distance * fade / at_least::<S>(fraction, strip.splat(LEAST_FRACTION)), fraction, ..self }
+    }
+}
+
+impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, LIMITED> {
+    /// The allowed direction nearest to `bone`, and the length of `bone`.
+    #[inline(always)]
+    pub fn aim(&self, bone: Vector<S>) -> (Vector<S>, Float<S>) {
+        let (direction, distance) = bone.split(self.rest);
+        (if LIMITED { self.limit.apply(direction) } else { direction }, distance)
+    }
+
+    #[inline(always)]
+    pub fn place_tail(&mut self) {
+        self.tail = self.head + self.direction.times(if PHYSBONE { self.length * self.stretch } else { self.length });
+    }
+
+    /// Moves the tails of `lanes`, and brings them back to their length and limit.
+    #[inline(always)]
+    pub fn apply(&mut self, lanes: Mask<S>, push: &Push<S>) {
+        let (direction, distance) = self.aim(self.tail - self.head + push.normal.times(push.distance));
+        self.direction = direction.or(lanes, self.direction);
+        if PHYSBONE {
+            self.stretch = lanes.select(between::<S>(distance / self.length, self.stretch_range), self.stretch);
+        }
+        self.place_tail();
+    }
+
+    /// The push of an obstacle on `lanes`, or `None` if it is clearly apart from them all.
+    #[inline(always)]
+    pub fn test(
+        &self,
+        obstacle: &Obstacle,
+        lanes: Mask<S>,
+        sweep: Option<Sweep<S>>,
+        response: Response,
+    ) -> Option<Push<S>> {
+        let strip = self.strip;
+        if !matches!(obstacle.shape, SHAPE_SPHERE | SHAPE_CAPSULE) {
+            // The deepest point of a bone in a plane or an inside is one of its ends, and nothing passes through them.
+            let enabled = obstacle.shape != SHAPE_OFF;
+            return if enabled {
+                Some(response.to(strip, ball_contact(strip, obstacle, self.tail, self.radius)))
+            } else {
+                None
+            };
+        }
+        let whole = PHYSBONE && !obstacle.tails_only;
+        let (offset, reach) = (from_core(strip, obstacle, self.tail), self.radius + obstacle.radius);
+        let near = if whole {
+            let middle = from_core(strip, obstacle, self.head.lerp(self.tail, strip.splat(0.5)));
+            let reach =
+                at_least::<S>(self.radius, self.head_radius) + self.length * self.stretch * 0.501 + obstacle.radius;
+            middle.squared().simd_lt(reach * reach)
+        } else {
+            offset.squared().simd_lt(reach * reach)
+        };
+        if sweep.is_none() && !(near & lanes).any_true() {
+            return None;
+        }
+        let mut push = response.to(strip, outside_contact(strip, offset, reach));
+        let mut fade = strip.splat(0.0);
+        if whole {
+            let clearance = from_core(strip, obstacle, self.head).squared().sqrt() - self.head_radius - obstacle.radius;
+            fade = saturate::<S>(clearance / (self.length * HEAD_FADE));
+            push = push.deepest(lanes, self.along_bone(obstacle, fade, response));
+        }
+        push.distance = near.select(push.distance, strip.splat(0.0));
+        if let Some(sweep) = sweep {
+            push = self.swept(obstacle, &sweep, push, whole, fade, response);
+        }
+        Some(push)
+    }
+
+    #[inline(always)]
+    fn radius_at(&self, fraction: Float<S>) -> Float<S> {
+        self.head_radius + (self.radius - self.head_radius) * fraction
+    }
+
+    #[inline(always)]
+    fn along_bone(&self, obstacle: &Obstacle, fade: Float<S>, response: Response) -> Push<S> {
+        let (strip, bone) = (self.strip, self.tail - self.head);
+        let fraction =
+            nearest_fraction(self.head, bone, strip.splat_vector(obstacle.start), strip.splat_vector(obstacle.axis));
+        let offset = from_core(strip, obstacle, self.head + bone.times(fraction));
+        let contact = outside_contact(strip, offset, self.radius_at(fraction) + obstacle.radius);
+        response.to(strip, contact).levered(strip, fraction, fade)
+    }
+
+    /// Sweeps the tail, and of a whole bone also the point nearest to the collider's path.
+    #[inline(always)]
+    fn swept(
+        &self,
+        obstacle: &Obstacle,
+        sweep: &Sweep<S>,
+        push: Push<S>,
+        whole: bool,
+        fade: Float<S>,
+        response: Response,
+    ) -> Push<S> {
+        let (strip, bone) = (self.strip, self.tail - self.head);
+        let [before, now] = core_path(strip, obstacle, sweep.trace, sweep.tail);
+        let (contact, crossed) =
+            swept_contact(strip, sweep.tail - before, self.tail - now, self.radius + obstacle.radius);
+        let push = push.deepest(sweep.lanes & crossed, response.to(strip, contact));
+        if !whole {
+            return push;
+        }
+        let old_head = sweep.tail - sweep.bone;
+        let [before, now] = core_path(strip, obstacle, sweep.trace, old_head + sweep.bone.times(strip.splat(0.5)));
+        // The path as the bone sees it, from its head.
+        let start = before - old_head + self.head;
+        let fraction = nearest_fraction(self.head, bone, start, now - start);
+        let (old_point, point) = (old_head + sweep.bone.times(fraction), self.head + bone.times(fraction));
+        let [before, now] = core_path(strip, obstacle, sweep.trace, old_point);
+        let (contact, crossed) =
+            swept_contact(strip, old_point - before, point - now, self.radius_at(fraction) + obstacle.radius);
+        push.deepest(sweep.lanes & crossed, response.to(strip, contact).levered(strip, fraction, fade))
+    }
+}
