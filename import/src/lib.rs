@@ -10,6 +10,7 @@
 //! ```
 
 mod asset;
+pub mod bake;
 mod blend;
 mod clip_reference;
 mod error;
@@ -18,6 +19,7 @@ mod format;
 mod gltf;
 mod hierarchy;
 mod humanoid;
+pub mod mesh;
 mod physbone_fields;
 pub mod setup;
 mod source;

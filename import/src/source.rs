@@ -49,6 +49,12 @@ pub(crate) fn read_file(path: &Path, options: &Options) -> Result<Vec<u8>> {
 
 /// Text without its byte-order mark: UTF-8, or the UTF-16 that Windows tools write. Stray bytes become U+FFFD.
 pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
+    let text = decode_characters(bytes);
+    // Classic Mac line endings.
+    if !text.contains('\n') && text.contains('\r') { text.replace('\r', "\n").into() } else { text }
+}
+
+fn decode_characters(bytes: &[u8]) -> Cow<'_, str> {
     let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
         let units = units.as_chunks().0.iter().copied().map(unit);
         char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()

@@ -57,7 +57,7 @@ impl Component {
 pub(super) struct Accessors<'a> {
     accessors: Vec<Json<'a>>,
     views: Vec<Json<'a>>,
-    buffers: Buffers<'a>,
+    pub buffers: Buffers<'a>,
     file_size: usize,
     decoded: usize,
 }
@@ -73,11 +73,22 @@ impl<'a> Accessors<'a> {
         })
     }
 
+    /// The `type` of the accessor that `index` names.
+    pub fn kind(&self, index: Json) -> Result<&'a str> {
+        Ok(index.pick(&self.accessors, "accessors")?.label("type"))
+    }
+
+    /// The bytes of the buffer view that `index` names.
+    pub fn view(&mut self, index: Json) -> std::result::Result<&[u8], Unread> {
+        self.buffers.view(*index.pick(&self.views, "buffer views")?)
+    }
+
     /// The finite elements of the accessor that `index` names, which must have `N` numbers each.
     pub fn read<const N: usize>(&mut self, index: Json) -> std::result::Result<Vec<[f32; N]>, Unread> {
         let accessor = *index.pick(&self.accessors, "accessors")?;
         let wanted = match N {
             1 => "SCALAR",
+            2 => "VEC2",
             3 => "VEC3",
             4 => "VEC4",
             _ => "MAT4",
@@ -154,7 +165,7 @@ impl<'a> Accessors<'a> {
         let input = self.file_size.saturating_add(self.buffers.external_size);
         let limit = input.saturating_mul(NUMBERS_PER_BYTE).saturating_add(FREE_NUMBERS);
         if self.decoded > limit {
-            let cause = format!("its count takes the clips and skins past the limit of {limit} numbers for this file");
+            let cause = format!("its count takes the data past the limit of {limit} numbers for this file");
             return Err(accessor.error(cause));
         }
         Ok(())

@@ -46,21 +46,30 @@ impl<'a> Buffers<'a> {
     pub fn view(&mut self, view: Json) -> std::result::Result<&[u8], Unread> {
         let index = view.require("buffer")?.index(self.declared.len(), "buffers")?;
         let (offset, length) = (view.count_or("byteOffset", 0)?, view.require("byteLength")?.count()?);
-        let fetched = match self.fetched[index].take() {
-            Some(fetched) => fetched,
-            None => self.fetch(index)?,
-        };
         let packed = ["EXT_meshopt_compression", "KHR_meshopt_compression"].map(|name| view.extension(name));
-        let bytes = match self.fetched[index].insert(fetched) {
-            Ok(bytes) => bytes,
-            Err(_) if packed.iter().any(Option::is_some) => {
+        let bytes = match self.whole(index) {
+            Err(Unread::Absent(_)) if packed.iter().any(Option::is_some) => {
                 return Err(Unread::Absent("the data has meshopt compression, which is not read".into()));
             }
-            Err(reason) => return Err(Unread::Absent(reason.clone())),
+            bytes => bytes?,
         };
         let size = bytes.len();
         let cause = || format!("{length} bytes at offset {offset} are out of range: buffer {index} has {size} bytes");
         Ok(bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| view.error(cause()))?)
+    }
+
+    /// The bytes of a buffer, whose index is in range.
+    pub fn whole(&mut self, index: usize) -> std::result::Result<&[u8], Unread> {
+        let fetched = match self.fetched[index].take() {
+            Some(fetched) => fetched,
+            None => self.fetch(index)?,
+        };
+        self.fetched[index].insert(fetched).as_deref().map_err(|reason| Unread::Absent(reason.clone()))
+    }
+
+    /// The bytes that an image's URI leads to, or why there are none. Nothing moves wrongly for want of an image.
+    pub fn image(&mut self, uri: Json<'a>) -> Fetched<'a> {
+        self.follow(uri).map_err(|error| error.cause)?
     }
 
     fn fetch(&mut self, index: usize) -> Result<Fetched<'a>> {
@@ -68,6 +77,10 @@ impl<'a> Buffers<'a> {
             let binary = self.binary.filter(|_| index == 0);
             return Ok(binary.map(Cow::Borrowed).ok_or_else(|| format!("buffer {index} has no data")));
         };
+        self.follow(uri)
+    }
+
+    fn follow(&mut self, uri: Json<'a>) -> Result<Fetched<'a>> {
         let Some(data) = uri.text()?.strip_prefix("data:") else { return self.fetch_file(uri) };
         let (kind, data) = data.split_once(',').ok_or_else(|| uri.error("the data URI has no comma"))?;
         let mut bytes = Cow::from(percent_decode_str(data));
@@ -90,20 +103,20 @@ impl<'a> Buffers<'a> {
             return Err(outside());
         }
         let Some(folder) = self.source.folder().and_then(|folder| folder.canonicalize().ok()) else {
-            return Ok(Err(format!("the buffer {} is a separate file", quoted(written))));
+            return Ok(Err(format!("{} is a separate file", quoted(written))));
         };
         let found = names.iter().find_map(|name| folder.join(name).canonicalize().ok().filter(|path| path.is_file()));
-        let Some(path) = found else { return Ok(Err(format!("the buffer {} is absent", quoted(written)))) };
+        let Some(path) = found else { return Ok(Err(format!("the file {} is absent", quoted(written)))) };
         // A symbolic link can still lead out.
         if !path.starts_with(&folder) {
             return Err(outside());
         }
+        let limit = self.source.options.max_file_size;
+        if (self.external_size as u64).saturating_add(path.metadata().map_or(0, |file| file.len())) > limit {
+            return Err(uri.error(format!("together the linked files are over the size limit of {limit} bytes")));
+        }
         let bytes = read_file(&path, self.source.options)?;
         self.external_size += bytes.len();
-        let limit = self.source.options.max_file_size;
-        if self.external_size as u64 > limit {
-            return Err(uri.error(format!("together the buffers are over the size limit of {limit} bytes")));
-        }
         Ok(Ok(bytes.into()))
     }
 }

@@ -1,4 +1,4 @@
-//! Takes the JSON and the binary chunk out of a file.
+//! Takes the JSON and the binary chunk out of a file, and puts them into one.
 
 use serde_json::Value;
 
@@ -33,6 +33,23 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<(Value, Option<&[u8]>)> {
         offset += 8 + data.len();
     }
     Ok((parse(json, "JSON chunk, ")?, binary))
+}
+
+/// A GLB, which has no binary chunk if `binary` is empty.
+pub(crate) fn pack(document: &Value, binary: &[u8]) -> Result<Vec<u8>> {
+    let json = document.to_string();
+    let chunks = [(b"JSON", json.as_bytes(), b' '), (b"BIN\0", binary, 0)];
+    let chunks = chunks.iter().filter(|(_, data, _)| !data.is_empty());
+    let length = 12 + chunks.clone().map(|(_, data, _)| 8 + data.len().next_multiple_of(4)).sum::<usize>();
+    let header = u32::try_from(length).map_err(|_| Error::new(format!("{length} bytes are over a GLB's 4 GiB")))?;
+    let mut bytes = Vec::with_capacity(length);
+    bytes.extend([*b"glTF", 2_u32.to_le_bytes(), header.to_le_bytes()].as_flattened());
+    for &(kind, data, padding) in chunks {
+        bytes.extend([(data.len().next_multiple_of(4) as u32).to_le_bytes(), *kind].as_flattened());
+        bytes.extend(data);
+        bytes.resize(bytes.len().next_multiple_of(4), padding);
+    }
+    Ok(bytes)
 }
 
 fn word(bytes: &[u8], offset: usize) -> Result<usize> {

@@ -11,6 +11,7 @@ use crate::hierarchy::{check_node_count, label};
 use crate::{Contents, Error, Result};
 
 const NO_ROTATION: [f32; 4] = Transform::IDENTITY.rotation;
+pub(super) const NO_BIND: [[f32; 4]; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
 
 pub(super) fn read(declared: &[Json], warnings: &mut Vec<String>) -> Result<Vec<Node>> {
     check_node_count(declared.len()).map_err(|error| Error::at("nodes", error.cause))?;
@@ -114,7 +115,6 @@ pub(super) fn scene(root: Json, nodes: &[Node]) -> Result<Option<Vec<usize>>> {
 }
 
 pub(super) fn skins(root: Json, accessors: &mut Accessors, contents: &mut Contents) -> Result<()> {
-    const IDENTITY: [[f32; 4]; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
     for (index, skin) in root.list("skins")?.into_iter().enumerate() {
         let joints = skin.list("joints")?;
         let matrices = match skin.get("inverseBindMatrices").map(|accessor| accessors.read::<16>(accessor)) {
@@ -133,7 +133,7 @@ pub(super) fn skins(root: Json, accessors: &mut Accessors, contents: &mut Conten
         for (place, joint) in joints.into_iter().enumerate() {
             let node = joint.index(contents.description.nodes.len(), "nodes")?;
             let rows = |columns: &[f32; 16]| [0, 1, 2].map(|row| [0, 4, 8, 12].map(|column| columns[column + row]));
-            contents.description.skin_joints.push(SkinJoint::new(node, matrices.get(place).map_or(IDENTITY, rows)));
+            contents.description.skin_joints.push(SkinJoint::new(node, matrices.get(place).map_or(NO_BIND, rows)));
         }
     }
     Ok(())

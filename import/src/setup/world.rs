@@ -42,6 +42,7 @@ const KEYS: &[Key] = keys! {
     contact_passes Whole,
     contact_events Flag,
     contact_points Flag,
+    event_capacity Whole,
     max_world_colliders Whole,
     max_neighbours Whole,
     command_capacity Whole,

@@ -1,0 +1,98 @@
+//! Writes motion into a model as a glTF clip, for tools that have no solver.
+//!
+//! ```no_run
+//! use tassel_import::bake::{Baked, Motion};
+//!
+//! let asset = tassel_import::load("avatar.vrm")?;
+//! let rest: Vec<_> = asset.description.nodes.iter().map(|node| node.rest).collect();
+//! let motion = Motion::new("Still", 60.0, vec![rest; 120]);
+//! Baked::new("avatar.vrm", &motion, &Default::default())?.save("baked.glb")?;
+//! # Ok::<(), tassel_import::Error>(())
+//! ```
+
+mod clip;
+mod output;
+mod save;
+mod skeleton;
+mod strip;
+
+use std::path::Path;
+
+use tassel_core::Transform;
+use tassel_core::description::Description;
+
+use crate::gltf::parts::{self, Parts};
+use crate::source::{Source, read_file};
+use crate::{Error, Format, Options, Result, clip_reference, load_with};
+use output::Output;
+
+/// Poses at an even pace.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// The clip's name.
+    pub name: String,
+    /// Frames a second. Frame k is at k / `frame_rate` seconds.
+    pub frame_rate: f64,
+    /// For each frame, the local transform of every node. There is at least one.
+    pub frames: Vec<Vec<Transform>>,
+}
+
+impl Motion {
+    /// A motion of these frames.
+    pub fn new(name: impl Into<String>, frame_rate: f64, frames: Vec<Vec<Transform>>) -> Self {
+        Self { name: name.into(), frame_rate, frames }
+    }
+}
+
+/// A GLB whose first clip is a [`Motion`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Baked {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// What could not be carried over.
+    pub warnings: Vec<String>,
+}
+
+impl Baked {
+    /// The file at `source` again, with `motion` in place of its springs and constraints.
+    ///
+    /// A glTF keeps everything else, and its linked files are embedded. Any other format keeps its nodes alone.
+    pub fn new(source: impl AsRef<Path>, motion: &Motion, options: &Options) -> Result<Self> {
+        let asset = load_with(&source, options)?;
+        let (path, _) = clip_reference::split(source.as_ref());
+        let bake = || {
+            if asset.format != Format::Gltf {
+                let mut baked = Self::of_skeleton(&asset.description, motion)?;
+                baked.warnings.push(format!("only the skeleton of a {} file is baked, without meshes", asset.format));
+                return Ok(baked);
+            }
+            let mut parts = parts::read(&Source { bytes: &read_file(&path, options)?, path: Some(&path), options })?;
+            strip::dynamics(&mut parts.document);
+            skeleton::replace_matrices(&mut parts.document, &asset.description.nodes);
+            Self::of_parts(parts, &asset.description, motion)
+        };
+        bake().map_err(|error| error.in_file(path.display()))
+    }
+
+    /// The nodes of `description` with `motion`, for a model that has no file.
+    pub fn of_skeleton(description: &Description, motion: &Motion) -> Result<Self> {
+        let document = skeleton::document(&description.nodes)?;
+        Self::of_parts(Parts { document, ..Parts::default() }, description, motion)
+    }
+
+    fn of_parts(mut parts: Parts, description: &Description, motion: &Motion) -> Result<Self> {
+        let warnings = std::mem::take(&mut parts.warnings);
+        let mut output = Output::new(parts)?;
+        clip::add(&mut output, &description.nodes, motion)?;
+        Ok(Self { bytes: output.finish()?, warnings })
+    }
+
+    /// Writes the file. If that fails, an existing file at `path` is left as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        save::replace(path, &self.bytes)
+            .map_err(|error| Error::new(format!("cannot be written: {error}")).in_file(path.display()))
+    }
+}

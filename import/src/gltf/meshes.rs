@@ -1,0 +1,167 @@
+//! Places each mesh of the scene on its skin or its node.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use tassel_core::description::{Description, SkinJoint};
+
+use super::accessor::Accessors;
+use super::buffer::Unread;
+use super::geometry::{Geometries, Geometry};
+use super::json::Json;
+use super::material::Materials;
+use super::{container, nodes};
+use crate::hierarchy::Hierarchy;
+use crate::mesh::{Material, Mesh, Part, Vertex};
+use crate::{Error, Result, Source};
+
+// Many nodes can show one mesh, so a small file could ask for any number of these.
+pub(super) const MAX_VERTICES: usize = 4 << 20;
+pub(super) const MAX_INDICES: usize = 24 << 20;
+const MAX_PARTS: usize = 1 << 17;
+
+type Primitives = Vec<(Geometry, Material)>;
+
+pub(crate) fn read(source: &Source, description: &mut Description) -> Result<Mesh> {
+    let (document, binary) = container::unpack(source.bytes)?;
+    let root = Json::root(&document).object()?;
+    let (declared, meshes, skins) = (root.list("nodes")?, root.list("meshes")?, skin_ranges(root)?);
+    let file_joints = skins.last().map_or(0, |last| last.end);
+    if declared.len() != description.nodes.len() || file_joints > description.skin_joints.len() {
+        return Err(Error::new("the description lacks this file's nodes and skins: it was loaded from another"));
+    }
+    let hierarchy = Hierarchy::new(&description.nodes, |node| format!("nodes[{node}]"))?;
+    let worlds = hierarchy.rest_worlds(&description.nodes);
+    let mut shown: Vec<usize> = match nodes::scene(root, &description.nodes)? {
+        Some(top_nodes) => top_nodes.iter().flat_map(|&top| hierarchy.subtree(top)).copied().collect(),
+        None => hierarchy.order().to_vec(),
+    };
+    shown.sort_unstable();
+
+    let mut reader = Reader {
+        accessors: Accessors::new(root, binary, source)?,
+        geometries: Geometries::default(),
+        materials: Materials::new(root)?,
+    };
+    let mut whole = Mesh::default();
+    let mut decoded: Vec<Option<Primitives>> = meshes.iter().map(|_| None).collect();
+    let mut joints = Joints::new(description, file_joints);
+    for node in shown {
+        let Some(entry) = declared[node].get("mesh") else { continue };
+        let index = entry.index(meshes.len(), "meshes")?;
+        let primitives = match decoded[index].take() {
+            Some(primitives) => primitives,
+            None => reader.primitives(meshes[index], index, &mut whole)?,
+        };
+        let skin = declared[node].get("skin").map(|skin| skin.pick(&skins, "skins")).transpose()?;
+        for (geometry, material) in decoded[index].insert(primitives).iter() {
+            let skin = skin.filter(|_| geometry.is_skinned);
+            let is_mirrored = skin.is_none() && worlds[node].matrix3.determinant() < 0.0;
+            let first = append(&mut whole, geometry, *material, is_mirrored).map_err(|cause| entry.error(cause))?;
+            for vertex in &mut whole.vertices[first..] {
+                bind(vertex, skin, || joints.rigid(node)).map_err(|cause| declared[node].error(cause))?;
+            }
+        }
+    }
+    whole.warnings.dedup();
+    description.skin_joints = joints.all;
+    Ok(whole)
+}
+
+/// Where each skin's joints lie in a description's.
+fn skin_ranges(root: Json) -> Result<Vec<Range<usize>>> {
+    let mut end = 0;
+    let range = |skin: Json| {
+        let start = end;
+        end += skin.list("joints")?.len();
+        Ok(start..end)
+    };
+    root.list("skins")?.into_iter().map(range).collect()
+}
+
+struct Reader<'a> {
+    accessors: Accessors<'a>,
+    geometries: Geometries,
+    materials: Materials<'a>,
+}
+
+impl Reader<'_> {
+    fn primitives(&mut self, mesh: Json, index: usize, whole: &mut Mesh) -> Result<Primitives> {
+        let mut primitives = Vec::new();
+        for primitive in mesh.list("primitives")? {
+            let (material, mapping) = self.materials.of(primitive, &mut self.accessors, whole)?;
+            match self.geometries.read(primitive, &mapping, &mut self.accessors) {
+                Ok(geometry) if geometry.indices.is_empty() => {}
+                Ok(geometry) => primitives.push((geometry, material)),
+                Err(Unread::Absent(why)) => whole.warnings.push(format!("meshes[{index}]: it is left out, as {why}")),
+                Err(Unread::Damaged(error)) => return Err(error),
+            }
+        }
+        Ok(primitives)
+    }
+}
+
+/// Returns the index of the first vertex added.
+fn append(
+    whole: &mut Mesh,
+    geometry: &Geometry,
+    material: Material,
+    is_mirrored: bool,
+) -> std::result::Result<usize, String> {
+    let (first, start) = (whole.vertices.len(), whole.indices.len());
+    let totals = [
+        (first + geometry.vertices.len(), MAX_VERTICES, "vertices"),
+        (start + geometry.indices.len(), MAX_INDICES, "indices"),
+        (whole.parts.len() + 1, MAX_PARTS, "parts"),
+    ];
+    if let Some((_, limit, things)) = totals.into_iter().find(|(total, limit, _)| total > limit) {
+        return Err(format!("the scene is over the limit of {limit} {things}"));
+    }
+    whole.vertices.extend(&geometry.vertices);
+    for &[a, b, c] in geometry.indices.as_chunks().0 {
+        whole.indices.extend(if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|index| index + first as u32));
+    }
+    whole.parts.push(Part { indices: start as u32..whole.indices.len() as u32, material });
+    Ok(first)
+}
+
+/// Turns a vertex's joints from the skin's numbering into the description's.
+fn bind(
+    vertex: &mut Vertex,
+    skin: Option<&Range<usize>>,
+    rigid: impl FnOnce() -> u32,
+) -> std::result::Result<(), String> {
+    let Some(skin) = skin.filter(|_| vertex.weights != [0.0; 4]) else {
+        (vertex.joints, vertex.weights) = ([rigid(); 4], [1.0, 0.0, 0.0, 0.0]);
+        return Ok(());
+    };
+    for joint in &mut vertex.joints {
+        if *joint as usize >= skin.len() {
+            return Err(format!("its mesh's joint {joint} is out of range: its skin has {} joints", skin.len()));
+        }
+        *joint += skin.start as u32;
+    }
+    Ok(())
+}
+
+/// A description's skin joints, with those that carry rigid meshes.
+struct Joints {
+    all: Vec<SkinJoint>,
+    rigid: HashMap<usize, u32>,
+}
+
+impl Joints {
+    /// Those that an earlier call added are used again.
+    fn new(description: &Description, file_joints: usize) -> Self {
+        let added = description.skin_joints.iter().zip(0..).skip(file_joints);
+        let rigid = added.filter(|(joint, _)| joint.inverse_bind == nodes::NO_BIND);
+        Self { all: description.skin_joints.clone(), rigid: rigid.map(|(joint, index)| (joint.node, index)).collect() }
+    }
+
+    fn rigid(&mut self, node: usize) -> u32 {
+        *self.rigid.entry(node).or_insert_with(|| {
+            self.all.push(SkinJoint::new(node, nodes::NO_BIND));
+            self.all.len() as u32 - 1
+        })
+    }
+}
