@@ -1,0 +1,19 @@
+//! glTF, VRM, Unity and setup files: real ones, odd ones and damaged ones.
+
+mod bake;
+mod corpus;
+mod document;
+mod fuzz;
+mod gltf_clips;
+mod gltf_damage;
+mod gltf_oddities;
+mod gltf_uris;
+mod mesh;
+mod prefab;
+mod setup_errors;
+mod setup_keys;
+mod support;
+mod unity_damage;
+mod unity_fields;
+mod unity_package;
+mod unity_variants;
