@@ -12,7 +12,7 @@ pub fn corpus(file: &str) -> Option<PathBuf> {
     let root = std::env::var_os("TASSEL_CORPUS");
     if root.is_none() {
         // `eprintln!` would be captured, and hidden by a passing test.
-        writeln!(std::io::stderr(), "skipped: {file} needs TASSEL_CORPUS").unwrap();
+        std::io::stderr().write_all(format!("skipped: {file} needs TASSEL_CORPUS\n").as_bytes()).unwrap();
     }
     Some(Path::new(&root?).join(file))
 }
