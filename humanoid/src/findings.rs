@@ -47,8 +47,8 @@ impl Findings {
         if !detached.is_empty() {
             let more = if detached.len() > 6 { format!(" and {} more", detached.len() - 6) } else { String::new() };
             self.warnings.push(format!(
-                "some humanoid bones are not below the bone that they should follow, so clips from other skeletons \
-                 may pull the body apart: {}{more}",
+                "some humanoid bones are not below the bone that they should follow, so under masks, or beside \
+                 bones that are not humanoid, retargeted clips may pull the body apart: {}{more}",
                 detached[..detached.len().min(6)].join(", ")
             ));
         }

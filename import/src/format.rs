@@ -51,7 +51,8 @@ impl Format {
 
 fn is_gzipped_blend(bytes: &[u8]) -> bool {
     let mut magic = [0; 7];
-    flate2::read::GzDecoder::new(bytes).read_exact(&mut magic).is_ok() && &magic == b"BLENDER"
+    // Only the start is unpacked, so that damage further on is reported as a Blender file's.
+    flate2::read::GzDecoder::new(&bytes[..bytes.len().min(1024)]).read_exact(&mut magic).is_ok() && &magic == b"BLENDER"
 }
 
 /// Names the files that people often have in place of the one that they meant.

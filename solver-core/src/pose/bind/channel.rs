@@ -1,7 +1,10 @@
 //! One property of one node, as a function of a clip's time.
 
+use std::collections::BTreeSet;
+
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 
+use super::tether::Tether;
 use crate::Transform;
 use crate::clip::{Clip, Interpolation, Property, Track};
 
@@ -13,7 +16,7 @@ pub(in crate::pose) struct Target {
 }
 
 /// How a channel's value is made from a clip's tracks, which are given by index.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(in crate::pose) enum Source {
     Constant(DVec4),
     Track(usize),
@@ -29,10 +32,12 @@ pub(in crate::pose) enum Source {
         lineage: Vec<Link>,
         to_target: DAffine3,
     },
+    /// The translation of a bone that hangs apart from the bone that it follows.
+    Tether(Tether),
 }
 
 /// One source node's rotation, in a [`Source::Turn`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(in crate::pose) struct Factor {
     pub track: Option<usize>,
     pub rest: DQuat,
@@ -41,14 +46,14 @@ pub(in crate::pose) struct Factor {
 }
 
 /// One source node's transform, in a [`Source::Travel`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(in crate::pose) struct Link {
     /// For the translation, rotation and scale.
     pub tracks: [Option<usize>; 3],
     pub rest: Transform,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(in crate::pose) struct Channel {
     source: Source,
     tracks: Vec<usize>,
@@ -61,6 +66,9 @@ impl Channel {
             Source::Track(track) => vec![*track],
             Source::Turn { factors, .. } => factors.iter().filter_map(|factor| factor.track).collect(),
             Source::Travel { lineage, .. } => lineage.iter().flat_map(|link| link.tracks).flatten().collect(),
+            Source::Tether(tether) => {
+                tether.channels().flat_map(Self::tracks).copied().collect::<BTreeSet<_>>().into_iter().collect()
+            }
         };
         Self { source, tracks }
     }
@@ -68,6 +76,11 @@ impl Channel {
     /// The tracks that it reads. Without any, it puts its node to rest.
     pub fn tracks(&self) -> &[usize] {
         &self.tracks
+    }
+
+    /// How many nodes it reads, if it is a tether; otherwise zero.
+    pub fn tether_cost(&self) -> usize {
+        if let Source::Tether(tether) = &self.source { tether.cost() } else { 0 }
     }
 
     /// Those of its tracks whose value changes.
@@ -84,6 +97,7 @@ impl Channel {
         let is_linear = |track: &Track| track.interpolation == Interpolation::Linear;
         match self.source {
             Source::Travel { .. } => sliding.all(|track| is_linear(track) && track.property == Property::Translation),
+            Source::Tether(_) => sliding.next().is_none(),
             _ => sliding.next().is_none_or(is_linear) && sliding.next().is_none(),
         }
     }
@@ -114,6 +128,7 @@ impl Channel {
                 });
                 to_target.transform_point3(hips).extend(0.0)
             }
+            Source::Tether(tether) => tether.translation(&|channel| channel.sample(clip, within, time)).extend(0.0),
         }
     }
 }

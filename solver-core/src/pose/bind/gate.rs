@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Target;
+use super::{Channel, Target};
 use crate::clip::Property;
 use crate::description::HumanBone;
 use crate::pose::skeleton::Skeleton;
@@ -48,8 +48,10 @@ impl Gate {
         gate
     }
 
-    pub fn allows(&self, target: Target) -> bool {
+    pub fn allows(&self, target: Target, channel: &Channel) -> bool {
         match self.hips {
+            // It goes where the body goes, so a layer for one limb must not take it to where that layer's body is.
+            Some((_, may_travel)) if channel.tether_cost() > 0 => may_travel && !self.blocked[target.node],
             Some((hips, may_travel)) if target == (Target { node: hips, property: Property::Translation }) => {
                 may_travel
             }

@@ -9,6 +9,7 @@ mod gate;
 mod matching;
 mod retarget;
 mod stance;
+mod tether;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -79,7 +80,9 @@ impl Binding {
                 }
                 let mut bound = binding.bind_layer(&skeleton, stance.as_ref(), index, layer)?;
                 let had_motion = bound.animated().next().is_some();
-                bound.channels.retain(|&target, _| gate.iter().chain(&shared_gate).all(|gate| gate.allows(target)));
+                bound.channels.retain(|&target, channel| {
+                    gate.iter().chain(&shared_gate).all(|gate| gate.allows(target, channel))
+                });
                 if had_motion && bound.animated().next().is_none() {
                     binding.warnings.push(format!("{place}: masks block everything that it animates"));
                 }

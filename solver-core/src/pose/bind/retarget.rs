@@ -10,6 +10,7 @@ use glam::{DAffine3, DMat3, DQuat};
 
 use super::channel::{Factor, Link, reflect};
 use super::check::Tracks;
+use super::tether::add_tethers;
 use super::{Channel, Source, Stance, Target};
 use crate::clip::Property;
 use crate::description::HumanBone;
@@ -21,7 +22,7 @@ const SAME_REST: f64 = 0.0436;
 
 type Humanoid<'a> = (&'a Skeleton<'a>, &'a Stance);
 
-/// A rotation for each of the avatar's humanoid bones, and a translation for its hips.
+/// A rotation for each of the avatar's humanoid bones, and a translation for its hips and any bone that hangs apart.
 pub(super) fn retarget(source: Humanoid, avatar: Humanoid, tracks: &Tracks) -> BTreeMap<Target, Channel> {
     let source_bones = &source.0.description.humanoid;
     let bones = &avatar.0.description.humanoid;
@@ -38,6 +39,7 @@ pub(super) fn retarget(source: Humanoid, avatar: Humanoid, tracks: &Tracks) -> B
             insert(node, Property::Translation, travel((source, source_hips), (avatar, node), tracks));
         }
     }
+    add_tethers(avatar.0, avatar.1, &mut channels);
     channels
 }
 
