@@ -68,6 +68,7 @@ pub(crate) fn skeleton_of(description: &Description) -> Description {
     let mut skeleton = Description::default();
     skeleton.nodes = description.nodes.clone();
     skeleton.humanoid = description.humanoid.clone();
+    skeleton.skin_joints = description.skin_joints.clone();
     skeleton.t_pose = description.t_pose.clone();
     skeleton
 }

@@ -102,7 +102,7 @@ impl Track {
 pub struct Clip {
     /// May be empty.
     pub name: String,
-    /// The skeleton that its tracks refer to. Only its nodes, bone map and T-pose are read.
+    /// The skeleton that its tracks refer to. Only its nodes, bone map, T-pose and skin joints are read.
     pub skeleton: Arc<Description>,
     /// At most one for each node and property.
     pub tracks: Vec<Track>,

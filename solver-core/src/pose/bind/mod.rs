@@ -7,6 +7,7 @@ mod controls;
 mod extent;
 mod gate;
 mod matching;
+mod neutral;
 mod retarget;
 mod stance;
 mod tether;

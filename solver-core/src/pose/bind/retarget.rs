@@ -106,7 +106,8 @@ fn travel(
     let scale = heights.map_or(1.0, |(own, theirs)| own / theirs);
     let to_parent = avatar.nodes[hips].parent.map_or(DMat3::IDENTITY, |parent| stance.rest[parent].matrix3.inverse());
     let offset = to_parent * DMat3::from_quat(stance.facing.inverse() * source_stance.facing) * scale;
-    let origin = avatar.nodes[hips].rest.parts().0 - offset * source_stance.rest[source_hips].translation;
+    let standing = avatar.nodes[hips].rest.parts().0 + to_parent * (stance.hips - stance.rest[hips].translation);
+    let origin = standing - offset * source_stance.hips;
     let to_target = DAffine3::from_mat3_translation(offset, origin);
     let is_animated = lineage.iter().any(|link| link.tracks != [None; 3]);
     (is_animated && to_target.is_finite()).then_some(Source::Travel { lineage, to_target })

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::channel::reflect;
+use super::neutral::neutral_pose;
 use crate::description::HumanBone::{self, *};
 use crate::pose::skeleton::{Skeleton, shortest_arc};
 
@@ -23,6 +24,8 @@ pub(in crate::pose) struct Stance {
     pub mirrors: Vec<DVec3>,
     /// Each node's transform at rest, in the skeleton's own space.
     pub rest: Vec<DAffine3>,
+    /// Where the hips stand, in the skeleton's own space.
+    pub hips: DVec3,
     /// Of the hips above the origin, if that is the floor.
     pub hip_height: Option<f64>,
     /// Of the hips above the ankles.
@@ -34,9 +37,9 @@ impl Stance {
     pub fn new(skeleton: &Skeleton) -> Option<Self> {
         let humanoid = &skeleton.description.humanoid;
         let hips = humanoid.get(Hips)?;
-        let rest_pose = skeleton.rest_pose();
+        let neutral = neutral_pose(skeleton);
         let authored = skeleton.description.t_pose.as_deref();
-        let pose = authored.unwrap_or(&rest_pose);
+        let pose = authored.unwrap_or(&neutral);
         let worlds = skeleton.worlds(pose);
         let position = |bone: HumanBone| humanoid.get(bone).map(|node| worlds[node].translation);
         let facing = find_facing(position);
@@ -68,13 +71,14 @@ impl Stance {
         }
 
         let height = |point: DVec3| (facing * point).y;
+        let standing = skeleton.worlds(&neutral)[hips].translation;
         let hips = height(worlds[hips].translation);
         let ankles = [LeftFoot, RightFoot].into_iter().filter_map(position).map(height).reduce(f64::min);
         let leg_height = ankles.map(|ankles| hips - ankles).filter(|&height| height > 0.0);
         // Some skeletons have their origin at the hips, or stand far above it.
         let is_on_floor = hips > 0.0 && leg_height.is_none_or(|legs| (0.8 * legs..2.0 * legs).contains(&hips));
-        let rest = skeleton.worlds(&rest_pose);
-        Some(Self { facing, rotations, mirrors, rest, hip_height: is_on_floor.then_some(hips), leg_height })
+        let (rest, hip_height) = (skeleton.worlds(&skeleton.rest_pose()), is_on_floor.then_some(hips));
+        Some(Self { facing, rotations, mirrors, rest, hips: standing, hip_height, leg_height })
     }
 }
 
