@@ -6,7 +6,7 @@ use crate::source::decode_text;
 use crate::{Error, Result};
 
 /// Parsed JSON is many times the size of its text. Big avatars have about 200,000 values.
-const MAX_VALUES: usize = 4 << 20;
+const MAX_VALUES: usize = 2 << 20;
 
 pub(super) fn unpack(bytes: &[u8]) -> Result<(Value, Option<&[u8]>)> {
     if !bytes.starts_with(b"glTF") {
@@ -75,7 +75,7 @@ fn parse(bytes: &[u8], within: &str) -> Result<Value> {
     let text = decode_text(bytes);
     // Some exporters pad the chunk with zeros instead of spaces.
     let text = text.trim_end_matches(['\0', ' ', '\x1A']);
-    if text.len() > MAX_VALUES && text.matches(',').nth(MAX_VALUES).is_some() {
+    if text.len() > MAX_VALUES && text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > MAX_VALUES {
         return Err(Error::new(format!("the JSON is over the limit of {MAX_VALUES} values")));
     }
     serde_json::from_str(text).map_err(|error| {

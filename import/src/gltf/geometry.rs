@@ -132,10 +132,10 @@ fn corners(primitive: Json, count: usize, accessors: &mut Accessors) -> Read<Vec
 }
 
 fn triangles(mut corners: Vec<u32>, mode: usize) -> Vec<u32> {
-    let threes = corners.windows(3).enumerate();
+    let threes = corners.windows(3);
     match mode {
-        5 => threes.flat_map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect(),
-        6 => threes.flat_map(|(_, run)| [run[1], run[2], corners[0]]).collect(),
+        5 => threes.enumerate().flat_map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect(),
+        6 => threes.flat_map(|run| [run[1], run[2], corners[0]]).collect(),
         _ => {
             corners.truncate(corners.len() / 3 * 3);
             corners

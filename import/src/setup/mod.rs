@@ -84,6 +84,9 @@ impl Setup {
     fn apply(&mut self, text: &str, files: &mut Files) -> Result<()> {
         let lines = Lines::of(text);
         let document = DeTable::parse(text).map_err(|error| syntax_error(&error, text, &lines))?;
+        if document.get_ref().is_empty() {
+            self.warnings.push("the file sets nothing".into());
+        }
         let document = Spanned::new(document.span(), DeValue::Table(document.into_inner()));
         let root = Value::root(&document, &lines);
         // Before the keys are checked, as a later version may have others.
@@ -117,5 +120,12 @@ fn syntax_error(error: &toml::de::Error, text: &str, lines: &Lines) -> Error {
     let cause = format!("invalid TOML: {}", error.message());
     let Some(span) = error.span() else { return Error::new(cause) };
     let line = lines.number_at(span.start);
-    Error::at_line(line, format!("{cause}, in {}", quoted(text.lines().nth(line - 1).unwrap_or_default().trim())))
+    let written = text.lines().nth(line - 1).unwrap_or_default();
+    // Text that is pasted from a page looks right with these in it.
+    let hint = match written.chars().find(|character| "\u{A0}\u{3000}“”‘’−".contains(*character)) {
+        Some('\u{A0}' | '\u{3000}') => "; it has a no-break or wide space, which must be a plain one",
+        Some(_) => "; it has a typographic quote or minus, which must be a plain one",
+        None => "",
+    };
+    Error::at_line(line, format!("{cause}, in {}{hint}", quoted(written.trim())))
 }

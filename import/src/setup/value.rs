@@ -155,7 +155,8 @@ impl<'a> Value<'a> {
 
     pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
         let text = self.text()?;
-        choices.iter().find(|(name, _)| *name == text).map(|&(_, choice)| choice).ok_or_else(|| {
+        // Unity's inspector, which people copy from, shows capitals.
+        choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, choice)| choice).ok_or_else(|| {
             let names = || choices.iter().map(|&(name, _)| name);
             let (all, nearest) = (names().collect::<Vec<_>>().join(", "), nearest(text, names()).unwrap_or_default());
             self.error(format!("{} is not one of {all}; the nearest is \"{nearest}\"", quoted(text)))

@@ -21,6 +21,11 @@ impl Document<'_> {
         self.text.split([':', '\n']).next().unwrap_or_default().trim()
     }
 
+    /// About how many values it holds, which is what parsing it costs.
+    pub fn values(&self) -> usize {
+        self.text.bytes().filter(|byte| matches!(byte, b'\n' | b',' | b'[' | b'{')).count() + self.text.len() / 256
+    }
+
     /// The map of its fields.
     pub fn fields(&self) -> Result<Yaml> {
         let Kind::Map(mut members) = Yaml::parse(self.text, self.line + 1)?.kind else {

@@ -10,11 +10,14 @@ use tassel_core::description::HumanBone;
 
 use super::model::{self, ModelMeta};
 use super::package::Packed;
-use super::prefab::Prefab;
+use super::prefab::{self, Prefab};
 use super::{documents, project};
 use crate::fbx::{ModelSettings, read_as_unity};
 use crate::source::{decode_text, read_file};
-use crate::{Format, Options, Result};
+use crate::{Error, Format, Options, Result};
+
+/// The most values in all the prefabs that one load reads.
+const MAX_TOTAL_VALUES: usize = 3 * prefab::MAX_VALUES;
 
 /// A source with its file's name, or why there is none.
 pub(super) type Found = std::result::Result<(Rc<Prefab>, String), String>;
@@ -39,11 +42,12 @@ pub(super) struct Library<'a> {
     options: &'a Options,
     sources: HashMap<String, Result<Found>>,
     metas: HashMap<String, Rc<(ModelMeta, ModelSettings)>>,
+    values: usize,
 }
 
 impl<'a> Library<'a> {
     pub fn new(store: Store<'a>, options: &'a Options) -> Self {
-        Self { store, options, sources: HashMap::new(), metas: HashMap::new() }
+        Self { store, options, sources: HashMap::new(), metas: HashMap::new(), values: 0 }
     }
 
     /// The prefab or model with this guid. An error means that it was found, and is damaged.
@@ -70,7 +74,7 @@ impl<'a> Library<'a> {
         };
         let Some(bytes) = bytes else { return Ok(Err(format!("{name} is absent, or neither a text prefab nor FBX"))) };
         let prefab = match Format::of(&bytes) {
-            Ok(Format::Unity) => documents::split(&decode_text(&bytes)).and_then(|documents| Prefab::read(&documents)),
+            Ok(Format::Unity) => self.read_prefab(&decode_text(&bytes)),
             Ok(Format::Fbx) => {
                 let (meta, settings) = &*self.meta(guid)?;
                 let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
@@ -80,6 +84,15 @@ impl<'a> Library<'a> {
             Err(error) => return Ok(Err(error.in_file(name).to_string())),
         };
         Ok(Ok((Rc::new(prefab.map_err(|error| error.in_file(&name))?), name)))
+    }
+
+    fn read_prefab(&mut self, text: &str) -> Result<Prefab> {
+        let documents = documents::split(text)?;
+        self.values += prefab::values(&documents).min(prefab::MAX_VALUES);
+        if self.values > MAX_TOTAL_VALUES {
+            return Err(Error::new(format!("together the prefabs are over the limit of {MAX_TOTAL_VALUES} values")));
+        }
+        Prefab::read(&documents)
     }
 
     fn meta(&mut self, guid: &str) -> Result<Rc<(ModelMeta, ModelSettings)>> {

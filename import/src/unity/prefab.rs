@@ -13,6 +13,8 @@ const PHYSBONE_ID: i64 = 1661641543;
 const COLLIDER_ID: i64 = -1631200402;
 /// Larger objects that are not needed, such as meshes, are not checked for damage.
 const MAX_CHECKED: usize = 64 << 10;
+/// The most values in the needed objects of one file. A node takes about 40.
+pub(super) const MAX_VALUES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Class {
@@ -74,6 +76,12 @@ impl Prefab {
         if let Some(repeat) = documents.iter().find(|document| !ids.insert(document.id)) {
             return Err(Error::at_line(repeat.line, format!("an earlier object also has the id {}", repeat.id)));
         }
+        if values(documents) > MAX_VALUES {
+            let largest = documents.iter().filter(|document| is_needed(document)).max_by_key(|d| d.values());
+            let cause = format!("with this object, its largest, the file is over the limit of {MAX_VALUES} values");
+            return Err(Error::at_line(largest.map_or(1, |document| document.line), cause));
+        }
+        let mut checked = 0;
         // Unity ends every file with a line break.
         let cut = documents.last().filter(|last| !last.text.ends_with('\n'));
         let mut prefab = Self::default();
@@ -90,9 +98,11 @@ impl Prefab {
                 1 => Class::GameObject,
                 4 | 224 => Class::Transform,
                 95 => Class::Animator,
-                114 if document.text.contains(PHYSBONE_GUID) => Class::PhysBone,
+                114 if is_needed(document) => Class::PhysBone,
                 _ => {
-                    match (document.text.len() <= MAX_CHECKED).then(|| document.fields()) {
+                    let is_checked = document.text.len() <= MAX_CHECKED && checked < MAX_VALUES / 8;
+                    checked += if is_checked { document.values() } else { 0 };
+                    match is_checked.then(|| document.fields()) {
                         Some(Err(error)) if cut.is_some_and(|cut| cut.id == document.id) => return Err(error),
                         Some(Err(error)) => prefab.warnings.push(format!("{error}, in an object that is not needed")),
                         _ => {}
@@ -159,6 +169,16 @@ impl Prefab {
         self.objects.push(Template { ids: vec![document.id], class, fields: Rc::new(fields) });
         Ok(())
     }
+}
+
+/// What reading these documents as a prefab costs.
+pub(super) fn values(documents: &[Document]) -> usize {
+    documents.iter().filter(|document| is_needed(document)).map(Document::values).sum()
+}
+
+fn is_needed(document: &Document) -> bool {
+    let is_dynamics = document.class == 114 && document.text.contains(PHYSBONE_GUID);
+    document.stripped || is_dynamics || matches!(document.class, 1 | 4 | 95 | 224 | 1001)
 }
 
 /// The field `key`, or what Unity called it before 2018.3.

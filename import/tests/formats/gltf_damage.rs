@@ -128,9 +128,10 @@ fn groups_cannot_multiply_without_bound() {
 }
 
 #[test]
-fn deep_json_does_not_recurse() {
+fn deep_or_endless_json_is_refused() {
     let text = format!("{{\"extras\": {}", "[".repeat(100_000));
     assert_refused(load_memory(text), "", "depth limit");
+    assert_refused(load_memory(format!("{{\"extras\": [{}", "[[]],".repeat(1 << 20))), "", "2097152 values");
 }
 
 #[test]

@@ -126,6 +126,8 @@ fn a_later_version_is_refused_before_its_keys() {
 #[test]
 fn bad_toml_is_quoted() {
     assert_last_line("[world]\nsmoothing = none", "in \"smoothing = none\"");
+    assert_last_line("[world]\nsleep\u{A0}= true", "no-break");
+    assert_last_line("[world]\nsmoothing = “none”", "typographic quote");
     assert_last_line("[world]\nsleep = true\nsleep = false", "duplicate key");
     assert_last_line(&format!("wind = {}", "[".repeat(100_000)), "invalid TOML");
     assert_refused(apply(format!("{}a = 1", "a.".repeat(100_000))), "", "");

@@ -156,6 +156,12 @@ fn keys_without_effect_are_warned_of() {
 }
 
 #[test]
+fn choices_may_have_capitals_and_an_empty_file_is_warned_of() {
+    assert_eq!(apply("[world]\nteleport = 'Reset'").unwrap().settings.teleport, Teleport::Reset);
+    assert_warned(&apply("").unwrap().warnings, &["sets nothing"]);
+}
+
+#[test]
 fn windows_and_mac_savings_give_the_same() {
     let text = version_1_text();
     let utf16 = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();

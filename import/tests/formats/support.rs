@@ -1,6 +1,7 @@
 //! What the tests share.
 
 use std::fmt::Debug;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tassel_core::description::Description;
@@ -10,7 +11,8 @@ use tempfile::TempDir;
 /// The real file or folder at `path` under `TASSEL_CORPUS`. Without that, the test says that it was skipped.
 pub fn corpus(path: &str) -> Option<PathBuf> {
     let Some(root) = std::env::var_os("TASSEL_CORPUS") else {
-        eprintln!("skipped {path}: TASSEL_CORPUS is not set");
+        // Unlike `eprintln!`, this is not captured.
+        let _ = writeln!(std::io::stderr(), "skipped {path}: TASSEL_CORPUS is not set");
         return None;
     };
     Some(Path::new(&root).join(path))

@@ -52,6 +52,12 @@ fn nesting_and_aliases_cannot_explode() {
     assert_refused(load_memory(format!("{HEADER}{chain}")), "", "depth limit");
 }
 
+#[test]
+fn a_flood_of_values_is_refused_before_it_is_parsed() {
+    let text = tail(&format!("flood: [{}", "1,".repeat(1 << 20)));
+    assert_refused(load_memory(&text), &line_of(&text, "&40"), "over the limit of 1048576 values");
+}
+
 /// YAML has no end mark, so a cut between two lines can leave a good file. Any other cut is noticed.
 fn assert_cuts_are_noticed(text: &[u8], step: usize) {
     for length in (HEADER.len()..text.len()).step_by(step).filter(|&length| text[length - 1] != b'\n') {
