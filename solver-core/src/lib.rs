@@ -22,6 +22,8 @@ pub mod layout;
 #[doc(hidden)]
 pub mod math;
 #[doc(hidden)]
+pub mod reference;
+#[doc(hidden)]
 pub mod rig;
 #[doc(hidden)]
 pub mod snapshot;
