@@ -46,7 +46,7 @@ pub struct Vertex {
     pub color: [f32; 4],
     /// Indices into [`Description::skin_joints`].
     pub joints: [u32; 4],
-    /// They add up to 1.
+    /// They add up to 1, and the heaviest is first.
     pub weights: [f32; 4],
 }
 
@@ -58,6 +58,13 @@ pub struct Part {
     pub indices: Range<u32>,
     /// How they look.
     pub material: Material,
+}
+
+impl Part {
+    /// The triangles in this range of indices.
+    pub fn new(indices: Range<u32>, material: Material) -> Self {
+        Self { indices, material }
+    }
 }
 
 /// The unlit side of a material.
