@@ -1,1 +1,47 @@
-//! Bone dynamics for crowds of avatars.
+//! Bone dynamics for crowds of avatars: VRM springs and PhysBones, on SIMD CPUs and on GPUs.
+//!
+//! A [`Description`](description::Description), built in code or imported, is compiled into a [`Rig`]. A [`World`]
+//! holds avatars that wear rigs. On each frame an engine writes their poses, steps the world, and reads [`Results`].
+//!
+//! ```
+//! use tassel::description::{Description, Spring};
+//! use tassel::{Placement, Rig, Settings, Transform, World};
+//!
+//! let mut description = Description::default();
+//! let head = description.add_node("head", None, Transform::from_translation([0.0, 1.6, 0.0]));
+//! let hair = description.add_node("hair", Some(head), Transform::IDENTITY);
+//! let tip = description.add_node("tip", Some(hair), Transform::from_translation([0.0, -0.2, 0.0]));
+//! description.springs.push(Spring::through([hair, tip]));
+//!
+//! let mut world = World::new(Settings::default())?;
+//! let avatar = world.spawn(&Rig::compile(&description)?, Placement::IDENTITY)?;
+//! for frame in 0..30 {
+//!     world.set_placement(avatar, Placement::at([0.02 * f64::from(frame), 0.0, 0.0]))?;
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! let (node, local) = world.wait()?.driven(avatar)?.next().unwrap();
+//! assert!(node == hair && local.rotation[2] < -0.1, "the hair trails behind");
+//! # Ok::<(), tassel::Error>(())
+//! ```
+//!
+//! Units are metres, seconds and radians, in glTF's axes: right-handed, with Y up. Quaternions are x, y, z, w.
+//! Any call that takes an id fails with [`Error::StaleId`] if what it named is gone.
+//!
+//! | Feature | Default | What it adds |
+//! | --- | --- | --- |
+//! | `gpu` | on | Worlds on wgpu. |
+//! | `import` | on | The `import` module, which reads avatar files. |
+
+mod results;
+mod world;
+
+pub use results::{Contact, ContactPhase, DebugLine, DebugStyle, Event, Parameters, Results, Statistics, Touched};
+pub use tassel_core::settings::{Settings, Smoothing, Teleport};
+pub use tassel_core::{
+    AvatarId, AvatarOptions, ColliderId, Detail, Error, Filter, GrabId, Placement, PoseMut, Result, Rig, RigCost,
+    Skinning, Transform, WorldCollider, clip, description, pose,
+};
+pub use tassel_cpu::{CpuOptions, Threads, rayon};
+#[cfg(feature = "import")]
+pub use tassel_import as import;
+pub use world::{Commands, DetailBudget, Grabber, Input, World};

@@ -104,6 +104,17 @@ impl<T> Table<T> {
         self.items.iter().enumerate().filter_map(|(index, item)| Some((index, item.as_ref()?)))
     }
 
+    /// Each item with the bits of its id.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (u64, &mut T)> {
+        let all = self.items.iter_mut().zip(&self.generations).zip(0..);
+        all.filter_map(|((item, &generation), index)| Some((u64::from(generation) << 32 | index, item.as_mut()?)))
+    }
+
+    /// The bits of the id of the item at `index`, if there is one.
+    pub fn live_bits(&self, index: usize) -> Option<u64> {
+        self.items.get(index)?.as_ref().map(|_| self.bits(index))
+    }
+
     /// Whether the free list names each empty index once, as it must after being read from a snapshot.
     pub fn is_consistent(&self) -> bool {
         let mut free = self.free.clone();

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use crate::avatar::{Avatar, FrameInput, Plan};
-use crate::layout::{Driven, Measures, NONE, Touch};
+use crate::layout::{Driven, Measures, Touch};
 use crate::math::Affine;
 use crate::state::{Motion, StateLayout};
 use crate::surroundings::Surroundings;
@@ -113,6 +113,12 @@ impl<'a> Bones<'a> {
         Self { rotations: rotations.as_chunks().0, stretches, late: late.as_chunks().0, posed }
     }
 
+    /// The stretch of a place that holds a PhysBone.
+    #[inline]
+    pub fn stretch(&self, place: u32) -> Option<f32> {
+        self.stretches.get((place as usize).wrapping_sub(self.rotations.len() - self.stretches.len())).copied()
+    }
+
     /// A driven node's local transform, given the one that it has in the pose under the chains.
     #[inline]
     pub fn apply(&self, driven: &Driven, mut local: Transform) -> Transform {
@@ -121,8 +127,7 @@ impl<'a> Bones<'a> {
         {
             local.rotation = *rotation;
         }
-        if driven.stretched_by != NONE {
-            let stretch = self.stretches[driven.stretched_by as usize + self.stretches.len() - self.rotations.len()];
+        if let Some(stretch) = self.stretch(driven.stretched_by) {
             local.translation = local.translation.map(|part| part * stretch);
         }
         local

@@ -242,6 +242,13 @@ impl Motion {
     }
 }
 
+impl Measures {
+    /// The angle of the chord, where 1 is 180°.
+    pub fn angle(&self) -> f32 {
+        libm::asinf((0.5 * self.chord_squared.sqrt()).min(1.0)) * std::f32::consts::FRAC_2_PI
+    }
+}
+
 impl Frame {
     /// The avatar's own frame.
     pub const ORIGIN: Self = Self { position: [0.0; 3], scale: 1.0, rotation: Rotation::IDENTITY.0, stretch: 1.0 };

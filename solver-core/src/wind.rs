@@ -7,16 +7,20 @@ use crate::settings::Settings;
 /// How fast a gust travels through a crowd, in metres a second.
 const GUST_SPEED: f64 = 10.0;
 
-/// Whether the wind changes by itself.
-pub fn is_gusty(settings: &Settings) -> bool {
-    settings.wind != [0.0; 3] && settings.gust_strength > 0.0 && settings.gust_frequency > 0.0
+impl Settings {
+    /// Whether the wind changes by itself.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_gusty(&self) -> bool {
+        self.gust_strength > 0.0 && self.gust_frequency > 0.0 && self.wind != [0.0; 3]
+    }
 }
 
 /// The wind at a place and time, in the world's axes.
 #[inline]
 pub fn at(settings: &Settings, seconds: f64, position: impl FnOnce() -> DVec3) -> DVec3 {
     let steady = Vec3::from(settings.wind).as_dvec3();
-    if !is_gusty(settings) {
+    if !settings.is_gusty() {
         return steady;
     }
     let delay = position().dot(steady.normalize_or_zero()) / GUST_SPEED;

@@ -223,8 +223,7 @@ impl Planner<'_> {
                 }
             };
             let place = program.place_of_node[grab.node];
-            let upwards = |place: &u32| Some(program.places[*place as usize].parent).filter(|&parent| parent != NONE);
-            let root = std::iter::successors(Some(place), upwards).last().unwrap_or(place);
+            let root = program.root_of(place);
             let to_avatar = affine_from_f64(&to_avatar);
             self.plan.grabs.push(GrabOp { place, root, fraction: grab.fraction, owner, palm, to_avatar });
         }

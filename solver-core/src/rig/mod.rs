@@ -145,6 +145,12 @@ impl Rig {
         })
     }
 
+    /// The PhysBone that swings a node, or else its nearest ancestor that swings.
+    pub fn physbone_of(&self, node: usize) -> Option<usize> {
+        let joints = &self.0.anatomy.joints;
+        joints.list[(*joints.drivers.get(node)?)?].chain.checked_sub(self.0.description.springs.len())
+    }
+
     /// How many nodes each PhysBone covers, which is what VRChat counts for its limits.
     pub fn physbone_transforms(&self) -> &[usize] {
         &self.0.anatomy.joints.covered

@@ -76,6 +76,12 @@ impl Program {
         self.slots.nodes[self.involved[self.places[place].involved as usize].slot as usize] as usize
     }
 
+    /// The first place above `place` in the same chain.
+    pub fn root_of(&self, place: u32) -> u32 {
+        let upwards = |place: &u32| Some(self.places[*place as usize].parent).filter(|&parent| parent != NONE);
+        std::iter::successors(Some(place), upwards).last().unwrap_or(place)
+    }
+
     fn without_steps(description: &Description, anatomy: &Anatomy) -> (Self, Vec<u32>) {
         let Anatomy { tree, joints, hands, .. } = anatomy;
         let mut is_involved = vec![false; description.nodes.len()];

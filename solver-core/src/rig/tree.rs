@@ -57,6 +57,11 @@ impl Tree {
         &self.order[self.spans[node].0..self.spans[node].1]
     }
 
+    /// Where `node` stands in `order`.
+    pub fn position(&self, node: usize) -> usize {
+        self.spans[node].0
+    }
+
     /// Whether `node` is `ancestor` or lies below it.
     pub fn contains(&self, ancestor: usize, node: usize) -> bool {
         (self.spans[ancestor].0..self.spans[ancestor].1).contains(&self.spans[node].0)

@@ -32,6 +32,8 @@ pub struct Tuning {
     /// All rows for a stride of 1, then all for 2, up to `strides`.
     pub rates: Vec<RowRates>,
     pub strides: u32,
+    /// The world's tick, in sixtieths of a second.
+    pub tick_length: f64,
     /// One for each collider operation.
     pub colliders: Vec<ColliderSettings>,
     /// For each involved node, 1 if its input rotation is ignored.
@@ -60,6 +62,7 @@ impl Tuning {
             settings: vec![RowSettings::default(); rows],
             rates: vec![RowRates::default(); rows * strides as usize],
             strides,
+            tick_length,
             frozen: vec![0; program.involved.len()],
             stage: edits.stage(rig),
             ..Self::default()

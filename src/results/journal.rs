@@ -1,0 +1,140 @@
+//! Keeps events and statistics until the results of their frame are fetched.
+
+use glam::Vec3;
+use tassel_core::avatar::Avatar;
+use tassel_core::ids::Table;
+use tassel_core::layout::{FOREIGN_WORLD, NONE, Touch};
+use tassel_core::solver::{Report, Solver};
+use tassel_core::surroundings::Prop;
+
+use super::{Contact, ContactPhase, Event, Statistics, Touched};
+use crate::{AvatarId, ColliderId, Settings};
+
+/// More frames than a device ever runs behind.
+const KEPT_FRAMES: usize = 64;
+
+/// An avatar's joint and what it touches.
+pub type Pair = (AvatarId, usize, Touched);
+
+pub struct Journal {
+    pending: Vec<Event>,
+    dropped: usize,
+    counts: Box<[Statistics; KEPT_FRAMES]>,
+    /// Sorted.
+    pub open: Vec<Pair>,
+    still_open: Vec<Pair>,
+    /// This frame's contacts, each with its entry in the report.
+    touching: Vec<(Pair, usize)>,
+    followed_frame: u64,
+    pub(super) events: Vec<Event>,
+    pub(super) statistics: Statistics,
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        Self {
+            pending: Vec::new(),
+            dropped: 0,
+            counts: Box::new([Statistics::default(); KEPT_FRAMES]),
+            open: Vec::new(),
+            still_open: Vec::new(),
+            touching: Vec::new(),
+            followed_frame: 0,
+            events: Vec::new(),
+            statistics: Statistics::default(),
+        }
+    }
+}
+
+impl Journal {
+    pub fn note(&mut self, event: Event, settings: &Settings) {
+        if self.pending.len() < settings.event_capacity as usize {
+            self.pending.push(event);
+        } else {
+            self.dropped += 1;
+        }
+    }
+
+    /// Takes the host's counts of a frame.
+    pub fn count(&mut self, statistics: Statistics) {
+        self.counts[statistics.frame as usize % KEPT_FRAMES] = statistics;
+    }
+
+    /// Makes what has happened up to a report visible, if that is new.
+    pub fn publish(&mut self, report: &Report) {
+        if report.frame != self.statistics.frame {
+            self.events.clear();
+            self.events.append(&mut self.pending);
+            self.statistics = Statistics {
+                frame: report.frame,
+                awake_avatars: report.awake,
+                avatar_ticks: report.avatar_ticks,
+                events_dropped: std::mem::take(&mut self.dropped),
+                ..self.counts[report.frame as usize % KEPT_FRAMES]
+            };
+        }
+    }
+
+    /// Turns the newest report's touches into events, once.
+    pub fn follow_contacts(
+        &mut self,
+        solver: &dyn Solver,
+        avatars: &Table<Avatar>,
+        props: &Table<Prop>,
+        settings: &Settings,
+    ) {
+        let Some(report) = solver.report().filter(|report| report.frame > self.followed_frame) else { return };
+        self.followed_frame = report.frame;
+        if !settings.contact_events {
+            return self.open.clear();
+        }
+        self.dropped += report.touches_dropped;
+        let reported =
+            |id: AvatarId| avatars.get(id.to_bits()).filter(|(_, avatar)| avatar.first_frame <= report.frame);
+        let (mut touching, open) = (std::mem::take(&mut self.touching), std::mem::take(&mut self.open));
+        touching.clear();
+        let pairs = report
+            .touches
+            .iter()
+            .enumerate()
+            .filter_map(|(entry, touch)| Some((pair_of(touch, avatars, props)?, entry)));
+        touching.extend(pairs.filter(|(pair, _)| reported(pair.0).is_some()));
+        // Of several ticks' touches, the last gives the point.
+        touching.sort_unstable_by_key(|&(pair, entry)| (pair, std::cmp::Reverse(entry)));
+        touching.dedup_by_key(|item| item.0);
+
+        let event = |(avatar, node, collider): Pair, phase, point| {
+            Event::Contact(Contact { frame: report.frame, phase, avatar, node, collider, point })
+        };
+        self.still_open.clear();
+        for &pair in open.iter().filter(|pair| touching.binary_search_by_key(pair, |item| &item.0).is_err()) {
+            if reported(pair.0).is_some_and(|(index, avatar)| !solver.output(index, avatar).ticked) {
+                self.still_open.push(pair);
+            } else {
+                self.note(event(pair, ContactPhase::Ended, None), settings);
+            }
+        }
+        for &(pair, entry) in &touching {
+            let phase = if open.binary_search(&pair).is_ok() { ContactPhase::Persisted } else { ContactPhase::Began };
+            let local = Vec3::from(report.touches[entry].point).as_dvec3();
+            let avatar = reported(pair.0).filter(|_| settings.contact_points);
+            self.note(
+                event(pair, phase, avatar.map(|(_, avatar)| avatar.path.last_tick.point_in_world(local).into())),
+                settings,
+            );
+            self.still_open.push(pair);
+        }
+        self.still_open.sort_unstable();
+        (self.touching, self.open) = (touching, std::mem::replace(&mut self.still_open, open));
+    }
+}
+
+fn pair_of(touch: &Touch, avatars: &Table<Avatar>, props: &Table<Prop>) -> Option<Pair> {
+    let avatar = |index: u32| avatars.live_bits(index as usize).map(AvatarId::from_bits);
+    let collider = match touch.kind {
+        NONE => Touched::Own(touch.owner as usize),
+        FOREIGN_WORLD => Touched::World(ColliderId::from_bits(props.live_bits(touch.owner as usize)?)),
+        _ => Touched::Hand(avatar(touch.owner)?, touch.part as usize),
+    };
+    Some((avatar(touch.avatar)?, touch.node as usize, collider))
+}

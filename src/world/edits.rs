@@ -1,0 +1,75 @@
+//! Live changes to one avatar's settings.
+
+use tassel_core::description::{Collider, PhysBone, Spring, Twist};
+use tassel_core::rig::{Edits, original};
+
+use super::World;
+use crate::{AvatarId, Result, Rig};
+
+impl World {
+    /// Changes a spring for one avatar, from its next tick on. Others that wear its rig are not touched.
+    ///
+    /// # Errors
+    /// There is no such spring, a number is not finite, or the edit changes its nodes, end, colliders or centre, which
+    /// takes [`swap_rig`](Self::swap_rig).
+    pub fn edit_spring(&mut self, avatar: AvatarId, spring: usize, edit: impl FnOnce(&mut Spring)) -> Result<()> {
+        self.edit(avatar, |edits, rig| {
+            original("spring", &rig.description().springs, spring)?;
+            edits.set_spring(rig, spring, edited(edits.spring(rig, spring), edit))
+        })
+    }
+
+    /// Changes a PhysBone for one avatar. Grabs and poses that it no longer allows end.
+    ///
+    /// # Errors
+    /// There is no such PhysBone, a number is not finite, or the edit changes its root, ignored nodes, endpoint,
+    /// `multi_child`, colliders or parameter.
+    pub fn edit_physbone(&mut self, avatar: AvatarId, physbone: usize, edit: impl FnOnce(&mut PhysBone)) -> Result<()> {
+        self.edit(avatar, |edits, rig| {
+            original("PhysBone", &rig.description().physbones, physbone)?;
+            edits.set_physbone(rig, physbone, edited(edits.physbone(rig, physbone), edit))?;
+            let bone = edits.physbone(rig, physbone);
+            if bone.allow_posing == false.into() || (!bone.options.enabled && bone.reset_when_disabled) {
+                edits.posed.remove(&physbone);
+            }
+            Ok(())
+        })?;
+        self.end_forbidden_grabs(avatar);
+        Ok(())
+    }
+
+    /// Changes one of an avatar's own colliders.
+    ///
+    /// # Errors
+    /// There is no such collider, a number is not finite, or the edit changes its node.
+    pub fn edit_collider(&mut self, avatar: AvatarId, collider: usize, edit: impl FnOnce(&mut Collider)) -> Result<()> {
+        self.edit(avatar, |edits, rig| {
+            original("collider", &rig.description().colliders, collider)?;
+            edits.set_collider(rig, collider, edited(edits.collider(rig, collider), edit))
+        })
+    }
+
+    /// Changes a twist chain for one avatar.
+    ///
+    /// # Errors
+    /// There is no such twist, or its bones or numbers are wrong.
+    pub fn edit_twist(&mut self, avatar: AvatarId, twist: usize, edit: impl FnOnce(&mut Twist)) -> Result<()> {
+        self.edit(avatar, |edits, rig| {
+            original("twist", &rig.description().twists, twist)?;
+            edits.set_twist(rig, twist, edited(edits.twist(rig, twist), edit))
+        })
+    }
+
+    pub(super) fn edit(&mut self, id: AvatarId, change: impl FnOnce(&mut Edits, &Rig) -> Result<()>) -> Result<()> {
+        let (_, avatar) = self.avatar(id)?;
+        let mut edits = avatar.edits.clone();
+        change(&mut edits, &avatar.rig)?;
+        if edits == avatar.edits { Ok(()) } else { self.retune(id, edits, 1) }
+    }
+}
+
+fn edited<T: Clone>(item: &T, edit: impl FnOnce(&mut T)) -> T {
+    let mut item = item.clone();
+    edit(&mut item);
+    item
+}

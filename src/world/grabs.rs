@@ -1,0 +1,167 @@
+//! Holding, posing and letting go of PhysBones.
+
+use glam::DVec3;
+use tassel_core::avatar::{Avatar, Grab, Holder};
+use tassel_core::description::{Hand, Permission};
+use tassel_core::rig::original;
+
+use super::World;
+use crate::{AvatarId, Error, Event, GrabId, Placement, Result};
+
+/// What takes hold of a bone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grabber {
+    pub(super) holder: Holder,
+    wearer: bool,
+    pub(super) snaps: bool,
+}
+
+impl Grabber {
+    /// An avatar's palm. The bone follows it as that avatar moves.
+    pub fn hand(avatar: AvatarId, hand: Hand) -> Self {
+        Self { holder: Holder::Hand { avatar, hand }, wearer: false, snaps: false }
+    }
+
+    /// A point in the world, such as a mouse pointer's, that [`World::move_grab`] moves. It has others' permissions.
+    pub fn point(position: [f64; 3]) -> Self {
+        let point = DVec3::from(position);
+        Self { holder: Holder::Point { wanted: point, now: point, before: point }, wearer: false, snaps: false }
+    }
+
+    /// This grabber with the wearer's own permissions.
+    pub fn as_wearer(self) -> Self {
+        Self { wearer: true, ..self }
+    }
+
+    /// This grabber without an offset to the point that it holds, as if the PhysBone had `snap_to_hand`.
+    pub fn snapping(self) -> Self {
+        Self { snaps: true, ..self }
+    }
+
+    pub(super) fn is_wearer_of(&self, id: AvatarId) -> bool {
+        self.wearer || matches!(self.holder, Holder::Hand { avatar, .. } if avatar == id)
+    }
+}
+
+fn permits(permission: Permission, wearer: bool) -> bool {
+    if wearer { permission.wearer } else { permission.others }
+}
+
+pub(super) fn may_grab(avatar: &Avatar, physbone: usize, wearer: bool) -> bool {
+    let bone = avatar.edits.physbone(&avatar.rig, physbone);
+    bone.options.enabled && permits(bone.allow_grabbing, wearer)
+}
+
+impl World {
+    /// Moves the point that holds a grab, over the next frame.
+    ///
+    /// # Errors
+    /// The position is not finite, or an avatar's hand holds the grab.
+    pub fn move_grab(&mut self, grab: GrabId, position: [f64; 3]) -> Result<()> {
+        Placement::at(position).check()?;
+        let (avatar, _) = self.find_grab(grab)?;
+        match self.avatar_mut(avatar)?.grabs.iter_mut().find(|held| held.id == grab).map(|held| &mut held.holder) {
+            Some(Holder::Point { wanted, .. }) => *wanted = position.into(),
+            _ => return Err(Error::invalid("grab", "an avatar's hand holds it: pose that avatar instead")),
+        }
+        Ok(())
+    }
+
+    /// The avatar that a grab holds, and the joint whose bone it holds.
+    pub fn grabbed(&self, grab: GrabId) -> Result<(AvatarId, usize)> {
+        self.find_grab(grab).map(|(avatar, grab)| (avatar, grab.node))
+    }
+
+    /// Lets go, so that the chain swings home.
+    pub fn release(&mut self, grab: GrabId) -> Result<()> {
+        let (avatar, _) = self.find_grab(grab)?;
+        self.end_grabs(avatar, |held| held.id == grab);
+        Ok(())
+    }
+
+    /// Lets go, and leaves the PhysBone in its shape until it is grabbed again or its pose is released.
+    /// Returns false, and only lets go, if the grabber may not pose it.
+    pub fn release_posed(&mut self, grab: GrabId) -> Result<bool> {
+        let (id, Grab { physbone, by_wearer, .. }) = self.find_grab(grab)?;
+        let (_, avatar) = self.avatar(id)?;
+        let allowed = permits(avatar.edits.physbone(&avatar.rig, physbone).allow_posing, by_wearer);
+        if allowed {
+            self.set_posed(id, physbone, true)?;
+        }
+        self.end_grabs(id, |held| held.id == grab || (allowed && held.physbone == physbone));
+        Ok(allowed)
+    }
+
+    /// Lets one of an avatar's posed PhysBones swing again, or with `None` all of them.
+    pub fn release_poses(&mut self, avatar: AvatarId, physbone: Option<usize>) -> Result<()> {
+        self.edit(avatar, |edits, rig| {
+            physbone.map(|index| original("PhysBone", &rig.description().physbones, index)).transpose()?;
+            edits.posed.retain(|&posed| physbone.is_some_and(|released| released != posed));
+            Ok(())
+        })
+    }
+
+    fn set_posed(&mut self, avatar: AvatarId, physbone: usize, posed: bool) -> Result<()> {
+        self.edit(avatar, |edits, _| {
+            let _ = if posed { edits.posed.insert(physbone) } else { edits.posed.remove(&physbone) };
+            Ok(())
+        })
+    }
+
+    /// A hand holds one thing, and a strand has one holder: whatever stands in the way ends.
+    pub(super) fn begin_grab(&mut self, id: AvatarId, mut grab: Grab) -> Result<GrabId> {
+        self.set_posed(id, grab.physbone, false)?;
+        if let Holder::Hand { .. } = grab.holder {
+            self.end_hand_grabs(|holder| *holder == grab.holder);
+        }
+        let (index, avatar) = self.avatar(id)?;
+        let rig = avatar.rig.clone();
+        let strand = |node: usize| rig.program().root_of(rig.program().place_of_node[node]);
+        self.end_grabs(id, |held| strand(held.node) == strand(grab.node));
+
+        // The id holds the avatar's index, so that no table is needed to find it.
+        self.grab_serial = self.grab_serial.wrapping_add(1).max(1);
+        grab.id = GrabId::from_bits(u64::from(self.grab_serial) << 32 | index as u64);
+        self.hand_grabs.extend(matches!(grab.holder, Holder::Hand { .. }).then_some(grab.id));
+        self.avatar_mut(id)?.grabs.push(grab);
+        self.journal.note(Event::GrabBegan { grab: grab.id, avatar: id, node: grab.node }, &self.settings);
+        Ok(grab.id)
+    }
+
+    fn find_grab(&self, id: GrabId) -> Result<(AvatarId, Grab)> {
+        let index = id.to_bits() as u32 as usize;
+        let avatar = self.avatars.items.get(index).and_then(Option::as_ref);
+        let grab =
+            avatar.and_then(|avatar| avatar.grabs.iter().find(|grab| grab.id == id)).ok_or(Error::StaleId("grab"))?;
+        Ok((AvatarId::from_bits(self.avatars.bits(index)), *grab))
+    }
+
+    fn end_grabs(&mut self, id: AvatarId, ends: impl Fn(&Grab) -> bool) {
+        let Some((_, avatar)) = self.avatars.get_mut(id.to_bits()) else { return };
+        for grab in avatar.grabs.extract_if(.., |grab| ends(grab)) {
+            self.hand_grabs.retain(|&held| held != grab.id);
+            self.journal.note(Event::GrabEnded { grab: grab.id, avatar: id }, &self.settings);
+            avatar.requests.wake = true;
+        }
+    }
+
+    fn end_hand_grabs(&mut self, ends: impl Fn(&Holder) -> bool) {
+        let held = self.hand_grabs.iter().filter_map(|&grab| self.find_grab(grab).ok());
+        for (avatar, grab) in held.filter(|(_, grab)| ends(&grab.holder)).collect::<Vec<_>>() {
+            self.end_grabs(avatar, |held| held.id == grab.id);
+        }
+    }
+
+    /// Ends the grabs of an avatar and by it.
+    pub(super) fn end_grabs_with(&mut self, id: AvatarId) {
+        self.end_grabs(id, |_| true);
+        self.end_hand_grabs(|holder| matches!(holder, Holder::Hand { avatar, .. } if *avatar == id));
+    }
+
+    pub(super) fn end_forbidden_grabs(&mut self, id: AvatarId) {
+        let Ok((_, avatar)) = self.avatar(id) else { return };
+        let forbidden = avatar.grabs.iter().filter(|grab| !may_grab(avatar, grab.physbone, grab.by_wearer));
+        let forbidden: Vec<GrabId> = forbidden.map(|grab| grab.id).collect();
+        self.end_grabs(id, |grab| forbidden.contains(&grab.id));
+    }
+}
