@@ -6,6 +6,8 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde_json::{Value, json};
+use tassel_core::Rig;
+use tassel_core::description::Description;
 use tassel_import::bake::{Baked, Motion};
 use tassel_import::setup::Setup;
 use tassel_import::{Options, Result, load, mesh};
@@ -97,9 +99,16 @@ fn damage_value(mut value: &mut Value, random: &mut Pcg32) {
     *value = values.as_array().unwrap().choose(random).unwrap().clone();
 }
 
+/// The compiler may still refuse what a reader accepts, but must not panic on it.
+fn compile(description: &Description) {
+    assert!(has_no_nan(description));
+    drop(Rig::compile(description));
+}
+
 fn check(bytes: &[u8]) -> Result<()> {
     let asset = load_memory(bytes)?;
-    assert!(has_no_nan(&asset.description) && asset.clips.iter().all(|clip| has_no_nan(&clip.tracks)));
+    assert!(asset.clips.iter().all(|clip| has_no_nan(&clip.tracks)));
+    compile(&asset.description);
     Ok(())
 }
 
@@ -127,7 +136,8 @@ fn damaged_gltf_values_never_panic_the_reader_the_meshes_or_the_baker() {
         let mesh = mesh::load(&path, &mut description, &Options::default())?;
         let joints = description.skin_joints.len() as u32;
         assert!(mesh.vertices.iter().all(|vertex| vertex.joints.iter().all(|&joint| joint < joints)));
-        assert!(mesh.indices.iter().all(|&index| (index as usize) < mesh.vertices.len()) && has_no_nan(&description));
+        assert!(mesh.indices.iter().all(|&index| (index as usize) < mesh.vertices.len()));
+        compile(&description);
         baked.map(drop)
     });
 }
@@ -154,7 +164,7 @@ fn damaged_prefabs_and_variants_never_panic() {
         let file = &mut files[random.random_range(0..2)];
         *file = damaged(file, random);
         let package = tar(&[(BASE_GUID, "Base.prefab", &files[0]), ("2", "Variant.prefab", &files[1])]);
-        assert!(has_no_nan(&tassel_import::load_bytes("package", &gzip(&package), &options)?.description));
+        compile(&tassel_import::load_bytes("package", &gzip(&package), &options)?.description);
         Ok(())
     });
 }
@@ -177,6 +187,7 @@ fn damaged_setup_files_never_panic() {
         let text = String::from_utf8_lossy(&damaged(text.as_bytes(), random)).into_owned();
         let setup = Setup::parse(&text, folder.path("setup.toml"), &description, Default::default())?;
         assert!(has_no_nan(&setup) && setup.settings.check().is_ok());
+        compile(&setup.description);
         Ok(())
     });
 }

@@ -7,6 +7,7 @@ mod fuzz;
 mod gltf_clips;
 mod gltf_damage;
 mod gltf_oddities;
+mod gltf_springs;
 mod gltf_uris;
 mod mesh;
 mod prefab;
