@@ -1,6 +1,6 @@
 //! Spawning avatars, and what an engine asks of one now and then.
 
-use tassel_core::avatar::Avatar;
+use tassel_core::avatar::{Avatar, Requests};
 use tassel_core::pose::{Animation, Playback};
 use tassel_core::rig::Edits;
 use tassel_core::state::Motion;
@@ -8,7 +8,7 @@ use tassel_core::state::Motion;
 use super::{World, stale_avatar};
 use crate::{AvatarId, AvatarOptions, Detail, Error, Placement, Result, Rig, Teleport};
 
-const MAX_WARM_UP: u32 = 3600;
+const MAX_WARM_UP: u32 = Requests::MAX_WARM_UP;
 
 impl World {
     /// Adds an avatar in its rest pose. Its chains start at rest, on the pose that it has at the next step.
@@ -92,7 +92,7 @@ impl World {
     /// The animation was compiled for another rig.
     pub fn set_animation(&mut self, avatar: AvatarId, animation: Option<&Animation>) -> Result<()> {
         let (index, avatar) = self.avatars.get_mut(avatar.to_bits()).ok_or_else(stale_avatar)?;
-        let fits = |rig: &Rig| rig.identity() == avatar.rig.identity() || rig.hash() == avatar.rig.hash();
+        let fits = |rig: &Rig| rig.identity() == avatar.rig.identity() || rig.description() == avatar.rig.description();
         if animation.is_some_and(|animation| !fits(&animation.compiled().rig)) {
             return Err(Error::invalid("animation", "it was compiled for another rig than the avatar's"));
         }

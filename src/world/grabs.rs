@@ -136,7 +136,7 @@ impl World {
         Ok((AvatarId::from_bits(self.avatars.bits(index)), *grab))
     }
 
-    fn end_grabs(&mut self, id: AvatarId, ends: impl Fn(&Grab) -> bool) {
+    pub(super) fn end_grabs(&mut self, id: AvatarId, ends: impl Fn(&Grab) -> bool) {
         let Some((_, avatar)) = self.avatars.get_mut(id.to_bits()) else { return };
         for grab in avatar.grabs.extract_if(.., |grab| ends(grab)) {
             self.hand_grabs.retain(|&held| held != grab.id);

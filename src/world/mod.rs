@@ -8,6 +8,7 @@ mod edits;
 mod grabs;
 mod input;
 mod reach;
+mod snapshot;
 mod step;
 mod swap;
 mod tunings;

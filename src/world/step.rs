@@ -84,7 +84,7 @@ impl World {
         Ok(Some(Results::new(self)))
     }
 
-    fn follow_contacts(&mut self) {
+    pub(super) fn follow_contacts(&mut self) {
         self.journal.follow_contacts(&*self.solver, &self.avatars, self.surroundings.props(), &self.settings);
     }
 

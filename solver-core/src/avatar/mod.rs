@@ -44,6 +44,10 @@ pub struct Requests {
     pub warm_up: u32,
 }
 
+impl Requests {
+    pub const MAX_WARM_UP: u32 = 3600;
+}
+
 /// The bits of [`Avatar::changed`] that stand for regions of the input.
 pub const ALL_REGIONS: u8 = 15;
 /// The bit of [`Avatar::changed`] that stands for layers' times and weights.

@@ -1,7 +1,49 @@
-//! The stored form of an avatar or a world.
+//! The stored form of an avatar or a world: a header, tagged sections, and a checksum.
+//!
+//! Nothing in it depends on the layout: joints are in the rig's order and poses in the nodes'.
 
-use crate::description::Description;
+mod avatar;
+mod codec;
+mod description;
+mod state;
 
-pub(crate) fn hash_description(description: &Description) -> u64 {
-    xxhash_rust::xxh64::xxh64(format!("{description:?}").as_bytes(), 0)
+pub use avatar::{Library, put_avatar, take_avatar};
+pub use codec::{Sections, Stored, put_section, put_value, refuse};
+pub(crate) use description::hash_description;
+use xxhash_rust::xxh64::xxh64;
+
+use crate::Result;
+
+const MAGIC: &[u8; 8] = b"TASSELSN";
+const VERSION: u32 = 1;
+
+/// What a snapshot is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    World = 0,
+    Avatar = 1,
+}
+
+/// Wraps the sections that `fill` writes.
+pub fn seal(subject: Subject, fill: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<Vec<u8>> {
+    let mut bytes = MAGIC.to_vec();
+    (VERSION, subject as u32).put(&mut bytes);
+    fill(&mut bytes)?;
+    xxh64(&bytes, 0).put(&mut bytes);
+    Ok(bytes)
+}
+
+pub fn open(bytes: &[u8], subject: Subject) -> Result<Sections<'_>> {
+    let mut rest = bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("it is not a tassel snapshot"))?;
+    let (version, stored_subject) = <(u32, u32)>::take(&mut rest)?;
+    if version != VERSION {
+        return Err(refuse(format!("it has version {version}, and this release reads version {VERSION}")));
+    }
+    let checked = rest.split_last_chunk().filter(|(_, sum)| xxh64(&bytes[..bytes.len() - 8], 0).to_le_bytes() == **sum);
+    let (sections, _) = checked.ok_or_else(|| refuse("it is damaged or cut short: its checksum is wrong"))?;
+    match subject {
+        _ if stored_subject == subject as u32 => Sections::read(sections),
+        Subject::World => Err(refuse("it holds one avatar, not a world")),
+        Subject::Avatar => Err(refuse("it holds a world, not one avatar")),
+    }
 }
