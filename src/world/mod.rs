@@ -20,6 +20,7 @@ pub use input::Input;
 use tassel_core::avatar::Avatar;
 use tassel_core::clock::Clock;
 use tassel_core::ids::Table;
+use tassel_core::reference::ReferenceSolver;
 use tassel_core::solver::Solver;
 use tassel_core::surroundings::Surroundings;
 use tassel_cpu::CpuSolver;
@@ -67,6 +68,14 @@ impl World {
     /// A setting is out of its range.
     pub fn on_cpu(settings: Settings, options: CpuOptions) -> Result<Self> {
         Self::with_solver(settings, Box::new(CpuSolver::new(options)))
+    }
+
+    /// A world on the f64 solver that the others are checked against. It is slow, and allocates on every step.
+    ///
+    /// # Errors
+    /// A setting is out of its range.
+    pub fn reference(settings: Settings) -> Result<Self> {
+        Self::with_solver(settings, Box::new(ReferenceSolver::default()))
     }
 
     pub(crate) fn with_solver(settings: Settings, solver: Box<dyn Solver>) -> Result<Self> {

@@ -7,17 +7,19 @@ use tassel::{CpuOptions, Settings, Smoothing, Threads, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
+    Reference,
     Cpu,
 }
 
 /// Every back end that this machine can run.
 pub fn backends() -> Vec<Backend> {
-    vec![Backend::Cpu]
+    vec![Backend::Reference, Backend::Cpu]
 }
 
 impl Backend {
     pub fn world(self, settings: Settings) -> World {
         match self {
+            Self::Reference => World::reference(settings),
             Self::Cpu => World::on_cpu(settings, CpuOptions::on(Threads::Caller)),
         }
         .unwrap()
