@@ -6,6 +6,7 @@ use tassel_core::layout::{PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_STILL_HANDS};
 use tassel_core::solver::Planning;
 use tassel_core::surroundings::{Presence, Surroundings};
 
+use crate::ahead::{Ahead, fetch_all};
 use crate::body::{Body, Canvas};
 use crate::hands::Hands;
 use crate::pass::{Passes, Scratch};
@@ -97,8 +98,18 @@ impl Batch<'_> {
     #[inline(always)]
     fn solve_with<S: Simd>(self, simd: S, frame: &FrameInput, surroundings: &Surroundings, hands: &[Hands]) {
         let (rules, worker) = (frame.rules(), self.worker);
-        for (index, (avatar, body)) in (self.first..).zip(self.avatars.iter_mut().zip(self.bodies)) {
+        let (mut avatars, mut bodies) = (self.avatars.iter_mut(), self.bodies.iter_mut());
+        for index in self.first.. {
+            let (Some(avatar), Some(body)) = (avatars.next(), bodies.next()) else { return };
             let Some(avatar) = avatar else { continue };
+            let mut ahead = Ahead::default();
+            if let ([Some(next), later @ ..], [next_body, later_bodies @ ..]) = (avatars.as_slice(), bodies.as_slice())
+                && !next_body.asleep
+            {
+                fetch_all(&later[..later.len().min(1)]);
+                fetch_all(&later_bodies[..later.len().min(1)]);
+                ahead = next_body.fetch(avatar, next);
+            }
             if !frame.surrounded {
                 begin(simd, index, avatar, body, frame, worker);
             }
@@ -106,7 +117,7 @@ impl Batch<'_> {
             worker.scratch.touches.avatar = index as u32;
             body.solve(
                 simd,
-                &Passes { avatar, plan: &worker.plan, rules: &rules, hands },
+                &Passes { avatar, plan: &worker.plan, rules: &rules, hands, ahead },
                 &mut worker.scratch,
                 &mut worker.canvas,
             );

@@ -10,6 +10,7 @@ use tassel_core::rig::Region;
 use tassel_core::solver::{Bones, Output};
 use tassel_core::state::Motion;
 
+use crate::ahead::Ahead;
 use crate::frames::Moment;
 use crate::hands::Hands;
 use crate::pass::{Passes, Scratch};
@@ -88,6 +89,12 @@ impl Body {
             measures: cast_slice(&words[layout.measures..layout.angles]),
             bones: Some(Bones::from_words(&words[layout.words..], layout, posed)),
         }
+    }
+
+    /// Starts fetching its memory, as the body of `next`.
+    #[inline(always)]
+    pub fn fetch(&self, current: &Avatar, next: &Avatar) -> Ahead {
+        Ahead::new(current, next, &self.memory, &self.before)
     }
 
     /// The pose under the chains.

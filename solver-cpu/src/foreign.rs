@@ -6,13 +6,15 @@ use tassel_core::layout::*;
 use tassel_core::math::{largest_scale, transform_point};
 
 use crate::hands::{Hands, part_at};
-use crate::obstacle::{Obstacle, Origin};
+use crate::obstacle::{ObstacleRow, Origin};
 use crate::wide::{Float, Strip, Vector};
 
 /// The obstacles of a pass: the rig's own, by collider operation, and then the foreign ones that some row needed.
 #[derive(Debug, Default)]
 pub struct Obstacles {
-    pub list: Vec<Obstacle>,
+    pub rows: Vec<ObstacleRow>,
+    /// How many places of `rows` are taken.
+    count: usize,
     pub origins: Vec<Origin>,
     /// The foreign obstacles that the present strip is to test.
     pub tests: Vec<LaneRef>,
@@ -42,8 +44,8 @@ impl Obstacles {
     /// Starts a pass of a rig with `own` collider operations.
     #[inline(always)]
     pub fn begin(&mut self, own: usize, around: Around) {
-        self.list.resize(own, Obstacle::default());
-        self.origins.resize(own, Origin::default());
+        self.count = own.next_multiple_of(LANES);
+        self.make_room();
         self.groups.clear();
         self.tests.clear();
         for (index, foreign) in around.foreign.iter().enumerate() {
@@ -84,23 +86,43 @@ impl Obstacles {
             let near = (head - strip.splat_vector(group.center)).squared().simd_lt(reach * reach).to_bitmask() as u32;
             let lanes = wanted & (near << strip.first() | masks.continuous);
             if strip.bits(lanes) != 0 {
-                self.add_tests(index, lanes, around);
+                strip.simd.vectorize(
+                    #[inline(always)]
+                    || self.add_tests(strip.simd, index, lanes, around),
+                );
             }
         }
     }
 
-    fn add_tests(&mut self, group: usize, lanes: u32, around: Around) {
-        let Group { foreign, parts, first, .. } = self.groups[group];
-        let first = first.unwrap_or_else(|| {
-            let first = self.list.len() as u32;
-            parts.range().for_each(|part| self.add(&around.foreign[foreign], part, around));
-            first
-        });
+    #[inline(always)]
+    fn make_room(&mut self) {
+        if self.origins.len() < self.count {
+            self.rows.resize(self.count.div_ceil(LANES), ObstacleRow::default());
+            self.origins.resize(self.rows.len() * LANES, Origin::default());
+        }
+    }
+
+    #[inline(always)]
+    fn add_tests<S: Simd>(&mut self, simd: S, group: usize, lanes: u32, around: Around) {
+        let Group { foreign, parts, first: known, .. } = self.groups[group];
+        let first = known.unwrap_or(self.count as u32);
+        if known.is_none() {
+            self.count += parts.range().len();
+            self.make_room();
+            parts
+                .range()
+                .zip(first as usize..)
+                .for_each(|(part, index)| self.add(index, &around.foreign[foreign], part, around));
+            let width = Strip::<S>::WIDTH;
+            for index in (first as usize / width * width..self.count).step_by(width) {
+                self.rows[index / LANES].derive(Strip::holding(simd, index % LANES));
+            }
+        }
         self.groups[group].first = Some(first);
         self.tests.extend((first..).take(parts.range().len()).map(|index| LaneRef { index, lanes }));
     }
 
-    fn add(&mut self, foreign: &Foreign, part: usize, around: Around) {
+    fn add(&mut self, index: usize, foreign: &Foreign, part: usize, around: Around) {
         let (mut solid, mut trace) = (foreign.solid, foreign.trace);
         if foreign.kind != FOREIGN_WORLD {
             let state = &around.hands[foreign.owner as usize].parts[part];
@@ -116,7 +138,7 @@ impl Obstacles {
             };
             trace = Trace { start: place(&foreign.before, before.start), end: place(&foreign.before, before.end) };
         }
-        self.list.push(Obstacle::new(&solid));
-        self.origins.push(Origin { trace, kind: foreign.kind, owner: foreign.owner, part: part as u32 });
+        self.rows[index / LANES].solid.set(index % LANES, &solid);
+        self.origins[index] = Origin { trace, kind: foreign.kind, owner: foreign.owner, part: part as u32 };
     }
 }

@@ -1,10 +1,18 @@
 //! The steps between rows: frames of nodes, colliders on them, and the motion that carries tails.
 
+use std::ops::Range;
+
+use fearless_simd::f32x4;
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use tassel_core::Transform;
 use tassel_core::layout::*;
 use tassel_core::math::{Affine, Rotation, affine_from};
-use tassel_core::rig::flatten::{interpolate, shape_solid};
+use tassel_core::rig::flatten::interpolate;
+
+use crate::obstacle::ObstacleRow;
+use crate::quad::{blend, multiply, normalized, quad, rotate};
+use crate::wide::{Float, Mask, Strip, Turn, Vector};
 
 /// The pose under the chains at some moment of a frame.
 #[derive(Clone, Copy)]
@@ -22,50 +30,76 @@ impl Moment<'_> {
         let now = &self.now[slot];
         interpolate(if self.time == 1.0 { now } else { &self.before[slot - self.first] }, now, self.time)
     }
-}
 
-#[inline(always)]
-fn attach(parent: &Frame, link: &Link) -> Frame {
-    let (rotation, offset) = (Rotation(parent.rotation), Vec3::from(link.offset) * (parent.scale * parent.stretch));
-    Frame {
-        position: (Vec3::from(parent.position) + rotation * offset).into(),
-        scale: parent.scale * link.scale,
-        rotation: (rotation * Rotation(link.rotation)).0,
-        stretch: 1.0,
+    /// Like [`Self::local`] for an even scale, which follows the translation.
+    #[inline(always)]
+    fn even<S: Simd>(&self, simd: S, slot: usize) -> [f32x4<S>; 2] {
+        #[inline(always)]
+        fn parts<S: Simd>(
+            simd: S,
+            &Transform { translation: [x, y, z], rotation, scale }: &Transform,
+        ) -> [f32x4<S>; 2] {
+            [quad(simd, [x, y, z, scale[0]]), normalized(quad(simd, rotation))]
+        }
+        let now = parts(simd, &self.now[slot]);
+        if self.time == 1.0 {
+            return now;
+        }
+        let before = parts(simd, &self.before[slot - self.first]);
+        [before[0] + (now[0] - before[0]) * self.time, blend(before[1], now[1], self.time)]
     }
 }
 
 /// `flats` is empty unless the avatar is flexible.
 #[inline(always)]
-pub fn place_nodes(operations: &[NodeOp], moment: &Moment, flats: &[Flat], frames: &mut [Frame]) {
+pub fn place_nodes<S: Simd>(simd: S, operations: &[NodeOp], moment: &Moment, flats: &[Flat], frames: &mut [Frame]) {
     for operation in operations {
-        let link = match flats.get(operation.involved as usize) {
-            Some(flat) => flat.link,
-            None if operation.posed == 0 => operation.rest,
-            None => {
-                let local = moment.local(operation.slot as usize);
-                let offset = (Vec3::from(local.translation) * operation.parent_rest_scale).into();
-                Link { offset, scale: local.scale[0] * operation.inverse_rest_scale, rotation: local.rotation }
-            }
+        let [offset, turn] = if flats.is_empty() && operation.posed != 0 {
+            let ([offset, turn], size) = (moment.even(simd, operation.slot as usize), operation.parent_rest_scale);
+            [offset * quad(simd, [size, size, size, operation.inverse_rest_scale]), turn]
+        } else {
+            let link = flats.get(operation.involved as usize).map_or(&operation.rest, |flat| &flat.link);
+            [quad(simd, [link.offset[0], link.offset[1], link.offset[2], link.scale]), quad(simd, link.rotation)]
         };
-        frames[operation.frame as usize] = attach(&frames[operation.parent as usize], &link);
+        let Frame { position: [x, y, z], scale, rotation, stretch } = frames[operation.parent as usize];
+        let offset = offset * scale * quad(simd, [stretch, stretch, stretch, 1.0]);
+        let [x, y, z, scale] = (quad(simd, [x, y, z, 0.0]) + rotate(quad(simd, rotation), offset)).to_array();
+        frames[operation.frame as usize] =
+            Frame { position: [x, y, z], scale, rotation: multiply(rotation, turn).to_array(), stretch: 1.0 };
     }
 }
 
+/// Puts the colliders in `range` on their frames. `solids` are relative to those.
 #[inline(always)]
-pub fn place_collider(operation: &ColliderOp, settings: &ColliderSettings, flats: &[Flat], frames: &[Frame]) -> Solid {
-    let solid =
-        flats.get(operation.involved as usize).map_or(settings.resting, |flat| shape_solid(&settings.local, flat));
-    let frame = &frames[operation.frame as usize];
-    let rotation = Rotation(frame.rotation);
-    let point = |local: [f32; 3]| (Vec3::from(frame.position) + rotation * (Vec3::from(local) * frame.scale)).into();
-    let start = point(solid.start);
-    let end = match solid.shape {
-        SHAPE_SPHERE => start,
-        SHAPE_PLANE => (rotation * Vec3::from(solid.end)).into(),
-        _ => point(solid.end),
-    };
-    Solid { start, end, radius: solid.radius * frame.scale, ..solid }
+pub fn place_colliders<S: Simd>(
+    simd: S,
+    operations: &[ColliderOp],
+    range: Range<usize>,
+    solids: &[SolidRow],
+    frames: &[Frame],
+    obstacles: &mut [ObstacleRow],
+) {
+    let width = Strip::<S>::WIDTH;
+    // A strip that an earlier step began is done again from its start.
+    for first in (range.start / width * width..range.end).step_by(width) {
+        let (strip, local, row) =
+            (Strip::holding(simd, first % LANES), &solids[first / LANES], &mut obstacles[first / LANES]);
+        let mut frame = Frames::splat(strip, &Frame::ORIGIN);
+        for (lane, operation) in operations[first..range.end.min(first + width)].iter().enumerate() {
+            frame = Frames::splat(strip, &frames[operation.frame as usize]).or(strip.mask(1 << lane), frame);
+        }
+        let (start, end) = (
+            frame.rotation.rotate(strip.load_vector(&local.start)),
+            frame.rotation.rotate(strip.load_vector(&local.end)),
+        );
+        let is_plane = strip.load(&local.shape).simd_eq(SHAPE_PLANE as f32);
+        strip.store_vector(&mut row.solid.start, frame.position + start.times(frame.scale));
+        strip.store_vector(&mut row.solid.end, end.or(is_plane, frame.position + end.times(frame.scale)));
+        strip.store(&mut row.solid.radius, strip.load(&local.radius) * frame.scale);
+        strip.store(&mut row.solid.shape, strip.load(&local.shape));
+        strip.store(&mut row.solid.tails_only, strip.load(&local.tails_only));
+        row.derive(strip);
+    }
 }
 
 /// Takes what stood still on a frame from where that was to where it is.
@@ -73,4 +107,46 @@ pub fn place_collider(operation: &ColliderOp, settings: &ColliderSettings, flats
 pub fn carry_between(before: &Frame, now: &Frame) -> Affine {
     let turn = (Rotation(now.rotation) * Rotation(before.rotation).inverse()).normalized().matrix();
     affine_from(turn, Vec3::from(now.position) - turn * Vec3::from(before.position))
+}
+
+/// A [`Frame`] in each lane.
+#[derive(Clone, Copy)]
+pub struct Frames<S: Simd> {
+    pub position: Vector<S>,
+    pub rotation: Turn<S>,
+    pub scale: Float<S>,
+    pub stretch: Float<S>,
+}
+
+impl<S: Simd> Frames<S> {
+    #[inline(always)]
+    pub fn splat(strip: Strip<S>, frame: &Frame) -> Self {
+        Self {
+            position: strip.splat_vector(frame.position),
+            rotation: strip.splat_turn(frame.rotation),
+            scale: strip.splat(frame.scale),
+            stretch: strip.splat(frame.stretch),
+        }
+    }
+
+    #[inline(always)]
+    pub fn or(self, mask: Mask<S>, other: Self) -> Self {
+        Self {
+            position: self.position.or(mask, other.position),
+            rotation: self.rotation.or(mask, other.rotation),
+            scale: mask.select(self.scale, other.scale),
+            stretch: mask.select(self.stretch, other.stretch),
+        }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Frame {
+        let [x, y, z] = self.rotation.v.lane(lane);
+        Frame {
+            position: self.position.lane(lane),
+            scale: self.scale[lane],
+            rotation: [x, y, z, self.rotation.w[lane]],
+            stretch: self.stretch[lane],
+        }
+    }
 }

@@ -2,8 +2,10 @@
 //!
 //! A kernel's module has a twin of the same name in `tassel-shaders`.
 
+mod ahead;
 mod batch;
 mod body;
+mod collide;
 mod contact;
 mod force;
 mod foreign;
@@ -16,6 +18,7 @@ mod obstacle;
 mod options;
 mod pass;
 mod pose;
+mod quad;
 mod rows;
 mod show;
 mod skin;

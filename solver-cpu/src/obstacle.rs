@@ -1,10 +1,98 @@
 //! Colliders as a tick sees them: in the avatar's space, whoever owns them.
 
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use tassel_core::layout::*;
 use tassel_core::math::{TINY_SQUARED, direction_or};
 
+use crate::wide::{Float, Strip, Turn, Vector, reciprocal};
+
+/// A probe's test is loose by this share of its terms, which is far more than their rounding.
+const MARGIN: f32 = 1e-5;
+
+/// Sixteen colliders, with the coefficients of a [`Probe`]'s test.
 #[derive(Clone, Copy, Debug, Default)]
+pub struct ObstacleRow {
+    pub solid: SolidRow,
+    /// Minus twice the start and the radius.
+    slopes: [Lanes; 4],
+    threshold: Lanes,
+    /// Gives how far along the axis a point is, from 0 to 1.
+    along: [Lanes; 4],
+    axis_squared: Lanes,
+    inverse_squared: Lanes,
+}
+
+impl ObstacleRow {
+    /// Fills the rest of a strip from `solid`.
+    #[inline(always)]
+    pub fn derive<S: Simd>(&mut self, strip: Strip<S>) {
+        let (start, radius, shape) =
+            (strip.load_vector(&self.solid.start), strip.load(&self.solid.radius), strip.load(&self.solid.shape));
+        let (axis, zero) = (strip.load_vector(&self.solid.end) - start, strip.splat(0.0));
+        let long = axis.squared().simd_gt(TINY_SQUARED);
+        let (squared, inverse) =
+            (long.select(axis.squared(), zero), long.select(reciprocal::<S>(axis.squared()), zero));
+        let bounded = radius * radius * (1.0 + MARGIN) + squared * MARGIN - start.squared() * (1.0 - MARGIN);
+        let threshold = shape.simd_gt(SHAPE_CAPSULE as f32).select(strip.splat(f32::INFINITY), bounded);
+        let along = axis.times(inverse);
+        strip.store_turn(&mut self.slopes, Turn { v: start, w: radius }.times(strip.splat(-2.0)));
+        strip.store_turn(&mut self.along, Turn { v: along, w: -along.dot(start) });
+        strip.store(&mut self.threshold, threshold);
+        strip.store(&mut self.axis_squared, squared);
+        strip.store(&mut self.inverse_squared, inverse);
+    }
+
+    #[inline(always)]
+    pub fn obstacle(&self, lane: usize) -> Obstacle {
+        let Solid { start, end, radius, shape, tails_only } = self.solid.get(lane);
+        let axis = if shape == SHAPE_PLANE { end } else { (Vec3::from(end) - Vec3::from(start)).into() };
+        Obstacle {
+            start,
+            radius,
+            axis,
+            inverse_squared: self.inverse_squared.0[lane],
+            shape,
+            tails_only: tails_only != 0,
+        }
+    }
+}
+
+/// A ball in each lane, for the cheap test that nearly all pairs of a row and a collider fail.
+///
+/// The test only ever errs towards *near*, so it decides no result, and may use fused arithmetic.
+#[derive(Clone, Copy)]
+pub struct Probe<S: Simd> {
+    center: Vector<S>,
+    radius: Float<S>,
+    own_term: Float<S>,
+}
+
+impl<S: Simd> Probe<S> {
+    #[inline(always)]
+    pub fn new(center: Vector<S>, radius: Float<S>) -> Self {
+        let squared = center.x.mul_add(center.x, center.y.mul_add(center.y, center.z * center.z));
+        Self { center, radius, own_term: squared.mul_add(1.0 - MARGIN, radius * radius * (-1.0 - MARGIN)) }
+    }
+
+    /// The lanes that may touch a collider. This is `distance² < (radius + its radius)²`, multiplied out.
+    #[inline(always)]
+    pub fn near(&self, row: &ObstacleRow, lane: usize) -> u32 {
+        let (Vector { x, y, z }, [a, b, c, d]) = (self.center, read_lane(&row.slopes, lane));
+        let mut sum = x.mul_add(a, y.mul_add(b, z.mul_add(c, self.radius.mul_add(d, self.own_term))));
+        let squared = row.axis_squared.0[lane];
+        if squared.to_bits() != 0 {
+            let [a, b, c, d] = read_lane(&row.along, lane);
+            let along = x.mul_add(a, y.mul_add(b, z.mul_add(c, d)));
+            let within = along.max(0.0).min(1.0);
+            sum = (within * squared).mul_add(along.mul_add(-2.0, within), sum);
+        }
+        !(sum.simd_ge(row.threshold.0[lane]).to_bitmask() as u32)
+    }
+}
+
+/// One collider.
+#[derive(Clone, Copy, Debug)]
 pub struct Obstacle {
     pub start: [f32; 3],
     pub radius: f32,
@@ -27,20 +115,6 @@ pub struct Origin {
 }
 
 impl Obstacle {
-    #[inline(always)]
-    pub fn new(solid: &Solid) -> Self {
-        let (start, end) = (Vec3::from(solid.start), Vec3::from(solid.end));
-        let axis = if solid.shape == SHAPE_PLANE { end } else { end - start };
-        Self {
-            start: solid.start,
-            radius: solid.radius,
-            axis: axis.into(),
-            inverse_squared: inverse_squared(axis),
-            shape: solid.shape,
-            tails_only: solid.tails_only != 0,
-        }
-    }
-
     /// The point of its surface that is nearest to `point`.
     pub fn surface(&self, point: Vec3) -> Vec3 {
         let (start, axis) = (Vec3::from(self.start), Vec3::from(self.axis));

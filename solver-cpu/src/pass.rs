@@ -5,14 +5,15 @@ use glam::Vec3;
 use tassel_core::avatar::{Avatar, Plan};
 use tassel_core::layout::*;
 use tassel_core::math::{AFFINE_IDENTITY, Affine, transform_point};
-use tassel_core::rig::flatten::{flatten, shape_rows};
+use tassel_core::rig::flatten::{flatten, shape_rows, shape_solid};
 use tassel_core::state::State;
 
+use crate::ahead::Ahead;
 use crate::foreign::{Around, Obstacles};
-use crate::frames::{Moment, carry_between, place_collider, place_nodes};
+use crate::frames::{Moment, carry_between, place_colliders, place_nodes};
 use crate::grab::{Limb, Reach};
 use crate::hands::{Hands, part_at};
-use crate::obstacle::Obstacle;
+use crate::obstacle::Origin;
 use crate::rows::Rows;
 use crate::touches::Touches;
 
@@ -25,6 +26,7 @@ pub struct Scratch {
     obstacles: Obstacles,
     flats: Vec<Flat>,
     pub shapes: Vec<RowShape>,
+    solids: Vec<SolidRow>,
     goals: Vec<RowGoal>,
     limbs: Vec<Limb>,
 }
@@ -35,6 +37,7 @@ pub struct Passes<'a> {
     pub plan: &'a Plan,
     pub rules: &'a Rules,
     pub hands: &'a [Hands],
+    pub ahead: Ahead,
 }
 
 impl Passes<'_> {
@@ -49,8 +52,9 @@ impl Passes<'_> {
                 || self.reshape(moment, scratch),
             );
         }
-        let Scratch { touches, frames, carries, obstacles, flats, shapes, goals, limbs } = scratch;
-        let shapes = if flexible { &shapes[..] } else { &program.shapes };
+        let Scratch { touches, frames, carries, obstacles, flats, shapes, solids, goals, limbs } = scratch;
+        let (shapes, solids) =
+            if flexible { (&shapes[..], &solids[..]) } else { (&program.shapes[..], &tuning.solids[..]) };
         let around = Around { pass, foreign: &self.plan.foreign[pass.foreign.range()], hands: self.hands };
         let grabs = &self.plan.grabs[pass.grabs.range()];
         frames.resize(frames.len().max(program.frames), Frame::ORIGIN);
@@ -62,8 +66,13 @@ impl Passes<'_> {
         }
         for step in &program.steps {
             match step.kind {
-                STEP_NODES => place_nodes(&program.nodes[step.items.range()], moment, flats, frames),
-                STEP_COLLIDERS => self.place_colliders(step, flats, frames, state, obstacles),
+                STEP_NODES => place_nodes(simd, &program.nodes[step.items.range()], moment, flats, frames),
+                STEP_COLLIDERS => {
+                    place_colliders(simd, &program.colliders, step.items.range(), solids, frames, &mut obstacles.rows);
+                    if tuning.any.continuous | self.rules.contact_capacity != 0 {
+                        self.trace_colliders(step, state, obstacles);
+                    }
+                }
                 STEP_CARRIES => {
                     for index in step.items.range() {
                         let now = frames[program.carries[index] as usize];
@@ -91,6 +100,7 @@ impl Passes<'_> {
                         around,
                         carries,
                         goals,
+                        ahead: &self.ahead,
                         frames,
                         obstacles,
                         touches,
@@ -112,28 +122,21 @@ impl Passes<'_> {
             (local, _) => local.with_rotation(program.involved[index].rest_rotation),
         });
         shape_rows(program, &scratch.flats, &mut scratch.shapes);
+        scratch.solids.resize(self.avatar.tuning.solids.len(), SolidRow::default());
+        for (index, (operation, settings)) in program.colliders.iter().zip(&self.avatar.tuning.colliders).enumerate() {
+            scratch.solids[index / LANES]
+                .set(index % LANES, &shape_solid(&settings.local, &scratch.flats[operation.involved as usize]));
+        }
     }
 
-    #[inline(always)]
-    fn place_colliders(
-        &self,
-        step: &Step,
-        flats: &[Flat],
-        frames: &[Frame],
-        state: &mut State,
-        obstacles: &mut Obstacles,
-    ) {
-        let (program, tuning) = (self.avatar.rig.program(), &*self.avatar.tuning);
+    /// Notes where the colliders of a step were on the last tick, and whose they are.
+    fn trace_colliders(&self, step: &Step, state: &mut State, obstacles: &mut Obstacles) {
         for index in step.items.range() {
-            let operation = &program.colliders[index];
-            let solid = place_collider(operation, &tuning.colliders[index], flats, frames);
-            obstacles.list[index] = Obstacle::new(&solid);
-            if tuning.any.continuous | self.rules.contact_capacity != 0 {
-                let (origin, now) = (&mut obstacles.origins[index], Trace { start: solid.start, end: solid.end });
-                let before = std::mem::replace(&mut state.traces[index], now);
-                origin.trace = if self.plan.flags & PLAN_FRESH_TRACES != 0 { now } else { before };
-                (origin.kind, origin.owner, origin.part) = (NONE, operation.collider, 0);
-            }
+            let Solid { start, end, .. } = obstacles.rows[index / LANES].solid.get(index % LANES);
+            let before = std::mem::replace(&mut state.traces[index], Trace { start, end });
+            let trace = if self.plan.flags & PLAN_FRESH_TRACES != 0 { Trace { start, end } } else { before };
+            let owner = self.avatar.rig.program().colliders[index].collider;
+            obstacles.origins[index] = Origin { trace, kind: NONE, owner, part: 0 };
         }
     }
 

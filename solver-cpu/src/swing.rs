@@ -5,7 +5,7 @@ use tassel_core::layout::{Rules, SHAPE_CAPSULE, SHAPE_OFF, SHAPE_SPHERE, Trace};
 
 use crate::contact::*;
 use crate::limit::Limit;
-use crate::obstacle::Obstacle;
+use crate::obstacle::{Obstacle, Probe};
 use crate::wide::{Float, Mask, Strip, Vector, at_least, at_most, between, saturate};
 
 /// A contact along a bone fades in while the head's clearance grows to this share of the length.
@@ -105,6 +105,16 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
         self.place_tail();
     }
 
+    /// A ball that holds all that can touch.
+    #[inline(always)]
+    pub fn probe(&self) -> Probe<S> {
+        if !PHYSBONE {
+            return Probe::new(self.tail, self.radius);
+        }
+        let radius = at_least::<S>(self.radius, self.head_radius) + self.length * self.stretch * 0.501;
+        Probe::new(self.head.lerp(self.tail, self.strip.splat(0.5)), radius)
+    }
+
     /// The push of an obstacle on `lanes`, or `None` if it is clearly apart from them all.
     #[inline(always)]
     pub fn test(
@@ -126,25 +136,22 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
         }
         let whole = PHYSBONE && !obstacle.tails_only;
         let (offset, reach) = (from_core(strip, obstacle, self.tail), self.radius + obstacle.radius);
-        let near = if whole {
-            let middle = from_core(strip, obstacle, self.head.lerp(self.tail, strip.splat(0.5)));
-            let reach =
-                at_least::<S>(self.radius, self.head_radius) + self.length * self.stretch * 0.501 + obstacle.radius;
-            middle.squared().simd_lt(reach * reach)
-        } else {
-            offset.squared().simd_lt(reach * reach)
-        };
-        if sweep.is_none() && !(near & lanes).any_true() {
-            return None;
-        }
-        let mut push = response.to(strip, outside_contact(strip, offset, reach));
         let mut fade = strip.splat(0.0);
-        if whole {
+        let mut push = if whole {
+            let (fraction, middle) = self.nearest_point(obstacle);
+            let middle_reach = self.radius_at(fraction) + obstacle.radius;
+            let near = offset.squared().simd_lt(reach * reach * 1.001)
+                | middle.squared().simd_lt(middle_reach * middle_reach * 1.001);
+            if sweep.is_none() && !(near & lanes).any_true() {
+                return None;
+            }
             let clearance = from_core(strip, obstacle, self.head).squared().sqrt() - self.head_radius - obstacle.radius;
             fade = saturate::<S>(clearance / (self.length * HEAD_FADE));
-            push = push.deepest(lanes, self.along_bone(obstacle, fade, response));
-        }
-        push.distance = near.select(push.distance, strip.splat(0.0));
+            let along = response.to(strip, outside_contact(strip, middle, middle_reach)).levered(strip, fraction, fade);
+            response.to(strip, outside_contact(strip, offset, reach)).deepest(lanes, along)
+        } else {
+            response.to(strip, outside_contact(strip, offset, reach))
+        };
         if let Some(sweep) = sweep {
             push = self.swept(obstacle, &sweep, push, whole, fade, response);
         }
@@ -156,14 +163,13 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
         self.head_radius + (self.radius - self.head_radius) * fraction
     }
 
+    /// Where along the bone it is nearest to an obstacle's core, and the way there from the core.
     #[inline(always)]
-    fn along_bone(&self, obstacle: &Obstacle, fade: Float<S>, response: Response) -> Push<S> {
+    fn nearest_point(&self, obstacle: &Obstacle) -> (Float<S>, Vector<S>) {
         let (strip, bone) = (self.strip, self.tail - self.head);
         let fraction =
             nearest_fraction(self.head, bone, strip.splat_vector(obstacle.start), strip.splat_vector(obstacle.axis));
-        let offset = from_core(strip, obstacle, self.head + bone.times(fraction));
-        let contact = outside_contact(strip, offset, self.radius_at(fraction) + obstacle.radius);
-        response.to(strip, contact).levered(strip, fraction, fade)
+        (fraction, from_core(strip, obstacle, self.head + bone.times(fraction)))
     }
 
     /// Sweeps the tail, and of a whole bone also the point nearest to the collider's path.

@@ -1,6 +1,6 @@
 //! What the compiler decides from settings and the tick length. An edited avatar has its own copy.
 
-use super::{Lanes, Span};
+use super::{Lanes, Span, read_lane, write_lane};
 
 shared_constants! {
     SHAPE_OFF = 0;
@@ -107,5 +107,37 @@ shared_structs! {
         stretched_by: u32,
         /// Its entry among the rotations of constraints that run after the chains, or `NONE`.
         late: u32,
+    }
+}
+
+/// Sixteen [`Solid`]s, which the CPU places at once. Kinds and flags are held as numbers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SolidRow {
+    pub start: [Lanes; 3],
+    pub end: [Lanes; 3],
+    pub radius: Lanes,
+    pub shape: Lanes,
+    pub tails_only: Lanes,
+}
+
+impl SolidRow {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Solid {
+        Solid {
+            start: read_lane(&self.start, lane),
+            end: read_lane(&self.end, lane),
+            radius: self.radius.0[lane],
+            shape: (self.shape.0[lane] as u8).into(),
+            tails_only: (self.tails_only.0[lane] != 0.0).into(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, solid: &Solid) {
+        write_lane(&mut self.start, lane, solid.start);
+        write_lane(&mut self.end, lane, solid.end);
+        self.radius.0[lane] = solid.radius;
+        self.shape.0[lane] = solid.shape as f32;
+        self.tails_only.0[lane] = solid.tails_only as f32;
     }
 }

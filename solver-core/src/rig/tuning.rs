@@ -36,6 +36,8 @@ pub struct Tuning {
     pub tick_length: f64,
     /// One for each collider operation.
     pub colliders: Vec<ColliderSettings>,
+    /// The same at rest, in rows.
+    pub solids: Vec<SolidRow>,
     /// For each involved node, 1 if its input rotation is ignored.
     pub frozen: Vec<u32>,
     pub parameters: Vec<ParameterOp>,
@@ -128,12 +130,14 @@ impl Tuning {
 
     fn add_colliders(&mut self, rig: &Rig, edits: &Edits) {
         let program = rig.program();
-        for operation in &program.colliders {
+        self.solids.resize(program.colliders.len().div_ceil(LANES), SolidRow::default());
+        for (index, operation) in program.colliders.iter().enumerate() {
             let collider = edits.collider(rig, operation.collider as usize);
             let mut local = solid_of(&collider.shape, collider.inside);
             local.tails_only = collider.bones_as_spheres.into();
             local.shape = if collider.enabled { local.shape } else { SHAPE_OFF };
             let resting = shape_solid(&local, &program.rest_flats[operation.involved as usize]);
+            self.solids[index / LANES].set(index % LANES, &resting);
             self.colliders.push(ColliderSettings { resting, local });
         }
     }

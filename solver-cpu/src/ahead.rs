@@ -1,0 +1,95 @@
+//! Fetches the next avatar's memory while this one is solved, so that a crowd too big for the cache costs no more.
+
+use tassel_core::avatar::Avatar;
+use tassel_core::layout::{Lanes, RowRates, RowSettings, RowShape, RowState};
+use tassel_core::rig::Region;
+
+const LINE: usize = 64;
+
+/// Addresses of the next avatar's rows. They are only hints to the processor, and are never read through.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ahead {
+    rows: usize,
+    state: usize,
+    output: usize,
+    /// Shapes, settings and rates, unless they are this avatar's too.
+    constants: Option<[usize; 3]>,
+    limited: bool,
+}
+
+impl Ahead {
+    /// Starts fetching what `next` reads before its rows. `memory` is its state and output.
+    #[inline(always)]
+    pub fn new<T>(current: &Avatar, next: &Avatar, memory: &[Lanes], before: &[T]) -> Self {
+        let (program, tuning, layout) = (next.rig.program(), &*next.tuning, next.rig.state_layout());
+        let body = program.slots.range(Region::Body);
+        fetch_all(&next.input.written[body.clone()]);
+        fetch_all(&before[..body.len()]);
+        fetch_all(&next.input.accepted[body]);
+        fetch(address(memory) + 4 * layout.sleep, 1);
+        let shared = std::ptr::eq(tuning, &*current.tuning);
+        if !shared {
+            fetch_all(&program.nodes);
+            fetch_all(&program.refs);
+            fetch_all(&program.rows);
+            fetch_all(&program.colliders);
+            fetch_all(&tuning.masks);
+            fetch_all(&tuning.solids);
+        }
+        Self {
+            rows: program.rows.len(),
+            state: address(memory),
+            output: address(memory) + 4 * layout.words,
+            constants: (!shared).then(|| [address(&program.shapes), address(&tuning.settings), address(&tuning.rates)]),
+            limited: tuning.any.limited != 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn fetch_row(&self, row: usize) {
+        if row >= self.rows {
+            return;
+        }
+        fetch(self.state + row * size_of::<RowState>(), size_of::<RowState>() / LINE);
+        fetch(self.output + row * 4 * LINE, 4);
+        if let Some([shapes, settings, rates]) = self.constants {
+            fetch(shapes + row * size_of::<RowShape>(), size_of::<RowShape>() / LINE);
+            let settings = settings + row * size_of::<RowSettings>();
+            fetch(settings, std::mem::offset_of!(RowSettings, carry_weight) / LINE);
+            if self.limited {
+                fetch(settings + std::mem::offset_of!(RowSettings, limit_rotation), 8);
+            }
+            fetch(rates + row * size_of::<RowRates>(), std::mem::offset_of!(RowRates, follow) / LINE);
+        }
+    }
+}
+
+#[inline(always)]
+fn address<T>(items: &[T]) -> usize {
+    items.as_ptr().addr()
+}
+
+#[inline(always)]
+pub fn fetch_all<T>(items: &[T]) {
+    fetch(address(items), (address(items) % LINE + size_of_val(items)).div_ceil(LINE));
+}
+
+#[inline(always)]
+fn fetch(address: usize, lines: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(_sse2: Sse2, address: usize) {
+                _mm_prefetch::<_MM_HINT_T1>(std::ptr::without_provenance(address));
+            }
+        );
+        for line in 0..lines {
+            hint(sse2, address + line * LINE);
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (address, lines);
+}
