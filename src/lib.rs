@@ -32,6 +32,7 @@
 //! | `gpu` | on | Worlds on wgpu. |
 //! | `import` | on | The `import` module, which reads avatar files. |
 
+pub mod procedural;
 mod results;
 mod world;
 
