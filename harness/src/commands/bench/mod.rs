@@ -1,0 +1,129 @@
+//! `tassel bench`: the cost of a one-tick frame.
+
+mod poses;
+
+use std::io::Write;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use poses::PoseWriter;
+use serde::Serialize;
+use tassel::{Settings, Skinning};
+
+use crate::backend::Engine;
+use crate::crowd::{Crowd, Staging, frame_length};
+use crate::flags::{self, Cast};
+use crate::output::{self, counted};
+use crate::timings::Timings;
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(flatten)]
+    cast: Cast,
+    /// The size of the crowd
+    #[arg(long, value_name = "N", value_parser = flags::avatars())]
+    avatars: u64,
+    /// Frames to time
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = flags::frames(1))]
+    frames: u64,
+    /// Frames to run before those
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = flags::frames(0))]
+    warm_up: u64,
+    /// Have the world play the clips, and time that too
+    #[arg(long)]
+    animate: bool,
+    /// Have the world write skinning matrices, and time that too
+    #[arg(long)]
+    skinning: bool,
+    #[command(flatten)]
+    engine: Engine,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// Scripts depend on these keys.
+#[derive(Serialize)]
+struct Report {
+    avatars: u64,
+    joints: usize,
+    backend: &'static str,
+    threads: usize,
+    ns_per_joint: f64,
+    frame_ms: f64,
+    fastest_frame_ms: f64,
+    slowest_frame_ms: f64,
+    frames: u64,
+    animate: bool,
+    skinning: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instruction_set: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adapter: Option<String>,
+}
+
+impl Bench {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let models = self.cast.load(Settings::default())?;
+        let mut settings = models[0].settings;
+        settings.sleep = false;
+        let machine = self.engine.start()?;
+        let mut world = machine.world(settings)?;
+        let skinning = if self.skinning { Skinning::Current } else { Skinning::Off };
+        let staging = Staging { skinning, animated: self.animate, ..Staging::grid(self.avatars, self.cast.spacing) };
+        let mut crowd = Crowd::spawn(&mut world, &models, staging)?;
+        let joints = crowd.joints();
+        ensure!(joints > 0, "{}: there is no joint to time; --setup can add springs or PhysBones", models[0].name);
+
+        let mut writer = if staging.animated { None } else { Some(PoseWriter::new(&models)?) };
+        let (fps, mut timings) = (f64::from(settings.tick_rate), Timings::default());
+        let progress = output::progress("timing", self.warm_up + self.frames + 1);
+        for frame in 0..=self.warm_up + self.frames {
+            let seconds = frame as f64 / fps;
+            crowd.drive(&mut world, seconds)?;
+            writer.as_mut().map_or(Ok(()), |writer| writer.write(&crowd, &mut world, seconds))?;
+            let start = Instant::now();
+            world.step(frame_length(frame, fps))?;
+            world.wait()?;
+            if frame > self.warm_up {
+                timings.push(start.elapsed());
+            }
+            progress.inc(1);
+        }
+        drop(progress);
+
+        let report = Report {
+            avatars: self.avatars,
+            joints,
+            backend: machine.backend().name(),
+            threads: machine.threads(),
+            ns_per_joint: timings.median_ms() * 1e6 / joints as f64,
+            frame_ms: timings.median_ms(),
+            fastest_frame_ms: timings.percentile_ms(0.0),
+            slowest_frame_ms: timings.percentile_ms(1.0),
+            frames: self.frames,
+            animate: staging.animated,
+            skinning: skinning != Skinning::Off,
+            instruction_set: machine.instruction_set(),
+            adapter: machine.adapter(),
+        };
+        if self.json {
+            return output::json(out, &report);
+        }
+        writeln!(out, "crowd     {}, {}", counted(crowd.members.len(), "avatar"), counted(joints, "joint"))?;
+        writeln!(out, "back end  {machine}")?;
+        report.write_times(out)
+    }
+}
+
+impl Report {
+    fn write_times(&self, out: &mut impl Write) -> Result<()> {
+        let Self { frame_ms, fastest_frame_ms: fastest, slowest_frame_ms: slowest, .. } = self;
+        let parts = [(self.animate, "clips"), (true, "chains"), (self.skinning, "skinning matrices")];
+        let timed: Vec<&str> = parts.into_iter().filter_map(|(is_timed, part)| is_timed.then_some(part)).collect();
+        writeln!(out, "timed     {}, over {}", timed.join(", "), counted(self.frames as usize, "frame"))?;
+        writeln!(out, "frame     {frame_ms:.4} ms median, from {fastest:.4} to {slowest:.4}")?;
+        Ok(writeln!(out, "joint     {:.2} ns", self.ns_per_joint)?)
+    }
+}

@@ -1,0 +1,6 @@
+//! One module for each command.
+
+pub mod bench;
+pub mod inspect;
+pub mod run;
+pub mod trace;

@@ -1,0 +1,59 @@
+//! From local transforms to the world, in f64.
+
+use glam::{DAffine3, DQuat, DVec3, Vec3};
+use tassel::description::Description;
+use tassel::{Placement, Transform};
+
+/// Translation, unit rotation and scale.
+pub fn parts(local: &Transform) -> (DVec3, DQuat, DVec3) {
+    let rotation = DQuat::from_array(local.rotation.map(f64::from)).normalize();
+    (Vec3::from(local.translation).as_dvec3(), rotation, Vec3::from(local.scale).as_dvec3())
+}
+
+/// A node in the world.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    pub matrix: DAffine3,
+    /// The product of the rotations above it, whatever the scales are.
+    pub rotation: DQuat,
+}
+
+impl Frame {
+    fn then(&self, (translation, rotation, scale): (DVec3, DQuat, DVec3)) -> Self {
+        let local = DAffine3::from_scale_rotation_translation(scale, rotation, translation);
+        Self { matrix: self.matrix * local, rotation: self.rotation * rotation }
+    }
+}
+
+/// The node tree of a description that has compiled, and so has no cycle.
+pub struct Skeleton {
+    /// Each node with its parent, parents first.
+    pub order: Vec<(usize, Option<usize>)>,
+    /// The only top node that a placement moves. With `None` it moves them all.
+    placed_top: Option<usize>,
+}
+
+impl Skeleton {
+    pub fn new(description: &Description, placed_top: Option<usize>) -> Self {
+        let nodes = &description.nodes;
+        let mut order: Vec<_> = nodes.iter().map(|node| node.parent).enumerate().collect();
+        order.sort_by_cached_key(|&(_, parent)| std::iter::successors(parent, |&node| nodes[node].parent).count());
+        Self { order, placed_top }
+    }
+
+    /// Every node's frame, in the description's order.
+    pub fn frames(&self, placement: Placement, pose: &[Transform]) -> Vec<Frame> {
+        let rotation = DQuat::from_array(placement.rotation).normalize();
+        let placed = Frame::default().then((placement.translation.into(), rotation, placement.scale.into()));
+        let mut frames = vec![Frame::default(); self.order.len()];
+        for &(node, parent) in &self.order {
+            let above = match parent {
+                Some(parent) => frames[parent],
+                None if self.placed_top.is_none_or(|top| top == node) => placed,
+                None => Frame::default(),
+            };
+            frames[node] = above.then(parts(&pose[node]));
+        }
+        frames
+    }
+}
