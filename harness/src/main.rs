@@ -15,7 +15,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{bench, inspect, run, trace};
+use commands::{bake, bench, inspect, run, trace};
 
 /// Bone dynamics for crowds of avatars. Without a command, it runs a crowd of the built-in avatar.
 #[derive(Parser)]
@@ -35,6 +35,8 @@ enum Command {
     Trace(trace::Trace),
     /// Time a crowd
     Bench(bench::Bench),
+    /// Write the file again, with the simulated motion as its first clip
+    Bake(bake::Bake),
 }
 
 fn main() -> ExitCode {
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Command::Inspect(command) => command.run(&mut out),
         Command::Trace(command) => command.run(&mut out),
         Command::Bench(command) => command.run(&mut out),
+        Command::Bake(command) => command.run(&mut out),
     };
     let flushed = out.flush();
     match outcome.and(flushed.map_err(Into::into)) {

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod bake;
 pub mod bench;
 pub mod inspect;
 pub mod run;

@@ -1,0 +1,108 @@
+//! `tassel bake`: the file again, with the simulated motion as its first clip.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use glam::DVec3;
+use tassel::import::bake::{Baked, Motion};
+use tassel::procedural::Chains;
+use tassel::{Placement, Transform};
+
+use super::trace::exact_settings;
+use crate::backend::Engine;
+use crate::crowd::{Crowd, Staging};
+use crate::flags::{self, Extras};
+use crate::model::{Idle, Model, Source};
+use crate::output;
+use crate::skeleton::{Skeleton, parts};
+
+/// The seconds that are baked where no clip gives a length.
+const DEFAULT_LENGTH: f32 = 4.0;
+/// All frames are held in memory, and then again as keys.
+const MAX_MOTION_BYTES: u64 = 1 << 30;
+
+#[derive(Args)]
+pub struct Bake {
+    /// An avatar file [default: the built-in avatar]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    extras: Extras,
+    /// The GLB to write
+    #[arg(short, long, value_name = "OUT.glb")]
+    output: PathBuf,
+    /// The last frame; frame 0 is the spawn [default: the clip's end]
+    #[arg(long, value_name = "N", value_parser = flags::frames(0))]
+    frames: Option<u64>,
+    /// Frames a second
+    #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = flags::number(0.001..=1e6))]
+    fps: f64,
+    #[command(flatten)]
+    engine: Engine,
+}
+
+impl Bake {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let source = match &self.file {
+            Some(file) => Source::read(file, false)?,
+            None => Source::built_in(0, Chains::Springs),
+        };
+        let real_paths =
+            self.file.as_ref().and_then(|file| file.canonicalize().ok()).zip(self.output.canonicalize().ok());
+        ensure!(
+            real_paths.is_none_or(|(file, output)| file != output),
+            "{}: baking it over itself would lose its springs: give -o another name",
+            source.name
+        );
+        let models = Model::all(vec![source], &self.extras, exact_settings(), Idle::Moves)?;
+        let motion = self.simulate(&models)?;
+        let baked = match &self.file {
+            Some(file) => Baked::new(file, &motion, &Default::default())?,
+            None => Baked::of_skeleton(models[0].rig.description(), &motion)?,
+        };
+        baked.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", models[0].name)));
+        baked.save(&self.output)?;
+        let frames = output::counted(motion.frames.len(), "frame");
+        Ok(writeln!(out, "{}: {frames} at {} a second", self.output.display(), self.fps)?)
+    }
+
+    fn simulate(&self, models: &[Rc<Model>]) -> Result<Motion> {
+        let (model, skeleton) = (&models[0], models[0].skeleton());
+        let length = model.animation.iter().flat_map(|animation| animation.durations()).copied().reduce(f32::max);
+        let length = length.filter(|&length| length > 0.0).unwrap_or(DEFAULT_LENGTH);
+        let last = self.frames.unwrap_or((f64::from(length) * self.fps).round() as u64);
+        let most = MAX_MOTION_BYTES / (skeleton.order.len().max(1) * size_of::<Transform>()) as u64;
+        ensure!(last < most, "{}: {last} frames are over its limit of {}: lower --frames", model.name, most - 1);
+
+        let mut world = self.engine.start()?.world(model.settings)?;
+        let mut crowd = Crowd::spawn(&mut world, models, Staging::SOLO)?;
+        let (avatar, progress) = (crowd.members[0].id, output::progress("baking", last + 1));
+        let (mut frames, mut warned) = (Vec::new(), false);
+        for frame in 0..=last {
+            crowd.advance(&mut world, frame, self.fps)?;
+            let placement = world.placement(avatar)?;
+            let results = world.wait()?;
+            warned = warned || crowd.warn_of_refused_pose(&results);
+            frames.push(placed(results.pose(avatar)?.collect(), placement, &skeleton));
+            progress.inc(1);
+        }
+        Ok(Motion::new("Baked", self.fps, frames))
+    }
+}
+
+/// A clip has no avatar's transform, so the top nodes take it on.
+fn placed(mut pose: Vec<Transform>, placement: Placement, skeleton: &Skeleton) -> Vec<Transform> {
+    let [moved, unmoved] = [placement, Placement::IDENTITY].map(|placement| skeleton.frames(placement, &pose));
+    for &(node, parent) in &skeleton.order {
+        if parent.is_none() && moved[node].matrix != unmoved[node].matrix {
+            pose[node] = Transform {
+                translation: moved[node].matrix.translation.as_vec3().into(),
+                rotation: moved[node].rotation.as_quat().into(),
+                scale: (DVec3::from(placement.scale) * parts(&pose[node]).2).as_vec3().into(),
+            };
+        }
+    }
+    pose
+}

@@ -1,0 +1,4 @@
+//! `tassel bake` and `tassel render`, run as a user runs them.
+
+mod bake;
+mod support;
