@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use tassel::clip::Clip;
 use tassel::description::Description;
+use tassel::procedural::{self, Chains};
 use tassel::{AvatarId, CpuOptions, Placement, Rig, Settings, Threads, Transform, World};
 
 pub const TICK: f64 = 1.0 / 60.0;
@@ -37,9 +38,14 @@ impl Model {
         Self::new(&asset.description, &asset.clips[0])
     }
 
-    /// The clip's skeleton is the description's, whose top node is at the origin at rest.
+    pub fn built_in(chains: Chains) -> Arc<Self> {
+        Self::new(&procedural::avatar(0, chains), &procedural::dance())
+    }
+
+    /// The clip's nodes are the description's, whose top node is at the origin at rest.
     pub fn new(description: &Description, clip: &Clip) -> Arc<Self> {
-        let is_top = |node: usize| description.nodes[node].parent.is_none() && description.humanoid.bone_of(node).is_none();
+        let is_top =
+            |node: usize| description.nodes[node].parent.is_none() && description.humanoid.bone_of(node).is_none();
         let mut nodes: Vec<usize> = clip.tracks.iter().map(|track| track.node).collect();
         nodes.sort_unstable();
         nodes.dedup();
@@ -68,6 +74,8 @@ pub struct Crowd {
     pub world: World,
     pub members: Vec<(AvatarId, Arc<Model>, [f64; 2])>,
     pub drive: Drive,
+    /// Where a timed frame also copies each avatar's driven nodes to, if anywhere.
+    pub copy: Option<Vec<Transform>>,
     frame: usize,
 }
 
@@ -95,7 +103,7 @@ impl Crowd {
             let [x, z] = [index % side, index / side].map(|cell| cell as f64 * spacing);
             (world.spawn(&model.rig, Placement::at([x, 0.0, z])).expect("it spawns"), model.clone(), [x, z])
         });
-        Self { members: members.collect(), world, drive: Drive::Poses, frame: 0 }
+        Self { members: members.collect(), world, drive: Drive::Poses, copy: None, frame: 0 }
     }
 
     pub fn joints(&self) -> usize {
@@ -111,7 +119,9 @@ impl Crowd {
             match self.drive {
                 Drive::Still => continue,
                 Drive::Layers(layers) => {
-                    (0..layers).for_each(|layer| input.set_layer_time(layer, (frame as f64 * TICK) as f32).expect("it has the layer"));
+                    (0..layers).for_each(|layer| {
+                        input.set_layer_time(layer, (frame as f64 * TICK) as f32).expect("it has the layer")
+                    });
                 }
                 Drive::Poses => {
                     let mut pose = input.pose_mut();
@@ -127,7 +137,12 @@ impl Crowd {
     /// The step, and the wait for its results.
     pub fn solve(&mut self) {
         self.world.step(TICK).expect("it steps");
-        std::hint::black_box(self.world.wait().expect("it has results"));
+        let results = std::hint::black_box(self.world.wait().expect("it has results"));
+        let Some(copy) = &mut self.copy else { return };
+        for (id, ..) in &self.members {
+            results.driven(*id).expect("it has results").for_each(|(node, local)| copy[node] = local);
+            std::hint::black_box(&mut *copy);
+        }
     }
 
     /// One frame, of which only [`solve`](Self::solve) is timed.

@@ -1,0 +1,106 @@
+//! What features cost.
+
+use std::sync::Arc;
+
+use tassel::description::{HumanBone, Twist};
+use tassel::pose::{Animation, Animator, BodyPart, Layer, Mask, Playable};
+use tassel::procedural::Chains;
+use tassel::{CpuOptions, Settings, Skinning, Threads, World};
+
+use crate::crowd::{Crowd, Drive, Model, awake, corpus, one_thread};
+use crate::{Cost, Row, dancer, each_joint};
+
+pub const ROWS: &[Row] = &[
+    Row { name: "With limits, against without", unit: "a joint", target: "≤ 1.35", sides: limits },
+    Row { name: "Asleep, against awake", unit: "a joint", target: "< 0.05", sides: sleep },
+    Row { name: "PhysBones, against springs", unit: "a joint", target: "≤ 2", sides: || physbones(false) },
+    Row { name: "PhysBones that hands touch, against springs", unit: "a joint", target: "", sides: || physbones(true) },
+    Row {
+        name: "Springs with two masked layers and four twists, against alone",
+        unit: "a joint",
+        target: "≤ 2",
+        sides: stage,
+    },
+    Row { name: "With skinning matrices, against without", unit: "a joint", target: "", sides: skinning },
+    Row { name: "Reading every driven node as well, against not", unit: "a joint", target: "", sides: reading },
+    Row { name: "Eight lanes, against the widest", unit: "a joint", target: "", sides: || lanes(8) },
+    Row { name: "Four lanes, against the widest", unit: "a joint", target: "", sides: || lanes(4) },
+];
+
+fn against_dancer(crowd: Crowd) -> Option<[Cost; 2]> {
+    Some([each_joint(crowd), each_joint(Crowd::of(&dancer()?, 100))])
+}
+
+fn limits() -> Option<[Cost; 2]> {
+    against_dancer(Crowd::of(&Model::load(&corpus("synthetic/dancer_limits.vrm")?), 100))
+}
+
+fn sleep() -> Option<[Cost; 2]> {
+    let mut crowd = Crowd::new(one_thread(Settings::default()), &[dancer()?], 100, 2.0);
+    crowd.drive = Drive::Still;
+    let mut crowd = crowd.warmed(3000);
+    assert_eq!(crowd.world.wait().expect("it has results").statistics().awake_avatars, 0);
+    against_dancer(crowd)
+}
+
+fn physbones(hands: bool) -> Option<[Cost; 2]> {
+    let model = Model::built_in(Chains::PhysBones);
+    let mut description = model.rig.description().clone();
+    description.physbones.iter_mut().for_each(|bone| bone.allow_collision = hands.into());
+    Some(
+        [Model::new(&description, &model.clip), Model::built_in(Chains::Springs)]
+            .map(|model| each_joint(Crowd::of(&model, 100))),
+    )
+}
+
+/// The dance on the lower body and on the upper, and a twist in each limb.
+fn stage() -> Option<[Cost; 2]> {
+    use BodyPart::*;
+    use HumanBone::{
+        LeftFoot, LeftHand, LeftUpperArm, LeftUpperLeg, RightFoot, RightHand, RightUpperArm, RightUpperLeg,
+    };
+    let plain = dancer()?;
+    let mut description = plain.rig.description().clone();
+    for (root, end) in
+        [(LeftUpperArm, LeftHand), (RightUpperArm, RightHand), (LeftUpperLeg, LeftFoot), (RightUpperLeg, RightFoot)]
+    {
+        let mut twist = Twist::new(description.humanoid.get(root)?, description.humanoid.get(end)?);
+        twist.extend_end = true;
+        description.twists.push(twist);
+    }
+    let (model, clip) = (Model::new(&description, &plain.clip), Arc::new(plain.clip.clone()));
+    let animator = Animator::new([
+        Layer::new(Playable::Base, clip.clone()).with_mask(Mask::new([Root, Body, LeftLeg, RightLeg])),
+        Layer::new(Playable::Gesture, clip).with_mask(Mask::new([Head, LeftArm, RightArm])),
+    ]);
+    let animation = Animation::compile(&model.rig, &animator).expect("it compiles");
+    let mut crowd = Crowd::of(&model, 100);
+    crowd.members.iter().for_each(|(id, ..)| crowd.world.set_animation(*id, Some(&animation)).expect("it fits"));
+    crowd.drive = Drive::Layers(2);
+    against_dancer(crowd)
+}
+
+fn skinning() -> Option<[Cost; 2]> {
+    let mut crowd = Crowd::of(&dancer()?, 100);
+    let mut options = tassel::AvatarOptions::default();
+    options.skinning = Skinning::Current;
+    crowd.members.iter().for_each(|(id, ..)| crowd.world.set_options(*id, options).expect("it is there"));
+    against_dancer(crowd)
+}
+
+fn reading() -> Option<[Cost; 2]> {
+    let mut crowd = Crowd::of(&dancer()?, 100);
+    crowd.copy = Some(vec![tassel::Transform::IDENTITY; crowd.members[0].1.rig.description().nodes.len()]);
+    against_dancer(crowd)
+}
+
+fn lanes(lanes: usize) -> Option<[Cost; 2]> {
+    let mut options = CpuOptions::on(Threads::Caller);
+    options.max_lanes = lanes;
+    against_dancer(Crowd::new(
+        World::on_cpu(awake(), options).expect("the settings are in range"),
+        &[dancer()?],
+        100,
+        2.0,
+    ))
+}
