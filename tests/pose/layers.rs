@@ -164,6 +164,16 @@ fn a_transform_clip_finds_repeated_names_by_their_paths() {
 }
 
 #[test]
+fn a_path_may_start_above_the_avatars_top_node() {
+    let mut paths = Description::default();
+    for (node, name) in ["", "Scene", "Root", "hips"].into_iter().enumerate() {
+        paths.add_node(name, node.checked_sub(1), Transform::IDENTITY);
+    }
+    let turns = [("Root", 10.0), ("hips", 20.0)];
+    assert_turns(&Animator::new([Layer::new(Playable::Base, holding(&paths, &turns))]), &turns);
+}
+
+#[test]
 fn a_layer_can_say_that_a_twin_skeleton_is_another_humanoid() {
     let walk = Layer::new(Playable::Base, holding(&figure(), &[("head", 30.0)]));
     let mut twin = Layer::new(Playable::Base, holding(&figure(), &[("spine", 10.0)]));

@@ -57,11 +57,10 @@ fn match_nodes(source: &Skeleton, avatar: &Skeleton) -> Vec<Option<usize>> {
     // An unnamed top node stands for the avatar itself, whatever that is called.
     let unnamed_top = source.top().filter(|&top| source.nodes[top].name.is_empty());
     if let Some((top, own)) = unnamed_top.zip(avatar.top()) {
-        let is_its_child = |node: &crate::description::Node| {
-            node.parent == Some(top) && !node.name.is_empty() && node.name == avatar.nodes[own].name
-        };
-        let has_namesake_below = by_parent.contains_key(&(Some(own), avatar.nodes[own].name.as_str()));
-        if has_namesake_below || !source.nodes.iter().any(is_its_child) {
+        // Unless a path names the avatar's top node, as when the clip was made for a scene around it.
+        let name = avatar.nodes[own].name.as_str();
+        let is_in_a_path = !name.is_empty() && source.nodes.iter().any(|node| node.name == name);
+        if !is_in_a_path || by_name[name].len() > 1 {
             matches[top] = take(Some(&mut VecDeque::from([own])));
         }
     }
