@@ -15,7 +15,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{bake, bench, inspect, run, trace};
+use commands::{bake, bench, inspect, run, trace, validate};
 
 /// Bone dynamics for crowds of avatars. Without a command, it runs a crowd of the built-in avatar.
 #[derive(Parser)]
@@ -33,6 +33,8 @@ enum Command {
     Inspect(inspect::Inspect),
     /// Print one avatar's motion as CSV
     Trace(trace::Trace),
+    /// Run all three back ends and compare them
+    Validate(validate::Validate),
     /// Time a crowd
     Bench(bench::Bench),
     /// Write the file again, with the simulated motion as its first clip
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
         Command::Run(command) => command.run(&mut out),
         Command::Inspect(command) => command.run(&mut out),
         Command::Trace(command) => command.run(&mut out),
+        Command::Validate(command) => command.run(&mut out),
         Command::Bench(command) => command.run(&mut out),
         Command::Bake(command) => command.run(&mut out),
     };

@@ -5,3 +5,4 @@ pub mod bench;
 pub mod inspect;
 pub mod run;
 pub mod trace;
+pub mod validate;

@@ -5,15 +5,14 @@ mod source;
 mod top_node;
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 pub use poser::Poser;
 pub use source::{Source, read_asset};
-use tassel::clip::Clip;
 use tassel::import::setup::{Cue, Setup};
-use tassel::import::{Options, load_clip};
+use tassel::import::{LoadedClip, Options, load_clip};
 use tassel::pose::{Animation, Animator, Layer, Playable};
 use tassel::{Placement, Rig, Settings, procedural};
 use top_node::TopNode;
@@ -37,17 +36,6 @@ pub enum Ending {
     Loops,
 }
 
-/// What a setup and `--clip` add to a [`Source`].
-#[derive(Default)]
-pub struct Additions {
-    pub settings: Settings,
-    pub animator: Animator,
-    pub cues: Vec<Cue>,
-    pub clip: Option<Arc<Clip>>,
-    /// Each names its own file.
-    pub warnings: Vec<String>,
-}
-
 pub struct Model {
     pub name: String,
     pub rig: Rig,
@@ -57,81 +45,68 @@ pub struct Model {
     /// `animator`, compiled. `None` if it has no layers.
     pub animation: Option<Animation>,
     pub cues: Vec<Cue>,
-    /// Those of the avatar's file, which do not name it, and those of the setup and clips, which name theirs.
-    pub warnings: [Vec<String>; 2],
+    /// They do not name the avatar's file.
+    pub warnings: Vec<String>,
+    /// Those of the setup and the clips. Each names its file.
+    pub other_files_warnings: Vec<String>,
     top_node: Option<TopNode>,
     sways: bool,
 }
 
-impl Additions {
-    /// Reads the clip that `extras` names. It serves any number of models.
-    fn read_clip(extras: &Extras) -> Result<(Option<Arc<Clip>>, Vec<String>)> {
-        let loaded = extras.clip.as_ref().map(|clip| load_clip(clip, &Options::default())).transpose()?;
-        Ok(loaded.map_or((None, Vec::new()), |loaded| (Some(Arc::new(loaded.clip)), loaded.warnings)))
-    }
-
-    fn apply_setup(mut self, extras: &Extras, source: &mut Source) -> Result<Self> {
-        if let Some(path) = &extras.setup {
-            let setup = Setup::load(path, &source.description, self.settings)?;
-            (self.settings, self.animator, self.cues) = (setup.settings, setup.animator, setup.cues);
-            self.warnings.extend(setup.warnings);
-            source.description = setup.description;
-        }
-        Ok(self)
-    }
-}
-
 impl Model {
     /// Applies `extras` to one source. It prints nothing.
-    pub fn load(mut source: Source, extras: &Extras, settings: Settings, idle: Idle) -> Result<Self> {
-        let (clip, warnings) = Additions::read_clip(extras)?;
-        let additions = Additions { settings, clip, warnings, ..Additions::default() };
-        let additions = additions.apply_setup(extras, &mut source)?;
-        Self::new(source, additions, idle).and_then(|model| model.with_cues_checked(extras))
+    pub fn load(source: Source, extras: &Extras, settings: Settings, idle: Idle) -> Result<Self> {
+        Self::new(source, extras.setup.as_deref(), read_clip(extras)?.as_ref(), settings, idle)
     }
 
     /// Applies `extras` to each source, and prints each warning once.
     pub fn all(sources: Vec<Source>, extras: &Extras, settings: Settings, idle: Idle) -> Result<Vec<Rc<Self>>> {
-        let (clip, warnings) = Additions::read_clip(extras)?;
-        let mut told = HashSet::new();
-        let load = |mut source: Source| {
-            let additions =
-                Additions { settings, clip: clip.clone(), warnings: warnings.clone(), ..Additions::default() };
-            let additions = additions.apply_setup(extras, &mut source)?;
-            let model = Self::new(source, additions, idle)?.with_cues_checked(extras)?;
-            let own = model.warnings[0].iter().map(|warning| format!("{}: {warning}", model.name));
-            own.chain(model.warnings[1].clone()).filter(|warning| told.insert(warning.clone())).for_each(output::warn);
+        let (clip, mut told) = (read_clip(extras)?, HashSet::new());
+        let load = |source| {
+            let model = Self::new(source, extras.setup.as_deref(), clip.as_ref(), settings, idle)?;
+            let own = model.warnings.iter().map(|warning| format!("{}: {warning}", model.name));
+            let warnings = own.chain(model.other_files_warnings.iter().cloned());
+            warnings.filter(|warning| told.insert(warning.clone())).for_each(output::warn);
             Ok(Rc::new(model))
         };
         sources.into_iter().map(load).collect()
     }
 
-    pub fn new(source: Source, additions: Additions, idle: Idle) -> Result<Self> {
-        let Source { name, description, first_clip, top_nodes, mut warnings } = source;
-        let Additions { settings, mut animator, cues, clip, warnings: added_warnings } = additions;
+    fn new(
+        source: Source,
+        setup_file: Option<&Path>,
+        clip: Option<&LoadedClip>,
+        mut settings: Settings,
+        idle: Idle,
+    ) -> Result<Self> {
+        let Source { name, mut description, first_clip, mut animator, top_nodes, mut warnings } = source;
+        let mut other_files_warnings = clip.map(|loaded| loaded.warnings.clone()).unwrap_or_default();
+        let mut cues = Vec::new();
+        if let Some(path) = setup_file {
+            let mut setup = Setup::load(path, &description, settings)?;
+            setup.animator.layers.splice(..0, animator.layers);
+            (description, settings, animator, cues) = (setup.description, setup.settings, setup.animator, setup.cues);
+            other_files_warnings.extend(setup.warnings);
+        }
         let rig = Rig::compile(&description).with_context(|| name.clone())?;
         warnings.extend_from_slice(rig.warnings());
+        if let Some(path) = setup_file.map(Path::display) {
+            let refusals = cues::check(&rig, &cues).with_context(|| path.to_string())?;
+            other_files_warnings.extend(refusals.iter().map(|refusal| format!("{path}: {refusal}")));
+        }
 
-        let clip = clip.or(first_clip.map(Arc::new));
+        let clip = clip.map(|loaded| loaded.clip.clone()).or(first_clip);
         let has_base = clip.is_some() || animator.layers.iter().any(|layer| layer.playable == Playable::Base);
         let (needs_motion, is_humanoid) = (idle == Idle::Moves && !has_base, !description.humanoid.is_empty());
-        let clip = clip.or_else(|| (needs_motion && is_humanoid).then(|| Arc::new(procedural::dance())));
+        let clip = clip.or_else(|| (needs_motion && is_humanoid).then(procedural::dance));
         animator.layers.splice(..0, clip.map(|clip| Layer::new(Playable::Base, clip)));
 
         let top_node = TopNode::take(&rig, &top_nodes, &mut animator).with_context(|| name.clone())?;
         let animation = (!animator.layers.is_empty()).then(|| Animation::compile(&rig, &animator));
         let animation = animation.transpose().with_context(|| name.clone())?;
         warnings.extend(animation.iter().flat_map(Animation::warnings).cloned());
-        let (warnings, sways) = ([warnings, added_warnings], needs_motion && !is_humanoid);
-        Ok(Self { name, rig, settings, animator, animation, cues, warnings, top_node, sways })
-    }
-
-    fn with_cues_checked(mut self, extras: &Extras) -> Result<Self> {
-        if let Some(setup) = &extras.setup {
-            let warnings = cues::check(&self.rig, &self.cues).with_context(|| setup.display().to_string())?;
-            self.warnings[1].extend(warnings.iter().map(|warning| format!("{}: {warning}", setup.display())));
-        }
-        Ok(self)
+        let sways = needs_motion && !is_humanoid;
+        Ok(Self { name, rig, settings, animator, animation, cues, warnings, other_files_warnings, top_node, sways })
     }
 
     /// Each layer's time, `seconds` into the performance.
@@ -165,4 +140,8 @@ impl Model {
             (layers, _) => format!("playing {} layers", layers.len()),
         }
     }
+}
+
+fn read_clip(extras: &Extras) -> Result<Option<LoadedClip>> {
+    Ok(extras.clip.as_ref().map(|clip| load_clip(clip, &Options::default())).transpose()?)
 }

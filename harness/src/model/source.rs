@@ -6,6 +6,7 @@ use anyhow::Result;
 use tassel::clip::Clip;
 use tassel::description::Description;
 use tassel::import::{self, Asset, Options};
+use tassel::pose::Animator;
 use tassel::procedural::{self, Chains};
 
 pub struct Source {
@@ -13,6 +14,8 @@ pub struct Source {
     pub name: String,
     pub description: Description,
     pub first_clip: Option<Clip>,
+    /// What plays over the clip. A file has no layers of its own.
+    pub animator: Animator,
     pub top_nodes: Vec<usize>,
     pub warnings: Vec<String>,
 }
@@ -27,6 +30,7 @@ impl Source {
             name: file.display().to_string(),
             description: asset.description.clone(),
             first_clip: asset.clips.first().cloned(),
+            animator: Animator::default(),
             top_nodes: asset.top_nodes.clone(),
             warnings: asset.warnings.clone(),
         }
@@ -37,6 +41,7 @@ impl Source {
             name: format!("built-in avatar {seed}"),
             description: procedural::avatar(seed, chains),
             first_clip: Some(procedural::dance()),
+            animator: Animator::default(),
             top_nodes: vec![0],
             warnings: Vec::new(),
         }

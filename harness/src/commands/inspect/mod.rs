@@ -79,7 +79,7 @@ impl<'a> Report<'a> {
             joints: cost.joints,
             colliders: cost.colliders,
             humanoid: bones.map(|(bone, node)| (bone.name(), &description.nodes[node].name[..])).collect(),
-            warnings: model.warnings.concat(),
+            warnings: [&model.warnings[..], &model.other_files_warnings].concat(),
             format: format!("{:?}", asset.format).to_lowercase(),
             springs: description.springs.len(),
             physbones: description.physbones.len(),

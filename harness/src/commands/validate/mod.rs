@@ -1,0 +1,153 @@
+//! `tassel validate`: each fast back end against the reference.
+
+mod errors;
+mod probes;
+mod scene;
+mod take;
+mod verdict;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use probes::Probes;
+use take::Take;
+use tassel::pose::Animation;
+use tassel::{Rig, Settings, Smoothing};
+use verdict::Comparison;
+
+use super::trace::exact_settings;
+use crate::backend::{Backend, Machine, Processor};
+use crate::crowd::Staging;
+use crate::flags::{self, Extras};
+use crate::model::{Idle, Model, Source};
+use crate::output::{self, counted};
+
+/// For each file, in a crowd of files.
+const AVATARS_PER_FILE: u64 = 16;
+/// Five worlds and a snapshot, of which the reference's avatars are the largest.
+const COPIES: usize = 12;
+
+#[derive(Args)]
+pub struct Validate {
+    /// Avatar files, dealt round the crowd [default: a built-in crowd with every feature]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    extras: Extras,
+    /// The size of the crowd [default: 16 for each file, or 180 built-in avatars]
+    #[arg(long, value_name = "N", value_parser = flags::avatars())]
+    avatars: Option<u64>,
+    /// Ticks to run
+    #[arg(long, value_name = "N", default_value_t = 240, value_parser = flags::frames(1))]
+    frames: u64,
+    /// Check this fast back end alone
+    #[arg(long, value_name = "B", value_parser = fast_backend())]
+    only: Option<Backend>,
+    /// Make this back end's first avatar slightly wrong, to see the check fail
+    #[arg(long, value_name = "B", value_parser = fast_backend())]
+    nudge: Option<Backend>,
+    #[command(flatten)]
+    processor: Processor,
+}
+
+fn fast_backend() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(["cpu", "gpu"]).try_map(|name| Backend::from_str(&name, false))
+}
+
+/// A fast back end, in the two ways that it is checked.
+struct Candidate {
+    machine: Machine,
+    /// Starts each tick from the reference's state.
+    guided: Take,
+    /// Is left to itself.
+    free: Take,
+    comparison: Comparison,
+}
+
+impl Validate {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let models = self.models()?;
+        let settings = self.settings(&models);
+        let staging = match self.files.len() as u64 {
+            0 => Staging::grid(self.avatars.unwrap_or(scene::AVATARS), scene::SPACING),
+            files => Staging::grid(self.avatars.unwrap_or(AVATARS_PER_FILE * files), 2.0),
+        };
+        staging.check_room(&models, COPIES)?;
+        let take = |machine: &Machine| {
+            let script = self.files.is_empty().then(|| scene::Script::new(&models, self.frames));
+            Take::new(machine.world(settings)?, &models, staging, script, self.nudge == Some(machine.backend()))
+        };
+        let mut candidates = Vec::new();
+        for backend in self.only.map_or(vec![Backend::Cpu, Backend::Gpu], |only| vec![only]) {
+            let machine = self.processor.start(backend).context("validate needs a GPU, unless it has --only cpu")?;
+            let (guided, free) = (take(&machine)?, take(&machine)?);
+            candidates.push(Candidate { machine, guided, free, comparison: Comparison::default() });
+        }
+        let mut reference = take(&Machine::Reference)?;
+        let members = &reference.crowd.members;
+        let chains = members.iter().map(|member| member.model.rig.cost().chains).sum();
+        let (avatars, joints) = (counted(members.len(), "avatar"), counted(reference.crowd.joints(), "joint"));
+        let size = format!("{avatars}, {}, {joints}, {}", counted(chains, "chain"), counted(self.frames as _, "tick"));
+        if chains == 0 {
+            output::warn("nothing swings, so only the pose stage is compared");
+        }
+
+        self.compare(&models, &mut reference, &mut candidates)?;
+        let failed = candidates.iter().filter(|candidate| !candidate.comparison.agrees());
+        let failed: Vec<&str> = failed.map(|candidate| candidate.machine.backend().name()).collect();
+        let written = write_report(out, &size, &candidates);
+        // A reader that has left must not turn a failure into a success.
+        ensure!(failed.is_empty(), "validation failed: the reference disagrees with {}", failed.join(" and "));
+        written
+    }
+
+    fn models(&self) -> Result<Vec<Rc<Model>>> {
+        if self.files.is_empty() {
+            return scene::models(&self.extras);
+        }
+        let sources = self.files.iter().map(|file| Source::read(file, false)).collect::<Result<_>>()?;
+        Model::all(sources, &self.extras, exact_settings(), Idle::Moves)
+    }
+
+    /// In frames that end on a tick, smoothing would show the tick before, and hide the one under test.
+    fn settings(&self, models: &[Rc<Model>]) -> Settings {
+        let mut settings = models[0].settings;
+        settings.smoothing = Smoothing::None;
+        settings
+    }
+
+    fn compare(&self, models: &[Rc<Model>], reference: &mut Take, candidates: &mut [Candidate]) -> Result<()> {
+        let probes = Probes::new(models);
+        let rigs: Vec<Rig> = models.iter().map(|model| model.rig.clone()).collect();
+        let animations: Vec<Animation> = models.iter().filter_map(|model| model.animation.clone()).collect();
+        let progress = output::progress("validating", self.frames + 1);
+        for frame in 0..=self.frames {
+            let snapshot = reference.world.snapshot()?;
+            for candidate in candidates.iter_mut() {
+                candidate.guided.world.restore_with(&snapshot, &rigs, &animations)?;
+                candidate.guided.catch_up_with(reference);
+            }
+            let expected = reference.play(frame, &probes)?;
+            for Candidate { guided, free, comparison, .. } in candidates.iter_mut() {
+                // The spawn is no tick, and may hold a whole warm-up.
+                if frame > 0 {
+                    let found = guided.play(frame, &probes)?;
+                    probes.compare(&reference.crowd, frame, [&expected, &found], &mut comparison.one_tick);
+                }
+                let found = free.play(frame, &probes)?;
+                probes.compare(&reference.crowd, frame, [&expected, &found], &mut comparison.whole_run);
+            }
+            progress.inc(1);
+        }
+        Ok(())
+    }
+}
+
+fn write_report(out: &mut impl Write, size: &str, candidates: &[Candidate]) -> Result<()> {
+    writeln!(out, "{size}")?;
+    candidates.iter().try_for_each(|candidate| candidate.comparison.write(out, &candidate.machine))
+}

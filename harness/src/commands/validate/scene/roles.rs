@@ -1,0 +1,194 @@
+//! What happens to each avatar of the built-in crowd.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use glam::{DQuat, DVec3};
+use tassel::description::{Hand, Shape};
+use tassel::pose::Playable;
+use tassel::{AvatarId, Detail, GrabId, Grabber, Placement, Teleport, World};
+
+use super::outfits::named;
+use super::script::Moment;
+use crate::crowd::{Crowd, Member};
+use crate::model::{Ending, Model};
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    Dances,
+    IsGrabbed,
+    Teleports,
+    GrabsItself,
+    Rides,
+    IsScaled,
+    IsMirrored,
+    IsGrabbedByNeighbour,
+    LosesDetail,
+    IsEdited,
+    ChangesRig,
+    IsFiltered,
+    IsFarAway,
+}
+
+impl Role {
+    /// Their number shares no factor with that of the models, so that every model gets every role.
+    pub const ALL: [Self; 13] = [
+        Self::Dances,
+        Self::IsGrabbed,
+        Self::Teleports,
+        Self::GrabsItself,
+        Self::Rides,
+        Self::IsScaled,
+        Self::IsMirrored,
+        Self::IsGrabbedByNeighbour,
+        Self::LosesDetail,
+        Self::IsEdited,
+        Self::ChangesRig,
+        Self::IsFiltered,
+        Self::IsFarAway,
+    ];
+}
+
+#[derive(Clone)]
+pub struct Actor {
+    /// Its place in the crowd.
+    index: usize,
+    role: Role,
+    grab: Option<GrabId>,
+}
+
+impl Actor {
+    pub fn new(index: usize, role: Role) -> Self {
+        Self { index, role, grab: None }
+    }
+
+    pub fn act(&mut self, world: &mut World, crowd: &mut Crowd, models: &[Rc<Model>], moment: Moment) -> Result<()> {
+        let neighbour = crowd.members[self.index.saturating_sub(1)].id;
+        let member = &mut crowd.members[self.index];
+        let (avatar, placement) = (member.id, world.placement(member.id)?);
+        let pulse = (3.0 * moment.seconds()).sin();
+        if member.model.animation.is_some() {
+            world.input(avatar)?.set_playable_weight(Playable::Action, (0.5 + pulse as f32).clamp(0.0, 1.0))?;
+        }
+        match self.role {
+            Role::Dances => {}
+            Role::IsGrabbed => {
+                let point = placement.transform_point([0.2 * pulse, 0.9, -0.5]);
+                self.hold(world, member, Grabber::point(point), "Tail5", moment)?;
+                self.grab.map_or(Ok(()), |grab| world.move_grab(grab, point))?;
+            }
+            Role::GrabsItself => self.hold(world, member, Grabber::hand(avatar, Hand::Left), "Hair0_3", moment)?,
+            Role::IsGrabbedByNeighbour => {
+                self.hold(world, member, Grabber::hand(neighbour, Hand::Right).snapping(), "Tail6", moment)?;
+            }
+            Role::Teleports => teleport(world, avatar, placement, moment)?,
+            Role::Rides => {
+                let lift = DVec3::new(0.0, 3.0 + 1.5 * pulse, 0.0);
+                let turn = DQuat::from_rotation_y(pulse);
+                let rotation = turn * DQuat::from_array(placement.rotation);
+                let translation = member.home + lift + turn * (DVec3::from(placement.translation) - member.home);
+                let mut input = world.input(avatar)?;
+                input.set_carrier(Some(Placement::at((member.home + lift).into()).with_rotation(turn.into())))?;
+                input.set_placement(Placement::at(translation.into()).with_rotation(rotation.into()))?;
+            }
+            Role::IsScaled => world.set_placement(avatar, placement.with_scale([1.25 + 0.2 * pulse; 3]))?,
+            Role::IsMirrored => world.set_placement(avatar, placement.with_scale([-1.0, 1.0, 1.0]))?,
+            Role::IsFarAway => world.set_placement(avatar, shifted(placement, DVec3::X * 50_000.0))?,
+            Role::LosesDetail => {
+                let levels = [Detail::every(2), Detail::every(4).without_colliders(), Detail::PAUSED, Detail::FULL];
+                for (_, level) in [0.15, 0.35, 0.55, 0.65].into_iter().zip(levels).filter(|(at, _)| moment.is(*at)) {
+                    world.set_detail(avatar, level)?;
+                }
+            }
+            Role::IsEdited => edit(world, member, moment)?,
+            Role::ChangesRig if moment.is(0.4) => {
+                // Three models on has the other force model, and other chains.
+                change_rig(world, member, &models[(self.index + 3) % models.len()], moment)?;
+            }
+            Role::IsFiltered if moment.is(0.0) => {
+                let mut options = world.options(avatar)?;
+                options.filter.mask = 1;
+                world.set_options(avatar, options)?;
+            }
+            Role::ChangesRig | Role::IsFiltered => {}
+        }
+        Ok(())
+    }
+
+    /// Grabs a node, lets go, grabs it again, leaves it posed, and releases the pose.
+    fn hold(&mut self, world: &mut World, member: &Member, grabber: Grabber, node: &str, moment: Moment) -> Result<()> {
+        let node = named(member.model.rig.description(), node);
+        if member.model.rig.physbone_of(node).is_none() {
+            return Ok(());
+        }
+        // A hand's other grab, or a change of its avatar's rig, ends this one.
+        self.grab = self.grab.filter(|&grab| world.grabbed(grab).is_ok());
+        if moment.is(0.1) || moment.is(0.45) {
+            self.grab = world.grab_node(grabber, member.id, node)?;
+        }
+        if let Some(grab) = self.grab.take_if(|_| moment.is(0.3)) {
+            world.release(grab)?;
+        }
+        if let Some(grab) = self.grab.take_if(|_| moment.is(0.6)) {
+            world.release_posed(grab)?;
+        }
+        if moment.is(0.75) {
+            world.release_poses(member.id, None)?;
+        }
+        Ok(())
+    }
+}
+
+fn shifted(placement: Placement, offset: DVec3) -> Placement {
+    Placement { translation: (DVec3::from(placement.translation) + offset).into(), ..placement }
+}
+
+/// Keeping its chains, resetting them, and by a jump that the world notices.
+fn teleport(world: &mut World, avatar: AvatarId, placement: Placement, moment: Moment) -> Result<()> {
+    let jumps = [(0.2, 2.0, Some(Teleport::Keep)), (0.4, 4.0, Some(Teleport::Reset)), (0.6, 9.0, None)];
+    let Some(&(at, height, chains)) = jumps.iter().rfind(|(at, ..)| moment.is_past(*at)) else { return Ok(()) };
+    let placement = shifted(placement, DVec3::Y * height);
+    Ok(match chains.filter(|_| moment.is(at)) {
+        Some(chains) => world.teleport(avatar, placement, chains),
+        None => world.set_placement(avatar, placement),
+    }?)
+}
+
+/// Retunes some chains and a collider, and turns others off for a while.
+fn edit(world: &mut World, member: &Member, moment: Moment) -> Result<()> {
+    let (avatar, description) = (member.id, member.model.rig.description());
+    if moment.is(0.9) {
+        world.reset(avatar)?;
+    }
+    if !moment.is(0.25) && !moment.is(0.55) {
+        return Ok(());
+    }
+    let enabled = moment.is(0.55);
+    for index in 0..description.springs.len() {
+        world.edit_spring(avatar, index, |spring| {
+            spring.options.enabled = enabled || index % 3 != 0;
+            spring.joints.iter_mut().for_each(|joint| joint.stiffness *= 1.3);
+        })?;
+    }
+    for index in 0..description.physbones.len() {
+        world.edit_physbone(avatar, index, |bone| {
+            (bone.options.enabled, bone.reset_when_disabled) = (enabled || index % 3 != 0, index % 2 == 0);
+            bone.pull.value *= 1.3;
+        })?;
+    }
+    world.edit_collider(avatar, 0, |head| head.shape = Shape::Sphere { center: [0.0, 0.09, 0.0], radius: 0.1 })?;
+    world.edit_collider(avatar, 2, |spine| spine.enabled = enabled)?;
+    if !description.twists.is_empty() {
+        world.edit_twist(avatar, 0, |twist| twist.enabled = enabled)?;
+    }
+    Ok(())
+}
+
+fn change_rig(world: &mut World, member: &mut Member, model: &Rc<Model>, moment: Moment) -> Result<()> {
+    world.swap_rig(member.id, &model.rig)?;
+    world.set_animation(member.id, model.animation.as_ref())?;
+    member.model = model.clone();
+    let mut input = world.input(member.id)?;
+    let mut times = model.layer_times(moment.seconds() + member.phase, Ending::Loops).enumerate();
+    Ok(times.try_for_each(|(layer, time)| input.set_layer_time(layer, time))?)
+}
