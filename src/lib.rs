@@ -33,16 +33,22 @@
 //! | `import` | on | The `import` module, which reads avatar files. |
 
 pub mod procedural;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod results;
 mod world;
 
 pub use results::{Contact, ContactPhase, DebugLine, DebugStyle, Event, Parameters, Results, Statistics, Touched};
+#[cfg(feature = "gpu")]
+pub use tassel_core::avatar::DevicePose;
 pub use tassel_core::settings::{Settings, Smoothing, Teleport};
 pub use tassel_core::{
     AvatarId, AvatarOptions, ColliderId, Detail, Error, Filter, GrabId, Placement, PoseMut, Result, Rig, RigCost,
     Skinning, Transform, WorldCollider, clip, description, pose,
 };
 pub use tassel_cpu::{CpuOptions, Threads, rayon};
+#[cfg(feature = "gpu")]
+pub use tassel_gpu::{Gpu, GpuOptions, GpuStatistics, GpuTimings, Readback, SkinRange, wgpu};
 #[cfg(feature = "import")]
 pub use tassel_import as import;
 pub use world::{Commands, DetailBudget, Grabber, Input, World};

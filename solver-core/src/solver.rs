@@ -40,6 +40,11 @@ pub trait Solver: Any + Send + Sync {
         Ok(())
     }
 
+    /// Whether [`Self::collect`] stopped early, at a frame whose contacts are to be followed first.
+    fn has_more(&self) -> bool {
+        false
+    }
+
     /// The results that have been brought in, if any.
     fn report(&self) -> Option<&Report>;
 

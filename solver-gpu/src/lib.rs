@@ -1,1 +1,27 @@
-//! The wgpu solver of tassel.
+//! The wgpu solver of tassel. Use it through the `tassel` crate.
+//!
+//! The host plans each frame and packs the plans into one upload for each *page* of avatars. Three kernels from
+//! `tassel-shaders` then run on every page, and what they send back is copied into a ring of mappable buffers.
+
+mod arena;
+mod constants;
+mod device;
+mod effort;
+mod image;
+mod mapping;
+mod options;
+mod packet;
+mod page;
+mod readback;
+mod record;
+mod resident;
+mod solver;
+mod store;
+mod tables;
+mod uploads;
+
+pub use device::Gpu;
+pub use options::{GpuOptions, GpuStatistics, GpuTimings, Readback, SkinRange};
+#[doc(hidden)]
+pub use solver::GpuSolver;
+pub use wgpu;

@@ -225,8 +225,7 @@ impl World {
     /// Open contacts are known only once the last step's report is in.
     fn settle_contacts(&mut self) -> Result<()> {
         if self.settings.contact_events {
-            self.solver.collect(true)?;
-            self.follow_contacts();
+            self.collect(true)?;
         }
         Ok(())
     }

@@ -57,8 +57,7 @@ impl World {
         });
         // Contacts begin and end in frames whose results nobody fetches, too.
         if self.settings.contact_events {
-            self.solver.collect(false)?;
-            self.follow_contacts();
+            self.collect(false)?;
         }
         Ok(())
     }
@@ -77,15 +76,21 @@ impl World {
     }
 
     fn fetch(&mut self, wait: bool) -> Result<Option<Results<'_>>> {
-        self.solver.collect(wait)?;
-        self.follow_contacts();
+        self.collect(wait)?;
         let Some(report) = self.solver.report().filter(|report| report.frame > 0) else { return Ok(None) };
         self.journal.publish(report);
         Ok(Some(Results::new(self)))
     }
 
-    pub(super) fn follow_contacts(&mut self) {
-        self.journal.follow_contacts(&*self.solver, &self.avatars, self.surroundings.props(), &self.settings);
+    /// Brings results in, and follows the contacts of every frame on the way.
+    pub(super) fn collect(&mut self, wait: bool) -> Result<()> {
+        loop {
+            self.solver.collect(wait)?;
+            self.journal.follow_contacts(&*self.solver, &self.avatars, self.surroundings.props(), &self.settings);
+            if !self.solver.has_more() {
+                return Ok(());
+            }
+        }
     }
 
     /// An avatar's skinning matrices after the last step, as the rows of 3×4 matrices in the avatar's space: one for

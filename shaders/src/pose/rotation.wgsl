@@ -28,19 +28,6 @@ fn turn_about(axis: vec3<f32>, half_angle: f32) -> vec4<f32> {
     return vec4(axis * turn.x, turn.y);
 }
 
-fn multiply(a: vec4<f32>, b: vec4<f32>) -> vec4<f32> {
-    return vec4(b.xyz * a.w + a.xyz * b.w + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
-}
-
-fn inverse(turn: vec4<f32>) -> vec4<f32> {
-    return vec4(-turn.xyz, turn.w);
-}
-
-fn rotate(turn: vec4<f32>, vector: vec3<f32>) -> vec3<f32> {
-    let twice = 2.0 * cross(turn.xyz, vector);
-    return vector + twice * turn.w + cross(turn.xyz, twice);
-}
-
 // Whether a squared length is neither too small nor too large to divide by. As bits, NaN is too large.
 fn has_direction(length_squared: f32) -> bool {
     return length_squared >= POSE_TINY_SQUARED && bitcast<u32>(length_squared) < bitcast<u32>(f32(1.0 / POSE_TINY_SQUARED));

@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use cadence::Cadence;
 pub use grab::{Grab, Holder};
 pub use input::{Input, PoseMut, is_usable};
-pub use options::{AvatarOptions, Detail, Filter, Skinning};
+pub use options::{AvatarOptions, Detail, DevicePose, Filter, Skinning};
 pub use path::{Path, Stance};
 pub use plan::{FrameInput, Plan};
 
@@ -81,6 +81,7 @@ pub struct Avatar {
     pub rig: Rig,
     pub tuning: Arc<Tuning>,
     pub playback: Option<Playback>,
+    pub device_pose: Option<DevicePose>,
     pub path: Path,
     pub edits: Edits,
     /// The frame on which its solver first has results for it.
@@ -102,6 +103,7 @@ impl Avatar {
             rig,
             tuning,
             playback: None,
+            device_pose: None,
             path: Path::new(placement, None),
             edits: Edits::default(),
             first_frame: 0,
@@ -124,16 +126,17 @@ impl Avatar {
         self.tuning.any.own_hands | self.tuning.any.other_hands != 0
     }
 
-    /// Whether layers, constraints or twist make its pose, which its solver then keeps apart from the input.
+    /// Whether layers, constraints, twist or a device make its pose, which its solver then keeps apart from the input.
     #[inline]
     pub fn is_staged(&self) -> bool {
-        self.playback.is_some() || self.tuning.stage.is_some()
+        self.playback.is_some() || self.tuning.stage.is_some() || self.device_pose.is_some()
     }
 
     /// Whether the rig's compiled shape may not describe its chains.
     #[inline]
     pub fn is_flexible(&self) -> bool {
         self.input.is_flexible()
+            || self.device_pose.is_some_and(|pose| !pose.rigid)
             || self.tuning.stage.as_ref().is_some_and(|stage| stage.flexible)
             || self.playback.as_ref().is_some_and(|playback| playback.animation.compiled().flexible)
     }
@@ -173,7 +176,8 @@ impl Avatar {
             }
         }
         self.changed |= if std::mem::take(&mut self.requests.replay) { CONTROLS } else { 0 };
-        self.changed |= if std::mem::take(&mut self.requests.repose) || start { ALL_REGIONS } else { 0 };
+        let repose = std::mem::take(&mut self.requests.repose) || start || self.device_pose.is_some();
+        self.changed |= if repose { ALL_REGIONS } else { 0 };
         let path_moved = self.path.moved || self.path.jump.is_some();
         if start {
             self.path = Path::new(self.path.placement, self.path.carrier);

@@ -120,3 +120,28 @@ impl Default for AvatarOptions {
         Self { key: None, filter: Filter::ALL, sleep: true, skinning: Skinning::Off }
     }
 }
+
+/// Where an avatar's input pose lies in a GPU world's pose buffer: a transform for each node, in order.
+///
+/// The host never sees that pose. So the avatar does not sleep, and the search for colliders and hands near it goes by
+/// the pose that was last written on the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DevicePose {
+    /// The index of its first transform.
+    pub first: u32,
+    /// A promise that chains are left at rest and that scales above them are even and positive, which is faster.
+    pub rigid: bool,
+}
+
+impl DevicePose {
+    /// Any pose, from transform `first` on.
+    pub const fn at(first: u32) -> Self {
+        Self { first, rigid: false }
+    }
+
+    /// This pose, with the promise of [`rigid`](Self#structfield.rigid).
+    pub const fn rigid(self) -> Self {
+        Self { rigid: true, ..self }
+    }
+}

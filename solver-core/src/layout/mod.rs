@@ -95,8 +95,8 @@ pub fn wgsl_constants() -> String {
     for (name, value) in [program::CONSTANTS, tuning::CONSTANTS, frame::CONSTANTS, device::CONSTANTS].concat() {
         let _ = writeln!(source, "const {name} = {value}u;");
     }
-    let all = [program::OFFSETS, tuning::OFFSETS, state::OFFSETS, frame::OFFSETS, device::OFFSETS].concat();
-    for (owner, field, words) in all {
+    let all = [program::OFFSETS, tuning::OFFSETS, state::OFFSETS, frame::OFFSETS, device::OFFSETS, POSE_OFFSETS];
+    for (owner, field, words) in all.concat() {
         let separator = if field == "words" { "\n" } else { "" };
         let _ = writeln!(source, "{separator}const {owner}_{field} = {words}u;");
     }

@@ -84,9 +84,5 @@ shared_structs! {
         tail: [Lanes; 3],
         /// One in a grabbed lane.
         active: Lanes,
-        /// The solver's guess of each head.
-        head: [Lanes; 3],
-        /// The next place on the way to the hand, as a number; −1 at the held bone.
-        next: Lanes,
     }
 }

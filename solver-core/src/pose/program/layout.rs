@@ -1,4 +1,4 @@
-//! The records of a pose program. `shaders/src/pose/layout.wgsl` holds their offsets.
+//! The records of a pose program. `shaders/src/layout.wgsl` holds their offsets.
 
 use bytemuck::{Pod, Zeroable};
 

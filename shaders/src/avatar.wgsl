@@ -1,0 +1,143 @@
+// Which avatar and lane an invocation serves, where that avatar's tables are, and how a workgroup keeps in step.
+// Barriers must be reached by every invocation, so loops that hold one run as long as any avatar of the workgroup needs.
+
+const WORKGROUP_SIZE = AVATARS_PER_WORKGROUP * ROW_LANES;
+
+struct Avatar {
+    // False in the spare invocations of the last workgroup, which may read the last avatar but must not write.
+    present: bool,
+    // Its position in the workgroup.
+    member: u32,
+    lane: u32,
+    job: u32,
+    flags: u32,
+    header: u32,
+    progress: u32,
+    rig: u32,
+    tuning: u32,
+    // The pose under its chains.
+    pose: u32,
+}
+
+var<private> me: Avatar;
+var<workgroup> member_counts: array<u32, AVATARS_PER_WORKGROUP>;
+var<workgroup> member_votes: array<atomic<u32>, AVATARS_PER_WORKGROUP>;
+
+fn find_avatar(invocation: u32) {
+    let jobs = frame[PageHeader_jobs];
+    let number = invocation / ROW_LANES;
+    me.present = number < jobs;
+    me.member = number % AVATARS_PER_WORKGROUP;
+    me.lane = invocation % ROW_LANES;
+    me.job = PageHeader_words + min(number, jobs - 1u) * Job_words;
+    me.flags = frame[me.job + Job_flags];
+    me.header = frame[me.job + Job_avatar];
+    me.progress = me.header + AvatarHeader_words;
+    me.rig = state[me.header + AvatarHeader_rig];
+    me.tuning = state[me.header + AvatarHeader_tuning];
+    me.pose = part(select(Parts_input, Parts_posed, is_staged()));
+}
+
+fn is_staged() -> bool {
+    return state[me.header + AvatarHeader_staged] != 0u;
+}
+
+fn has_flag(flag: u32) -> bool {
+    return (me.flags & flag) != 0u;
+}
+
+// Whether the avatar wakes, if it sleeps.
+fn wakes() -> bool {
+    return has_flag(PLAN_DISTURBED) || !has_flag(PLAN_MAY_SLEEP);
+}
+
+fn rule(field: u32) -> f32 {
+    return frame_number(PageHeader_rules + field);
+}
+
+// Where a field of `Parts` starts in `state`.
+fn part(field: u32) -> u32 {
+    return me.header + constants[me.rig + RigTables_parts + field];
+}
+
+fn rig_records(field: u32) -> Records {
+    return records(me.rig, me.rig + field);
+}
+
+fn rig_table(field: u32) -> u32 {
+    return me.rig + constants[me.rig + field + Section_start];
+}
+
+fn tuning_records(field: u32) -> Records {
+    return records(me.tuning, me.tuning + field);
+}
+
+fn tuning_table(field: u32) -> u32 {
+    return me.tuning + constants[me.tuning + field + Section_start];
+}
+
+// The first slot of a region, or the end of the one before.
+fn region_start(region: u32) -> u32 {
+    return constants[me.rig + RigTables_regions + region];
+}
+
+// Where a place's lane starts in a table of rows that are `row_words` long.
+fn in_rows(table: u32, row_words: u32, place: u32) -> u32 {
+    return table + (place / ROW_LANES) * row_words + place % ROW_LANES;
+}
+
+// The same for a table that has rows of PhysBones only.
+fn in_bone_rows(table: u32, row_words: u32, place: u32) -> u32 {
+    return in_rows(table, row_words, place - constants[me.rig + RigTables_spring_rows] * ROW_LANES);
+}
+
+fn row_state_at(place: u32) -> u32 {
+    return in_rows(part(Parts_rows), RowState_words, place);
+}
+
+fn bone_state_at(place: u32) -> u32 {
+    return in_bone_rows(part(Parts_bones), BoneState_words, place);
+}
+
+fn settings_at(place: u32) -> u32 {
+    return in_rows(tuning_table(TuningTables_settings), RowSettings_words, place);
+}
+
+fn masks_at(place: u32) -> u32 {
+    return tuning_table(TuningTables_masks) + (place / ROW_LANES) * RowMasks_words;
+}
+
+fn place_record(place: u32) -> u32 {
+    return rig_table(RigTables_places) + place * Place_words;
+}
+
+fn stretch_range(settings: u32) -> vec2<f32> {
+    let range = settings + RowSettings_stretch_range;
+    return vec2(read_number(range), read_number(range + ROW_LANES));
+}
+
+// Copies words within `state`, with all of the avatar's lanes.
+fn copy_words(source: u32, destination: u32, count: u32) {
+    for (var word = me.lane; word < count; word += ROW_LANES) {
+        state[destination + word] = state[source + word];
+    }
+}
+
+// The largest `count` of the workgroup's avatars. It is a barrier.
+fn workgroup_most(count: u32) -> u32 {
+    if me.lane == 0u {
+        member_counts[me.member] = count;
+    }
+    let counts = workgroupUniformLoad(&member_counts);
+    return max(max(counts[0], counts[1]), max(counts[2], counts[3]));
+}
+
+// Whether `vote` holds in any of the avatar's lanes. It is a barrier. Each call needs a new `ballot`, above zero.
+fn any_lane(vote: bool, ballot: u32) -> bool {
+    workgroupBarrier();
+    if vote {
+        atomicStore(&member_votes[me.member], ballot);
+    }
+    workgroupBarrier();
+    return atomicLoad(&member_votes[me.member]) == ballot;
+}

@@ -1,0 +1,209 @@
+// FABRIK from a chain's root to the hand that holds it, which gives each tail on the way a goal. One lane runs it.
+
+// A place on the way to the hand.
+struct Limb {
+    place: u32,
+    // From its head to the next limb's, or to the held point, in its own frame.
+    span: vec3<f32>,
+    // Whether it turns towards the hand; if not, it follows its parent.
+    turns: bool,
+    stretch: f32,
+}
+
+// One grab being solved. Limbs are known by where their `GrabLimb` is in `state`.
+struct Reach {
+    // The frame that the chain's root hangs from, and that root's head.
+    parent: Frame,
+    root: vec3<f32>,
+    start: u32,
+    // The first limb that turns.
+    first: u32,
+    end: u32,
+}
+
+fn has_grabs() -> bool {
+    let grabs = frame_span(this_pass + Pass_grabs);
+    return EXTRAS && grabs.start < grabs.end;
+}
+
+fn goal_record(place: u32) -> u32 {
+    return in_bone_rows(part(Parts_goals), RowGoal_words, place);
+}
+
+fn goal_at(place: u32) -> Goal {
+    if !has_grabs() {
+        return Goal();
+    }
+    return Goal(gather_number(goal_record(place) + RowGoal_active) > 0.0, gather_lane_vector(goal_record(place) + RowGoal_tail));
+}
+
+fn clear_goals() {
+    let places = rig_records(RigTables_places).count;
+    for (var place = constants[me.rig + RigTables_spring_rows] * ROW_LANES + me.lane; place < places; place += ROW_LANES) {
+        scatter_number(goal_record(place) + RowGoal_active, 0.0);
+    }
+}
+
+fn gather_limb(at: u32) -> Limb {
+    let turns = state[at + GrabLimb_turns] != 0u;
+    return Limb(state[at + GrabLimb_place], gather_vector(at + GrabLimb_span), turns, gather_number(at + GrabLimb_stretch));
+}
+
+fn limb_length(at: u32) -> f32 {
+    return length(gather_vector(at + GrabLimb_span)) * gather_number(at + GrabLimb_stretch);
+}
+
+fn limb_head(reach: Reach, at: u32) -> vec3<f32> {
+    if at == reach.start {
+        return reach.root;
+    }
+    return gather_vector(at - GrabLimb_words + GrabLimb_end);
+}
+
+fn solve_grab(grab: u32, hand: vec3<f32>) {
+    let reach = find_limbs(grab);
+    if reach.first == reach.end {
+        return;
+    }
+    let rest_end = lay_out(reach, false);
+    let pivot = limb_head(reach, reach.first);
+    let whole = share_stretch(reach, distance(pivot, hand), distance(pivot, rest_end));
+    unstick(reach, pivot, lay_out(reach, true), hand, whole);
+    for (var tries = 0u; tries < GRAB_ROUNDS; tries++) {
+        reach_backward(reach, pivot, hand);
+        if distance(reach_forward(reach), hand) <= 1e-5 * whole {
+            break;
+        }
+    }
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        if state[at + GrabLimb_turns] != 0u {
+            let goal = goal_record(state[at + GrabLimb_place]);
+            scatter_lane_vector(goal + RowGoal_tail, gather_vector(at + GrabLimb_tail));
+            scatter_number(goal + RowGoal_active, 1.0);
+        }
+    }
+}
+
+// Fills the limbs from the held bone backwards. There is room for one in each row of PhysBones.
+fn find_limbs(grab: u32) -> Reach {
+    let bone_rows = rig_records(RigTables_rows).count - constants[me.rig + RigTables_spring_rows];
+    let end = part(Parts_limbs) + bone_rows * GrabLimb_words;
+    let parent = gather_frame(frame_at(constants[place_record(frame[grab + GrabOp_root]) + Place_start]));
+    var reach = Reach(parent, vec3(0.0), end, end, end);
+    var offset = vec3(0.0);
+    for (var place = frame[grab + GrabOp_place]; place != NONE; place = constants[place_record(place) + Place_parent]) {
+        let shape = shape_at(place, is_flexible());
+        let held = shape.axis * (shape.length * frame_number(grab + GrabOp_fraction));
+        let span = select(offset, held, reach.start == end) * parent.scale;
+        let swings = has_lane(constants[masks_at(place) + RowMasks_swings], place % ROW_LANES) && shape.length > 0.0;
+        let turns = swings && length(span) > SHORTEST_BONE;
+        reach.start -= GrabLimb_words;
+        reach.first = select(reach.first, reach.start, turns);
+        state[reach.start + GrabLimb_place] = place;
+        scatter_vector(reach.start + GrabLimb_span, span);
+        state[reach.start + GrabLimb_turns] = u32(turns);
+        scatter_number(reach.start + GrabLimb_stretch, 1.0);
+        offset = shape.offset;
+    }
+    reach.root = parent.position + rotate(parent.rotation, offset * (parent.scale * parent.stretch));
+    return reach;
+}
+
+// Puts the limbs in the shape that they have if `swung`, or else at rest, and returns the last one's end.
+fn lay_out(reach: Reach, swung: bool) -> vec3<f32> {
+    var point = reach.root;
+    var rotation = reach.parent.rotation;
+    for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        if swung && limb.turns {
+            rotation = multiply(rotation, gather_lane_turn(row_state_at(limb.place) + RowState_rotation));
+        } else {
+            rotation = multiply(rotation, shape_at(limb.place, is_flexible()).rotation);
+        }
+        point += rotate(rotation, limb.span) * limb.stretch;
+        scatter_vector(at + GrabLimb_end, point);
+    }
+    return point;
+}
+
+fn room_of(limb: Limb, stretches: bool) -> f32 {
+    let range = stretch_range(settings_at(limb.place));
+    return select(0.0, select(range.x, range.y, stretches) - 1.0, limb.turns);
+}
+
+// Stretches or squishes each limb by the same share of its room, and returns their length then.
+fn share_stretch(reach: Reach, to_hand: f32, rest_chord: f32) -> f32 {
+    var at_rest = 0.0;
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        at_rest += limb_length(at);
+    }
+    let stretches = to_hand > at_rest;
+    let need = select(max(rest_chord - to_hand, 0.0), to_hand - at_rest, stretches);
+    var all_room = 0.0;
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        all_room += length(limb.span) * abs(room_of(limb, stretches));
+    }
+    let share = select(1.0, need / all_room, need < all_room);
+    var whole = 0.0;
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        let stretch = 1.0 + share * room_of(limb, stretches);
+        scatter_number(at + GrabLimb_stretch, stretch);
+        whole += length(limb.span) * stretch;
+    }
+    return whole;
+}
+
+// FABRIK is slow to straighten a chain, and cannot bend one that points straight at the hand.
+fn unstick(reach: Reach, pivot: vec3<f32>, end: vec3<f32>, hand: vec3<f32>, whole: f32) {
+    let line = direction_or(end - pivot, UNIT_Y);
+    if distance(pivot, hand) >= 0.9999 * whole {
+        let towards = direction_or(hand - pivot, line);
+        var covered = 0.0;
+        for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+            covered += limb_length(at);
+            scatter_vector(at + GrabLimb_end, pivot + towards * covered);
+        }
+    } else if distance(pivot, end) > 0.9999 * whole && length(cross(line, hand - pivot)) < 0.01 * whole {
+        for (var at = reach.first; at + GrabLimb_words < reach.end; at += GrabLimb_words) {
+            scatter_vector(at + GrabLimb_end, gather_vector(at + GrabLimb_end) + perpendicular(line) * (0.05 * whole));
+        }
+    }
+}
+
+// Hangs the limbs from the hand.
+fn reach_backward(reach: Reach, pivot: vec3<f32>, hand: vec3<f32>) {
+    var end = hand;
+    for (var at = reach.end - GrabLimb_words; at >= reach.first; at -= GrabLimb_words) {
+        let head = select(limb_head(reach, at), pivot, at == reach.first);
+        let back = head - gather_vector(at + GrabLimb_end);
+        scatter_vector(at + GrabLimb_end, end);
+        let towards = direction_or(head - end, direction_or(back, UNIT_Y));
+        end += select(back, towards * limb_length(at), state[at + GrabLimb_turns] != 0u);
+    }
+}
+
+// Hangs them from the root again, within their limits, and returns the last one's end.
+fn reach_forward(reach: Reach) -> vec3<f32> {
+    var head = reach.root;
+    var rotation = reach.parent.rotation;
+    for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        let shape = shape_at(limb.place, is_flexible());
+        rotation = multiply(rotation, shape.rotation);
+        if limb.turns {
+            let rest = rotate(rotation, shape.axis);
+            let heading = rotate(rotation, normalize(limb.span));
+            let fallback = rotate(rotation, perpendicular(shape.axis));
+            let turn = normalize(arc(heading, direction_or(gather_vector(at + GrabLimb_end) - head, heading), fallback));
+            let limit = new_limit(masks_at(limb.place), settings_at(limb.place), limb.place % ROW_LANES, rotation);
+            let direction = apply_limit(limit, normalize(rotate(turn, rest)));
+            rotation = normalize(multiply(arc(rest, direction, fallback), rotation));
+            scatter_vector(at + GrabLimb_tail, head + direction * (shape.length * reach.parent.scale * limb.stretch));
+        }
+        head += rotate(rotation, limb.span) * limb.stretch;
+        scatter_vector(at + GrabLimb_end, head);
+    }
+    return head;
+}

@@ -1,0 +1,106 @@
+// The first kernel of a frame: takes in the input, runs the pose stage, and publishes hands.
+
+// The bits of 1e9, the largest number that a pose may hold. NaN's are larger.
+const LARGEST_BITS = 0x4e6e6b28u;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
+    find_avatar(invocation.x);
+    if me.present && me.lane == 0u {
+        begin_frame();
+    }
+    let changed = select(0u, frame[me.job + Job_changed], me.present);
+    let source = state[me.header + AvatarHeader_source];
+    if source == NONE {
+        take_regions(changed);
+    }
+    take_source(source, source != NONE && changed != 0u);
+    storageBarrier();
+    make_pose(changed != 0u && is_staged());
+    publish_hands();
+}
+
+// Decides how much of the plan the avatar runs. The host plans as if nobody slept.
+fn begin_frame() {
+    let sleep = part(Parts_sleep);
+    if wakes() {
+        state[sleep + Sleep_asleep] = 0u;
+        scatter_number(sleep + Sleep_still_time, 0.0);
+    }
+    let asleep = state[sleep + Sleep_asleep] != 0u;
+    state[me.progress + Progress_passes] = select(frame[me.job + Job_passes + Section_count], 0u, asleep);
+    state[me.progress + Progress_passes_done] = 0u;
+    state[me.progress + Progress_ticks] = 0u;
+    state[me.progress + Progress_shows] = u32(!(asleep || has_flag(JOB_PAUSED)) || has_flag(PLAN_REFRESH));
+}
+
+fn store_input(word: u32, value: u32) {
+    state[part(Parts_input) + word] = value;
+    if is_staged() {
+        state[me.pose + word] = value;
+    }
+}
+
+fn take_regions(changed: u32) {
+    var uploaded = frame[me.job + Job_input] + state[me.header + AvatarHeader_control_words];
+    for (var region = 0u; region < 4u; region++) {
+        let start = region_start(region) * NODE_WORDS;
+        let count = select(0u, region_start(region + 1u) * NODE_WORDS - start, has_lane(changed, region));
+        for (var word = me.lane; word < count; word += ROW_LANES) {
+            store_input(start + word, frame[uploaded + word]);
+        }
+        uploaded += count;
+    }
+}
+
+// Reads a pose in node order from the caller's buffer, unless some of it is unusable. It holds barriers.
+fn take_source(source: u32, wanted: bool) {
+    let nodes = rig_records(RigTables_node_of_slot);
+    let first = source * NODE_WORDS;
+    let words = select(0u, nodes.count * NODE_WORDS, wanted);
+    var unusable = false;
+    for (var word = me.lane; word < words; word += ROW_LANES) {
+        let at = first + word;
+        unusable = unusable || (source_poses[at] & 0x7fffffffu) > LARGEST_BITS;
+        if word % NODE_WORDS == ROTATION_WORD {
+            let turn = vec4(source_poses[at], source_poses[at + 1u], source_poses[at + 2u], source_poses[at + 3u]);
+            unusable = unusable || !any(abs(bitcast<vec4<f32>>(turn)) > vec4(1e-6));
+        }
+    }
+    let refused = any_lane(unusable, 1u);
+    if refused && me.lane == 0u {
+        atomicAdd(&report[Tally_refused], 1u);
+    }
+    for (var word = me.lane; word < words; word += ROW_LANES) {
+        let node = constants[nodes.start + word / NODE_WORDS];
+        let offered = source_poses[first + node * NODE_WORDS + word % NODE_WORDS];
+        store_input(word, select(offered, state[part(Parts_input) + word], refused));
+    }
+}
+
+// Runs layers, constraints and twist. It holds barriers.
+fn make_pose(wanted: bool) {
+    let stage = tuning_records(TuningTables_stage);
+    let has_stage = wanted && stage.count != 0u;
+    let layers = state[me.header + AvatarHeader_layers];
+    if has_stage {
+        restore_twisted(stage.start, part(Parts_input), me.pose, me.lane);
+    }
+    storageBarrier();
+    if wanted && layers != NONE {
+        play_layers(layers, frame[me.job + Job_input], part(Parts_input), me.pose, me.lane);
+    }
+    storageBarrier();
+    if has_stage {
+        constrain_early(stage.start, me.pose, me.lane);
+    }
+    storageBarrier();
+    if has_stage {
+        disperse_twists(stage.start, me.pose, part(Parts_angles), me.lane);
+    }
+    storageBarrier();
+}
+
+fn walk_local(slot: u32) -> Transform {
+    return gather_transform(me.pose + slot * NODE_WORDS);
+}

@@ -1,0 +1,475 @@
+// Generated from tassel-core's layout by `TASSEL_BLESS=1 cargo test -p tassel-gpu`.
+
+const NONE = 4294967295u;
+const STEP_NODES = 0u;
+const STEP_COLLIDERS = 1u;
+const STEP_CARRIES = 2u;
+const STEP_SPRINGS = 3u;
+const STEP_PHYSBONES = 4u;
+const SHAPE_OFF = 0u;
+const SHAPE_SPHERE = 1u;
+const SHAPE_CAPSULE = 2u;
+const SHAPE_INSIDE = 3u;
+const SHAPE_PLANE = 4u;
+const MODE_TICK = 0u;
+const MODE_RESET = 1u;
+const MODE_PLACE = 2u;
+const MODE_STOW = 3u;
+const MODE_RESUME = 4u;
+const PLAN_DISTURBED = 1u;
+const PLAN_MAY_SLEEP = 2u;
+const PLAN_FLEXIBLE = 4u;
+const PLAN_MOVED = 8u;
+const PLAN_FRESH = 16u;
+const PLAN_HANDS = 32u;
+const PLAN_FRESH_HANDS = 64u;
+const PLAN_FRESH_TRACES = 128u;
+const PLAN_STILL_HANDS = 256u;
+const PLAN_REFRESH = 512u;
+const PLAN_FRESH_SKIN = 1024u;
+const FOREIGN_WORLD = 0u;
+const FOREIGN_OWN_HANDS = 1u;
+const FOREIGN_OTHER_HANDS = 2u;
+const GRAB_ROUNDS = 32u;
+const ROW_LANES = 16u;
+const AVATARS_PER_WORKGROUP = 4u;
+const JOB_PAUSED = 2147483648u;
+const HANDS_WORDS = 456u;
+const POSE_LANES = 8u;
+const NODE_WORDS = 10u;
+const ROTATION_WORD = 3u;
+const SCALE_WORD = 7u;
+const CONSTRAINT_ROTATION = 0u;
+const CONSTRAINT_AIM = 2u;
+
+const Span_words = 2u;
+const Span_start = 0u;
+const Span_end = 1u;
+
+const Step_words = 3u;
+const Step_kind = 0u;
+const Step_items = 1u;
+
+const Link_words = 8u;
+const Link_offset = 0u;
+const Link_scale = 3u;
+const Link_rotation = 4u;
+
+const NodeOp_words = 15u;
+const NodeOp_frame = 0u;
+const NodeOp_parent = 1u;
+const NodeOp_slot = 2u;
+const NodeOp_involved = 3u;
+const NodeOp_posed = 4u;
+const NodeOp_parent_rest_scale = 5u;
+const NodeOp_inverse_rest_scale = 6u;
+const NodeOp_rest = 7u;
+
+const ColliderOp_words = 3u;
+const ColliderOp_collider = 0u;
+const ColliderOp_frame = 1u;
+const ColliderOp_involved = 2u;
+
+const LaneRef_words = 2u;
+const LaneRef_index = 0u;
+const LaneRef_lanes = 1u;
+
+const Row_words = 8u;
+const Row_lanes = 0u;
+const Row_published = 1u;
+const Row_starts = 2u;
+const Row_tests = 4u;
+const Row_carries = 6u;
+
+const RowShape_words = 192u;
+const RowShape_offset = 0u;
+const RowShape_rotation = 48u;
+const RowShape_axis = 112u;
+const RowShape_length = 160u;
+const RowShape_size = 176u;
+
+const Place_words = 9u;
+const Place_involved = 0u;
+const Place_frame = 1u;
+const Place_start = 2u;
+const Place_parent = 3u;
+const Place_aims = 4u;
+const Place_endpoint = 6u;
+
+const Involved_words = 7u;
+const Involved_slot = 0u;
+const Involved_parent = 1u;
+const Involved_rest_size = 2u;
+const Involved_rest_rotation = 3u;
+
+const Walk_words = 2u;
+const Walk_slot = 0u;
+const Walk_parent = 1u;
+
+const HandOp_words = 8u;
+const HandOp_walk = 0u;
+const HandOp_start = 1u;
+const HandOp_end = 4u;
+const HandOp_radius = 7u;
+
+const SkinOp_words = 13u;
+const SkinOp_walk = 0u;
+const SkinOp_inverse_bind = 1u;
+
+const RowMasks_words = 11u;
+const RowMasks_swings = 0u;
+const RowMasks_holds = 1u;
+const RowMasks_limited = 2u;
+const RowMasks_cones = 3u;
+const RowMasks_continuous = 4u;
+const RowMasks_elastic = 5u;
+const RowMasks_carried = 6u;
+const RowMasks_travels = 7u;
+const RowMasks_world_colliders = 8u;
+const RowMasks_own_hands = 9u;
+const RowMasks_other_hands = 10u;
+
+const RowSettings_words = 336u;
+const RowSettings_radius = 0u;
+const RowSettings_stiffness = 16u;
+const RowSettings_gravity = 32u;
+const RowSettings_wind_response = 80u;
+const RowSettings_carry_weight = 96u;
+const RowSettings_limit_rotation = 112u;
+const RowSettings_limit = 176u;
+const RowSettings_head_radius = 240u;
+const RowSettings_gravity_turn = 256u;
+const RowSettings_gravity_falloff = 272u;
+const RowSettings_stretch_range = 288u;
+const RowSettings_weight = 320u;
+
+const RowRates_words = 128u;
+const RowRates_keep = 0u;
+const RowRates_pull = 16u;
+const RowRates_follow = 32u;
+const RowRates_stiffness = 48u;
+const RowRates_gravity = 64u;
+const RowRates_stretch_motion = 80u;
+const RowRates_grab_movement = 96u;
+const RowRates_slack_keep = 112u;
+
+const Solid_words = 9u;
+const Solid_start = 0u;
+const Solid_radius = 3u;
+const Solid_end = 4u;
+const Solid_shape = 7u;
+const Solid_tails_only = 8u;
+
+const ColliderSettings_words = 18u;
+const ColliderSettings_resting = 0u;
+const ColliderSettings_local = 9u;
+
+const ParameterOp_words = 3u;
+const ParameterOp_places = 0u;
+const ParameterOp_end_bones = 2u;
+
+const Driven_words = 5u;
+const Driven_node = 0u;
+const Driven_slot = 1u;
+const Driven_place = 2u;
+const Driven_stretched_by = 3u;
+const Driven_late = 4u;
+
+const RowState_words = 224u;
+const RowState_tail = 0u;
+const RowState_velocity = 48u;
+const RowState_rotation = 96u;
+const RowState_previous_rotation = 160u;
+
+const BoneState_words = 96u;
+const BoneState_bone = 0u;
+const BoneState_stretch = 48u;
+const BoneState_previous_stretch = 64u;
+const BoneState_slack = 80u;
+
+const RowRest_words = 64u;
+const RowRest_rotation = 0u;
+
+const Sleep_words = 2u;
+const Sleep_asleep = 0u;
+const Sleep_still_time = 1u;
+
+const Frame_words = 9u;
+const Frame_position = 0u;
+const Frame_scale = 3u;
+const Frame_rotation = 4u;
+const Frame_stretch = 8u;
+
+const Trace_words = 6u;
+const Trace_start = 0u;
+const Trace_end = 3u;
+
+const Measures_words = 3u;
+const Measures_chord_squared = 0u;
+const Measures_stretch = 1u;
+const Measures_squish = 2u;
+
+const HandPart_words = 7u;
+const HandPart_start = 0u;
+const HandPart_end = 3u;
+const HandPart_radius = 6u;
+
+const HandState_words = 14u;
+const HandState_before = 0u;
+const HandState_now = 7u;
+
+const Flat_words = 18u;
+const Flat_link = 0u;
+const Flat_basis = 8u;
+const Flat_size = 17u;
+
+const RowGoal_words = 64u;
+const RowGoal_tail = 0u;
+const RowGoal_active = 48u;
+
+const Pass_words = 34u;
+const Pass_carry = 0u;
+const Pass_to_avatar = 12u;
+const Pass_time = 24u;
+const Pass_previous_time = 25u;
+const Pass_velocity_scale = 26u;
+const Pass_contact_share = 27u;
+const Pass_mode = 28u;
+const Pass_stride = 29u;
+const Pass_foreign = 30u;
+const Pass_grabs = 32u;
+
+const Foreign_words = 43u;
+const Foreign_kind = 0u;
+const Foreign_owner = 1u;
+const Foreign_parts = 2u;
+const Foreign_second_hand = 3u;
+const Foreign_solid = 4u;
+const Foreign_trace = 13u;
+const Foreign_now = 19u;
+const Foreign_before = 31u;
+
+const GrabOp_words = 17u;
+const GrabOp_place = 0u;
+const GrabOp_root = 1u;
+const GrabOp_fraction = 2u;
+const GrabOp_owner = 3u;
+const GrabOp_palm = 4u;
+const GrabOp_to_avatar = 5u;
+
+const Rules_words = 7u;
+const Rules_tick_seconds = 0u;
+const Rules_sleep_speed = 1u;
+const Rules_sleep_time = 2u;
+const Rules_contact_slop = 3u;
+const Rules_max_contact_push = 4u;
+const Rules_contact_passes = 5u;
+const Rules_contact_capacity = 6u;
+
+const Touch_words = 8u;
+const Touch_avatar = 0u;
+const Touch_node = 1u;
+const Touch_kind = 2u;
+const Touch_owner = 3u;
+const Touch_part = 4u;
+const Touch_point = 5u;
+
+const PageHeader_words = 10u;
+const PageHeader_rules = 0u;
+const PageHeader_jobs = 7u;
+const PageHeader_passes_per_dispatch = 8u;
+const PageHeader_sends_bones = 9u;
+
+const Job_words = 8u;
+const Job_avatar = 0u;
+const Job_flags = 1u;
+const Job_changed = 2u;
+const Job_shown = 3u;
+const Job_passes = 4u;
+const Job_input = 6u;
+const Job_output = 7u;
+
+const AvatarHeader_words = 9u;
+const AvatarHeader_index = 0u;
+const AvatarHeader_rig = 1u;
+const AvatarHeader_tuning = 2u;
+const AvatarHeader_layers = 3u;
+const AvatarHeader_control_words = 4u;
+const AvatarHeader_staged = 5u;
+const AvatarHeader_source = 6u;
+const AvatarHeader_skin = 7u;
+const AvatarHeader_skin_sets = 8u;
+
+const Progress_words = 5u;
+const Progress_passes = 0u;
+const Progress_passes_done = 1u;
+const Progress_ticks = 2u;
+const Progress_shows = 3u;
+const Progress_skin_moved = 4u;
+
+const Parts_words = 25u;
+const Parts_rows = 0u;
+const Parts_bones = 1u;
+const Parts_sleep = 2u;
+const Parts_carries = 3u;
+const Parts_measures = 4u;
+const Parts_angles = 5u;
+const Parts_traces = 6u;
+const Parts_rests = 7u;
+const Parts_before = 8u;
+const Parts_posed = 9u;
+const Parts_input = 10u;
+const Parts_rotations = 11u;
+const Parts_stretches = 12u;
+const Parts_late = 13u;
+const Parts_shown_end = 14u;
+const Parts_frames = 15u;
+const Parts_moves = 16u;
+const Parts_obstacles = 17u;
+const Parts_flats = 18u;
+const Parts_shapes = 19u;
+const Parts_goals = 20u;
+const Parts_limbs = 21u;
+const Parts_matrices = 22u;
+const Parts_canvas = 23u;
+const Parts_end = 24u;
+
+const RigTables_words = 68u;
+const RigTables_parts = 0u;
+const RigTables_spring_rows = 25u;
+const RigTables_second_hand = 26u;
+const RigTables_regions = 27u;
+const RigTables_steps = 32u;
+const RigTables_nodes = 34u;
+const RigTables_colliders = 36u;
+const RigTables_carries = 38u;
+const RigTables_rows = 40u;
+const RigTables_links = 42u;
+const RigTables_refs = 44u;
+const RigTables_shapes = 46u;
+const RigTables_places = 48u;
+const RigTables_involved = 50u;
+const RigTables_aims = 52u;
+const RigTables_node_of_slot = 54u;
+const RigTables_hand_walk = 56u;
+const RigTables_hand_levels = 58u;
+const RigTables_hands = 60u;
+const RigTables_whole_walk = 62u;
+const RigTables_whole_levels = 64u;
+const RigTables_skin = 66u;
+
+const RowLinks_words = 64u;
+const RowLinks_start = 0u;
+const RowLinks_published = 16u;
+const RowLinks_carry = 32u;
+const RowLinks_slot = 48u;
+
+const TuningTables_words = 24u;
+const TuningTables_continuous = 0u;
+const TuningTables_blends = 1u;
+const TuningTables_masks = 2u;
+const TuningTables_settings = 4u;
+const TuningTables_rates = 6u;
+const TuningTables_colliders = 8u;
+const TuningTables_frozen = 10u;
+const TuningTables_parameters = 12u;
+const TuningTables_parameter_places = 14u;
+const TuningTables_driven = 16u;
+const TuningTables_stage = 18u;
+const TuningTables_late_reads = 20u;
+const TuningTables_late_writes = 22u;
+
+const Placed_words = 16u;
+const Placed_start = 0u;
+const Placed_radius = 3u;
+const Placed_axis = 4u;
+const Placed_inverse_squared = 7u;
+const Placed_shape = 8u;
+const Placed_tails_only = 9u;
+const Placed_trace = 10u;
+
+const GrabLimb_words = 12u;
+const GrabLimb_place = 0u;
+const GrabLimb_span = 1u;
+const GrabLimb_turns = 4u;
+const GrabLimb_stretch = 5u;
+const GrabLimb_end = 6u;
+const GrabLimb_tail = 9u;
+
+const HandBounds_words = 4u;
+const HandBounds_center = 0u;
+const HandBounds_radius = 3u;
+
+const Status_words = 2u;
+const Status_asleep = 0u;
+const Status_ticks = 1u;
+
+const Tally_words = 4u;
+const Tally_awake = 0u;
+const Tally_ticks = 1u;
+const Tally_refused = 2u;
+const Tally_touches = 3u;
+
+const Section_words = 2u;
+const Section_start = 0u;
+const Section_count = 1u;
+
+const LayerHeader_words = 2u;
+const LayerHeader_rows = 0u;
+
+const ChannelRow_words = 12u;
+const ChannelRow_values = 0u;
+const ChannelRow_lanes = 8u;
+const ChannelRow_width = 9u;
+const ChannelRow_passes = 10u;
+
+const LayerPass_words = 9u;
+const LayerPass_time_control = 0u;
+const LayerPass_playable_control = 1u;
+const LayerPass_lanes = 2u;
+const LayerPass_additive = 3u;
+const LayerPass_times = 4u;
+const LayerPass_key_rate = 6u;
+const LayerPass_degree = 7u;
+const LayerPass_points = 8u;
+
+const RigHeader_words = 8u;
+const RigHeader_restored = 0u;
+const RigHeader_early = 2u;
+const RigHeader_twists = 4u;
+const RigHeader_late = 6u;
+
+const ConstraintRow_words = 118u;
+const ConstraintRow_nodes = 0u;
+const ConstraintRow_sources = 8u;
+const ConstraintRow_weights = 16u;
+const ConstraintRow_rest = 24u;
+const ConstraintRow_source_unrest = 56u;
+const ConstraintRow_axis = 88u;
+const ConstraintRow_kind = 112u;
+const ConstraintRow_lanes = 113u;
+const ConstraintRow_up = 114u;
+const ConstraintRow_down = 116u;
+
+const RouteStep_words = 9u;
+const RouteStep_nodes = 0u;
+const RouteStep_lanes = 8u;
+
+const TwistRow_words = 77u;
+const TwistRow_untwist = 0u;
+const TwistRow_end_turn = 32u;
+const TwistRow_states = 64u;
+const TwistRow_lanes = 72u;
+const TwistRow_weighted = 73u;
+const TwistRow_following = 74u;
+const TwistRow_steps = 75u;
+
+const TwistStep_words = 66u;
+const TwistStep_rotations = 0u;
+const TwistStep_offsets = 8u;
+const TwistStep_fixed_offset = 16u;
+const TwistStep_amounts = 40u;
+const TwistStep_own_weights = 48u;
+const TwistStep_next_weights = 56u;
+const TwistStep_lanes = 64u;
+const TwistStep_posed = 65u;

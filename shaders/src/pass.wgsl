@@ -1,0 +1,105 @@
+// One run through an avatar's steps.
+
+// Where the `Pass` being run is in `frame`.
+var<private> this_pass: u32;
+
+fn is_flexible() -> bool {
+    return EXTRAS && has_flag(PLAN_FLEXIBLE);
+}
+
+// It holds barriers, so avatars without a pass call it too. `most_steps` is the workgroup's.
+fn run_pass(runs: bool, most_steps: u32) {
+    if EXTRAS {
+        reshape(runs && is_flexible());
+        if runs && has_grabs() {
+            clear_goals();
+        }
+        storageBarrier();
+    }
+    let steps = rig_records(RigTables_steps);
+    for (var index = 0u; index < most_steps; index++) {
+        var kind = NONE;
+        var items = Span();
+        if runs && index < steps.count {
+            kind = constants[steps.start + index * Step_words + Step_kind];
+            items = read_span(steps.start + index * Step_words + Step_items);
+        }
+        if EXTRAS {
+            if kind == STEP_PHYSBONES && me.lane == 0u {
+                solve_grabs(items);
+            }
+            storageBarrier();
+        }
+        if kind == STEP_NODES {
+            if me.lane == 0u {
+                place_nodes(items);
+            }
+        } else if kind == STEP_COLLIDERS {
+            place_colliders(items);
+        } else if kind == STEP_CARRIES {
+            place_carries(items);
+        } else if kind != NONE {
+            walk_rows(items, EXTRAS && kind == STEP_PHYSBONES);
+        }
+        storageBarrier();
+    }
+}
+
+// Works out the shape of the chains from the pose.
+fn reshape(wanted: bool) {
+    if wanted && me.lane == 0u {
+        flatten();
+    }
+    storageBarrier();
+    if wanted {
+        shape_rows();
+    }
+}
+
+fn place_colliders(items: Span) {
+    let traced = EXTRAS && constants[me.tuning + TuningTables_continuous] != 0u;
+    for (var index = items.start + me.lane; index < items.end; index += ROW_LANES) {
+        let solid = place_collider(index);
+        var trace = Trace(solid.start, solid.end);
+        if traced {
+            let stored = part(Parts_traces) + index * Trace_words;
+            if !has_flag(PLAN_FRESH_TRACES) {
+                trace = gather_trace(stored);
+            }
+            scatter_trace(stored, Trace(solid.start, solid.end));
+        }
+        scatter_obstacle(part(Parts_obstacles) + index * Placed_words, new_obstacle(solid, trace));
+    }
+}
+
+fn place_carries(items: Span) {
+    for (var index = items.start + me.lane; index < items.end; index += ROW_LANES) {
+        let now = gather_frame(frame_at(constants[rig_table(RigTables_carries) + index]));
+        let stored = part(Parts_carries) + index * Frame_words;
+        scatter_affine(part(Parts_moves) + index * 12u, carry_between(gather_frame(stored), now));
+        scatter_frame(stored, now);
+    }
+}
+
+// Solves the grabs of the chains that start in `rows`.
+fn solve_grabs(rows: Span) {
+    let grabs = frame_span(this_pass + Pass_grabs);
+    for (var grab = grabs.start; grab < grabs.end; grab += GrabOp_words) {
+        let row = frame[grab + GrabOp_root] / ROW_LANES;
+        if rows.start <= row && row < rows.end {
+            solve_grab(grab, hand_of(grab));
+        }
+    }
+}
+
+// Where a grab wants its point, in the avatar's space.
+fn hand_of(grab: u32) -> vec3<f32> {
+    var point = vec3(0.0);
+    let owner = frame[grab + GrabOp_owner];
+    if owner != NONE {
+        let word = hand_state_of(owner, frame[grab + GrabOp_palm]);
+        let palm = part_at(hand_part(word + HandState_before), hand_part(word + HandState_now), frame_number(this_pass + Pass_time));
+        point = 0.5 * (palm.start + palm.end);
+    }
+    return transform_point(frame_affine(grab + GrabOp_to_avatar), point);
+}

@@ -1,0 +1,55 @@
+// What chains show: smoothed between ticks, and blended with the animation.
+
+// Writes each place's rotation and stretch at `shown`, from 0 at the tick before the last to 1 at the last.
+fn smooth_places(shown: f32) {
+    let places = rig_records(RigTables_places).count;
+    let first_bone = constants[me.rig + RigTables_spring_rows] * ROW_LANES;
+    let blends = has_flag(PLAN_FLEXIBLE) || constants[me.tuning + TuningTables_blends] != 0u;
+    for (var place = me.lane; place < places; place += ROW_LANES) {
+        let joint = row_state_at(place);
+        let before = gather_lane_turn(joint + RowState_previous_rotation);
+        let now = gather_lane_turn(joint + RowState_rotation);
+        var rotation = select(select(nlerp(before, now, shown), before, shown == 0.0), now, shown == 1.0);
+        let settings = settings_at(place);
+        let weight = read_number(settings + RowSettings_weight);
+        if blends {
+            rotation = blend_with_pose(place, rotation, weight);
+        }
+        scatter_turn(part(Parts_rotations) + 4u * place, rotation);
+        if place >= first_bone {
+            let bones = bone_state_at(place);
+            let latest = gather_number(bones + BoneState_stretch);
+            let change = latest - gather_number(bones + BoneState_previous_stretch);
+            let range = stretch_range(settings);
+            let stretch = between(latest + change * (shown - 1.0), range.x, range.y);
+            scatter_number(part(Parts_stretches) + place - first_bone, (stretch - 1.0) * weight + 1.0);
+        }
+    }
+}
+
+// Takes a mirror out of the rotation again, and blends it with the pose by its weight.
+fn blend_with_pose(place: u32, rotation: vec4<f32>, weight: f32) -> vec4<f32> {
+    let slot = constants[in_rows(rig_table(RigTables_links), RowLinks_words, place) + RowLinks_slot];
+    if slot == NONE {
+        return rotation;
+    }
+    let local = gather_transform(me.pose + slot * NODE_WORDS);
+    let unflipped = multiply(rotation, inverse(flip_of(local.scale)));
+    return select(unflipped, blend_turns(normalize(local.rotation), unflipped, weight), weight < 1.0);
+}
+
+// A slot's local transform as the chains leave it, and if `late` as the constraints after them do.
+fn shown_local(slot: u32, late: bool) -> Transform {
+    var local = gather_transform(me.pose + slot * NODE_WORDS);
+    let driven = tuning_table(TuningTables_driven) + slot * Driven_words;
+    let place = constants[driven + Driven_place];
+    let constraint = select(NONE, constants[driven + Driven_late], late);
+    if constraint != NONE || place != NONE {
+        local.rotation = gather_turn(select(part(Parts_rotations) + 4u * place, part(Parts_late) + 4u * constraint, constraint != NONE));
+    }
+    let stretched_by = constants[driven + Driven_stretched_by];
+    if stretched_by != NONE {
+        local.translation *= gather_number(in_bone_rows(part(Parts_stretches), ROW_LANES, stretched_by));
+    }
+    return local;
+}

@@ -1,0 +1,125 @@
+//! The rigs, tunings and animations on a page. Each is there once, and goes with its last avatar.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tassel_core::avatar::Avatar;
+use tassel_core::layout::{LANES, NONE};
+use tassel_core::rig::Tuning;
+use tassel_core::{Result, Rig, pose::Animation};
+
+use crate::arena::{Arena, Block};
+use crate::effort::Effort;
+use crate::tables::{rig_words, tuning_words};
+use crate::uploads::Uploads;
+
+pub struct Constants {
+    pub arena: Arena,
+    /// By the address of what each was made from.
+    shared: HashMap<usize, Shared>,
+}
+
+struct Shared {
+    block: Block,
+    users: usize,
+    effort: Effort,
+    /// Keeps that address from being reused.
+    _source: Box<dyn Any + Send + Sync>,
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Rig(&'a Rig),
+    Tuning(&'a Rig, &'a Arc<Tuning>),
+    Layers(&'a Animation),
+}
+
+/// An avatar's hold on its rig, its tuning, and its layers if it has any.
+#[derive(Clone, Copy, Debug)]
+pub struct Lease {
+    identities: [Option<usize>; 3],
+    /// Where each starts, or `NONE`.
+    pub starts: [u32; 3],
+    pub effort: Effort,
+}
+
+impl Lease {
+    pub fn has_rig(&self, rig: &Rig) -> bool {
+        self.identities[0] == Some(rig.identity())
+    }
+}
+
+impl Source<'_> {
+    fn identity(self) -> usize {
+        match self {
+            Self::Rig(rig) => rig.identity(),
+            Self::Tuning(_, tuning) => Arc::as_ptr(tuning) as usize,
+            Self::Layers(animation) => animation.identity(),
+        }
+    }
+
+    fn compile(self) -> (Vec<u32>, Effort, Box<dyn Any + Send + Sync>) {
+        match self {
+            Self::Rig(rig) => (rig_words(rig), Effort::of_rig(rig.program()), Box::new(rig.clone())),
+            Self::Tuning(rig, tuning) => {
+                (tuning_words(rig, tuning), Effort::of_tuning(rig.program(), tuning), Box::new(tuning.clone()))
+            }
+            Self::Layers(animation) => {
+                let words = animation.compiled().program.words();
+                (words.to_vec(), Effort::of_layers(words), Box::new(animation.clone()))
+            }
+        }
+    }
+}
+
+impl Constants {
+    pub fn new(uploads: &mut Uploads, most_avatars: usize) -> Result<Self> {
+        let bytes = uploads.gpu.largest_buffer();
+        let arena = Arena::new(uploads, "tassel constants", bytes, LANES, 3 * (most_avatars + 1))?;
+        Ok(Self { arena, shared: HashMap::new() })
+    }
+
+    /// `None` if there is no room.
+    pub fn lease(&mut self, uploads: &mut Uploads, avatar: &Avatar) -> Result<Option<Lease>> {
+        let layers = avatar.playback.as_ref().map(|playback| Source::Layers(&playback.animation));
+        let sources = [Source::Rig(&avatar.rig), Source::Tuning(&avatar.rig, &avatar.tuning)].into_iter().chain(layers);
+        let mut lease = Lease { identities: [None; 3], starts: [NONE; 3], effort: Effort::default() };
+        for (index, source) in sources.enumerate() {
+            match self.share(uploads, source) {
+                Ok(Some((start, effort))) => {
+                    (lease.identities[index], lease.starts[index]) = (Some(source.identity()), start);
+                    lease.effort = lease.effort.and(effort);
+                }
+                failure => {
+                    self.release(lease);
+                    return failure.map(|_| None);
+                }
+            }
+        }
+        Ok(Some(lease))
+    }
+
+    fn share(&mut self, uploads: &mut Uploads, source: Source) -> Result<Option<(u32, Effort)>> {
+        if let Some(shared) = self.shared.get_mut(&source.identity()) {
+            shared.users += 1;
+            return Ok(Some((shared.block.start, shared.effort)));
+        }
+        let (words, effort, _source) = source.compile();
+        let Some(block) = self.arena.allocate(uploads, words.len())? else { return Ok(None) };
+        self.arena.store.edit(block.start, &words);
+        self.shared.insert(source.identity(), Shared { block, users: 1, effort, _source });
+        Ok(Some((block.start, effort)))
+    }
+
+    pub fn release(&mut self, lease: Lease) {
+        for identity in lease.identities.into_iter().flatten() {
+            let Some(shared) = self.shared.get_mut(&identity) else { continue };
+            shared.users -= 1;
+            if shared.users == 0 {
+                self.arena.free(shared.block);
+                self.shared.remove(&identity);
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Bounds on the loop iterations of one invocation.
+//!
+//! Mesa's software driver silently ends an invocation's loops after 65,535 iterations in all. There, passes are spread
+//! over dispatches, and what cannot be spread is refused. A loop that is skipped still counts once.
+
+use tassel_core::avatar::Plan;
+use tassel_core::layout::*;
+use tassel_core::pose::program::{ChannelRow, LayerHeader, header};
+use tassel_core::rig::{Program, Tuning};
+use tassel_core::{Error, Result};
+
+use crate::Gpu;
+
+/// Under half of the driver's limit, as an avatar also idles through the steps and levels of its workgroup's others.
+const SOFTWARE_ITERATIONS: usize = 30_000;
+/// Keeps a warm-up from tripping a driver's watchdog.
+const MOST_PASSES: usize = 64;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    /// In the kernel before the passes, or in the one after them.
+    posing: usize,
+    /// In a pass without contacts.
+    pass: usize,
+    /// In each round of contacts with the rig's own colliders.
+    contacts: usize,
+    rows: usize,
+}
+
+impl Effort {
+    pub fn of_rig(program: &Program) -> Self {
+        let rows = program.rows.len();
+        let aiming = |place: &Place| -> usize {
+            let upwards = |node: &u32| Some(program.involved[*node as usize].parent).filter(|&up| up != place.involved);
+            program.aims[place.aims.range()].iter().map(|&aim| std::iter::successors(Some(aim), upwards).count() + 2).sum()
+        };
+        let shaping: usize = program.places.chunks(LANES).filter_map(|row| row.iter().map(aiming).max()).sum();
+        let strided = (program.colliders.len() + program.carries.len()) / LANES;
+        Self {
+            posing: 100 + 2 * program.slots.nodes.len() + 4 * program.whole_walk.levels.len() + program.skin.len() / LANES,
+            pass: 20 + 30 * program.steps.len() + program.nodes.len() + program.involved.len() + strided + shaping + 8 * rows,
+            contacts: program.rows.iter().map(|row| row.tests.range().len() + 2).sum(),
+            rows,
+        }
+    }
+
+    pub fn of_tuning(program: &Program, tuning: &Tuning) -> Self {
+        let measuring = |operation: &ParameterOp| {
+            let places = &tuning.parameter_places[operation.places.range()];
+            let ends = places[..operation.end_bones as usize].iter();
+            2 * places.len() + ends.map(|&end| depth(program, end)).sum::<usize>()
+        };
+        let measuring: usize = tuning.parameters.chunks(LANES).filter_map(|row| row.iter().map(measuring).max()).sum();
+        let stage = tuning.stage.as_ref().map_or(0, |stage| stage.program.words().len() / 8);
+        Self { posing: measuring + stage, ..Self::default() }
+    }
+
+    pub fn of_layers(words: &[u32]) -> Self {
+        let rows: &[ChannelRow] = header::<LayerHeader>(words).rows.of(words);
+        // Two rows play at a time, and a pass may search its keys.
+        let pair = |rows: &[ChannelRow]| rows.iter().map(|row| 4 + 24 * row.passes.count as usize).max();
+        Self { posing: rows.chunks(2).filter_map(pair).sum(), ..Self::default() }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            posing: self.posing + other.posing,
+            pass: self.pass + other.pass,
+            contacts: self.contacts + other.contacts,
+            rows: self.rows + other.rows,
+        }
+    }
+
+    /// The dearest of a plan's passes.
+    #[inline]
+    pub fn of_plan(&self, program: &Program, plan: &Plan, contact_passes: u32) -> usize {
+        let plain = self.pass + contact_passes as usize * self.contacts;
+        if plan.foreign.is_empty() && plan.grabs.is_empty() {
+            return plain;
+        }
+        let more = |pass: &Pass| {
+            let foreign: usize = plan.foreign[pass.foreign.range()].iter().map(|near| near.parts as usize + 4).sum();
+            let limbs: usize = plan.grabs[pass.grabs.range()].iter().map(|grab| depth(program, grab.place) + 2).sum();
+            contact_passes as usize * self.rows * foreign + limbs * (2 * GRAB_ROUNDS as usize + 12)
+        };
+        plain + plan.passes.iter().map(more).max().unwrap_or(0)
+    }
+}
+
+fn depth(program: &Program, place: u32) -> usize {
+    let upwards = |place: &u32| Some(program.places[*place as usize].parent).filter(|&parent| parent != NONE);
+    std::iter::successors(Some(place), upwards).count()
+}
+
+/// The iterations that a device lets an invocation run.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance(usize);
+
+impl Allowance {
+    pub fn of(gpu: &Gpu) -> Self {
+        Self(if gpu.adapter().name.contains("llvmpipe") { SOFTWARE_ITERATIONS } else { usize::MAX })
+    }
+
+    pub fn admit(self, effort: Effort) -> Result<()> {
+        self.check("the rig", effort.posing.max(effort.pass + effort.contacts))
+    }
+
+    pub fn check(self, what: &str, iterations: usize) -> Result<()> {
+        if iterations <= self.0 {
+            return Ok(());
+        }
+        Err(Error::Gpu(format!(
+            "{what} is too large for the software driver: it may loop {iterations} times, and {} are safe",
+            self.0
+        )))
+    }
+
+    /// How many passes of `iterations` a dispatch may run.
+    pub fn passes(self, iterations: usize) -> usize {
+        (self.0 / iterations.max(1)).clamp(1, MOST_PASSES)
+    }
+}

@@ -1,0 +1,115 @@
+//! One frame's upload for one page: a job for each avatar, and what those point to.
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, cast_slice};
+use tassel_core::avatar::{ALL_REGIONS, Avatar, Plan};
+use tassel_core::layout::*;
+use tassel_core::pose::program::Section;
+use tassel_core::rig::Region;
+use tassel_core::state::words;
+
+use crate::effort::Allowance;
+use crate::resident::Resident;
+
+#[derive(Debug, Default)]
+pub struct Packet {
+    pub words: Vec<u32>,
+    header: PageHeader,
+    pub output_words: usize,
+    /// Whether any avatar needs the kernel with extras.
+    pub extras: bool,
+    /// The most passes of an avatar, and the most loop iterations of a pass.
+    most_passes: usize,
+    pub dearest_pass: usize,
+    pub solve_dispatches: usize,
+}
+
+impl Packet {
+    pub fn begin(&mut self, avatars: usize, rules: Rules, sends_bones: bool) {
+        let mut all = std::mem::take(&mut self.words);
+        // What a frame of warm-ups or first poses needed goes back.
+        all.shrink_to(4 * all.len());
+        all.resize(words::<PageHeader>(1) + words::<Job>(avatars), 0);
+        let header = PageHeader { rules, sends_bones: sends_bones.into(), ..PageHeader::default() };
+        *self = Self { words: all, header, extras: rules.contact_capacity != 0, ..Self::default() };
+    }
+
+    /// Adds an avatar's job, and returns where its output will start.
+    #[inline]
+    pub fn add(&mut self, avatar: &Avatar, resident: &mut Resident, plan: &Plan) -> u32 {
+        let changed = avatar.changed | if std::mem::take(&mut resident.restage) { ALL_REGIONS } else { 0 };
+        let paused = plan.passes.is_empty() && avatar.cadence.detail.paused && !plan.wakes();
+        let job = Job {
+            avatar: resident.state.start,
+            flags: plan.flags | if paused { JOB_PAUSED } else { 0 },
+            changed: changed.into(),
+            shown: plan.shown,
+            passes: self.add_passes(plan),
+            input: self.add_input(avatar, changed),
+            output: self.output_words as u32,
+        };
+        self.put(words::<PageHeader>(1) + words::<Job>(self.header.jobs as usize), job);
+        self.header.jobs += 1;
+        self.output_words += resident.output_words[self.header.sends_bones as usize];
+        if !plan.passes.is_empty() {
+            let iterations = resident.lease.effort.of_plan(avatar.rig.program(), plan, self.header.rules.contact_passes);
+            self.dearest_pass = self.dearest_pass.max(iterations);
+            self.most_passes = self.most_passes.max(plan.passes.len());
+            self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !plan.foreign.is_empty();
+        }
+        job.output
+    }
+
+    pub fn end(&mut self, allowance: Allowance) {
+        let passes = allowance.passes(self.dearest_pass);
+        (self.header.passes_per_dispatch, self.solve_dispatches) = (passes as u32, self.most_passes.div_ceil(passes));
+        self.put(0, self.header);
+    }
+
+    #[inline]
+    fn put<T: Pod>(&mut self, start: usize, record: T) {
+        self.words[start..][..words::<T>(1)].copy_from_slice(cast_slice(&[record]));
+    }
+
+    #[inline]
+    fn add_passes(&mut self, plan: &Plan) -> Section {
+        let start = self.words.len();
+        self.words.extend_from_slice(cast_slice(&plan.passes));
+        if !(plan.foreign.is_empty() && plan.grabs.is_empty()) {
+            for (index, pass) in plan.passes.iter().enumerate() {
+                let first = self.words.len();
+                plan.foreign[pass.foreign.range()].iter().for_each(|foreign| self.add_foreign(foreign));
+                let middle = self.words.len();
+                self.words.extend_from_slice(cast_slice(&plan.grabs[pass.grabs.range()]));
+                let (foreign, grabs) = (Span::new(first, middle), Span::new(middle, self.words.len()));
+                self.put(start + words::<Pass>(index), Pass { foreign, grabs, ..*pass });
+            }
+        }
+        Section { start: start as u32, count: plan.passes.len() as u32 }
+    }
+
+    /// Leaves out the fields that its kind does not use, as `foreign.wgsl` expects.
+    fn add_foreign(&mut self, foreign: &Foreign) {
+        let (solid, matrices) = (offset_of!(Foreign, solid) / 4, offset_of!(Foreign, now) / 4);
+        let all: &[u32] = cast_slice(std::slice::from_ref(foreign));
+        self.words.extend_from_slice(&all[..if foreign.kind == FOREIGN_WORLD { matrices } else { solid }]);
+        if foreign.kind == FOREIGN_OTHER_HANDS {
+            self.words.extend_from_slice(&all[matrices..]);
+        }
+    }
+
+    #[inline]
+    fn add_input(&mut self, avatar: &Avatar, changed: u8) -> u32 {
+        let start = self.words.len() as u32;
+        if let Some(playback) = avatar.playback.as_ref().filter(|_| changed != 0) {
+            self.words.extend_from_slice(cast_slice(playback.controls.words()));
+        }
+        if changed & ALL_REGIONS != 0 && avatar.device_pose.is_none() {
+            for region in Region::ALL.into_iter().filter(|region| changed & region.bit() != 0) {
+                self.words.extend_from_slice(cast_slice(&avatar.input.accepted[avatar.rig.program().slots.range(region)]));
+            }
+        }
+        start
+    }
+}

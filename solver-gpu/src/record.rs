@@ -1,0 +1,177 @@
+//! A frame: planning it on the host, recording it, and bringing its results in.
+
+use tassel_core::avatar::{Avatar, FrameInput};
+use tassel_core::layout::{AVATARS_PER_WORKGROUP, Tally, Touch};
+use tassel_core::solver::begin_all;
+use tassel_core::state::words;
+use tassel_core::surroundings::Surroundings;
+use tassel_core::Result;
+
+use crate::page::Page;
+use crate::readback::{Entry, Sources, TIMESTAMPS};
+use crate::{GpuSolver, Readback};
+
+/// With more frames' results than this on their way, a step copies none.
+const RING_FRAMES: usize = 3;
+/// Contacts begin and end in every frame, so none may be skipped: this far ahead of the device, a step waits.
+const RING_FRAMES_WITH_CONTACTS: usize = 48;
+
+impl GpuSolver {
+    /// Plans a frame, and records it into `encoder`.
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        avatars: &mut [Option<Avatar>],
+        frame: &FrameInput,
+        surroundings: &mut Surroundings,
+    ) -> Result<()> {
+        self.guarded(|solver| {
+            solver.uploads.reclaim()?;
+            solver.plan(avatars, frame, surroundings);
+            solver.encode(encoder)
+        })
+    }
+
+    /// Records into an encoder of its own, and submits that.
+    pub(crate) fn submit(&mut self, record: impl FnOnce(&mut Self, &mut wgpu::CommandEncoder) -> Result<()>) -> Result<()> {
+        self.guarded(|solver| {
+            let descriptor = wgpu::CommandEncoderDescriptor { label: Some("tassel") };
+            let mut encoder = solver.gpu().device().create_command_encoder(&descriptor);
+            record(solver, &mut encoder)?;
+            solver.gpu().queue().submit([encoder.finish()]);
+            Ok(())
+        })
+    }
+
+    /// After a failure here the device no longer has what the host planned, so the error stays.
+    fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        self.gpu().clone().guarded(|| work(self)).inspect_err(|error| self.failure = Some(error.clone()))
+    }
+
+    fn plan(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, surroundings: &mut Surroundings) {
+        let (rules, contents) = (frame.rules(), &mut self.contents);
+        (contents.frame, contents.most_touches) = (frame.number, rules.contact_capacity as usize);
+        contents.has_bones = self.options.readback == Readback::Poses;
+        contents.entries.resize(avatars.len(), Entry::default());
+        self.pages.iter_mut().for_each(|page| page.packet.begin(page.avatars, rules, contents.has_bones));
+        // Where avatars cannot meet, each goes through both halves of the frame while it is in the cache.
+        begin_all(if frame.surrounded { avatars } else { &mut [] }, frame, surroundings, &mut self.planning);
+        for (index, (avatar, resident)) in avatars.iter_mut().zip(&mut self.residents).enumerate() {
+            let (Some(avatar), Some(resident)) = (avatar, resident) else { continue };
+            if !frame.surrounded
+                && let Some(node) = avatar.begin_frame(frame)
+            {
+                self.planning.refused.push((index, node));
+            }
+            avatar.plan(index, false, frame, surroundings, &mut self.plan);
+            self.planning.crowded += usize::from(self.plan.crowded);
+            let start = self.pages[resident.page].packet.add(avatar, resident, &self.plan);
+            contents.entries[index] = Entry { page: resident.page as u16, staged: resident.staged, start };
+        }
+        self.pages.iter_mut().for_each(|page| page.packet.end(self.allowance));
+    }
+
+    fn encode(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        for page in &mut self.pages {
+            self.allowance.check("a tick with all that touches its avatar", page.packet.dearest_pass)?;
+            page.reserve_frame(&mut self.uploads)?;
+        }
+        self.report_store.reserve(&mut self.uploads, words::<Tally>(1) + words::<Touch>(self.contents.most_touches))?;
+        self.flush(encoder)?;
+        // An upload rather than a clear, so that every step has a chunk whose return says that it has run.
+        self.uploads.write(encoder, &self.report_store.buffer, 0, bytemuck::cast_slice(&[Tally::default()]))?;
+        let poses = self.poses.as_ref().unwrap_or(&self.no_poses);
+        for page in self.pages.iter_mut().filter(|page| page.avatars > 0) {
+            page.upload_packet(&mut self.uploads, encoder)?;
+            page.bind(&self.uploads.gpu, [&self.hands.buffer, &self.report_store.buffer, poses]);
+        }
+        self.uploads.close(encoder);
+        self.statistics.bytes_uploaded = std::mem::take(&mut self.uploads.bytes);
+        self.statistics.bytes_read_back = 0;
+        self.statistics.dispatches = self.dispatch(encoder);
+
+        self.ring.drop_replaced()?;
+        if self.contents.most_touches > 0 {
+            if self.ring.in_flight() >= RING_FRAMES_WITH_CONTACTS {
+                self.gpu().wait_until(|| self.ring.has_arrived(0))?;
+            }
+        } else if self.options.readback == Readback::Nothing || self.ring.in_flight() >= RING_FRAMES {
+            return Ok(());
+        }
+        self.request_results(encoder)
+    }
+
+    /// Records what has changed outside steps.
+    pub(crate) fn flush(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        self.hands.flush(&mut self.uploads, encoder)?;
+        self.report_store.flush(&mut self.uploads, encoder)?;
+        self.pages.iter_mut().try_for_each(|page| page.flush(&mut self.uploads, encoder))
+    }
+
+    /// Records the three passes, and returns how many dispatches they have. Every page is posed before any is solved,
+    /// since hands reach across pages.
+    fn dispatch(&self, encoder: &mut wgpu::CommandEncoder) -> u32 {
+        let (kernels, mut dispatches) = (self.gpu().kernels(), 0);
+        let solve = |page: &Page| if page.packet.extras { &kernels.solve } else { &kernels.solve_plain };
+        for (number, label) in (0..).zip(["tassel pose", "tassel solve", "tassel finish"]) {
+            let timestamp_writes = self.timer.as_ref().map(|(query_set, _)| wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(2 * number),
+                end_of_pass_write_index: Some(2 * number + 1),
+            });
+            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
+            for (page, group) in self.pages.iter().filter_map(|page| Some((page, page.bind_group()?))) {
+                let (pipeline, times) = match number {
+                    0 => (&kernels.pose, 1),
+                    1 => (solve(page), page.packet.solve_dispatches as u32),
+                    _ => (&kernels.finish, 1),
+                };
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(0, group, &[]);
+                (0..times).for_each(|_| pass.dispatch_workgroups((page.avatars as u32).div_ceil(AVATARS_PER_WORKGROUP), 1, 1));
+                dispatches += times;
+            }
+        }
+        if let Some((queries, resolved)) = &self.timer {
+            encoder.resolve_query_set(queries, 0..TIMESTAMPS as u32, resolved, 0);
+        }
+        dispatches
+    }
+
+    fn request_results(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        let sources = Sources {
+            contents: &self.contents,
+            timestamps: self.timer.as_ref().map(|(_, resolved)| resolved),
+            report: &self.report_store.buffer,
+            pages: &self.pages,
+        };
+        self.statistics.bytes_read_back += self.ring.request(&mut self.uploads, encoder, sources)?;
+        Ok(())
+    }
+
+    /// Brings in the newest frame that has arrived, or with contacts the oldest.
+    pub(crate) fn bring_in(&mut self, wait: bool) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        if wait {
+            self.uploads.wait()?;
+        } else {
+            self.gpu().poll(wgpu::PollType::Poll)?;
+        }
+        // The device still has the results of a last step that did not copy them.
+        let wanted = wait || self.options.readback != Readback::Nothing;
+        if wanted && self.ring.requested < self.contents.frame && self.uploads.reclaim()? {
+            self.submit(Self::request_results)?;
+        }
+        if let Some(last) = self.ring.in_flight().checked_sub(1).filter(|_| wait) {
+            self.gpu().wait_until(|| (0..=last).try_fold(true, |all, frame| Ok(all && self.ring.has_arrived(frame)?)))?;
+        }
+        self.gpu().clone().guarded(|| {
+            self.ring.drop_replaced()?;
+            if self.ring.advance()? {
+                self.ring.fill(&mut self.report);
+            }
+            Ok(())
+        })
+    }
+}

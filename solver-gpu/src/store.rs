@@ -1,0 +1,67 @@
+//! A storage buffer that grows, and whose edits wait for the next encoder.
+
+use tassel_core::{Error, Result};
+
+use crate::uploads::Uploads;
+
+const SMALLEST_BYTES: u64 = 4096;
+/// Room for edits that is kept from step to step.
+const KEPT_WORDS: usize = 1 << 16;
+
+#[derive(Debug)]
+pub struct Store {
+    pub buffer: wgpu::Buffer,
+    name: &'static str,
+    most_bytes: u64,
+    /// The smaller buffer that still has the contents.
+    outgrown: Option<wgpu::Buffer>,
+    /// Where each edit goes, and how many of `words` it takes.
+    edits: Vec<(u32, usize)>,
+    words: Vec<u32>,
+}
+
+impl Store {
+    pub fn new(uploads: &mut Uploads, name: &'static str, most_bytes: u64) -> Result<Self> {
+        use wgpu::BufferUsages as Usages;
+        let usage = Usages::STORAGE | Usages::VERTEX | Usages::COPY_SRC | Usages::COPY_DST;
+        let buffer = uploads.create_buffer(name, SMALLEST_BYTES, usage)?;
+        Ok(Self { buffer, name, most_bytes, outgrown: None, edits: Vec::new(), words: Vec::new() })
+    }
+
+    /// Makes it at least so long. It keeps its contents, but may become another buffer.
+    pub fn reserve(&mut self, uploads: &mut Uploads, words: usize) -> Result<()> {
+        let (bytes, Self { name, most_bytes, .. }) = (4 * words as u64, &*self);
+        if bytes <= self.buffer.size() {
+            return Ok(());
+        }
+        if bytes > *most_bytes {
+            return Err(Error::Gpu(format!("the buffer \"{name}\" needs {bytes} bytes, and the device binds {most_bytes}")));
+        }
+        let size = (bytes + bytes / 2).next_multiple_of(SMALLEST_BYTES).min(*most_bytes);
+        let grown = uploads.create_buffer(name, size, self.buffer.usage())?;
+        let old = std::mem::replace(&mut self.buffer, grown);
+        self.outgrown.get_or_insert(old);
+        Ok(())
+    }
+
+    /// Has the next [`flush`](Self::flush) write `words` from word `start` on.
+    pub fn edit(&mut self, start: u32, words: &[u32]) {
+        self.edits.push((start, words.len()));
+        self.words.extend_from_slice(words);
+    }
+
+    /// Records its growth and its edits.
+    pub fn flush(&mut self, uploads: &mut Uploads, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        if let Some(outgrown) = self.outgrown.take() {
+            encoder.copy_buffer_to_buffer(&outgrown, 0, &self.buffer, 0, outgrown.size());
+        }
+        let mut taken = 0;
+        for (start, count) in self.edits.drain(..) {
+            uploads.write(encoder, &self.buffer, start, &self.words[taken..taken + count])?;
+            taken += count;
+        }
+        self.words.clear();
+        self.words.shrink_to(KEPT_WORDS);
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! A rig and a tuning as the words that kernels read, and the parts of an avatar's range.
+
+use bytemuck::Pod;
+use tassel_core::layout::*;
+use tassel_core::math::Affine;
+use tassel_core::pose::program::Section;
+use tassel_core::rig::{Program, Region, Tuning};
+use tassel_core::state::words;
+use tassel_core::{Rig, Transform};
+
+/// Lays out an avatar's range of the state buffer.
+pub fn parts(rig: &Rig) -> Parts {
+    /// Returns where so many words start. What comes next starts on a whole row of lanes.
+    fn take(end: &mut u32, words: usize) -> u32 {
+        std::mem::replace(end, *end + words.next_multiple_of(LANES) as u32)
+    }
+    let (program, layout) = (rig.program(), rig.state_layout());
+    let (nodes, rows) = (program.slots.nodes.len(), program.rows.len());
+    let (pose, bone_rows) = (words::<Transform>(nodes), rows - program.spring_rows);
+    let end = &mut 0;
+    take(end, words::<AvatarHeader>(1) + words::<Progress>(1));
+    let (state, shown) = (take(end, layout.words), take(end, layout.output_words));
+    let parts = Parts {
+        rows: state,
+        bones: state + layout.bones as u32,
+        sleep: state + layout.sleep as u32,
+        carries: state + layout.carries as u32,
+        measures: state + layout.measures as u32,
+        angles: state + layout.angles as u32,
+        traces: state + layout.traces as u32,
+        rests: state + layout.rests as u32,
+        rotations: shown,
+        stretches: shown + layout.output_stretches as u32,
+        late: shown + layout.output_late as u32,
+        shown_end: shown + layout.output_words as u32,
+        before: take(end, words::<Transform>(program.slots.interpolated(true).len())),
+        input: take(end, pose),
+        posed: take(end, pose),
+        frames: take(end, words::<Frame>(program.frames)),
+        moves: take(end, words::<Affine>(program.carries.len())),
+        obstacles: take(end, words::<Placed>(program.colliders.len())),
+        flats: take(end, words::<Flat>(program.involved.len())),
+        shapes: take(end, words::<RowShape>(rows)),
+        goals: take(end, words::<RowGoal>(bone_rows)),
+        limbs: take(end, words::<GrabLimb>(bone_rows)),
+        ..Parts::default()
+    };
+    let scratch = parts.frames;
+    Parts { matrices: scratch, canvas: scratch, end: (*end).max(scratch + words::<Affine>(nodes) as u32), ..parts }
+}
+
+/// Tables being written behind a header.
+struct Blob(Vec<u32>);
+
+impl Blob {
+    fn behind<Header>() -> Self {
+        Self(vec![0; words::<Header>(1)])
+    }
+
+    fn push<T: Pod>(&mut self, records: &[T]) -> Section {
+        let start = self.0.len().next_multiple_of(LANES);
+        self.0.resize(start, 0);
+        self.0.extend_from_slice(bytemuck::cast_slice(records));
+        Section { start: start as u32, count: records.len() as u32 }
+    }
+
+    fn finish<Header: Pod>(mut self, header: Header) -> Vec<u32> {
+        self.0[..words::<Header>(1)].copy_from_slice(bytemuck::cast_slice(&[header]));
+        self.0
+    }
+}
+
+pub fn rig_words(rig: &Rig) -> Vec<u32> {
+    let (program, mut blob) = (rig.program(), Blob::behind::<RigTables>());
+    let [hands, body, chains, other] = Region::ALL.map(|region| program.slots.range(region).end as u32);
+    let header = RigTables {
+        parts: parts(rig),
+        spring_rows: program.spring_rows as u32,
+        second_hand: program.second_hand as u32,
+        regions: [0, hands, body, chains, other],
+        steps: blob.push(&program.steps),
+        nodes: blob.push(&program.nodes),
+        colliders: blob.push(&program.colliders),
+        carries: blob.push(&program.carries),
+        rows: blob.push(&program.rows),
+        links: blob.push(&(0..program.rows.len()).map(|row| row_links(program, row)).collect::<Vec<_>>()),
+        refs: blob.push(&program.refs),
+        shapes: blob.push(&program.shapes),
+        places: blob.push(&program.places),
+        involved: blob.push(&program.involved),
+        aims: blob.push(&program.aims),
+        node_of_slot: blob.push(&program.slots.nodes),
+        hand_walk: blob.push(&program.hand_walk.walk),
+        hand_levels: blob.push(&program.hand_walk.levels),
+        hands: blob.push(&program.hands),
+        whole_walk: blob.push(&program.whole_walk.walk),
+        whole_levels: blob.push(&program.whole_walk.levels),
+        skin: blob.push(&program.skin),
+    };
+    blob.finish(header)
+}
+
+fn row_links(program: &Program, row: usize) -> RowLinks {
+    let (places, carries) = (&program.places[row * LANES..], &program.refs[program.rows[row].carries.range()]);
+    let carry = |lane| carries.iter().find(|carry| carry.lanes >> lane & 1 == 1).map_or(NONE, |carry| carry.index);
+    let slot = |lane: usize| program.involved.get(places[lane].involved as usize).map_or(NONE, |node| node.slot);
+    RowLinks {
+        start: std::array::from_fn(|lane| places[lane].start),
+        published: std::array::from_fn(|lane| places[lane].frame),
+        carry: std::array::from_fn(carry),
+        slot: std::array::from_fn(slot),
+    }
+}
+
+pub fn tuning_words(rig: &Rig, tuning: &Tuning) -> Vec<u32> {
+    let undriven = Driven { place: NONE, stretched_by: NONE, late: NONE, ..Driven::default() };
+    let mut by_slot = vec![undriven; rig.program().slots.nodes.len()];
+    tuning.driven.iter().for_each(|driven| by_slot[driven.slot as usize] = *driven);
+    let (stage, mut blob) = (tuning.stage.as_ref().map(|stage| &stage.program), Blob::behind::<TuningTables>());
+    let header = TuningTables {
+        continuous: tuning.any.continuous,
+        blends: tuning.blends.into(),
+        masks: blob.push(&tuning.masks),
+        settings: blob.push(&tuning.settings),
+        rates: blob.push(&tuning.rates),
+        colliders: blob.push(&tuning.colliders),
+        frozen: blob.push(&tuning.frozen),
+        parameters: blob.push(&tuning.parameters),
+        parameter_places: blob.push(&tuning.parameter_places),
+        driven: blob.push(&by_slot),
+        stage: blob.push(stage.map_or(&[], |stage| stage.words())),
+        late_reads: blob.push(stage.map_or(&[], |stage| &stage.late_reads[..])),
+        late_writes: blob.push(stage.map_or(&[], |stage| &stage.late_writes[..])),
+    };
+    blob.finish(header)
+}

@@ -1,0 +1,99 @@
+//! The way of words to the device. They go through the step's own encoder, so steps may be recorded ahead.
+//!
+//! wgpu's `StagingBelt` does much the same, but panics on a lost device and never gives memory back.
+
+use std::collections::VecDeque;
+
+use tassel_core::Result;
+
+use crate::Gpu;
+use crate::device::lost;
+use crate::mapping::Mappable;
+
+const CHUNK_BYTES: u64 = 256 << 10;
+
+/// A world's side of its device: it makes the world's buffers, and fills them.
+#[derive(Debug)]
+pub struct Uploads {
+    pub gpu: Gpu,
+    pub buffers_created: u64,
+    /// Since it was last taken.
+    pub bytes: u64,
+    /// The chunks of the encoder being recorded, and how much of the last one is used.
+    open: Vec<Mappable>,
+    used: u64,
+    in_flight: VecDeque<Mappable>,
+    free: Vec<Mappable>,
+}
+
+impl Uploads {
+    pub fn new(gpu: Gpu) -> Self {
+        Self { gpu, buffers_created: 0, bytes: 0, open: vec![], used: 0, in_flight: VecDeque::new(), free: vec![] }
+    }
+
+    pub fn create_buffer(&mut self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        let mapped_at_creation = usage.contains(wgpu::BufferUsages::MAP_WRITE);
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
+        self.buffers_created += 1;
+        self.gpu.guarded(|| Ok(self.gpu.device().create_buffer(&descriptor)))
+    }
+
+    /// Takes back the chunks that the device is done with, and says whether that was all of them.
+    pub fn reclaim(&mut self) -> Result<bool> {
+        while self.in_flight.front().map_or(Ok(false), Mappable::is_mapped)? {
+            self.free.extend(self.in_flight.pop_front());
+        }
+        Ok(self.in_flight.is_empty())
+    }
+
+    /// Waits until the device has run everything that was recorded.
+    pub fn wait(&mut self) -> Result<()> {
+        self.gpu.clone().wait_until(|| self.reclaim())
+    }
+
+    /// Records a copy of `words` to `target`, from its word `start` on.
+    pub fn write(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Buffer,
+        start: u32,
+        words: &[u32],
+    ) -> Result<()> {
+        let (mut bytes, mut offset) = (bytemuck::cast_slice::<_, u8>(words), 4 * u64::from(start));
+        self.bytes += bytes.len() as u64;
+        while !bytes.is_empty() {
+            if self.open.is_empty() || self.used == CHUNK_BYTES {
+                self.open_chunk()?;
+            }
+            let size = (CHUNK_BYTES - self.used).min(bytes.len() as u64);
+            let ((piece, rest), chunk) = (bytes.split_at(size as usize), &self.open[self.open.len() - 1].buffer);
+            chunk.get_mapped_range_mut(self.used..self.used + size).map_err(|_| lost())?.copy_from_slice(piece);
+            encoder.copy_buffer_to_buffer(chunk, self.used, target, offset, size);
+            (bytes, offset) = (rest, offset + size);
+            self.used = (self.used + size).next_multiple_of(wgpu::MAP_ALIGNMENT);
+        }
+        Ok(())
+    }
+
+    fn open_chunk(&mut self) -> Result<()> {
+        let usage = wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC;
+        let chunk = match self.free.pop() {
+            Some(chunk) => chunk,
+            None => Mappable::new(self.create_buffer("tassel upload", CHUNK_BYTES, usage)?),
+        };
+        self.open.push(chunk);
+        self.used = 0;
+        Ok(())
+    }
+
+    /// Ends an encoder's uploads.
+    pub fn close(&mut self, encoder: &wgpu::CommandEncoder) {
+        // Enough for several frames like this one. What a crowd's spawning needed goes back.
+        self.free.truncate(8 * (self.open.len() + 1));
+        for chunk in self.open.drain(..) {
+            chunk.buffer.unmap();
+            chunk.map_after(encoder, wgpu::MapMode::Write);
+            self.in_flight.push_back(chunk);
+        }
+    }
+}
