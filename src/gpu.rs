@@ -6,7 +6,9 @@ use tassel_core::avatar::Avatar;
 use tassel_core::solver::Solver;
 use tassel_gpu::{GpuSolver, wgpu};
 
-use crate::{AvatarId, DevicePose, Error, Gpu, GpuOptions, GpuStatistics, Result, Settings, SkinRange, Transform, World};
+use crate::{
+    AvatarId, DevicePose, Error, Gpu, GpuOptions, GpuStatistics, Result, Settings, SkinRange, Transform, World,
+};
 
 impl World {
     /// A world on a device of its own, opened by [`Gpu::open`].
@@ -22,7 +24,12 @@ impl World {
     ///
     /// # Errors
     /// A setting or an option is out of its range, or the device cannot run the kernels.
-    pub fn on_device(device: &wgpu::Device, queue: &wgpu::Queue, settings: Settings, options: GpuOptions) -> Result<Self> {
+    pub fn on_device(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        settings: Settings,
+        options: GpuOptions,
+    ) -> Result<Self> {
         Self::on_shared_gpu(&Gpu::on_device(device, queue)?, settings, options)
     }
 

@@ -32,9 +32,9 @@
 //! | `gpu` | on | Worlds on wgpu. |
 //! | `import` | on | The `import` module, which reads avatar files. |
 
-pub mod procedural;
 #[cfg(feature = "gpu")]
 mod gpu;
+pub mod procedural;
 mod results;
 mod world;
 

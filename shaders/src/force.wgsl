@@ -55,7 +55,7 @@ fn carried(stored: Inertia, input: RowInput) -> Inertia {
         result.tail -= translation_of(carry) * weight;
     }
     if has_mask(input, RowMasks_carried) {
-        let moved = moved_by(stored, gather_affine(part(Parts_moves) + constants[input.links + RowLinks_carry] * 12u));
+        let moved = moved_by(stored, gather_affine(part(Parts_moves) + constants[input.links + RowLinks_carry] * AFFINE_WORDS));
         // From the carried end, so that a weight of one is exact.
         let loose = 1.0 - weight;
         result = Inertia(

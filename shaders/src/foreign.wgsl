@@ -12,12 +12,15 @@ struct Group {
     items: Span,
 }
 
-// A `Foreign` is uploaded without the fields that its kind does not use.
+// A `Foreign` is uploaded without the fields that its kind does not use, and without the last tick's unless a chain is
+// continuous.
 fn foreign_words(kind: u32) -> u32 {
-    if kind == FOREIGN_OWN_HANDS {
-        return Foreign_solid;
+    let swept = u32(constants[me.tuning + TuningTables_continuous] != 0u);
+    switch kind {
+        case FOREIGN_WORLD: { return Foreign_solid + Solid_words + swept * Trace_words; }
+        case FOREIGN_OTHER_HANDS: { return Foreign_solid + (1u + swept) * AFFINE_WORDS; }
+        default: { return Foreign_solid; }
     }
-    return select(Foreign_solid + Foreign_words - Foreign_now, Foreign_now, kind == FOREIGN_WORLD);
 }
 
 // `field` is `Foreign_now` or `Foreign_before`.
@@ -57,6 +60,7 @@ fn next_group(last: Group, all: Span, input: RowInput, reach: f32) -> Group {
 }
 
 fn foreign_obstacle(group: Group, index: u32, sweeps: bool) -> Obstacle {
+    var trace = Trace();
     if group.kind == FOREIGN_WORLD {
         let word = group.foreign + Foreign_solid;
         let solid = Solid(
@@ -66,13 +70,15 @@ fn foreign_obstacle(group: Group, index: u32, sweeps: bool) -> Obstacle {
             frame[word + Solid_shape],
             frame[word + Solid_tails_only] != 0u,
         );
-        let trace = group.foreign + Foreign_trace;
-        return new_obstacle(solid, Trace(frame_vector(trace + Trace_start), frame_vector(trace + Trace_end)));
+        if sweeps {
+            let before = group.foreign + Foreign_trace;
+            trace = Trace(frame_vector(before + Trace_start), frame_vector(before + Trace_end));
+        }
+        return new_obstacle(solid, trace);
     }
     let word = hand_state_of(frame[group.foreign + Foreign_owner], index);
     let last_frame = hand_part(word + HandState_before);
     let this_frame = hand_part(word + HandState_now);
-    var trace = Trace();
     if sweeps {
         let rows = hands_to_avatar(group, Foreign_before);
         let before = part_at(last_frame, this_frame, frame_number(this_pass + Pass_previous_time));

@@ -62,7 +62,8 @@ mod tests {
     #[test]
     fn every_kernel_is_valid_without_optional_capabilities() {
         for source in [super::POSE, super::SOLVE, super::FINISH] {
-            let module = naga::front::wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
+            let module =
+                naga::front::wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
             let checked = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
             checked.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
             assert_eq!(module.entry_points[0].workgroup_size, [64, 1, 1]);

@@ -13,6 +13,7 @@ const UNIT_Z = vec3(0.0, 0.0, 1.0);
 // Its three vectors are the rows of a 3×4 matrix.
 alias Affine = mat3x4<f32>;
 
+const AFFINE_WORDS = 12u;
 const AFFINE_IDENTITY = Affine(vec4(1.0, 0.0, 0.0, 0.0), vec4(0.0, 1.0, 0.0, 0.0), vec4(0.0, 0.0, 1.0, 0.0));
 
 struct Transform {

@@ -76,7 +76,7 @@ fn place_carries(items: Span) {
     for (var index = items.start + me.lane; index < items.end; index += ROW_LANES) {
         let now = gather_frame(frame_at(constants[rig_table(RigTables_carries) + index]));
         let stored = part(Parts_carries) + index * Frame_words;
-        scatter_affine(part(Parts_moves) + index * 12u, carry_between(gather_frame(stored), now));
+        scatter_affine(part(Parts_moves) + index * AFFINE_WORDS, carry_between(gather_frame(stored), now));
         scatter_frame(stored, now);
     }
 }

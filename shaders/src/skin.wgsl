@@ -5,7 +5,7 @@ fn product(outer: Affine, inner: Affine) -> Affine {
 }
 
 fn matrix_at(entry: u32) -> u32 {
-    return part(Parts_matrices) + entry * 12u;
+    return part(Parts_matrices) + entry * AFFINE_WORDS;
 }
 
 // Each node of a walk in the avatar's space, level by level. It holds barriers.

@@ -32,13 +32,25 @@ impl Effort {
         let rows = program.rows.len();
         let aiming = |place: &Place| -> usize {
             let upwards = |node: &u32| Some(program.involved[*node as usize].parent).filter(|&up| up != place.involved);
-            program.aims[place.aims.range()].iter().map(|&aim| std::iter::successors(Some(aim), upwards).count() + 2).sum()
+            program.aims[place.aims.range()]
+                .iter()
+                .map(|&aim| std::iter::successors(Some(aim), upwards).count() + 2)
+                .sum()
         };
         let shaping: usize = program.places.chunks(LANES).filter_map(|row| row.iter().map(aiming).max()).sum();
         let strided = (program.colliders.len() + program.carries.len()) / LANES;
         Self {
-            posing: 100 + 2 * program.slots.nodes.len() + 4 * program.whole_walk.levels.len() + program.skin.len() / LANES,
-            pass: 20 + 30 * program.steps.len() + program.nodes.len() + program.involved.len() + strided + shaping + 8 * rows,
+            posing: 100
+                + 2 * program.slots.nodes.len()
+                + 4 * program.whole_walk.levels.len()
+                + program.skin.len() / LANES,
+            pass: 20
+                + 30 * program.steps.len()
+                + program.nodes.len()
+                + program.involved.len()
+                + strided
+                + shaping
+                + 8 * rows,
             contacts: program.rows.iter().map(|row| row.tests.range().len() + 2).sum(),
             rows,
         }

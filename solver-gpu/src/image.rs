@@ -28,7 +28,8 @@ pub fn image_of(avatar: &Avatar, motion: &Motion, parts: &Parts) -> Vec<Lanes> {
 /// `is_posed` says whether the image has a staged pose.
 pub fn motion_of(avatar: &Avatar, image: &[u32], parts: &Parts, is_posed: bool, hands: &[HandState]) -> Motion {
     let (slots, layout) = (&avatar.rig.program().slots, avatar.rig.state_layout());
-    let transforms = |start: u32, count| cast_slice::<_, Transform>(&image[start as usize..][..words::<Transform>(count)]);
+    let transforms =
+        |start: u32, count| cast_slice::<_, Transform>(&image[start as usize..][..words::<Transform>(count)]);
     let mut pose = if is_posed { transforms(parts.posed, slots.nodes.len()) } else { &avatar.input.accepted }.to_vec();
     pose[slots.interpolated(true)].copy_from_slice(transforms(parts.before, slots.interpolated(true).len()));
     let mut memory: Vec<Lanes> = bytemuck::pod_collect_to_vec(&image[parts.rows as usize..][..layout.words]);

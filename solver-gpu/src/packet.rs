@@ -1,6 +1,7 @@
 //! One frame's upload for one page: a job for each avatar, and what those point to.
 
 use std::mem::offset_of;
+use std::slice::from_ref;
 
 use bytemuck::{Pod, cast_slice};
 use tassel_core::avatar::{ALL_REGIONS, Avatar, Plan};
@@ -45,7 +46,7 @@ impl Packet {
             flags: plan.flags | if paused { JOB_PAUSED } else { 0 },
             changed: changed.into(),
             shown: plan.shown,
-            passes: self.add_passes(plan),
+            passes: self.add_passes(avatar, plan),
             input: self.add_input(avatar, changed),
             output: self.output_words as u32,
         };
@@ -53,7 +54,8 @@ impl Packet {
         self.header.jobs += 1;
         self.output_words += resident.output_words[self.header.sends_bones as usize];
         if !plan.passes.is_empty() {
-            let iterations = resident.lease.effort.of_plan(avatar.rig.program(), plan, self.header.rules.contact_passes);
+            let iterations =
+                resident.lease.effort.of_plan(avatar.rig.program(), plan, self.header.rules.contact_passes);
             self.dearest_pass = self.dearest_pass.max(iterations);
             self.most_passes = self.most_passes.max(plan.passes.len());
             self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !plan.foreign.is_empty();
@@ -73,13 +75,14 @@ impl Packet {
     }
 
     #[inline]
-    fn add_passes(&mut self, plan: &Plan) -> Section {
+    fn add_passes(&mut self, avatar: &Avatar, plan: &Plan) -> Section {
         let start = self.words.len();
         self.words.extend_from_slice(cast_slice(&plan.passes));
         if !(plan.foreign.is_empty() && plan.grabs.is_empty()) {
+            let sweeps = avatar.tuning.any.continuous != 0;
             for (index, pass) in plan.passes.iter().enumerate() {
                 let first = self.words.len();
-                plan.foreign[pass.foreign.range()].iter().for_each(|foreign| self.add_foreign(foreign));
+                plan.foreign[pass.foreign.range()].iter().for_each(|foreign| self.add_foreign(foreign, sweeps));
                 let middle = self.words.len();
                 self.words.extend_from_slice(cast_slice(&plan.grabs[pass.grabs.range()]));
                 let (foreign, grabs) = (Span::new(first, middle), Span::new(middle, self.words.len()));
@@ -89,14 +92,16 @@ impl Packet {
         Section { start: start as u32, count: plan.passes.len() as u32 }
     }
 
-    /// Leaves out the fields that its kind does not use, as `foreign.wgsl` expects.
-    fn add_foreign(&mut self, foreign: &Foreign) {
-        let (solid, matrices) = (offset_of!(Foreign, solid) / 4, offset_of!(Foreign, now) / 4);
-        let all: &[u32] = cast_slice(std::slice::from_ref(foreign));
-        self.words.extend_from_slice(&all[..if foreign.kind == FOREIGN_WORLD { matrices } else { solid }]);
-        if foreign.kind == FOREIGN_OTHER_HANDS {
-            self.words.extend_from_slice(&all[matrices..]);
-        }
+    /// Leaves out the fields that its kind does not use, and the last tick's unless the avatar `sweeps`.
+    fn add_foreign(&mut self, foreign: &Foreign, sweeps: bool) {
+        let (now, before): (&[u32], &[u32]) = match foreign.kind {
+            FOREIGN_WORLD => (cast_slice(from_ref(&foreign.solid)), cast_slice(from_ref(&foreign.trace))),
+            FOREIGN_OTHER_HANDS => (cast_slice(&foreign.now), cast_slice(&foreign.before)),
+            _ => (&[], &[]),
+        };
+        self.words.extend_from_slice(&cast_slice(from_ref(foreign))[..offset_of!(Foreign, solid) / 4]);
+        self.words.extend_from_slice(now);
+        self.words.extend_from_slice(if sweeps { before } else { &[] });
     }
 
     #[inline]
@@ -107,7 +112,8 @@ impl Packet {
         }
         if changed & ALL_REGIONS != 0 && avatar.device_pose.is_none() {
             for region in Region::ALL.into_iter().filter(|region| changed & region.bit() != 0) {
-                self.words.extend_from_slice(cast_slice(&avatar.input.accepted[avatar.rig.program().slots.range(region)]));
+                self.words
+                    .extend_from_slice(cast_slice(&avatar.input.accepted[avatar.rig.program().slots.range(region)]));
             }
         }
         start

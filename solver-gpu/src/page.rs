@@ -59,9 +59,15 @@ impl Page {
 
     /// Records what has changed outside steps.
     pub fn flush(&mut self, uploads: &mut Uploads, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        [&mut self.constants.arena.store, &mut self.state.store, &mut self.skin.store, &mut self.frame, &mut self.output]
-            .into_iter()
-            .try_for_each(|store| store.flush(uploads, encoder))
+        [
+            &mut self.constants.arena.store,
+            &mut self.state.store,
+            &mut self.skin.store,
+            &mut self.frame,
+            &mut self.output,
+        ]
+        .into_iter()
+        .try_for_each(|store| store.flush(uploads, encoder))
     }
 
     pub fn upload_packet(&self, uploads: &mut Uploads, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
@@ -70,7 +76,8 @@ impl Page {
 
     /// Brings the bind group up to date, given the buffers that all pages share.
     pub fn bind(&mut self, gpu: &Gpu, [hands, report, poses]: [&wgpu::Buffer; 3]) {
-        let (constants, state, skin) = (&self.constants.arena.store.buffer, &self.state.store.buffer, &self.skin.store.buffer);
+        let (constants, state, skin) =
+            (&self.constants.arena.store.buffer, &self.state.store.buffer, &self.skin.store.buffer);
         let buffers = [constants, &self.frame.buffer, state, &self.output.buffer, skin, hands, report, poses];
         if self.bound.as_ref().is_some_and(|(_, bound)| bound.each_ref() == buffers) {
             return;
@@ -79,8 +86,11 @@ impl Page {
             binding: binding as u32,
             resource: buffers[binding].as_entire_binding(),
         });
-        let descriptor =
-            wgpu::BindGroupDescriptor { label: Some("tassel page"), layout: &gpu.kernels().bindings, entries: &entries };
+        let descriptor = wgpu::BindGroupDescriptor {
+            label: Some("tassel page"),
+            layout: &gpu.kernels().bindings,
+            entries: &entries,
+        };
         self.bound = Some((gpu.device().create_bind_group(&descriptor), buffers.map(wgpu::Buffer::clone)));
     }
 

@@ -41,6 +41,7 @@ pub struct Entry {
 struct Slot {
     memory: Mappable,
     contents: Contents,
+    /// Where each page's output starts, and where the last one ends.
     page_starts: Vec<usize>,
 }
 
@@ -49,9 +50,11 @@ pub struct Ring {
     /// The newest frame that has been copied.
     pub requested: u64,
     in_flight: VecDeque<Slot>,
-    /// The frame that has been brought in.
-    shown: Option<(wgpu::BufferView, Slot)>,
     free: Vec<Slot>,
+    /// The frame that has been brought in. It is a copy, as destroying a device panics while a view of it is held.
+    words: Vec<u32>,
+    contents: Contents,
+    page_starts: Vec<usize>,
 }
 
 /// The buffers that a frame's results are in.
@@ -70,7 +73,8 @@ impl Ring {
     /// Records a copy of the last frame's results, and returns its size in bytes.
     pub fn request(&mut self, uploads: &mut Uploads, encoder: &mut wgpu::CommandEncoder, from: Sources) -> Result<u64> {
         let Sources { contents, timestamps, report, pages } = from;
-        let (first, report_words) = (words::<u64>(TIMESTAMPS), words::<Tally>(1) + words::<Touch>(contents.most_touches));
+        let (first, report_words) =
+            (words::<u64>(TIMESTAMPS), words::<Tally>(1) + words::<Touch>(contents.most_touches));
         let total = first + report_words + pages.iter().map(|page| page.packet.output_words).sum::<usize>();
         let mut slot = self.take_slot(uploads, 4 * total as u64)?;
         let mut copy = |source: &wgpu::Buffer, start: usize, words: usize| {
@@ -80,9 +84,10 @@ impl Ring {
         timestamps.map(|timestamps| copy(timestamps, 0, first));
         let mut end = copy(report, first, report_words);
         slot.page_starts.clear();
+        slot.page_starts.push(end);
         for page in pages {
-            slot.page_starts.push(end);
             end = copy(&page.output.buffer, end, page.packet.output_words);
+            slot.page_starts.push(end);
         }
         slot.memory.map_after(encoder, wgpu::MapMode::Read);
         slot.contents.entries.clone_from(&contents.entries);
@@ -101,7 +106,8 @@ impl Ring {
         if bytes > most {
             return Err(Error::Gpu(format!("the results need {bytes} bytes, and the device's buffers hold {most}")));
         }
-        let (size, usage) = ((bytes + bytes / 4).next_multiple_of(8), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        let (size, usage) =
+            ((bytes + bytes / 4).next_multiple_of(8), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
         let memory = Mappable::new(uploads.create_buffer("tassel readback", size.min(most), usage)?);
         Ok(Slot { memory, contents: Contents::default(), page_starts: Vec::new() })
     }
@@ -129,19 +135,23 @@ impl Ring {
 
     /// Brings in the oldest frame in flight if it has arrived, and says whether it had.
     pub fn advance(&mut self) -> Result<bool> {
-        if !self.has_arrived(0)? {
-            return Ok(false);
-        }
-        let view = self.in_flight[0].memory.view()?;
-        if let Some((view, slot)) = std::mem::replace(&mut self.shown, self.in_flight.pop_front().map(|slot| (view, slot))) {
-            drop(view);
-            self.recycle(slot);
-        }
+        let arrived = self.has_arrived(0)?;
+        let Some(mut slot) = self.in_flight.pop_front_if(|_| arrived) else { return Ok(false) };
+        let end = slot.page_starts[slot.page_starts.len() - 1];
+        let view = slot.memory.view()?;
+        self.words.clear();
+        self.words.extend_from_slice(&cast_slice(&view)[..end]);
+        drop(view);
+        std::mem::swap(&mut self.contents, &mut slot.contents);
+        std::mem::swap(&mut self.page_starts, &mut slot.page_starts);
+        self.recycle(slot);
         Ok(true)
     }
 
+    /// Empty before any frame has been brought in.
+    #[inline]
     fn read<T: Pod>(&self, start: usize, count: usize) -> &[T] {
-        self.shown.as_ref().map_or(&[], |(view, _)| cast_slice(&view[4 * start..][..count * size_of::<T>()]))
+        cast_slice(self.words.get(start..start + words::<T>(count)).unwrap_or_default())
     }
 
     pub fn tally(&self) -> Tally {
@@ -159,17 +169,18 @@ impl Ring {
     }
 
     pub fn fill(&self, report: &mut Report) {
-        let (Some((_, slot)), tally) = (&self.shown, self.tally()) else { return };
-        let kept = slot.contents.most_touches.min(tally.touches as usize);
+        let tally = self.tally();
+        let kept = self.contents.most_touches.min(tally.touches as usize);
         report.touches.clear();
         report.touches.extend_from_slice(self.read(words::<u64>(TIMESTAMPS) + words::<Tally>(1), kept));
         report.touches_dropped = tally.touches as usize - kept;
-        (report.frame, report.awake, report.avatar_ticks) = (slot.contents.frame, tally.awake as usize, tally.ticks as usize);
+        (report.frame, report.awake, report.avatar_ticks) =
+            (self.contents.frame, tally.awake as usize, tally.ticks as usize);
     }
 
     #[inline]
     pub fn output(&self, index: usize, avatar: &Avatar) -> Output<'_> {
-        let Some((_, Slot { contents, page_starts, .. })) = &self.shown else { return Output::default() };
+        let Self { contents, page_starts, .. } = self;
         let (entry, layout) = (contents.entries[index], avatar.rig.state_layout());
         let start = page_starts[usize::from(entry.page)] + entry.start as usize;
         let (status, measures) = (self.read::<Status>(start, 1)[0], layout.angles - layout.measures);

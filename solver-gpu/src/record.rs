@@ -1,11 +1,11 @@
 //! A frame: planning it on the host, recording it, and bringing its results in.
 
+use tassel_core::Result;
 use tassel_core::avatar::{Avatar, FrameInput};
 use tassel_core::layout::{AVATARS_PER_WORKGROUP, Tally, Touch};
 use tassel_core::solver::begin_all;
 use tassel_core::state::words;
 use tassel_core::surroundings::Surroundings;
-use tassel_core::Result;
 
 use crate::page::Page;
 use crate::readback::{Entry, Sources, TIMESTAMPS};
@@ -33,7 +33,10 @@ impl GpuSolver {
     }
 
     /// Records into an encoder of its own, and submits that.
-    pub(crate) fn submit(&mut self, record: impl FnOnce(&mut Self, &mut wgpu::CommandEncoder) -> Result<()>) -> Result<()> {
+    pub(crate) fn submit(
+        &mut self,
+        record: impl FnOnce(&mut Self, &mut wgpu::CommandEncoder) -> Result<()>,
+    ) -> Result<()> {
         self.guarded(|solver| {
             let descriptor = wgpu::CommandEncoderDescriptor { label: Some("tassel") };
             let mut encoder = solver.gpu().device().create_command_encoder(&descriptor);
@@ -120,7 +123,8 @@ impl GpuSolver {
                 beginning_of_pass_write_index: Some(2 * number),
                 end_of_pass_write_index: Some(2 * number + 1),
             });
-            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
+            let mut pass =
+                encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
             for (page, group) in self.pages.iter().filter_map(|page| Some((page, page.bind_group()?))) {
                 let (pipeline, times) = match number {
                     0 => (&kernels.pose, 1),
@@ -129,7 +133,9 @@ impl GpuSolver {
                 };
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, group, &[]);
-                (0..times).for_each(|_| pass.dispatch_workgroups((page.avatars as u32).div_ceil(AVATARS_PER_WORKGROUP), 1, 1));
+                (0..times).for_each(|_| {
+                    pass.dispatch_workgroups((page.avatars as u32).div_ceil(AVATARS_PER_WORKGROUP), 1, 1)
+                });
                 dispatches += times;
             }
         }
@@ -164,7 +170,8 @@ impl GpuSolver {
             self.submit(Self::request_results)?;
         }
         if let Some(last) = self.ring.in_flight().checked_sub(1).filter(|_| wait) {
-            self.gpu().wait_until(|| (0..=last).try_fold(true, |all, frame| Ok(all && self.ring.has_arrived(frame)?)))?;
+            self.gpu()
+                .wait_until(|| (0..=last).try_fold(true, |all, frame| Ok(all && self.ring.has_arrived(frame)?)))?;
         }
         self.gpu().clone().guarded(|| {
             self.ring.drop_replaced()?;

@@ -1,11 +1,11 @@
 //! What an avatar holds on its page.
 
 use tassel_core::Result;
+use tassel_core::Transform;
 use tassel_core::avatar::Avatar;
 use tassel_core::layout::{AvatarHeader, NONE, Status};
 use tassel_core::math::Affine;
 use tassel_core::state::words;
-use tassel_core::Transform;
 
 use crate::arena::Block;
 use crate::constants::Lease;

@@ -64,7 +64,8 @@ impl GpuSolver {
         if options.timestamps {
             let (label, count) = ("tassel timestamps", TIMESTAMPS as u32);
             let descriptor = wgpu::QuerySetDescriptor { label: Some(label), ty: wgpu::QueryType::Timestamp, count };
-            let resolved = uploads.create_buffer(label, 8 * u64::from(count), Usages::QUERY_RESOLVE | Usages::COPY_SRC)?;
+            let resolved =
+                uploads.create_buffer(label, 8 * u64::from(count), Usages::QUERY_RESOLVE | Usages::COPY_SRC)?;
             timer = Some((gpu.guarded(|| Ok(gpu.device().create_query_set(&descriptor)))?, resolved));
         }
         Ok(Self {
@@ -144,7 +145,8 @@ impl GpuSolver {
     /// Waits for ranges of words, and leaves them one after another in `fetched`.
     fn fetch(&mut self, ranges: &[(wgpu::Buffer, usize, usize)]) -> Result<()> {
         self.uploads.wait()?;
-        let (total, usage) = (ranges.iter().map(|range| range.2).sum(), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        let (total, usage) =
+            (ranges.iter().map(|range| range.2).sum(), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
         let memory = Mappable::new(self.uploads.create_buffer("tassel fetch", 4 * total as u64 + 8, usage)?);
         self.submit(|solver, encoder| {
             solver.flush(encoder)?;
@@ -242,8 +244,10 @@ impl Solver for GpuSolver {
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
         let (resident, parts) = (self.resident(index)?, parts(&avatar.rig));
-        let (state, is_posed) = (self.pages[resident.page].state.store.buffer.clone(), resident.staged && !resident.restage);
-        let hands = (self.hands.buffer.clone(), hands_start(index), words::<HandState>(avatar.rig.hand_colliders().len()));
+        let (state, is_posed) =
+            (self.pages[resident.page].state.store.buffer.clone(), resident.staged && !resident.restage);
+        let hands =
+            (self.hands.buffer.clone(), hands_start(index), words::<HandState>(avatar.rig.hand_colliders().len()));
         self.fetch(&[(state, resident.state.start as usize, parts.frames as usize), hands])?;
         let (image, hands) = self.fetched.split_at(parts.frames as usize);
         Ok(motion_of(avatar, image, &parts, is_posed, cast_slice(hands)))

@@ -35,7 +35,9 @@ impl Store {
             return Ok(());
         }
         if bytes > *most_bytes {
-            return Err(Error::Gpu(format!("the buffer \"{name}\" needs {bytes} bytes, and the device binds {most_bytes}")));
+            return Err(Error::Gpu(format!(
+                "the buffer \"{name}\" needs {bytes} bytes, and the device binds {most_bytes}"
+            )));
         }
         let size = (bytes + bytes / 2).next_multiple_of(SMALLEST_BYTES).min(*most_bytes);
         let grown = uploads.create_buffer(name, size, self.buffer.usage())?;

@@ -38,7 +38,7 @@ shared_structs! {
         flags: u32,
         changed: u32,
         shown: f32,
-        /// Their spans count words of the frame buffer, where a `Foreign` ends after the last field that it uses.
+        /// Their spans count words of the frame buffer, where a `Foreign` has only the fields that it uses.
         passes: Section,
         /// Its layers' controls, then the regions of its input that changed.
         input: u32,

@@ -1,0 +1,64 @@
+//! Where avatars live on the device, and what happens as they come and go.
+
+use tassel::procedural::Chains;
+use tassel::*;
+
+use crate::crowd::*;
+
+#[test]
+fn a_crowd_on_several_pages_moves_as_on_one() {
+    let (gpu, dancers) = (gpu!(), [Dancer::new(1, Chains::Springs), Dancer::new(2, Chains::Springs)]);
+    let [mut one, mut several] = [1 << 30, 256 << 10].map(|page_bytes| {
+        let mut options = GpuOptions::default();
+        options.page_bytes = page_bytes;
+        let mut crowd = Crowd::on(gpu, options).with(&dancers[0], 5).with(&dancers[1], 5);
+        crowd.run(5);
+        crowd
+    });
+    let pages = several.statistics().pages;
+    assert!(one.statistics().pages == 1 && pages > 2 && several.world.skin_buffers().count() == pages);
+    assert_eq!((one.statistics().dispatches, several.statistics().dispatches), (3, 3 * pages as u32));
+    assert_eq!(one.matrices(), several.matrices());
+    let (first, second) = (one.world.wait().unwrap(), several.world.wait().unwrap());
+    assert!(one.avatars.iter().all(|&avatar| first.pose(avatar).unwrap().eq(second.pose(avatar).unwrap())));
+}
+
+#[test]
+fn an_avatar_keeps_its_offset_and_its_motion_while_its_buffer_is_replaced() {
+    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let [mut calm, mut busy] = [(); 2].map(|()| Crowd::on(gpu, GpuOptions::default()).with(&dancer, 2));
+    [&mut calm, &mut busy].into_iter().for_each(|crowd| crowd.run(3));
+    let (kept, before) = (busy.avatars[1], busy.world.skin_range(busy.avatars[1]).unwrap());
+    assert_eq!(before.previous, Some(before.first + before.count));
+
+    let mut busy = busy.with(&dancer, 12);
+    busy.world.despawn(busy.avatars.remove(5)).unwrap();
+    busy.world.set_detail(kept, Detail::every(2)).unwrap();
+    busy.world.set_detail(kept, Detail::FULL).unwrap();
+    [&mut calm, &mut busy].into_iter().for_each(|crowd| crowd.run(1));
+    assert_eq!(busy.world.skinning_matrices(kept).unwrap(), calm.world.skinning_matrices(kept).unwrap());
+
+    let snapshot = busy.world.snapshot_avatar(kept).unwrap();
+    busy.world.restore_avatar(kept, &snapshot).unwrap();
+    let after = busy.world.skin_range(kept).unwrap();
+    assert_eq!((after.page, after.first, after.previous), (before.page, before.first, before.previous));
+    assert!(after.buffer != before.buffer && busy.world.skin_buffers().eq([&after.buffer]));
+}
+
+#[test]
+fn memory_does_not_creep_as_avatars_rigs_and_edits_come_and_go() {
+    let mut crowd = Crowd::on(gpu!(), GpuOptions::default());
+    let mut bytes_after = |rounds: u32| {
+        for _ in 0..rounds {
+            for seed in 0..3 {
+                let avatar = crowd.add(&Dancer::new(seed, Chains::Springs));
+                crowd.world.edit_spring(avatar, 0, |spring| spring.options.weight = 0.5).unwrap();
+            }
+            crowd.run(1);
+            crowd.world.wait().unwrap();
+            std::mem::take(&mut crowd.avatars).into_iter().for_each(|avatar| crowd.world.despawn(avatar).unwrap());
+        }
+        crowd.statistics().device_bytes
+    };
+    assert_eq!(bytes_after(2), bytes_after(12));
+}

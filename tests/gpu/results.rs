@@ -1,0 +1,65 @@
+//! What comes back, and when.
+
+use tassel::procedural::Chains;
+use tassel::*;
+
+use crate::crowd::*;
+
+#[test]
+fn parameters_come_back_without_poses() {
+    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::PhysBones));
+    let [mut whole, mut lean] = [Readback::Poses, Readback::Parameters].map(|readback| {
+        let mut crowd = Crowd::on(gpu, GpuOptions::reading(readback)).with(&dancer, 2);
+        crowd.run(10);
+        crowd
+    });
+    let (avatar, expected, found) = (lean.avatars[1], whole.world.wait().unwrap(), lean.world.wait().unwrap());
+    assert!(found.parameters(avatar).unwrap().eq(expected.parameters(avatar).unwrap()));
+    assert!(found.parameters(avatar).unwrap().any(|tail| tail.angle > 0.001));
+    assert!(matches!(found.driven(avatar), Err(Error::Gpu(_))));
+    assert!((1..200).contains(&lean.statistics().bytes_read_back) && whole.statistics().bytes_read_back > 4000);
+}
+
+#[test]
+fn polling_reaches_the_last_frame_however_many_were_recorded_ahead() {
+    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let [mut ahead, mut waited] = [(); 2].map(|()| Crowd::on(gpu, GpuOptions::default()).with(&dancer, 1));
+    let mut encoder = encoder(gpu);
+    for _ in 0..10 {
+        ahead.dance();
+        ahead.world.record_step(&mut encoder, TICK).unwrap();
+        assert!(ahead.world.poll().unwrap().is_none());
+    }
+    gpu.queue().submit([encoder.finish()]);
+    while ahead.world.poll().unwrap().is_none_or(|results| results.frame() < 10) {
+        std::thread::yield_now();
+    }
+    waited.run(10);
+    let (avatar, found, expected) =
+        (ahead.avatars[0], ahead.world.poll().unwrap().unwrap(), waited.world.wait().unwrap());
+    assert!(found.pose(avatar).unwrap().eq(expected.pose(avatar).unwrap()));
+}
+
+#[test]
+fn contacts_of_frames_that_were_not_fetched_are_not_lost() {
+    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let [mut late, mut prompt] = [Readback::Nothing, Readback::Poses].map(|readback| {
+        let mut crowd = Crowd::on(gpu, GpuOptions::reading(readback)).with(&dancer, 1);
+        let mut settings = crowd.world.settings();
+        (settings.contact_events, settings.event_capacity) = (true, 10_000);
+        crowd.world.set_settings(settings).unwrap();
+        crowd
+    });
+    let (mut encoder, mut expected) = (encoder(gpu), Vec::new());
+    for _ in 0..40 {
+        prompt.run(1);
+        expected.extend_from_slice(prompt.world.wait().unwrap().events());
+        late.dance();
+        late.world.record_step(&mut encoder, TICK).unwrap();
+    }
+    gpu.queue().submit([encoder.finish()]);
+    assert!(
+        expected.iter().any(|event| matches!(event, Event::Contact(contact) if contact.phase == ContactPhase::Ended))
+    );
+    assert_eq!(late.world.wait().unwrap().events(), expected);
+}
