@@ -73,11 +73,12 @@ impl Cadence {
     /// Works out what to show, `remainder` of a tick after the world's last.
     #[inline]
     pub fn show(&mut self, smoothing: Smoothing, remainder: f64) {
-        let progress = ((self.elapsed as f32 + remainder as f32) / self.last_stride as f32).min(1.0);
+        let progress = |stride: u32| ((self.elapsed as f32 + remainder as f32) / stride as f32).min(1.0);
         self.shown = match smoothing {
             Smoothing::None => 1.0,
-            Smoothing::Interpolate => progress,
-            Smoothing::Extrapolate => 1.0 + progress,
+            // It arrives just as the next tick does, so that a change of stride neither stalls nor skips.
+            Smoothing::Interpolate => progress(self.stride),
+            Smoothing::Extrapolate => 1.0 + progress(self.last_stride),
         };
     }
 
