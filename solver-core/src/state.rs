@@ -227,7 +227,8 @@ impl Motion {
         *state.sleep = self.sleep;
     }
 
-    /// Whether it has the joints, parameters, hands and nodes of `rig`, and only finite numbers.
+    /// Whether it has the joints, parameters, hands and nodes of `rig`, and all that it shows is finite.
+    /// Tails need not be: an absurd pose can overflow them, and a tick mends them.
     pub fn fits(&self, rig: &Rig) -> bool {
         let blank = Self::at_rest(rig, Vec::new());
         let unit = |rotation: [f32; 4]| (Rotation(rotation).dot(Rotation(rotation)) - 1.0).abs() < 0.1;

@@ -203,7 +203,8 @@ impl Body {
         }
 
         let (rotations, stretches) = cast_slice_mut(output)[..layout.output_late].split_at_mut(layout.output_stretches);
-        show::smooth(simd, tuning, &state, plan.shown, rotations, stretches);
+        // A sleeper shows the same bits whenever its output is written.
+        show::smooth(simd, tuning, &state, if self.asleep { 1.0 } else { plan.shown }, rotations, stretches);
         if flexible || tuning.blends {
             show::blend(tuning, now, rotations.as_chunks_mut().0);
         }

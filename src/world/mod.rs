@@ -8,6 +8,7 @@ mod edits;
 mod grabs;
 mod input;
 mod reach;
+mod shelf;
 mod snapshot;
 mod step;
 mod swap;

@@ -1,73 +1,19 @@
 //! Saving and restoring a world or one avatar.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use tassel_core::avatar::{Avatar, Grab, Holder};
 use tassel_core::clock::Clock;
 use tassel_core::ids::Table;
 use tassel_core::pose::Animation;
-use tassel_core::rig::{Edits, Tuning};
 use tassel_core::snapshot::*;
 use tassel_core::state::Motion;
 use tassel_core::surroundings::{Prop, Surroundings};
 
-use super::tunings::Tunings;
+use super::shelf::Shelf;
 use super::{World, stale_avatar};
 use crate::{AvatarId, ColliderId, GrabId, Result, Rig, Settings, Touched};
 
 /// An open contact: its node, the kind of collider, that collider's or avatar's id, and an index.
 type StoredContact = (usize, (u8, (u64, usize)));
-
-/// The rigs and animations that a snapshot may refer to.
-struct Shelf<'a> {
-    rigs: HashMap<u64, Rig>,
-    animations: HashMap<u64, Animation>,
-    tunings: &'a Tunings,
-    settings: Settings,
-    /// Unedited avatars share constants before the world holds any of them.
-    made: HashMap<(usize, bool), Arc<Tuning>>,
-}
-
-impl<'a> Shelf<'a> {
-    fn new(world: &'a World, settings: Settings) -> Self {
-        Self {
-            rigs: HashMap::new(),
-            animations: HashMap::new(),
-            tunings: &world.tunings,
-            settings,
-            made: HashMap::new(),
-        }
-    }
-
-    fn add(&mut self, rig: Option<&Rig>, animation: Option<&Animation>) {
-        self.rigs.extend(rig.map(|rig| (rig.hash(), rig.clone())));
-        self.animations.extend(animation.map(|animation| (animation.hash(), animation.clone())));
-    }
-
-    fn add_worn_by(&mut self, avatar: &Avatar) {
-        self.add(Some(&avatar.rig), avatar.playback.as_ref().map(|playback| &playback.animation));
-    }
-}
-
-impl Library for Shelf<'_> {
-    fn rig(&self, hash: u64) -> Option<&Rig> {
-        self.rigs.get(&hash)
-    }
-
-    fn animation(&self, hash: u64) -> Option<&Animation> {
-        self.animations.get(&hash)
-    }
-
-    fn tuning(&mut self, rig: &Rig, edits: &Edits, stride: u32) -> Arc<Tuning> {
-        let find = || self.tunings.find(rig, edits, &self.settings, stride);
-        if edits.is_empty() {
-            self.made.entry((rig.identity(), stride > 1)).or_insert_with(find).clone()
-        } else {
-            find()
-        }
-    }
-}
 
 /// An avatar that has been read and checked.
 struct Loaded {
@@ -95,6 +41,9 @@ impl World {
             put_value(bytes, b"TIME", &(self.clock, (self.spawns, self.grab_serial)));
             put_value(bytes, b"PROP", &(props.items.clone(), [props.generations.clone(), props.free.clone()]));
             put_value(bytes, b"IDS ", &[self.avatars.generations.clone(), self.avatars.free.clone()]);
+            // The next step ends the contacts of despawned avatars.
+            let gone = self.journal.open.iter().filter(|pair| self.avatar(pair.0).is_err());
+            put_value(bytes, b"GONE", &Vec::from_iter(gone.map(|&(id, node, collider)| (id, store(node, collider)))));
             self.avatars().collect::<Vec<_>>().into_iter().try_for_each(|id| {
                 let mut outcome = Ok(());
                 put_section(bytes, b"AVTR", |bytes| outcome = self.put_one(bytes, id));
@@ -106,7 +55,10 @@ impl World {
     /// One avatar's part of a [`snapshot`](Self::snapshot).
     pub fn snapshot_avatar(&mut self, avatar: AvatarId) -> Result<Vec<u8>> {
         self.settle_contacts()?;
-        seal(Subject::Avatar, |bytes| self.put_one(bytes, avatar))
+        seal(Subject::Avatar, |bytes| {
+            put_value(bytes, b"SETS", &self.settings);
+            self.put_one(bytes, avatar)
+        })
     }
 
     /// Goes back to a [`snapshot`](Self::snapshot) from any back end. Ids are as they were then. Results come with
@@ -125,6 +77,7 @@ impl World {
         settings.check().map_err(refuse)?;
         let (clock, (spawns, grab_serial)): (Clock, _) = sections.value(b"TIME")?;
         let (items, [generations, free]): (Vec<Option<Prop>>, _) = sections.value(b"PROP")?;
+        let gone: Vec<(AvatarId, StoredContact)> = sections.value(b"GONE")?;
         let props = Table { items, generations, free };
         for (_, prop) in props.iter() {
             prop.collider
@@ -162,7 +115,7 @@ impl World {
         self.surroundings = Surroundings::default();
         *self.surroundings.props_mut() = props;
         self.hand_grabs.clear();
-        self.journal.open.clear();
+        self.journal.open = gone.into_iter().map(|(id, contact)| (id, load(contact).0, load(contact).1)).collect();
         let Table { items, generations, free } = loaded;
         self.avatars = Table { items: items.iter().map(|_| None).collect(), generations, free };
         let mut failed = Vec::new();
@@ -191,7 +144,10 @@ impl World {
         let (index, old) = self.avatar(avatar)?;
         let mut shelf = Shelf::new(self, self.settings);
         shelf.add_worn_by(old);
-        let mut one = Loaded::read(&open(snapshot, Subject::Avatar)?, &mut shelf)?;
+        let sections = open(snapshot, Subject::Avatar)?;
+        let mut one = Loaded::read(&sections, &mut shelf)?;
+        // A sleeper must notice a wind that has come since.
+        one.avatar.requests.wake |= sections.value::<Settings>(b"SETS")? != self.settings;
         for grab in &mut one.avatar.grabs {
             grab.id = GrabId::from_bits(grab.id.to_bits() >> 32 << 32 | index as u64);
             if let Holder::Hand { avatar: holder, .. } = &mut grab.holder {
@@ -204,6 +160,7 @@ impl World {
         self.hand_grabs.retain(|grab| grab.to_bits() as u32 as usize != index);
         self.journal.open.retain(|pair| pair.0 != avatar);
         self.install(one, avatar);
+        self.surroundings.invalidate();
         self.journal.open.sort_unstable();
         Ok(())
     }
@@ -211,11 +168,7 @@ impl World {
     fn put_one(&mut self, bytes: &mut Vec<u8>, id: AvatarId) -> Result<()> {
         let (index, avatar) = self.avatars.get(id.to_bits()).ok_or_else(stale_avatar)?;
         let open = &self.journal.open[self.journal.open.partition_point(|pair| pair.0 < id)..];
-        let contacts = open.iter().take_while(|pair| pair.0 == id).map(|&(_, node, collider)| match collider {
-            Touched::Own(collider) => (node, (0, (0, collider))),
-            Touched::World(collider) => (node, (1, (collider.to_bits(), 0))),
-            Touched::Hand(owner, part) => (node, (2, (owner.to_bits(), part))),
-        });
+        let contacts = open.iter().take_while(|pair| pair.0 == id).map(|&(_, node, collider)| store(node, collider));
         put_value(bytes, b"ID  ", &id);
         put_value(bytes, b"OPEN", &contacts.collect::<Vec<StoredContact>>());
         put_avatar(bytes, avatar, &self.solver.export(index, avatar)?);
@@ -244,14 +197,9 @@ impl World {
             self.grab_serial = self.grab_serial.max((grab.id.to_bits() >> 32) as u32);
             self.hand_grabs.extend(matches!(grab.holder, Holder::Hand { .. }).then_some(grab.id));
         }
-        self.journal.open.extend(contacts.into_iter().map(|(node, (kind, (owner, index)))| match kind {
-            0 => (id, node, Touched::Own(index)),
-            1 => (id, node, Touched::World(ColliderId::from_bits(owner))),
-            _ => (
-                id,
-                node,
-                Touched::Hand(if owner == stored_id.to_bits() { id } else { AvatarId::from_bits(owner) }, index),
-            ),
+        self.journal.open.extend(contacts.into_iter().map(|contact| match load(contact) {
+            (node, Touched::Hand(owner, part)) if owner == stored_id => (id, node, Touched::Hand(id, part)),
+            (node, collider) => (id, node, collider),
         }));
         self.tunings.enter(&avatar);
         self.avatars.items[id.to_bits() as u32 as usize].replace(avatar).inspect(|old| self.tunings.leave(old));
@@ -264,5 +212,21 @@ fn has_holder<'a>(grab: &Grab, rig_of: impl Fn(AvatarId) -> Option<&'a Rig>) -> 
         Holder::Hand { avatar, hand } => {
             rig_of(avatar).is_some_and(|rig| rig.hand_colliders().iter().any(|part| part.hand == hand))
         }
+    }
+}
+
+fn store(node: usize, collider: Touched) -> StoredContact {
+    match collider {
+        Touched::Own(collider) => (node, (0, (0, collider))),
+        Touched::World(collider) => (node, (1, (collider.to_bits(), 0))),
+        Touched::Hand(owner, part) => (node, (2, (owner.to_bits(), part))),
+    }
+}
+
+fn load((node, (kind, (owner, index))): StoredContact) -> (usize, Touched) {
+    match kind {
+        0 => (node, Touched::Own(index)),
+        1 => (node, Touched::World(ColliderId::from_bits(owner))),
+        _ => (node, Touched::Hand(AvatarId::from_bits(owner), index)),
     }
 }

@@ -66,8 +66,13 @@ impl Surroundings {
     }
 
     pub fn props_mut(&mut self) -> &mut Table<Prop> {
-        self.stale_frames = 2;
+        self.invalidate();
         &mut self.props
+    }
+
+    /// Has every sleeper look again at what is near it.
+    pub fn invalidate(&mut self) {
+        self.stale_frames = 2;
     }
 
     pub fn presence(&self, avatar: usize) -> Option<&Presence> {
