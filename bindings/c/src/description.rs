@@ -1,0 +1,204 @@
+//! Building an avatar in code: its skeleton, colliders, hands and skin.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use bytemuck::{Pod, Zeroable};
+use tassel::description::{Collider, Description, Hand, HandCollider, HumanBone, Shape, SkinJoint};
+
+use crate::mirror::{Mirror, choices, choose, mirror, read, write};
+use crate::pointers::{give_index, give_object, list, need, text};
+use crate::status::{Result, TasselStatus, free, guard, invalid};
+use crate::transform::{TASSEL_NONE, TasselMatrix, TasselTransform};
+
+/// A skeleton and everything that moves it. Nodes, colliders and chains are counted from 0, and their indices are
+/// checked when it is compiled. An `index` argument gets that of the new item, and may be null.
+#[derive(Default)]
+pub struct TasselDescription {
+    pub(crate) description: Description,
+    /// Those of the files that it was read from.
+    pub(crate) warnings: Vec<String>,
+}
+
+/// The kinds of `TasselShape`.
+#[repr(u32)]
+pub enum TasselShapeKind {
+    /// Around `start`.
+    Sphere = 0,
+    /// Around the line from `start` to `end`.
+    Capsule = 1,
+    /// Through `start`, with `end` as its normal, which points to the free side.
+    Plane = 2,
+}
+
+/// A collider's shape, in its own space.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TasselShape {
+    /// A `TasselShapeKind`.
+    pub kind: u32,
+    /// A centre, an end, or a point of a plane.
+    pub start: [f32; 3],
+    /// The other end, or a normal.
+    pub end: [f32; 3],
+    /// In metres.
+    pub radius: f32,
+}
+
+impl Mirror<Shape> for TasselShape {
+    fn of(shape: &Shape) -> Self {
+        let (kind, start, end, radius) = match *shape {
+            Shape::Sphere { center, radius } => (TasselShapeKind::Sphere as u32, center, center, radius),
+            Shape::Capsule { start, end, radius } => (TasselShapeKind::Capsule as u32, start, end, radius),
+            Shape::Plane { point, normal } => (TasselShapeKind::Plane as u32, point, normal, 0.0),
+            _ => (TASSEL_NONE, [0.0; 3], [0.0; 3], 0.0),
+        };
+        Self { kind, start, end, radius }
+    }
+
+    fn apply(self, shape: &mut Shape) -> Result {
+        let Self { kind, start, end, radius } = self;
+        let all = [
+            (TasselShapeKind::Sphere as u32, Shape::Sphere { center: start, radius }),
+            (TasselShapeKind::Capsule as u32, Shape::Capsule { start, end, radius }),
+            (TasselShapeKind::Plane as u32, Shape::Plane { point: start, normal: end }),
+        ];
+        choose(kind, "TasselShapeKind", all).map(|chosen| *shape = chosen)
+    }
+}
+
+pub(crate) const POINT: Shape = Shape::Sphere { center: [0.0; 3], radius: 0.0 };
+
+/// A shape that moves with a node.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TasselCollider {
+    /// The struct's sizeof.
+    pub size: u32,
+    /// The node that carries it.
+    pub node: u32,
+    /// Default a sphere of radius 0.
+    pub shape: TasselShape,
+    /// Keeps bones inside a sphere or capsule. Default 0.
+    pub inside: u32,
+    /// Tests only a PhysBone's tail. Default 0.
+    pub bones_as_spheres: u32,
+    /// Default 1.
+    pub enabled: u32,
+}
+
+mirror!(TasselCollider => Collider { node, shape, inside, bones_as_spheres, enabled });
+
+/// One of an avatar's hands.
+#[repr(u32)]
+pub enum TasselHand {
+    /// Its own left.
+    Left = 0,
+    /// Its own right.
+    Right = 1,
+}
+
+choices!(TasselHand => Hand { Left, Right });
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_collider_default(out: *mut TasselCollider, size: usize) -> TasselStatus {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { write(out, size, || Ok(Collider::new(0, POINT))) }
+}
+
+/// Makes an empty description.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_new(
+    out: Option<&mut MaybeUninit<Option<Box<TasselDescription>>>>,
+) -> TasselStatus {
+    guard(|| give_object(out, || Ok(TasselDescription::default())))
+}
+
+/// Frees a description.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_free(description: Option<Box<TasselDescription>>) {
+    free(description);
+}
+
+/// Adds a node. The parent of a top node is `TASSEL_NONE`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_description_add_node(
+    description: Option<&mut TasselDescription>,
+    name: *const c_char,
+    parent: u32,
+    rest: Option<&TasselTransform>,
+    index: Option<&mut MaybeUninit<u32>>,
+) -> TasselStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the header's rules for pointers.
+        let (description, name) = (&mut need!(description).description, unsafe { text(name, "name") }?);
+        description.add_node(name, parent.over(None)?, bytemuck::cast(*need!(rest)));
+        give_index(index, &description.nodes)
+    })
+}
+
+/// Adds a collider, which chains can then list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_description_add_collider(
+    description: Option<&mut TasselDescription>,
+    collider: *const TasselCollider,
+    index: Option<&mut MaybeUninit<u32>>,
+) -> TasselStatus {
+    guard(|| {
+        let colliders = &mut need!(description).description.colliders;
+        // SAFETY: the caller keeps the header's rules for pointers.
+        colliders.push(unsafe { read(collider, Collider::new(0, POINT)) }?);
+        give_index(index, colliders)
+    })
+}
+
+/// Adds a part to a `TasselHand`: first its palm, then any fingers. Without any, they are sized from the humanoid.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_add_hand(
+    description: Option<&mut TasselDescription>,
+    hand: u32,
+    node: u32,
+    shape: Option<&TasselShape>,
+) -> TasselStatus {
+    guard(|| {
+        let part = HandCollider::new(hand.over(Hand::Left)?, node as usize, need!(shape).over(POINT)?);
+        need!(description).description.hands.get_or_insert_default().push(part);
+        Ok(())
+    })
+}
+
+/// Says which node is a humanoid bone, by its VRM 1.0 name, such as `leftUpperArm`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_description_set_human_bone(
+    description: Option<&mut TasselDescription>,
+    bone: *const c_char,
+    node: u32,
+) -> TasselStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the header's rules for pointers.
+        let name = unsafe { text(bone, "bone") }?;
+        let bone = HumanBone::from_name(name).ok_or_else(|| invalid(format!("{name:?} is no humanoid bone")))?;
+        need!(description).description.humanoid.insert(bone, node as usize);
+        Ok(())
+    })
+}
+
+/// Adds a node that vertices are bound to. Skinning matrices come in this order.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_add_skin_joint(
+    description: Option<&mut TasselDescription>,
+    node: u32,
+    inverse_bind: Option<&TasselMatrix>,
+) -> TasselStatus {
+    guard(|| {
+        need!(description).description.skin_joints.push(SkinJoint::new(node as usize, need!(inverse_bind).rows));
+        Ok(())
+    })
+}
+
+/// Copies a caller's list of indices, which must be null or valid.
+pub(crate) unsafe fn indices(items: *const u32, count: usize, name: &str) -> Result<Vec<usize>> {
+    // SAFETY: this function's own condition.
+    Ok(unsafe { list(items, count, name) }?.iter().map(|&index| index as usize).collect())
+}

@@ -1,0 +1,69 @@
+//! Making and stepping a world.
+
+use std::mem::MaybeUninit;
+
+use tassel::{CpuOptions, Settings, Threads, World, rayon};
+
+use crate::mirror::read;
+use crate::pointers::{Buffer, give_object, need};
+use crate::settings::TasselSettings;
+use crate::status::{Result, TasselStatus, free, guard, invalid};
+use crate::transform::TasselAvatarId;
+
+/// A crowd of avatars, the colliders around them, and a clock.
+pub struct TasselWorld(pub(crate) World);
+
+/// Makes a world on the CPU. With 1 thread it runs on the caller's; otherwise it starts so many of its own, where 0 is
+/// one for each core. Results are the same bits on any number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_world_new(
+    settings: *const TasselSettings,
+    threads: u32,
+    out: Option<&mut MaybeUninit<Option<Box<TasselWorld>>>>,
+) -> TasselStatus {
+    guard(|| {
+        give_object(out, || {
+            // SAFETY: the caller keeps the header's rules for pointers.
+            let settings = unsafe { read(settings, Settings::default()) }?;
+            Ok(TasselWorld(World::on_cpu(settings, CpuOptions::on(start_threads(threads)?))?))
+        })
+    })
+}
+
+fn start_threads(count: u32) -> Result<Threads> {
+    const MOST: u32 = 1024;
+    match count {
+        1 => Ok(Threads::Caller),
+        0..=MOST => {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(count as usize).build();
+            Ok(Threads::Pool(pool.map_err(|error| invalid(format!("threads: {error}")))?.into()))
+        }
+        _ => Err(invalid(format!("threads: {count} is outside the range 0 to {MOST}"))),
+    }
+}
+
+/// Frees a world and all in it.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_world_free(world: Option<Box<TasselWorld>>) {
+    free(world);
+}
+
+/// Advances by `dt` seconds. One of zero, below zero or not finite only gives new avatars their first results.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_world_step(world: Option<&mut TasselWorld>, dt: f64) -> TasselStatus {
+    guard(|| Ok(need!(world).0.step(dt)?))
+}
+
+/// Lists the avatars.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_world_avatars(
+    world: Option<&TasselWorld>,
+    buffer: *mut TasselAvatarId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> TasselStatus {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    guard(|| {
+        unsafe { Buffer::new(buffer, capacity, count) }?.finish(need!(world).0.avatars().map(|avatar| avatar.to_bits()))
+    })
+}

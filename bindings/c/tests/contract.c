@@ -1,0 +1,180 @@
+// The rules at the top of the header, and the calls that scene.c does not make.
+// Usage: contract FILE SETUP
+#include "check.h"
+
+static TasselRig *rig;
+static TasselWorld *world;
+static TasselAvatarId avatar;
+
+static void null_pointers_are_errors(void) {
+    const TasselPlacement origin = placed_at(0);
+    TasselRig *missing = rig;
+    size_t count;
+    FAILS(tassel_world_step(NULL, 0.1), NULL_POINTER, "world");
+    FAILS(tassel_world_spawn(world, NULL, &origin, NULL, &avatar), NULL_POINTER, "rig");
+    FAILS(tassel_world_spawn(world, rig, &origin, NULL, NULL), NULL_POINTER, "out");
+    FAILS(tassel_world_set_settings(world, NULL), NULL_POINTER, "null");
+    FAILS(tassel_world_set_placements(world, &avatar, 1, NULL), NULL_POINTER, "placements");
+    FAILS(tassel_world_driven(world, &avatar, 1, NULL, 5, &count), NULL_POINTER, "buffer");
+    FAILS(tassel_world_snapshot(world, NULL, 0, NULL), NULL_POINTER, "count");
+    FAILS(tassel_rig_compile(NULL, &missing), NULL_POINTER, "description");
+    REQUIRE(missing == NULL);
+    tassel_rig_free(missing);
+    OK(tassel_world_avatars(world, NULL, 0, &count));
+    REQUIRE(count == 1);
+}
+
+static void wrong_values_and_stale_ids_are_errors(void) {
+    const TasselPlacement origin = placed_at(0);
+    const uint8_t junk[4] = {1, 2, 3, 4};
+    TasselDescription *description = describe(), *damaged;
+    TasselSettings settings;
+    TasselSpring spring;
+    TasselAvatarId gone;
+    TasselRig *broken;
+    bool asleep;
+    OK(tassel_world_spawn(world, rig, &origin, NULL, &gone));
+    FAILS(tassel_avatar_is_asleep(world, gone, &asleep), NO_RESULTS, "step");
+    OK(tassel_world_despawn(world, gone));
+    FAILS(tassel_avatar_reset(world, gone), STALE_ID, "avatar");
+    FAILS(tassel_avatar_spring(world, 0, 0, &spring, sizeof spring), STALE_ID, "avatar");
+    FAILS(tassel_grab_release(world, 1), STALE_ID, "grab");
+    FAILS(tassel_world_remove_collider(world, 1), STALE_ID, "collider");
+    FAILS(tassel_avatar_spring(world, avatar, 5, &spring, sizeof spring), INVALID, "only 1");
+    FAILS(tassel_avatar_teleport(world, avatar, &origin, 9), INVALID, "9 is no TasselTeleport");
+    FAILS(tassel_world_set_placements(world, &avatar, SIZE_MAX, &origin), INVALID, "count");
+    FAILS(tassel_avatar_restore(world, avatar, junk, 4), SNAPSHOT, "not a tassel snapshot");
+    FAILS(tassel_description_load("no such file.vrm", &damaged), FILE, "no such file.vrm");
+    FAILS(tassel_description_load_bytes(junk, 4, &damaged), FILE, "memory");
+    FAILS(tassel_description_set_human_bone(description, "\xff", 0), INVALID, "UTF-8");
+    FAILS(tassel_description_set_human_bone(description, "wing", 0), INVALID, "wing");
+    OK(tassel_world_settings(world, &settings, sizeof settings));
+    settings.substeps = 99;
+    FAILS(tassel_world_set_settings(world, &settings), INVALID, "substeps: 99 is outside the range 1 to 16");
+    OK(tassel_description_ignore_node(description, 0, 1000));
+    FAILS(tassel_rig_compile(description, &broken), INVALID, "1000");
+    tassel_description_free(description);
+}
+
+static void older_and_newer_structs_work(void) {
+    struct { uint32_t size; float tick_rate; uint32_t beyond; } older = {0, 0, 77};
+    struct { TasselSettings known; uint32_t added; } newer;
+    OK(tassel_settings_default((TasselSettings *)&older, 8));
+    REQUIRE(older.size == 8 && older.tick_rate == 60 && older.beyond == 77);
+    older.tick_rate = 90;
+    OK(tassel_world_set_settings(world, (TasselSettings *)&older));
+    OK(tassel_world_settings(world, &newer.known, sizeof newer));
+    REQUIRE(newer.known.tick_rate == 90 && newer.known.substeps == 1 && newer.added == 0);
+    newer.known.tick_rate = 60;
+    OK(tassel_world_set_settings(world, &newer.known));
+    newer.added = 1;
+    FAILS(tassel_world_set_settings(world, &newer.known), UNSUPPORTED, "later release");
+    newer.known.size = 0;
+    FAILS(tassel_world_set_settings(world, &newer.known), INVALID, "_default");
+}
+
+static void a_short_buffer_is_an_error_and_is_not_overrun(void) {
+    char name[6] = "#####";
+    size_t count;
+    FAILS(tassel_rig_node_name(rig, HEAD, name, 4, &count), BUFFER_TOO_SMALL, "needs 5");
+    REQUIRE(count == 5 && name[4] == '#');
+    OK(tassel_rig_parameter_name(rig, 0, name, sizeof name, &count));
+    REQUIRE(strcmp(name, "Tail") == 0);
+}
+
+static void whole_poses_go_in_and_come_out_in_bulk(void) {
+    const TasselPlacement there = placed_at(10);
+    TasselAvatarId both[2] = {avatar, 0};
+    TasselTransform poses[2 * NODES];
+    TasselWorldMatrix matrix;
+    TasselPoint low, high;
+    size_t count;
+    OK(tassel_world_spawn(world, rig, &there, NULL, &both[1]));
+    OK(tassel_rig_rest_pose(rig, poses, NODES, &count));
+    OK(tassel_rig_rest_pose(rig, poses + NODES, NODES, &count));
+    poses[NODES + HEAD].translation[1] = 3;
+    FAILS(tassel_world_set_poses(world, both, 2, poses, NODES), INVALID, "16 nodes");
+    OK(tassel_world_set_poses(world, both, 2, poses, 2 * NODES));
+    OK(tassel_world_step(world, 0.02));
+    memset(poses, 0, sizeof poses);
+    OK(tassel_world_poses(world, both, 2, poses, 2 * NODES, &count));
+    REQUIRE(count == 2 * NODES && poses[HEAD].translation[1] == 1 && poses[NODES + HEAD].translation[1] == 3);
+    OK(tassel_avatar_node_matrix(world, both[1], HEAD, &matrix));
+    OK(tassel_avatar_bounds(world, both[1], &low, &high));
+    REQUIRE(matrix.rows[0][3] == 10 && matrix.rows[1][3] == 3 && low.xyz[0] < 10 && high.xyz[1] == 3);
+    OK(tassel_world_debug_lines(world, both, 2, NULL, 0, &count));
+    REQUIRE(count > 100);
+}
+
+static void an_avatars_state_goes_back_to_its_snapshot(void) {
+    const TasselPoint viewer = {{1000, 0, 0}};
+    TasselDetailBudget budget;
+    TasselDetail detail;
+    TasselAvatarOptions options;
+    TasselSpring spring;
+    uint8_t saved[8192];
+    size_t size;
+    OK(tassel_avatar_snapshot(world, avatar, saved, sizeof saved, &size));
+    OK(tassel_detail_budget_default(&budget, sizeof budget));
+    OK(tassel_world_choose_detail(world, &viewer, &budget));
+    OK(tassel_avatar_options(world, avatar, &options, sizeof options));
+    options.mask = 6;
+    OK(tassel_avatar_set_options(world, avatar, &options));
+    OK(tassel_avatar_spring(world, avatar, 0, &spring, sizeof spring));
+    spring.weight = 0.5f;
+    OK(tassel_avatar_set_spring(world, avatar, 0, &spring));
+    for (int restored = 0; restored < 2; restored++) {
+        OK(tassel_avatar_detail(world, avatar, &detail, sizeof detail));
+        OK(tassel_avatar_options(world, avatar, &options, sizeof options));
+        OK(tassel_avatar_spring(world, avatar, 0, &spring, sizeof spring));
+        REQUIRE(restored ? !detail.paused && options.mask == UINT32_MAX && spring.weight == 1
+                         : detail.paused && options.mask == 6 && spring.weight == 0.5f);
+        OK(tassel_avatar_restore(world, avatar, saved, size));
+    }
+}
+
+static void a_file_takes_a_setup_and_can_be_swapped_in(const char *file, const char *setup) {
+    TasselDescription *description;
+    TasselRig *loaded;
+    TasselRigInfo info;
+    uint32_t tip, parent;
+    size_t count;
+    OK(tassel_description_load(file, &description));
+    OK(tassel_description_apply_setup(description, setup, NULL));
+    OK(tassel_rig_compile(description, &loaded));
+    OK(tassel_rig_info(loaded, &info, sizeof info));
+    OK(tassel_rig_find_node(loaded, "tip", &tip));
+    OK(tassel_rig_node_parent(loaded, tip, &parent));
+    REQUIRE(info.nodes == 4 && info.joints == 2 && info.colliders == 1 && tip == 3 && parent == 2);
+    OK(tassel_avatar_swap_rig(world, avatar, loaded));
+    OK(tassel_world_step(world, 0));
+    OK(tassel_world_driven(world, &avatar, 1, NULL, 0, &count));
+    REQUIRE(count == 2);
+    tassel_description_free(description);
+    tassel_rig_free(loaded);
+}
+
+int main(int argc, char **argv) {
+    const TasselPlacement origin = placed_at(0);
+    TasselDescription *description = describe();
+    TasselSettings settings;
+    REQUIRE(argc == 3 && strchr(tassel_version(), '.') && strcmp(tassel_last_error(), "") == 0);
+    OK(tassel_rig_compile(description, &rig));
+    OK(tassel_settings_default(&settings, sizeof settings));
+    OK(tassel_world_new(&settings, 1, &world));
+    OK(tassel_world_spawn(world, rig, &origin, NULL, &avatar));
+    OK(tassel_world_step(world, 0));
+
+    null_pointers_are_errors();
+    wrong_values_and_stale_ids_are_errors();
+    older_and_newer_structs_work();
+    a_short_buffer_is_an_error_and_is_not_overrun();
+    whole_poses_go_in_and_come_out_in_bulk();
+    an_avatars_state_goes_back_to_its_snapshot();
+    a_file_takes_a_setup_and_can_be_swapped_in(argv[1], argv[2]);
+
+    tassel_world_free(world);
+    tassel_rig_free(rig);
+    tassel_description_free(description);
+    return 0;
+}
