@@ -1,0 +1,85 @@
+//! What a world allocates. The counter sees one thread, so these worlds run on the caller's.
+
+mod common;
+mod playground;
+
+use allocation_counter::measure;
+use common::{Backend, backends};
+use playground::chaos::Chaos;
+use playground::doll::Wardrobe;
+use playground::show::{self, ACT, ROLES, Show};
+use tassel::{DetailBudget, Settings};
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    let (mut world, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
+    let mut show = Show::open(&mut world, &wardrobe, 0..2 * ROLES);
+    let (mut events, mut driven) = (0, 0);
+    // Buffers grow to their largest in the first acts.
+    for frame in 0..3 * ACT {
+        show.cue(&mut world, &wardrobe);
+        let allocations = measure(|| {
+            show.dance(&mut world);
+            show.step(&mut world);
+            world.skinning_matrices(show.dolls[0]).unwrap();
+            let results = world.wait().unwrap();
+            events += results.events().len();
+            for &doll in &show.dolls {
+                driven +=
+                    results.driven(doll).unwrap().chain(results.pose(doll).unwrap().enumerate()).fold(0, |n, _| n + 1);
+                results.parameters(doll).unwrap().for_each(drop);
+                results.node_matrix(doll, 2).unwrap();
+            }
+        });
+        assert!(frame < 2 * ACT || allocations.count_total == 0, "frame {frame}: {allocations:?}");
+    }
+    assert!(events > 1000 && driven > 1000);
+}
+
+#[test]
+fn choosing_the_same_levels_of_detail_allocates_nothing() {
+    let (mut world, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
+    Show::open(&mut world, &wardrobe, 0..4 * ROLES);
+    let mut choose = || world.choose_detail([0.0; 3], &DetailBudget::new(100)).unwrap();
+    choose();
+    assert_eq!(measure(choose).count_total, 0);
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn each_further_dancer_takes_at_most_48_kb() {
+    let Some(file) = common::corpus("synthetic/dancer.vrm") else { return };
+    let rig = tassel::Rig::compile(&tassel::import::load(file).unwrap().description).unwrap();
+    let mut world = Backend::Cpu.world(Settings::default());
+    let mut add = |count| {
+        (0..count).for_each(|_| _ = world.spawn(&rig, tassel::Placement::IDENTITY).unwrap());
+        world.step(playground::TICK).unwrap();
+    };
+    add(1);
+    // Just past a power of two, where tables have the most room to spare.
+    let each = measure(|| add(128)).bytes_current / 128;
+    common::notice(&format!("each further dancer.vrm takes {each} bytes"));
+    assert!(each <= 48_000);
+}
+
+#[test]
+fn memory_does_not_creep_under_random_operations() {
+    let wardrobe = Wardrobe::new();
+    for backend in backends() {
+        let mut world = backend.world(Settings::default());
+        let empty = world.snapshot().unwrap();
+        let mut round = |seed| {
+            let mut chaos = Chaos::new(seed);
+            for _ in 0..100 {
+                chaos.frame(&mut world, &wardrobe, 10);
+                world.wait().unwrap();
+            }
+            world.restore(&empty).unwrap();
+            world.step(0.0).unwrap();
+            world.wait().unwrap();
+        };
+        // The same thousand operations each time, so that buffers have no reason to grow after the first rounds.
+        let kept: Vec<i64> = (0..5).map(|_| measure(|| round(1)).bytes_current).collect();
+        assert!(kept[2..].iter().sum::<i64>() < 4096, "{backend:?} kept {kept:?} bytes");
+    }
+}

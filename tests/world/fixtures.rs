@@ -1,0 +1,68 @@
+//! Snapshots that an earlier build wrote must still open. Never replace one whose version has been released.
+
+use glam::Vec3;
+use tassel::{Placement, World};
+
+use crate::bench::*;
+use crate::common::{Backend, exact};
+use crate::playground::doll::{TAIL, Wardrobe};
+use crate::playground::show::{self, ROLES, Show};
+use crate::playground::{by_key, points};
+
+/// In this frame two dolls are held, one is between long ticks, one has swapped its rig, and one sleeps.
+const FRAME: u32 = 66;
+
+/// Reads a fixture. With `TASSEL_BLESS` set, one that is missing is made first.
+fn fixture(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
+    if !path.exists() && std::env::var_os("TASSEL_BLESS").is_some() {
+        std::fs::write(&path, make()).unwrap();
+    }
+    std::fs::read(path).unwrap()
+}
+
+fn all_points(world: &mut World) -> Vec<Vec3> {
+    by_key(world).into_iter().flat_map(|avatar| points(world, avatar)).collect()
+}
+
+#[track_caller]
+fn assert_within(found: &[Vec3], wanted: &[Vec3], metres: f32) {
+    assert_eq!(found.len(), wanted.len());
+    found.iter().zip(wanted).for_each(|(a, b)| assert!(a.distance(*b) < metres, "{a} is not at {b}"));
+}
+
+#[test]
+fn version_1_snapshots_open_and_replay() {
+    let (mut live, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
+    let mut show = Show::open(&mut live, &wardrobe, 0..ROLES);
+    (0..FRAME).for_each(|_| show.play(&mut live, &wardrobe));
+    let of_world = fixture("world_v1.snapshot", || live.snapshot().unwrap());
+    let of_avatar = fixture("avatar_v1.snapshot", || live.snapshot_avatar(show.dolls[2]).unwrap());
+    // Every node as it was saved, and again a frame later.
+    let stored = fixture("world_v1.points", || {
+        let saved = all_points(&mut live);
+        show.clone().play(&mut live, &wardrobe);
+        let points = [saved, all_points(&mut live)].concat();
+        points.iter().flat_map(|point| point.to_array()).flat_map(f32::to_le_bytes).collect()
+    });
+    let numbers: Vec<f32> = stored.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+    let stored: Vec<Vec3> = numbers.chunks(3).map(Vec3::from_slice).collect();
+    let (saved, later) = stored.split_at(stored.len() / 2);
+
+    on_each_backend(|backend| {
+        let (mut world, mut show) = (backend.world(exact()), show.clone());
+        wardrobe.restore(&mut world, &of_world).and(world.step(0.0)).unwrap();
+        assert_eq!(world.settings(), show::settings());
+        assert_within(&all_points(&mut world), saved, 1e-5);
+        let third = points(&mut world, show.dolls[2]);
+        show.play(&mut world, &wardrobe);
+        assert_within(&all_points(&mut world), later, 5e-4);
+        (0..60).for_each(|_| show.play(&mut world, &wardrobe));
+        assert!(all_points(&mut world).iter().all(|point| point.is_finite()));
+
+        let avatar = world.spawn(&wardrobe.dressed, Placement::IDENTITY).unwrap();
+        world.restore_avatar(avatar, &of_avatar).and(world.step(0.0)).unwrap();
+        assert_within(&points(&mut world, avatar), &third, 1e-5);
+        assert!(world.wait().unwrap().parameters(avatar).unwrap().nth(TAIL).unwrap().is_grabbed);
+    });
+}
