@@ -1,0 +1,84 @@
+//! The component that a user adds, and the one that the plugin answers with.
+
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use bevy_transform::components::Transform;
+use tassel::{AvatarId, AvatarOptions, Rig};
+
+use crate::TasselWorld;
+
+/// Makes the scene at or below this entity swing, as soon as it has spawned.
+///
+/// Clone it for each avatar that wears the same rig. Replacing it swaps the rig, and keeps the motion of what stays.
+#[derive(Component, Clone, Debug)]
+#[non_exhaustive]
+pub struct Tassel {
+    /// Its nodes are matched to entities by their `Name` and their place in the hierarchy.
+    pub rig: Rig,
+    /// The avatar's own settings.
+    pub options: AvatarOptions,
+}
+
+impl Tassel {
+    /// An avatar that wears `rig`.
+    pub fn new(rig: Rig) -> Self {
+        Self { rig, options: AvatarOptions::default() }
+    }
+
+    /// Reads the springs of the file that the scene comes from, and logs its warnings. It blocks while it reads.
+    ///
+    /// # Errors
+    /// The file is missing or damaged.
+    #[cfg(feature = "import")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        let asset = tassel::import::load(&path)?;
+        let rig = Rig::compile(&asset.description)?;
+        for warning in asset.warnings.iter().chain(rig.warnings()) {
+            log::warn!("{}: {warning}", path.as_ref().display());
+        }
+        Ok(Self::new(rig))
+    }
+}
+
+/// The plugin puts this beside a [`Tassel`] once it has found the bones.
+#[derive(Component, Debug)]
+#[component(on_remove = leave_the_world, clone_behavior = Ignore)]
+pub struct TasselAvatar {
+    pub(crate) id: AvatarId,
+    /// By node.
+    pub(crate) bones: Vec<Option<Entity>>,
+    /// The entity whose space the top nodes are in.
+    pub(crate) space: Option<Entity>,
+    /// What the last step overwrote.
+    pub(crate) swung: Vec<Swung>,
+    /// Whether one of its entities has gone, as when a scene is reloaded.
+    pub(crate) lost_a_bone: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Swung {
+    pub entity: Entity,
+    pub input: Transform,
+    pub output: Transform,
+}
+
+impl TasselAvatar {
+    /// Its id in the [`TasselWorld`].
+    pub fn id(&self) -> AvatarId {
+        self.id
+    }
+
+    /// The entity of one of its rig's nodes.
+    pub fn entity_of(&self, node: usize) -> Option<Entity> {
+        *self.bones.get(node)?
+    }
+}
+
+fn leave_the_world(mut world: DeferredWorld, context: HookContext) {
+    let id = world.get::<TasselAvatar>(context.entity).map(TasselAvatar::id);
+    if let (Some(id), Some(mut tassel)) = (id, world.get_resource_mut::<TasselWorld>()) {
+        // The user may have despawned it there already.
+        let _ = tassel.despawn(id);
+    }
+}
