@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use tassel::{CpuOptions, Settings, Threads, World, rayon};
+use tassel::{CpuOptions, Gpu, GpuOptions, Settings, Threads, World, rayon};
 
 use crate::flags;
 use crate::output::counted;
@@ -49,6 +49,7 @@ pub struct Processor {
 /// A back end that is ready to make worlds.
 pub enum Machine {
     Cpu(CpuOptions),
+    Gpu(Gpu, GpuOptions),
     Reference,
 }
 
@@ -66,7 +67,7 @@ impl Processor {
                 options.max_lanes = self.lanes;
                 Machine::Cpu(options)
             }
-            Backend::Gpu => bail!("this build has no GPU back end"),
+            Backend::Gpu => Machine::Gpu(Gpu::open()?, GpuOptions::default()),
             Backend::Reference => Machine::Reference,
         })
     }
@@ -87,6 +88,7 @@ impl Machine {
     pub fn world(&self, settings: Settings) -> Result<World> {
         Ok(match self {
             Self::Cpu(options) => World::on_cpu(settings, options.clone()),
+            Self::Gpu(gpu, options) => World::on_shared_gpu(gpu, settings, *options),
             Self::Reference => World::reference(settings),
         }?)
     }
@@ -94,6 +96,7 @@ impl Machine {
     pub fn backend(&self) -> Backend {
         match self {
             Self::Cpu(_) => Backend::Cpu,
+            Self::Gpu(..) => Backend::Gpu,
             Self::Reference => Backend::Reference,
         }
     }
@@ -110,7 +113,8 @@ impl Machine {
     }
 
     pub fn adapter(&self) -> Option<String> {
-        None
+        let Self::Gpu(gpu, _) = self else { return None };
+        Some(format!("{}, {:?}", gpu.adapter().name, gpu.adapter().backend))
     }
 }
 

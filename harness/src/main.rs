@@ -57,6 +57,8 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
+            // A usage error that only the command could see.
+            error.downcast_ref::<clap::Error>().inspect(|usage| usage.exit());
             output::error(format_args!("{error:#}"));
             ExitCode::FAILURE
         }

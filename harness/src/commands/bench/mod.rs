@@ -1,23 +1,27 @@
 //! `tassel bench`: the cost of a one-tick frame.
 
+mod device;
 mod poses;
 
 use std::io::Write;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use clap::error::ErrorKind;
+use device::{DeviceMeter, DeviceReport};
 use poses::PoseWriter;
 use serde::Serialize;
-use tassel::{Settings, Skinning};
+use tassel::{Readback, Settings, Skinning, World, wgpu};
 
-use crate::backend::Engine;
+use crate::backend::{Backend, Engine, Machine};
 use crate::crowd::{Crowd, Staging, frame_length};
 use crate::flags::{self, Cast};
 use crate::output::{self, counted};
 use crate::timings::Timings;
 
 #[derive(Args)]
+#[command(mut_arg("backend", |backend| backend.default_value_if("resident", "true", "gpu")))]
 pub struct Bench {
     #[command(flatten)]
     cast: Cast,
@@ -36,6 +40,9 @@ pub struct Bench {
     /// Have the world write skinning matrices, and time that too
     #[arg(long)]
     skinning: bool,
+    /// Time the GPU from clip times to skinning matrices, with nothing read back
+    #[arg(long)]
+    resident: bool,
     #[command(flatten)]
     engine: Engine,
     /// Print one JSON object
@@ -57,37 +64,47 @@ struct Report {
     frames: u64,
     animate: bool,
     skinning: bool,
+    resident: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     instruction_set: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     adapter: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gpu: Option<DeviceReport>,
 }
 
 impl Bench {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
+        if self.resident && self.engine.backend != Backend::Gpu {
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, "--resident is for --backend gpu alone\n").into());
+        }
         let models = self.cast.load(Settings::default())?;
         let mut settings = models[0].settings;
         settings.sleep = false;
-        let machine = self.engine.start()?;
+        let machine = self.machine()?;
         let mut world = machine.world(settings)?;
-        let skinning = if self.skinning { Skinning::Current } else { Skinning::Off };
-        let staging = Staging { skinning, animated: self.animate, ..Staging::grid(self.avatars, self.cast.spacing) };
+        let skinning = if self.skinning || self.resident { Skinning::Current } else { Skinning::Off };
+        let animated = self.animate || self.resident;
+        let staging = Staging { skinning, animated, ..Staging::grid(self.avatars, self.cast.spacing) };
         let mut crowd = Crowd::spawn(&mut world, &models, staging)?;
         let joints = crowd.joints();
         ensure!(joints > 0, "{}: there is no joint to time; --setup can add springs or PhysBones", models[0].name);
 
         let mut writer = if staging.animated { None } else { Some(PoseWriter::new(&models)?) };
+        let mut meter = world.gpu().map(|gpu| DeviceMeter::new(gpu, self.resident));
         let (fps, mut timings) = (f64::from(settings.tick_rate), Timings::default());
         let progress = output::progress("timing", self.warm_up + self.frames + 1);
         for frame in 0..=self.warm_up + self.frames {
             let seconds = frame as f64 / fps;
             crowd.drive(&mut world, seconds)?;
             writer.as_mut().map_or(Ok(()), |writer| writer.write(&crowd, &mut world, seconds))?;
-            let start = Instant::now();
-            world.step(frame_length(frame, fps))?;
-            world.wait()?;
-            if frame > self.warm_up {
-                timings.push(start.elapsed());
+            let (dt, is_timed) = (frame_length(frame, fps), frame > self.warm_up);
+            let elapsed = match &mut meter {
+                Some(meter) => meter.frame(&mut world, dt, is_timed)?,
+                None => time_frame(&mut world, dt)?,
+            };
+            if is_timed {
+                timings.push(elapsed);
             }
             progress.inc(1);
         }
@@ -105,8 +122,10 @@ impl Bench {
             frames: self.frames,
             animate: staging.animated,
             skinning: skinning != Skinning::Off,
+            resident: self.resident,
             instruction_set: machine.instruction_set(),
             adapter: machine.adapter(),
+            gpu: meter.map(|meter| meter.report()),
         };
         if self.json {
             return output::json(out, &report);
@@ -115,6 +134,22 @@ impl Bench {
         writeln!(out, "back end  {machine}")?;
         report.write_times(out)
     }
+
+    fn machine(&self) -> Result<Machine> {
+        let mut machine = self.engine.start()?;
+        if let Machine::Gpu(gpu, options) = &mut machine {
+            options.readback = if self.resident { Readback::Nothing } else { Readback::Poses };
+            options.timestamps = gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        }
+        Ok(machine)
+    }
+}
+
+fn time_frame(world: &mut World, dt: f64) -> Result<Duration> {
+    let start = Instant::now();
+    world.step(dt)?;
+    world.wait()?;
+    Ok(start.elapsed())
 }
 
 impl Report {
@@ -124,6 +159,7 @@ impl Report {
         let timed: Vec<&str> = parts.into_iter().filter_map(|(is_timed, part)| is_timed.then_some(part)).collect();
         writeln!(out, "timed     {}, over {}", timed.join(", "), counted(self.frames as usize, "frame"))?;
         writeln!(out, "frame     {frame_ms:.4} ms median, from {fastest:.4} to {slowest:.4}")?;
-        Ok(writeln!(out, "joint     {:.2} ns", self.ns_per_joint)?)
+        writeln!(out, "joint     {:.2} ns", self.ns_per_joint)?;
+        self.gpu.as_ref().map_or(Ok(()), |gpu| gpu.write(out))
     }
 }

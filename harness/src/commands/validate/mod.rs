@@ -83,7 +83,10 @@ impl Validate {
         };
         let mut candidates = Vec::new();
         for backend in self.only.map_or(vec![Backend::Cpu, Backend::Gpu], |only| vec![only]) {
-            let machine = self.processor.start(backend).context("validate needs a GPU, unless it has --only cpu")?;
+            let machine = self
+                .processor
+                .start(backend)
+                .with_context(|| format!("cannot validate the {} back end (--only picks one)", backend.name()))?;
             let (guided, free) = (take(&machine)?, take(&machine)?);
             candidates.push(Candidate { machine, guided, free, comparison: Comparison::default() });
         }
