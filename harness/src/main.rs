@@ -8,6 +8,7 @@ mod flags;
 mod memory;
 mod model;
 mod output;
+mod render;
 mod skeleton;
 mod timings;
 
@@ -37,6 +38,8 @@ enum Command {
     Validate(validate::Validate),
     /// Time a crowd
     Bench(bench::Bench),
+    /// Draw a picture or an animation on the GPU
+    Render(commands::render::Render),
     /// Write the file again, with the simulated motion as its first clip
     Bake(bake::Bake),
 }
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Command::Trace(command) => command.run(&mut out),
         Command::Validate(command) => command.run(&mut out),
         Command::Bench(command) => command.run(&mut out),
+        Command::Render(command) => command.run(&mut out),
         Command::Bake(command) => command.run(&mut out),
     };
     let flushed = out.flush();

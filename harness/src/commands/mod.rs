@@ -3,6 +3,7 @@
 pub mod bake;
 pub mod bench;
 pub mod inspect;
+pub mod render;
 pub mod run;
 pub mod trace;
 pub mod validate;

@@ -1,0 +1,66 @@
+//! What the mouse and the keys do.
+
+use glam::Vec2;
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+
+use crate::Result;
+use crate::view::{TITLE, View};
+
+#[derive(Default)]
+pub struct Controls {
+    /// From −1 to 1 across the window, with Y up.
+    pointer: Vec2,
+    is_dragging: bool,
+    has_shift: bool,
+}
+
+impl Controls {
+    pub fn handle(&mut self, event: &WindowEvent, view: &mut View) -> Result<()> {
+        let View { window, stage, camera, shows_lines, .. } = view;
+        match event {
+            WindowEvent::ModifiersChanged(modifiers) => self.has_shift = modifiers.state().shift_key(),
+            WindowEvent::CursorMoved { position, .. } => {
+                let size = window.inner_size().cast::<f32>();
+                let share =
+                    Vec2::new(position.x as f32 / size.width.max(1.0), position.y as f32 / size.height.max(1.0));
+                let before = std::mem::replace(&mut self.pointer, (2.0 * share - 1.0) * Vec2::new(1.0, -1.0));
+                if !stage.drag(camera, self.pointer)? && self.is_dragging {
+                    camera.yaw -= 2.0 * (self.pointer.x - before.x);
+                    camera.pitch = (camera.pitch - (self.pointer.y - before.y)).clamp(-1.5, 1.5);
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                self.is_dragging = state.is_pressed();
+                stage.let_go(self.has_shift)?;
+                let grabs = self.is_dragging && *button == MouseButton::Left;
+                let held = if grabs { stage.grab(camera, self.pointer)? } else { None };
+                window.set_title(&held.map_or(TITLE.into(), |name| format!("{TITLE}: holding {name}")));
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                let lines = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => *lines,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / 40.0,
+                };
+                camera.distance = (camera.distance * 0.9_f32.powf(lines)).clamp(1e-3, 1e4);
+            }
+            _ => match pressed_key(event) {
+                Some(KeyCode::KeyD) => *shows_lines = !*shows_lines,
+                Some(KeyCode::KeyR) => stage.world.release_poses(stage.avatar, None)?,
+                Some(KeyCode::Space) => stage.is_paused = !stage.is_paused,
+                _ => {}
+            },
+        }
+        Ok(())
+    }
+}
+
+pub fn asks_to_quit(event: &WindowEvent) -> bool {
+    matches!(event, WindowEvent::CloseRequested) || pressed_key(event) == Some(KeyCode::Escape)
+}
+
+fn pressed_key(event: &WindowEvent) -> Option<KeyCode> {
+    let WindowEvent::KeyboardInput { event, .. } = event else { return None };
+    let KeyEvent { physical_key: PhysicalKey::Code(code), repeat: false, state, .. } = event else { return None };
+    state.is_pressed().then_some(*code)
+}

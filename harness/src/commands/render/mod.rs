@@ -1,0 +1,159 @@
+//! `tassel render`: a picture or an animation, drawn from the matrices that a GPU world keeps on its device.
+
+mod canvas;
+mod film;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail, ensure};
+use canvas::Canvas;
+use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use film::Film;
+use tassel::import::mesh::{self, Mesh};
+use tassel::pose::Animation;
+use tassel::procedural::Chains;
+use tassel::{Gpu, GpuOptions, Readback, Rig, Skinning, World, wgpu};
+
+use super::trace::exact_settings;
+use crate::crowd::{Crowd, Staging};
+use crate::flags::{self, Extras};
+use crate::model::{Idle, Model, Source};
+use crate::output;
+use crate::render::{self, Bounds, Camera, Extent, Renderer, Shot};
+
+const FPS: u64 = 60;
+
+#[derive(Args)]
+pub struct Render {
+    /// An avatar file [default: the built-in avatar]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    extras: Extras,
+    /// A .png of the last frame, or a .gif of every other frame
+    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(Film::parse))]
+    output: Film,
+    /// The last frame, at 60 a second; frame 0 is the spawn
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = flags::frames(0))]
+    frames: u64,
+    /// How many avatars, each at its own phase
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = flags::avatars())]
+    avatars: u64,
+    /// Metres between avatars, which stand on a square grid
+    #[arg(long, value_name = "METRES", default_value_t = 1.5, value_parser = flags::number(0.0..=10_000.0))]
+    spacing: f64,
+    /// In pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "800x600", value_parser = size)]
+    size: [u32; 2],
+    /// How far round from the front the camera stands
+    #[arg(long, value_name = "DEGREES", default_value_t = 25.0, allow_negative_numbers = true)]
+    #[arg(value_parser = flags::number(-360.0..=360.0))]
+    turn: f64,
+    /// Draw bones, radii, limits and colliders over the picture
+    #[arg(long)]
+    debug: bool,
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).ok_or("expected a size such as 800x600")?;
+    let side = |side: &str| flags::whole(1..=4096)(side).map(|side| side as u32);
+    Ok([side(width)?, side(height)?])
+}
+
+impl Render {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let (models, mesh) = self.load()?;
+        let gpu = Gpu::open()?;
+        let device = gpu.device();
+        let largest = size_of_val(&mesh.vertices[..]).max(size_of_val(&mesh.indices[..])) as u64;
+        ensure!(largest <= device.limits().max_buffer_size, "{}: its meshes do not fit on the GPU", models[0].name);
+        // Outside a scope, wgpu panics on an error.
+        let scopes =
+            [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory].map(|f| device.push_error_scope(f));
+        let bytes = self.shoot(&gpu, &models, &mesh);
+        if let Some(error) =
+            scopes.into_iter().rev().map(|scope| pollster::block_on(scope.pop())).fold(None, Option::or)
+        {
+            bail!("{}: the GPU cannot draw it: {error}", models[0].name);
+        }
+        let path = self.output.path.display();
+        std::fs::write(&self.output.path, bytes?).with_context(|| format!("{path}: cannot be written"))?;
+        let ([width, height], avatars) = (self.size, output::counted(self.avatars as usize, "avatar"));
+        Ok(writeln!(out, "{path}: {width}x{height}, {avatars}, drawn on {}", gpu.adapter().name)?)
+    }
+
+    /// The model, with the skin joints that its mesh needs.
+    fn load(&self) -> Result<([Rc<Model>; 1], Mesh)> {
+        let (mut source, mut mesh) = (Source::built_in(0, Chains::Springs), Mesh::default());
+        if let Some(file) = &self.file {
+            source = Source::read(file, false)?;
+            ensure!(!source.description.nodes.is_empty(), "{}: there are no nodes to draw", source.name);
+            mesh = mesh::load(file, &mut source.description, &Default::default())?;
+            source.warnings.append(&mut mesh.warnings);
+        }
+        let mut model = Model::all(vec![source], &self.extras, exact_settings(), Idle::Moves)?.remove(0);
+        if let Some(model) = Rc::get_mut(&mut model).filter(|_| mesh.indices.is_empty()) {
+            let description;
+            (mesh, description) = render::mannequin(&model.rig);
+            model.rig = Rig::compile(&description)?;
+            if let Some(animation) = &mut model.animation {
+                *animation = Animation::compile(&model.rig, &model.animator)?;
+            }
+        }
+        Ok(([model], mesh))
+    }
+
+    fn staging(&self) -> Staging {
+        Staging { skinning: Skinning::Current, ..Staging::grid(self.avatars, self.spacing) }
+    }
+
+    /// The camera and the floor. A rehearsal on the CPU finds all the room that the pictures need.
+    fn frame_subject(&self, models: &[Rc<Model>], mesh: &Mesh) -> Result<(Camera, f32)> {
+        let (mut world, extent) = (World::new(models[0].settings)?, Extent::of(mesh));
+        let mut crowd = Crowd::spawn(&mut world, models, self.staging())?;
+        let (mut subjects, mut floor) = (vec![Bounds::EMPTY; crowd.members.len()], 0.0);
+        for frame in output::progress("framing", self.frames + 1).wrap_iter(0..=self.frames) {
+            crowd.advance(&mut world, frame, FPS as f64)?;
+            if frame == 0 {
+                floor = extent.in_world(&mut world, crowd.members[0].id)?.floor();
+            }
+            if self.output.shows(frame, self.frames) {
+                for (subject, member) in subjects.iter_mut().zip(&crowd.members) {
+                    let Bounds(low, high) = extent.in_world(&mut world, member.id)?;
+                    *subject = subject.with(low).with(high);
+                }
+            }
+        }
+        let yaw = render::front_yaw(models[0].rig.description()) + self.turn.to_radians() as f32;
+        // From higher up, the back rows of a crowd show.
+        let pitch = if self.avatars > 1 { 0.45 } else { 0.15 };
+        Ok((Camera::framing(&subjects, yaw, pitch, self.size[0] as f32 / self.size[1] as f32), floor))
+    }
+
+    fn shoot(&self, gpu: &Gpu, models: &[Rc<Model>], mesh: &Mesh) -> Result<Vec<u8>> {
+        let (camera, floor) = self.frame_subject(models, mesh)?;
+        let readback = if self.debug { Readback::Poses } else { Readback::Nothing };
+        let mut world = World::on_shared_gpu(gpu, models[0].settings, GpuOptions::reading(readback))?;
+        let mut crowd = Crowd::spawn(&mut world, models, self.staging())?;
+        let (device, queue, mut warnings) = (gpu.device(), gpu.queue(), Vec::new());
+        let mut renderer = Renderer::new(device, queue, Canvas::FORMAT, mesh, &mut warnings);
+        warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", models[0].name)));
+        let canvas = Canvas::new(device, self.size);
+
+        let picture = |frame| {
+            crowd.advance(&mut world, frame, FPS as f64)?;
+            if !self.output.shows(frame, self.frames) {
+                return Ok(None);
+            }
+            let lines = if self.debug { render::debug_lines(&mut world)? } else { Vec::new() };
+            let shot = Shot { camera, floor, batches: &render::batches(&world)?, lines: &lines };
+            let mut encoder = device.create_command_encoder(&Default::default());
+            renderer.draw(&mut encoder, &canvas.texture, &shot);
+            canvas.read(device, queue, encoder).map(Some)
+        };
+        let frames = output::progress("rendering", self.frames + 1).wrap_iter(0..=self.frames);
+        self.output.encode(frames.map(picture).filter_map(Result::transpose))
+    }
+}

@@ -1,0 +1,55 @@
+//! Where a skinned mesh is, without skinning each of its vertices.
+
+use std::collections::BTreeMap;
+
+use glam::{BVec3, DVec3, Vec3, Vec4};
+use tassel::import::mesh::Mesh;
+use tassel::{AvatarId, World};
+
+/// The lowest and highest corner of a box.
+#[derive(Clone, Copy)]
+pub struct Bounds(pub Vec3, pub Vec3);
+
+impl Bounds {
+    pub const EMPTY: Self = Self(Vec3::INFINITY, Vec3::NEG_INFINITY);
+
+    pub fn with(self, point: Vec3) -> Self {
+        if point.is_finite() { Self(self.0.min(point), self.1.max(point)) } else { self }
+    }
+
+    /// The height that it stands on: zero, unless its underside is far from there.
+    pub fn floor(self) -> f32 {
+        if self.0.y.abs() > 0.15 * (self.1.y - self.0.y) && self.0.y.is_finite() { self.0.y } else { 0.0 }
+    }
+
+    pub fn corners(self) -> impl Iterator<Item = Vec3> {
+        (0..8).map(move |bits| Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), self.0, self.1))
+    }
+}
+
+/// For each joint, a box round the vertices that it moves most.
+pub struct Extent(BTreeMap<usize, Bounds>);
+
+impl Extent {
+    pub fn of(mesh: &Mesh) -> Self {
+        let mut boxes = BTreeMap::new();
+        for vertex in &mesh.vertices {
+            let bounds = boxes.entry(vertex.joints[0] as usize).or_insert(Bounds::EMPTY);
+            *bounds = bounds.with(vertex.position.into());
+        }
+        Self(boxes)
+    }
+
+    /// A box round an avatar's mesh after the last step. On a GPU this waits for the device.
+    pub fn in_world(&self, world: &mut World, avatar: AvatarId) -> tassel::Result<Bounds> {
+        let placement = world.placement(avatar)?;
+        let matrices = world.skinning_matrices(avatar)?;
+        let corners = self.0.iter().flat_map(|(&joint, bounds)| {
+            let rows = matrices[joint].map(Vec4::from);
+            bounds.corners().map(move |corner| rows.map(|row| f64::from(row.dot(corner.extend(1.0)))))
+        });
+        Ok(corners
+            .map(|corner| DVec3::from(placement.transform_point(corner)).as_vec3())
+            .fold(Bounds::EMPTY, Bounds::with))
+    }
+}

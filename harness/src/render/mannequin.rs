@@ -1,0 +1,133 @@
+//! A mesh of bones and colliders, for a model that has no mesh of its own.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Affine3A, Mat4, Quat, Vec3};
+use tassel::Rig;
+use tassel::description::{Description, HumanBone, Shape, SkinJoint};
+use tassel::import::mesh::{Alpha, Material, Mesh, Part, Vertex};
+
+const BONE: [f32; 4] = [0.25, 0.28, 0.36, 1.0];
+const COLLIDER: [f32; 4] = [0.8, 0.72, 0.62, 1.0];
+/// Planes and shapes that hold bones inside would hide them.
+const CLEAR_COLLIDER: [f32; 4] = [0.2, 0.4, 0.9, 0.2];
+/// For the chains that hang from one node.
+const CHAINS: [[f32; 4]; 4] =
+    [[0.9, 0.2, 0.05, 1.0], [0.03, 0.4, 0.6, 1.0], [0.7, 0.06, 0.25, 1.0], [0.9, 0.55, 0.04, 1.0]];
+
+/// The mesh for `rig`, and its description with the skin joints that the mesh needs. Compile that in its place.
+pub fn mannequin(rig: &Rig) -> (Mesh, Description) {
+    let mut description = rig.description().clone();
+    let worlds: Vec<Affine3A> = (0..description.nodes.len()).map(|node| rest_world(&description, node)).collect();
+    // Shapes are built where they stand at rest, which is where radii are metres.
+    let inverse_bind = |(node, world): (usize, &Affine3A)| {
+        let rows = Mat4::from(Some(world.inverse()).filter(Affine3A::is_finite).unwrap_or_default()).transpose();
+        SkinJoint::new(node, [rows.x_axis, rows.y_axis, rows.z_axis].map(Into::into))
+    };
+    let first_joint = description.skin_joints.len() as u32;
+    description.skin_joints.extend(worlds.iter().enumerate().map(inverse_bind));
+
+    let at = |node: usize, local: [f32; 3]| worlds[node].transform_point3(local.into());
+    let tails: Vec<(usize, Vec3)> = rig.joints().map(|(node, tail)| (node, at(node, tail))).collect();
+    let places = (0..worlds.len()).map(|node| at(node, [0.0; 3])).chain(tails.iter().map(|&(_, tail)| tail));
+    let (low, high) = places.fold((Vec3::MAX, Vec3::MIN), |(low, high), place| (low.min(place), high.max(place)));
+    let size = if low.distance(high).is_normal() { low.distance(high) } else { 1.0 };
+
+    let mut mesh = Mesh::default();
+    let mut swings = vec![false; worlds.len()];
+    tails.iter().for_each(|&(node, _)| swings[node] = true);
+    let mut anchors = Vec::new();
+    for &(node, tail) in &tails {
+        let anchor = lineage(&description, node).find(|&above| !swings[above]);
+        let group = anchors.iter().position(|&known| known == anchor).unwrap_or_else(|| {
+            anchors.push(anchor);
+            anchors.len() - 1
+        });
+        capsule(&mut mesh, node, [at(node, [0.0; 3]), tail], [0.008 * size, 0.005 * size], CHAINS[group % 4], 8);
+    }
+    let hips = description.humanoid.get(HumanBone::Hips);
+    let above_hips: Vec<usize> = hips.into_iter().flat_map(|hips| lineage(&description, hips).skip(1)).collect();
+    for (child, node) in description.nodes.iter().enumerate() {
+        let parent = node.parent.unwrap_or(child);
+        let ends = [parent, child].map(|node| at(node, [0.0; 3]));
+        let radius = (0.15 * ends[0].distance(ends[1])).clamp(0.002 * size, 0.01 * size);
+        if !swings[parent] && !swings[child] && !above_hips.contains(&parent) {
+            capsule(&mut mesh, parent, ends, [radius, 0.5 * radius], BONE, 8);
+        }
+    }
+    for is_clear in [false, true] {
+        let start = mesh.parts.last().map_or(0, |part| part.indices.end);
+        for collider in description.colliders.iter().filter(|collider| collider.enabled) {
+            let (node, color) = (collider.node, if is_clear { CLEAR_COLLIDER } else { COLLIDER });
+            let (ends, radius) = match collider.shape {
+                Shape::Sphere { center, radius } if collider.inside == is_clear => ([center; 2], radius),
+                Shape::Capsule { start, end, radius } if collider.inside == is_clear => ([start, end], radius),
+                Shape::Plane { point, normal } if is_clear => {
+                    let normal = worlds[node].matrix3.inverse().transpose() * Vec3::from(normal);
+                    disc(&mut mesh, node, at(node, point), normal, 0.5 * size);
+                    continue;
+                }
+                _ => continue,
+            };
+            capsule(&mut mesh, node, ends.map(|end| at(node, end)), [radius; 2], color, 24);
+        }
+        let mut material = Material::default();
+        material.alpha = if is_clear { Alpha::Blend } else { Alpha::Opaque };
+        mesh.parts.push(Part::new(start..mesh.indices.len() as u32, material));
+    }
+    mesh.vertices.iter_mut().for_each(|vertex| vertex.joints = vertex.joints.map(|node| first_joint + node));
+    (mesh, description)
+}
+
+fn lineage(description: &Description, node: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(node), |&node| description.nodes[node].parent)
+}
+
+pub fn rest_world(description: &Description, node: usize) -> Affine3A {
+    lineage(description, node).fold(Affine3A::IDENTITY, |below, above| {
+        let rest = description.nodes[above].rest;
+        let rotation = Quat::from_array(rest.rotation).normalize();
+        Affine3A::from_scale_rotation_translation(rest.scale.into(), rotation, rest.translation.into()) * below
+    })
+}
+
+/// A ring of a shape that is turned about an axis: its centre and radius, and how far its normals tip along the axis.
+type Ring = (Vec3, f32, f32);
+
+fn capsule(mesh: &mut Mesh, node: usize, ends: [Vec3; 2], radii: [f32; 2], color: [f32; 4], sides: u32) {
+    let (axis, steps) = ((ends[1] - ends[0]).normalize_or(Vec3::Y), sides / 4);
+    let ring = |(end, step): (usize, u32)| {
+        let latitude = FRAC_PI_2 * (step as f32 / steps as f32 + end as f32 - 1.0);
+        (ends[end] + axis * radii[end] * latitude.sin(), radii[end] * latitude.cos(), latitude)
+    };
+    let rings: Vec<Ring> = (0..2).flat_map(|end| (0..=steps).map(move |step| (end, step))).map(ring).collect();
+    lathe(mesh, node, axis, &rings, color, sides);
+}
+
+fn disc(mesh: &mut Mesh, node: usize, center: Vec3, normal: Vec3, radius: f32) {
+    for axis in [normal, -normal].map(|normal| normal.normalize_or(Vec3::Y)) {
+        lathe(mesh, node, axis, &[(center, radius, FRAC_PI_2), (center, 0.0, FRAC_PI_2)], CLEAR_COLLIDER, 32);
+    }
+}
+
+fn lathe(mesh: &mut Mesh, node: usize, axis: Vec3, rings: &[Ring], color: [f32; 4], sides: u32) {
+    let (first, across) = (mesh.vertices.len() as u32, axis.any_orthonormal_vector());
+    for &(center, radius, latitude) in rings {
+        for side in 0..sides {
+            let outward = Quat::from_axis_angle(axis, TAU * side as f32 / sides as f32) * across;
+            mesh.vertices.push(Vertex {
+                position: (center + outward * radius).into(),
+                normal: (outward * latitude.cos() + axis * latitude.sin()).into(),
+                uv: [0.0; 2],
+                color,
+                joints: [node as u32; 4],
+                weights: [1.0, 0.0, 0.0, 0.0],
+            });
+        }
+    }
+    for ring in (0..rings.len() as u32 - 1).map(|ring| first + ring * sides) {
+        for (here, next) in (0..sides).map(|side| (ring + side, ring + (side + 1) % sides)) {
+            mesh.indices.extend([here, next, next + sides, here, next + sides, here + sides]);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Draws a crowd from skinning matrices that stay on the device. It knows nothing of the command line.
+
+mod camera;
+mod crowd;
+mod extent;
+mod mannequin;
+mod model;
+mod pipelines;
+
+use bytemuck::Pod;
+pub use camera::{Camera, front_yaw};
+use crowd::{Batch, Instance, LineEnd};
+pub use crowd::{batches, debug_lines};
+pub use extent::{Bounds, Extent};
+use glam::{Vec3, Vec4};
+pub use mannequin::mannequin;
+use model::Model;
+use pipelines::{Pipelines, bind_group};
+use tassel::import::mesh::Mesh;
+use tassel::wgpu::util::DeviceExt;
+use tassel::wgpu::{self, BufferUsages, TextureFormat, TextureUsages};
+
+const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+const SAMPLES: u32 = 4;
+const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.84, g: 0.86, b: 0.9, a: 1.0 };
+const SHADOW: Vec4 = Vec4::new(0.6, 0.63, 0.7, 1.0);
+
+/// What one picture shows.
+pub struct Shot<'a> {
+    pub camera: Camera,
+    /// The height at which shadows fall.
+    pub floor: f32,
+    pub batches: &'a [Batch],
+    /// Two for each line.
+    pub lines: &'a [LineEnd],
+}
+
+pub struct Renderer {
+    device: wgpu::Device,
+    pipelines: Pipelines,
+    model: Model,
+    /// Multisampled colour and depth, at the size of the last target.
+    attachments: Option<[wgpu::TextureView; 2]>,
+}
+
+impl Renderer {
+    /// Draws `mesh`, which has triangles, into targets of the sRGB `format`.
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        format: TextureFormat,
+        mesh: &Mesh,
+        warnings: &mut Vec<String>,
+    ) -> Self {
+        let pipelines = Pipelines::new(device, format);
+        let model = Model::new(device, queue, &pipelines, mesh, warnings);
+        Self { device: device.clone(), pipelines, model, attachments: None }
+    }
+
+    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture, shot: &Shot) {
+        let [color, depth] = self.attachments_for(target);
+        let Self { device, pipelines, model, .. } = self;
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &color,
+                depth_slice: None,
+                resolve_target: Some(&target.create_view(&Default::default())),
+                ops: cleared(BACKGROUND),
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &depth,
+                depth_ops: Some(cleared(1.0)),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        let view = upload(device, &view_of(shot), BufferUsages::UNIFORM);
+        pass.set_bind_group(0, &bind_group(device, &pipelines.view_layout, &[view.as_entire_binding()]), &[]);
+        pass.set_vertex_buffer(0, model.vertices.slice(..));
+        pass.set_index_buffer(model.indices.slice(..), wgpu::IndexFormat::Uint32);
+        for (is_shadow, batch) in [true, false].into_iter().flat_map(|is| shot.batches.iter().map(move |b| (is, b))) {
+            let skinning = bind_group(device, &pipelines.skinning_layout, &[batch.matrices.as_entire_binding()]);
+            pass.set_bind_group(1, &skinning, &[]);
+            pass.set_vertex_buffer(1, upload(device, &batch.instances, BufferUsages::VERTEX).slice(..));
+            for (part, material) in &model.parts {
+                pass.set_pipeline(if is_shadow { &pipelines.shadow } else { pipelines.skin(&part.material) });
+                pass.set_bind_group(2, material, &[]);
+                pass.draw_indexed(part.indices.clone(), 0, 0..batch.instances.len() as u32);
+            }
+        }
+        pass.set_pipeline(&pipelines.line);
+        for lines in shot.lines.chunks(1 << 20) {
+            pass.set_vertex_buffer(0, upload(device, lines, BufferUsages::VERTEX).slice(..));
+            pass.draw(0..lines.len() as u32, 0..1);
+        }
+    }
+
+    fn attachments_for(&mut self, target: &wgpu::Texture) -> [wgpu::TextureView; 2] {
+        let attachment = |format| {
+            let single =
+                texture_descriptor([target.width(), target.height()], format, TextureUsages::RENDER_ATTACHMENT);
+            let texture = self.device.create_texture(&wgpu::TextureDescriptor { sample_count: SAMPLES, ..single });
+            texture.create_view(&Default::default())
+        };
+        self.attachments.take_if(|[color, _]| color.texture().size() != target.size());
+        self.attachments.get_or_insert_with(|| [target.format(), DEPTH].map(attachment)).clone()
+    }
+}
+
+/// The shader's `View`. The light is over the camera's left shoulder.
+fn view_of(shot: &Shot) -> [[f32; 4]; 7] {
+    let light = glam::Quat::from_rotation_y(shot.camera.yaw) * Vec3::new(-0.35, 1.0, 0.7).normalize();
+    let clip = shot.camera.clip_from_world();
+    [clip.x_axis, clip.y_axis, clip.z_axis, clip.w_axis, light.extend(0.0), SHADOW, Vec4::Y * shot.floor]
+        .map(Vec4::into)
+}
+
+fn cleared<T>(value: T) -> wgpu::Operations<T> {
+    wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Discard }
+}
+
+fn upload<T: Pod>(device: &wgpu::Device, items: &[T], usage: BufferUsages) -> wgpu::Buffer {
+    let contents = bytemuck::cast_slice(items);
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+}
+
+pub fn texture_descriptor(
+    [width, height]: [u32; 2],
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
+}

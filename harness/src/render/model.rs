@@ -1,0 +1,74 @@
+//! A mesh and its textures on the device.
+
+use image::DynamicImage;
+use tassel::import::mesh::{Alpha, Mesh, Part};
+use tassel::wgpu::util::DeviceExt;
+use tassel::wgpu::{self, BindingResource, BufferUsages};
+
+use super::pipelines::{Pipelines, alpha_rule, bind_group};
+use super::{texture_descriptor, upload};
+
+/// Larger images are shrunk: no picture shows more.
+const MAX_TEXTURE_SIZE: u32 = 2048;
+
+pub struct Model {
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    /// Each with its material's bind group. Blended ones come last.
+    pub parts: Vec<(Part, wgpu::BindGroup)>,
+}
+
+impl Model {
+    /// An image that cannot be decoded is white, with a warning.
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        pipelines: &Pipelines,
+        mesh: &Mesh,
+        warnings: &mut Vec<String>,
+    ) -> Self {
+        let white = texture(device, queue, image::RgbaImage::from_pixel(1, 1, [255; 4].into()).into());
+        let decode = |bytes: &Vec<u8>| match image::load_from_memory(bytes) {
+            Ok(image) => texture(device, queue, image),
+            Err(error) => {
+                warnings.push(format!("a texture is left out: {error}"));
+                white.clone()
+            }
+        };
+        let textures: Vec<_> = mesh.images.iter().map(decode).collect();
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: wgpu::AddressMode::Repeat,
+            address_mode_v: wgpu::AddressMode::Repeat,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        let bind = |part: &Part| {
+            let material = part.material;
+            let numbers = upload(device, &[material.base_color, alpha_rule(material.alpha)], BufferUsages::UNIFORM);
+            let image = BindingResource::TextureView(material.image.map_or(&white, |image| &textures[image]));
+            let resources = [numbers.as_entire_binding(), image, BindingResource::Sampler(&sampler)];
+            (part.clone(), bind_group(device, &pipelines.material_layout, &resources))
+        };
+        let mut parts: Vec<_> = mesh.parts.iter().map(bind).collect();
+        parts.sort_by_key(|(part, _)| part.material.alpha == Alpha::Blend);
+        let vertices = upload(device, &mesh.vertices, BufferUsages::VERTEX);
+        Self { vertices, indices: upload(device, &mesh.indices, BufferUsages::INDEX), parts }
+    }
+}
+
+fn texture(device: &wgpu::Device, queue: &wgpu::Queue, mut image: DynamicImage) -> wgpu::TextureView {
+    let halved = |image: &DynamicImage| image.thumbnail_exact((image.width() / 2).max(1), (image.height() / 2).max(1));
+    while image.width().max(image.height()) > MAX_TEXTURE_SIZE {
+        image = halved(&image);
+    }
+    let size = [image.width(), image.height()];
+    let mut descriptor =
+        texture_descriptor(size, wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::TEXTURE_BINDING);
+    descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
+    let levels = std::iter::successors(Some(image), |larger| Some(halved(larger)));
+    let levels: Vec<_> = levels.take(descriptor.mip_level_count as usize).map(|l| l.into_rgba8().into_raw()).collect();
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &levels.concat());
+    texture.create_view(&Default::default())
+}
