@@ -7,6 +7,8 @@ use crate::{Error, Result};
 
 /// Parsed JSON is many times the size of its text. Big avatars have about 200,000 values.
 const MAX_VALUES: usize = 2 << 20;
+/// What an object counts as, since it takes much more memory than a number.
+const OBJECT_VALUES: usize = 4;
 
 pub(super) fn unpack(bytes: &[u8]) -> Result<(Value, Option<&[u8]>)> {
     if !bytes.starts_with(b"glTF") {
@@ -75,7 +77,7 @@ fn parse(bytes: &[u8], within: &str) -> Result<Value> {
     let text = decode_text(bytes);
     // Some exporters pad the chunk with zeros instead of spaces.
     let text = text.trim_end_matches(['\0', ' ', '\x1A']);
-    if text.len() > MAX_VALUES && text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > MAX_VALUES {
+    if text.len() > MAX_VALUES / OBJECT_VALUES && text.bytes().map(values_begun_by).sum::<usize>() > MAX_VALUES {
         return Err(Error::new(format!("the JSON is over the limit of {MAX_VALUES} values")));
     }
     serde_json::from_str(text).map_err(|error| {
@@ -89,6 +91,14 @@ fn parse(bytes: &[u8], within: &str) -> Result<Value> {
         };
         Error::at(format!("{within}line {}, column {}", error.line(), error.column()), cause)
     })
+}
+
+fn values_begun_by(byte: u8) -> usize {
+    match byte {
+        b'{' => OBJECT_VALUES,
+        b',' | b'[' => 1,
+        _ => 0,
+    }
 }
 
 /// Python and C# write `NaN` and `Infinity`, which JSON lacks.
