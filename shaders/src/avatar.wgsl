@@ -1,5 +1,5 @@
 // Which avatar and lane an invocation serves, where that avatar's tables are, and how a workgroup keeps in step.
-// Barriers must be reached by every invocation, so loops that hold one run as long as any avatar of the workgroup needs.
+// Every invocation must reach a barrier, so a loop that holds one runs as long as any of the workgroup's avatars needs.
 
 const WORKGROUP_SIZE = AVATARS_PER_WORKGROUP * ROW_LANES;
 

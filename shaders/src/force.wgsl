@@ -55,7 +55,8 @@ fn carried(stored: Inertia, input: RowInput) -> Inertia {
         result.tail -= translation_of(carry) * weight;
     }
     if has_mask(input, RowMasks_carried) {
-        let moved = moved_by(stored, gather_affine(part(Parts_moves) + constants[input.links + RowLinks_carry] * AFFINE_WORDS));
+        let operation = constants[input.links + RowLinks_carry];
+        let moved = moved_by(stored, gather_affine(part(Parts_moves) + operation * AFFINE_WORDS));
         // From the carried end, so that a weight of one is exact.
         let loose = 1.0 - weight;
         result = Inertia(
@@ -72,12 +73,14 @@ fn wind(input: RowInput, to_avatar: Affine) -> vec3<f32> {
 }
 
 fn coasting(input: RowInput, inertia: Inertia) -> vec3<f32> {
-    return inertia.velocity * (read_number(input.rates + RowRates_keep) * frame_number(this_pass + Pass_velocity_scale));
+    let keep = read_number(input.rates + RowRates_keep);
+    return inertia.velocity * (keep * frame_number(this_pass + Pass_velocity_scale));
 }
 
 // From a spring's head to where its tail goes.
 fn spring(input: RowInput, to_avatar: Affine, hanging: Hanging, inertia: Inertia) -> vec3<f32> {
-    let outer = transform_vector(to_avatar, read_lane_vector(input.settings + RowSettings_gravity)) + wind(input, to_avatar);
+    let gravity = transform_vector(to_avatar, read_lane_vector(input.settings + RowSettings_gravity));
+    let outer = gravity + wind(input, to_avatar);
     let force = hanging.rest * read_number(input.settings + RowSettings_stiffness) + outer;
     return (inertia.tail - hanging.head)
         + coasting(input, inertia)

@@ -53,7 +53,8 @@ fn next_group(last: Group, all: Span, input: RowInput, reach: f32) -> Group {
         let center = transform_point(now, hand_vector(bounds + HandBounds_center));
         let widest = (reach + hands[bounds + HandBounds_radius] * largest_scale(now)) * 1.001;
         if squared(swing.head - center) < widest * widest || has_mask(input, RowMasks_continuous) {
-            group.items = parts_of(group.hand, frame[group.foreign + Foreign_second_hand], frame[group.foreign + Foreign_parts]);
+            let second_hand = frame[group.foreign + Foreign_second_hand];
+            group.items = parts_of(group.hand, second_hand, frame[group.foreign + Foreign_parts]);
         }
     }
     return group;

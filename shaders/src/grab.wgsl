@@ -34,19 +34,22 @@ fn goal_at(place: u32) -> Goal {
     if !has_grabs() {
         return Goal();
     }
-    return Goal(gather_number(goal_record(place) + RowGoal_active) > 0.0, gather_lane_vector(goal_record(place) + RowGoal_tail));
+    let goal = goal_record(place);
+    return Goal(gather_number(goal + RowGoal_active) > 0.0, gather_lane_vector(goal + RowGoal_tail));
 }
 
 fn clear_goals() {
     let places = rig_records(RigTables_places).count;
-    for (var place = constants[me.rig + RigTables_spring_rows] * ROW_LANES + me.lane; place < places; place += ROW_LANES) {
+    let first_bone = constants[me.rig + RigTables_spring_rows] * ROW_LANES;
+    for (var place = first_bone + me.lane; place < places; place += ROW_LANES) {
         scatter_number(goal_record(place) + RowGoal_active, 0.0);
     }
 }
 
 fn gather_limb(at: u32) -> Limb {
     let turns = state[at + GrabLimb_turns] != 0u;
-    return Limb(state[at + GrabLimb_place], gather_vector(at + GrabLimb_span), turns, gather_number(at + GrabLimb_stretch));
+    let stretch = gather_number(at + GrabLimb_stretch);
+    return Limb(state[at + GrabLimb_place], gather_vector(at + GrabLimb_span), turns, stretch);
 }
 
 fn limb_length(at: u32) -> f32 {
@@ -196,7 +199,8 @@ fn reach_forward(reach: Reach) -> vec3<f32> {
             let rest = rotate(rotation, shape.axis);
             let heading = rotate(rotation, normalize(limb.span));
             let fallback = rotate(rotation, perpendicular(shape.axis));
-            let turn = normalize(arc(heading, direction_or(gather_vector(at + GrabLimb_end) - head, heading), fallback));
+            let wanted = direction_or(gather_vector(at + GrabLimb_end) - head, heading);
+            let turn = normalize(arc(heading, wanted, fallback));
             let limit = new_limit(masks_at(limb.place), settings_at(limb.place), limb.place % ROW_LANES, rotation);
             let direction = apply_limit(limit, normalize(rotate(turn, rest)));
             rotation = normalize(multiply(arc(rest, direction, fallback), rotation));

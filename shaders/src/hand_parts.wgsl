@@ -23,7 +23,8 @@ fn hand_vector(word: u32) -> vec3<f32> {
 }
 
 fn hand_part(word: u32) -> HandPart {
-    return HandPart(hand_vector(word + HandPart_start), hand_vector(word + HandPart_end), hands[word + HandPart_radius]);
+    let radius = hands[word + HandPart_radius];
+    return HandPart(hand_vector(word + HandPart_start), hand_vector(word + HandPart_end), radius);
 }
 
 // A part at `time`, from 0 on the last frame to 1 on this one.

@@ -280,14 +280,15 @@ const PageHeader_jobs = 7u;
 const PageHeader_passes_per_dispatch = 8u;
 const PageHeader_sends_bones = 9u;
 
-const Job_words = 8u;
+const Job_words = 9u;
 const Job_avatar = 0u;
 const Job_flags = 1u;
 const Job_changed = 2u;
 const Job_shown = 3u;
 const Job_passes = 4u;
-const Job_input = 6u;
-const Job_output = 7u;
+const Job_repeat = 6u;
+const Job_input = 7u;
+const Job_output = 8u;
 
 const AvatarHeader_words = 9u;
 const AvatarHeader_index = 0u;

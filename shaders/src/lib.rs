@@ -45,6 +45,7 @@ pub const SOLVE: &str = compose!(
     "foreign",
     "touches",
     "grab",
+    "collide",
     "rows",
     "pass",
     "sleep",

@@ -54,7 +54,8 @@ fn lerp(start: vec3<f32>, end: vec3<f32>, share: f32) -> vec3<f32> {
 fn split(vector: vec3<f32>, fallback: vec3<f32>) -> vec4<f32> {
     let length_squared = squared(vector);
     let size = sqrt(length_squared);
-    return vec4(select(fallback, vector * (1.0 / size), length_squared > TINY_SQUARED && is_finite(length_squared)), size);
+    let usable = length_squared > TINY_SQUARED && is_finite(length_squared);
+    return vec4(select(fallback, vector * (1.0 / size), usable), size);
 }
 
 fn direction_or(vector: vec3<f32>, fallback: vec3<f32>) -> vec3<f32> {

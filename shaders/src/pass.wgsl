@@ -98,7 +98,8 @@ fn hand_of(grab: u32) -> vec3<f32> {
     let owner = frame[grab + GrabOp_owner];
     if owner != NONE {
         let word = hand_state_of(owner, frame[grab + GrabOp_palm]);
-        let palm = part_at(hand_part(word + HandState_before), hand_part(word + HandState_now), frame_number(this_pass + Pass_time));
+        let time = frame_number(this_pass + Pass_time);
+        let palm = part_at(hand_part(word + HandState_before), hand_part(word + HandState_now), time);
         point = 0.5 * (palm.start + palm.end);
     }
     return transform_point(frame_affine(grab + GrabOp_to_avatar), point);

@@ -45,7 +45,8 @@ fn shown_local(slot: u32, late: bool) -> Transform {
     let place = constants[driven + Driven_place];
     let constraint = select(NONE, constants[driven + Driven_late], late);
     if constraint != NONE || place != NONE {
-        local.rotation = gather_turn(select(part(Parts_rotations) + 4u * place, part(Parts_late) + 4u * constraint, constraint != NONE));
+        let word = select(part(Parts_rotations) + 4u * place, part(Parts_late) + 4u * constraint, constraint != NONE);
+        local.rotation = gather_turn(word);
     }
     let stretched_by = constants[driven + Driven_stretched_by];
     if stretched_by != NONE {

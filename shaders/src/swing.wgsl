@@ -122,14 +122,16 @@ fn radius_at(fraction: f32) -> f32 {
 fn along_bone(obstacle: Obstacle, fade: f32, response: Response) -> Push {
     let bone = swing.tail - swing.head;
     let fraction = nearest_fraction(swing.head, bone, obstacle.start, obstacle.axis);
-    let contact = outside_contact(from_core(obstacle, swing.head + bone * fraction), radius_at(fraction) + obstacle.radius);
+    let offset = from_core(obstacle, swing.head + bone * fraction);
+    let contact = outside_contact(offset, radius_at(fraction) + obstacle.radius);
     return levered(respond(response, contact), fraction, fade);
 }
 
 // Sweeps the tail, and of a whole bone also the point nearest to the collider's path.
 fn swept(obstacle: Obstacle, sweep: Sweep, resting: Push, whole: bool, fade: f32, response: Response) -> Push {
     let at_tail = core_path(obstacle, sweep.tail);
-    let tail_contact = swept_contact(sweep.tail - at_tail.before, swing.tail - at_tail.now, swing.radius + obstacle.radius);
+    let reach = swing.radius + obstacle.radius;
+    let tail_contact = swept_contact(sweep.tail - at_tail.before, swing.tail - at_tail.now, reach);
     let push = deepest(resting, respond(response, tail_contact));
     if !whole {
         return push;

@@ -1,6 +1,7 @@
 //! One frame's upload for one page: a job for each avatar, and what those point to.
 
 use std::mem::offset_of;
+use std::ops::Range;
 use std::slice::from_ref;
 
 use bytemuck::{Pod, cast_slice};
@@ -41,12 +42,14 @@ impl Packet {
     pub fn add(&mut self, avatar: &Avatar, resident: &mut Resident, plan: &Plan) -> u32 {
         let changed = avatar.changed | if std::mem::take(&mut resident.restage) { ALL_REGIONS } else { 0 };
         let paused = plan.passes.is_empty() && avatar.cadence.detail.paused && !plan.wakes();
+        let left_out = if plan.passes.len() > 2 { longest_repeat(plan) } else { 1..1 };
         let job = Job {
             avatar: resident.state.start,
             flags: plan.flags | if paused { JOB_PAUSED } else { 0 },
             changed: changed.into(),
             shown: plan.shown,
-            passes: self.add_passes(avatar, plan),
+            repeat: ((left_out.start - 1) << 16 | left_out.len()) as u32,
+            passes: self.add_passes(avatar, plan, left_out),
             input: self.add_input(avatar, changed),
             output: self.output_words as u32,
         };
@@ -75,12 +78,13 @@ impl Packet {
     }
 
     #[inline]
-    fn add_passes(&mut self, avatar: &Avatar, plan: &Plan) -> Section {
+    fn add_passes(&mut self, avatar: &Avatar, plan: &Plan, left_out: Range<usize>) -> Section {
         let start = self.words.len();
-        self.words.extend_from_slice(cast_slice(&plan.passes));
+        let sent = || plan.passes.iter().take(left_out.start).chain(plan.passes.iter().skip(left_out.end));
+        sent().for_each(|pass| self.words.extend_from_slice(cast_slice(from_ref(pass))));
         if !(plan.foreign.is_empty() && plan.grabs.is_empty()) {
             let sweeps = avatar.tuning.any.continuous != 0;
-            for (index, pass) in plan.passes.iter().enumerate() {
+            for (index, pass) in sent().enumerate() {
                 let first = self.words.len();
                 plan.foreign[pass.foreign.range()].iter().for_each(|foreign| self.add_foreign(foreign, sweeps));
                 let middle = self.words.len();
@@ -118,4 +122,21 @@ impl Packet {
         }
         start
     }
+}
+
+/// The longest run of passes that do just what the one before them does.
+fn longest_repeat(plan: &Plan) -> Range<usize> {
+    let alike = |a: &Pass, b: &Pass| {
+        Pass { foreign: b.foreign, grabs: b.grabs, ..*a } == *b
+            && plan.foreign[a.foreign.range()] == plan.foreign[b.foreign.range()]
+            && plan.grabs[a.grabs.range()] == plan.grabs[b.grabs.range()]
+    };
+    let (mut longest, mut start) = (1..1, 0);
+    for run in plan.passes.chunk_by(alike) {
+        if run.len() - 1 > longest.len() {
+            longest = start + 1..start + run.len();
+        }
+        start += run.len();
+    }
+    longest
 }

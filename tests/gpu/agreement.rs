@@ -90,15 +90,16 @@ fn last_frames_matrices_follow_this_frames_until_both_stand_still() {
 }
 
 #[test]
-fn a_long_warm_up_is_spread_over_dispatches_and_loses_no_tick() {
+fn a_long_warm_up_is_sent_briefly_and_spread_over_dispatches_and_loses_no_tick() {
     let (_, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
     let [mut cpu, mut gpu] = [Backend::Cpu, Backend::Gpu].map(|backend| {
         let mut crowd = Crowd::new(backend.world(crate::common::exact())).with(&dancer, 2);
+        crowd.run(1);
         crowd.world.warm_up(crowd.avatars[1], 600).unwrap();
         crowd.run(1);
         crowd
     });
-    assert!(gpu.statistics().dispatches > 3);
+    assert!(gpu.statistics().dispatches > 3 && gpu.statistics().bytes_uploaded < 2000, "{:?}", gpu.statistics());
     assert_eq!(gpu.world.wait().unwrap().statistics(), cpu.world.wait().unwrap().statistics());
     let error = difference(&gpu.matrices(), &cpu.matrices());
     assert!(error < ONE_TICK, "{error}");

@@ -20,7 +20,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     let most_steps = workgroup_most(select(0u, rig_records(RigTables_steps).count, count > 0u));
     for (var index = 0u; index < most_passes; index++) {
         let runs = index < count;
-        this_pass = select(0u, frame[me.job + Job_passes + Section_start] + (done + index) * Pass_words, runs);
+        this_pass = select(0u, pass_record(done + index), runs);
         run_pass(runs, most_steps);
         let ticked = runs && frame[this_pass + Pass_mode] == MODE_TICK;
         ticks += u32(ticked);
@@ -31,4 +31,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
         state[me.progress + Progress_ticks] += ticks;
         scatter_number(part(Parts_sleep) + Sleep_still_time, still_time);
     }
+}
+
+fn pass_record(number: u32) -> u32 {
+    let repeated = frame[me.job + Job_repeat] >> 16u;
+    let left_out = min(frame[me.job + Job_repeat] & 0xffffu, number - min(number, repeated));
+    return frame[me.job + Job_passes + Section_start] + (number - left_out) * Pass_words;
 }

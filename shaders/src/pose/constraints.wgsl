@@ -74,7 +74,8 @@ fn source_in_parent(program: u32, row: u32, pose: u32, lane: u32) -> vec3<f32> {
         let entry = down.start + index * RouteStep_words;
         if has_lane(constants[entry + RouteStep_lanes], lane) {
             let node = pose + constants[entry + RouteStep_nodes + lane];
-            point = rotate(inverse(rotation_of(node)), point - gather_vector(node)) * reciprocal(gather_vector(node + SCALE_WORD));
+            let unscale = reciprocal(gather_vector(node + SCALE_WORD));
+            point = rotate(inverse(rotation_of(node)), point - gather_vector(node)) * unscale;
         }
     }
     return point;

@@ -12,9 +12,11 @@ fn play_layers(program: u32, controls: u32, input: u32, posed: u32, lane: u32) {
         }
         let word = constants[row + ChannelRow_values + column];
         if constants[row + ChannelRow_width] == 4u {
-            scatter_turn(posed + word, play_row(program, row, controls, column, 4u, unit_turn(gather_turn(input + word))));
+            let under = unit_turn(gather_turn(input + word));
+            scatter_turn(posed + word, play_row(program, row, controls, column, 4u, under));
         } else {
-            scatter_vector(posed + word, play_row(program, row, controls, column, 3u, vec4(gather_vector(input + word), 0.0)).xyz);
+            let under = vec4(gather_vector(input + word), 0.0);
+            scatter_vector(posed + word, play_row(program, row, controls, column, 3u, under).xyz);
         }
     }
 }
@@ -42,7 +44,8 @@ fn play_row(program: u32, row: u32, controls: u32, lane: u32, width: u32, input:
                 value += sampled * weight;
             }
         }
-        if index + 1u == passes.count || constants[layer + LayerPass_words + LayerPass_playable_control] != playable_control {
+        let next = layer + LayerPass_words;
+        if index + 1u == passes.count || constants[next + LayerPass_playable_control] != playable_control {
             value = blend(before, value, playable_weight, width);
             before = value;
         }

@@ -30,7 +30,8 @@ fn turn_about(axis: vec3<f32>, half_angle: f32) -> vec4<f32> {
 
 // Whether a squared length is neither too small nor too large to divide by. As bits, NaN is too large.
 fn has_direction(length_squared: f32) -> bool {
-    return length_squared >= POSE_TINY_SQUARED && bitcast<u32>(length_squared) < bitcast<u32>(f32(1.0 / POSE_TINY_SQUARED));
+    let largest = bitcast<u32>(f32(1.0 / POSE_TINY_SQUARED));
+    return length_squared >= POSE_TINY_SQUARED && bitcast<u32>(length_squared) < largest;
 }
 
 // Of unit length, or no turn where it has no length.

@@ -40,6 +40,8 @@ shared_structs! {
         shown: f32,
         /// Their spans count words of the frame buffer, where a `Foreign` has only the fields that it uses.
         passes: Section,
+        /// The pass that is run again, in the high half, and how many more times. Warm-ups are sent that way.
+        repeat: u32,
         /// Its layers' controls, then the regions of its input that changed.
         input: u32,
         /// Where its [`Status`] goes in the output buffer. Its measures follow, then its bones and its staged pose.
