@@ -62,7 +62,7 @@ impl Body {
         }
         let matrices = avatar.rig.program().skin.len() * avatar.options.skinning.sets();
         if self.skin.len() != matrices {
-            self.skin = vec![AFFINE_IDENTITY; matrices].into();
+            (self.skin, self.skin_moved) = (vec![AFFINE_IDENTITY; matrices].into(), false);
         }
     }
 

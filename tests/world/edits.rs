@@ -145,3 +145,18 @@ fn a_swap_keeps_the_pose() {
         }
     });
 }
+
+#[test]
+fn skinning_can_change_while_nothing_moves() {
+    use tassel::Skinning::{Current, Off, WithPrevious};
+    on_each_backend(|backend| {
+        let mut bench = Bench::new(backend, exact(), &spring());
+        for (skinning, matrices) in [(Off, None), (Current, Some(3))] {
+            bench.change_options(|options| options.skinning = WithPrevious);
+            bench.follow(2, sway);
+            bench.change_options(|options| options.skinning = skinning);
+            bench.world.step(0.0).and(bench.world.step(0.0)).unwrap();
+            assert_eq!(bench.world.skinning_matrices(bench.avatar).ok().map(<[_]>::len), matrices);
+        }
+    });
+}
