@@ -11,7 +11,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
         if has_flag(PLAN_MOVED) {
             remember_pose();
         }
-        smooth_places(frame_number(me.job + Job_shown));
+        // A sleeper shows the same bits whenever its output is written.
+        smooth_places(select(frame_number(me.job + Job_shown), 1.0, state[part(Parts_sleep) + Sleep_asleep] != 0u));
     }
     storageBarrier();
     follow_chains(shows);
