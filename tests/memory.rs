@@ -68,6 +68,8 @@ fn memory_does_not_creep_under_random_operations() {
     for backend in backends() {
         let mut world = backend.world(Settings::default());
         let empty = world.snapshot().unwrap();
+        #[cfg_attr(not(feature = "gpu"), expect(unused_mut))]
+        let mut on_device = Vec::<u64>::with_capacity(5);
         let mut round = |seed| {
             let mut chaos = Chaos::new(seed);
             for _ in 0..100 {
@@ -77,9 +79,12 @@ fn memory_does_not_creep_under_random_operations() {
             world.restore(&empty).unwrap();
             world.step(0.0).unwrap();
             world.wait().unwrap();
+            #[cfg(feature = "gpu")]
+            on_device.extend(world.gpu_statistics().map(|statistics| statistics.device_bytes));
         };
         // The same thousand operations each time, so that buffers have no reason to grow after the first rounds.
         let kept: Vec<i64> = (0..5).map(|_| measure(|| round(1)).bytes_current).collect();
         assert!(kept[2..].iter().sum::<i64>() < 4096, "{backend:?} kept {kept:?} bytes");
+        assert!(on_device.last() <= on_device.get(1), "{backend:?} kept {on_device:?} bytes on its device");
     }
 }

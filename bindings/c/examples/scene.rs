@@ -98,12 +98,14 @@ fn print_results(world: &mut World, avatars: [AvatarId; 3]) -> Result<()> {
 }
 
 fn main() -> std::result::Result<(), Box<dyn Error>> {
-    let file = std::env::args().nth(1).ok_or("usage: scene FILE")?;
+    let file = std::env::args().nth(1).ok_or("usage: scene FILE [gpu]")?;
     let (built, loaded) = (Rig::compile(&describe())?, Rig::compile(&import::load(file)?.description)?);
     let mut settings = Settings::default();
     (settings.substeps, settings.smoothing, settings.contact_events) = (2, Smoothing::Extrapolate, true);
     settings.wind[2] = 0.25;
-    let (mut world, origin) = (World::new(settings)?, Placement::IDENTITY);
+    let on_gpu = std::env::args().nth(2).is_some_and(|argument| argument == "gpu");
+    let mut world = if on_gpu { World::on_gpu(settings, GpuOptions::default()) } else { World::new(settings) }?;
+    let origin = Placement::IDENTITY;
     world
         .add_collider(WorldCollider::new(Shape::Plane { point: [0.0, 0.625, 0.0], normal: [0.0, 1.0, 0.0] }), origin)?;
     let mut options = AvatarOptions::default();

@@ -1432,6 +1432,9 @@ const char *tassel_version(void);
 // one for each core. Results are the same bits on any number.
 TasselStatus tassel_world_new(const struct TasselSettings *settings, uint32_t threads, struct TasselWorld **out);
 
+// Makes a world on a GPU device of its own. It never falls back to the CPU. Reading results waits for the device.
+TasselStatus tassel_world_new_on_gpu(const struct TasselSettings *settings, struct TasselWorld **out);
+
 // Frees a world and all in it.
 void tassel_world_free(struct TasselWorld *world);
 

@@ -30,6 +30,26 @@ pub unsafe extern "C" fn tassel_world_new(
     })
 }
 
+/// Makes a world on a GPU device of its own. It never falls back to the CPU. Reading results waits for the device.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_world_new_on_gpu(
+    settings: *const TasselSettings,
+    out: Option<&mut MaybeUninit<Option<Box<TasselWorld>>>>,
+) -> TasselStatus {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    guard(|| give_object(out, || on_gpu(unsafe { read(settings, Settings::default()) }?).map(TasselWorld)))
+}
+
+#[cfg(feature = "gpu")]
+fn on_gpu(settings: Settings) -> Result<World> {
+    Ok(World::on_gpu(settings, tassel::GpuOptions::default())?)
+}
+
+#[cfg(not(feature = "gpu"))]
+fn on_gpu(_: Settings) -> Result<World> {
+    Err(crate::status::Failure(TasselStatus::Unsupported, "this library was built without the feature `gpu`".into()))
+}
+
 fn start_threads(count: u32) -> Result<Threads> {
     const MOST: u32 = 1024;
     match count {

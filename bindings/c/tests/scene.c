@@ -1,5 +1,5 @@
 // Runs a scene and prints every result's bits. examples/scene.rs does the same through the Rust API.
-// Usage: scene THREADS FILE
+// Usage: scene THREADS|gpu FILE
 #include "check.h"
 
 static void print_floats(const void *numbers, size_t bytes) {
@@ -139,7 +139,8 @@ int main(int argc, char **argv) {
     settings.smoothing = TASSEL_SMOOTHING_EXTRAPOLATE;
     settings.wind[2] = 0.25f;
     settings.contact_events = 1;
-    OK(tassel_world_new(&settings, (uint32_t)atoi(argv[1]), &world));
+    OK(strcmp(argv[1], "gpu") == 0 ? tassel_world_new_on_gpu(&settings, &world)
+                                   : tassel_world_new(&settings, (uint32_t)atoi(argv[1]), &world));
     OK(tassel_world_collider_default(&ground, sizeof ground));
     ground.shape.kind = TASSEL_SHAPE_KIND_PLANE;
     ground.shape.start[1] = 0.625f;
