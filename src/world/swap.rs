@@ -33,7 +33,12 @@ impl World {
                 let (new_rest, old_rest, kept) =
                     (joint.rotation, old_rest.joints[kept].rotation, old_motion.joints[kept]);
                 let rebase = |turn| (Rotation(new_rest) * Rotation(old_rest).inverse() * Rotation(turn)).normalized().0;
+                // A spring cannot stretch, whatever the PhysBone before it did.
+                let length = if rig.physbone_of(joint.node).is_some() { kept } else { *joint };
                 *joint = JointMotion {
+                    stretch: length.stretch,
+                    previous_stretch: length.previous_stretch,
+                    slack: length.slack,
                     node: joint.node,
                     rotation: rebase(kept.rotation),
                     previous_rotation: rebase(kept.previous_rotation),
