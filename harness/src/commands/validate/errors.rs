@@ -8,6 +8,8 @@ pub const TAILS_PER_OUTLIER: u64 = 100_000;
 pub const WHOLE_RUN_LIMIT: f64 = 1e-3;
 pub const TAILS_PER_STRAY: u64 = 100;
 
+/// The most outliers that are kept by name.
+const NAMED_OUTLIERS: usize = 10;
 /// An error's bucket is its f32 without these bits, so buckets are under 1% wide.
 const DROPPED_BITS: u32 = 16;
 
@@ -19,6 +21,9 @@ pub struct Errors {
     pub past_whole_run_limit: u64,
     pub worst: f64,
     pub worst_place: String,
+    /// The first errors past the one-tick limit. Of a run of them, as down one chain, only the first is kept.
+    pub outliers: Vec<(f64, String)>,
+    last_was_outlier: bool,
 }
 
 impl Default for Errors {
@@ -30,6 +35,8 @@ impl Default for Errors {
             past_whole_run_limit: 0,
             worst: 0.0,
             worst_place: String::new(),
+            outliers: Vec::new(),
+            last_was_outlier: false,
         }
     }
 }
@@ -40,11 +47,15 @@ fn bucket_of(error: f64) -> usize {
 
 impl Errors {
     /// `error` is in metres, and may be infinite but not NaN.
-    pub fn add(&mut self, error: f64, place: impl FnOnce() -> String) {
+    pub fn add(&mut self, error: f64, place: impl Fn() -> String) {
         self.buckets[bucket_of(error)] += 1;
         self.count += 1;
         self.past_one_tick_limit += u64::from(error > ONE_TICK_LIMIT);
         self.past_whole_run_limit += u64::from(error > WHOLE_RUN_LIMIT);
+        let continues = std::mem::replace(&mut self.last_was_outlier, error > ONE_TICK_LIMIT);
+        if self.last_was_outlier && !continues && self.outliers.len() < NAMED_OUTLIERS {
+            self.outliers.push((error, place()));
+        }
         if error > self.worst || self.count == 1 {
             (self.worst, self.worst_place) = (error, place());
         }

@@ -52,6 +52,9 @@ impl Comparison {
         for Row { title, errors, .. } in &rows {
             writeln!(out, "  worst of {title}: {}", printable(&errors.worst_place))?;
         }
+        for (error, place) in self.one_tick.tails.outliers.iter().chain(&self.one_tick.posed.outliers) {
+            writeln!(out, "  one-tick outlier of {:.4} mm: {}", error * 1e3, printable(place))?;
+        }
         Ok(())
     }
 }

@@ -1,0 +1,73 @@
+//! `tassel inspect`.
+
+use serde_json::json;
+
+use crate::scene::Scene;
+use crate::support::{Desk, TAIL, corpus};
+
+#[test]
+fn counts_include_the_setups_and_what_is_disabled() {
+    let desk = Desk::new();
+    desk.write("off.toml", format!("{TAIL}enabled = false\n[[collider]]\nroot_transform = 'Body'\nenabled = false"));
+    let report = desk.json("inspect tail.gltf --setup off.toml");
+    assert_eq!(["nodes", "chains", "joints", "colliders"].map(|key| report[key].as_u64().unwrap()), [5, 1, 2, 1]);
+    assert_eq!(report["humanoid"], json!({}));
+    assert!(report["warnings"][0].as_str().unwrap().starts_with("not a humanoid: "));
+}
+
+#[test]
+fn names_survive_json_and_cannot_steer_a_terminal() {
+    let (desk, name) = (Desk::new(), "\"\\\n\u{1b}[2J髪");
+    Scene::tail().with(1, "name", json!(name)).clip(name, 1, "scale", 1.0, [&[1.0; 3]; 2]).save(&desk, "names");
+    desk.write("hips.toml", format!("[humanoid]\nbones = {{ hips = {} }}", json!(name)));
+    let report = desk.json("inspect names.gltf --setup hips.toml");
+    assert_eq!([&report["humanoid"]["hips"], &report["clips"][0]["name"]], [name; 2]);
+    let text = desk.run("inspect names.gltf --setup hips.toml");
+    assert!(!text.contains('\u{1b}') && text.contains("set by the setup file"), "{text}");
+}
+
+#[test]
+fn it_warns_of_a_layer_that_wipes_out_another() {
+    let desk = Desk::new();
+    Scene::tail().clip("Rise", 1, "translation", 1.0, [&[0.0; 3], &[1.0; 3]]).save(&desk, "clips");
+    desk.write("layers.toml", "[[layer]]\nclip = 'clips.gltf'");
+    assert!(desk.json("inspect clips.gltf --setup layers.toml")["warnings"].to_string().contains("wipes out"));
+}
+
+#[test]
+fn vrchats_ranks_and_limit_are_advice() {
+    let desk = Desk::new();
+    desk.write("rope.toml", "[[physbone]]\nroot_transform = 'Rope0'");
+    for (length, rank) in [(16, "Excellent"), (17, "Good"), (128, "Medium"), (256, "Poor"), (257, "Very Poor")] {
+        let node = |index: usize| {
+            let children = Vec::from_iter((index + 1 < length).then_some(index + 1));
+            json!({ "name": format!("Rope{index}"), "translation": [0, -0.01, 0], "children": children })
+        };
+        let mut scene = Scene::tail();
+        scene.json["nodes"] = (0..length).map(node).collect();
+        scene.save(&desk, "rope");
+        let advice = &desk.json("inspect rope.gltf --setup rope.toml")["vrchat"];
+        assert_eq!((&advice["transforms"], &advice["pc_rank"]), (&json!(length), &json!(rank)));
+        assert_eq!(advice["advice"].to_string().contains("VRChat allows 256"), length > 256);
+    }
+}
+
+#[test]
+fn the_benchmark_avatar_has_its_known_counts() {
+    let Some(_) = corpus("synthetic") else { return };
+    let report = Desk::new().json("inspect CORPUS/synthetic/dancer.vrm");
+    assert_eq!(["nodes", "chains", "joints", "colliders"].map(|key| report[key].as_u64().unwrap()), [211, 30, 126, 17]);
+    assert_eq!((&report["humanoid"]["leftHand"], &report["warnings"]), (&json!("leftHand"), &json!([])));
+}
+
+#[test]
+fn detection_is_explained_bone_by_bone_or_refused_with_a_reason() {
+    let (desk, Some(_)) = (Desk::new(), corpus("vrm")) else { return };
+    let [stored, detected] =
+        ["", "--detect"].map(|flag| desk.run(&format!("inspect CORPUS/vrm/godette_v0.vrm {flag}")));
+    assert!(stored.contains("stored in the file") && !detected.contains("stored in the file"));
+    assert!(detected.contains("where the legs and the spine meet") && detected.contains("Bend directions"));
+    assert!(
+        desk.run("inspect CORPUS/rigs/nonhumanoid_fox.glb").contains("Humanoid: not a humanoid: it stands on four")
+    );
+}

@@ -1,0 +1,12 @@
+//! The commands that print, run as a user runs them.
+
+mod bench;
+mod contract;
+mod corpus;
+mod cues;
+mod inspect;
+mod scene;
+mod support;
+mod top_node;
+mod trace;
+mod validate;
