@@ -23,9 +23,8 @@ impl Ahead {
     pub fn new<T>(current: &Avatar, next: &Avatar, memory: &[Lanes], before: &[T]) -> Self {
         let (program, tuning, layout) = (next.rig.program(), &*next.tuning, next.rig.state_layout());
         let body = program.slots.range(Region::Body);
-        fetch_all(&next.input.written[body.clone()]);
         fetch_all(&before[..body.len()]);
-        fetch_all(&next.input.accepted[body]);
+        fetch_input(next, false);
         fetch(address(memory) + 4 * layout.sleep, 1);
         let shared = std::ptr::eq(tuning, &*current.tuning);
         if !shared {
@@ -62,6 +61,17 @@ impl Ahead {
             fetch(rates + row * size_of::<RowRates>(), std::mem::offset_of!(RowRates, follow) / LINE);
         }
     }
+}
+
+/// Starts fetching what an avatar's frame begins with.
+#[inline(always)]
+pub fn fetch_input(avatar: &Avatar, hands: bool) {
+    let body = avatar.rig.program().slots.range(Region::Body);
+    let slots = if hands { 0 } else { body.start }..body.end;
+    if avatar.input.touched != 0 {
+        fetch_all(&avatar.input.written[slots.clone()]);
+    }
+    fetch_all(&avatar.input.accepted[slots]);
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use tassel_core::layout::{PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_STILL_HANDS};
 use tassel_core::solver::Planning;
 use tassel_core::surroundings::{Presence, Surroundings};
 
-use crate::ahead::{Ahead, fetch_all};
+use crate::ahead::{Ahead, fetch_all, fetch_input};
 use crate::body::{Body, Canvas};
 use crate::hands::Hands;
 use crate::pass::{Passes, Scratch};
@@ -75,8 +75,16 @@ impl Batch<'_> {
         hands: &mut [Hands],
         presences: &mut [Option<Presence>],
     ) {
-        for (offset, (avatar, body)) in self.avatars.iter_mut().zip(self.bodies).enumerate() {
-            let Some(avatar) = avatar else {
+        for (offset, body) in self.bodies.iter_mut().enumerate() {
+            if let [Some(next), later @ ..] = &self.avatars[offset + 1..]
+                && !body.asleep
+            {
+                fetch_all(&later[..later.len().min(1)]);
+                fetch_input(next, frame.hands);
+                fetch_all(&presences[offset + 1..][..1]);
+                fetch_all(if frame.hands { &hands[offset + 1].parts[..] } else { &[] });
+            }
+            let Some(avatar) = &mut self.avatars[offset] else {
                 presences[offset] = None;
                 continue;
             };
@@ -108,6 +116,7 @@ impl Batch<'_> {
             {
                 fetch_all(&later[..later.len().min(1)]);
                 fetch_all(&later_bodies[..later.len().min(1)]);
+                fetch_all(surroundings.presences.get(index + 1..index + 2).unwrap_or_default());
                 ahead = next_body.fetch(avatar, next);
             }
             if !frame.surrounded {

@@ -56,7 +56,7 @@ impl Obstacles {
                 continue;
             }
             let scale = largest_scale(&foreign.now);
-            for &(parts, center, radius) in &around.hands[foreign.owner as usize].bounds {
+            for &(parts, center, radius) in around.hands[foreign.owner as usize].bounds.iter().flatten() {
                 let center = transform_point(&foreign.now, center).into();
                 self.groups.push(Group { parts, center, radius: radius * scale, ..group });
             }

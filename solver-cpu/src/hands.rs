@@ -13,13 +13,13 @@ use crate::skin::walk_matrices;
 pub struct Hands {
     pub parts: Box<[HandState]>,
     /// For each hand, its parts and a ball that holds them all through the frame.
-    pub bounds: Vec<(Span, Vec3, f32)>,
+    pub bounds: [Option<(Span, Vec3, f32)>; 2],
 }
 
 impl Hands {
     pub fn new(program: &Program, parts: &[HandState]) -> Self {
         let spans = [Span::new(0, program.second_hand), Span::new(program.second_hand, parts.len())];
-        let bounds = spans.into_iter().filter(|span| !span.is_empty()).map(|span| (span, Vec3::ZERO, 0.0)).collect();
+        let bounds = spans.map(|span| (!span.is_empty()).then_some((span, Vec3::ZERO, 0.0)));
         let mut hands = Self { parts: parts.into(), bounds };
         hands.bound();
         hands
@@ -50,7 +50,7 @@ impl Hands {
 
     #[inline(always)]
     fn bound(&mut self) {
-        for (span, center, radius) in &mut self.bounds {
+        for (span, center, radius) in self.bounds.iter_mut().flatten() {
             let parts = &self.parts[span.range()];
             *center = Vec3::from(parts[0].before.start).midpoint(parts[0].now.start.into());
             let (mut farthest, mut thickest) = (0.0_f32, 0.0_f32);

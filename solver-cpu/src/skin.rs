@@ -3,8 +3,8 @@
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 use tassel_core::Transform;
-use tassel_core::layout::Walk;
-use tassel_core::math::{Affine, affine_of};
+use tassel_core::layout::{NONE, Walk};
+use tassel_core::math::{AFFINE_IDENTITY, Affine, affine_of};
 use tassel_core::rig::Program;
 
 #[inline(always)]
@@ -22,12 +22,11 @@ fn product<S: Simd>(simd: S, outer: &Affine, inner: &Affine) -> Affine {
 /// Each node of `walk` in the avatar's space.
 #[inline(always)]
 pub fn walk_matrices<S: Simd>(simd: S, walk: &[Walk], pose: &[Transform], matrices: &mut Vec<Affine>) {
-    matrices.clear();
-    matrices.extend(walk.iter().map(|entry| affine_of(&pose[entry.slot as usize])));
+    matrices.resize(matrices.len().max(walk.len()), AFFINE_IDENTITY);
     for (index, entry) in walk.iter().enumerate() {
-        if let Some(parent) = matrices.get(entry.parent as usize) {
-            matrices[index] = product(simd, parent, &matrices[index]);
-        }
+        let local = affine_of(&pose[entry.slot as usize]);
+        matrices[index] =
+            if entry.parent == NONE { local } else { product(simd, &matrices[entry.parent as usize], &local) };
     }
 }
 

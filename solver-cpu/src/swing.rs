@@ -135,16 +135,14 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
             };
         }
         let whole = PHYSBONE && !obstacle.tails_only;
+        if whole && sweep.is_none() && !(self.may_touch(obstacle) & lanes).any_true() {
+            return None;
+        }
         let (offset, reach) = (from_core(strip, obstacle, self.tail), self.radius + obstacle.radius);
         let mut fade = strip.splat(0.0);
         let mut push = if whole {
             let (fraction, middle) = self.nearest_point(obstacle);
             let middle_reach = self.radius_at(fraction) + obstacle.radius;
-            let near = offset.squared().simd_lt(reach * reach * 1.001)
-                | middle.squared().simd_lt(middle_reach * middle_reach * 1.001);
-            if sweep.is_none() && !(near & lanes).any_true() {
-                return None;
-            }
             let clearance = from_core(strip, obstacle, self.head).squared().sqrt() - self.head_radius - obstacle.radius;
             fade = saturate::<S>(clearance / (self.length * HEAD_FADE));
             let along = response.to(strip, outside_contact(strip, middle, middle_reach)).levered(strip, fraction, fade);
@@ -158,6 +156,18 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
         Some(push)
     }
 
+    /// False where the bone is wholly beyond the plane that touches the obstacle nearest to the bone's middle.
+    /// Like a probe, this errs only towards true.
+    #[inline(always)]
+    fn may_touch(&self, obstacle: &Obstacle) -> Mask<S> {
+        let half = (self.tail - self.head).times(self.strip.splat(0.5));
+        let away = from_core(self.strip, obstacle, self.head + half);
+        let reach = (at_least::<S>(self.radius, self.head_radius) + obstacle.radius).mul_add(1.001, self.length * 1e-3);
+        // The bone's least height over the core, times the length of `away`.
+        let height = away.squared() - away.dot(half).abs();
+        !(height * height.abs()).simd_gt(reach * reach * away.squared())
+    }
+
     #[inline(always)]
     fn radius_at(&self, fraction: Float<S>) -> Float<S> {
         self.head_radius + (self.radius - self.head_radius) * fraction
@@ -167,8 +177,12 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
     #[inline(always)]
     fn nearest_point(&self, obstacle: &Obstacle) -> (Float<S>, Vector<S>) {
         let (strip, bone) = (self.strip, self.tail - self.head);
-        let fraction =
-            nearest_fraction(self.head, bone, strip.splat_vector(obstacle.start), strip.splat_vector(obstacle.axis));
+        let start = strip.splat_vector(obstacle.start);
+        let fraction = if obstacle.shape == SHAPE_SPHERE {
+            saturate::<S>(-(self.head - start).dot(bone) / bone.squared())
+        } else {
+            nearest_fraction(self.head, bone, start, strip.splat_vector(obstacle.axis))
+        };
         (fraction, from_core(strip, obstacle, self.head + bone.times(fraction)))
     }
 
