@@ -52,3 +52,25 @@ pub use tassel_gpu::{Gpu, GpuOptions, GpuStatistics, GpuTimings, Readback, SkinR
 #[cfg(feature = "import")]
 pub use tassel_import as import;
 pub use world::{Commands, DetailBudget, Grabber, Input, World};
+
+/// Has the tests compile and run the manual's code.
+#[cfg(all(doctest, feature = "gpu", feature = "import"))]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => {$(
+            #[doc = include_str!($path)]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme: "../README.md",
+        formats: "../docs/formats.md",
+        gpu: "../docs/gpu.md",
+        humanoids: "../docs/humanoids.md",
+        integrating: "../docs/integrating.md",
+        posing: "../docs/posing.md",
+        settings: "../docs/settings.md",
+        setup_file: "../docs/setup-file.md",
+    }
+}
