@@ -49,10 +49,13 @@ fn flatten() {
             local.rotation = read_turn(entry + Involved_rest_rotation);
         }
         var above = mat3x3(vec3(1.0, 0.0, 0.0), UNIT_Y, UNIT_Z);
+        var handedness = 1.0;
         let parent = constants[entry + Involved_parent];
         if parent != NONE {
             above = flat_basis(parent);
+            handedness = gather_number(flat_record(parent) + Flat_handedness);
         }
+        let signs = select(vec3(1.0), vec3(-1.0), local.scale < vec3(0.0));
         let flip = flip_of(local.scale);
         let rotation = multiply(local.rotation, flip);
         let scale = scale_columns(matrix_of(flip), local.scale);
@@ -69,6 +72,7 @@ fn flatten() {
         scatter_vector(record + Flat_basis + 3u, basis[1]);
         scatter_vector(record + Flat_basis + 6u, basis[2]);
         scatter_number(record + Flat_size, sqrt(largest) / read_number(entry + Involved_rest_size));
+        scatter_number(record + Flat_handedness, handedness * signs.x * signs.y * signs.z);
     }
 }
 
@@ -106,6 +110,7 @@ fn shape_rows() {
         scatter_lane_vector(shape + RowShape_axis, select(UNIT_Y, bone / size, swings));
         scatter_number(shape + RowShape_length, select(0.0, size, swings));
         state[shape + RowShape_size] = state[flat_record(involved) + Flat_size];
+        state[shape + RowShape_handedness] = state[flat_record(involved) + Flat_handedness];
     }
 }
 

@@ -72,9 +72,13 @@ fn solve_grab(grab: u32, hand: vec3<f32>) {
     let pivot = limb_head(reach, reach.first);
     let whole = share_stretch(reach, distance(pivot, hand), distance(pivot, rest_end));
     unstick(reach, pivot, lay_out(reach, true), hand, whole);
+    let limited = is_limited(reach);
     for (var tries = 0u; tries < GRAB_ROUNDS; tries++) {
-        reach_backward(reach, pivot, hand);
-        if distance(reach_forward(reach), hand) <= 1e-5 * whole {
+        let nudges = limited && tries >= GRAB_LIMITED_ROUNDS;
+        if !nudges {
+            reach_backward(reach, pivot, hand);
+        }
+        if distance(reach_forward(reach, hand, nudges), hand) <= 1e-5 * whole {
             break;
         }
     }
@@ -85,6 +89,15 @@ fn solve_grab(grab: u32, hand: vec3<f32>) {
             scatter_number(goal + RowGoal_active, 1.0);
         }
     }
+}
+
+fn is_limited(reach: Reach) -> bool {
+    var limited = false;
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        limited |= limb.turns && has_lane(constants[masks_at(limb.place) + RowMasks_limited], limb.place % ROW_LANES);
+    }
+    return limited;
 }
 
 // Fills the limbs from the held bone backwards. There is room for one in each row of PhysBones.
@@ -187,27 +200,45 @@ fn reach_backward(reach: Reach, pivot: vec3<f32>, hand: vec3<f32>) {
     }
 }
 
-// Hangs them from the root again, within their limits, and returns the last one's end.
-fn reach_forward(reach: Reach) -> vec3<f32> {
+// Hangs them from the root again, within their limits, and returns the last one's end. Each aims at its own end, or if
+// it `nudges`, turns with all below it to bring the held point nearer to the hand.
+fn reach_forward(reach: Reach, hand: vec3<f32>, nudges: bool) -> vec3<f32> {
+    var held = gather_vector(reach.end - GrabLimb_words + GrabLimb_end);
     var head = reach.root;
     var rotation = reach.parent.rotation;
     for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
         let limb = gather_limb(at);
         let shape = shape_at(limb.place, is_flexible());
-        rotation = multiply(rotation, shape.rotation);
+        let parent = rotation;
+        rotation = multiply(parent, shape.rotation);
         if limb.turns {
             let rest = rotate(rotation, shape.axis);
             let heading = rotate(rotation, normalize(limb.span));
             let fallback = rotate(rotation, perpendicular(shape.axis));
-            let wanted = direction_or(gather_vector(at + GrabLimb_end) - head, heading);
-            let turn = normalize(arc(heading, wanted, fallback));
-            let limit = new_limit(masks_at(limb.place), settings_at(limb.place), limb.place % ROW_LANES, rotation);
-            let direction = apply_limit(limit, normalize(rotate(turn, rest)));
+            let to_end = direction_or(gather_vector(at + GrabLimb_end) - head, heading);
+            let turn = normalize(arc(heading, to_end, fallback));
+            let last = multiply(parent, gather_turn(at + GrabLimb_local));
+            var wanted = rotate(turn, rest);
+            if nudges {
+                let present = rotate(last, shape.axis);
+                wanted = rotate(nudge(held - head, hand - head, limb_length(at), dot(present, rest)), present);
+            }
+            let limit = new_limit(masks_at(limb.place), settings_at(limb.place), limb.place, rotation);
+            let direction = apply_limit(limit, normalize(wanted));
             rotation = normalize(multiply(arc(rest, direction, fallback), rotation));
+            held = head + rotate(rotation, rotate(inverse(last), held - head));
+            scatter_turn(at + GrabLimb_local, normalize(multiply(inverse(parent), rotation)));
             scatter_vector(at + GrabLimb_tail, head + direction * (shape.length * reach.parent.scale * limb.stretch));
         }
         head += rotate(rotation, limb.span) * limb.stretch;
         scatter_vector(at + GrabLimb_end, head);
     }
     return head;
+}
+
+// Part of the turn from one lever to another. It is less where they are short beside the limb's `size`, and where
+// the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
+fn nudge(lever: vec3<f32>, wanted: vec3<f32>, size: f32, cosine: f32) -> vec4<f32> {
+    let share = 0.25 * (1.0 + cosine) / (length(lever) * length(wanted) + size * size);
+    return normalize(vec4(cross(lever, wanted) * share, 1.0));
 }

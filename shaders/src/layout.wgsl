@@ -31,6 +31,7 @@ const FOREIGN_WORLD = 0u;
 const FOREIGN_OWN_HANDS = 1u;
 const FOREIGN_OTHER_HANDS = 2u;
 const GRAB_ROUNDS = 32u;
+const GRAB_LIMITED_ROUNDS = 2u;
 const ROW_LANES = 16u;
 const AVATARS_PER_WORKGROUP = 4u;
 const JOB_PAUSED = 2147483648u;
@@ -81,12 +82,13 @@ const Row_starts = 2u;
 const Row_tests = 4u;
 const Row_carries = 6u;
 
-const RowShape_words = 192u;
+const RowShape_words = 208u;
 const RowShape_offset = 0u;
 const RowShape_rotation = 48u;
 const RowShape_axis = 112u;
 const RowShape_length = 160u;
 const RowShape_size = 176u;
+const RowShape_handedness = 192u;
 
 const Place_words = 9u;
 const Place_involved = 0u;
@@ -218,10 +220,11 @@ const HandState_words = 14u;
 const HandState_before = 0u;
 const HandState_now = 7u;
 
-const Flat_words = 18u;
+const Flat_words = 19u;
 const Flat_link = 0u;
 const Flat_basis = 8u;
 const Flat_size = 17u;
+const Flat_handedness = 18u;
 
 const RowGoal_words = 64u;
 const RowGoal_tail = 0u;
@@ -389,13 +392,14 @@ const Placed_shape = 8u;
 const Placed_tails_only = 9u;
 const Placed_trace = 10u;
 
-const GrabLimb_words = 12u;
+const GrabLimb_words = 16u;
 const GrabLimb_place = 0u;
 const GrabLimb_span = 1u;
 const GrabLimb_turns = 4u;
 const GrabLimb_stretch = 5u;
-const GrabLimb_end = 6u;
-const GrabLimb_tail = 9u;
+const GrabLimb_local = 6u;
+const GrabLimb_end = 10u;
+const GrabLimb_tail = 13u;
 
 const HandBounds_words = 4u;
 const HandBounds_center = 0u;

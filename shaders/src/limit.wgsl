@@ -12,14 +12,18 @@ struct Limit {
 }
 
 // `base` is the joint's rotation before it swings.
-fn new_limit(masks: u32, settings: u32, lane: u32, base: vec4<f32>) -> Limit {
+fn new_limit(masks: u32, settings: u32, place: u32, base: vec4<f32>) -> Limit {
+    let lane = place % ROW_LANES;
     if !has_lane(constants[masks + RowMasks_limited], lane) {
         return Limit();
     }
+    let unmirrored = multiply(base, read_lane_turn(settings + RowSettings_limit_rotation));
+    // A mirrored frame sees directions negated. Limits are symmetric in X, so a half turn about X does as well.
+    let half_turned = unmirrored.wzyx * vec4(1.0, 1.0, -1.0, -1.0);
     return Limit(
         true,
         has_lane(constants[masks + RowMasks_cones], lane),
-        multiply(base, read_lane_turn(settings + RowSettings_limit_rotation)),
+        select(unmirrored, half_turned, is_mirrored(place, is_flexible())),
         read_lane_turn(settings + RowSettings_limit),
     );
 }

@@ -71,7 +71,7 @@ fn advance(input: RowInput, parent: Frame) -> Frame {
     let swings = has_mask(input, RowMasks_swings);
     var outcome: Outcome;
     if mode == MODE_TICK && swings && hanging.length > 0.5 * SHORTEST_BONE {
-        let limit = new_limit(input.masks, input.settings, me.lane, base);
+        let limit = new_limit(input.masks, input.settings, input.place, base);
         let new_slack = swing_bone(input, hanging, stored, inertia, limit, slack);
         let turn = arc(hanging.rest, swing.direction, rotate(base, perpendicular(shape.axis)));
         let rotation = normalize(multiply(turn, base));

@@ -28,3 +28,11 @@ fn shape_at(place: u32, flexible: bool) -> Shape {
         read_number(word + RowShape_size),
     );
 }
+
+// Apart from the rest, as only limits read it.
+fn is_mirrored(place: u32, flexible: bool) -> bool {
+    if flexible {
+        return gather_number(in_rows(part(Parts_shapes), RowShape_words, place) + RowShape_handedness) < 0.0;
+    }
+    return read_number(in_rows(rig_table(RigTables_shapes), RowShape_words, place) + RowShape_handedness) < 0.0;
+}

@@ -56,6 +56,16 @@ fn deepest(push: Push, other: Push) -> Push {
     return push;
 }
 
+// A push, and `fade` of what the other is longer by. Taking one or the other would shake, as their normals differ.
+fn topped_up(push: Push, other: Push, fade: f32) -> Push {
+    let excess = (other.distance - push.distance) * fade;
+    if excess > 0.0 {
+        let way = split(push.normal * push.distance + other.normal * excess, other.normal);
+        return Push(way.xyz, way.w, other.fraction);
+    }
+    return push;
+}
+
 // The push at the tail that moves the bone as far at `fraction`.
 fn levered(push: Push, fraction: f32, fade: f32) -> Push {
     return Push(push.normal, push.distance * fade / max(fraction, LEAST_FRACTION), fraction);
@@ -106,7 +116,7 @@ fn test(obstacle: Obstacle, sweep: Sweep, response: Response) -> Push {
     if whole {
         let clearance = length(from_core(obstacle, swing.head)) - swing.head_radius - obstacle.radius;
         fade = unit_share(clearance / (swing.length * HEAD_FADE));
-        push = deepest(push, along_bone(obstacle, fade, response));
+        push = topped_up(push, along_bone(obstacle, response), fade);
     }
     push.distance = select(0.0, push.distance, near);
     if sweep.wanted {
@@ -119,12 +129,12 @@ fn radius_at(fraction: f32) -> f32 {
     return swing.head_radius + (swing.radius - swing.head_radius) * fraction;
 }
 
-fn along_bone(obstacle: Obstacle, fade: f32, response: Response) -> Push {
+fn along_bone(obstacle: Obstacle, response: Response) -> Push {
     let bone = swing.tail - swing.head;
     let fraction = nearest_fraction(swing.head, bone, obstacle.start, obstacle.axis);
     let offset = from_core(obstacle, swing.head + bone * fraction);
     let contact = outside_contact(offset, radius_at(fraction) + obstacle.radius);
-    return levered(respond(response, contact), fraction, fade);
+    return levered(respond(response, contact), fraction, 1.0);
 }
 
 // Sweeps the tail, and of a whole bone also the point nearest to the collider's path.

@@ -19,6 +19,8 @@ pub struct Limb {
     /// Whether it turns towards the hand; if not, it follows its parent.
     turns: bool,
     stretch: f32,
+    /// Its local rotation after the last round.
+    local: [f32; 4],
     /// Where its span ends, and its own tail.
     end: Vec3,
     tail: Vec3,
@@ -49,9 +51,13 @@ impl<S: Simd> Reach<'_, S> {
         let length = self.share_stretch(first, distance, pivot.distance(rest_end));
         let end = self.lay_out(root, Some(state));
         self.unstick(first, pivot, end, hand, length);
-        for _ in 0..GRAB_ROUNDS {
-            self.reach_backward(first, pivot, hand);
-            if self.reach_forward(root).distance(hand) <= 1e-5 * length {
+        let limited = self.limbs.iter().any(|limb| limb.turns && self.is_limited(limb.place));
+        for round in 0..GRAB_ROUNDS {
+            let nudges = limited && round >= GRAB_LIMITED_ROUNDS;
+            if !nudges {
+                self.reach_backward(first, pivot, hand);
+            }
+            if self.reach_forward(root, hand, nudges).distance(hand) <= 1e-5 * length {
                 break;
             }
         }
@@ -61,6 +67,11 @@ impl<S: Simd> Reach<'_, S> {
             write_lane(&mut goal.tail, lane, limb.tail.into());
             goal.active.0[lane] = 1.0;
         }
+    }
+
+    fn is_limited(&self, place: u32) -> bool {
+        let (row, lane) = row_and_lane(place);
+        self.tuning.masks[row].limited >> lane & 1 == 1
     }
 
     fn find_limbs(&mut self, grab: &GrabOp) {
@@ -140,31 +151,42 @@ impl<S: Simd> Reach<'_, S> {
         }
     }
 
-    /// Hangs them from the root again, within their limits, and returns the last one's end.
+    /// Hangs them from the root again, within their limits, and returns the last one's end. Each aims at its own end,
+    /// or if it `nudges`, turns with all below it to bring the held point nearer to the hand.
     #[inline(always)]
-    fn reach_forward(&mut self, root: Vec3) -> Vec3 {
+    fn reach_forward(&mut self, root: Vec3, hand: Vec3, nudges: bool) -> Vec3 {
+        let mut held = self.limbs.last().map_or(root, |limb| limb.end);
         let (mut head, mut rotation) = (root, Rotation(self.parent.rotation));
         for limb in self.limbs.iter_mut() {
             let (row, lane) = row_and_lane(limb.place);
-            let shape = &self.shapes[row];
-            rotation = rotation * Rotation(read_lane(&shape.rotation, lane));
+            let (shape, parent) = (&self.shapes[row], rotation);
+            rotation = parent * Rotation(read_lane(&shape.rotation, lane));
             if limb.turns {
                 let axis = Vec3::from(read_lane(&shape.axis, lane));
                 let (rest, along) = (rotation * axis, rotation * limb.span.normalize());
                 let fallback = rotation * perpendicular(axis);
-                let mut direction =
-                    (Rotation::arc(along, direction_or(limb.end - head, along), fallback) * rest).normalize();
+                let last = parent * Rotation(limb.local);
+                let wanted = if nudges {
+                    let (present, length) = (last * axis, limb.span.length() * limb.stretch);
+                    nudge(held - head, hand - head, length, present.dot(rest)) * present
+                } else {
+                    Rotation::arc(along, direction_or(limb.end - head, along), fallback) * rest
+                };
+                let mut direction = wanted.normalize();
                 if self.tuning.masks[row].limited >> lane & 1 == 1 {
                     let strip = Strip::holding(self.simd, lane);
                     let limit = Limit::new(
                         strip,
                         &self.tuning.masks[row],
                         &self.tuning.settings[row],
+                        shape,
                         strip.splat_turn(rotation.0),
                     );
                     direction = limit.apply(strip.splat_vector(direction.into())).lane(lane - strip.first()).into();
                 }
                 rotation = (Rotation::arc(rest, direction, fallback) * rotation).normalized();
+                held = head + rotation * (last.inverse() * (held - head));
+                limb.local = (parent.inverse() * rotation).normalized().0;
                 limb.tail = head + direction * (shape.length.0[lane] * self.parent.scale * limb.stretch);
             }
             head += rotation * limb.span * limb.stretch;
@@ -172,4 +194,11 @@ impl<S: Simd> Reach<'_, S> {
         }
         head
     }
+}
+
+/// Part of the turn from one lever to another. It is less where they are short beside the limb's `length`, and where
+/// the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
+fn nudge(from: Vec3, to: Vec3, length: f32, cosine: f32) -> Rotation {
+    let half = from.cross(to) * (0.25 * (1.0 + cosine) / (from.length() * to.length() + length * length));
+    Rotation([half.x, half.y, half.z, 1.0]).normalized()
 }

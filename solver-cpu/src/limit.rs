@@ -1,7 +1,7 @@
 //! Cone, hinge and spherical limits, without trigonometry.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::{RowMasks, RowSettings};
+use tassel_core::layout::{RowMasks, RowSettings, RowShape};
 
 use crate::wide::{Float, Mask, Strip, Turn, Vector, at_least, between, reciprocal};
 
@@ -20,11 +20,14 @@ pub struct Limit<'a, S: Simd> {
 impl<'a, S: Simd> Limit<'a, S> {
     /// `base` is each joint's rotation before it swings.
     #[inline(always)]
-    pub fn new(strip: Strip<S>, masks: &RowMasks, settings: &'a RowSettings, base: Turn<S>) -> Self {
+    pub fn new(strip: Strip<S>, masks: &RowMasks, settings: &'a RowSettings, shape: &RowShape, base: Turn<S>) -> Self {
+        let frame = base * strip.load_turn(&settings.limit_rotation);
+        // A mirrored frame sees directions negated. Limits are symmetric in X, so a half turn about X does as well.
+        let half_turned = Turn { v: Vector { x: frame.w, y: frame.v.z, z: -frame.v.y }, w: -frame.v.x };
         Self {
             strip,
             settings,
-            frame: base * strip.load_turn(&settings.limit_rotation),
+            frame: half_turned.or(strip.load(&shape.handedness).simd_lt(0.0), frame),
             limited: strip.mask(strip.bits(masks.limited)),
             cones: strip.mask(strip.bits(masks.cones)),
         }

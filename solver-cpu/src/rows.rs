@@ -166,7 +166,7 @@ impl Rows<'_> {
         if mode == MODE_TICK {
             let inertia = stored.carried(strip, input, &self.program.refs[row.carries.range()], self.carries);
             swung = strip.bits(masks.swings) & hanging.length.simd_gt(0.5 * SHORTEST_BONE).to_bitmask() as u32;
-            let limit = Limit::new(strip, masks, input.settings, base);
+            let limit = Limit::new(strip, masks, input.settings, shape, base);
             let (swing, slack) = self.swing::<S, PHYSBONE, LIMITED, EXTRAS>(
                 index,
                 input,

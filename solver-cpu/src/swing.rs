@@ -74,6 +74,19 @@ impl<S: Simd> Push<S> {
         }
     }
 
+    /// Itself, and `fade` of what the other is longer by. Taking one or the other would shake, as their normals differ.
+    #[inline(always)]
+    fn topped_up(self, strip: Strip<S>, other: Self, fade: Float<S>) -> Self {
+        let excess = (other.distance - self.distance) * fade;
+        let (normal, distance) = (self.normal.times(self.distance) + other.normal.times(excess)).split(other.normal);
+        let longer = excess.simd_gt(strip.splat(0.0));
+        Self {
+            normal: normal.or(longer, self.normal),
+            distance: longer.select(distance, self.distance),
+            fraction: longer.select(other.fraction, self.fraction),
+        }
+    }
+
     /// The push at the tail that moves the bone as far at `fraction`.
     #[inline(always)]
     fn levered(self, strip: Strip<S>, fraction: Float<S>, fade: Float<S>) -> Self {
@@ -145,8 +158,9 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
             let middle_reach = self.radius_at(fraction) + obstacle.radius;
             let clearance = from_core(strip, obstacle, self.head).squared().sqrt() - self.head_radius - obstacle.radius;
             fade = saturate::<S>(clearance / (self.length * HEAD_FADE));
-            let along = response.to(strip, outside_contact(strip, middle, middle_reach)).levered(strip, fraction, fade);
-            response.to(strip, outside_contact(strip, offset, reach)).deepest(lanes, along)
+            let along = response.to(strip, outside_contact(strip, middle, middle_reach));
+            let along = along.levered(strip, fraction, strip.splat(1.0));
+            response.to(strip, outside_contact(strip, offset, reach)).topped_up(strip, along, fade)
         } else {
             response.to(strip, outside_contact(strip, offset, reach))
         };

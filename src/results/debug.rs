@@ -149,8 +149,8 @@ fn draw_limit(pen: &mut Pen, shown: &Shown, node: usize, matrices: &[DAffine3], 
     let turn = Rotation(local.rotation).normalized()
         * Rotation::flip_of(local.scale)
         * Rotation(read_lane(&settings.limit_rotation, lane));
-    // Limits are kept in frames without the rig's mirrors, which show here as a negative determinant.
-    let sign = (above.matrix3.determinant() * avatar.path.placement.affine().matrix3.determinant()).signum();
+    // A mirror in the node's own scale is its flip and a point inversion.
+    let sign = f64::from(Vec3::from(local.scale).element_product()).signum();
     let (head, turn) = (matrices[node].translation, DQuat::from_array(turn.0.map(f64::from)));
     let point = |direction: DVec3| head + (above.matrix3 * (turn * direction)).normalize() * (sign * length);
     let [cos, sin, cos_yaw, sin_yaw] = read_lane(&settings.limit, lane).map(f64::from);

@@ -179,6 +179,8 @@ shared_structs! {
         span: [f32; 3],
         turns: u32,
         stretch: f32,
+        /// Its local rotation after the last round.
+        local: [f32; 4],
         end: [f32; 3],
         tail: [f32; 3],
     }

@@ -40,8 +40,10 @@ shared_constants! {
     FOREIGN_OWN_HANDS = 1;
     FOREIGN_OTHER_HANDS = 2;
 
-    /// Rounds of FABRIK in a tick.
+    /// Rounds of reaching for a hand in a tick.
     GRAB_ROUNDS = 32;
+    /// How many of those are FABRIK where a bone has a limit. It stalls there, so the rest turn one bone at a time.
+    GRAB_LIMITED_ROUNDS = 2;
 }
 
 shared_structs! {

@@ -84,6 +84,8 @@ shared_structs! {
         length: Lanes,
         /// Multiplies radii and forces.
         size: Lanes,
+        /// As in a [`Flat`](super::Flat).
+        handedness: Lanes,
     }
 
     /// What stands at a place.

@@ -77,6 +77,8 @@ shared_structs! {
         basis: [[f32; 3]; 3],
         /// Relative to its size at rest.
         size: f32,
+        /// −1 under an odd number of negative scales, where its frame sees its own space negated; otherwise 1.
+        handedness: f32,
     }
 
     /// Where grabs want the tails of a row.

@@ -40,32 +40,45 @@ pub struct Push {
     pub fraction: f64,
 }
 
+impl Push {
+    /// Itself, and `fade` of what the other is longer by. Taking one or the other would shake, as their normals differ.
+    fn topped_up(self, other: Self, fade: f64) -> Self {
+        let excess = (other.distance - self.distance) * fade;
+        let sum = self.normal * self.distance + other.normal * excess;
+        if excess > 0.0 {
+            Self { normal: direction_or(sum, other.normal), distance: sum.length(), ..other }
+        } else {
+            self
+        }
+    }
+}
+
 /// The way out of a collider, and how far it is.
 type Overlap = (DVec3, f64);
 
 impl Probe {
-    /// The longest of the pushes that `obstacle` gives, if it gives any.
+    /// The push that `obstacle` gives, if any: that of the overlap, or of a sweep where that is longer.
     pub fn push(&self, obstacle: &Obstacle, response: Response) -> Option<Push> {
         let push = |(normal, depth): Overlap, fraction: f64, fade: f64| {
             let distance = ((depth - response.slop) * response.share).clamp(0.0, response.most);
             Push { normal, distance: distance * fade / fraction.max(LEAST_FRACTION), fraction }
         };
-        let mut pushes = [Some(push(ball_overlap(obstacle, self.bone.end, self.radius), 1.0, 1.0)), None, None, None];
+        let (mut resting, mut swept) = (push(ball_overlap(obstacle, self.bone.end, self.radius), 1.0, 1.0), [None; 2]);
         if obstacle.form == Form::Solid {
-            pushes[2] = self.swept_overlap(obstacle, 1.0).map(|overlap| push(overlap, 1.0, 1.0));
+            swept[0] = self.swept_overlap(obstacle, 1.0).map(|overlap| push(overlap, 1.0, 1.0));
             if let Some(head_radius) = self.head_radius.filter(|_| !obstacle.tails_only) {
                 let clearance = -ball_overlap(obstacle, self.bone.start, head_radius).1;
                 let fade = (clearance / (self.length * HEAD_FADE)).clamp(0.0, 1.0);
                 let nearest = self.bone.fraction_nearest_segment(obstacle.core);
                 let overlap = ball_overlap(obstacle, self.bone.at(nearest), self.radius_at(nearest));
-                pushes[1] = Some(push(overlap, nearest, fade));
-                pushes[3] = self
+                resting = resting.topped_up(push(overlap, nearest, 1.0), fade);
+                swept[1] = self
                     .fraction_in_path(obstacle)
                     .and_then(|fraction| Some(push(self.swept_overlap(obstacle, fraction)?, fraction, fade)));
             }
         }
-        let real = pushes.into_iter().flatten().filter(|push| push.distance > 0.0);
-        real.reduce(|longest, push| if push.distance > longest.distance { push } else { longest })
+        let longer = |longest: Push, push: Push| if push.distance > longest.distance { push } else { longest };
+        Some(swept.into_iter().flatten().fold(resting, longer)).filter(|push| push.distance > 0.0)
     }
 
     fn radius_at(&self, fraction: f64) -> f64 {

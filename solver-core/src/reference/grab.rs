@@ -4,7 +4,8 @@ use glam::{DQuat, DVec3};
 
 use super::geometry::{arc, direction_or, perpendicular};
 use super::limit::PlacedLimit;
-use crate::layout::GRAB_ROUNDS;
+use crate::description::Limit;
+use crate::layout::{GRAB_LIMITED_ROUNDS, GRAB_ROUNDS};
 
 /// A node on the way to the hand. Its vectors are in its own frame.
 #[derive(Clone, Copy, Debug)]
@@ -35,15 +36,20 @@ pub fn goals(limbs: &[Limb], root: DVec3, parent: DQuat, hand: DVec3) -> Vec<(us
     let (pivot, parent) = fixed.iter().fold((root, parent), |(head, parent), limb| {
         (head + parent * limb.rotation * limb.span, parent * limb.rotation)
     });
-    let mut reach = Reach { limbs, parent, hand, stretches: vec![1.0; limbs.len()], points: vec![pivot] };
+    let (stretches, locals) = (vec![1.0; limbs.len()], vec![DQuat::IDENTITY; limbs.len()]);
+    let mut reach = Reach { limbs, parent, hand, stretches, locals, points: vec![pivot] };
     reach.lay_out(|limb| limb.rotation);
     reach.share_stretch();
     reach.lay_out(|limb| limb.hinge.map_or(limb.rotation, |hinge| hinge.present));
     reach.unstick();
     let mut goals = Vec::new();
-    for _ in 0..GRAB_ROUNDS {
-        reach.backward();
-        goals = reach.forward();
+    let limited = limbs.iter().filter_map(|limb| limb.hinge).any(|hinge| hinge.limit.limit != Limit::None);
+    for round in 0..GRAB_ROUNDS {
+        let nudges = limited && round >= GRAB_LIMITED_ROUNDS;
+        if !nudges {
+            reach.backward();
+        }
+        goals = reach.forward(nudges);
         if reach.end().distance(hand) <= 1e-5 * reach.length() {
             break;
         }
@@ -56,6 +62,8 @@ struct Reach<'a> {
     parent: DQuat,
     hand: DVec3,
     stretches: Vec<f64>,
+    /// Each limb's local rotation after the last round.
+    locals: Vec<DQuat>,
     /// The first limb's head, which stays, and then each limb's end.
     points: Vec<DVec3>,
 }
@@ -118,22 +126,38 @@ impl Reach<'_> {
         }
     }
 
-    /// Hangs them from the root again, within their limits, and returns their tails.
-    fn forward(&mut self) -> Vec<(usize, DVec3)> {
-        let (mut rotation, mut tails) = (self.parent, Vec::new());
+    /// Hangs them from the root again, within their limits, and returns their tails. Each aims at its own end, or if
+    /// it `nudges`, turns with all below it to bring the held point nearer to the hand.
+    fn forward(&mut self, nudges: bool) -> Vec<(usize, DVec3)> {
+        let (mut parent, mut held, mut tails) = (self.parent, self.end(), Vec::new());
         for (index, limb) in self.limbs.iter().enumerate() {
-            let (head, stretch) = (self.points[index], self.stretches[index]);
-            rotation *= limb.rotation;
+            let (head, stretch, mut rotation) = (self.points[index], self.stretches[index], parent * limb.rotation);
             if let Some(Hinge { joint, bone, limit, .. }) = limb.hinge {
-                let (rest, along) = (rotation * bone.normalize(), rotation * limb.span.normalize());
-                let fallback = rotation * perpendicular(bone.normalize());
-                let wanted = arc(along, direction_or(self.points[index + 1] - head, along), fallback) * rest;
+                let (axis, last) = (bone.normalize(), parent * self.locals[index]);
+                let (rest, along) = (rotation * axis, rotation * limb.span.normalize());
+                let fallback = rotation * perpendicular(axis);
+                let wanted = if nudges {
+                    let (present, length) = (last * axis, self.limb_length(index));
+                    nudge(held - head, self.hand - head, length, present.dot(rest)) * present
+                } else {
+                    arc(along, direction_or(self.points[index + 1] - head, along), fallback) * rest
+                };
                 let direction = PlacedLimit { frame: rotation * limit.frame, ..limit }.apply(wanted);
                 rotation = (arc(rest, direction, fallback) * rotation).normalize();
+                held = head + rotation * last.inverse() * (held - head);
+                self.locals[index] = (parent.inverse() * rotation).normalize();
                 tails.push((joint, head + direction * bone.length() * stretch));
             }
             self.points[index + 1] = head + rotation * limb.span * stretch;
+            parent = rotation;
         }
         tails
     }
+}
+
+/// Part of the turn from one lever to another. It is less where they are short beside the limb's `length`, and where
+/// the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
+fn nudge(from: DVec3, to: DVec3, length: f64, cosine: f64) -> DQuat {
+    let half = from.cross(to) * (1.0 + cosine) / 4.0;
+    DQuat::from_vec4(half.extend(from.length() * to.length() + length * length).normalize())
 }

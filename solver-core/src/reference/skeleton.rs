@@ -61,22 +61,26 @@ pub struct Skeleton<'a> {
     pub matrices: Vec<DAffine3>,
     /// The product of the local rotations and flips down to each node.
     rotations: Vec<DQuat>,
+    handedness: Vec<f64>,
 }
 
 impl<'a> Skeleton<'a> {
     pub fn new(tree: &'a Tree, local_of: impl Fn(usize) -> Local) -> Self {
         let nodes = tree.order.len();
         let (mut matrices, mut rotations) = (vec![DAffine3::IDENTITY; nodes], vec![DQuat::IDENTITY; nodes]);
+        let mut handedness = vec![1.0; nodes];
         for &node in &tree.order {
             let local = local_of(node);
             matrices[node] = DAffine3::from_scale_rotation_translation(local.scale, local.rotation, local.translation);
             rotations[node] = local.rotation * local.flip();
+            handedness[node] = local.scale.map(|axis| if axis < 0.0 { -1.0 } else { 1.0 }).element_product();
             if let Some(parent) = tree.parents[node] {
                 matrices[node] = matrices[parent] * matrices[node];
                 rotations[node] = rotations[parent] * rotations[node];
+                handedness[node] *= handedness[parent];
             }
         }
-        Self { tree, matrices, rotations }
+        Self { tree, matrices, rotations, handedness }
     }
 
     pub fn of_pose(tree: &'a Tree, pose: &[Transform]) -> Self {
@@ -131,6 +135,6 @@ impl<'a> Skeleton<'a> {
 
     /// −1 where a node's frame sees its own space through a point inversion, otherwise 1.
     pub fn handedness(&self, node: usize) -> f64 {
-        if self.matrices[node].matrix3.determinant() < 0.0 { -1.0 } else { 1.0 }
+        self.handedness[node]
     }
 }

@@ -38,10 +38,11 @@ pub fn interpolate(before: &Transform, now: &Transform, time: f32) -> Transform 
 pub fn flatten(program: &Program, flats: &mut [Flat], local_of: impl Fn(usize, usize) -> Transform) {
     for (index, involved) in program.involved.iter().enumerate() {
         let local = local_of(index, involved.slot as usize);
-        let above = match involved.parent {
-            NONE => Mat3::IDENTITY,
-            parent => Mat3::from_cols_array_2d(&flats[parent as usize].basis),
+        let (above, handedness) = match involved.parent {
+            NONE => (Mat3::IDENTITY, 1.0),
+            parent => (Mat3::from_cols_array_2d(&flats[parent as usize].basis), flats[parent as usize].handedness),
         };
+        let mirrors = (local.scale[0] < 0.0) ^ (local.scale[1] < 0.0) ^ (local.scale[2] < 0.0);
         let flip = Rotation::flip_of(local.scale);
         let rotation = Rotation(local.rotation) * flip;
         let scale = flip.matrix() * Mat3::from_diagonal(local.scale.into());
@@ -57,6 +58,7 @@ pub fn flatten(program: &Program, flats: &mut [Flat], local_of: impl Fn(usize, u
             link: Link { offset: (above * Vec3::from(local.translation)).to_array(), scale: 1.0, rotation: rotation.0 },
             basis: basis.to_cols_array_2d(),
             size: largest.sqrt() / involved.rest_size,
+            handedness: if mirrors { -handedness } else { handedness },
         };
     }
 }
@@ -96,6 +98,7 @@ pub fn shape_rows(program: &Program, flats: &[Flat], shapes: &mut [RowShape]) {
             write_lane(&mut shape.axis, lane, if swings { bone / length } else { Vec3::Y }.to_array());
             shape.length.0[lane] = if swings { length } else { 0.0 };
             shape.size.0[lane] = flat.size;
+            shape.handedness.0[lane] = flat.handedness;
         }
     }
 }

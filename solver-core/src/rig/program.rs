@@ -362,12 +362,9 @@ impl Builder<'_> {
 }
 
 impl Program {
-    /// The direction of the bone at a place in its node's own space, at rest, and whether its frame is mirrored.
-    pub fn rest_axis(&self, place: u32) -> (Vec3, bool) {
+    /// The direction of the bone at a place in its node's own space, at rest.
+    pub fn rest_axis(&self, place: u32) -> Vec3 {
         let (row, lane) = row_and_lane(place);
-        let axis = Vec3::from(read_lane(&self.shapes[row].axis, lane));
-        let basis = &self.rest_flats[self.places[place as usize].involved as usize].basis;
-        let mirrored = glam::Mat3::from_cols_array_2d(basis).as_dmat3().determinant() < 0.0;
-        (if mirrored { -axis } else { axis }, mirrored)
+        Vec3::from(read_lane(&self.shapes[row].axis, lane)) * self.shapes[row].handedness.0[lane]
     }
 }

@@ -242,7 +242,7 @@ struct LaneWriter<'a> {
     masks: &'a mut RowMasks,
     settings: &'a mut RowSettings,
     lane: usize,
-    axis: (Vec3, bool),
+    axis: Vec3,
 }
 
 impl LaneWriter<'_> {
@@ -339,10 +339,7 @@ impl LaneWriter<'_> {
         };
         self.masks.limited |= self.bit(true);
         self.masks.cones |= self.bit(matches!(limit, Limit::Cone { .. }));
-        let (axis, mirrored) = self.axis;
-        // A mirrored frame sees directions negated. Limits are symmetric in X, so a half turn about X does as well.
-        let mirror = if mirrored { DQuat::from_xyzw(1.0, 0.0, 0.0, 0.0) } else { DQuat::IDENTITY };
-        let rotation = arc_from_y(axis.as_dvec3()) * turn.normalize() * mirror;
+        let rotation = arc_from_y(self.axis.as_dvec3()) * turn.normalize();
         let (sin, cos) = libm::sincos(f64::from(angle).clamp(0.0, PI));
         let (sin_yaw, cos_yaw) = libm::sincos(f64::from(yaw).clamp(0.0, FRAC_PI_2));
         write_lane(&mut self.settings.limit_rotation, self.lane, rotation.to_array().map(|part| part as f32));
