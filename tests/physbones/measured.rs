@@ -1,0 +1,100 @@
+//! What VRChat's SDK was measured to do, and what real prefabs do here.
+
+use glam::DVec3;
+use tassel::description::{Description, Integration, PhysBoneVersion};
+
+use crate::common::corpus;
+use crate::scene::rigs::*;
+use crate::scene::*;
+
+/// The rows of a table, split into fields.
+fn table(file: &str) -> Option<Vec<Vec<String>>> {
+    let text = std::fs::read_to_string(corpus(file)?).unwrap();
+    Some(text.lines().skip(1).map(|line| line.split(',').map(String::from).collect()).collect())
+}
+
+fn numbers<const N: usize>(fields: &[String]) -> [f32; N] {
+    std::array::from_fn(|index| fields[index].parse().unwrap())
+}
+
+fn settle(scene: &mut Scene) {
+    scene.frames = vec![4.0 * TICK];
+    scene.wait(20.0);
+}
+
+#[test]
+fn bones_sag_as_far_as_was_measured() {
+    let Some(rows) = table("measured/physbone_rest.csv") else { return };
+    let case = |row: &Vec<String>| {
+        let [stiffness, gravity, pull, from_down, sag] = numbers(&row[2..]);
+        let (sin, cos) = from_down.to_radians().sin_cos();
+        let rig = physbone(&[[0.1 * sin, -0.1 * cos, 0.0]], |bone| {
+            bone.version = if row[0] == "1.0" { PhysBoneVersion::V1_0 } else { PhysBoneVersion::V1_1 };
+            bone.integration = if row[1] == "advanced" { Integration::Advanced } else { Integration::Simplified };
+            (bone.stiffness, bone.gravity, bone.pull) = (stiffness.into(), gravity.into(), pull.into());
+        });
+        (rig, f64::from(sag))
+    };
+    let (rigs, sags): (Vec<Description>, Vec<f64>) = rows.iter().map(case).unzip();
+    on_each_backend(|backend| {
+        let mut scene = Scene::new(backend, &rigs);
+        settle(&mut scene);
+        let errors: Vec<f64> = sags.iter().enumerate().map(|(avatar, sag)| scene.swing(avatar) - sag).collect();
+        println!("the worst of {} rows is {:.3}° off", errors.len(), peak(&errors));
+        assert!(peak(&errors) <= 0.3, "{errors:?}");
+    });
+}
+
+#[test]
+fn bones_settle_from_their_first_tick_as_was_measured() {
+    let Some(rows) = table("measured/physbone_settling.csv") else { return };
+    let case = |row: &Vec<String>| {
+        let [gravity, pull, spring, falloff, remaining] = numbers(row);
+        let rig = physbone(&[LEVEL], |bone| {
+            [bone.gravity, bone.pull, bone.spring, bone.gravity_falloff] =
+                [gravity, pull, spring, falloff].map(From::from);
+        });
+        (rig, f64::from(remaining))
+    };
+    let (rigs, expected): (Vec<Description>, Vec<f64>) = rows.iter().map(case).unzip();
+    on_each_backend(|backend| {
+        let mut scene = Scene::new(backend, &rigs);
+        let first = scene.swings(TICK, standing).concat();
+        settle(&mut scene);
+        let errors: Vec<f64> = (0..rigs.len()).map(|row| scene.swing(row) - first[row] - expected[row]).collect();
+        println!("the worst of {} rows is {:.3}° off", errors.len(), peak(&errors));
+        assert!(peak(&errors) <= 0.15, "{errors:?}");
+    });
+}
+
+#[test]
+#[cfg(feature = "import")]
+fn the_physbones_of_a_real_prefab_swing_and_settle() {
+    let Some(path) = corpus("unity/himiko_test.prefab") else { return };
+    let description = tassel::import::load(path).unwrap().description;
+    let roots: Vec<usize> = description.physbones.iter().map(|bone| bone.root).collect();
+    let rig = tassel::Rig::compile(&description).unwrap();
+    assert_eq!((roots.len(), rig.warnings().iter().filter(|warning| warning.contains("keeps it")).count()), (9, 1));
+    let upwards = |node: usize| std::iter::successors(Some(node), |&node| description.nodes[node].parent);
+    on_each_backend(|backend| {
+        let mut scene = Scene::new(backend, std::slice::from_ref(&description));
+        scene.wait(2.0);
+        let still = scene.pose(0);
+        let poses = scene.record(1.0, |scene| {
+            scene.step_along(|time| {
+                tassel::Placement::at((DVec3::new(0.2, 0.1, 0.2) * (6.0 * (time - 2.0)).sin()).into())
+            });
+            scene.pose(0)
+        });
+        for &root in &roots {
+            let nodes = (0..still.len()).filter(|&node| upwards(node).any(|above| above == root));
+            let turns = nodes
+                .flat_map(|node| poses.iter().map(|pose| turn_between(&still[node], &pose[node])).collect::<Vec<_>>());
+            let most = peak(&turns.collect::<Vec<_>>());
+            assert!((2.0..=180.0).contains(&most), "{} swings by {most}°", description.nodes[root].name);
+        }
+        settle(&mut scene);
+        scene.frames = vec![TICK];
+        assert!(scene.unrest(0.2)[0] < 0.1);
+    });
+}
