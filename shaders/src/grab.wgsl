@@ -239,6 +239,6 @@ fn reach_forward(reach: Reach, hand: vec3<f32>, nudges: bool) -> vec3<f32> {
 // Part of the turn from one lever to another. It is less where they are short beside the limb's `size`, and where
 // the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
 fn nudge(lever: vec3<f32>, wanted: vec3<f32>, size: f32, cosine: f32) -> vec4<f32> {
-    let share = 0.25 * (1.0 + cosine) / (length(lever) * length(wanted) + size * size);
+    let share = 0.125 * (1.0 + cosine) * (1.0 + cosine) / (length(lever) * length(wanted) + size * size);
     return normalize(vec4(cross(lever, wanted) * share, 1.0));
 }

@@ -199,6 +199,7 @@ impl<S: Simd> Reach<'_, S> {
 /// Part of the turn from one lever to another. It is less where they are short beside the limb's `length`, and where
 /// the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
 fn nudge(from: Vec3, to: Vec3, length: f32, cosine: f32) -> Rotation {
-    let half = from.cross(to) * (0.25 * (1.0 + cosine) / (from.length() * to.length() + length * length));
+    let half =
+        from.cross(to) * (0.125 * (1.0 + cosine) * (1.0 + cosine) / (from.length() * to.length() + length * length));
     Rotation([half.x, half.y, half.z, 1.0]).normalized()
 }

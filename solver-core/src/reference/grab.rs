@@ -158,6 +158,6 @@ impl Reach<'_> {
 /// Part of the turn from one lever to another. It is less where they are short beside the limb's `length`, and where
 /// the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
 fn nudge(from: DVec3, to: DVec3, length: f64, cosine: f64) -> DQuat {
-    let half = from.cross(to) * (1.0 + cosine) / 4.0;
+    let half = from.cross(to) * (1.0 + cosine).powi(2) / 8.0;
     DQuat::from_vec4(half.extend(from.length() * to.length() + length * length).normalize())
 }
