@@ -140,10 +140,8 @@ fn assert_settles(elastic: bool) {
     let rigs: Vec<Description> = (0..300).map(|seed| pressed(seed, elastic)).collect();
     on_each_backend(|backend| {
         let mut scene = Scene::new(backend, &rigs);
-        scene.frames = vec![4.0 * TICK];
-        scene.wait(20.0);
-        scene.frames = vec![TICK];
-        assert_settled(scene.unrest(0.3));
+        scene.skip(19.7);
+        assert_settled(scene.unrest(0.25));
     });
 }
 

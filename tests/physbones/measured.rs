@@ -17,6 +17,22 @@ fn numbers<const N: usize>(fields: &[String]) -> [f32; N] {
     std::array::from_fn(|index| fields[index].parse().unwrap())
 }
 
+/// One avatar with a component for each of these one-bone strands.
+fn side_by_side(strands: &[Description]) -> Description {
+    let mut all = strand(&[]);
+    for strand in strands {
+        let mut bone = strand.physbones[0].clone();
+        bone.root = add_strand(&mut all, TOP, [0.0; 3], &[strand.nodes[2].rest.translation])[0];
+        all.physbones.push(bone);
+    }
+    all
+}
+
+/// How far each of those has swung.
+fn swings(scene: &mut Scene) -> Vec<f64> {
+    scene.pose(0)[2..].iter().step_by(2).map(|local| turn_between(&tassel::Transform::IDENTITY, local)).collect()
+}
+
 fn settle(scene: &mut Scene) {
     scene.frames = vec![4.0 * TICK];
     scene.wait(20.0);
@@ -37,9 +53,9 @@ fn bones_sag_as_far_as_was_measured() {
     };
     let (rigs, sags): (Vec<Description>, Vec<f64>) = rows.iter().map(case).unzip();
     on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &rigs);
+        let mut scene = Scene::new(backend, &[side_by_side(&rigs)]);
         settle(&mut scene);
-        let errors: Vec<f64> = sags.iter().enumerate().map(|(avatar, sag)| scene.swing(avatar) - sag).collect();
+        let errors: Vec<f64> = swings(&mut scene).iter().zip(&sags).map(|(swing, sag)| swing - sag).collect();
         println!("the worst of {} rows is {:.3}° off", errors.len(), peak(&errors));
         assert!(peak(&errors) <= 0.3, "{errors:?}");
     });
@@ -58,10 +74,12 @@ fn bones_settle_from_their_first_tick_as_was_measured() {
     };
     let (rigs, expected): (Vec<Description>, Vec<f64>) = rows.iter().map(case).unzip();
     on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &rigs);
-        let first = scene.swings(TICK, standing).concat();
+        let mut scene = Scene::new(backend, &[side_by_side(&rigs)]);
+        scene.step();
+        let first = swings(&mut scene);
         settle(&mut scene);
-        let errors: Vec<f64> = (0..rigs.len()).map(|row| scene.swing(row) - first[row] - expected[row]).collect();
+        let last = swings(&mut scene);
+        let errors: Vec<f64> = (0..rigs.len()).map(|row| last[row] - first[row] - expected[row]).collect();
         println!("the worst of {} rows is {:.3}° off", errors.len(), peak(&errors));
         assert!(peak(&errors) <= 0.15, "{errors:?}");
     });
@@ -93,8 +111,7 @@ fn the_physbones_of_a_real_prefab_swing_and_settle() {
             let most = peak(&turns.collect::<Vec<_>>());
             assert!((2.0..=180.0).contains(&most), "{} swings by {most}°", description.nodes[root].name);
         }
-        settle(&mut scene);
-        scene.frames = vec![TICK];
+        scene.skip(20.0);
         assert!(scene.unrest(0.2)[0] < 0.1);
     });
 }

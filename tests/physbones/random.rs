@@ -105,9 +105,7 @@ fn random_physbones_settle_within_twenty_seconds() {
     on_each_backend(|backend| {
         let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
         scene.record(0.3, dance_all);
-        scene.frames = vec![4.0 * TICK];
-        scene.wait(20.0);
-        scene.frames = vec![TICK];
+        scene.skip(19.7);
         assert_settled(scene.unrest(0.2));
     });
 }

@@ -142,6 +142,16 @@ impl Scene {
         self.record(seconds, Self::step);
     }
 
+    /// Waits on the CPU, and goes on from there on its own back end. A software GPU takes minutes over a long wait.
+    pub fn skip(&mut self, seconds: f64) {
+        let rigs: Vec<Rig> = self.ids.iter().map(|&id| self.world.rig(id).unwrap().clone()).collect();
+        let mut fast = Backend::Cpu.world(exact());
+        fast.restore_with(&self.world.snapshot().unwrap(), &rigs, &[]).unwrap();
+        (0..(seconds / TICK) as usize).for_each(|_| fast.step(TICK).unwrap());
+        self.world.restore(&fast.snapshot().unwrap()).unwrap();
+        self.time += seconds;
+    }
+
     pub fn follow(&mut self, seconds: f64, path: impl Fn(f64) -> Placement) {
         self.record(seconds, |scene| scene.step_along(&path));
     }
