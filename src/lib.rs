@@ -72,5 +72,6 @@ mod manual {
         posing: "../docs/posing.md",
         settings: "../docs/settings.md",
         setup_file: "../docs/setup-file.md",
+        tuning: "../docs/tuning.md",
     }
 }
