@@ -79,6 +79,25 @@ fn a_steady_frame_creates_no_buffer() {
     }
 }
 
+/// wgpu allocates for every command, so ours shows as a count that grows with the crowd.
+#[test]
+fn recording_allocates_nothing_for_an_avatar() {
+    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let [few, many] = [2, 40].map(|avatars| {
+        let mut crowd = Crowd::on(gpu, resident()).with(&dancer, avatars);
+        let counts = [(); 6].map(|()| {
+            let mut encoder = encoder(gpu);
+            crowd.dance();
+            let allocated = allocation_counter::measure(|| crowd.world.record_step(&mut encoder, TICK).unwrap());
+            gpu.queue().submit([encoder.finish()]);
+            crowd.world.wait().unwrap();
+            (allocated.count_total, allocated.bytes_total)
+        });
+        counts[5]
+    });
+    assert_eq!(few, many);
+}
+
 #[test]
 fn timestamps_time_each_pass() {
     let (gpu, mut options) = (gpu!(), resident());
