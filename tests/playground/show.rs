@@ -134,10 +134,10 @@ impl Show {
 fn enter(world: &mut World, wardrobe: &Wardrobe, key: u64, frame: u32) -> AvatarId {
     let mut options = AvatarOptions::default();
     options.key = Some(key);
-    options.skinning = if key % ROLES == 0 { Skinning::WithPrevious } else { Skinning::Off };
+    options.skinning = if key.is_multiple_of(ROLES) { Skinning::WithPrevious } else { Skinning::Off };
     let rig = if key % ROLES == 3 { &wardrobe.plain } else { &wardrobe.dressed };
     let doll = world.spawn_with(rig, placement(key, frame), options).unwrap();
-    world.set_animation(doll, (key % ROLES == 0).then_some(&wardrobe.waving)).unwrap();
+    world.set_animation(doll, (key.is_multiple_of(ROLES)).then_some(&wardrobe.waving)).unwrap();
     world.warm_up(doll, if key % ROLES >= 4 { 90 } else { 0 }).unwrap();
     doll
 }

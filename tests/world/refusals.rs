@@ -186,8 +186,8 @@ fn the_most_extreme_input_that_is_accepted_stays_finite_and_is_recovered_from() 
                 let snapshot = world.snapshot().unwrap();
                 assert_eq!(wardrobe.restore(&mut Backend::Cpu.world(exact()), &snapshot), Ok(()), "case {case}");
             }
-            let pairs = points(&mut world, hurt).into_iter().zip(points(&mut world, plain));
-            assert!(pairs.into_iter().all(|(a, b)| a.distance(b) < 0.3), "case {case}");
+            let mut pairs = points(&mut world, hurt).into_iter().zip(points(&mut world, plain));
+            assert!(pairs.all(|(a, b)| a.distance(b) < 0.01), "case {case}");
         }
     });
 }

@@ -80,9 +80,9 @@ pub unsafe extern "C" fn tassel_description_load_bytes(
     byte_count: usize,
     out: Option<&mut MaybeUninit<Option<Box<TasselDescription>>>>,
 ) -> TasselStatus {
-    // SAFETY: the caller keeps the header's rules for pointers.
     guard(|| {
         give_object(out, || {
+            // SAFETY: the caller keeps the header's rules for pointers.
             reader::description("the file in memory", Some(unsafe { list(bytes, byte_count, "bytes") }?))
         })
     })

@@ -55,8 +55,8 @@ pub unsafe extern "C" fn tassel_avatar_snapshot(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> TasselStatus {
-    // SAFETY: the caller keeps the header's rules for pointers.
     guard(|| {
+        // SAFETY: the caller keeps the header's rules for pointers.
         unsafe { Buffer::new(buffer, capacity, count) }?
             .finish(need!(world).0.snapshot_avatar(AvatarId::from_bits(avatar))?)
     })
@@ -70,8 +70,8 @@ pub unsafe extern "C" fn tassel_avatar_restore(
     bytes: *const u8,
     byte_count: usize,
 ) -> TasselStatus {
-    // SAFETY: the caller keeps the header's rules for pointers.
     guard(|| {
+        // SAFETY: the caller keeps the header's rules for pointers.
         Ok(need!(world).0.restore_avatar(AvatarId::from_bits(avatar), unsafe { list(bytes, byte_count, "bytes") }?)?)
     })
 }

@@ -82,8 +82,8 @@ pub unsafe extern "C" fn tassel_world_avatars(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> TasselStatus {
-    // SAFETY: the caller keeps the header's rules for pointers.
     guard(|| {
+        // SAFETY: the caller keeps the header's rules for pointers.
         unsafe { Buffer::new(buffer, capacity, count) }?.finish(need!(world).0.avatars().map(|avatar| avatar.to_bits()))
     })
 }
