@@ -59,7 +59,8 @@ impl World {
                 old.options,
             )
         };
-        new.history = History { flexible: new.is_flexible(), ..History::default() };
+        // The next frame starts from the old rig's last pose, which may be unevenly scaled.
+        new.history = History { flexible: new.is_flexible() || old.history.flexible, ..History::default() };
         self.solver.insert(index, &new, &motion)?;
         self.end_grabs_with(avatar);
         self.tunings.enter(&new);
