@@ -14,6 +14,10 @@ use crate::{memory, output};
 const PHASE: f64 = 0.37;
 /// What a world and a crowd keep for an avatar, besides what its rig reports.
 const BOOKKEEPING_BYTES: usize = 2048;
+/// Multiples of that estimate. Layers, and the reference's f64, can double it. A software or integrated GPU also keeps
+/// its own buffers and their staging copies in main memory.
+pub const CPU_COPIES: usize = 2;
+pub const GPU_COPIES: usize = 5;
 
 /// How a crowd is set up.
 #[derive(Clone, Copy)]
@@ -70,7 +74,7 @@ pub struct Crowd {
 impl Crowd {
     /// Deals `models` round a square grid that is centred on the origin.
     pub fn spawn(world: &mut World, models: &[Rc<Model>], staging: Staging) -> Result<Self> {
-        staging.check_room(models, 1)?;
+        staging.check_room(models, if world.gpu().is_some() { GPU_COPIES } else { CPU_COPIES })?;
         let count = staging.avatars as usize;
         let columns = (count as f64).sqrt().ceil() as usize;
         let middle = DVec3::new((columns - 1) as f64, 0.0, ((count - 1) / columns) as f64) / 2.0;

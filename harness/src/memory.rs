@@ -10,7 +10,7 @@ pub fn check_room(avatars: u64, bytes_each: usize) -> Result<()> {
     let (needed, free) = (avatars as f64 * bytes_each as f64, free_bytes() as f64);
     ensure!(
         needed <= free,
-        "--avatars {avatars} needs about {:.1} GB of memory, but {:.1} GB is free: at most about {} of these fit",
+        "--avatars {avatars} may need {:.1} GB of memory, but {:.1} GB is free: the most that is safe is {}",
         needed / 1e9,
         free / 1e9,
         (free / bytes_each as f64).floor(),

@@ -21,15 +21,15 @@ use verdict::Comparison;
 
 use super::trace::exact_settings;
 use crate::backend::{Backend, Machine, Processor};
-use crate::crowd::Staging;
+use crate::crowd::{CPU_COPIES, GPU_COPIES, Staging};
 use crate::flags::{self, Extras};
 use crate::model::{Idle, Model, Source};
 use crate::output::{self, counted};
 
 /// For each file, in a crowd of files.
 const AVATARS_PER_FILE: u64 = 16;
-/// Five worlds and a snapshot, of which the reference's avatars are the largest.
-const COPIES: usize = 12;
+/// Two worlds on each fast back end, the reference, and its snapshot.
+const COPIES: usize = 2 * GPU_COPIES + 4 * CPU_COPIES;
 
 #[derive(Args)]
 pub struct Validate {
