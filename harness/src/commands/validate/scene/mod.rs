@@ -39,7 +39,8 @@ pub fn models(extras: &Extras) -> Result<Vec<Rc<Model>>> {
     let kinds = [Kind::Plain, Kind::Ornate, Kind::Layered, Kind::Plain, Kind::Ornate, Kind::Still];
     let variants = kinds.into_iter().flat_map(|kind| [(kind, Chains::Springs), (kind, Chains::PhysBones)]);
     let mut settings = Settings::default();
-    settings.smoothing = Smoothing::None;
+    // Few neighbours keep the reference quick, and make their lists overflow.
+    (settings.smoothing, settings.max_neighbours) = (Smoothing::None, 2);
     let sources = (0..).zip(variants).map(|(seed, (kind, chains))| {
         let mut source = Source::built_in(seed, chains);
         source.name = format!("{kind:?} {chains:?} {seed}").to_lowercase();

@@ -61,7 +61,7 @@ impl Script {
         for (index, member) in crowd.members.iter_mut().enumerate() {
             if member.model.animation.is_none() {
                 member.home.y = BALCONY;
-                world.warm_up(member.id, 600)?;
+                world.warm_up(member.id, 120)?;
                 continue;
             }
             self.actors.push(Actor::new(index, Role::ALL[index % Role::ALL.len()]));
