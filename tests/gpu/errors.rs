@@ -107,6 +107,25 @@ fn an_avatar_that_does_not_fit_is_refused_and_the_world_goes_on() {
 }
 
 #[test]
+fn a_rig_just_short_of_being_refused_loses_no_work() {
+    let (gpu, rig) = (gpu!(), mop(64, 200));
+    let crowds = [Crowd::on_cpu(), Crowd::on(gpu, GpuOptions::default())];
+    let [expected, found] = crowds.map(|Crowd { mut world, .. }| {
+        let avatar = world.spawn_with(&rig, Placement::IDENTITY, skinned(Skinning::Current)).unwrap();
+        // An uneven scale has every pass work out the shape of the chains, which is the dearest way.
+        world.pose_mut(avatar).unwrap()[0].scale = [1.0, 1.1, 1.0];
+        let mut settings = exact();
+        settings.wind = [0.01, 0.0, 0.0];
+        world.set_settings(settings).unwrap();
+        world.step(4.0 * TICK).unwrap();
+        world.skinning_matrices(avatar).unwrap().to_vec()
+    });
+    assert!(expected[expected.len() - 201][0][1].abs() > 0.002, "the last chain has swung");
+    let error = difference(&found, &expected);
+    assert!(error < 1e-3, "{error}");
+}
+
+#[test]
 fn options_that_cannot_be_met_are_refused() {
     let (gpu, mut tiny, mut timed) = (gpu!(), GpuOptions::default(), GpuOptions::default());
     (tiny.page_bytes, timed.timestamps) = (100, true);
