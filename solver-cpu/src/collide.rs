@@ -76,7 +76,7 @@ impl Rows<'_> {
             }
             let (elastic, [least, most]) = (strip.mask(strip.bits(masks.elastic)) | grabbed, &settings.stretch_range);
             swing.stretch_range = [elastic.select(strip.load(least), one), elastic.select(strip.load(most), one)];
-            slack = slack * strip.load(&rates.slack_keep);
+            slack *= strip.load(&rates.slack_keep);
             // Keeps it from fading into denormals, which are slow.
             slack = slack.abs().simd_gt(1e-7).select(slack, zero);
             let (natural, wanted) = (one + slack, distance / length);

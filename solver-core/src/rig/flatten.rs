@@ -92,7 +92,7 @@ pub fn shape_rows(program: &Program, flats: &[Flat], shapes: &mut [RowShape]) {
                 involved => (&flats[involved as usize], bone_of(program, flats, place)),
             };
             let length = bone.length();
-            let swings = length >= SHORTEST_BONE * 0.5 && length < f32::MAX;
+            let swings = (SHORTEST_BONE * 0.5..f32::MAX).contains(&length);
             write_lane(&mut shape.offset, lane, flat.link.offset);
             write_lane(&mut shape.rotation, lane, flat.link.rotation);
             write_lane(&mut shape.axis, lane, if swings { bone / length } else { Vec3::Y }.to_array());
