@@ -1,6 +1,6 @@
 //! Live settings, weights, resets, warm-ups and rig swaps.
 
-use tassel::description::{Collider, Description, Shape, Spring};
+use tassel::description::{Collider, Description, PhysBone, Shape, Spring};
 use tassel::{Placement, Rig, Transform};
 
 use crate::bench::*;
@@ -143,6 +143,46 @@ fn a_swap_keeps_the_pose() {
         for tip in [2, 4] {
             assert!(bench.position(tip).distance([0.5, 0.9, 0.0].into()) < 1e-5);
         }
+    });
+}
+
+#[test]
+fn a_swap_from_a_stretched_physbone_to_a_spring_leaves_no_stretch() {
+    let mut stretchy = with(chain(2, |_| {}), |description| description.springs.clear());
+    stretchy
+        .physbones
+        .push(with(PhysBone::new(BONE), |bone| (bone.max_stretch, bone.stretch_motion) = (1.0.into(), 1.0.into())));
+    let springs = Rig::compile(&chain(2, |_| {})).unwrap();
+    let mut first = None;
+    on_each_backend(|backend| {
+        let mut bench = Bench::new(backend, exact(), &stretchy);
+        let climb = |time: f64| Placement::at([0.3 * time, time, 0.0]);
+        bench.follow(30, climb);
+        assert!(bench.position(BONE).distance(bench.position(TIP)) > 0.12);
+        bench.world.swap_rig(bench.avatar, &springs).unwrap();
+        bench.follow(1, climb);
+        assert_near(bench.position(BONE).distance(bench.position(TIP)), 0.1, 1e-6);
+        let end = bench.position(TIP + 1);
+        assert_near(first.get_or_insert(end).distance(end), 0.0, 5e-5);
+    });
+}
+
+#[test]
+fn a_swap_remembers_that_the_last_pose_was_unevenly_scaled() {
+    let same = Rig::compile(&spring()).unwrap();
+    on_each_backend(|backend| {
+        let [swapped, plain] = [true, false].map(|swaps| {
+            let mut bench = Bench::new(backend, exact(), &spring());
+            bench.frame_length = 3.0 * TICK;
+            bench.world.pose_mut(bench.avatar).unwrap()[TOP].scale = [4.0, 1.0, 1.0];
+            bench.follow(20, walk);
+            bench.world.pose_mut(bench.avatar).unwrap()[TOP].scale = [1.0; 3];
+            if swaps {
+                bench.world.swap_rig(bench.avatar, &same).unwrap();
+            }
+            bench.follow(1, walk)[0]
+        });
+        assert_near(swapped, plain, 0.01);
     });
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::program::LayerProgram;
 use super::{Animator, Binding, Controls};
@@ -41,7 +41,14 @@ impl Animation {
         let binding = Binding::new(description, animator)?;
         let program = LayerProgram::compile(&binding, &slots.of_node)?;
         let (mut flexible, mut wander, mut growth) = (false, 0.0, 1.0_f64);
-        for extent in binding.extents(description) {
+        // The way from a node above the rig's hub to the hub, in metres along that node's axes.
+        let lever = |node: usize| {
+            let Some(hub) = rig.hub().filter(|&hub| tree.contains(node, hub)) else { return DVec3::ZERO };
+            let way = tree.rest[hub].translation - tree.rest[node].translation;
+            let local = tree.rest[node].matrix3.inverse() * way * description.nodes[node].rest.parts().2;
+            local.normalize_or_zero() * way.length()
+        };
+        for extent in binding.extents(description, lever) {
             let (node, region) = (extent.node, slots.region(slots.of_node[extent.node] as usize));
             let rest = &description.nodes[node].rest;
             flexible |= region == Region::Chains && extent.departure > NOISE;
@@ -51,11 +58,7 @@ impl Animation {
                 Property::Translation => {
                     wander += extent.departure * tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
                 }
-                Property::Rotation => {
-                    let hub = rig.hub().filter(|&hub| tree.contains(node, hub));
-                    let lever = hub.map_or(0.0, |hub| tree.rest[hub].translation.distance(tree.rest[node].translation));
-                    wander += 2.0 * lever * extent.departure.min(1.0);
-                }
+                Property::Rotation => wander += extent.sweep,
                 Property::Scale => {
                     growth *= 1.0 + extent.departure / f64::from(Vec3::from(rest.scale).abs().max_element()).max(1e-9);
                 }

@@ -85,7 +85,7 @@ pub fn bone_of(program: &Program, flats: &[Flat], place: &Place) -> Vec3 {
 #[inline(always)]
 pub fn shape_rows(program: &Program, flats: &[Flat], shapes: &mut [RowShape]) {
     let nothing = Flat { link: Link { rotation: Rotation::IDENTITY.0, ..Link::default() }, ..Flat::default() };
-    for (shape, places) in shapes.iter_mut().zip(program.places.chunks_exact(LANES)) {
+    for (shape, places) in shapes.iter_mut().zip(program.places.as_chunks::<LANES>().0) {
         for (lane, place) in places.iter().enumerate() {
             let (flat, bone) = match place.involved {
                 NONE => (&nothing, Vec3::ZERO),
