@@ -1,8 +1,13 @@
 //! Fetches the next avatar's memory while this one is solved, so that a crowd too big for the cache costs no more.
 
+use std::mem::offset_of;
+
+use fearless_simd::Simd;
 use tassel_core::avatar::Avatar;
 use tassel_core::layout::{Lanes, RowRates, RowSettings, RowShape, RowState};
 use tassel_core::rig::Region;
+
+use crate::wide::Strip;
 
 const LINE: usize = 64;
 
@@ -28,6 +33,7 @@ impl Ahead {
         fetch(address(memory) + 4 * layout.sleep, 1);
         let shared = std::ptr::eq(tuning, &*current.tuning);
         if !shared {
+            fetch_all(&program.steps);
             fetch_all(&program.nodes);
             fetch_all(&program.refs);
             fetch_all(&program.rows);
@@ -44,23 +50,38 @@ impl Ahead {
         }
     }
 
+    /// Fetches one of the three parts of a row. All at once would be more than a core keeps in flight, and stall it.
     #[inline(always)]
-    pub fn fetch_row(&self, row: usize) {
-        if row >= self.rows {
+    pub fn fetch_row<S: Simd, const PART: usize>(&self, strip: Strip<S>, row: usize) {
+        if row >= self.rows || strip.first() != 0 {
             return;
         }
-        fetch(self.state + row * size_of::<RowState>(), size_of::<RowState>() / LINE);
-        fetch(self.output + row * 4 * LINE, 4);
-        if let Some([shapes, settings, rates]) = self.constants {
-            fetch(shapes + row * size_of::<RowShape>(), size_of::<RowShape>() / LINE);
-            let settings = settings + row * size_of::<RowSettings>();
-            fetch(settings, std::mem::offset_of!(RowSettings, carry_weight) / LINE);
-            if self.limited {
-                fetch(settings + std::mem::offset_of!(RowSettings, limit_rotation), 8);
+        let state = self.state + row * size_of::<RowState>();
+        fetch(state + PART * 5 * LINE, if PART < 2 { 5 } else { size_of::<RowState>() / LINE - 10 });
+        if PART == 2 {
+            fetch(self.output + row * 4 * LINE, 4);
+        }
+        let Some([shapes, settings, rates]) = self.constants else { return };
+        let settings = settings + row * size_of::<RowSettings>();
+        match PART {
+            0 => fetch(settings, offset_of!(RowSettings, carry_weight) / LINE),
+            1 => fetch(shapes + row * size_of::<RowShape>(), offset_of!(RowShape, handedness) / LINE),
+            _ => {
+                fetch(rates + row * size_of::<RowRates>(), offset_of!(RowRates, follow) / LINE);
+                if self.limited {
+                    fetch(settings + offset_of!(RowSettings, limit_rotation), 8);
+                }
             }
-            fetch(rates + row * size_of::<RowRates>(), std::mem::offset_of!(RowRates, follow) / LINE);
         }
     }
+}
+
+/// Starts fetching the tables' own headers, which [`Ahead::new`] reads to find the rest.
+#[inline(always)]
+pub fn fetch_headers(avatar: &Avatar) {
+    fetch_all(std::slice::from_ref(avatar.rig.program()));
+    fetch_all(std::slice::from_ref(avatar.rig.state_layout()));
+    fetch_all(std::slice::from_ref(&*avatar.tuning));
 }
 
 /// Starts fetching what an avatar's frame begins with.

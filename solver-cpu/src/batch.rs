@@ -6,7 +6,7 @@ use tassel_core::layout::{PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_STILL_HANDS};
 use tassel_core::solver::Planning;
 use tassel_core::surroundings::{Presence, Surroundings};
 
-use crate::ahead::{Ahead, fetch_all, fetch_input};
+use crate::ahead::{Ahead, fetch_all, fetch_headers, fetch_input};
 use crate::body::{Body, Canvas};
 use crate::hands::Hands;
 use crate::pass::{Passes, Scratch};
@@ -114,7 +114,12 @@ impl Batch<'_> {
             if let ([Some(next), later @ ..], [next_body, later_bodies @ ..]) = (avatars.as_slice(), bodies.as_slice())
                 && !next_body.asleep
             {
-                fetch_all(&later[..later.len().min(1)]);
+                fetch_all(later.get(1..2).unwrap_or_default());
+                if let Some(Some(after)) = later.first()
+                    && after.rig.identity() != next.rig.identity()
+                {
+                    fetch_headers(after);
+                }
                 fetch_all(&later_bodies[..later.len().min(1)]);
                 fetch_all(surroundings.presences.get(index + 1..index + 2).unwrap_or_default());
                 ahead = next_body.fetch(avatar, next);

@@ -84,6 +84,7 @@ impl Rows<'_> {
             swing.stretch = between::<S>(grabbed.select(wanted, eased), swing.stretch_range);
         }
         swing.place_tail();
+        self.ahead.fetch_row::<S, 1>(strip, index);
         let free_stretch = swing.stretch;
         if pass.contact_share > 0.0 {
             self.collide::<S, PHYSBONE, LIMITED, EXTRAS>(index, masks, &mut swing, stored, swinging);

@@ -20,6 +20,7 @@ mod pass;
 mod pose;
 mod quad;
 mod rows;
+mod share;
 mod show;
 mod skin;
 mod sleep;

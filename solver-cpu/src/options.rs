@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-/// Where a step runs.
+/// Where a step runs. With a pool of n threads, the caller's thread works beside n − 1 of them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Threads {

@@ -91,9 +91,7 @@ impl Rows<'_> {
             let mut parent = Frames::splat(strip, &Frame::ORIGIN);
             for index in rows.clone() {
                 let row = &program.rows[index];
-                if strip.first() == 0 {
-                    self.ahead.fetch_row(index);
-                }
+                self.ahead.fetch_row::<S, 0>(strip, index);
                 if strip.bits(row.lanes) == 0 {
                     continue;
                 }
@@ -195,6 +193,7 @@ impl Rows<'_> {
                 .or(strip.mask(swung), Outcome { rotation, local, tail, stretch, slack: held.select(slack, zero) });
         }
 
+        self.ahead.fetch_row::<S, 2>(strip, index);
         let velocity = match mode {
             MODE_TICK => outcome.tail - from,
             MODE_RESET => strip.splat_vector([0.0; 3]),

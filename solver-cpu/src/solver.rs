@@ -1,7 +1,6 @@
 //! Shares a frame's avatars out among threads.
 
 use fearless_simd::Level;
-use rayon::prelude::*;
 use tassel_core::Result;
 use tassel_core::avatar::{Avatar, FrameInput};
 use tassel_core::math::Affine;
@@ -9,13 +8,13 @@ use tassel_core::solver::{Output, Planning, Report, Solver};
 use tassel_core::state::Motion;
 use tassel_core::surroundings::Surroundings;
 
+use crate::CpuOptions;
 use crate::batch::{Batch, Worker};
 use crate::body::Body;
 use crate::hands::Hands;
-use crate::{CpuOptions, Threads};
 
 /// Enough tasks to even out uneven avatars, and few enough that their scratch memory stays in the cache.
-const TASKS_PER_THREAD: usize = 16;
+const TASKS_PER_THREAD: usize = 32;
 
 #[derive(Debug)]
 #[doc(hidden)]
@@ -44,43 +43,27 @@ impl CpuSolver {
         }
     }
 
-    fn run(
-        &mut self,
-        threads: usize,
-        avatars: &mut [Option<Avatar>],
-        frame: &FrameInput,
-        surroundings: &mut Surroundings,
-    ) {
+    fn run(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, surroundings: &mut Surroundings) {
         let (level, count) = (self.level, avatars.len());
+        // A small crowd never starts rayon's global pool.
+        let threads = if count > self.options.batch_size { self.options.threads.count() } else { 1 };
         let tasks = if threads > 1 { threads * TASKS_PER_THREAD } else { 1 };
         let size = count.div_ceil(tasks).max(self.options.batch_size).max(1);
         self.make_room(count);
         self.workers.resize_with(self.workers.len().max(count.div_ceil(size)).max(1), Worker::default);
         self.workers.iter_mut().for_each(Worker::clear);
         let (bodies, hands, workers) = (&mut self.bodies[..count], &mut self.hands[..count], &mut self.workers[..]);
+        let threads = &self.options.threads;
         if frame.surrounded {
             surroundings.presences.resize(count, None);
-            if count <= size {
-                Batch { first: 0, avatars, bodies, worker: &mut workers[0] }.publish(
-                    level,
-                    frame,
-                    hands,
-                    &mut surroundings.presences,
-                );
-            } else {
-                let published = hands.par_chunks_mut(size).zip(surroundings.presences.par_chunks_mut(size));
-                let batches = batches(size, avatars, bodies, workers).zip(published);
-                batches.for_each(|(batch, (hands, presences))| batch.publish(level, frame, hands, presences));
-            }
+            let published = hands.chunks_mut(size).zip(surroundings.presences.chunks_mut(size));
+            let batches = batches(size, avatars, bodies, workers).zip(published);
+            threads.share(batches, |(batch, (hands, presences))| batch.publish(level, frame, hands, presences));
             surroundings.index();
         } else {
             surroundings.presences.clear();
         }
-        if count <= size {
-            Batch { first: 0, avatars, bodies, worker: &mut workers[0] }.solve(level, frame, surroundings, hands);
-        } else {
-            batches(size, avatars, bodies, workers).for_each(|batch| batch.solve(level, frame, surroundings, hands));
-        }
+        threads.share(batches(size, avatars, bodies, workers), |batch| batch.solve(level, frame, surroundings, hands));
     }
 
     fn make_room(&mut self, count: usize) {
@@ -114,11 +97,9 @@ fn batches<'a>(
     avatars: &'a mut [Option<Avatar>],
     bodies: &'a mut [Body],
     workers: &'a mut [Worker],
-) -> impl IndexedParallelIterator<Item = Batch<'a>> {
-    let parts = avatars.par_chunks_mut(size).zip(bodies.par_chunks_mut(size)).zip(workers).enumerate();
-    parts
-        .map(move |(task, ((avatars, bodies), worker))| Batch { first: task * size, avatars, bodies, worker })
-        .with_max_len(1)
+) -> impl DoubleEndedIterator<Item = Batch<'a>> + ExactSizeIterator {
+    let parts = avatars.chunks_mut(size).zip(bodies.chunks_mut(size)).zip(workers).enumerate();
+    parts.map(move |(task, ((avatars, bodies), worker))| Batch { first: task * size, avatars, bodies, worker })
 }
 
 impl Solver for CpuSolver {
@@ -149,12 +130,7 @@ impl Solver for CpuSolver {
         frame: &FrameInput,
         surroundings: &mut Surroundings,
     ) -> Result<()> {
-        match self.options.threads.clone() {
-            _ if avatars.len() <= self.options.batch_size => self.run(1, avatars, frame, surroundings),
-            Threads::Caller => self.run(1, avatars, frame, surroundings),
-            Threads::Rayon => self.run(rayon::current_num_threads(), avatars, frame, surroundings),
-            Threads::Pool(pool) => pool.install(|| self.run(pool.current_num_threads(), avatars, frame, surroundings)),
-        }
+        self.run(avatars, frame, surroundings);
         self.gather(frame);
         Ok(())
     }

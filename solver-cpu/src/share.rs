@@ -1,0 +1,59 @@
+//! Shares tasks out between the caller's thread and a pool.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use crate::Threads;
+
+/// About a tenth of a millisecond: longer than a task, and about what falling asleep and waking would cost.
+const MOST_SPINS: usize = 2000;
+
+impl Threads {
+    pub(crate) fn count(&self) -> usize {
+        match self {
+            Self::Caller => 1,
+            Self::Rayon => rayon::current_num_threads(),
+            Self::Pool(pool) => pool.current_num_threads(),
+        }
+    }
+
+    /// Runs `work` on each task. The caller stands in for one of the pool's threads: handing all to the pool would
+    /// leave the frame waiting twice for a thread to wake.
+    pub(crate) fn share<T: Send>(
+        &self,
+        tasks: impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Send,
+        work: impl Fn(T) + Sync,
+    ) {
+        let threads = if tasks.len() > 1 { self.count().min(tasks.len()) } else { 1 };
+        if threads == 1 {
+            return tasks.for_each(work);
+        }
+        let (tasks, helping) = (Mutex::new(tasks), AtomicUsize::new(threads - 1));
+        // Working from both ends keeps two threads' avatars in their own caches from frame to frame.
+        let take = |thread: usize| {
+            let mut tasks = tasks.lock().unwrap_or_else(PoisonError::into_inner);
+            if thread.is_multiple_of(2) { tasks.next() } else { tasks.next_back() }
+        };
+        let drain = |thread: usize| std::iter::from_fn(|| take(thread)).for_each(&work);
+        let help = |thread: usize| {
+            drain(thread);
+            helping.fetch_sub(1, Ordering::Relaxed);
+        };
+        match self {
+            Self::Pool(pool) => pool.in_place_scope(|scope| lead(scope, threads, &help, &drain, &helping)),
+            _ => rayon::in_place_scope(|scope| lead(scope, threads, &help, &drain, &helping)),
+        }
+    }
+}
+
+fn lead<'a>(
+    scope: &rayon::Scope<'a>,
+    threads: usize,
+    help: &'a (impl Fn(usize) + Sync),
+    drain: &impl Fn(usize),
+    helping: &AtomicUsize,
+) {
+    (1..threads).for_each(|thread| scope.spawn(move |_| help(thread)));
+    drain(0);
+    (0..MOST_SPINS).take_while(|_| helping.load(Ordering::Relaxed) > 0).for_each(|_| std::hint::spin_loop());
+}
