@@ -12,7 +12,7 @@ use tassel_core::rig::flatten::interpolate;
 
 use crate::obstacle::ObstacleRow;
 use crate::quad::{blend, multiply, normalized, quad, rotate};
-use crate::wide::{Float, Mask, Strip, Turn, Vector};
+use crate::wide::{Float, Mask, Strip, Turn, Vector, each_lane};
 
 /// The pose under the chains at some moment of a frame.
 #[derive(Clone, Copy)]
@@ -139,14 +139,19 @@ impl<S: Simd> Frames<S> {
         }
     }
 
+    /// Writes the frames of the lanes in `bits`. Indexing a copy lets the originals stay in registers.
     #[inline(always)]
-    pub fn lane(&self, lane: usize) -> Frame {
-        let [x, y, z] = self.rotation.v.lane(lane);
-        Frame {
-            position: self.position.lane(lane),
-            scale: self.scale[lane],
-            rotation: [x, y, z, self.rotation.w[lane]],
-            stretch: self.stretch[lane],
+    pub fn publish(self, strip: Strip<S>, bits: u32, places: &[Place], frames: &mut [Frame]) {
+        let (mut position, mut rotation, mut sizes) =
+            ([Lanes::default(); 3], [Lanes::default(); 4], [Lanes::default(); 2]);
+        strip.store_vector(&mut position, self.position);
+        strip.store_turn(&mut rotation, self.rotation);
+        strip.store(&mut sizes[0], self.scale);
+        strip.store(&mut sizes[1], self.stretch);
+        for lane in each_lane(bits << strip.first()) {
+            let [scale, stretch] = read_lane(&sizes, lane);
+            frames[places[lane].frame as usize] =
+                Frame { position: read_lane(&position, lane), scale, rotation: read_lane(&rotation, lane), stretch };
         }
     }
 }

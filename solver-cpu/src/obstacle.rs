@@ -17,9 +17,9 @@ pub struct ObstacleRow {
     /// Minus twice the start and the radius.
     slopes: [Lanes; 4],
     threshold: Lanes,
-    /// Gives how far along the axis a point is, from 0 to 1.
+    /// Gives how far along the axis a point is, up to `length`.
     along: [Lanes; 4],
-    axis_squared: Lanes,
+    length: Lanes,
     inverse_squared: Lanes,
 }
 
@@ -35,11 +35,12 @@ impl ObstacleRow {
             (long.select(axis.squared(), zero), long.select(reciprocal::<S>(axis.squared()), zero));
         let bounded = radius * radius * (1.0 + MARGIN) + squared * MARGIN - start.squared() * (1.0 - MARGIN);
         let threshold = shape.simd_gt(SHAPE_CAPSULE as f32).select(strip.splat(f32::INFINITY), bounded);
-        let along = axis.times(inverse);
+        let length = squared.sqrt();
+        let along = axis.times(inverse * length);
         strip.store_turn(&mut self.slopes, Turn { v: start, w: radius }.times(strip.splat(-2.0)));
         strip.store_turn(&mut self.along, Turn { v: along, w: -along.dot(start) });
         strip.store(&mut self.threshold, threshold);
-        strip.store(&mut self.axis_squared, squared);
+        strip.store(&mut self.length, length);
         strip.store(&mut self.inverse_squared, inverse);
     }
 
@@ -60,7 +61,7 @@ impl ObstacleRow {
 
 /// A ball in each lane, for the cheap test that nearly all pairs of a row and a collider fail.
 ///
-/// The test only ever errs towards *near*, so it decides no result, and may use fused arithmetic.
+/// The test only ever errs towards *near*, so it decides no result, and may round as each processor likes.
 #[derive(Clone, Copy)]
 pub struct Probe<S: Simd> {
     center: Vector<S>,
@@ -80,12 +81,11 @@ impl<S: Simd> Probe<S> {
     pub fn near(&self, row: &ObstacleRow, lane: usize) -> u32 {
         let (Vector { x, y, z }, [a, b, c, d]) = (self.center, read_lane(&row.slopes, lane));
         let mut sum = x.mul_add(a, y.mul_add(b, z.mul_add(c, self.radius.mul_add(d, self.own_term))));
-        let squared = row.axis_squared.0[lane];
-        if squared.to_bits() != 0 {
+        if row.inverse_squared.0[lane].to_bits() != 0 {
             let [a, b, c, d] = read_lane(&row.along, lane);
             let along = x.mul_add(a, y.mul_add(b, z.mul_add(c, d)));
-            let within = along.max(0.0).min(1.0);
-            sum = (within * squared).mul_add(along.mul_add(-2.0, within), sum);
+            let within = along.max(0.0).min(row.length.0[lane]);
+            sum = within.mul_add(along.mul_add(-2.0, within), sum);
         }
         !(sum.simd_ge(row.threshold.0[lane]).to_bitmask() as u32)
     }

@@ -14,7 +14,7 @@ use crate::foreign::{Around, Obstacles};
 use crate::frames::Frames;
 use crate::limit::Limit;
 use crate::touches::Touches;
-use crate::wide::{Float, Mask, Strip, Turn, Vector, each_lane};
+use crate::wide::{Float, Mask, Strip, Turn, Vector};
 
 /// All that rows read and write in a pass, but for the avatar's state.
 pub struct Rows<'a> {
@@ -116,9 +116,8 @@ impl Rows<'_> {
                     &mut state.rows[index],
                     bones,
                 );
-                for lane in each_lane(strip.bits(row.published)) {
-                    self.frames[program.places[index * LANES + strip.first() + lane].frame as usize] =
-                        parent.lane(lane);
+                if strip.bits(row.published) != 0 {
+                    parent.publish(strip, strip.bits(row.published), &program.places[index * LANES..], self.frames);
                 }
             }
         }
@@ -201,9 +200,12 @@ impl Rows<'_> {
             MODE_RESUME => outcome.rotation.rotate(stored.velocity),
             _ => stored.velocity,
         };
-        if mode <= MODE_RESET {
-            let previous = if mode == MODE_TICK { strip.load_turn(&state.rotation) } else { outcome.local };
-            strip.store_turn(&mut state.previous_rotation, previous);
+        if mode == MODE_TICK {
+            for (previous, rotation) in state.previous_rotation.iter_mut().zip(&state.rotation) {
+                strip.store(previous, strip.load(rotation));
+            }
+        } else if mode == MODE_RESET {
+            strip.store_turn(&mut state.previous_rotation, outcome.local);
         }
         strip.store_vector(&mut state.tail, outcome.tail);
         strip.store_vector(&mut state.velocity, velocity);

@@ -156,7 +156,7 @@ impl Avatar {
 
     /// The first half of a frame, which needs no other avatar: takes in the pose and the placement, and sets `flags`.
     /// Returns a node whose transform was unusable, if the pose had to be refused.
-    #[inline]
+    #[inline(always)]
     pub fn begin_frame(&mut self, frame: &FrameInput) -> Option<usize> {
         let was_disturbed = self.flags & PLAN_DISTURBED != 0;
         (self.flags, self.changed) = (0, 0);

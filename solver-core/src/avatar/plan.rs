@@ -58,7 +58,7 @@ pub struct Plan {
 
 impl Avatar {
     /// Fills `plan`. A solver that knows that the avatar sleeps says so, and gets no passes unless it wakes.
-    #[inline]
+    #[inline(always)]
     pub fn plan(
         &mut self,
         index: usize,
