@@ -110,7 +110,9 @@ impl Rows<'_> {
             let reach = swing.length * swing.stretch_range[1] + at_least::<S>(swing.radius, swing.head_radius);
             self.obstacles.select(strip, masks, swing.head, reach, self.around);
         }
-        let response = Response { rules: self.rules, share: self.around.pass.contact_share };
+        let (rules, share) = (self.rules, self.around.pass.contact_share);
+        let whole = !PHYSBONE && share == 1.0 && rules.contact_slop == 0.0 && rules.max_contact_push >= 1e30;
+        let response = Response { rules, share, whole };
         let lists = [&program.refs[program.rows[index].tests.range()], &self.obstacles.tests[..]];
         let continuous = if EXTRAS { strip.bits(masks.continuous) } else { 0 };
         let (rounds, stride) = (2 * self.rules.contact_passes as usize, if lists[1].is_empty() { 2 } else { 1 });

@@ -16,7 +16,7 @@ pub struct ObstacleRow {
     pub solid: SolidRow,
     /// Minus twice the start and the radius.
     slopes: [Lanes; 4],
-    threshold: Lanes,
+    own_term: Lanes,
     /// Gives how far along the axis a point is, up to `length`.
     along: [Lanes; 4],
     length: Lanes,
@@ -34,12 +34,12 @@ impl ObstacleRow {
         let (squared, inverse) =
             (long.select(axis.squared(), zero), long.select(reciprocal::<S>(axis.squared()), zero));
         let bounded = radius * radius * (1.0 + MARGIN) + squared * MARGIN - start.squared() * (1.0 - MARGIN);
-        let threshold = shape.simd_gt(SHAPE_CAPSULE as f32).select(strip.splat(f32::INFINITY), bounded);
+        let slack = shape.simd_gt(SHAPE_CAPSULE as f32).select(strip.splat(f32::INFINITY), bounded);
         let length = squared.sqrt();
         let along = axis.times(inverse * length);
         strip.store_turn(&mut self.slopes, Turn { v: start, w: radius }.times(strip.splat(-2.0)));
         strip.store_turn(&mut self.along, Turn { v: along, w: -along.dot(start) });
-        strip.store(&mut self.threshold, threshold);
+        strip.store(&mut self.own_term, -slack);
         strip.store(&mut self.length, length);
         strip.store(&mut self.inverse_squared, inverse);
     }
@@ -66,28 +66,28 @@ impl ObstacleRow {
 pub struct Probe<S: Simd> {
     center: Vector<S>,
     radius: Float<S>,
-    own_term: Float<S>,
+    threshold: Float<S>,
 }
 
 impl<S: Simd> Probe<S> {
     #[inline(always)]
     pub fn new(center: Vector<S>, radius: Float<S>) -> Self {
         let squared = center.x.mul_add(center.x, center.y.mul_add(center.y, center.z * center.z));
-        Self { center, radius, own_term: squared.mul_add(1.0 - MARGIN, radius * radius * (-1.0 - MARGIN)) }
+        Self { center, radius, threshold: squared.mul_add(MARGIN - 1.0, radius * radius * (1.0 + MARGIN)) }
     }
 
     /// The lanes that may touch a collider. This is `distance² < (radius + its radius)²`, multiplied out.
     #[inline(always)]
     pub fn near(&self, row: &ObstacleRow, lane: usize) -> u32 {
         let (Vector { x, y, z }, [a, b, c, d]) = (self.center, read_lane(&row.slopes, lane));
-        let mut sum = x.mul_add(a, y.mul_add(b, z.mul_add(c, self.radius.mul_add(d, self.own_term))));
+        let mut sum = x.mul_add(a, y.mul_add(b, z.mul_add(c, self.radius.mul_add(d, row.own_term.0[lane]))));
         if row.inverse_squared.0[lane].to_bits() != 0 {
             let [a, b, c, d] = read_lane(&row.along, lane);
             let along = x.mul_add(a, y.mul_add(b, z.mul_add(c, d)));
             let within = along.max(0.0).min(row.length.0[lane]);
             sum = within.mul_add(along.mul_add(-2.0, within), sum);
         }
-        !(sum.simd_ge(row.threshold.0[lane]).to_bitmask() as u32)
+        !(sum.simd_ge(self.threshold).to_bitmask() as u32)
     }
 }
 

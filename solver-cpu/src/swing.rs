@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::{Rules, SHAPE_CAPSULE, SHAPE_OFF, SHAPE_SPHERE, Trace};
+use tassel_core::math::TINY_SQUARED;
 
 use crate::contact::*;
 use crate::limit::Limit;
@@ -32,6 +33,8 @@ pub struct Swing<'a, S: Simd, const PHYSBONE: bool, const LIMITED: bool> {
 #[derive(Clone, Copy)]
 pub struct Push<S: Simd> {
     pub normal: Vector<S>,
+    /// The length of `normal`. A spring needs only a direction from it, so it spares itself the wait for a division.
+    pub scale: Float<S>,
     /// Not above zero where there is no contact.
     pub distance: Float<S>,
     /// Where along the bone it touches.
@@ -43,6 +46,8 @@ pub struct Push<S: Simd> {
 pub struct Response<'a> {
     pub rules: &'a Rules,
     pub share: f32,
+    /// Whether a push is simply the depth, as a spring's is with the default settings.
+    pub whole: bool,
 }
 
 /// Where a strip's bones were on the last tick, in that tick's space.
@@ -56,9 +61,13 @@ pub struct Sweep<'a, S: Simd> {
 impl Response<'_> {
     #[inline(always)]
     fn to<S: Simd>(self, strip: Strip<S>, contact: Contact<S>) -> Push<S> {
+        let one = strip.splat(1.0);
+        if self.whole {
+            return Push { normal: contact.normal, scale: one, distance: contact.depth, fraction: one };
+        }
         let wanted = at_least::<S>((contact.depth - self.rules.contact_slop) * self.share, strip.splat(0.0));
         let distance = at_most::<S>(wanted, strip.splat(self.rules.max_contact_push));
-        Push { normal: contact.normal, distance, fraction: strip.splat(1.0) }
+        Push { normal: contact.normal, scale: one, distance, fraction: one }
     }
 }
 
@@ -69,6 +78,7 @@ impl<S: Simd> Push<S> {
         let deeper = lanes & other.distance.simd_gt(self.distance);
         Self {
             normal: other.normal.or(deeper, self.normal),
+            scale: deeper.select(other.scale, self.scale),
             distance: deeper.select(other.distance, self.distance),
             fraction: deeper.select(other.fraction, self.fraction),
         }
@@ -82,6 +92,7 @@ impl<S: Simd> Push<S> {
         let longer = excess.simd_gt(strip.splat(0.0));
         Self {
             normal: normal.or(longer, self.normal),
+            scale: self.scale,
             distance: longer.select(distance, self.distance),
             fraction: longer.select(other.fraction, self.fraction),
         }
@@ -110,7 +121,8 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
     /// Moves the tails of `lanes`, and brings them back to their length and limit.
     #[inline(always)]
     pub fn apply(&mut self, lanes: Mask<S>, push: &Push<S>) {
-        let (direction, distance) = self.aim(self.tail - self.head + push.normal.times(push.distance));
+        let bone = if PHYSBONE { self.tail - self.head } else { (self.tail - self.head).times(push.scale) };
+        let (direction, distance) = self.aim(bone + push.normal.times(push.distance));
         self.direction = direction.or(lanes, self.direction);
         if PHYSBONE {
             self.stretch = lanes.select(between::<S>(distance / self.length, self.stretch_range), self.stretch);
@@ -161,8 +173,13 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
             let along = response.to(strip, outside_contact(strip, middle, middle_reach));
             let along = along.levered(strip, fraction, strip.splat(1.0));
             response.to(strip, outside_contact(strip, offset, reach)).topped_up(strip, along, fade)
-        } else {
+        } else if PHYSBONE {
             response.to(strip, outside_contact(strip, offset, reach))
+        } else {
+            let (apart, distance) = (offset.squared().simd_gt(TINY_SQUARED), offset.squared().sqrt());
+            let contact =
+                Contact { normal: offset.or(apart, strip.splat_vector([0.0, 0.0, 1.0])), depth: reach - distance };
+            Push { scale: apart.select(distance, strip.splat(1.0)), ..response.to(strip, contact) }
         };
         if let Some(sweep) = sweep {
             push = self.swept(obstacle, &sweep, push, whole, fade, response);

@@ -311,7 +311,8 @@ impl<S: Simd> Turn<S> {
         if opposite.any_true() {
             arc = Self { v: self.rotate(axis.perpendicular()), w: constant::<S>(arc.w, 0.0) }.or(opposite, arc);
         }
-        (arc * self).normalized()
+        // The product of the norms is ready before the product itself.
+        (arc * self).times(reciprocal::<S>((arc.dot(arc) * self.dot(self)).sqrt()))
     }
 }
 
