@@ -63,7 +63,9 @@ pub fn place_nodes<S: Simd>(simd: S, operations: &[NodeOp], moment: &Moment, fla
         };
         let Frame { position: [x, y, z], scale, rotation, stretch } = frames[operation.parent as usize];
         let offset = offset * scale * quad(simd, [stretch, stretch, stretch, 1.0]);
-        let [x, y, z, scale] = (quad(simd, [x, y, z, 0.0]) + rotate(quad(simd, rotation), offset)).to_array();
+        let [x, y, z, _] = (quad(simd, [x, y, z, scale]) + rotate(quad(simd, rotation), offset)).to_array();
+        // Taken from before the rotation, so that the next node need not wait for that.
+        let [x, y, z, scale] = quad(simd, [x, y, z, offset[3]]).to_array();
         frames[operation.frame as usize] =
             Frame { position: [x, y, z], scale, rotation: multiply(rotation, turn).to_array(), stretch: 1.0 };
     }

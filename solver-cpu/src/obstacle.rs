@@ -20,6 +20,8 @@ pub struct ObstacleRow {
     /// Gives how far along the axis a point is, up to `length`.
     along: [Lanes; 4],
     length: Lanes,
+    axis: [Lanes; 3],
+    shapes: [u32; LANES],
     inverse_squared: Lanes,
 }
 
@@ -40,14 +42,17 @@ impl ObstacleRow {
         strip.store_turn(&mut self.slopes, Turn { v: start, w: radius }.times(strip.splat(-2.0)));
         strip.store_turn(&mut self.along, Turn { v: along, w: -along.dot(start) });
         strip.store(&mut self.own_term, -slack);
+        let is_plane = shape.simd_eq(SHAPE_PLANE as f32);
+        strip.store_vector(&mut self.axis, strip.load_vector(&self.solid.end).or(is_plane, axis));
+        shape.to_int::<S::u32s>().store_slice(&mut self.shapes[strip.first()..][..Strip::<S>::WIDTH]);
         strip.store(&mut self.length, length);
         strip.store(&mut self.inverse_squared, inverse);
     }
 
     #[inline(always)]
     pub fn obstacle(&self, lane: usize) -> Obstacle {
-        let Solid { start, end, radius, shape, tails_only } = self.solid.get(lane);
-        let axis = if shape == SHAPE_PLANE { end } else { (Vec3::from(end) - Vec3::from(start)).into() };
+        let Solid { start, radius, tails_only, .. } = self.solid.get(lane);
+        let (axis, shape) = (read_lane(&self.axis, lane), self.shapes[lane]);
         Obstacle {
             start,
             radius,

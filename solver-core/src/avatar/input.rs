@@ -33,6 +33,12 @@ fn all_finite(pose: &[Transform]) -> bool {
     bytemuck::cast_slice::<_, f32>(pose).iter().fold(true, |good, value| good & (value.abs() <= LARGEST))
 }
 
+/// Nearly every scale is, and bits compare faster than numbers.
+#[inline(always)]
+fn is_unit(scale: [f32; 3]) -> bool {
+    scale.map(f32::to_bits) == [1.0_f32.to_bits(); 3]
+}
+
 #[inline(always)]
 fn same_bits(a: &[Transform], b: &[Transform]) -> bool {
     bytemuck::cast_slice::<_, u8>(a) == bytemuck::cast_slice::<_, u8>(b)
@@ -69,9 +75,8 @@ impl Input {
                 continue;
             }
             let pose = &self.written[range];
-            let turns =
-                |local: &Transform| local.rotation.iter().fold(false, |turns, part| turns | (part.abs() > 1e-6));
-            if !(all_finite(pose) & pose.iter().fold(true, |good, local| good & turns(local))) {
+            let turns = |local: &Transform| local.rotation.iter().rev().any(|part| part.abs() > 1e-6);
+            if !(all_finite(pose) && pose.iter().all(turns)) {
                 let bad = pose.iter().position(|local| !all_finite(&[*local]) || !turns(local)).unwrap_or(0);
                 return Err(self.undo(slots, pending, slots.range(region).start + bad));
             }
@@ -83,7 +88,8 @@ impl Input {
             self.accepted[range.clone()].copy_from_slice(pose);
             match region {
                 Region::Body => {
-                    self.uneven = !pose.iter().fold(!slots.irregular, |even, local| even & is_even(local.scale))
+                    self.uneven =
+                        slots.irregular || !pose.iter().all(|local| is_unit(local.scale) || is_even(local.scale))
                 }
                 Region::Chains => self.animated = !same_bits(pose, &slots.rest[range]),
                 _ => {}
