@@ -9,13 +9,19 @@ use tassel::procedural::Chains;
 use tassel::{CpuOptions, Placement, Rig, Threads, World, WorldCollider, rayon};
 
 use crate::crowd::{Crowd, Model, awake, corpus, one_thread};
-use crate::{Cost, Row, dancer, each_frame, each_joint};
+use crate::{Cost, Row, dancer, each_frame, each_joint, median};
 
 pub const ROWS: &[Row] = &[
     Row { name: "One avatar, against 100", unit: "a joint", target: "≤ 1.25", sides: || sizes([1, 100]) },
     Row { name: "10,000 avatars, against 1,000", unit: "a joint", target: "≤ 1.15", sides: || sizes([10_000, 1000]) },
     Row { name: "100 different rigs, against 100 of one", unit: "a joint", target: "≤ 1.25", sides: different_rigs },
     Row { name: "One thread, against two, 1,000 avatars", unit: "a joint", target: "≥ 1.8", sides: threads },
+    Row {
+        name: "One thread, against two with a world each: the machine's limit",
+        unit: "a joint",
+        target: "",
+        sides: apart,
+    },
     Row { name: "Compiling the rig, against a frame of 1,000", unit: "in all", target: "≤ 1", sides: compiling },
     Row { name: "Spawn and despawn among 10,000, against 100", unit: "a pair", target: "about 1", sides: spawning },
     Row { name: "1,000 avatars and world colliders, against 100", unit: "a frame", target: "≤ 13", sides: props },
@@ -63,6 +69,23 @@ pub fn on_threads(model: &Arc<Model>, threads: usize, avatars: usize) -> Crowd {
 fn threads() -> Option<[Cost; 2]> {
     let model = dancer()?;
     Some([1, 2].map(|threads| each_joint(on_threads(&model, threads, 1000))))
+}
+
+/// What two cores give when they share nothing and never wait for each other.
+fn apart() -> Option<[Cost; 2]> {
+    let model = dancer()?;
+    let mut halves = [(); 2].map(|()| Crowd::of(&model, 500).warmed(60));
+    let rate = |crowd: &mut Crowd| {
+        crowd.joints() as f64 / median((0..7).map(|_| crowd.timed_frame().as_nanos() as f64).collect())
+    };
+    let both = move || {
+        let [first, second] = &mut halves;
+        std::thread::scope(|scope| {
+            let other = scope.spawn(|| rate(second));
+            1.0 / (rate(first) + other.join().expect("it finishes"))
+        })
+    };
+    Some([each_joint(Crowd::of(&model, 1000)), Box::new(both)])
 }
 
 /// With the constants that its first avatar needs.
