@@ -73,5 +73,6 @@ mod manual {
         settings: "../docs/settings.md",
         setup_file: "../docs/setup-file.md",
         tuning: "../docs/tuning.md",
+        tuning: "../docs/tuning.md",
     }
 }

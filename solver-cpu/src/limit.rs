@@ -12,7 +12,8 @@ const DEGENERATE: f32 = 1e-4;
 pub struct Limit<'a, S: Simd> {
     pub strip: Strip<S>,
     settings: &'a RowSettings,
-    frame: Turn<S>,
+    /// Of the limit's frame. A tick uses them several times, and they are quicker than a quaternion.
+    axes: [Vector<S>; 3],
     limited: Mask<S>,
     cones: Mask<S>,
 }
@@ -21,13 +22,13 @@ impl<'a, S: Simd> Limit<'a, S> {
     /// `base` is each joint's rotation before it swings.
     #[inline(always)]
     pub fn new(strip: Strip<S>, masks: &RowMasks, settings: &'a RowSettings, shape: &RowShape, base: Turn<S>) -> Self {
-        let frame = base * strip.load_turn(&settings.limit_rotation);
-        // A mirrored frame sees directions negated. Limits are symmetric in X, so a half turn about X does as well.
-        let half_turned = Turn { v: Vector { x: frame.w, y: frame.v.z, z: -frame.v.y }, w: -frame.v.x };
+        let [x, y, z] = (base * strip.load_turn(&settings.limit_rotation)).axes();
+        // A mirrored frame sees directions negated. Limits are symmetric in X, so negating Y and Z does as well.
+        let mirrored = strip.load(&shape.handedness).simd_lt(0.0);
         Self {
             strip,
             settings,
-            frame: half_turned.or(strip.load(&shape.handedness).simd_lt(0.0), frame),
+            axes: [x, (-y).or(mirrored, y), (-z).or(mirrored, z)],
             limited: strip.mask(strip.bits(masks.limited)),
             cones: strip.mask(strip.bits(masks.cones)),
         }
@@ -38,7 +39,8 @@ impl<'a, S: Simd> Limit<'a, S> {
     pub fn apply(&self, direction: Vector<S>) -> Vector<S> {
         let (strip, cones, [cos, sin, cos_yaw, sin_yaw]) = (self.strip, self.cones, &self.settings.limit);
         let (cos, sin, sin_yaw) = (strip.load(cos), strip.load(sin), strip.load(sin_yaw));
-        let Vector { x, y, z } = self.frame.unrotate(direction);
+        let [right, up, forward] = self.axes;
+        let (x, y, z) = (right.dot(direction), up.dot(direction), forward.dot(direction));
         // A cone turns in the plane of X and Z; a pitch in that of Y and Z.
         let first = cones.select(x, y);
         let planar = (first * first + z * z).sqrt();
@@ -54,7 +56,7 @@ impl<'a, S: Simd> Limit<'a, S> {
         let inverse = reciprocal::<S>(planar);
         let (along, across): (Float<S>, Float<S>) = (first * inverse, z * inverse);
         let (zero, one) = (strip.splat(0.0), strip.splat(1.0));
-        let on_cone = Vector { x: flat.select(zero, along) * sin, y: cos, z: flat.select(one, across) * sin };
+        let on_cone = Vector::<S> { x: flat.select(zero, along) * sin, y: cos, z: flat.select(one, across) * sin };
         let negative = z.simd_lt(y.simd_lt(0.0).select(strip.splat(-DEGENERATE), zero));
         let width = at_least::<S>(planar, strip.load(cos_yaw));
         let on_sphere = Vector {
@@ -62,6 +64,7 @@ impl<'a, S: Simd> Limit<'a, S> {
             y: too_far.select(cos, flat.select(one, along)) * width,
             z: too_far.select(negative.select(-sin, sin), flat.select(zero, across)) * width,
         };
-        self.frame.rotate(on_cone.or(cones, on_sphere)).or(outside, direction)
+        let Vector { x, y, z } = on_cone.or(cones, on_sphere);
+        (right.times(x) + up.times(y) + forward.times(z)).or(outside, direction)
     }
 }

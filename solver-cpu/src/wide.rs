@@ -287,6 +287,19 @@ impl<S: Simd> Turn<S> {
         vector + twice.times(self.w) + twice.cross(self.v)
     }
 
+    /// Where it takes X, Y and Z.
+    #[inline(always)]
+    pub fn axes(self) -> [Vector<S>; 3] {
+        let (Vector { x, y, z }, twice, one) = (self.v, self.v + self.v, constant::<S>(self.w, 1.0));
+        let (xx, yy, zz, xy, xz, yz) = (x * twice.x, y * twice.y, z * twice.z, x * twice.y, x * twice.z, y * twice.z);
+        let Vector { x: wx, y: wy, z: wz } = twice.times(self.w);
+        [
+            Vector { x: one - (yy + zz), y: xy + wz, z: xz - wy },
+            Vector { x: xy - wz, y: one - (xx + zz), z: yz + wx },
+            Vector { x: xz + wy, y: yz - wx, z: one - (xx + yy) },
+        ]
+    }
+
     /// Its inverse times `other`.
     #[inline(always)]
     pub fn to(self, other: Self) -> Self {
