@@ -73,6 +73,5 @@ mod manual {
         settings: "../docs/settings.md",
         setup_file: "../docs/setup-file.md",
         tuning: "../docs/tuning.md",
-        tuning: "../docs/tuning.md",
     }
 }
