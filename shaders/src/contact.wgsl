@@ -70,5 +70,7 @@ fn swept_contact(before: vec3<f32>, now: vec3<f32>, reach: f32) -> Contact {
     let room = approach * approach - path_squared * (squared(before) - reach * reach);
     let entry = unit_share((approach - sqrt(max(room, 0.0))) / path_squared);
     let normal = direction_or(before + path * entry, UNIT_Z);
-    return Contact(normal, select(0.0, reach - dot(now, normal), squared(nearest) < reach * reach));
+    // A short step cannot pass through. Left to the plain test, a resting contact has one normal, and does not shake.
+    let crossed = squared(nearest) < reach * reach && path_squared > 0.5 * reach * reach;
+    return Contact(normal, select(0.0, reach - dot(now, normal), crossed));
 }

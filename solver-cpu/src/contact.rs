@@ -88,5 +88,7 @@ pub fn swept_contact<S: Simd>(
     let room = approach * approach - path_squared * (before.squared() - reach * reach);
     let entry = saturate::<S>((approach - at_least::<S>(room, strip.splat(0.0)).sqrt()) / path_squared);
     let (normal, _) = (before + path.times(entry)).split(strip.splat_vector([0.0, 0.0, 1.0]));
-    (Contact { normal, depth: reach - now.dot(normal) }, nearest.squared().simd_lt(reach * reach))
+    // A short step cannot pass through. Left to the plain test, a resting contact has one normal, and does not shake.
+    let crossed = nearest.squared().simd_lt(reach * reach) & path_squared.simd_gt(reach * reach * 0.5);
+    (Contact { normal, depth: reach - now.dot(normal) }, crossed)
 }

@@ -122,7 +122,7 @@ fn pressed(seed: u64, elastic: bool) -> Description {
         bone.integration = dice.pick(&[Integration::Simplified, Integration::Advanced]);
         (bone.pull, bone.stiffness) = (dice.between(0.05, 0.9).into(), dice.between(0.0, 0.6).into());
         [bone.spring, bone.momentum, bone.gravity] = [0.9, 0.9, 0.5].map(|most| dice.setting(0.0, most).into());
-        bone.radius = dice.between(0.005, 0.03).into();
+        (bone.radius, bone.options.continuous) = (dice.between(0.005, 0.03).into(), seed.is_multiple_of(3));
         if elastic {
             [bone.max_stretch, bone.max_squish, bone.stretch_motion] =
                 [1.0, 0.9, 1.0].map(|most| dice.setting(0.0, most).into());

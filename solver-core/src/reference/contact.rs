@@ -106,7 +106,8 @@ impl Probe {
         let discriminant = half_b * half_b - a * (path.start.length_squared() - reach * reach);
         let entry = ((-half_b - discriminant.max(0.0).sqrt()) / a).clamp(0.0, 1.0);
         let normal = direction_or(path.at(entry), DVec3::Z);
-        Some((normal, reach - path.end.dot(normal)))
+        // A short step cannot pass through. Left to the plain test, a resting contact does not shake.
+        (a > 0.5 * reach * reach).then(|| (normal, reach - path.end.dot(normal)))
     }
 }
 
