@@ -11,7 +11,7 @@ use crowd::{Crowd, Model, corpus};
 const AVATARS: usize = 20;
 const FRAMES: usize = 60;
 /// Each file with the count that later work is held to.
-const BASELINES: [(&str, f64); 2] = [("synthetic/dancer.vrm", 259.0), ("synthetic/dancer_limits.vrm", 305.0)];
+const BASELINES: [(&str, f64); 2] = [("synthetic/dancer.vrm", 258.0), ("synthetic/dancer_limits.vrm", 302.0)];
 const ALLOWED_GROWTH: f64 = 1.1;
 
 #[inline(never)]
