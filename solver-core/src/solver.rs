@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::avatar::{Avatar, FrameInput, Plan};
+use crate::avatar::{Avatar, FrameInput};
 use crate::layout::{Driven, Measures, Touch};
 use crate::math::Affine;
 use crate::state::{Motion, StateLayout};
@@ -159,14 +159,5 @@ pub fn begin_all(
     }
     if frame.surrounded {
         surroundings.index();
-    }
-}
-
-impl Plan {
-    /// Whether a sleeping avatar wakes for it.
-    #[inline]
-    pub fn wakes(&self) -> bool {
-        use crate::layout::{PLAN_DISTURBED, PLAN_MAY_SLEEP};
-        self.flags & (PLAN_DISTURBED | PLAN_MAY_SLEEP) != PLAN_MAY_SLEEP
     }
 }

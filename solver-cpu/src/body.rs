@@ -145,8 +145,7 @@ impl Body {
     pub fn solve<S: Simd>(&mut self, simd: S, passes: &Passes, scratch: &mut Scratch, canvas: &mut Canvas) {
         let Passes { avatar, plan, .. } = passes;
         self.ticks = 0;
-        let idle =
-            (self.asleep && !plan.wakes()) || (plan.passes.is_empty() && avatar.cadence.detail.paused && !plan.wakes());
+        let idle = !plan.wakes() && (self.asleep || (plan.passes.is_empty() && avatar.cadence.detail.paused));
         if !idle || plan.flags & PLAN_REFRESH != 0 {
             self.simulate(simd, passes, scratch);
             if !self.skin.is_empty() || avatar.rig.state_layout().output_words > avatar.rig.state_layout().output_late {

@@ -56,6 +56,19 @@ pub struct Plan {
     nearby: Nearby,
 }
 
+impl Plan {
+    /// Whether a sleeping avatar wakes for it.
+    #[inline]
+    pub fn wakes(&self) -> bool {
+        wakes(self.flags)
+    }
+}
+
+#[inline]
+fn wakes(flags: u32) -> bool {
+    flags & (PLAN_DISTURBED | PLAN_MAY_SLEEP) != PLAN_MAY_SLEEP
+}
+
 impl Avatar {
     /// Fills `plan`. A solver that knows that the avatar sleeps says so, and gets no passes unless it wakes.
     #[inline(always)]
@@ -74,7 +87,6 @@ impl Avatar {
         plan.crowded = false;
         self.requests.refresh = false;
         if frame.advances || self.requests.start {
-            let wakes = |flags: u32| flags & (PLAN_DISTURBED | PLAN_MAY_SLEEP) != PLAN_MAY_SLEEP;
             if !asleep || wakes(self.flags) || surroundings.changed {
                 let nearby =
                     if frame.surrounded { surroundings.find(index, self, frame.settings, &mut plan.nearby) } else { 0 };
