@@ -1,4 +1,4 @@
-//! Counts the instructions that a tick takes for each joint, and fails if they have grown.
+//! Counts the instructions that a tick takes for each joint, and fails if they have moved.
 //!
 //! Needs valgrind, which runs the AVX2 kernels. Unlike a time, the count does not depend on what else is running.
 
@@ -6,13 +6,14 @@ mod crowd;
 
 use std::process::{Command, ExitCode};
 
-use crowd::{Crowd, Model, corpus};
+use crowd::{Crowd, Model, testdata};
 
 const AVATARS: usize = 20;
 const FRAMES: usize = 60;
 /// Each file with the count that later work is held to.
 const BASELINES: [(&str, f64); 2] = [("synthetic/dancer.vrm", 258.0), ("synthetic/dancer_limits.vrm", 302.0)];
-const ALLOWED_GROWTH: f64 = 1.1;
+/// A count far below its baseline fails too: either work has escaped the count, or the baseline no longer guards it.
+const ALLOWED_CHANGE: f64 = 0.1;
 
 #[inline(never)]
 fn counted_frame(crowd: &mut Crowd) {
@@ -45,6 +46,20 @@ fn count(file: &std::path::Path) -> Result<f64, Box<dyn std::error::Error>> {
     Ok(instructions / String::from_utf8_lossy(&run.stdout).trim().parse::<f64>()?)
 }
 
+fn check(file: &str, baseline: f64) -> Result<(), Box<dyn std::error::Error>> {
+    let count = count(&testdata(file))?;
+    println!("{file}: {count:.1} instructions for each joint and tick (baseline {baseline})");
+    if !cfg!(target_arch = "x86_64") {
+        return Err("the baseline is for x86-64, so nothing was compared".into());
+    }
+    let change = count / baseline - 1.0;
+    if change.abs() <= ALLOWED_CHANGE {
+        Ok(())
+    } else {
+        Err(format!("that is {:+.0}% from the baseline", 100.0 * change).into())
+    }
+}
+
 fn main() -> ExitCode {
     if let [_, flag, file] = &std::env::args().collect::<Vec<_>>()[..]
         && flag == "--simulate"
@@ -54,19 +69,9 @@ fn main() -> ExitCode {
     }
     let mut outcome = ExitCode::SUCCESS;
     for (file, baseline) in BASELINES {
-        let Some(path) = corpus(file) else { continue };
-        match count(&path) {
-            Ok(count) => {
-                println!("{file}: {count:.1} instructions for each joint and tick (baseline {baseline})");
-                if cfg!(target_arch = "x86_64") && count > baseline * ALLOWED_GROWTH {
-                    eprintln!("{file}: that is more than {ALLOWED_GROWTH} times the baseline");
-                    outcome = ExitCode::FAILURE;
-                }
-            }
-            Err(error) => {
-                eprintln!("{file}: {error}");
-                outcome = ExitCode::FAILURE;
-            }
+        if let Err(error) = check(file, baseline) {
+            eprintln!("{file}: {error}");
+            outcome = ExitCode::FAILURE;
         }
     }
     outcome

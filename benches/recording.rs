@@ -7,20 +7,16 @@ mod crowd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crowd::{Crowd, Drive, Model, TICK, awake, corpus, one_thread};
+use crowd::{Crowd, Drive, Model, TICK, awake, one_thread, testdata};
 use tassel::pose::{Animation, Animator, Layer, Playable};
-use tassel::procedural::Chains;
 use tassel::{AvatarOptions, Gpu, GpuOptions, Readback, Result, Skinning, World, wgpu};
 
 const FRAMES: usize = 25;
 
 fn main() -> Result<()> {
     let gpu = Gpu::open()?;
-    let (name, model) = match corpus("synthetic/dancer.vrm") {
-        Some(path) => ("dancer.vrm", Model::load(&path)),
-        None => ("the built-in avatar", Model::built_in(Chains::Springs)),
-    };
-    println!("{name}, from clip times to skinning matrices, on {}; medians for each avatar", gpu.adapter().name);
+    let model = Model::load(&testdata("synthetic/dancer.vrm"));
+    println!("dancer.vrm, from clip times to skinning matrices, on {}; medians for each avatar", gpu.adapter().name);
     println!(
         "| Avatars | Recording | One CPU thread | Share | Uploaded | On the device |\n| --- | --- | --- | --- | --- | --- |"
     );

@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
-use crowd::{Crowd, Model, awake, corpus};
+use crowd::{Crowd, Model, awake, testdata};
 use tassel::procedural::Chains;
 use tassel::{Placement, Rig, World};
 
@@ -26,9 +26,8 @@ fn frame(criterion: &mut Criterion) {
     let threaded = World::new(awake()).expect("the settings are in range");
     frames(group, "all_threads/1000", Crowd::new(threaded, &[springs], 1000, 2.0));
     for name in ["dancer", "dancer_limits"] {
-        if let Some(path) = corpus(&format!("synthetic/{name}.vrm")) {
-            frames(group, &format!("{name}/100"), Crowd::of(&Model::load(&path), 100));
-        }
+        let model = Model::load(&testdata(&format!("synthetic/{name}.vrm")));
+        frames(group, &format!("{name}/100"), Crowd::of(&model, 100));
     }
 }
 

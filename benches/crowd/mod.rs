@@ -14,13 +14,9 @@ pub const TICK: f64 = 1.0 / 60.0;
 /// Between the clips of neighbouring avatars, in frames: about 0.37 s.
 const PHASE: usize = 22;
 
-/// A file of the corpus, or `None`, with a notice, if `TASSEL_CORPUS` is not set.
-pub fn corpus(file: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("TASSEL_CORPUS");
-    if folder.is_none() {
-        eprintln!("skipped {file}: TASSEL_CORPUS is not set");
-    }
-    Some(PathBuf::from(folder?).join(file))
+/// A file of the repository's `testdata` folder.
+pub fn testdata(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(file)
 }
 
 /// A rig, with a clip sampled for every frame.

@@ -14,7 +14,7 @@ const TOP: f64 = 50.0;
 const BOTTOM: f64 = 290.0;
 
 pub fn draw(path: &Path) -> std::io::Result<()> {
-    let Some(model) = dancer() else { return Ok(()) };
+    let model = dancer();
     let crowds = SERIES.iter().flat_map(|&(threads, ..)| SIZES.map(|avatars| (threads, avatars)));
     let mut costs: Vec<Cost> =
         crowds.map(|(threads, avatars)| each_joint(on_threads(&model, threads, avatars))).collect();

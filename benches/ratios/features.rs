@@ -7,7 +7,7 @@ use tassel::pose::{Animation, Animator, BodyPart, Layer, Mask, Playable};
 use tassel::procedural::Chains;
 use tassel::{CpuOptions, Settings, Skinning, Threads, World};
 
-use crate::crowd::{Crowd, Drive, Model, awake, corpus, one_thread};
+use crate::crowd::{Crowd, Drive, Model, awake, one_thread, testdata};
 use crate::{Cost, Row, dancer, each_joint};
 
 pub const ROWS: &[Row] = &[
@@ -27,44 +27,44 @@ pub const ROWS: &[Row] = &[
     Row { name: "Four lanes, against the widest", unit: "a joint", target: "", sides: || lanes(4) },
 ];
 
-fn against_dancer(crowd: Crowd) -> Option<[Cost; 2]> {
-    Some([each_joint(crowd), each_joint(Crowd::of(&dancer()?, 100))])
+fn against_dancer(crowd: Crowd) -> [Cost; 2] {
+    [each_joint(crowd), each_joint(Crowd::of(&dancer(), 100))]
 }
 
-fn limits() -> Option<[Cost; 2]> {
-    against_dancer(Crowd::of(&Model::load(&corpus("synthetic/dancer_limits.vrm")?), 100))
+fn limits() -> [Cost; 2] {
+    against_dancer(Crowd::of(&Model::load(&testdata("synthetic/dancer_limits.vrm")), 100))
 }
 
-fn sleep() -> Option<[Cost; 2]> {
-    let mut crowd = Crowd::new(one_thread(Settings::default()), &[dancer()?], 100, 2.0);
+fn sleep() -> [Cost; 2] {
+    let mut crowd = Crowd::new(one_thread(Settings::default()), &[dancer()], 100, 2.0);
     crowd.drive = Drive::Still;
     let mut crowd = crowd.warmed(3000);
     assert_eq!(crowd.world.wait().expect("it has results").statistics().awake_avatars, 0);
     against_dancer(crowd)
 }
 
-fn physbones(hands: bool) -> Option<[Cost; 2]> {
+fn physbones(hands: bool) -> [Cost; 2] {
     let model = Model::built_in(Chains::PhysBones);
     let mut description = model.rig.description().clone();
     description.physbones.iter_mut().for_each(|bone| bone.allow_collision = hands.into());
-    Some(
-        [Model::new(&description, &model.clip), Model::built_in(Chains::Springs)]
-            .map(|model| each_joint(Crowd::of(&model, 100))),
-    )
+
+    [Model::new(&description, &model.clip), Model::built_in(Chains::Springs)]
+        .map(|model| each_joint(Crowd::of(&model, 100)))
 }
 
 /// The dance on the lower body and on the upper, and a twist in each limb.
-fn stage() -> Option<[Cost; 2]> {
+fn stage() -> [Cost; 2] {
     use BodyPart::*;
     use HumanBone::{
         LeftFoot, LeftHand, LeftUpperArm, LeftUpperLeg, RightFoot, RightHand, RightUpperArm, RightUpperLeg,
     };
-    let plain = dancer()?;
+    let plain = dancer();
     let mut description = plain.rig.description().clone();
     for (root, end) in
         [(LeftUpperArm, LeftHand), (RightUpperArm, RightHand), (LeftUpperLeg, LeftFoot), (RightUpperLeg, RightFoot)]
     {
-        let mut twist = Twist::new(description.humanoid.get(root)?, description.humanoid.get(end)?);
+        let [root, end] = [root, end].map(|bone| description.humanoid.get(bone).expect("the dancer has limbs"));
+        let mut twist = Twist::new(root, end);
         twist.extend_end = true;
         description.twists.push(twist);
     }
@@ -80,26 +80,26 @@ fn stage() -> Option<[Cost; 2]> {
     against_dancer(crowd)
 }
 
-fn skinning() -> Option<[Cost; 2]> {
-    let mut crowd = Crowd::of(&dancer()?, 100);
+fn skinning() -> [Cost; 2] {
+    let mut crowd = Crowd::of(&dancer(), 100);
     let mut options = tassel::AvatarOptions::default();
     options.skinning = Skinning::Current;
     crowd.members.iter().for_each(|(id, ..)| crowd.world.set_options(*id, options).expect("it is there"));
     against_dancer(crowd)
 }
 
-fn reading() -> Option<[Cost; 2]> {
-    let mut crowd = Crowd::of(&dancer()?, 100);
+fn reading() -> [Cost; 2] {
+    let mut crowd = Crowd::of(&dancer(), 100);
     crowd.copy = Some(vec![tassel::Transform::IDENTITY; crowd.members[0].1.rig.description().nodes.len()]);
     against_dancer(crowd)
 }
 
-fn lanes(lanes: usize) -> Option<[Cost; 2]> {
+fn lanes(lanes: usize) -> [Cost; 2] {
     let mut options = CpuOptions::on(Threads::Caller);
     options.max_lanes = lanes;
     against_dancer(Crowd::new(
         World::on_cpu(awake(), options).expect("the settings are in range"),
-        &[dancer()?],
+        &[dancer()],
         100,
         2.0,
     ))

@@ -8,7 +8,7 @@ mod crowd;
 mod features;
 mod scaling;
 
-use crowd::{Crowd, Model, corpus};
+use crowd::{Crowd, Model, testdata};
 
 const ROUNDS: usize = 15;
 /// Enough that each side has the cache to itself for most of its turn.
@@ -22,8 +22,8 @@ struct Row {
     /// What each cost is for.
     unit: &'static str,
     target: &'static str,
-    /// The measured side and the one that it is compared with; `None` if its files are absent.
-    sides: fn() -> Option<[Cost; 2]>,
+    /// The measured side and the one that it is compared with.
+    sides: fn() -> [Cost; 2],
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
@@ -41,8 +41,8 @@ fn each_joint(crowd: Crowd) -> Cost {
     Box::new(move || frame() / joints)
 }
 
-fn dancer() -> Option<std::sync::Arc<Model>> {
-    Some(Model::load(&corpus("synthetic/dancer.vrm")?))
+fn dancer() -> std::sync::Arc<Model> {
+    Model::load(&testdata("synthetic/dancer.vrm"))
 }
 
 /// For each round, the median of each cost's turn.
@@ -58,12 +58,15 @@ fn main() -> std::io::Result<()> {
     {
         return chart::draw(path.as_ref());
     }
+    let is_wanted = |row: &&Row| arguments.is_empty() || arguments.iter().any(|part| row.name.contains(part));
+    let rows: Vec<&Row> = scaling::ROWS.iter().chain(features::ROWS).filter(is_wanted).collect();
+    if rows.is_empty() {
+        return Err(std::io::Error::other(format!("no row's name holds any of {arguments:?}")));
+    }
     println!("{} on {} cores\n", tassel::CpuOptions::default().instruction_set(), tassel::rayon::current_num_threads());
     println!("| Measure | Costs, ns | Ratio | Target |\n| --- | --- | --- | --- |");
-    for row in scaling::ROWS.iter().chain(features::ROWS) {
-        let wanted = arguments.is_empty() || arguments.iter().any(|part| row.name.contains(part));
-        let Some(mut sides) = wanted.then(row.sides).flatten() else { continue };
-        let rounds = take_turns(&mut sides);
+    for row in rows {
+        let rounds = take_turns(&mut (row.sides)());
         let [first, second] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side]).collect()));
         let ratio = median(rounds.iter().map(|round| round[0] / round[1]).collect());
         let show = |cost: f64| format!("{cost:.*}", usize::from(cost < 1000.0));

@@ -8,7 +8,7 @@ use tassel::description::Shape;
 use tassel::procedural::Chains;
 use tassel::{CpuOptions, Placement, Rig, Threads, World, WorldCollider, rayon};
 
-use crate::crowd::{Crowd, Model, awake, corpus, one_thread};
+use crate::crowd::{Crowd, Model, awake, one_thread, testdata};
 use crate::{Cost, Row, dancer, each_frame, each_joint, median};
 
 pub const ROWS: &[Row] = &[
@@ -30,29 +30,27 @@ pub const ROWS: &[Row] = &[
     },
 ];
 
-fn sizes(counts: [usize; 2]) -> Option<[Cost; 2]> {
-    let model = dancer()?;
-    Some(counts.map(|avatars| {
+fn sizes(counts: [usize; 2]) -> [Cost; 2] {
+    let model = dancer();
+    counts.map(|avatars| {
         // A lone avatar's frames differ too much, and are too short, to time one by one.
         let (mut cost, frames) = (each_joint(Crowd::of(&model, avatars)), if avatars == 1 { 240 } else { 1 });
         Box::new(move || (0..frames).map(|_| cost()).sum::<f64>() / f64::from(frames)) as Cost
-    }))
+    })
 }
 
-/// The generator is beside the corpus.
-fn different_rigs() -> Option<[Cost; 2]> {
-    let (generator, folder) = (corpus("../tools/make_avatar.py")?, std::path::Path::new(env!("CARGO_TARGET_TMPDIR")));
+/// It needs Python, for the generator.
+fn different_rigs() -> [Cost; 2] {
+    let generator = testdata("tools/make_avatar.py");
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
     let generate = |seed: usize| {
         let path = folder.join(format!("avatar_{seed}.vrm"));
-        if !path.exists() {
-            let run =
-                Command::new("python3").arg("-B").arg(&generator).arg(&path).arg(format!("--seed={seed}")).output();
-            assert!(run.is_ok_and(|run| run.status.success()), "python3 runs {}", generator.display());
-        }
+        let run = Command::new("python3").arg("-B").arg(&generator).arg(&path).arg(format!("--seed={seed}")).output();
+        assert!(run.is_ok_and(|run| run.status.success()), "python3 runs {}", generator.display());
         Model::load(&path)
     };
     let models: Vec<_> = (0..100).map(generate).collect();
-    Some([each_joint(Crowd::new(one_thread(awake()), &models, 100, 2.0)), each_joint(Crowd::of(&models[0], 100))])
+    [each_joint(Crowd::new(one_thread(awake()), &models, 100, 2.0)), each_joint(Crowd::of(&models[0], 100))]
 }
 
 pub fn on_threads(model: &Arc<Model>, threads: usize, avatars: usize) -> Crowd {
@@ -66,14 +64,14 @@ pub fn on_threads(model: &Arc<Model>, threads: usize, avatars: usize) -> Crowd {
     )
 }
 
-fn threads() -> Option<[Cost; 2]> {
-    let model = dancer()?;
-    Some([1, 2].map(|threads| each_joint(on_threads(&model, threads, 1000))))
+fn threads() -> [Cost; 2] {
+    let model = dancer();
+    [1, 2].map(|threads| each_joint(on_threads(&model, threads, 1000)))
 }
 
 /// What two cores give when they share nothing and never wait for each other.
-fn apart() -> Option<[Cost; 2]> {
-    let model = dancer()?;
+fn apart() -> [Cost; 2] {
+    let model = dancer();
     let mut halves = [(); 2].map(|()| Crowd::of(&model, 500).warmed(60));
     let rate = |crowd: &mut Crowd| {
         crowd.joints() as f64 / median((0..7).map(|_| crowd.timed_frame().as_nanos() as f64).collect())
@@ -85,12 +83,12 @@ fn apart() -> Option<[Cost; 2]> {
             1.0 / (rate(first) + other.join().expect("it finishes"))
         })
     };
-    Some([each_joint(Crowd::of(&model, 1000)), Box::new(both)])
+    [each_joint(Crowd::of(&model, 1000)), Box::new(both)]
 }
 
 /// With the constants that its first avatar needs.
-fn compiling() -> Option<[Cost; 2]> {
-    let (model, mut world) = (dancer()?, one_thread(awake()));
+fn compiling() -> [Cost; 2] {
+    let (model, mut world) = (dancer(), one_thread(awake()));
     let frame = each_frame(Crowd::of(&model, 1000));
     let join = move || {
         let start = Instant::now();
@@ -99,13 +97,13 @@ fn compiling() -> Option<[Cost; 2]> {
         avatar.and_then(|avatar| world.despawn(avatar)).expect("it spawns");
         elapsed.as_nanos() as f64
     };
-    Some([Box::new(join), frame])
+    [Box::new(join), frame]
 }
 
-fn spawning() -> Option<[Cost; 2]> {
+fn spawning() -> [Cost; 2] {
     const PAIRS: u32 = 100;
-    let model = dancer()?;
-    Some([10_000, 100].map(|avatars| {
+    let model = dancer();
+    [10_000, 100].map(|avatars| {
         let (mut world, rig) = (Crowd::of(&model, avatars).warmed(1).world, model.rig.clone());
         Box::new(move || {
             let start = Instant::now();
@@ -114,13 +112,13 @@ fn spawning() -> Option<[Cost; 2]> {
             }
             (start.elapsed() / PAIRS).as_nanos() as f64
         }) as Cost
-    }))
+    })
 }
 
 /// A floor, and beside each avatar a ball that its skirt reaches. One ball moves, so the broad phase is never idle.
-fn props() -> Option<[Cost; 2]> {
-    let model = dancer()?;
-    Some([1000, 100].map(|avatars| {
+fn props() -> [Cost; 2] {
+    let model = dancer();
+    [1000, 100].map(|avatars| {
         let mut crowd = Crowd::of(&model, avatars);
         let floor = WorldCollider::new(Shape::Plane { point: [0.0; 3], normal: [0.0, 1.0, 0.0] });
         let ball = WorldCollider::new(Shape::Sphere { center: [0.3, 0.7, 0.0], radius: 0.15 });
@@ -134,10 +132,10 @@ fn props() -> Option<[Cost; 2]> {
             crowd.world.move_collider(last, Placement::at([0.0, height, 0.0])).expect("it is there");
             crowd.timed_frame().as_nanos() as f64
         }) as Cost
-    }))
+    })
 }
 
-fn hands() -> Option<[Cost; 2]> {
+fn hands() -> [Cost; 2] {
     let models = [Model::built_in(Chains::PhysBones)];
-    Some([1000, 100].map(|avatars| each_frame(Crowd::new(one_thread(awake()), &models, avatars, 1.0))))
+    [1000, 100].map(|avatars| each_frame(Crowd::new(one_thread(awake()), &models, avatars, 1.0)))
 }
