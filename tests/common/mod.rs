@@ -1,11 +1,7 @@
-//! What the integration tests share: the list of back ends, and the corpus of others' files.
-#![allow(dead_code, reason = "each test binary uses a part")]
-
-use std::path::PathBuf;
-#[cfg(feature = "gpu")]
-use std::sync::OnceLock;
+//! The back ends. A test that takes one as its parameter runs, and is counted, once on each.
 
 use tassel::{CpuOptions, Settings, Smoothing, Threads, World};
+use tassel_testing::Cases;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
@@ -15,33 +11,43 @@ pub enum Backend {
     Gpu,
 }
 
-/// Every back end that this machine can run.
-pub fn backends() -> Vec<Backend> {
-    let all = [Backend::Reference, Backend::Cpu].into_iter();
-    #[cfg(feature = "gpu")]
-    let all = all.chain(gpu().map(|_| Backend::Gpu));
-    all.collect()
+impl Cases for Backend {
+    fn cases() -> Vec<(&'static str, Self)> {
+        vec![
+            ("reference", Self::Reference),
+            ("cpu", Self::Cpu),
+            #[cfg(feature = "gpu")]
+            ("gpu", Self::Gpu),
+        ]
+    }
+
+    fn skip_if_unavailable(&self) {
+        #[cfg(feature = "gpu")]
+        if *self == Self::Gpu {
+            shared_gpu();
+        }
+    }
 }
 
-/// The one device of this process, as the software driver compiles slowly. Without an adapter it is `None`, with a
-/// notice, unless `TASSEL_REQUIRE_GPU=1` demands a Vulkan one.
+/// Any back end but the reference.
+pub struct F32Backend(pub Backend);
+
+impl Cases for F32Backend {
+    fn cases() -> Vec<(&'static str, Self)> {
+        let others = Backend::cases().into_iter().filter(|&(_, backend)| backend != Backend::Reference);
+        others.map(|(name, backend)| (name, Self(backend))).collect()
+    }
+
+    fn skip_if_unavailable(&self) {
+        self.0.skip_if_unavailable();
+    }
+}
+
+/// The one device of this process, as the software driver compiles slowly. Without an adapter the test is skipped.
 #[cfg(feature = "gpu")]
-pub fn gpu() -> Option<&'static tassel::Gpu> {
-    static SHARED: OnceLock<Option<tassel::Gpu>> = OnceLock::new();
-    let required = std::env::var_os("TASSEL_REQUIRE_GPU").is_some_and(|value| value == "1");
-    let open = || match tassel::Gpu::open() {
-        Ok(gpu) => {
-            assert!(!required || gpu.adapter().backend == tassel::wgpu::Backend::Vulkan, "{:?}", gpu.adapter());
-            Some(gpu)
-        }
-        Err(error) => {
-            // Any other failure, such as a kernel that does not compile, is ours.
-            assert!(!required && error.to_string().contains("adapter was found"), "{error}");
-            notice(&format!("skipped the GPU back end: {error}"));
-            None
-        }
-    };
-    SHARED.get_or_init(open).as_ref()
+pub fn shared_gpu() -> &'static tassel::Gpu {
+    static SHARED: std::sync::LazyLock<tassel::Result<tassel::Gpu>> = std::sync::LazyLock::new(tassel::Gpu::open);
+    SHARED.as_ref().unwrap_or_else(|error| tassel_testing::skip_without_adapter(error))
 }
 
 impl Backend {
@@ -50,7 +56,7 @@ impl Backend {
             Self::Reference => World::reference(settings),
             Self::Cpu => World::on_cpu(settings, CpuOptions::on(Threads::Caller)),
             #[cfg(feature = "gpu")]
-            Self::Gpu => World::on_shared_gpu(gpu().unwrap(), settings, tassel::GpuOptions::default()),
+            Self::Gpu => World::on_shared_gpu(shared_gpu(), settings, tassel::GpuOptions::default()),
         }
         .unwrap()
     }
@@ -62,19 +68,4 @@ pub fn exact() -> Settings {
     settings.smoothing = Smoothing::None;
     settings.sleep = false;
     settings
-}
-
-/// A file of the corpus, or `None`, with a notice, if `TASSEL_CORPUS` is not set.
-pub fn corpus(file: &str) -> Option<PathBuf> {
-    let Some(folder) = std::env::var_os("TASSEL_CORPUS") else {
-        notice(&format!("skipped {file}: TASSEL_CORPUS is not set"));
-        return None;
-    };
-    Some(PathBuf::from(folder).join(file))
-}
-
-/// Written past the test runner's capture, so that a skip shows in a passing run.
-pub fn notice(text: &str) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "{text}");
 }

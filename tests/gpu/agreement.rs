@@ -4,8 +4,9 @@ use tassel::description::{Hand, Shape};
 use tassel::procedural::Chains;
 use tassel::*;
 
+use super::crowd::*;
 use crate::common::Backend;
-use crate::crowd::*;
+use crate::common::shared_gpu;
 
 /// 0.05 mm, the limit for one tick, at the end of a bone of 5 cm.
 const ONE_TICK: f32 = 1e-3;
@@ -30,7 +31,7 @@ fn assert_ticks_agree(cpu: &mut Crowd, gpu: &mut Crowd, frames: u32, mut act: im
 
 #[test]
 fn skinning_matrices_agree_with_the_cpu() {
-    let gpu = gpu!();
+    let gpu = shared_gpu();
     for chains in [Chains::Springs, Chains::PhysBones] {
         let dancers = [Dancer::new(1, chains), Dancer::new(2, chains)];
         let [mut cpu, mut gpu] = [Crowd::on_cpu(), Crowd::on(gpu, GpuOptions::default())]
@@ -41,7 +42,7 @@ fn skinning_matrices_agree_with_the_cpu() {
 
 #[test]
 fn hands_props_sweeps_and_grabs_agree_across_pages() {
-    let (gpu, dancer) = (gpu!(), Dancer::new(3, Chains::PhysBones));
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(3, Chains::PhysBones));
     let mut options = GpuOptions::default();
     options.page_bytes = 256 << 10;
     let [mut cpu, mut gpu] = [Crowd::on_cpu(), Crowd::on(gpu, options)].map(|mut crowd| {
@@ -66,7 +67,7 @@ fn hands_props_sweeps_and_grabs_agree_across_pages() {
 
 #[test]
 fn last_frames_matrices_follow_this_frames_until_both_stand_still() {
-    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
     let mut crowd = Crowd::on(gpu, GpuOptions::default()).with(&dancer, 1);
     let halves = |crowd: &mut Crowd| {
         let mut current = crowd.matrices();
@@ -91,7 +92,7 @@ fn last_frames_matrices_follow_this_frames_until_both_stand_still() {
 
 #[test]
 fn a_long_warm_up_is_sent_briefly_and_spread_over_dispatches_and_loses_no_tick() {
-    let (_, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let (_, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
     let [mut cpu, mut gpu] = [Backend::Cpu, Backend::Gpu].map(|backend| {
         let mut crowd = Crowd::new(backend.world(crate::common::exact())).with(&dancer, 2);
         crowd.run(1);

@@ -3,8 +3,9 @@
 use tassel::procedural::{self, Chains};
 use tassel::*;
 
+use super::crowd::*;
 use crate::common::exact;
-use crate::crowd::*;
+use crate::common::shared_gpu;
 
 /// Not zero, so that the offset is tested.
 const FIRST: u32 = 7;
@@ -46,7 +47,7 @@ impl Pair {
 
 #[test]
 fn a_pose_in_the_callers_buffer_moves_an_avatar_as_the_same_pose_on_the_host_does() {
-    let (gpu, dance) = (gpu!(), procedural::dance());
+    let (gpu, dance) = (shared_gpu(), procedural::dance());
     for source in [DevicePose::at(FIRST), DevicePose::at(FIRST).rigid()] {
         let mut pair = Pair::new(gpu, source);
         let tail = pair.world.rig(pair.avatars[0]).unwrap().description().find_node("Tail1").unwrap();
@@ -64,7 +65,7 @@ fn a_pose_in_the_callers_buffer_moves_an_avatar_as_the_same_pose_on_the_host_doe
 
 #[test]
 fn an_unusable_pose_in_the_buffer_is_counted_and_the_last_good_one_kept() {
-    let mut pair = Pair::new(gpu!(), DevicePose::at(FIRST).rigid());
+    let mut pair = Pair::new(shared_gpu(), DevicePose::at(FIRST).rigid());
     pair.step();
     let good = pair.pose.clone();
     for bad in [Transform::from_translation([f32::NAN, 0.0, 0.0]), Transform::IDENTITY.with_rotation([0.0; 4])] {
@@ -78,7 +79,7 @@ fn an_unusable_pose_in_the_buffer_is_counted_and_the_last_good_one_kept() {
 
 #[test]
 fn a_pose_outside_the_buffer_is_refused() {
-    let gpu = gpu!();
+    let gpu = shared_gpu();
     let Pair { mut world, avatars, .. } = Pair::new(gpu, DevicePose::at(FIRST));
     let refusals = [
         world.set_device_pose(avatars[0], Some(DevicePose::at(FIRST + 1))),

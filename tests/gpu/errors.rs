@@ -6,8 +6,9 @@ use tassel::description::{Description, Spring};
 use tassel::procedural::Chains;
 use tassel::*;
 
+use super::crowd::*;
 use crate::common::exact;
-use crate::crowd::*;
+use crate::common::shared_gpu;
 
 /// A device with WebGPU's default limits and no features.
 pub fn callers_device() -> (wgpu::Device, wgpu::Queue) {
@@ -43,7 +44,7 @@ fn a_missing_adapter_says_what_to_install() {
 
 #[test]
 fn a_lost_device_is_an_error() {
-    let (_, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let (_, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
     let (device, queue) = callers_device();
     let worlds = [
         World::on_gpu(exact(), GpuOptions::default()),
@@ -66,7 +67,7 @@ fn a_lost_device_is_an_error() {
 
 #[test]
 fn an_encoder_that_is_not_submitted_is_an_error_and_no_hang() {
-    let gpu = gpu!();
+    let gpu = shared_gpu();
     let mut crowd = Crowd::on(gpu, GpuOptions::default()).with(&Dancer::new(1, Chains::Springs), 1);
     let [mut late, mut dropped] = [encoder(gpu), encoder(gpu)];
     crowd.world.record_step(&mut late, TICK).unwrap();
@@ -93,7 +94,7 @@ fn mop(chains: usize, joints: usize) -> Rig {
 
 #[test]
 fn an_avatar_that_does_not_fit_is_refused_and_the_world_goes_on() {
-    let (gpu, mut options) = (gpu!(), GpuOptions::default());
+    let (gpu, mut options) = (shared_gpu(), GpuOptions::default());
     options.page_bytes = 64 << 10;
     let mut world = World::on_shared_gpu(gpu, exact(), options).unwrap();
     assert_says(world.spawn(&mop(50, 10), Placement::IDENTITY), "does not fit");
@@ -108,7 +109,7 @@ fn an_avatar_that_does_not_fit_is_refused_and_the_world_goes_on() {
 
 #[test]
 fn a_rig_just_short_of_being_refused_loses_no_work() {
-    let (gpu, rig) = (gpu!(), mop(64, 200));
+    let (gpu, rig) = (shared_gpu(), mop(64, 200));
     let crowds = [Crowd::on_cpu(), Crowd::on(gpu, GpuOptions::default())];
     let [expected, found] = crowds.map(|Crowd { mut world, .. }| {
         let avatar = world.spawn_with(&rig, Placement::IDENTITY, skinned(Skinning::Current)).unwrap();
@@ -127,7 +128,7 @@ fn a_rig_just_short_of_being_refused_loses_no_work() {
 
 #[test]
 fn options_that_cannot_be_met_are_refused() {
-    let (gpu, mut tiny, mut timed) = (gpu!(), GpuOptions::default(), GpuOptions::default());
+    let (gpu, mut tiny, mut timed) = (shared_gpu(), GpuOptions::default(), GpuOptions::default());
     (tiny.page_bytes, timed.timestamps) = (100, true);
     assert!(
         matches!(World::on_shared_gpu(gpu, exact(), tiny), Err(Error::Invalid { place, .. }) if place == "page_bytes")

@@ -3,11 +3,12 @@
 use tassel::procedural::Chains;
 use tassel::*;
 
-use crate::crowd::*;
+use super::crowd::*;
+use crate::common::shared_gpu;
 
 #[test]
 fn a_crowd_on_several_pages_moves_as_on_one() {
-    let (gpu, dancers) = (gpu!(), [Dancer::new(1, Chains::Springs), Dancer::new(2, Chains::Springs)]);
+    let (gpu, dancers) = (shared_gpu(), [Dancer::new(1, Chains::Springs), Dancer::new(2, Chains::Springs)]);
     let [mut one, mut several] = [1 << 30, 256 << 10].map(|page_bytes| {
         let mut options = GpuOptions::default();
         options.page_bytes = page_bytes;
@@ -25,7 +26,7 @@ fn a_crowd_on_several_pages_moves_as_on_one() {
 
 #[test]
 fn an_avatar_keeps_its_offset_and_its_motion_while_its_buffer_is_replaced() {
-    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
     let [mut calm, mut busy] = [(); 2].map(|()| Crowd::on(gpu, GpuOptions::default()).with(&dancer, 2));
     [&mut calm, &mut busy].into_iter().for_each(|crowd| crowd.run(3));
     let (kept, before) = (busy.avatars[1], busy.world.skin_range(busy.avatars[1]).unwrap());
@@ -47,7 +48,7 @@ fn an_avatar_keeps_its_offset_and_its_motion_while_its_buffer_is_replaced() {
 
 #[test]
 fn memory_does_not_creep_as_avatars_rigs_and_edits_come_and_go() {
-    let mut crowd = Crowd::on(gpu!(), GpuOptions::default());
+    let mut crowd = Crowd::on(shared_gpu(), GpuOptions::default());
     let mut bytes_after = |rounds: u32| {
         for _ in 0..rounds {
             for seed in 0..3 {

@@ -3,8 +3,9 @@
 use tassel::procedural::Chains;
 use tassel::*;
 
+use super::crowd::*;
 use crate::common::exact;
-use crate::crowd::*;
+use crate::common::shared_gpu;
 
 fn resident() -> GpuOptions {
     GpuOptions::reading(Readback::Nothing)
@@ -12,8 +13,8 @@ fn resident() -> GpuOptions {
 
 #[test]
 fn steps_recorded_on_a_callers_device_with_default_limits_leave_matrices_for_its_next_commands() {
-    let (shared, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
-    let (device, queue) = crate::errors::callers_device();
+    let (shared, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
+    let (device, queue) = super::errors::callers_device();
     let mut crowd = Crowd::new(World::on_device(&device, &queue, exact(), resident()).unwrap()).with(&dancer, 5);
     let gpu = crowd.world.gpu().unwrap().clone();
     assert!(*gpu.device() == device && gpu.adapter().name == shared.adapter().name);
@@ -31,7 +32,7 @@ fn steps_recorded_on_a_callers_device_with_default_limits_leave_matrices_for_its
 
 #[test]
 fn a_frame_of_clips_uploads_at_most_256_bytes_an_avatar_and_reads_nothing_back() {
-    let gpu = gpu!();
+    let gpu = shared_gpu();
     for chains in [Chains::Springs, Chains::PhysBones] {
         let mut crowd = Crowd::on(gpu, resident());
         // Each neighbour whose hands are within reach adds to that.
@@ -51,7 +52,7 @@ fn a_frame_of_clips_uploads_at_most_256_bytes_an_avatar_and_reads_nothing_back()
 
 #[test]
 fn only_the_part_of_a_pose_that_changed_is_uploaded() {
-    let (gpu, rig) = (gpu!(), Dancer::new(1, Chains::Springs).rig);
+    let (gpu, rig) = (shared_gpu(), Dancer::new(1, Chains::Springs).rig);
     let mut world = World::on_shared_gpu(gpu, exact(), resident()).unwrap();
     let (avatar, head) =
         (world.spawn(&rig, Placement::IDENTITY).unwrap(), rig.description().find_node("head").unwrap());
@@ -65,7 +66,7 @@ fn only_the_part_of_a_pose_that_changed_is_uploaded() {
 
 #[test]
 fn a_steady_frame_creates_no_buffer() {
-    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
     for readback in [Readback::Poses, Readback::Parameters, Readback::Nothing] {
         let mut crowd = Crowd::on(gpu, GpuOptions::reading(readback)).with(&dancer, 4);
         let mut created_after = |frames: u32| {
@@ -82,7 +83,7 @@ fn a_steady_frame_creates_no_buffer() {
 /// wgpu allocates for every command, so ours shows as a count that grows with the crowd.
 #[test]
 fn recording_allocates_nothing_for_an_avatar() {
-    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
     let [few, many] = [2, 40].map(|avatars| {
         let mut crowd = Crowd::on(gpu, resident()).with(&dancer, avatars);
         let counts = [(); 6].map(|()| {
@@ -100,10 +101,10 @@ fn recording_allocates_nothing_for_an_avatar() {
 
 #[test]
 fn timestamps_time_each_pass() {
-    let (gpu, mut options) = (gpu!(), resident());
+    let (gpu, mut options) = (shared_gpu(), resident());
     options.timestamps = true;
     if !gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY) {
-        return crate::common::notice("skipped timestamps: the adapter has none");
+        tassel_testing::skip("the adapter has no timestamps");
     }
     let mut crowd = Crowd::on(gpu, options).with(&Dancer::new(1, Chains::Springs), 4);
     crowd.run(2);

@@ -3,11 +3,12 @@
 use tassel::procedural::Chains;
 use tassel::*;
 
-use crate::crowd::*;
+use super::crowd::*;
+use crate::common::shared_gpu;
 
 #[test]
 fn parameters_come_back_without_poses() {
-    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::PhysBones));
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::PhysBones));
     let [mut whole, mut lean] = [Readback::Poses, Readback::Parameters].map(|readback| {
         let mut crowd = Crowd::on(gpu, GpuOptions::reading(readback)).with(&dancer, 2);
         crowd.run(10);
@@ -22,7 +23,7 @@ fn parameters_come_back_without_poses() {
 
 #[test]
 fn polling_reaches_the_last_frame_however_many_were_recorded_ahead() {
-    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
     let [mut ahead, mut waited] = [(); 2].map(|()| Crowd::on(gpu, GpuOptions::default()).with(&dancer, 1));
     let mut encoder = encoder(gpu);
     for _ in 0..10 {
@@ -42,7 +43,7 @@ fn polling_reaches_the_last_frame_however_many_were_recorded_ahead() {
 
 #[test]
 fn contacts_of_frames_that_were_not_fetched_are_not_lost() {
-    let (gpu, dancer) = (gpu!(), Dancer::new(1, Chains::Springs));
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
     let [mut late, mut prompt] = [Readback::Nothing, Readback::Poses].map(|readback| {
         let mut crowd = Crowd::on(gpu, GpuOptions::reading(readback)).with(&dancer, 1);
         let mut settings = crowd.world.settings();

@@ -25,7 +25,7 @@ fn of_each_model(bones: &[[f32; 3]], edit: impl Fn(&mut PhysBone)) -> [Descripti
 }
 
 #[test]
-fn each_model_follows_its_formula() {
+fn each_model_follows_its_formula(backend: Backend) {
     let [pull, spring, momentum, stiffness, gravity, falloff, motion] = [0.25, 0.75, 0.625, 0.375, 0.5, 0.25, 0.5];
     let rigs = of_each_model(&[LEVEL], |bone| {
         [
@@ -52,120 +52,107 @@ fn each_model_follows_its_formula() {
         let stretched = (0.1 + motion * (next.distance(head) - 0.1)).clamp(0.09375, 0.1125);
         head + (next - head).normalize() * if MODELS[model].1 == PhysBoneVersion::V1_1 { stretched } else { 0.1 }
     };
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &rigs);
-        let mut states = [[DVec3::X * 0.1, DVec3::ZERO, DVec3::X]; 4];
-        scene.record(1.0, |scene| {
-            scene.step_along(swaying);
-            for (model, state) in states.iter_mut().enumerate() {
-                let head = DVec3::from(swaying(scene.time).translation);
-                let tail = next_tail(model, head, *state);
-                *state = [tail, tail - state[0], (tail - head).normalize()];
-                assert_at(scene.position(model, 2), tail, 2e-6);
-            }
-        });
-    });
-}
-
-#[test]
-fn lag_and_sag_are_the_same_at_any_tick_rate() {
-    let rigs = [of_each_model(&[DOWN], |_| {}), of_each_model(&[LEVEL], |bone| bone.gravity = 0.3.into())].concat();
-    on_each_backend(|backend| {
-        let mut at_60 = None;
-        for (tick_rate, substeps) in [(60.0, 1), (15.0, 1), (30.0, 1), (240.0, 1), (30.0, 3)] {
-            let mut settings = exact();
-            (settings.tick_rate, settings.substeps) = (tick_rate, substeps);
-            let mut scene = Scene::with_settings(backend, settings, &rigs);
-            scene.frames = vec![1.0 / 15.0];
-            scene.record(3.0, |scene| {
-                scene.step_with(|scene, time| (0..4).for_each(|avatar| scene.place(avatar, walking(time))))
-            });
-            assert_near(scene.swing(0), 18.43, 0.1);
-            let swings: Vec<f64> = (0..rigs.len()).map(|avatar| scene.swing(avatar)).collect();
-            println!("{tick_rate} ticks a second give {swings:?}");
-            swings
-                .iter()
-                .zip(at_60.get_or_insert(swings.clone()))
-                .for_each(|(&swing, expected)| assert_near(swing, *expected, 0.1));
+    let mut scene = Scene::new(backend, &rigs);
+    let mut states = [[DVec3::X * 0.1, DVec3::ZERO, DVec3::X]; 4];
+    scene.record(1.0, |scene| {
+        scene.step_along(swaying);
+        for (model, state) in states.iter_mut().enumerate() {
+            let head = DVec3::from(swaying(scene.time).translation);
+            let tail = next_tail(model, head, *state);
+            *state = [tail, tail - state[0], (tail - head).normalize()];
+            assert_at(scene.position(model, 2), tail, 2e-6);
         }
     });
 }
 
 #[test]
-fn negative_gravity_lifts_and_a_zero_sum_takes_the_rest_direction() {
+fn lag_and_sag_are_the_same_at_any_tick_rate(backend: Backend) {
+    let rigs = [of_each_model(&[DOWN], |_| {}), of_each_model(&[LEVEL], |bone| bone.gravity = 0.3.into())].concat();
+    let mut at_60 = None;
+    for (tick_rate, substeps) in [(60.0, 1), (15.0, 1), (30.0, 1), (240.0, 1), (30.0, 3)] {
+        let mut settings = exact();
+        (settings.tick_rate, settings.substeps) = (tick_rate, substeps);
+        let mut scene = Scene::with_settings(backend, settings, &rigs);
+        scene.frames = vec![1.0 / 15.0];
+        scene.record(3.0, |scene| {
+            scene.step_with(|scene, time| (0..4).for_each(|avatar| scene.place(avatar, walking(time))))
+        });
+        assert_near(scene.swing(0), 18.43, 0.1);
+        let swings: Vec<f64> = (0..rigs.len()).map(|avatar| scene.swing(avatar)).collect();
+        tassel_testing::report(format!("{tick_rate} ticks a second give {swings:?}"));
+        swings
+            .iter()
+            .zip(at_60.get_or_insert(swings.clone()))
+            .for_each(|(&swing, expected)| assert_near(swing, *expected, 0.1));
+    }
+}
+
+#[test]
+fn negative_gravity_lifts_and_a_zero_sum_takes_the_rest_direction(backend: Backend) {
     let rigs = [(LEVEL, -0.5), (DOWN, -0.5), ([0.0, 0.1, 0.0], 0.5), (LEVEL, -7.0)];
     let rigs = rigs.map(|(bone, gravity)| physbone(&[bone], |bone| bone.gravity = gravity.into()));
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &rigs);
-        scene.wait(2.0);
-        for (avatar, expected) in [DVec3::new(1.0, 1.0, 0.0), DVec3::NEG_Y, DVec3::Y, DVec3::Y].into_iter().enumerate()
-        {
-            assert_near(angle_between(scene.bone(avatar, ROOT), expected), 0.0, 0.001);
-        }
-    });
+    let mut scene = Scene::new(backend, &rigs);
+    scene.wait(2.0);
+    for (avatar, expected) in [DVec3::new(1.0, 1.0, 0.0), DVec3::NEG_Y, DVec3::Y, DVec3::Y].into_iter().enumerate() {
+        assert_near(angle_between(scene.bone(avatar, ROOT), expected), 0.0, 0.001);
+    }
 }
 
 #[test]
-fn the_input_rotation_counts_only_if_animated() {
+fn the_input_rotation_counts_only_if_animated(backend: Backend) {
     let rigs = [false, true].map(|animated| physbone(&[DOWN], |bone| bone.is_animated = animated));
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &rigs);
-        (0..2).for_each(|avatar| scene.input(avatar, ROOT).rotation = turn(DVec3::Z, 30.0));
-        scene.wait(0.05);
-        assert!((5.0..25.0).contains(&scene.swing(1)));
-        scene.wait(1.5);
-        assert_near(scene.swing(0), 0.0, 0.001);
-        assert_near(
-            turn_between(&scene.pose(1)[ROOT], &Transform::IDENTITY.with_rotation(turn(DVec3::Z, 30.0))),
-            0.0,
-            0.001,
-        );
-    });
+    let mut scene = Scene::new(backend, &rigs);
+    (0..2).for_each(|avatar| scene.input(avatar, ROOT).rotation = turn(DVec3::Z, 30.0));
+    scene.wait(0.05);
+    assert!((5.0..25.0).contains(&scene.swing(1)));
+    scene.wait(1.5);
+    assert_near(scene.swing(0), 0.0, 0.001);
+    assert_near(
+        turn_between(&scene.pose(1)[ROOT], &Transform::IDENTITY.with_rotation(turn(DVec3::Z, 30.0))),
+        0.0,
+        0.001,
+    );
 }
 
 #[test]
-fn limit_rotation_turns_about_x_then_y_then_z() {
+fn limit_rotation_turns_about_x_then_y_then_z(backend: Backend) {
     let rig = physbone(&[[0.0, 0.1, 0.0]], |bone| {
         (bone.limit_type, bone.max_angle_x) = (LimitType::Angle, 0.0.into());
         bone.limit_rotation = [0.5, 0.75, -0.25].map(From::from);
     });
     let frame = DQuat::from_rotation_z(-0.25) * DQuat::from_rotation_y(0.75) * DQuat::from_rotation_x(0.5);
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, std::slice::from_ref(&rig));
-        scene.step();
-        assert_at(scene.bone(0, ROOT), frame * DVec3::Y * 0.1, 1e-6);
-    });
+    let mut scene = Scene::new(backend, std::slice::from_ref(&rig));
+    scene.step();
+    assert_at(scene.bone(0, ROOT), frame * DVec3::Y * 0.1, 1e-6);
 }
 
 #[test]
-fn scaled_and_mirrored_avatars_move_as_their_image() {
+fn scaled_and_mirrored_avatars_move_as_their_image(backend: Backend) {
     let scales = [[1.0; 3], [0.1; 3], [10.0; 3], [-1.0, 1.0, 1.0]].map(DVec3::from);
     let rigs = of_each_model(&[[0.05, -0.1, 0.02]; 3], |bone| {
         [bone.gravity, bone.radius, bone.max_stretch, bone.stretch_motion] = [0.2, 0.01, 0.3, 0.5].map(From::from);
         (bone.limit_type, bone.immobile) = (LimitType::Polar, 0.2.into());
     });
     let rigs = rigs.map(|rig| vec![with_collider(rig, sphere([0.0, -0.2, 0.0], 0.05), |_| {}); 4]).concat();
-    on_each_backend(|backend| {
-        for mover in [None, Some(TOP)] {
-            let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
-            scene.mover = mover;
-            scene.record(0.7, |scene| {
-                scene.step_with(|scene, time| {
-                    for (avatar, scale) in scales.into_iter().cycle().take(rigs.len()).enumerate() {
-                        let position = DVec3::from(swaying(time).translation) * scale;
-                        scene.place(avatar, Placement::at(position.into()).with_scale(scale.into()));
-                    }
-                });
-                for avatar in 0..rigs.len() {
-                    assert_at(scene.position(avatar, 4) / scales[avatar % 4], scene.position(avatar / 4 * 4, 4), 2e-5);
+    for mover in [None, Some(TOP)] {
+        let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
+        scene.mover = mover;
+        scene.record(0.7, |scene| {
+            scene.step_with(|scene, time| {
+                for (avatar, scale) in scales.into_iter().cycle().take(rigs.len()).enumerate() {
+                    let position = DVec3::from(swaying(time).translation) * scale;
+                    scene.place(avatar, Placement::at(position.into()).with_scale(scale.into()));
                 }
             });
-        }
-    });
+            for avatar in 0..rigs.len() {
+                assert_at(scene.position(avatar, 4) / scales[avatar % 4], scene.position(avatar / 4 * 4, 4), 2e-5);
+            }
+        });
+    }
 }
 
 #[test]
-fn a_disabled_component_holds_its_shape_or_returns_to_rest() {
+fn a_disabled_component_holds_its_shape_or_returns_to_rest(backend: Backend) {
     let rigs = [false, true].map(|resets| {
         physbone(&[DOWN; 2], |bone| {
             (bone.reset_when_disabled, bone.max_stretch, bone.stretch_motion) = (resets, 1.0.into(), 0.8.into());
@@ -176,20 +163,18 @@ fn a_disabled_component_holds_its_shape_or_returns_to_rest() {
             scene.world.edit_physbone(id, 0, |bone| bone.options.enabled = enabled).unwrap();
         }
     };
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &rigs);
-        scene.follow(0.5, |time| along_x(2.0 * time));
-        let shape = scene.position(0, 3) - scene.position(0, TOP);
-        assert!(shape.length() > 0.22 && shape.x < -0.1);
-        enable(&mut scene, false);
-        scene.follow(0.5, swaying);
-        assert_at(scene.position(0, 3), shape, 1e-6);
-        assert_at(scene.position(1, 3), [0.0, -0.2, 0.0], 1e-6);
-        scene.step();
-        enable(&mut scene, true);
-        scene.step();
-        assert!(scene.position(0, 3).distance(shape) < 0.05, "it starts from the shape that it held");
-        scene.wait(2.0);
-        (0..2).for_each(|avatar| assert_at(scene.position(avatar, 3), [0.0, -0.2, 0.0], 1e-5));
-    });
+    let mut scene = Scene::new(backend, &rigs);
+    scene.follow(0.5, |time| along_x(2.0 * time));
+    let shape = scene.position(0, 3) - scene.position(0, TOP);
+    assert!(shape.length() > 0.22 && shape.x < -0.1);
+    enable(&mut scene, false);
+    scene.follow(0.5, swaying);
+    assert_at(scene.position(0, 3), shape, 1e-6);
+    assert_at(scene.position(1, 3), [0.0, -0.2, 0.0], 1e-6);
+    scene.step();
+    enable(&mut scene, true);
+    scene.step();
+    assert!(scene.position(0, 3).distance(shape) < 0.05, "it starts from the shape that it held");
+    scene.wait(2.0);
+    (0..2).for_each(|avatar| assert_at(scene.position(avatar, 3), [0.0, -0.2, 0.0], 1e-5));
 }

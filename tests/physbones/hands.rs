@@ -4,7 +4,7 @@ use glam::DVec3;
 use tassel::description::{Description, Hand, HandCollider, HumanBone, Permission, PhysBone, Shape};
 use tassel::{Error, Grabber, Placement, Rig};
 
-use crate::collision::distance_to_bone;
+use super::collision::distance_to_bone;
 use crate::scene::rigs::*;
 use crate::scene::*;
 
@@ -51,48 +51,42 @@ fn allows(permission: Permission, own: bool) -> bool {
 }
 
 #[test]
-fn hands_push_only_where_collision_allows_them() {
-    on_each_backend(|backend| {
-        for own in [true, false] {
-            let mut scene = pairs(backend, &PERMISSIONS.map(|allowed| person(|bone| bone.allow_collision = allowed)));
-            let owners = [0, 1, 2, 3].map(|pair| bring_hand(&mut scene, pair, own, NEAR_TIP));
-            scene.wait(0.5);
-            for (pair, permission) in PERMISSIONS.into_iter().enumerate() {
-                let palm = scene.position(owners[pair], PALM);
-                let expected = if allows(permission, own) { 0.06 } else { 0.03 };
-                assert_near(distance_to_bone(&mut scene, 2 * pair, 2, palm), expected, 0.001);
-            }
-        }
-    });
-}
-
-#[test]
-fn a_finger_pushes_at_its_owners_scale() {
-    on_each_backend(|backend| {
-        let mut scene = pairs(backend, &[person(|_| {})]);
-        scene.place(1, Placement::at([-0.5, 0.0, 0.0]).with_scale([-2.0, 2.0, 2.0]));
-        scene.input(1, PALM).translation = [-0.245, -0.1, -0.1];
+fn hands_push_only_where_collision_allows_them(backend: Backend) {
+    for own in [true, false] {
+        let mut scene = pairs(backend, &PERMISSIONS.map(|allowed| person(|bone| bone.allow_collision = allowed)));
+        let owners = [0, 1, 2, 3].map(|pair| bring_hand(&mut scene, pair, own, NEAR_TIP));
         scene.wait(0.5);
-        assert_near(distance_to_bone(&mut scene, 0, 2, DVec3::new(-0.01, -0.2, 0.0)), 0.03, 0.001);
-    });
+        for (pair, permission) in PERMISSIONS.into_iter().enumerate() {
+            let palm = scene.position(owners[pair], PALM);
+            let expected = if allows(permission, own) { 0.06 } else { 0.03 };
+            assert_near(distance_to_bone(&mut scene, 2 * pair, 2, palm), expected, 0.001);
+        }
+    }
 }
 
 #[test]
-fn hands_do_not_push_springs() {
+fn a_finger_pushes_at_its_owners_scale(backend: Backend) {
+    let mut scene = pairs(backend, &[person(|_| {})]);
+    scene.place(1, Placement::at([-0.5, 0.0, 0.0]).with_scale([-2.0, 2.0, 2.0]));
+    scene.input(1, PALM).translation = [-0.245, -0.1, -0.1];
+    scene.wait(0.5);
+    assert_near(distance_to_bone(&mut scene, 0, 2, DVec3::new(-0.01, -0.2, 0.0)), 0.03, 0.001);
+}
+
+#[test]
+fn hands_do_not_push_springs(backend: Backend) {
     let mixed = edited(person(|_| {}), |rig| {
         let nodes = add_strand(rig, TOP, [0.0; 3], &[DOWN; 2]);
         rig.springs.push(spring_through(nodes, |_| {}));
     });
-    on_each_backend(|backend| {
-        let mut scene = pairs(backend, std::slice::from_ref(&mixed));
-        bring_hand(&mut scene, 0, false, NEAR_TIP);
-        scene.wait(0.2);
-        assert!(scene.turn(0, 2) > 5.0 && scene.turn(0, 6) < 0.001);
-    });
+    let mut scene = pairs(backend, std::slice::from_ref(&mixed));
+    bring_hand(&mut scene, 0, false, NEAR_TIP);
+    scene.wait(0.2);
+    assert!(scene.turn(0, 2) > 5.0 && scene.turn(0, 6) < 0.001);
 }
 
 #[test]
-fn a_humanoid_gets_palms_and_fingers_sized_from_its_skeleton() {
+fn a_humanoid_gets_palms_and_fingers_sized_from_its_skeleton(backend: Backend) {
     let humanoid = edited(physbone(&[DOWN; 2], |_| {}), |rig| {
         let nodes = add_strand(rig, TOP, [-0.32, -0.2, 0.0], &[[0.24, 0.0, 0.0], LEVEL, [0.03, 0.0, 0.0]]);
         use HumanBone::*;
@@ -104,50 +98,43 @@ fn a_humanoid_gets_palms_and_fingers_sized_from_its_skeleton() {
         panic!("{parts:?}")
     };
     assert!((0.03..0.06).contains(&radius));
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, std::slice::from_ref(&humanoid));
-        scene.wait(0.3);
-        assert!(scene.turn(0, 2) > 5.0);
-    });
+    let mut scene = Scene::new(backend, std::slice::from_ref(&humanoid));
+    scene.wait(0.3);
+    assert!(scene.turn(0, 2) > 5.0);
 }
 
 #[test]
-fn hands_grab_and_pose_only_where_that_is_allowed() {
+fn hands_grab_and_pose_only_where_that_is_allowed(backend: Backend) {
     let grabbable = PERMISSIONS.map(|allowed| person(|bone| bone.allow_grabbing = allowed));
     let posable = PERMISSIONS.map(|allowed| person(|bone| bone.allow_posing = allowed));
-    on_each_backend(|backend| {
-        for own in [true, false] {
-            let mut scene = pairs(backend, &[grabbable.clone(), posable.clone()].concat());
-            let owners: Vec<usize> = (0..8).map(|pair| bring_hand(&mut scene, pair, own, [-0.07, -0.2, 0.0])).collect();
-            scene.step();
-            for (pair, permission) in PERMISSIONS.into_iter().cycle().take(8).enumerate() {
-                let grab = scene.world.grab_nearest(Grabber::hand(scene.ids[owners[pair]], Hand::Right), 0.1).unwrap();
-                let posed = grab.is_some_and(|grab| scene.world.release_posed(grab).unwrap());
-                assert_eq!((grab.is_some(), posed), (pair >= 4 || allows(permission, own), allows(permission, own)));
-            }
+    for own in [true, false] {
+        let mut scene = pairs(backend, &[grabbable.clone(), posable.clone()].concat());
+        let owners: Vec<usize> = (0..8).map(|pair| bring_hand(&mut scene, pair, own, [-0.07, -0.2, 0.0])).collect();
+        scene.step();
+        for (pair, permission) in PERMISSIONS.into_iter().cycle().take(8).enumerate() {
+            let grab = scene.world.grab_nearest(Grabber::hand(scene.ids[owners[pair]], Hand::Right), 0.1).unwrap();
+            let posed = grab.is_some_and(|grab| scene.world.release_posed(grab).unwrap());
+            assert_eq!((grab.is_some(), posed), (pair >= 4 || allows(permission, own), allows(permission, own)));
         }
-    });
+    }
 }
 
 #[test]
-fn a_held_bone_follows_the_hand_until_either_avatar_goes() {
+fn a_held_bone_follows_the_hand_until_either_avatar_goes(backend: Backend) {
     let wearer = person(|bone| (bone.grab_movement, bone.allow_collision) = (1.0.into(), false.into()));
-    on_each_backend(|backend| {
-        let mut scene = pairs(backend, &[wearer.clone(), wearer.clone()]);
-        (0..2).for_each(|pair| _ = bring_hand(&mut scene, pair, false, NEAR_TIP));
-        scene.step();
-        let grabs =
-            [1, 3].map(|visitor| scene.world.grab_nearest(Grabber::hand(scene.ids[visitor], Hand::Right), 0.05));
-        let grabs = grabs.map(|grab| grab.unwrap().unwrap());
-        assert_eq!(scene.world.grabbed(grabs[0]).unwrap(), (scene.ids[0], 2));
-        scene.place(1, Placement::at([-0.4, 0.0, 0.0]));
-        scene.input(1, PALM).translation[1] = -0.1;
-        scene.wait(0.1);
-        assert_at(scene.position(0, 3), [0.1, -0.1, 0.0], 1e-4);
+    let mut scene = pairs(backend, &[wearer.clone(), wearer.clone()]);
+    (0..2).for_each(|pair| _ = bring_hand(&mut scene, pair, false, NEAR_TIP));
+    scene.step();
+    let grabs = [1, 3].map(|visitor| scene.world.grab_nearest(Grabber::hand(scene.ids[visitor], Hand::Right), 0.05));
+    let grabs = grabs.map(|grab| grab.unwrap().unwrap());
+    assert_eq!(scene.world.grabbed(grabs[0]).unwrap(), (scene.ids[0], 2));
+    scene.place(1, Placement::at([-0.4, 0.0, 0.0]));
+    scene.input(1, PALM).translation[1] = -0.1;
+    scene.wait(0.1);
+    assert_at(scene.position(0, 3), [0.1, -0.1, 0.0], 1e-4);
 
-        [1, 2].into_iter().for_each(|avatar| scene.world.despawn(scene.ids[avatar]).unwrap());
-        assert!(grabs.iter().all(|&grab| matches!(scene.world.grabbed(grab), Err(Error::StaleId(_)))));
-        scene.wait(2.0);
-        assert_at(scene.position(0, 3), [0.0, -0.2, 0.0], 1e-5);
-    });
+    [1, 2].into_iter().for_each(|avatar| scene.world.despawn(scene.ids[avatar]).unwrap());
+    assert!(grabs.iter().all(|&grab| matches!(scene.world.grabbed(grab), Err(Error::StaleId(_)))));
+    scene.wait(2.0);
+    assert_at(scene.position(0, 3), [0.0, -0.2, 0.0], 1e-5);
 }

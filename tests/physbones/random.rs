@@ -4,7 +4,7 @@ use glam::DQuat;
 use tassel::Grabber;
 use tassel::description::{Curved, Description, Limit, LimitType, PhysBone, PhysBoneVersion};
 
-use crate::common::exact;
+use crate::common::{F32Backend, exact};
 use crate::scene::properties::*;
 use crate::scene::random::{Dice, Scales, random_rig};
 use crate::scene::rigs::edited;
@@ -75,25 +75,23 @@ fn check(scene: &mut Scene, avatar: usize, rig: &Description, bones: &[Bone]) {
 }
 
 #[test]
-fn random_physbones_stay_finite_and_within_their_lengths_and_limits() {
+fn random_physbones_stay_finite_and_within_their_lengths_and_limits(backend: Backend) {
     let rigs = rigs(48, 1.0);
     let bones: Vec<_> = rigs.iter().map(bones_of).collect();
-    on_each_backend(|backend| {
-        for tick_rate in [60.0, 10.0] {
-            let mut settings = exact();
-            settings.tick_rate = tick_rate;
-            let mut scene = Scene::unstarted(backend.world(settings), &rigs);
-            scene.frames = vec![1.0 / f64::from(tick_rate)];
-            for _ in 0..30 {
-                dance_all(&mut scene);
-                (0..rigs.len()).for_each(|avatar| check(&mut scene, avatar, &rigs[avatar], &bones[avatar]));
-            }
+    for tick_rate in [60.0, 10.0] {
+        let mut settings = exact();
+        settings.tick_rate = tick_rate;
+        let mut scene = Scene::unstarted(backend.world(settings), &rigs);
+        scene.frames = vec![1.0 / f64::from(tick_rate)];
+        for _ in 0..30 {
+            dance_all(&mut scene);
+            (0..rigs.len()).for_each(|avatar| check(&mut scene, avatar, &rigs[avatar], &bones[avatar]));
         }
-    });
+    }
 }
 
 #[test]
-fn random_physbones_settle_within_twenty_seconds() {
+fn random_physbones_settle_within_twenty_seconds(backend: Backend) {
     let tame = |bone: &mut PhysBone| {
         let within = |number: &Curved, least: f32, most: f32| Curved::from(number.value.clamp(least, most));
         (bone.pull, bone.spring) = (within(&bone.pull, 0.05, 1.0), within(&bone.spring, 0.0, 0.9));
@@ -102,29 +100,27 @@ fn random_physbones_settle_within_twenty_seconds() {
     };
     let rigs: Vec<_> =
         rigs(64, 1.0).into_iter().map(|rig| edited(rig, |rig| rig.physbones.iter_mut().for_each(tame))).collect();
-    on_each_backend(|backend| {
-        let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
-        scene.record(0.3, dance_all);
-        scene.skip(19.7);
-        assert_settled(scene.unrest(0.2));
-    });
+    let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
+    scene.record(0.3, dance_all);
+    scene.wait_long(19.6);
+    assert_settled(scene.unrest(0.2));
 }
 
 #[test]
-fn back_ends_agree_over_a_tick_of_random_physbones() {
-    assert_agreement(&rigs(48, 1.0), exact(), 50, |_, _| {});
+fn back_ends_agree_over_a_tick_of_random_physbones(F32Backend(backend): F32Backend) {
+    assert_agreement(backend, &rigs(48, 1.0), exact(), 50, |_, _| {});
 }
 
 #[test]
-fn back_ends_agree_on_mixed_rigs_at_another_rate_in_wind() {
+fn back_ends_agree_on_mixed_rigs_at_another_rate_in_wind(F32Backend(backend): F32Backend) {
     let mut settings = exact();
     (settings.tick_rate, settings.wind, settings.contact_passes) = (24.0, [0.3, 0.1, -0.5], 2);
-    assert_agreement(&rigs(24, 0.6), settings, 30, |_, _| {});
+    assert_agreement(backend, &rigs(24, 0.6), settings, 30, |_, _| {});
 }
 
 #[test]
-fn back_ends_agree_on_random_grabs_and_poses() {
-    assert_agreement(&rigs(24, 1.0), exact(), 30, |scene, tick| {
+fn back_ends_agree_on_random_grabs_and_poses(F32Backend(backend): F32Backend) {
+    assert_agreement(backend, &rigs(24, 1.0), exact(), 30, |scene, tick| {
         let mut dice = Dice::new(tick as u64);
         for id in scene.ids.clone().into_iter().filter(|_| tick % 6 == 1) {
             let joints: Vec<usize> = scene.world.rig(id).unwrap().joints().map(|(node, _)| node).collect();
@@ -138,6 +134,6 @@ fn back_ends_agree_on_random_grabs_and_poses() {
 }
 
 #[test]
-fn random_physbones_do_not_depend_on_neighbours_or_threads() {
-    assert_independence(&rigs(24, 0.7), 30);
+fn random_physbones_do_not_depend_on_neighbours_or_threads(backend: Backend) {
+    assert_independence(backend, &rigs(24, 0.7), 30);
 }

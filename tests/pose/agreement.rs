@@ -4,8 +4,9 @@ use glam::DVec3;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::figure::*;
-use crate::player::*;
+use super::figure::*;
+use super::player::*;
+use crate::common::F32Backend;
 
 fn pick<T: Copy>(random: &mut Pcg32, choices: &[T]) -> T {
     choices[random.random_range(0..choices.len())]
@@ -99,16 +100,16 @@ pub fn shake(player: &mut Player, avatar: &Description, animator: &Animator, see
 }
 
 #[test]
-fn random_stages_agree_with_the_reference() {
+fn random_stages_agree_with_the_reference(F32Backend(backend): F32Backend) {
     for seed in 0..400 {
         let (avatar, animator) = random_stage(&mut Pcg32::seed_from_u64(seed));
-        let mut players = players(&avatar, &animator);
+        let mut players = [Backend::Reference, backend].map(|backend| Player::new(backend, &avatar, &animator));
         for frame in 0..8 {
-            players.iter_mut().for_each(|player| shake(player, &avatar, &animator, 100 * seed + frame));
-            let expected = players[0].pose();
-            for player in &mut players[1..] {
-                assert_same_pose(format!("seed {seed}, frame {frame}, {player}"), &player.pose(), &expected, 2e-5);
-            }
+            let [expected, found] = players.each_mut().map(|player| {
+                shake(player, &avatar, &animator, 100 * seed + frame);
+                player.pose()
+            });
+            assert_same_pose(format!("seed {seed}, frame {frame}"), &found, &expected, 2e-5);
         }
     }
 }

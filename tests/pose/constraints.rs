@@ -2,8 +2,8 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::figure::*;
-use crate::player::*;
+use super::figure::*;
+use super::player::*;
 
 const AXES: [(Axis, DVec3); 6] = [
     (Axis::PositiveX, DVec3::X),
@@ -55,7 +55,7 @@ pub fn assert_constraints_hold(player: &mut Player, skeleton: &Description) {
 }
 
 #[test]
-fn every_kind_axis_and_weight_follows_its_rule() {
+fn every_kind_axis_and_weight_follows_its_rule(backend: Backend) {
     let mut skeleton = Description::default();
     let arm = skeleton.add_node("arm", None, at([0.0, 1.0, 0.0], about(DVec3::ONE, 40.0)));
     let source = skeleton.add_node("source", Some(arm), at([0.3, 0.1, 0.2], about(DVec3::X, 70.0)));
@@ -67,17 +67,16 @@ fn every_kind_axis_and_weight_follows_its_rule() {
             skeleton.constraints.push(weighted(Constraint::new(node, source, kind), [1.0, 0.3, 0.0, 0.8][index % 4]));
         }
     }
-    for mut player in players(&skeleton, &Animator::default()) {
-        for degrees in [20.0, 100.0, 250.0] {
-            player.write(source, at([0.3, 0.1, 0.2], about(DVec3::new(1.0, 2.0, 3.0), degrees)));
-            player.write(arm, at([0.0, 1.0, 0.0], about(DVec3::Z, degrees)));
-            assert_constraints_hold(&mut player, &skeleton);
-        }
+    let mut player = Player::new(backend, &skeleton, &Animator::default());
+    for degrees in [20.0, 100.0, 250.0] {
+        player.write(source, at([0.3, 0.1, 0.2], about(DVec3::new(1.0, 2.0, 3.0), degrees)));
+        player.write(arm, at([0.0, 1.0, 0.0], about(DVec3::Z, degrees)));
+        assert_constraints_hold(&mut player, &skeleton);
     }
 }
 
 #[test]
-fn constraints_run_in_dependency_order_after_the_layers() {
+fn constraints_run_in_dependency_order_after_the_layers(backend: Backend) {
     let mut avatar = figure();
     let [tail, tip, ear, head, eye] = ["Tail", "TailTip", "Ear", "head", "leftEye"].map(|name| node(&avatar, name));
     avatar.constraints = vec![
@@ -86,42 +85,40 @@ fn constraints_run_in_dependency_order_after_the_layers() {
         Constraint::new(ear, head, ConstraintKind::Roll(Axis::PositiveZ)),
     ];
     let animator = Animator::new([Layer::new(Playable::Base, holding(&avatar, &[("head", 60.0), ("Ear", -20.0)]))]);
-    for mut player in players(&avatar, &animator) {
-        assert_player_turns(&mut player, &[("Ear", 60.0), ("Tail", 30.0)]);
-        assert_constraints_hold(&mut player, &avatar);
-    }
+    let mut player = Player::new(backend, &avatar, &animator);
+    assert_player_turns(&mut player, &[("Ear", 60.0), ("Tail", 30.0)]);
+    assert_constraints_hold(&mut player, &avatar);
 }
 
 #[test]
-fn an_aim_points_at_its_source_behind_it_and_under_any_scale() {
+fn an_aim_points_at_its_source_behind_it_and_under_any_scale(backend: Backend) {
     let mut skeleton = Description::default();
     let parent = skeleton.add_node("parent", None, Transform::IDENTITY);
     let node = skeleton.add_node("node", Some(parent), Transform::IDENTITY);
     let source = skeleton.add_node("source", None, Transform::IDENTITY);
     skeleton.constraints.push(Constraint::new(node, source, ConstraintKind::Aim(Axis::PositiveX)));
-    for mut player in players(&skeleton, &Animator::default()) {
-        assert!(angle(rotation(&player.pose()[node]), DQuat::IDENTITY) < 1e-6, "a source on the node turns nothing");
-        for (scale, target) in [([1.0; 3], [-1.0, 0.0, 0.0]), ([-1.0, 3.0, 0.5], [1.0, 2.0, 3.0])] {
-            player.write(parent, Transform { scale, ..Transform::IDENTITY });
-            let pose = player.write(source, Transform::from_translation(target)).pose();
-            let pointing = world(&skeleton, &pose, node).transform_vector3(DVec3::X).normalize();
-            assert!(pointing.distance(DVec3::from(target.map(f64::from)).normalize()) < 1e-5, "{player}");
-        }
-        let pose = player.write(parent, Transform { scale: [0.0; 3], ..Transform::IDENTITY }).pose();
-        assert!(angle(rotation(&pose[node]), DQuat::IDENTITY) < 1e-6);
+    let mut player = Player::new(backend, &skeleton, &Animator::default());
+    assert!(angle(rotation(&player.pose()[node]), DQuat::IDENTITY) < 1e-6, "a source on the node turns nothing");
+    for (scale, target) in [([1.0; 3], [-1.0, 0.0, 0.0]), ([-1.0, 3.0, 0.5], [1.0, 2.0, 3.0])] {
+        player.write(parent, Transform { scale, ..Transform::IDENTITY });
+        let pose = player.write(source, Transform::from_translation(target)).pose();
+        let pointing = world(&skeleton, &pose, node).transform_vector3(DVec3::X).normalize();
+        assert!(pointing.distance(DVec3::from(target.map(f64::from)).normalize()) < 1e-5, "{player}");
     }
+    let pose = player.write(parent, Transform { scale: [0.0; 3], ..Transform::IDENTITY }).pose();
+    assert!(angle(rotation(&pose[node]), DQuat::IDENTITY) < 1e-6);
 }
 
 #[test]
-fn the_constraint_samples_follow_the_specification() {
-    let Some(path) = corpus("vrm/node_constraint_examples.glb") else { return };
+fn the_constraint_samples_follow_the_specification(backend: Backend) {
+    let path = corpus("vrm/node_constraint_examples.glb");
     let asset = load(path).unwrap();
     assert_eq!((asset.description.constraints.len(), asset.clips.len()), (11, 2));
     for clip in &asset.clips {
-        for mut player in players(&asset.description, &Animator::new([Layer::new(Playable::Base, clip.clone())])) {
-            for step in 0..12u8 {
-                assert_constraints_hold(player.time(0, clip.duration() * f32::from(step) / 11.3), &asset.description);
-            }
+        let mut player =
+            Player::new(backend, &asset.description, &Animator::new([Layer::new(Playable::Base, clip.clone())]));
+        for step in 0..12u8 {
+            assert_constraints_hold(player.time(0, clip.duration() * f32::from(step) / 11.3), &asset.description);
         }
     }
 }

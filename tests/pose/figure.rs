@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use crate::player::HumanBone::*;
-use crate::player::*;
+use super::player::HumanBone::*;
+use super::player::*;
 
 /// A T-posed humanoid that faces +Z under one top node, `Root`, with a `Tail` and its `TailTip`, and an `Ear`.
 pub fn figure() -> Description {
@@ -107,10 +107,10 @@ pub fn world(skeleton: &Description, pose: &[Transform], node: usize) -> DAffine
     lineage.fold(DAffine3::IDENTITY, |below, node| affine(&pose[node]) * below)
 }
 
-/// Asserts on every back end that each named node of the [`figure`] ends up at so many degrees about Z.
+/// Asserts that each named node of the [`figure`] ends up at so many degrees about Z.
 #[track_caller]
-pub fn assert_turns(animator: &Animator, expected: &[(&str, f64)]) {
-    players(&figure(), animator).iter_mut().for_each(|player| assert_player_turns(player, expected));
+pub fn assert_turns(backend: Backend, animator: &Animator, expected: &[(&str, f64)]) {
+    assert_player_turns(&mut Player::new(backend, &figure(), animator), expected);
 }
 
 #[track_caller]

@@ -1,4 +1,4 @@
-//! One avatar on each back end, and the names that every test here uses.
+//! One avatar on one back end, and the names that every test here uses.
 
 use std::sync::Mutex;
 
@@ -9,8 +9,10 @@ pub use tassel::import::load;
 pub use tassel::pose::*;
 use tassel::{AvatarId, Placement, Rig, World};
 
-pub use crate::common::corpus;
-use crate::common::{Backend, backends, exact};
+pub use tassel_testing::{corpus, report, testdata};
+
+pub use crate::common::Backend;
+use crate::common::exact;
 
 /// Empty worlds. A GPU one is slow to make, and these tests need thousands.
 static SPARE: Mutex<Vec<(Backend, World)>> = Mutex::new(Vec::new());
@@ -19,19 +21,6 @@ pub struct Player {
     pub backend: Backend,
     pub avatar: AvatarId,
     world: Option<World>,
-}
-
-/// The reference's comes first.
-pub fn players(description: &Description, animator: &Animator) -> Vec<Player> {
-    let (rig, animation) = compile(description, animator).unwrap();
-    let player = |backend: Backend| {
-        let spare = SPARE.lock().unwrap().extract_if(.., |(own, _)| *own == backend).next();
-        let mut world = spare.map_or_else(|| backend.world(exact()), |(_, world)| world);
-        let avatar = world.spawn(&rig, Placement::IDENTITY).unwrap();
-        world.set_animation(avatar, Some(&animation).filter(|_| !animator.layers.is_empty())).unwrap();
-        Player { backend, avatar, world: Some(world) }
-    };
-    backends().into_iter().map(player).collect()
 }
 
 pub fn compile(description: &Description, animator: &Animator) -> tassel::Result<(Rig, Animation)> {
@@ -44,6 +33,15 @@ pub fn warnings(description: &Description, animator: &Animator) -> Vec<String> {
 }
 
 impl Player {
+    pub fn new(backend: Backend, description: &Description, animator: &Animator) -> Self {
+        let (rig, animation) = compile(description, animator).unwrap();
+        let spare = SPARE.lock().unwrap().extract_if(.., |(own, _)| *own == backend).next();
+        let mut world = spare.map_or_else(|| backend.world(exact()), |(_, world)| world);
+        let avatar = world.spawn(&rig, Placement::IDENTITY).unwrap();
+        world.set_animation(avatar, Some(&animation).filter(|_| !animator.layers.is_empty())).unwrap();
+        Self { backend, avatar, world: Some(world) }
+    }
+
     pub fn world(&mut self) -> &mut World {
         self.world.as_mut().unwrap()
     }

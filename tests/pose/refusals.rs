@@ -1,8 +1,8 @@
 //! Bad input is an error that names the place and the cause.
 
-use crate::figure::*;
-use crate::player::*;
-use crate::twist::{extended, line};
+use super::figure::*;
+use super::player::*;
+use super::twist::{extended, line};
 
 #[track_caller]
 fn assert_refused(description: &Description, animator: &Animator, words: &[&str]) {

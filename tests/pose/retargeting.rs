@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 
-use crate::figure::*;
-use crate::player::HumanBone::*;
-use crate::player::*;
+use super::figure::*;
+use super::player::HumanBone::*;
+use super::player::*;
 
 const LIMBS: [[HumanBone; 3]; 4] = [
     [LeftUpperArm, LeftLowerArm, LeftHand],
@@ -34,20 +34,19 @@ fn limb_directions(skeleton: &Description, pose: &[Transform]) -> Vec<DVec3> {
     LIMBS.iter().flat_map(|limb| limb.windows(2)).map(|pair| facing(skeleton) * along(pair).normalize()).collect()
 }
 
-/// The most that a limb strays from the source's on any back end, in degrees.
-pub fn worst_limb(avatar: &Description, clip: &Clip, samples: u16) -> f64 {
+/// The most that a limb strays from the source's, in degrees.
+pub fn worst_limb(backend: Backend, avatar: &Description, clip: &Clip, samples: u16) -> f64 {
     let mut worst: f64 = 0.0;
-    for mut player in players(avatar, &Animator::new([Layer::new(Playable::Base, clip.clone())])) {
-        for time in (0..samples).map(|sample| clip.duration() * f32::from(sample) / f32::from(samples)) {
-            let mut source = rest_pose(&clip.skeleton);
-            clip.sample(time.into(), &mut source);
-            let pairs = limb_directions(&clip.skeleton, &source)
-                .into_iter()
-                .zip(limb_directions(avatar, &player.time(0, time).pose()));
-            for (theirs, own) in pairs {
-                assert!(own.is_finite());
-                worst = worst.max(theirs.cross(own).length().atan2(theirs.dot(own)).to_degrees());
-            }
+    let mut player = Player::new(backend, avatar, &Animator::new([Layer::new(Playable::Base, clip.clone())]));
+    for time in (0..samples).map(|sample| clip.duration() * f32::from(sample) / f32::from(samples)) {
+        let mut source = rest_pose(&clip.skeleton);
+        clip.sample(time.into(), &mut source);
+        let pairs = limb_directions(&clip.skeleton, &source)
+            .into_iter()
+            .zip(limb_directions(avatar, &player.time(0, time).pose()));
+        for (theirs, own) in pairs {
+            assert!(own.is_finite());
+            worst = worst.max(theirs.cross(own).length().atan2(theirs.dot(own)).to_degrees());
         }
     }
     worst
@@ -113,7 +112,7 @@ fn without(mut skeleton: Description, missing: &[HumanBone]) -> Description {
 }
 
 #[test]
-fn limbs_point_as_the_sources_do_on_any_rigging() {
+fn limbs_point_as_the_sources_do_on_any_rigging(backend: Backend) {
     let variants: [fn(Description) -> Description; 7] = [
         |plain| plain,
         a_posed,
@@ -133,14 +132,14 @@ fn limbs_point_as_the_sources_do_on_any_rigging() {
         for (source, avatar) in
             [(variant(stranger()), figure()), (stranger(), variant(figure())), (variant(stranger()), other(figure()))]
         {
-            let worst = worst_limb(&avatar, &dance(&source), 5);
+            let worst = worst_limb(backend, &avatar, &dance(&source), 5);
             assert!(worst < 0.001, "variant {index}: {worst}°");
         }
     }
 }
 
 #[test]
-fn the_hips_travel_with_everything_above_them_in_proportion_to_height() {
+fn the_hips_travel_with_everything_above_them_in_proportion_to_height(backend: Backend) {
     let source = stranger();
     let clip = clip(
         &source,
@@ -153,34 +152,31 @@ fn the_hips_travel_with_everything_above_them_in_proportion_to_height() {
     // Half as tall, facing −Z, in centimetres.
     let mut avatar = reoriented(turned(figure(), "Root", about(DVec3::Y, 180.0)));
     avatar.nodes[0].rest.scale = [0.005; 3];
-    for mut player in players(&avatar, &Animator::new([Layer::new(Playable::Base, clip)])) {
-        let pose = player.time(0, 0.5).pose();
-        let source_hips = DVec3::Z + about(DVec3::Y, 45.0) * DVec3::new(0.0, 0.8, 0.4);
-        let expected = about(DVec3::Y, 180.0) * source_hips * 0.5;
-        assert!(position(&avatar, &pose, Hips).distance(expected) < 1e-5, "{player}");
-        assert_eq!(pose[0], avatar.nodes[0].rest);
-    }
+    let mut player = Player::new(backend, &avatar, &Animator::new([Layer::new(Playable::Base, clip)]));
+    let pose = player.time(0, 0.5).pose();
+    let source_hips = DVec3::Z + about(DVec3::Y, 45.0) * DVec3::new(0.0, 0.8, 0.4);
+    let expected = about(DVec3::Y, 180.0) * source_hips * 0.5;
+    assert!(position(&avatar, &pose, Hips).distance(expected) < 1e-5, "{player}");
+    assert_eq!(pose[0], avatar.nodes[0].rest);
 }
 
 #[test]
-fn a_bone_without_a_curve_rests_unless_the_source_rests_in_another_pose() {
+fn a_bone_without_a_curve_rests_unless_the_source_rests_in_another_pose(backend: Backend) {
     let nod = holding(&stranger(), &[("head", 10.0)]);
     let slouching = turned(figure(), "leftUpperLeg", about(DVec3::Z, 1.5));
-    for mut player in players(&slouching, &Animator::new([Layer::new(Playable::Base, nod.clone())])) {
-        assert_player_turns(&mut player, &[("leftUpperLeg", 1.5), ("head", 10.0)]);
-    }
-    assert!(worst_limb(&a_posed(figure()), &nod, 1) < 0.001);
+    let mut player = Player::new(backend, &slouching, &Animator::new([Layer::new(Playable::Base, nod.clone())]));
+    assert_player_turns(&mut player, &[("leftUpperLeg", 1.5), ("head", 10.0)]);
+    assert!(worst_limb(backend, &a_posed(figure()), &nod, 1) < 0.001);
 }
 
 #[test]
-fn a_t_pose_clip_replaces_the_computed_t_pose() {
+fn a_t_pose_clip_replaces_the_computed_t_pose(backend: Backend) {
     let mut avatar = a_posed(figure());
     let authored = holding(&avatar, &[("leftUpperArm", -20.0), ("leftHand", 15.0)]);
     avatar.t_pose = Some(t_pose_from_clip(&avatar, &authored).unwrap());
     let raise = holding(&stranger(), &[("leftUpperArm", 30.0)]);
-    for mut player in players(&avatar, &Animator::new([Layer::new(Playable::Base, raise)])) {
-        assert_player_turns(&mut player, &[("leftUpperArm", 10.0), ("leftHand", 15.0), ("rightUpperArm", 45.0)]);
-    }
+    let mut player = Player::new(backend, &avatar, &Animator::new([Layer::new(Playable::Base, raise)]));
+    assert_player_turns(&mut player, &[("leftUpperArm", 10.0), ("leftHand", 15.0), ("rightUpperArm", 45.0)]);
 }
 
 #[test]
@@ -199,7 +195,7 @@ fn an_ik_pose_gives_the_bend_directions() {
 }
 
 #[test]
-fn limbs_that_hang_beside_the_body_go_with_it() {
+fn limbs_that_hang_beside_the_body_go_with_it(backend: Backend) {
     // As Rigify's thighs and arms are, and the feet of a rig made for IK.
     let (whole, mut loose) = (figure(), figure());
     let control = loose.add_node("control", Some(0), Transform::IDENTITY.with_rotation(array(about(DVec3::X, 30.0))));
@@ -211,21 +207,20 @@ fn limbs_that_hang_beside_the_body_go_with_it() {
     }
     let still_arm = Layer::new(Playable::Gesture, holding(&stranger(), &[])).with_mask(Mask::new([BodyPart::LeftArm]));
     let animator = Animator::new([Layer::new(Playable::Base, dance(&stranger())), still_arm]);
-    for (mut joined, mut apart) in players(&whole, &animator).into_iter().zip(players(&loose, &animator)) {
-        for time in [0.0, 0.4, 1.7] {
-            let [expected, found] = [&mut joined, &mut apart].map(|player| player.time(0, time).weight(1, 0.0).pose());
-            for (bone, _) in whole.humanoid.iter() {
-                let error = position(&loose, &found, bone).distance(position(&whole, &expected, bone));
-                assert!(error < 1e-5, "{apart}: {bone:?} is {error} m away");
-            }
-            let masked = apart.weight(1, 1.0).pose();
-            assert!(position(&loose, &masked, LeftShoulder).distance(position(&loose, &found, LeftShoulder)) < 1e-5);
+    let [mut joined, mut apart] = [&whole, &loose].map(|avatar| Player::new(backend, avatar, &animator));
+    for time in [0.0, 0.4, 1.7] {
+        let [expected, found] = [&mut joined, &mut apart].map(|player| player.time(0, time).weight(1, 0.0).pose());
+        for (bone, _) in whole.humanoid.iter() {
+            let error = position(&loose, &found, bone).distance(position(&whole, &expected, bone));
+            assert!(error < 1e-5, "{apart}: {bone:?} is {error} m away");
         }
+        let masked = apart.weight(1, 1.0).pose();
+        assert!(position(&loose, &masked, LeftShoulder).distance(position(&loose, &found, LeftShoulder)) < 1e-5);
     }
 }
 
 #[test]
-fn a_skeleton_saved_in_mid_stride_is_measured_in_its_bind_pose() {
+fn a_skeleton_saved_in_mid_stride_is_measured_in_its_bind_pose(backend: Backend) {
     let standing = stranger();
     let mut striding =
         turned(turned(standing.clone(), "hips", about(DVec3::Y, 15.0)), "leftUpperLeg", about(DVec3::X, -40.0));
@@ -235,8 +230,9 @@ fn a_skeleton_saved_in_mid_stride_is_measured_in_its_bind_pose() {
         striding.skin_joints.push(SkinJoint::new(node, [0, 1, 2].map(|row| columns.map(|column| column[row] as f32))));
     }
     let tracks = dance(&standing).tracks.clone();
-    let play = |source| players(&figure(), &Animator::new([Layer::new(Playable::Base, clip(source, tracks.clone()))]));
-    for (mut expected, mut found) in play(&standing).into_iter().zip(play(&striding)) {
-        assert_same_pose(found.to_string(), &found.time(0, 0.6).pose(), &expected.time(0, 0.6).pose(), 1e-5);
-    }
+    let play = |source| {
+        Player::new(backend, &figure(), &Animator::new([Layer::new(Playable::Base, clip(source, tracks.clone()))]))
+    };
+    let [mut expected, mut found] = [&standing, &striding].map(play);
+    assert_same_pose(found.to_string(), &found.time(0, 0.6).pose(), &expected.time(0, 0.6).pose(), 1e-5);
 }

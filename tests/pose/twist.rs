@@ -3,8 +3,8 @@
 use glam::DVec3;
 use serde_json::Value;
 
-use crate::figure::*;
-use crate::player::*;
+use super::figure::*;
+use super::player::*;
 
 /// Bones along +Y, each the child of the one before.
 pub fn line(lengths: &[f32]) -> Description {
@@ -33,7 +33,7 @@ pub fn assert_rolls(player: &mut Player, skeleton: &Description, degrees: f64, e
 }
 
 #[test]
-fn each_mode_shares_out_the_amounts_that_godot_documents() {
+fn each_mode_shares_out_the_amounts_that_godot_documents(backend: Backend) {
     let cases: [(&[f32], Dispersal, &[f64]); 5] = [
         (&[1.0; 5], Dispersal::Even, &[20.0, 40.0, 60.0, 80.0, 100.0]),
         (&[1.0; 3], Dispersal::Weighted(0.5), &[25.0, 75.0, 100.0]),
@@ -44,44 +44,38 @@ fn each_mode_shares_out_the_amounts_that_godot_documents() {
     for (lengths, dispersal, expected) in cases {
         let mut skeleton = line(lengths);
         skeleton.twists.push(extended(0, lengths.len() - 1, dispersal));
-        for mut player in players(&skeleton, &Animator::default()) {
-            assert_rolls(&mut player, &skeleton, 100.0, expected);
-            let once = player.pose();
-            assert_eq!(player.pose(), once, "a twist must not build on the last frame's");
-        }
+        let mut player = Player::new(backend, &skeleton, &Animator::default());
+        assert_rolls(&mut player, &skeleton, 100.0, expected);
+        let once = player.pose();
+        assert_eq!(player.pose(), once, "a twist must not build on the last frame's");
     }
 }
 
 #[test]
-fn a_twist_flips_past_half_a_turn_unless_it_follows_through() {
+fn a_twist_flips_past_half_a_turn_unless_it_follows_through(backend: Backend) {
     for follow_through in [false, true] {
         let mut skeleton = line(&[1.0; 3]);
         skeleton.twists.push(extended(0, 2, Dispersal::Even));
         skeleton.twists[0].follow_through = follow_through;
-        for mut player in players(&skeleton, &Animator::default()) {
-            for degrees in [90.0f64, 170.0, 210.0, 330.0, 450.0, 570.0, 420.0, 270.0, 120.0, -30.0, -195.0] {
-                let seen = if follow_through { degrees } else { degrees - 360.0 * (degrees / 360.0).round() };
-                assert_rolls(&mut player, &skeleton, degrees, &[seen / 3.0, seen * 2.0 / 3.0, degrees]);
-            }
+        let mut player = Player::new(backend, &skeleton, &Animator::default());
+        for degrees in [90.0f64, 170.0, 210.0, 330.0, 450.0, 570.0, 420.0, 270.0, 120.0, -30.0, -195.0] {
+            let seen = if follow_through { degrees } else { degrees - 360.0 * (degrees / 360.0).round() };
+            assert_rolls(&mut player, &skeleton, degrees, &[seen / 3.0, seen * 2.0 / 3.0, degrees]);
         }
     }
 }
 
 #[test]
-fn chains_that_share_bones_apply_in_order() {
+fn chains_that_share_bones_apply_in_order(backend: Backend) {
     let mut skeleton = line(&[1.0; 3]);
     skeleton.twists = vec![extended(1, 2, Dispersal::Even), extended(0, 1, Dispersal::Even)];
-    players(&skeleton, &Animator::default())
-        .iter_mut()
-        .for_each(|p| assert_rolls(p, &skeleton, 80.0, &[20.0, 40.0, 80.0]));
+    assert_rolls(&mut Player::new(backend, &skeleton, &Animator::default()), &skeleton, 80.0, &[20.0, 40.0, 80.0]);
     skeleton.twists.reverse();
-    players(&skeleton, &Animator::default())
-        .iter_mut()
-        .for_each(|p| assert_rolls(p, &skeleton, 80.0, &[0.0, 40.0, 80.0]));
+    assert_rolls(&mut Player::new(backend, &skeleton, &Animator::default()), &skeleton, 80.0, &[0.0, 40.0, 80.0]);
 }
 
 #[test]
-fn the_preset_sets_up_twist_bones_in_line_and_beside_it_once() {
+fn the_preset_sets_up_twist_bones_in_line_and_beside_it_once(backend: Backend) {
     let mut avatar = figure();
     assert_eq!(add_humanoid_twists(&mut avatar), Ok(0));
     let [left, hand, right, other_hand] =
@@ -92,15 +86,14 @@ fn the_preset_sets_up_twist_bones_in_line_and_beside_it_once() {
     let beside = avatar.add_node("lowerarm_twist_01", Some(right), Transform::from_translation([-0.15, 0.0, 0.0]));
     let watch = avatar.add_node("watch", Some(right), Transform::from_translation([-0.2, 0.0, 0.0]));
     assert_eq!([add_humanoid_twists(&mut avatar), add_humanoid_twists(&mut avatar)], [Ok(2), Ok(0)]);
-    for mut player in players(&avatar, &Animator::default()) {
-        for node in [hand, other_hand] {
-            player.write(node, avatar.nodes[node].rest.with_rotation(array(about(DVec3::X, 100.0))));
-        }
-        let pose = player.pose();
-        for (node, degrees) in [(left, 25.0), (in_line, 75.0), (hand, 100.0), (beside, 60.0), (watch, 0.0)] {
-            let found = world(&avatar, &pose, node).to_scale_rotation_translation().1;
-            assert!(angle(found, about(DVec3::X, degrees)) < 1e-5, "{player}: node {node}");
-        }
+    let mut player = Player::new(backend, &avatar, &Animator::default());
+    for node in [hand, other_hand] {
+        player.write(node, avatar.nodes[node].rest.with_rotation(array(about(DVec3::X, 100.0))));
+    }
+    let pose = player.pose();
+    for (node, degrees) in [(left, 25.0), (in_line, 75.0), (hand, 100.0), (beside, 60.0), (watch, 0.0)] {
+        let found = world(&avatar, &pose, node).to_scale_rotation_translation().1;
+        assert!(angle(found, about(DVec3::X, degrees)) < 1e-5, "{player}: node {node}");
     }
 }
 
@@ -131,9 +124,9 @@ fn godot_twist(setting: &Value, first: usize) -> Twist {
 }
 
 #[test]
-fn every_case_measured_in_godot_is_reproduced() {
+fn every_case_measured_in_godot_is_reproduced(backend: Backend) {
     for (file, count, tolerance) in [("godot_twist.json", 60, 1e-4), ("godot_twist_degenerate.json", 30, 3e-4)] {
-        let Some(path) = corpus(&format!("measured/{file}")) else { return };
+        let path = testdata(&format!("measured/{file}"));
         let json: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
         // All the cases make one skeleton, so that chains of different lengths and modes share rows.
         let (mut skeleton, mut posed, mut expected) = (Description::default(), Vec::new(), Vec::new());
@@ -153,11 +146,10 @@ fn every_case_measured_in_godot_is_reproduced() {
             skeleton.twists.push(godot_twist(&case["setting"], first));
         }
         assert_eq!(skeleton.twists.len(), count);
-        for mut player in players(&skeleton, &Animator::default()) {
-            posed.iter().enumerate().for_each(|(node, &local)| _ = player.write(node, local));
-            for (node, (found, &(expected, tolerance))) in player.pose().into_iter().zip(&expected).enumerate() {
-                assert_same_pose(format!("{file}, {player}, bone {node}"), &[found], &[expected], tolerance);
-            }
+        let mut player = Player::new(backend, &skeleton, &Animator::default());
+        posed.iter().enumerate().for_each(|(node, &local)| _ = player.write(node, local));
+        for (node, (found, &(expected, tolerance))) in player.pose().into_iter().zip(&expected).enumerate() {
+            assert_same_pose(format!("{file}, {player}, bone {node}"), &[found], &[expected], tolerance);
         }
     }
 }

@@ -1,5 +1,4 @@
 //! A world of small avatars, stepped and measured through the public API.
-#![allow(dead_code, reason = "each test binary uses a part")]
 
 pub mod properties;
 pub mod random;
@@ -9,17 +8,10 @@ use glam::{DAffine3, DQuat, DVec3};
 use tassel::description::Description;
 use tassel::{AvatarId, Placement, Rig, Settings, Transform, World};
 
-use crate::common::{Backend, backends, exact};
+pub use crate::common::Backend;
+use crate::common::exact;
 
 pub const TICK: f64 = 1.0 / 60.0;
-
-/// Runs `check` on every back end. A failing test's output ends with the one at fault.
-pub fn on_each_backend(mut check: impl FnMut(Backend)) {
-    for backend in backends() {
-        println!("on {backend:?}");
-        check(backend);
-    }
-}
 
 #[track_caller]
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
@@ -142,14 +134,11 @@ impl Scene {
         self.record(seconds, Self::step);
     }
 
-    /// Waits on the CPU, and goes on from there on its own back end. A software GPU takes minutes over a long wait.
-    pub fn skip(&mut self, seconds: f64) {
-        let rigs: Vec<Rig> = self.ids.iter().map(|&id| self.world.rig(id).unwrap().clone()).collect();
-        let mut fast = Backend::Cpu.world(exact());
-        fast.restore_with(&self.world.snapshot().unwrap(), &rigs, &[]).unwrap();
-        (0..(seconds / TICK) as usize).for_each(|_| fast.step(TICK).unwrap());
-        self.world.restore(&fast.snapshot().unwrap()).unwrap();
-        self.time += seconds;
+    /// Waits in frames of several ticks, which a GPU gets through sooner.
+    pub fn wait_long(&mut self, seconds: f64) {
+        let frames = std::mem::replace(&mut self.frames, vec![4.0 * TICK]);
+        self.wait(seconds);
+        self.frames = frames;
     }
 
     pub fn follow(&mut self, seconds: f64, path: impl Fn(f64) -> Placement) {

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3};
 use tassel::description::{Description, Limit};
 use tassel::{CpuOptions, Settings, Threads, Transform, World};
+use tassel_testing::report;
 
 use super::random::dance;
-use super::{Scene, on_each_backend, rotation_of};
-use crate::common::{Backend, backends, exact};
+use super::{Scene, peak, rotation_of};
+use crate::common::{Backend, exact};
 
 /// The most that a tail may differ from the reference's after one tick from the same state, in metres.
 const ONE_TICK_LIMIT: f64 = 5e-5;
+/// One point in 100,000 may be further off, where rounding tips a contact or a limit, but never by more than this.
+const OUTLIER_LIMIT: f64 = 5e-4;
 
 pub fn wide(vector: [f32; 3]) -> DVec3 {
     vector.map(f64::from).into()
@@ -35,38 +38,44 @@ fn points(scene: &mut Scene, avatar: usize) -> Vec<DVec3> {
     matrices.iter().map(|matrix| matrix.translation).chain(tails).collect()
 }
 
-/// Every tick starts all back ends from the reference's state. `prepare` runs on the reference first.
-pub fn assert_agreement(rigs: &[Description], settings: Settings, ticks: usize, prepare: impl Fn(&mut Scene, usize)) {
-    let scene_on = |backend: Backend| Scene::unstarted(backend.world(settings), rigs);
-    let mut reference = scene_on(Backend::Reference);
-    let mut others: Vec<_> = backends()[1..].iter().map(|&backend| (backend, scene_on(backend), Vec::new())).collect();
+/// Every tick starts `backend` from the reference's state. `prepare` runs on the reference first.
+pub fn assert_agreement(
+    backend: Backend,
+    rigs: &[Description],
+    settings: Settings,
+    ticks: usize,
+    prepare: impl Fn(&mut Scene, usize),
+) {
+    let [mut reference, mut scene] = [Backend::Reference, backend].map(|backend| {
+        let mut scene = Scene::unstarted(backend.world(settings), rigs);
+        scene.frames = vec![1.0 / f64::from(settings.tick_rate)];
+        scene
+    });
+    let mut errors = Vec::new();
     for tick in 0..ticks {
         prepare(&mut reference, tick);
-        let (snapshot, time) = (reference.world.snapshot().unwrap(), reference.time);
-        reference.frames = vec![1.0 / f64::from(settings.tick_rate)];
+        scene.world.restore(&reference.world.snapshot().unwrap()).unwrap();
         dance_all(&mut reference);
-        let expected: Vec<_> = (0..rigs.len()).map(|avatar| points(&mut reference, avatar)).collect();
-        for (_, scene, errors) in &mut others {
-            scene.world.restore(&snapshot).unwrap();
-            (scene.time, scene.frames) = (time, reference.frames.clone());
-            dance_all(scene);
-            for (avatar, expected) in expected.iter().enumerate() {
-                let pairs = points(scene, avatar).into_iter().zip(expected).enumerate();
-                errors.extend(pairs.map(|(point, (found, expected))| (found.distance(*expected), avatar, tick, point)));
-            }
+        dance_all(&mut scene);
+        for avatar in 0..rigs.len() {
+            let pairs = points(&mut scene, avatar).into_iter().zip(points(&mut reference, avatar)).enumerate();
+            errors.extend(pairs.map(|(point, (found, expected))| (found.distance(expected), avatar, tick, point)));
         }
     }
-    for (backend, _, mut errors) in others {
-        errors.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let outliers = errors.partition_point(|error| error.0.is_nan() || error.0 > ONE_TICK_LIMIT);
-        let (count, worst) = (errors.len(), &errors[..8]);
-        println!("{backend:?}: {outliers} of {count} are off; the worst (metres, avatar, tick, point) are {worst:?}");
-        assert!(outliers <= count / 100_000 && errors[0].0.is_finite());
-    }
+    let count = errors.len();
+    let worst = peak(&errors.iter().map(|error| error.0).collect::<Vec<_>>());
+    errors.retain(|error| error.0.is_nan() || error.0 > ONE_TICK_LIMIT);
+    report(format!("{} of {count} points are outliers, and the worst is {worst:.1e} m off", errors.len()));
+    assert!(
+        errors.len() <= count / 100_000 && worst <= OUTLIER_LIMIT,
+        "{} of {count} points are off, such as these (metres, avatar, tick, point): {:?}",
+        errors.len(),
+        &errors[..errors.len().min(8)]
+    );
 }
 
 /// Each avatar gives the same bits in a crowd as in other company, and on the CPU on any threads and registers.
-pub fn assert_independence(rigs: &[Description], frames: usize) {
+pub fn assert_independence(backend: Backend, rigs: &[Description], frames: usize) {
     let run = |world: World, seeds: &[usize]| {
         let mut scene = Scene::unstarted(world, &seeds.iter().map(|&seed| rigs[seed].clone()).collect::<Vec<_>>());
         for _ in 0..frames {
@@ -77,19 +86,19 @@ pub fn assert_independence(rigs: &[Description], frames: usize) {
         (0..seeds.len()).map(|avatar| scene.pose(avatar)).collect::<Vec<_>>()
     };
     let all: Vec<usize> = (0..rigs.len()).collect();
-    on_each_backend(|backend| {
-        let crowd = run(backend.world(exact()), &all);
-        for seeds in [vec![5], all.iter().copied().rev().step_by(3).collect()] {
-            let poses = run(backend.world(exact()), &seeds);
-            seeds.iter().zip(poses).for_each(|(&seed, pose)| assert!(pose == crowd[seed], "seed {seed} differs"));
-        }
-    });
-    let alone = run(Backend::Cpu.world(exact()), &all);
+    let crowd = run(backend.world(exact()), &all);
+    for seeds in [vec![5], all.iter().copied().rev().step_by(3).collect()] {
+        let poses = run(backend.world(exact()), &seeds);
+        seeds.iter().zip(poses).for_each(|(&seed, pose)| assert!(pose == crowd[seed], "seed {seed} differs"));
+    }
+    if backend != Backend::Cpu {
+        return;
+    }
     for (threads, max_lanes) in [(2, 16), (3, 8), (8, 4)] {
         let pool = tassel::rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let mut options = CpuOptions::on(Threads::Pool(Arc::new(pool)));
         (options.batch_size, options.max_lanes) = (1, max_lanes);
-        assert!(run(World::on_cpu(exact(), options).unwrap(), &all) == alone, "{threads} threads, {max_lanes} lanes");
+        assert!(run(World::on_cpu(exact(), options).unwrap(), &all) == crowd, "{threads} threads, {max_lanes} lanes");
     }
 }
 

@@ -24,18 +24,16 @@ fn thrown(bone: [f32; 3], limit: Limit, direction: DVec3) -> Description {
     })
 }
 
-fn assert_first_ticks(cases: &[(Description, DVec3)]) {
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &cases.iter().map(|case| case.0.clone()).collect::<Vec<_>>());
-        scene.step();
-        for (avatar, (_, expected)) in cases.iter().enumerate() {
-            assert_at(scene.bone(avatar, ROOT), expected.normalize() * 0.1, 1e-6);
-        }
-    });
+fn assert_first_ticks(backend: Backend, cases: &[(Description, DVec3)]) {
+    let mut scene = Scene::new(backend, &cases.iter().map(|case| case.0.clone()).collect::<Vec<_>>());
+    scene.step();
+    for (avatar, (_, expected)) in cases.iter().enumerate() {
+        assert_at(scene.bone(avatar, ROOT), expected.normalize() * 0.1, 1e-6);
+    }
 }
 
 #[test]
-fn each_limit_clamps_its_angles() {
+fn each_limit_clamps_its_angles(backend: Backend) {
     let wide = Limit::Spherical { pitch: 2.5, yaw: 1.2 };
     let cases = [
         (CONE, pitch_and_yaw(0.3, 0.2), pitch_and_yaw(0.3, 0.2)),
@@ -51,11 +49,11 @@ fn each_limit_clamps_its_angles() {
         (wide, pitch_and_yaw(-2.8, 1.4), pitch_and_yaw(-2.5, 1.2)),
         (wide, pitch_and_yaw(2.2, 1.0), pitch_and_yaw(2.2, 1.0)),
     ];
-    assert_first_ticks(&cases.map(|(limit, direction, expected)| (thrown(UP, limit, direction), expected)));
+    assert_first_ticks(backend, &cases.map(|(limit, direction, expected)| (thrown(UP, limit, direction), expected)));
 }
 
 #[test]
-fn a_direction_without_a_nearest_point_takes_the_fixed_one() {
+fn a_direction_without_a_nearest_point_takes_the_fixed_one(backend: Backend) {
     let cases = [
         (CONE, DVec3::NEG_Y, pitch_and_yaw(0.5, 0.0)),
         (HINGE, DVec3::NEG_Y, pitch_and_yaw(0.5, 0.0)),
@@ -63,11 +61,11 @@ fn a_direction_without_a_nearest_point_takes_the_fixed_one() {
         (HINGE, DVec3::X, DVec3::Y),
         (SPHERICAL, DVec3::NEG_X, pitch_and_yaw(0.0, -0.25)),
     ];
-    assert_first_ticks(&cases.map(|(limit, direction, expected)| (thrown(UP, limit, direction), expected)));
+    assert_first_ticks(backend, &cases.map(|(limit, direction, expected)| (thrown(UP, limit, direction), expected)));
 }
 
 #[test]
-fn a_limits_frame_is_the_input_then_the_arc_to_the_bone_then_its_own_rotation() {
+fn a_limits_frame_is_the_input_then_the_arc_to_the_bone_then_its_own_rotation(backend: Backend) {
     let (own, input) = (DQuat::from_scaled_axis(DVec3::new(0.2, 0.9, -0.1)), DQuat::from_rotation_z(0.7));
     let arcs = [DVec3::X, DVec3::new(0.0, -0.6, 0.8)].map(|axis| DQuat::from_rotation_arc(DVec3::Y, axis));
     let case = |arc: DQuat| {
@@ -80,50 +78,44 @@ fn a_limits_frame_is_the_input_then_the_arc_to_the_bone_then_its_own_rotation() 
         });
         (rig, frame * pitch_and_yaw(0.5, -0.25))
     };
-    assert_first_ticks(&[arcs[0], arcs[1], DQuat::from_xyzw(1.0, 0.0, 0.0, 0.0)].map(case));
+    assert_first_ticks(backend, &[arcs[0], arcs[1], DQuat::from_xyzw(1.0, 0.0, 0.0, 0.0)].map(case));
 }
 
 #[test]
-fn a_limit_turns_with_the_bones_animation() {
+fn a_limit_turns_with_the_bones_animation(backend: Backend) {
     let rig = spring(&[DOWN], |joint| (joint.limit, joint.gravity_power) = (CONE, 20.0));
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, std::slice::from_ref(&rig));
-        scene.input(0, ROOT).rotation = turn(DVec3::Z, 90.0);
-        scene.wait(0.2);
-        assert_at(scene.bone(0, ROOT), DVec3::new(0.5_f64.cos(), -(0.5_f64.sin()), 0.0) * 0.1, 1e-6);
-    });
+    let mut scene = Scene::new(backend, std::slice::from_ref(&rig));
+    scene.input(0, ROOT).rotation = turn(DVec3::Z, 90.0);
+    scene.wait(0.2);
+    assert_at(scene.bone(0, ROOT), DVec3::new(0.5_f64.cos(), -(0.5_f64.sin()), 0.0) * 0.1, 1e-6);
 }
 
 #[test]
-fn a_limit_holds_against_a_collider() {
+fn a_limit_holds_against_a_collider(backend: Backend) {
     let rig = with_collider(spring(&[DOWN], |joint| joint.limit = CONE), sphere([-0.02, -0.1, 0.0], 0.11), |_| {});
-    on_each_backend(|backend| {
-        let swings = Scene::new(backend, std::slice::from_ref(&rig)).swings(0.3, standing).remove(0);
-        swings.into_iter().for_each(|swing| assert_near(swing, 0.5_f64.to_degrees(), 0.001));
-    });
+    let swings = Scene::new(backend, std::slice::from_ref(&rig)).swings(0.3, standing).remove(0);
+    swings.into_iter().for_each(|swing| assert_near(swing, 0.5_f64.to_degrees(), 0.001));
 }
 
 #[test]
-fn a_bone_does_not_pop_at_its_limit() {
+fn a_bone_does_not_pop_at_its_limit(backend: Backend) {
     let pulls = [[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [-1.0, 0.0, 0.0]];
     let limited = |limit: Limit, direction| {
         spring(&[DOWN], |joint| (joint.limit, joint.gravity_power, joint.gravity_direction) = (limit, 20.0, direction))
     };
     let rigs = [CONE, HINGE, SPHERICAL].map(|limit| pulls.map(|direction| limited(limit, direction))).concat();
     let mut first: Option<Vec<Vec<DVec3>>> = None;
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &rigs);
-        let bones = scene.record(1.0, |scene| {
-            scene.step();
-            (0..rigs.len()).map(|avatar| scene.bone(avatar, ROOT)).collect::<Vec<_>>()
-        });
-        for (frame, expected) in bones.iter().zip(first.get_or_insert(bones.clone())) {
-            for (avatar, &bone) in frame.iter().enumerate() {
-                let (pitch, yaw) = (bone.z.atan2(-bone.y).abs(), (bone.x / 0.1).asin().abs());
-                let excess = [angle_between(bone, DVec3::NEG_Y).to_radians() - 0.5, yaw, yaw - 0.25][avatar / 3];
-                assert!(excess < 1e-5 && pitch < 0.5 + 1e-5, "avatar {avatar} is at {bone}");
-                assert_at(bone, expected[avatar], 5e-5);
-            }
-        }
+    let mut scene = Scene::new(backend, &rigs);
+    let bones = scene.record(1.0, |scene| {
+        scene.step();
+        (0..rigs.len()).map(|avatar| scene.bone(avatar, ROOT)).collect::<Vec<_>>()
     });
+    for (frame, expected) in bones.iter().zip(first.get_or_insert(bones.clone())) {
+        for (avatar, &bone) in frame.iter().enumerate() {
+            let (pitch, yaw) = (bone.z.atan2(-bone.y).abs(), (bone.x / 0.1).asin().abs());
+            let excess = [angle_between(bone, DVec3::NEG_Y).to_radians() - 0.5, yaw, yaw - 0.25][avatar / 3];
+            assert!(excess < 1e-5 && pitch < 0.5 + 1e-5, "avatar {avatar} is at {bone}");
+            assert_at(bone, expected[avatar], 5e-5);
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use glam::DQuat;
 use tassel::description::Description;
 
-use crate::common::exact;
+use crate::common::{F32Backend, exact};
 use crate::scene::properties::*;
 use crate::scene::random::{Scales, random_rig};
 use crate::scene::*;
@@ -13,15 +13,13 @@ fn rigs(count: u64) -> Vec<Description> {
 }
 
 #[test]
-fn random_springs_stay_finite_and_keep_their_lengths_and_limits() {
+fn random_springs_stay_finite_and_keep_their_lengths_and_limits(backend: Backend) {
     let rigs = rigs(48);
-    on_each_backend(|backend| {
-        let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
-        dance_all(&mut scene);
-        scene.record(1.0, |scene| {
-            dance_all(scene);
-            (0..rigs.len()).for_each(|avatar| check(scene, avatar, &rigs[avatar]));
-        });
+    let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
+    dance_all(&mut scene);
+    scene.record(1.0, |scene| {
+        dance_all(scene);
+        (0..rigs.len()).for_each(|avatar| check(scene, avatar, &rigs[avatar]));
     });
 }
 
@@ -55,20 +53,20 @@ fn swung(spring: &tassel::description::Spring, node: usize) -> Option<usize> {
 }
 
 #[test]
-fn back_ends_agree_over_a_tick_of_random_springs() {
-    assert_agreement(&rigs(48), exact(), 50, |_, _| {});
+fn back_ends_agree_over_a_tick_of_random_springs(F32Backend(backend): F32Backend) {
+    assert_agreement(backend, &rigs(48), exact(), 50, |_, _| {});
 }
 
 #[test]
-fn back_ends_agree_at_another_rate_in_wind_with_soft_contacts() {
+fn back_ends_agree_at_another_rate_in_wind_with_soft_contacts(F32Backend(backend): F32Backend) {
     let mut settings = exact();
     (settings.tick_rate, settings.wind, settings.gust_strength) = (45.0, [0.3, 0.1, -0.5], 1.0);
     (settings.contact_correction, settings.contact_slop, settings.max_contact_push) = (0.7, 0.002, 0.02);
     settings.contact_passes = 2;
-    assert_agreement(&rigs(24), settings, 30, |_, _| {});
+    assert_agreement(backend, &rigs(24), settings, 30, |_, _| {});
 }
 
 #[test]
-fn random_springs_do_not_depend_on_neighbours_or_threads() {
-    assert_independence(&rigs(24), 30);
+fn random_springs_do_not_depend_on_neighbours_or_threads(backend: Backend) {
+    assert_independence(backend, &rigs(24), 30);
 }

@@ -30,51 +30,47 @@ fn scaled(placement: Placement, scale: DVec3) -> Placement {
 }
 
 #[test]
-fn giants_and_dolls_swing_through_the_same_angles() {
-    on_each_backend(|backend| {
-        for mover in [None, Some(TOP)] {
-            let mut scene = Scene::unstarted(backend.world(exact()), &vec![pendulum(); 3]);
-            scene.mover = mover;
-            let swings = scene.record(2.0, |scene| {
-                scene.step_with(|scene, time| {
-                    for (avatar, size) in [0.1, 1.0, 10.0].into_iter().enumerate() {
-                        scene.place(avatar, scaled(swaying(time), DVec3::splat(size)));
-                    }
-                });
-                [0, 1, 2].map(|avatar| scene.swing(avatar))
+fn giants_and_dolls_swing_through_the_same_angles(backend: Backend) {
+    for mover in [None, Some(TOP)] {
+        let mut scene = Scene::unstarted(backend.world(exact()), &vec![pendulum(); 3]);
+        scene.mover = mover;
+        let swings = scene.record(2.0, |scene| {
+            scene.step_with(|scene, time| {
+                for (avatar, size) in [0.1, 1.0, 10.0].into_iter().enumerate() {
+                    scene.place(avatar, scaled(swaying(time), DVec3::splat(size)));
+                }
             });
-            for avatar in 0..3 {
-                assert_near(swings[60..].iter().map(|frame| frame[avatar]).fold(0.0, f64::max), 14.30, 0.1);
-            }
+            [0, 1, 2].map(|avatar| scene.swing(avatar))
+        });
+        for avatar in 0..3 {
+            assert_near(swings[60..].iter().map(|frame| frame[avatar]).fold(0.0, f64::max), 14.30, 0.1);
         }
-    });
+    }
 }
 
 #[test]
-fn contacts_and_limits_scale_and_mirror_with_the_avatar() {
+fn contacts_and_limits_scale_and_mirror_with_the_avatar(backend: Backend) {
     let scales =
         [[1.0; 3], [0.1; 3], [10.0; 3], [-1.0, 1.0, 1.0], [2.0, 2.0, -2.0], [-1.0, 1.0, -1.0]].map(DVec3::from);
     let rigs: Vec<Description> = all_limits().into_iter().flat_map(|rig| vec![rig; scales.len()]).collect();
-    on_each_backend(|backend| {
-        for mover in [None, Some(TOP)] {
-            let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
-            scene.mover = mover;
-            scene.record(1.0, |scene| {
-                let scale_of = |avatar: usize| scales[avatar % scales.len()];
-                scene.step_with(|scene, time| {
-                    (0..rigs.len()).for_each(|avatar| scene.place(avatar, scaled(swaying(time), scale_of(avatar))));
-                });
-                for avatar in 0..rigs.len() {
-                    let plain = scene.position(avatar - avatar % scales.len(), TIP);
-                    assert_at(scene.position(avatar, TIP) / scale_of(avatar), plain, 2e-5);
-                }
+    for mover in [None, Some(TOP)] {
+        let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
+        scene.mover = mover;
+        scene.record(1.0, |scene| {
+            let scale_of = |avatar: usize| scales[avatar % scales.len()];
+            scene.step_with(|scene, time| {
+                (0..rigs.len()).for_each(|avatar| scene.place(avatar, scaled(swaying(time), scale_of(avatar))));
             });
-        }
-    });
+            for avatar in 0..rigs.len() {
+                let plain = scene.position(avatar - avatar % scales.len(), TIP);
+                assert_at(scene.position(avatar, TIP) / scale_of(avatar), plain, 2e-5);
+            }
+        });
+    }
 }
 
 #[test]
-fn radii_and_forces_are_metres_for_the_model_as_its_file_scales_it() {
+fn radii_and_forces_are_metres_for_the_model_as_its_file_scales_it(backend: Backend) {
     let in_centimetres = |rig: &Description| {
         edited(rig.clone(), |rig| {
             let larger = |point: &mut [f32; 3]| *point = point.map(|part| part * 100.0);
@@ -88,61 +84,53 @@ fn radii_and_forces_are_metres_for_the_model_as_its_file_scales_it() {
         })
     };
     let rigs: Vec<Description> = all_limits().into_iter().flat_map(|rig| [in_centimetres(&rig), rig]).collect();
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &rigs);
-        scene.record(1.0, |scene| {
-            scene.step_along(swaying);
-            for pair in (0..rigs.len()).step_by(2) {
-                assert_at(scene.position(pair, TIP), scene.position(pair + 1, TIP), 2e-5);
-            }
-        });
-    });
-}
-
-#[test]
-fn a_rig_that_is_mirrored_at_rest_moves_as_the_mirror_image() {
-    let mirrored = |rig: &Description| edited(rig.clone(), |rig| rig.nodes[TOP].rest.scale = [1.0, 1.0, -1.0]);
-    let rigs: Vec<Description> = all_limits().into_iter().flat_map(|rig| [mirrored(&rig), rig]).collect();
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, &rigs);
-        scene.record(1.0, |scene| {
-            scene.step_along(swaying);
-            for pair in (0..rigs.len()).step_by(2) {
-                assert_at(scene.position(pair, TIP) * DVec3::new(1.0, 1.0, -1.0), scene.position(pair + 1, TIP), 2e-5);
-            }
-        });
-    });
-}
-
-#[test]
-fn the_largest_axis_of_an_uneven_scale_sizes_a_collider() {
-    let rig = with_collider(pendulum(), sphere([0.0; 3], 0.02), |_| {});
-    on_each_backend(|backend| {
-        let mut scene = Scene::new(backend, std::slice::from_ref(&rig));
-        (scene.input(0, 3).translation, scene.input(0, 3).scale) = ([-0.03, -0.1, 0.0], [0.5, 1.0, 3.0]);
-        scene.wait(1.0);
-        assert_near(scene.position(0, 2).distance(scene.position(0, 3)), 0.06, 0.001);
-    });
-}
-
-#[test]
-fn chains_recover_from_uneven_and_zero_scales() {
-    let scales = [[-1.0, 1.0, 1.0], [3.0, 0.2, -1.0], [1.0, 0.0, 1.0], [0.0; 3], [1e-20; 3], [1e6; 3], [0.0; 3]];
-    let rigs = all_limits();
-    on_each_backend(|backend| {
-        let mut untouched = Scene::new(backend, &rigs);
-        untouched.wait(2.0);
-        for mover in [None, Some(TOP)] {
-            let mut scene = Scene::new(backend, &rigs);
-            (scene.mover, scene.frames) = (mover, vec![0.011, 0.024]);
-            for scale in scales {
-                let swings = scene.swings(0.1, |time| swaying(time).with_scale(scale));
-                assert!(swings.concat().iter().all(|swing| swing.is_finite()), "at {scale:?}");
-            }
-            scene.follow(2.0, standing);
-            for avatar in 0..rigs.len() {
-                assert_at(scene.position(avatar, TIP), untouched.position(avatar, TIP), 1e-4);
-            }
+    let mut scene = Scene::new(backend, &rigs);
+    scene.record(1.0, |scene| {
+        scene.step_along(swaying);
+        for pair in (0..rigs.len()).step_by(2) {
+            assert_at(scene.position(pair, TIP), scene.position(pair + 1, TIP), 2e-5);
         }
     });
+}
+
+#[test]
+fn a_rig_that_is_mirrored_at_rest_moves_as_the_mirror_image(backend: Backend) {
+    let mirrored = |rig: &Description| edited(rig.clone(), |rig| rig.nodes[TOP].rest.scale = [1.0, 1.0, -1.0]);
+    let rigs: Vec<Description> = all_limits().into_iter().flat_map(|rig| [mirrored(&rig), rig]).collect();
+    let mut scene = Scene::new(backend, &rigs);
+    scene.record(1.0, |scene| {
+        scene.step_along(swaying);
+        for pair in (0..rigs.len()).step_by(2) {
+            assert_at(scene.position(pair, TIP) * DVec3::new(1.0, 1.0, -1.0), scene.position(pair + 1, TIP), 2e-5);
+        }
+    });
+}
+
+#[test]
+fn the_largest_axis_of_an_uneven_scale_sizes_a_collider(backend: Backend) {
+    let rig = with_collider(pendulum(), sphere([0.0; 3], 0.02), |_| {});
+    let mut scene = Scene::new(backend, std::slice::from_ref(&rig));
+    (scene.input(0, 3).translation, scene.input(0, 3).scale) = ([-0.03, -0.1, 0.0], [0.5, 1.0, 3.0]);
+    scene.wait(1.0);
+    assert_near(scene.position(0, 2).distance(scene.position(0, 3)), 0.06, 0.001);
+}
+
+#[test]
+fn chains_recover_from_uneven_and_zero_scales(backend: Backend) {
+    let scales = [[-1.0, 1.0, 1.0], [3.0, 0.2, -1.0], [1.0, 0.0, 1.0], [0.0; 3], [1e-20; 3], [1e6; 3], [0.0; 3]];
+    let rigs = all_limits();
+    let mut untouched = Scene::new(backend, &rigs);
+    untouched.wait(2.0);
+    for mover in [None, Some(TOP)] {
+        let mut scene = Scene::new(backend, &rigs);
+        (scene.mover, scene.frames) = (mover, vec![0.011, 0.024]);
+        for scale in scales {
+            let swings = scene.swings(0.1, |time| swaying(time).with_scale(scale));
+            assert!(swings.concat().iter().all(|swing| swing.is_finite()), "at {scale:?}");
+        }
+        scene.follow(2.0, standing);
+        for avatar in 0..rigs.len() {
+            assert_at(scene.position(avatar, TIP), untouched.position(avatar, TIP), 1e-4);
+        }
+    }
 }

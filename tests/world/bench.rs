@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use tassel::description::{Description, PhysBone, Shape, Spring, SpringJoint};
 use tassel::*;
 
-use crate::common::{Backend, backends};
+pub use crate::common::Backend;
 pub use crate::playground::TICK;
 
 pub const TOP: usize = 0;
@@ -14,14 +14,6 @@ pub const BONE: usize = 1;
 pub const TIP: usize = 2;
 /// The lag of [`spring`] at half a metre a second, in degrees.
 pub const WALKING_LAG: f64 = 11.31;
-
-/// Runs a test on each back end. A failure's output ends with the back end's name.
-pub fn on_each_backend(mut test: impl FnMut(Backend)) {
-    for backend in backends() {
-        println!("on {backend:?}");
-        test(backend);
-    }
-}
 
 #[track_caller]
 pub fn assert_near(found: f64, wanted: f64, tolerance: f64) {

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use tassel::{Placement, World};
 
-use crate::bench::*;
-use crate::common::{Backend, exact};
+use super::bench::*;
+use crate::common::exact;
 use crate::playground::doll::{TAIL, Wardrobe};
 use crate::playground::show::{self, ROLES, Show};
 use crate::playground::{by_key, points};
@@ -15,7 +15,7 @@ const FRAME: u32 = 66;
 /// Reads a fixture. With `TASSEL_BLESS` set, one that is missing is made first.
 fn fixture(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
-    if !path.exists() && std::env::var_os("TASSEL_BLESS").is_some() {
+    if !path.exists() && tassel_testing::is_blessing() {
         std::fs::write(&path, make()).unwrap();
     }
     std::fs::read(path).unwrap()
@@ -32,7 +32,7 @@ fn assert_within(found: &[Vec3], wanted: &[Vec3], metres: f32) {
 }
 
 #[test]
-fn version_1_snapshots_open_and_replay() {
+fn version_1_snapshots_open_and_replay(backend: Backend) {
     let (mut live, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
     let mut show = Show::open(&mut live, &wardrobe, 0..ROLES);
     (0..FRAME).for_each(|_| show.play(&mut live, &wardrobe));
@@ -49,20 +49,18 @@ fn version_1_snapshots_open_and_replay() {
     let stored: Vec<Vec3> = numbers.chunks(3).map(Vec3::from_slice).collect();
     let (saved, later) = stored.split_at(stored.len() / 2);
 
-    on_each_backend(|backend| {
-        let (mut world, mut show) = (backend.world(exact()), show.clone());
-        wardrobe.restore(&mut world, &of_world).and(world.step(0.0)).unwrap();
-        assert_eq!(world.settings(), show::settings());
-        assert_within(&all_points(&mut world), saved, 1e-5);
-        let third = points(&mut world, show.dolls[2]);
-        show.play(&mut world, &wardrobe);
-        assert_within(&all_points(&mut world), later, 5e-4);
-        (0..60).for_each(|_| show.play(&mut world, &wardrobe));
-        assert!(all_points(&mut world).iter().all(|point| point.is_finite()));
+    let (mut world, mut show) = (backend.world(exact()), show.clone());
+    wardrobe.restore(&mut world, &of_world).and(world.step(0.0)).unwrap();
+    assert_eq!(world.settings(), show::settings());
+    assert_within(&all_points(&mut world), saved, 1e-5);
+    let third = points(&mut world, show.dolls[2]);
+    show.play(&mut world, &wardrobe);
+    assert_within(&all_points(&mut world), later, 5e-4);
+    (0..60).for_each(|_| show.play(&mut world, &wardrobe));
+    assert!(all_points(&mut world).iter().all(|point| point.is_finite()));
 
-        let avatar = world.spawn(&wardrobe.dressed, Placement::IDENTITY).unwrap();
-        world.restore_avatar(avatar, &of_avatar).and(world.step(0.0)).unwrap();
-        assert_within(&points(&mut world, avatar), &third, 1e-5);
-        assert!(world.wait().unwrap().parameters(avatar).unwrap().nth(TAIL).unwrap().is_grabbed);
-    });
+    let avatar = world.spawn(&wardrobe.dressed, Placement::IDENTITY).unwrap();
+    world.restore_avatar(avatar, &of_avatar).and(world.step(0.0)).unwrap();
+    assert_within(&points(&mut world, avatar), &third, 1e-5);
+    assert!(world.wait().unwrap().parameters(avatar).unwrap().nth(TAIL).unwrap().is_grabbed);
 }

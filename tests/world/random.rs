@@ -2,35 +2,28 @@
 
 use tassel::{Error, Settings};
 
-use crate::bench::*;
-use crate::common::Backend;
+use super::bench::*;
 use crate::playground::chaos::Chaos;
 use crate::playground::doll::Wardrobe;
 use crate::playground::{bits, disagreement};
 
 /// Each back end runs on unbroken, and a witness on the CPU takes its state before each frame.
 #[test]
-fn random_operations_stay_finite_and_agree_over_each_frame() {
+fn random_operations_stay_finite_and_agree_over_each_frame(backend: Backend) {
     let wardrobe = Wardrobe::new();
-    let seeds = std::env::var("TASSEL_FUZZ_ROUNDS").map_or(1, |rounds| rounds.parse::<u64>().unwrap() / 2000);
-    on_each_backend(|backend| {
-        for seed in 0..seeds {
-            let [mut world, mut witness] = [backend, Backend::Cpu].map(|backend| backend.world(Settings::default()));
-            let mut chaos = Chaos::new(seed);
-            for frame in 0..600 {
-                wardrobe.restore(&mut witness, &world.snapshot().unwrap()).unwrap();
-                // Now and then a lull, in which avatars fall asleep.
-                let operations = if frame % 100 < 80 { 8 } else { 0 };
-                let refused = chaos.clone().frame(&mut witness, &wardrobe, operations);
-                assert_eq!(chaos.frame(&mut world, &wardrobe, operations), refused);
-                assert!(!refused.iter().any(|error| matches!(error, Error::Gpu(_))));
-                let gap = disagreement(&mut world, &mut witness);
-                assert!(gap < 5e-4, "seed {seed}, frame {frame}: {gap} m");
-                assert!(
-                    backend != Backend::Cpu || bits(&mut world) == bits(&mut witness),
-                    "seed {seed}, frame {frame}"
-                );
-            }
+    for seed in 0..tassel_testing::fuzz_rounds(1) {
+        let [mut world, mut witness] = [backend, Backend::Cpu].map(|backend| backend.world(Settings::default()));
+        let mut chaos = Chaos::new(seed);
+        for frame in 0..600 {
+            wardrobe.restore(&mut witness, &world.snapshot().unwrap()).unwrap();
+            // Now and then a lull, in which avatars fall asleep.
+            let operations = if frame % 100 < 80 { 8 } else { 0 };
+            let refused = chaos.clone().frame(&mut witness, &wardrobe, operations);
+            assert_eq!(chaos.frame(&mut world, &wardrobe, operations), refused);
+            assert!(!refused.iter().any(|error| matches!(error, Error::Gpu(_))));
+            let gap = disagreement(&mut world, &mut witness);
+            assert!(gap < 5e-4, "seed {seed}, frame {frame}: {gap} m");
+            assert!(backend != Backend::Cpu || bits(&mut world) == bits(&mut witness), "seed {seed}, frame {frame}");
         }
-    });
+    }
 }

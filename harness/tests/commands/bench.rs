@@ -1,24 +1,23 @@
 //! `tassel bench`. These tests check what it reports, never how fast anything is.
 
-use crate::support::{Desk, backends, corpus, has_gpu};
+use super::backend::{Backend, require_gpu};
+use super::support::Desk;
 
 #[test]
-fn its_json_has_the_fixed_keys_on_every_back_end() {
-    for backend in backends() {
-        let arguments = format!("bench tail.gltf --setup tail.toml --avatars 7 --threads 3 --backend {backend}");
-        let report = Desk::new().json(&arguments);
-        assert!(report["avatars"] == 7 && report["joints"] == 14 && report["backend"] == backend, "{report}");
-        assert!(report["frames"] == 40 && report["threads"] == if backend == "cpu" { 3 } else { 1 }, "{report}");
-        let [each, frame] = ["ns_per_joint", "frame_ms"].map(|key| report[key].as_f64().unwrap());
-        assert!(each > 0.0 && (each * 14.0 / (frame * 1e6) - 1.0).abs() < 1e-9);
-        assert_eq!(report["adapter"].is_string(), backend == "gpu");
-    }
+fn its_json_has_the_fixed_keys_on_every_back_end(Backend(backend): Backend) {
+    let arguments = format!("bench tail.gltf --setup tail.toml --avatars 7 --threads 3 --backend {backend}");
+    let report = Desk::new().json(&arguments);
+    assert!(report["avatars"] == 7 && report["joints"] == 14 && report["backend"] == backend, "{report}");
+    assert!(report["frames"] == 40 && report["threads"] == if backend == "cpu" { 3 } else { 1 }, "{report}");
+    let [each, frame] = ["ns_per_joint", "frame_ms"].map(|key| report[key].as_f64().unwrap());
+    assert!(each > 0.0 && (each * 14.0 / (frame * 1e6) - 1.0).abs() < 1e-9);
+    assert_eq!(report["adapter"].is_string(), backend == "gpu");
 }
 
 #[test]
 fn several_files_are_dealt_round_the_crowd() {
-    let Some(_) = corpus("vrm") else { return };
-    let report = Desk::new().json("bench CORPUS/synthetic/dancer.vrm CORPUS/vrm/godette_v0.vrm --avatars 5 --frames 1");
+    let report =
+        Desk::new().json("bench TESTDATA/synthetic/dancer.vrm CORPUS/vrm/godette_v0.vrm --avatars 5 --frames 1");
     assert_eq!(report["joints"], 3 * 126 + 2 * 16);
 }
 
@@ -40,9 +39,7 @@ fn a_model_without_joints_has_no_time_for_each() {
 
 #[test]
 fn a_resident_crowd_uploads_little_and_reads_nothing_back() {
-    if !has_gpu() {
-        return;
-    }
+    require_gpu();
     let report = Desk::new().json("bench --avatars 50 --frames 3 --warm-up 3 --resident");
     assert!(report["backend"] == "gpu" && report["animate"] == true && report["skinning"] == true, "{report}");
     let device = &report["gpu"];

@@ -5,8 +5,8 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::scene::Scene;
-use crate::support::Desk;
+use super::scene::Scene;
+use super::support::Desk;
 
 /// Each command, with what it needs besides a file.
 pub const COMMANDS: [&str; 5] = [

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::support::{Desk, TAIL, backends, records};
+use super::backend::Backend;
+use super::support::{Desk, TAIL, records};
 
 const STORY: &str = "
 [[cue]]\nat = 0.1\naction = 'grab'\nnode = 'Tail3'\nposition = [0.4, 1.0, 0.0]
@@ -20,42 +21,38 @@ fn desk_with(setup: &str) -> Desk {
 }
 
 #[test]
-fn a_hand_grabs_moves_poses_and_lets_go() {
-    for backend in backends() {
-        let trace = desk_with(STORY).trace(&format!("tail.gltf --setup cues.toml --frames 330 --backend {backend}"));
-        let rest = [0.0, 1.0, -0.4];
-        for (frame, node, expected) in [
-            (5, "Tail3", rest),
-            (17, "Tail3", [0.4, 1.0, 0.0]),
-            (29, "Tail3", [0.0, 1.4, 0.0]),
-            (59, "Tail3", [0.0, 1.4, 0.0]),
-            (179, "Tail3", rest),
-            (200, "Tail2", [-0.2, 1.0, 0.0]),
-            (330, "Tail3", rest),
-        ] {
-            let found = trace.at(frame, node);
-            assert!(found.distance(expected.into()) < 0.002, "{backend}, frame {frame}: {found}");
-        }
+fn a_hand_grabs_moves_poses_and_lets_go(Backend(backend): Backend) {
+    let trace = desk_with(STORY).trace(&format!("tail.gltf --setup cues.toml --frames 330 --backend {backend}"));
+    let rest = [0.0, 1.0, -0.4];
+    for (frame, node, expected) in [
+        (5, "Tail3", rest),
+        (17, "Tail3", [0.4, 1.0, 0.0]),
+        (29, "Tail3", [0.0, 1.4, 0.0]),
+        (59, "Tail3", [0.0, 1.4, 0.0]),
+        (179, "Tail3", rest),
+        (200, "Tail2", [-0.2, 1.0, 0.0]),
+        (330, "Tail3", rest),
+    ] {
+        let found = trace.at(frame, node);
+        assert!(found.distance(expected.into()) < 0.002, "{backend}, frame {frame}: {found}");
     }
 }
 
 #[test]
-fn parameters_have_vrchats_names_and_change_on_their_cues_frame() {
-    for backend in backends() {
-        let arguments = format!("trace tail.gltf --setup cues.toml --frames 60 --parameters --backend {backend}");
-        let csv = desk_with(STORY).run(&arguments);
-        assert_eq!(csv.lines().next(), Some("frame,name,value"));
-        let rows = records(&csv);
-        let names: Vec<&str> = rows.iter().filter(|row| &row[0] == "0").map(|row| &row[1]).collect();
-        assert_eq!(names, ["Tail_IsGrabbed", "Tail_IsPosed", "Tail_Angle", "Tail_Stretch", "Tail_Squish"]);
-        let values: HashMap<_, _> = rows.iter().map(|row| ((row[0].parse().unwrap(), &row[1]), &row[2])).collect();
-        for frame in 0..=60 {
-            let flag = |is_set| if is_set { "1" } else { "0" };
-            assert_eq!(values[&(frame, "Tail_IsGrabbed")], flag((6..30).contains(&frame)), "{backend} {frame}");
-            assert_eq!(values[&(frame, "Tail_IsPosed")], flag((30..60).contains(&frame)), "{backend} {frame}");
-        }
-        assert!((values[&(50, "Tail_Angle")].parse::<f64>().unwrap() - 0.5).abs() < 0.03);
+fn parameters_have_vrchats_names_and_change_on_their_cues_frame(Backend(backend): Backend) {
+    let arguments = format!("trace tail.gltf --setup cues.toml --frames 60 --parameters --backend {backend}");
+    let csv = desk_with(STORY).run(&arguments);
+    assert_eq!(csv.lines().next(), Some("frame,name,value"));
+    let rows = records(&csv);
+    let names: Vec<&str> = rows.iter().filter(|row| &row[0] == "0").map(|row| &row[1]).collect();
+    assert_eq!(names, ["Tail_IsGrabbed", "Tail_IsPosed", "Tail_Angle", "Tail_Stretch", "Tail_Squish"]);
+    let values: HashMap<_, _> = rows.iter().map(|row| ((row[0].parse().unwrap(), &row[1]), &row[2])).collect();
+    for frame in 0..=60 {
+        let flag = |is_set| if is_set { "1" } else { "0" };
+        assert_eq!(values[&(frame, "Tail_IsGrabbed")], flag((6..30).contains(&frame)), "{backend} {frame}");
+        assert_eq!(values[&(frame, "Tail_IsPosed")], flag((30..60).contains(&frame)), "{backend} {frame}");
     }
+    assert!((values[&(50, "Tail_Angle")].parse::<f64>().unwrap() - 0.5).abs() < 0.03);
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::scene::Scene;
-use crate::support::{Desk, TAIL, corpus};
+use super::scene::Scene;
+use super::support::{Desk, TAIL};
 
 #[test]
 fn counts_include_the_setups_and_what_is_disabled() {
@@ -54,15 +54,14 @@ fn vrchats_ranks_and_limit_are_advice() {
 
 #[test]
 fn the_benchmark_avatar_has_its_known_counts() {
-    let Some(_) = corpus("synthetic") else { return };
-    let report = Desk::new().json("inspect CORPUS/synthetic/dancer.vrm");
+    let report = Desk::new().json("inspect TESTDATA/synthetic/dancer.vrm");
     assert_eq!(["nodes", "chains", "joints", "colliders"].map(|key| report[key].as_u64().unwrap()), [211, 30, 126, 17]);
     assert_eq!((&report["humanoid"]["leftHand"], &report["warnings"]), (&json!("leftHand"), &json!([])));
 }
 
 #[test]
 fn detection_is_explained_bone_by_bone_or_refused_with_a_reason() {
-    let (desk, Some(_)) = (Desk::new(), corpus("vrm")) else { return };
+    let desk = Desk::new();
     let [stored, detected] =
         ["", "--detect"].map(|flag| desk.run(&format!("inspect CORPUS/vrm/godette_v0.vrm {flag}")));
     assert!(stored.contains("stored in the file") && !detected.contains("stored in the file"));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use super::support::Desk;
 
 pub struct Scene {
     pub json: Value,

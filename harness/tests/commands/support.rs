@@ -1,14 +1,14 @@
 //! Runs the binary in a folder of its own.
 
-use std::io::Write;
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::{Command, Output};
-use std::sync::OnceLock;
 
 use glam::{DQuat, DVec3};
+use tassel_testing::{corpus, corpus_files, testdata};
 use tempfile::TempDir;
 
-use crate::scene::Scene;
+use super::scene::Scene;
 
 /// A folder that starts with `tail.gltf`, and with `tail.toml`, which makes its tail a PhysBone.
 pub struct Desk(TempDir);
@@ -24,6 +24,18 @@ pub struct Row {
 pub struct Trace(pub Vec<Row>);
 
 pub const TAIL: &str = "[[physbone]]\nroot_transform = 'Tail1'\nparameter = 'Tail'\ngrab_movement = 1.0\n";
+
+fn expanded(word: &str) -> OsString {
+    // A clip's name follows its file's.
+    let (file, clip) = word.split_at(word.find('#').unwrap_or(word.len()));
+    let mut path = match file.split_once('/') {
+        Some(("CORPUS", file)) => corpus(file).into_os_string(),
+        Some(("TESTDATA", file)) => testdata(file).into_os_string(),
+        _ => file.into(),
+    };
+    path.push(clip);
+    path
+}
 
 impl Desk {
     pub fn new() -> Self {
@@ -41,11 +53,9 @@ impl Desk {
         std::fs::read(self.0.path().join(name)).unwrap()
     }
 
-    /// In `arguments`, `CORPUS` stands for that folder.
+    /// A word of `arguments` that starts with `CORPUS/` or `TESTDATA/` names a file there.
     pub fn command(&self, arguments: &str) -> Command {
-        let corpus = std::env::var("TASSEL_CORPUS").ok().and_then(|folder| std::path::absolute(folder).ok());
-        let corpus = corpus.unwrap_or_default();
-        let arguments = arguments.split_whitespace().map(|word| word.replace("CORPUS", corpus.to_str().unwrap()));
+        let arguments = arguments.split_whitespace().map(expanded);
         let mut command = Command::new(env!("CARGO_BIN_EXE_tassel"));
         command.args(arguments).current_dir(self.0.path());
         command
@@ -116,45 +126,8 @@ pub fn records(csv: &str) -> Vec<csv::StringRecord> {
     csv::Reader::from_reader(csv.as_bytes()).records().map(Result::unwrap).collect()
 }
 
-/// The files of a folder of the corpus, each starting with `CORPUS`. `None`, with a notice, if there is no corpus.
-pub fn corpus(folder: &str) -> Option<Vec<String>> {
-    let Some(corpus) = std::env::var_os("TASSEL_CORPUS") else {
-        notice(&format!("skipped {folder}: TASSEL_CORPUS is not set"));
-        return None;
-    };
-    let entries = std::fs::read_dir(Path::new(&corpus).join(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let files = entries.filter(|path| path.is_file());
-    Some(files.map(|path| format!("CORPUS/{folder}/{}", path.file_name().unwrap().display())).collect())
-}
-
-pub fn read_corpus(file: &str) -> Vec<u8> {
-    std::fs::read(file.replace("CORPUS", &std::env::var("TASSEL_CORPUS").unwrap())).unwrap()
-}
-
-/// Without an adapter it says that GPU cases are skipped, or fails if `TASSEL_REQUIRE_GPU` is 1.
-pub fn has_gpu() -> bool {
-    static FOUND: OnceLock<bool> = OnceLock::new();
-    *FOUND.get_or_init(|| {
-        let output = Desk::new().attempt("run --avatars 1 --frames 1 --backend gpu");
-        let printed = String::from_utf8_lossy(&output.stderr);
-        if !output.status.success() {
-            let is_required = std::env::var("TASSEL_REQUIRE_GPU").is_ok_and(|value| value == "1");
-            assert!(!is_required && printed.contains("adapter"), "{printed}");
-            notice(&format!("skipped the GPU cases: {printed}"));
-        }
-        output.status.success()
-    })
-}
-
-pub fn fast_backends() -> Vec<&'static str> {
-    if has_gpu() { vec!["cpu", "gpu"] } else { vec!["cpu"] }
-}
-
-pub fn backends() -> Vec<&'static str> {
-    [fast_backends(), vec!["reference"]].concat()
-}
-
-/// Written past the test runner's capture, so that a skip shows in a passing run.
-fn notice(text: &str) {
-    let _ = writeln!(std::io::stderr(), "{text}");
+/// The files of a folder of the corpus, each starting with `CORPUS/`.
+pub fn corpus_words(folder: &str) -> Vec<String> {
+    let word = |file: PathBuf| format!("CORPUS/{folder}/{}", file.file_name().unwrap().display());
+    corpus_files(folder).into_iter().map(word).collect()
 }

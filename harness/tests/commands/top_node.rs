@@ -3,25 +3,24 @@
 use glam::{DAffine3, DQuat, DVec3, Quat};
 use serde_json::json;
 
-use crate::scene::Scene;
-use crate::support::{Desk, backends};
+use super::backend::Backend;
+use super::scene::Scene;
+use super::support::Desk;
 
 /// How far the tail is from straight after `Root` has jumped 10 m in a frame.
 fn whip_after_a_jump(scene: Scene, arguments: &str) -> f64 {
     let desk = Desk::new();
     scene.clip("Jump", 0, "translation", 0.01, [&[0.0; 3], &[10.0, 0.0, 0.0]]).save(&desk, "jump");
-    desk.write("hips.toml", format!("{}[humanoid]\nbones = {{ hips = 'Root' }}", crate::support::TAIL));
+    desk.write("hips.toml", format!("{}[humanoid]\nbones = {{ hips = 'Root' }}", super::support::TAIL));
     let trace = desk.trace(&format!("{arguments} --frames 1"));
     trace.assert_at(1, "Body", [10.0, 1.0, 0.0]);
     trace.at(1, "Tail3").distance(DVec3::new(10.0, 1.0, -0.4))
 }
 
 #[test]
-fn the_one_top_node_moves_the_avatars_transform() {
-    for backend in backends() {
-        let arguments = format!("jump.gltf --setup tail.toml --backend {backend}");
-        assert!(whip_after_a_jump(Scene::tail(), &arguments) < 1e-5, "{backend}");
-    }
+fn the_one_top_node_moves_the_avatars_transform(Backend(backend): Backend) {
+    let arguments = format!("jump.gltf --setup tail.toml --backend {backend}");
+    assert!(whip_after_a_jump(Scene::tail(), &arguments) < 1e-5, "{backend}");
     assert!(whip_after_a_jump(Scene::tail().with_lamp(false), "jump.gltf --setup tail.toml") < 1e-5);
 }
 

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
-use crate::scene::Scene;
-use crate::support::{Desk, TAIL, backends, records};
+use super::backend::Backend;
+use super::scene::Scene;
+use super::support::{Desk, TAIL, records};
 
 /// `Rise` lifts `Body` from 1 m to 2 m in half a second, and `Slide` moves it along X in one.
 fn desk_with_clips() -> Desk {
@@ -32,27 +33,23 @@ fn without_a_clip_it_stands_still() {
 }
 
 #[test]
-fn frame_k_is_at_k_over_f_and_a_clip_holds_its_last_key() {
+fn frame_k_is_at_k_over_f_and_a_clip_holds_its_last_key(Backend(backend): Backend) {
     let desk = desk_with_clips();
-    for backend in backends() {
-        let trace = desk.trace(&format!("clips.gltf --frames 10 --fps 10 --backend {backend}"));
-        for (frame, height) in [(0, 1.0), (2, 1.4), (5, 2.0), (10, 2.0)] {
-            trace.assert_at(frame, "Body", [0.0, height, 0.0]);
-        }
+    let trace = desk.trace(&format!("clips.gltf --frames 10 --fps 10 --backend {backend}"));
+    for (frame, height) in [(0, 1.0), (2, 1.4), (5, 2.0), (10, 2.0)] {
+        trace.assert_at(frame, "Body", [0.0, height, 0.0]);
     }
     desk.trace("clips.gltf --frames 15").assert_at(15, "Body", [0.0, 1.5, 0.0]);
 }
 
 #[test]
-fn frame_0_is_the_first_pose_with_chains_at_rest_and_frame_1_shows_its_tick() {
+fn frame_0_is_the_first_pose_with_chains_at_rest_and_frame_1_shows_its_tick(Backend(backend): Backend) {
     let desk = desk_with_clips();
     desk.write("heavy.toml", format!("{TAIL}gravity = 1.0"));
-    for backend in backends() {
-        let arguments = "tail.gltf --clip clips.gltf#Slide --setup heavy.toml --frames 1";
-        let trace = desk.trace(&format!("{arguments} --backend {backend}"));
-        trace.assert_at(0, "Tail3", [1.0, 1.0, -0.4]);
-        assert!(trace.at(1, "Tail3").y < 0.99, "{backend}");
-    }
+    let arguments = "tail.gltf --clip clips.gltf#Slide --setup heavy.toml --frames 1";
+    let trace = desk.trace(&format!("{arguments} --backend {backend}"));
+    trace.assert_at(0, "Tail3", [1.0, 1.0, -0.4]);
+    assert!(trace.at(1, "Tail3").y < 0.99, "{backend}");
 }
 
 #[test]
@@ -65,13 +62,11 @@ fn smoothing_is_off_unless_the_setup_asks_for_it() {
 }
 
 #[test]
-fn the_commands_clip_is_the_first_base_layer() {
+fn the_commands_clip_is_the_first_base_layer(Backend(backend): Backend) {
     let desk = desk_with_clips();
     desk.write("layers.toml", "[[layer]]\nclip = 'clips.gltf#Slide'\nweight = 0.25");
-    for backend in backends() {
-        let trace = desk.trace(&format!("clips.gltf --setup layers.toml --frames 30 --backend {backend}"));
-        trace.assert_at(30, "Body", [0.25 * 1.5, 0.75 * 2.0 + 0.25, 0.0]);
-    }
+    let trace = desk.trace(&format!("clips.gltf --setup layers.toml --frames 30 --backend {backend}"));
+    trace.assert_at(30, "Body", [0.25 * 1.5, 0.75 * 2.0 + 0.25, 0.0]);
 }
 
 #[test]

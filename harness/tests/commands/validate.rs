@@ -1,37 +1,41 @@
 //! `tassel validate` passes when the back ends agree, and only then.
 
-use crate::support::{Desk, corpus, fast_backends, has_gpu};
-
-fn all_or_cpu() -> &'static str {
-    if has_gpu() { "" } else { "--only cpu" }
-}
+use super::backend::{F32Backend, require_gpu};
+use super::support::{Desk, corpus_words};
 
 #[test]
-fn the_back_ends_agree_on_the_built_in_crowd() {
-    let report = Desk::new().run(&format!("validate {}", all_or_cpu()));
+fn the_back_ends_agree_on_the_built_in_crowd(F32Backend(backend): F32Backend) {
+    let report = Desk::new().run(&format!("validate --only {backend}"));
     let size: Vec<&str> = report.lines().next().unwrap().split([',', ' ']).collect();
     assert!(size[3].parse::<u32>().unwrap() >= 5000 && size[4] == "chains" && size[9] == "240", "{report}");
-    assert_eq!(report.matches("agrees with the reference").count(), fast_backends().len());
+    assert_eq!(report.matches("agrees with the reference").count(), 1);
     assert!(report.contains("99%") && report.contains("worst of one tick, tails: node "));
 }
 
 #[test]
-fn it_fails_when_one_back_end_is_slightly_wrong_and_says_where() {
-    for wrong in fast_backends() {
-        let output = Desk::new().attempt(&format!("validate --avatars 4 --frames 20 --nudge {wrong} {}", all_or_cpu()));
-        let [report, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(output.status.code() == Some(1) && errors.ends_with(&format!("disagrees with {wrong}\n")), "{errors}");
-        let section = report.split("\n\n").find(|section| section.starts_with(wrong)).unwrap();
-        for row in ["FAIL one tick, tails", "FAIL whole run, tails", "FAIL one tick, posed nodes", "of avatar 0 "] {
-            assert!(section.contains(row), "{report}");
-        }
+fn it_fails_when_one_back_end_is_slightly_wrong_and_says_where(F32Backend(wrong): F32Backend) {
+    let output = Desk::new().attempt(&format!("validate --avatars 4 --frames 20 --nudge {wrong} --only {wrong}"));
+    let [report, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(output.status.code() == Some(1) && errors.ends_with(&format!("disagrees with {wrong}\n")), "{errors}");
+    let section = report.split("\n\n").find(|section| section.starts_with(wrong)).unwrap();
+    for row in ["FAIL one tick, tails", "FAIL whole run, tails", "FAIL one tick, posed nodes", "of avatar 0 "] {
+        assert!(section.contains(row), "{report}");
     }
+}
+
+#[test]
+fn it_checks_both_back_ends_and_blames_only_the_wrong_one() {
+    require_gpu();
+    let output = Desk::new().attempt("validate --avatars 4 --frames 20 --nudge cpu");
+    let [report, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(output.status.code() == Some(1) && errors.ends_with("disagrees with cpu\n"), "{errors}");
+    assert_eq!(report.matches("agrees with the reference").count(), 1, "{report}");
 }
 
 #[test]
 fn smoothing_in_a_setup_cannot_hide_a_wrong_tick() {
     let desk = Desk::new();
-    desk.write("smooth.toml", format!("{}[world]\nsmoothing = 'interpolate'", crate::support::TAIL));
+    desk.write("smooth.toml", format!("{}[world]\nsmoothing = 'interpolate'", super::support::TAIL));
     let arguments = "validate tail.gltf --setup smooth.toml --only cpu --frames 10";
     desk.run(arguments);
     let report = String::from_utf8(desk.attempt(&format!("{arguments} --nudge cpu")).stdout).unwrap();
@@ -39,9 +43,9 @@ fn smoothing_in_a_setup_cannot_hide_a_wrong_tick() {
 }
 
 #[test]
-fn the_back_ends_agree_on_the_corpus() {
-    let Some(files) = corpus("vrm").zip(corpus("synthetic")) else { return };
-    let files = [files.0, files.1].concat();
-    let arguments = format!("validate {} --avatars {} {}", files.join(" "), 2 * files.len(), all_or_cpu());
+fn the_back_ends_agree_on_the_corpus(F32Backend(backend): F32Backend) {
+    let mut files = corpus_words("vrm");
+    files.extend(["dancer", "dancer_limits"].map(|name| format!("TESTDATA/synthetic/{name}.vrm")));
+    let arguments = format!("validate {} --avatars {} --only {backend}", files.join(" "), 2 * files.len());
     assert!(Desk::new().run(&arguments).contains("agrees with the reference"));
 }

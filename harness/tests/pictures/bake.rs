@@ -1,8 +1,9 @@
 //! A baked file moves as the simulation did.
 
 use glam::DVec3;
+use tassel_testing::{corpus, testdata};
 
-use crate::support::Studio;
+use super::support::Studio;
 
 /// Every node's position in every frame of a trace.
 fn positions(studio: &Studio, arguments: &str) -> Vec<DVec3> {
@@ -40,20 +41,26 @@ fn a_swing_under_a_moving_top_node_plays_back_within_a_millimetre() {
 }
 
 #[test]
+fn the_dancer_plays_back_within_a_millimetre() {
+    let studio = Studio::new();
+    studio.copy(&testdata("synthetic/dancer_limits.vrm"), "model");
+    assert_plays_back(&studio, "model", "--frames 60");
+}
+
+#[test]
 fn real_files_play_back_within_a_millimetre() {
     let studio = Studio::new();
     let dance = "--clip moves.glb#Dance_Loop";
     let models = [
-        ("synthetic/dancer_limits.vrm", ""),
         ("vrm/node_constraint_examples.glb", ""),
         ("rigs/khronos_cesium_man.gltf", ""),
         ("vrm/godette_v0.vrm", dance),
         ("unity/himiko_test.prefab", dance),
     ];
+    studio.copy(&corpus("clips/quaternius_ual_rigify.glb"), "moves.glb");
     for (file, clip) in models {
-        if studio.borrow(file, "model") && studio.borrow("clips/quaternius_ual_rigify.glb", "moves.glb") {
-            assert_plays_back(&studio, &format!("model {clip}"), "--frames 60");
-        }
+        studio.copy(&corpus(file), "model");
+        assert_plays_back(&studio, &format!("model {clip}"), "--frames 60");
     }
 }
 

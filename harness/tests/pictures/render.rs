@@ -6,15 +6,13 @@ use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, Rgb, RgbImage};
 use serde_json::json;
 
-use crate::support::{Studio, skip};
+use super::support::Studio;
+use crate::commands::backend::require_gpu;
 
-/// `None` without a GPU, unless `TASSEL_REQUIRE_GPU` makes that a failure.
-fn studio() -> Option<Studio> {
-    match tassel::Gpu::open() {
-        Ok(_) => Some(Studio::new()),
-        Err(error) if std::env::var_os("TASSEL_REQUIRE_GPU").is_some() => panic!("{error}"),
-        Err(error) => skip("a picture", &error.to_string()).then(Studio::new),
-    }
+/// Without a GPU, the test is skipped.
+fn studio() -> Studio {
+    require_gpu();
+    Studio::new()
 }
 
 #[track_caller]
@@ -59,7 +57,7 @@ fn assert_framed(picture: &RgbImage) {
 
 #[test]
 fn frames_with_and_without_springs_differ_only_where_the_hair_is() {
-    let Some(studio) = studio() else { return };
+    let studio = studio();
     // A backdrop and a speck in front, which do not swing, give both pictures the same camera.
     let mut model: serde_json::Value = serde_json::from_slice(&studio.read("hair.gltf")).unwrap();
     model["nodes"][0]["children"] = json!([1, 4, 5]);
@@ -78,19 +76,18 @@ fn frames_with_and_without_springs_differ_only_where_the_hair_is() {
 
 #[test]
 fn a_real_avatar_is_textured_and_its_skin_follows_its_bones() {
-    let Some(studio) = studio() else { return };
-    if studio.borrow("vrm/godette_v0.vrm", "godette.vrm") {
-        let [first, later] = [0, 50].map(|frame| picture(&studio, &format!("godette.vrm --frames {frame}")));
-        let hair = count(&first, |&Rgb([red, _, blue])| blue > 110 && red < blue - 60);
-        assert!(hair > count(&first, is_subject) / 5, "her hair and shirt are not blue");
-        assert!(changed(&first, &later, is_subject) > count(&first, is_subject) / 5, "she does not dance");
-        assert_framed(&later);
-    }
+    let studio = studio();
+    studio.copy(&tassel_testing::corpus("vrm/godette_v0.vrm"), "godette.vrm");
+    let [first, later] = [0, 50].map(|frame| picture(&studio, &format!("godette.vrm --frames {frame}")));
+    let hair = count(&first, |&Rgb([red, _, blue])| blue > 110 && red < blue - 60);
+    assert!(hair > count(&first, is_subject) / 5, "her hair and shirt are not blue");
+    assert!(changed(&first, &later, is_subject) > count(&first, is_subject) / 5, "she does not dance");
+    assert_framed(&later);
 }
 
 #[test]
 fn a_crowd_shows_every_avatar() {
-    let Some(studio) = studio() else { return };
+    let studio = studio();
     let mut crowd = picture(&studio, "hair.gltf --avatars 4 --spacing 4 --turn 45 --frames 0 --setup stiff.toml");
     assert_framed(&crowd);
     let mut heads = 0;
@@ -108,7 +105,7 @@ fn a_crowd_shows_every_avatar() {
 
 #[test]
 fn a_model_without_meshes_is_drawn_as_bones_and_debug_lines_go_over_it() {
-    let Some(studio) = studio() else { return };
+    let studio = studio();
     let [plain, lined] = ["", "--debug"].map(|flag| picture(&studio, &format!("--frames 10 {flag}")));
     assert_framed(&plain);
     let green = |picture| count(picture, |&Rgb([red, green, blue])| green > red.max(blue).saturating_add(20));
@@ -117,7 +114,7 @@ fn a_model_without_meshes_is_drawn_as_bones_and_debug_lines_go_over_it() {
 
 #[test]
 fn a_gif_moves_and_keeps_time() {
-    let Some(studio) = studio() else { return };
+    let studio = studio();
     studio.run("render hair.gltf --frames 10 --size 64x48 -o out.gif");
     let frames = GifDecoder::new(Cursor::new(studio.read("out.gif"))).unwrap().into_frames().collect_frames().unwrap();
     let length: std::time::Duration = frames.iter().map(|frame| std::time::Duration::from(frame.delay())).sum();
@@ -132,6 +129,9 @@ fn bad_requests_are_refused() {
     plain.assert_fails("render hair.gltf -o out.jpg", 2, ".png or .gif");
     plain.assert_fails("render hair.gltf -o out.png --size 0x10", 2, "from 1 to 4096");
     plain.assert_fails("render empty.gltf -o out.png", 1, "empty.gltf: there are no nodes");
-    let Some(studio) = studio() else { return };
-    studio.assert_fails("render hair.gltf --frames 0 -o absent/out.png", 1, "absent/out.png: cannot be written");
+}
+
+#[test]
+fn a_picture_that_cannot_be_written_is_an_error() {
+    studio().assert_fails("render hair.gltf --frames 0 -o absent/out.png", 1, "absent/out.png: cannot be written");
 }

@@ -1,6 +1,6 @@
 //! Runs the binary in a folder of its own.
 
-use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Output};
 
 use tempfile::TempDir;
@@ -52,11 +52,9 @@ impl Studio {
         std::fs::read(self.0.path().join(name)).unwrap()
     }
 
-    /// Copies in a file of `TASSEL_CORPUS` as `name`. Without that, it says that the test is skipped.
-    pub fn borrow(&self, path: &str, name: &str) -> bool {
-        let Some(corpus) = std::env::var_os("TASSEL_CORPUS") else { return skip(path, "TASSEL_CORPUS is not set") };
-        self.write(name, std::fs::read(std::path::Path::new(&corpus).join(path)).unwrap());
-        true
+    /// Copies in a file as `name`.
+    pub fn copy(&self, file: &Path, name: &str) {
+        self.write(name, std::fs::read(file).unwrap());
     }
 
     pub fn attempt(&self, arguments: &str) -> Output {
@@ -78,10 +76,4 @@ impl Studio {
         let printed = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(status) && printed.contains(message), "{}: {printed}", output.status);
     }
-}
-
-/// Returns false. Unlike `eprintln!`, this is not captured.
-pub fn skip(what: &str, why: &str) -> bool {
-    let _ = writeln!(std::io::stderr(), "skipped {what}: {why}");
-    false
 }

@@ -8,9 +8,9 @@ use tassel_core::Transform;
 use tassel_import::bake::{Baked, Motion};
 use tassel_import::{Options, Result, load, mesh};
 
-use crate::document::{Document, unpack};
-use crate::prefab::tail;
-use crate::support::{Folder, assert_near, assert_refused, assert_warned, corpus_files, load_memory, names};
+use super::document::{Document, unpack};
+use super::prefab::tail;
+use super::support::{Folder, assert_near, assert_refused, assert_warned, corpus_files, load_memory, names};
 
 /// Node 1 turns twice round, and node 0 rises.
 fn spinning(source: &Path) -> Motion {

@@ -3,27 +3,27 @@
 use tassel_core::description::{HumanBone, Immobile, Limit, LimitType, PhysBoneVersion, Shape};
 use tassel_import::{Asset, Format, load};
 
-use crate::support::{assert_warned, corpus, corpus_files, has_no_nan};
+use super::support::{assert_warned, corpus, corpus_files, has_no_nan, models_in, testdata};
 
-fn real(path: &str) -> Option<Asset> {
-    corpus(path).map(|path| load(path).unwrap())
+fn real(path: &str) -> Asset {
+    load(corpus(path)).unwrap()
 }
 
 #[test]
 fn every_vrm_and_clip_file_loads() {
-    for folder in ["vrm", "synthetic", "clips"] {
-        for file in corpus_files(folder) {
+    for (files, are_clips) in [(models_in(&["vrm"]), false), (corpus_files("clips"), true)] {
+        for file in files {
             let Asset { description, clips, format, .. } = load(&file).unwrap();
             let moves = !description.springs.is_empty() || !description.constraints.is_empty();
             assert!(format == Format::Gltf && has_no_nan(&description), "{}", file.display());
-            assert!(if folder == "clips" { !clips.is_empty() } else { moves }, "{}", file.display());
+            assert!(if are_clips { !clips.is_empty() } else { moves }, "{}", file.display());
         }
     }
 }
 
 #[test]
 fn the_dancer_has_its_published_counts() {
-    let Some(Asset { description, clips, warnings, .. }) = real("synthetic/dancer.vrm") else { return };
+    let Asset { description, clips, warnings, .. } = load(testdata("synthetic/dancer.vrm")).unwrap();
     let joints: usize = description.springs.iter().map(|spring| spring.joints.len() - 1).sum();
     let counts = (description.nodes.len(), description.springs.len(), joints, description.colliders.len());
     assert_eq!(counts, (211, 30, 126, 17));
@@ -32,23 +32,23 @@ fn the_dancer_has_its_published_counts() {
 
 #[test]
 fn the_samples_give_their_limits_and_shapes() {
-    let sample = |name: &str| real(&format!("vrm/threevrm_{name}.gltf")).map(|asset| asset.description);
-    let limit = |name| sample(name).unwrap().springs[0].joints[0].limit;
-    let Some(inside) = sample("inside-collider") else { return };
+    let sample = |name: &str| real(&format!("vrm/threevrm_{name}.gltf")).description;
+    let limit = |name| sample(name).springs[0].joints[0].limit;
+    let inside = sample("inside-collider");
     assert!(inside.colliders[0].inside);
-    assert!(matches!(sample("plane-collider").unwrap().colliders[0].shape, Shape::Plane { .. }));
+    assert!(matches!(sample("plane-collider").colliders[0].shape, Shape::Plane { .. }));
     assert!(matches!(limit("cone-limit"), Limit::Cone { .. }));
     assert!(matches!(limit("hinge-limit"), Limit::Hinge { .. }));
     assert!(matches!(limit("spherical-limit"), Limit::Spherical { .. }));
-    assert_eq!(real("vrm/node_constraint_examples.glb").unwrap().description.constraints.len(), 11);
+    assert_eq!(real("vrm/node_constraint_examples.glb").description.constraints.len(), 11);
 }
 
 #[test]
 fn stored_bone_maps_and_clip_lists_are_whole() {
-    let Some(vrma) = real("clips/threevrm_test.vrma") else { return };
+    let vrma = real("clips/threevrm_test.vrma");
     assert_eq!((vrma.description.humanoid.iter().count(), vrma.detection.is_none()), (51, true));
-    assert_eq!(real("clips/quaternius_ual_rigify.glb").unwrap().clips.len(), 44);
-    assert!(real("vrm/godette_v0.vrm").unwrap().description.humanoid.get(HumanBone::Hips).is_some());
+    assert_eq!(real("clips/quaternius_ual_rigify.glb").clips.len(), 44);
+    assert!(real("vrm/godette_v0.vrm").description.humanoid.get(HumanBone::Hips).is_some());
 }
 
 /// Each file with the PhysBones whose roots it holds.
@@ -71,7 +71,7 @@ const UNITY_FILES: [(&str, usize); 13] = [
 #[test]
 fn every_prefab_and_scene_loads_with_its_physbones() {
     for (name, physbones) in UNITY_FILES {
-        let Some(Asset { description, .. }) = real(&format!("unity/{name}")) else { return };
+        let Asset { description, .. } = real(&format!("unity/{name}"));
         assert_eq!((name, description.physbones.len()), (name, physbones));
         assert!(has_no_nan(&description), "{name}");
     }
@@ -79,7 +79,7 @@ fn every_prefab_and_scene_loads_with_its_physbones() {
 
 #[test]
 fn himiko_has_the_settings_that_its_text_gives() {
-    let Some(Asset { description, .. }) = real("unity/himiko_test.prefab") else { return };
+    let Asset { description, .. } = real("unity/himiko_test.prefab");
     let bone = &description.physbones[0];
     assert_eq!(description.nodes.len(), 146);
     assert_eq!(
@@ -92,8 +92,8 @@ fn himiko_has_the_settings_that_its_text_gives() {
 
 #[test]
 fn shapell_resolves_into_its_fbx() {
-    let Some(Asset { description, warnings, .. }) = real("unity/shapell/ShapellAvatarVRC.prefab") else { return };
-    let model = real("unity/shapell/shapell.fbx").unwrap().description;
+    let Asset { description, warnings, .. } = real("unity/shapell/ShapellAvatarVRC.prefab");
+    let model = real("unity/shapell/shapell.fbx").description;
     let head = model.nodes[model.humanoid.get(HumanBone::Head).unwrap()].name.as_str();
     assert!(description.nodes.len() >= 180);
     assert_eq!(description.humanoid.get(HumanBone::Head), description.find_node(head));
@@ -102,7 +102,7 @@ fn shapell_resolves_into_its_fbx() {
 
 #[test]
 fn components_of_a_missing_source_are_named_with_its_guid() {
-    let Some(asset) = real("unity/pbtools_stripped_variant.prefab") else { return };
+    let asset = real("unity/pbtools_stripped_variant.prefab");
     assert_eq!(asset.warnings.iter().filter(|warning| warning.contains("is skipped")).count(), 3);
     assert_warned(&asset.warnings, &["line ", "the PhysBone", "is skipped", "guid \""]);
 }

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 use tassel_import::{Asset, Result};
 
-use crate::support::load_memory;
+use super::support::load_memory;
 
 pub const SPRINGS: &str = "/extensions/VRMC_springBone";
 

@@ -12,10 +12,10 @@ use tassel_import::bake::{Baked, Motion};
 use tassel_import::setup::Setup;
 use tassel_import::{Options, Result, load, mesh};
 
-use crate::document::Document;
-use crate::prefab::{BASE_GUID, HEADER, collider, gzip, instance, stripped, tail, tar};
-use crate::support::{Folder, corpus, has_no_nan, load_memory};
-use crate::{setup_keys, unity_package};
+use super::document::Document;
+use super::prefab::{BASE_GUID, HEADER, collider, gzip, instance, stripped, tail, tar};
+use super::support::{Folder, corpus, has_no_nan, load_memory};
+use super::{setup_keys, unity_package};
 
 const TOKENS: &[&str] = &[
     "0",
@@ -47,7 +47,7 @@ const TOKENS: &[&str] = &[
 
 /// Runs `round` for each seed. It must not panic, and both good and bad files must come up.
 fn fuzz(round: impl Fn(&mut Pcg32) -> Result<()>) {
-    let rounds = std::env::var("TASSEL_FUZZ_ROUNDS").map_or(500, |rounds| rounds.parse().unwrap());
+    let rounds = tassel_testing::fuzz_rounds(500);
     let mut refused = 0;
     for seed in 0..rounds {
         let outcome = catch_unwind(AssertUnwindSafe(|| round(&mut Pcg32::seed_from_u64(seed))));
@@ -145,7 +145,7 @@ fn damaged_gltf_values_never_panic_the_reader_the_meshes_or_the_baker() {
 #[test]
 fn damaged_real_files_never_panic() {
     for name in ["vrm/threevrm_cone-limit.gltf", "clips/threevrm_test.vrma", "unity/physbonestk_beta.prefab"] {
-        let Some(path) = corpus(name) else { return };
+        let path = corpus(name);
         let bytes = std::fs::read(path).unwrap();
         fuzz(|random| check(&damaged(&bytes, random)));
     }

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use tassel_import::{Options, load_clip};
 
-use crate::document::Document;
-use crate::support::{Folder, assert_near, assert_refused};
+use super::document::Document;
+use super::support::{Folder, assert_near, assert_refused};
 
 fn sample(document: &Document, time: f64) -> [f32; 4] {
     document.load().unwrap().clips[0].tracks[0].sample(time).unwrap()

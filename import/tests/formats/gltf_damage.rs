@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 use tassel_core::description::{MAX_COLLIDERS, MAX_DEPTH, MAX_NODES};
 use tassel_import::{Options, load, load_with};
 
-use crate::document::Document;
-use crate::support::{Folder, assert_refused, line_of, load_memory};
+use super::document::Document;
+use super::support::{Folder, assert_refused, line_of, load_memory};
 
 #[test]
 fn a_file_cut_at_any_byte_is_said_to_be_so() {

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use tassel_core::description::{Description, HumanBone, Limit, Shape};
 
-use crate::document::Document;
-use crate::support::{assert_near, assert_warned, load_memory, names};
+use super::document::Document;
+use super::support::{assert_near, assert_warned, load_memory, names};
 
 fn described(document: &Document) -> Description {
     document.load().unwrap().description

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 use tassel_core::Rig;
 use tassel_import::load;
 
-use crate::document::Document;
-use crate::support::{assert_warned, corpus, corpus_files};
+use super::document::Document;
+use super::support::{assert_warned, corpus, models_in};
 
 fn compiled(document: Document) -> Rig {
     Rig::compile(&document.load().unwrap().description).unwrap()
@@ -53,11 +53,11 @@ fn a_drag_out_of_range_is_clamped() {
 #[test]
 fn every_real_file_compiles() {
     let is_model = |file: &std::path::PathBuf| file.extension().is_some_and(|kind| kind != "mask" && kind != "anim");
-    for file in ["vrm", "synthetic", "unity"].into_iter().flat_map(corpus_files).filter(is_model) {
+    for file in models_in(&["vrm", "unity"]).into_iter().filter(is_model) {
         let description = load(&file).unwrap().description;
         let rig = Rig::compile(&description).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
         assert!(rig.cost().joints > 0 || description.springs.is_empty(), "{}", file.display());
     }
-    let Some(himiko) = corpus("unity/himiko_test.prefab") else { return };
+    let himiko = corpus("unity/himiko_test.prefab");
     assert_warned(Rig::compile(&load(himiko).unwrap().description).unwrap().warnings(), &["keeps it"]);
 }

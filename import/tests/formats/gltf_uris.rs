@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use tassel_import::load;
 
-use crate::document::Document;
-use crate::support::{Folder, assert_refused, assert_warned, load_memory};
+use super::document::Document;
+use super::support::{Folder, assert_refused, assert_warned, load_memory};
 
 #[test]
 fn links_below_the_folder_are_followed_however_they_are_spelt() {

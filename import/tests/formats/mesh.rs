@@ -6,8 +6,8 @@ use tassel_core::description::Description;
 use tassel_import::mesh::{self, Alpha, Mesh};
 use tassel_import::{Options, Result, load};
 
-use crate::document::Document;
-use crate::support::{Folder, assert_near, assert_refused, assert_warned, corpus, corpus_files};
+use super::document::Document;
+use super::support::{Folder, assert_near, assert_refused, assert_warned, corpus, corpus_files};
 
 const PRIMITIVE: &str = "/meshes/0/primitives/0";
 
@@ -123,7 +123,7 @@ fn the_meshes_of_every_real_file_load_or_are_said_to_be_absent() {
 
 #[test]
 fn a_real_avatar_at_rest_stands_on_the_ground_around_its_bones() {
-    let Some(path) = corpus("vrm/godette_v0.vrm") else { return };
+    let path = corpus("vrm/godette_v0.vrm");
     let mut description = load(&path).unwrap().description;
     let mesh = mesh::load(&path, &mut description, &Options::default()).unwrap();
     let world = |node: usize| {

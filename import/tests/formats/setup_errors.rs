@@ -3,9 +3,9 @@
 use serde_json::json;
 use tassel_import::setup::Setup;
 
-use crate::document::Document;
-use crate::setup_keys::apply;
-use crate::support::assert_refused;
+use super::document::Document;
+use super::setup_keys::apply;
+use super::support::assert_refused;
 
 /// The mistake is on the last line of `text`.
 #[track_caller]

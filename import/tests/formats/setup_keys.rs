@@ -11,8 +11,8 @@ use tassel_core::settings::{Settings, Smoothing, Teleport};
 use tassel_import::Result;
 use tassel_import::setup::{CueAction, Setup};
 
-use crate::document::Document;
-use crate::support::{Folder, assert_warned, fixture};
+use super::document::Document;
+use super::support::{Folder, assert_warned, fixture};
 
 pub fn version_1_text() -> String {
     std::fs::read_to_string(fixture("setup_v1.toml")).unwrap()

@@ -1,30 +1,17 @@
 //! What the tests share.
 
 use std::fmt::Debug;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tassel_core::description::Description;
 use tassel_import::{Asset, Error, Options, Result, load_bytes};
+pub use tassel_testing::{corpus, corpus_files, testdata};
 use tempfile::TempDir;
 
-/// The real file or folder at `path` under `TASSEL_CORPUS`. Without that, the test says that it was skipped.
-pub fn corpus(path: &str) -> Option<PathBuf> {
-    let Some(root) = std::env::var_os("TASSEL_CORPUS") else {
-        // Unlike `eprintln!`, this is not captured.
-        let _ = writeln!(std::io::stderr(), "skipped {path}: TASSEL_CORPUS is not set");
-        return None;
-    };
-    Some(Path::new(&root).join(path))
-}
-
-/// The files in a folder of the corpus.
-pub fn corpus_files(folder: &str) -> Vec<PathBuf> {
-    let Some(folder) = corpus(folder) else { return Vec::new() };
-    let mut files: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    files.sort();
-    assert!(!files.is_empty(), "{} is empty", folder.display());
-    files
+/// The files of these folders of the corpus, and our synthetic avatars.
+pub fn models_in(folders: &[&str]) -> Vec<PathBuf> {
+    let ours = ["dancer", "dancer_limits"].map(|name| testdata(&format!("synthetic/{name}.vrm")));
+    folders.iter().flat_map(|folder| corpus_files(folder)).chain(ours).collect()
 }
 
 pub fn fixture(name: &str) -> PathBuf {

@@ -1,7 +1,7 @@
 //! Damaged prefabs.
 
-use crate::prefab::{HEADER, object, tail};
-use crate::support::{assert_refused, corpus, line_of, load_memory};
+use super::prefab::{HEADER, object, tail};
+use super::support::{assert_refused, corpus, line_of, load_memory};
 
 #[test]
 fn a_bad_value_is_refused_with_its_line() {
@@ -71,6 +71,10 @@ fn assert_cuts_are_noticed(text: &[u8], step: usize) {
 #[test]
 fn a_file_cut_within_any_line_is_refused_or_warned_of() {
     assert_cuts_are_noticed(tail("pull: 0.25\ncolliders:\n- {fileID: 0}").as_bytes(), 1);
-    let Some(real) = corpus("unity/physbonestk_beta.prefab") else { return };
+}
+
+#[test]
+fn a_real_file_cut_within_a_line_is_refused_or_warned_of() {
+    let real = corpus("unity/physbonestk_beta.prefab");
     assert_cuts_are_noticed(&std::fs::read(real).unwrap(), 23);
 }

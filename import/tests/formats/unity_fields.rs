@@ -4,8 +4,8 @@ use tassel_core::description::{
     Description, Immobile, Integration, LimitType, MultiChild, Permission, PhysBone, PhysBoneVersion, Shape,
 };
 
-use crate::prefab::{HEADER, collider, object, physbone, tail};
-use crate::support::{assert_near, assert_warned, load_memory, names};
+use super::prefab::{HEADER, collider, object, physbone, tail};
+use super::support::{assert_near, assert_warned, load_memory, names};
 
 fn described(text: &str) -> Description {
     load_memory(text).unwrap().description

@@ -2,8 +2,8 @@
 
 use tassel_import::{Format, Options, load, load_bytes};
 
-use crate::prefab::{BASE_GUID, HEADER, gzip, instance, object, physbone, stripped, tail, tar};
-use crate::support::{Folder, assert_refused, assert_warned, corpus, line_of, load_memory};
+use super::prefab::{BASE_GUID, HEADER, gzip, instance, object, physbone, stripped, tail, tar};
+use super::support::{Folder, assert_refused, assert_warned, corpus, line_of, load_memory};
 
 /// A base with one PhysBone, a variant with two, a prop with none, and a texture.
 pub fn shop() -> Vec<u8> {
@@ -35,7 +35,7 @@ fn an_entry_is_chosen_by_name() {
 
 #[test]
 fn a_packed_prefab_resolves_into_its_packed_fbx() {
-    let Some(folder) = corpus("unity/shapell") else { return };
+    let folder = corpus("unity/shapell");
     let read = |name: &str| std::fs::read(folder.join(name)).unwrap();
     let meta = read("shapell.fbx.meta");
     let guid = str::from_utf8(&meta).unwrap().lines().find_map(|line| line.strip_prefix("guid: ")).unwrap();

@@ -2,8 +2,8 @@
 
 use tassel_import::{Asset, Result, load};
 
-use crate::prefab::{BASE_GUID, HEADER, collider, instance, meta, object, physbone, stripped, tail};
-use crate::support::{Folder, assert_refused, assert_warned, names};
+use super::prefab::{BASE_GUID, HEADER, collider, instance, meta, object, physbone, stripped, tail};
+use super::support::{Folder, assert_refused, assert_warned, names};
 
 /// Writes `body` as a prefab with its `.meta` file.
 fn write_prefab(folder: &Folder, name: &str, guid: &str, body: &str) -> std::path::PathBuf {
@@ -82,7 +82,7 @@ fn a_damaged_source_is_named_with_its_own_line() {
     let (folder, base) = (Folder::new(), tail("pull: much"));
     write_prefab(&folder, "Base", BASE_GUID, &base);
     let outcome = load(write_prefab(&folder, "Variant", "1", &instance(5, BASE_GUID, 0, &[], &[])));
-    let error = assert_refused(outcome, &crate::support::line_of(&base, "much"), "pull: expected a number");
+    let error = assert_refused(outcome, &super::support::line_of(&base, "much"), "pull: expected a number");
     assert!(error.file.ends_with("Base.prefab"), "{error}");
 }
 

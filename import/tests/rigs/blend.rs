@@ -2,8 +2,8 @@
 
 use tassel_import::{Format, Options, load, load_bytes};
 
-use crate::blend_writer::{Blend, gzip, zstandard};
-use crate::support::{assert_at, assert_refused, assert_says, corpus, read, world};
+use super::blend_writer::{Blend, gzip, zstandard};
+use super::support::{assert_at, assert_refused, assert_says, corpus, read, world};
 
 #[test]
 fn every_header_and_compression_gives_the_same_bones_turned_to_y_up() {
@@ -24,7 +24,7 @@ fn every_header_and_compression_gives_the_same_bones_turned_to_y_up() {
 
 #[test]
 fn a_linked_armature_rests_as_its_gltf_export_does() {
-    let Some(folder) = corpus("rigs") else { return };
+    let folder = corpus("rigs");
     let (blend, export) =
         (load(folder.join("human_ymca.blend")).unwrap(), load(folder.join("rigify_def.glb")).unwrap());
     assert_says(&blend.warnings[0], &["linked from \"rig-human.blend\""]);

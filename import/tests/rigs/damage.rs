@@ -4,20 +4,18 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use tassel_import::{Options, load_bytes};
 
-use crate::blend_writer::{Blend, gzip, zstandard};
-use crate::fbx::text_fbx;
-use crate::support::corpus;
-use crate::unity_clips::{anim, key};
-use crate::unity_masks::{load_text, mask};
+use super::blend_writer::{Blend, gzip, zstandard};
+use super::fbx::text_fbx;
+use super::support::corpus;
+use super::unity_clips::{anim, key};
+use super::unity_masks::{load_text, mask};
 
 const WORDS: [&[u8]; 5] =
     [&[0; 4], &[0xFF; 4], &[0xFF, 0xFF, 0xFF, 0x7F], &[0, 0, 0x80, 0x7F], &[0xFF, 0xFF, 0x7F, 0x7F]];
 const TEXTS: [&str; 10] = ["-", "e38", "e-44", "99999999999", "NaN", "Infinity", "{", "}", "\n", ","];
 
-/// `TASSEL_FUZZ` multiplies the rounds.
 fn damaged(original: &[u8], rounds: u64) -> impl Iterator<Item = (u64, Vec<u8>)> {
-    let factor: u64 = std::env::var("TASSEL_FUZZ").map_or(1, |factor| factor.parse().unwrap());
-    (0..rounds * factor).map(move |seed| {
+    (0..tassel_testing::fuzz_rounds(rounds)).map(move |seed| {
         let (mut random, mut bytes) = (Pcg32::seed_from_u64(seed), original.to_vec());
         // A large file takes more blows, so that some fall where they matter.
         for _ in 0..random.random_range(1..=3 + original.len() / 20_000) {
@@ -100,7 +98,7 @@ fn damaged_real_files_never_panic() {
         "rigs/maya_humanik_ascii.fbx",
         "unity/euler_position.anim",
     ] {
-        let Some(path) = corpus(file) else { return };
+        let path = corpus(file);
         fuzz(file, &std::fs::read(path).unwrap(), 30);
     }
 }

@@ -5,8 +5,8 @@ use tassel_core::description::{BoneMap, HumanBone};
 use tassel_humanoid::{Humanoid, Joint, NotHumanoid, Stance, detect};
 use tassel_import::load;
 
-use crate::maps::humanoids;
-use crate::support::{corpus, world};
+use super::maps::humanoids;
+use super::support::{model, world};
 
 #[derive(Clone)]
 struct Rig {
@@ -19,17 +19,17 @@ struct Rig {
 }
 
 impl Rig {
-    fn load(file: &'static str) -> Option<Self> {
-        let skeleton = load(corpus(file)?).unwrap().description;
+    fn load(file: &'static str) -> Self {
+        let skeleton = load(model(file)).unwrap().description;
         let nodes = 0..skeleton.nodes.len();
-        Some(Self {
+        Self {
             file,
             names: skeleton.nodes.iter().map(|node| node.name.clone()).collect(),
             parents: skeleton.nodes.iter().map(|node| node.parent).collect(),
             positions: nodes.clone().map(|node| world(&skeleton, node).translation).collect(),
             skinned: nodes.map(|node| skeleton.skin_joints.iter().any(|joint| joint.node == node)).collect(),
             is_nameless: false,
-        })
+        }
     }
 
     fn detect(&self) -> Result<Humanoid, NotHumanoid> {
@@ -95,7 +95,7 @@ impl Rig {
 
 #[track_caller]
 fn assert_no_faults(faults: impl Fn(&Rig, &Humanoid) -> Vec<String>) {
-    let rigs = humanoids().map_while(Rig::load);
+    let rigs = humanoids().map(Rig::load);
     let faults: Vec<String> = rigs.flat_map(|rig| faults(&rig, &rig.detect().unwrap())).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
@@ -165,7 +165,7 @@ fn numbered_turned_and_in_a_pose_at_once_the_bones_are_the_same() {
 
 #[test]
 fn no_disguise_makes_a_humanoid_of_the_fox_or_the_platformer() {
-    for rig in ["rigs/nonhumanoid_fox.glb", "rigs/kenney_platformer.glb"].into_iter().map_while(Rig::load) {
+    for rig in ["rigs/nonhumanoid_fox.glb", "rigs/kenney_platformer.glb"].into_iter().map(Rig::load) {
         for turn in turns() {
             assert!(rig.turned(turn).detect().is_err(), "{}", rig.file);
             assert!(rig.turned(turn).renamed(|_, _| String::new()).detect().is_err(), "{}", rig.file);

@@ -6,7 +6,7 @@ use tassel_core::settings::Settings;
 use tassel_import::setup::Setup;
 use tassel_import::{Options, load, load_clip};
 
-use crate::support::{assert_at, assert_refused, assert_says, corpus, read, world};
+use super::support::{assert_at, assert_refused, assert_says, corpus, read, world};
 
 /// `Hips` with a child `Tail`, and a take `Rig|Slide` that moves the hips 50 units along X in a second.
 pub fn text_fbx(centimetres: f64, z_up: bool) -> String {
@@ -98,7 +98,7 @@ fn real_models_stand_on_y_at_a_plausible_size() {
         ("rigs/maya_humanik_ascii.fbx", 1.4..1.8),
         ("unity/shapell/shapell.fbx", 0.9..1.5),
     ] {
-        let Some(path) = corpus(file) else { return };
+        let path = corpus(file);
         let skeleton = load(path).unwrap().description;
         let head = world(&skeleton, skeleton.humanoid.get(HumanBone::Head).unwrap()).translation;
         assert!(heights.contains(&head.y) && head.x.hypot(head.z) < 0.3, "{file}: {head}");
@@ -134,6 +134,6 @@ fn a_missing_clip_or_bone_lists_what_the_file_has() {
 
 #[test]
 fn a_clip_asked_of_a_blend_says_why_there_is_none() {
-    let Some(reference) = corpus("rigs/human_ymca.blend#YMCA") else { return };
+    let reference = corpus("rigs/human_ymca.blend").with_extension("blend#YMCA");
     assert_says(load_clip(reference, &Options::default()).unwrap_err(), &["no clips", "actions are not read"]);
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tassel_core::description::{Description, HumanBone};
 use tassel_import::{Options, Stance, load, load_with};
 
-use crate::support::{assert_says, corpus};
+use super::support::{assert_says, corpus, model};
 
 /// `-` stands for a bone that is not mapped, and `#` for the side.
 pub struct Expected {
@@ -168,7 +168,7 @@ fn names(skeleton: &Description) -> BTreeMap<HumanBone, String> {
 #[test]
 fn every_named_humanoid_is_mapped_and_each_choice_explained() {
     for expected in NAMED {
-        let Some(path) = corpus(expected.file) else { return };
+        let path = corpus(expected.file);
         let asset = load(path).unwrap();
         let mut found = names(&asset.description);
         for name in found.values_mut() {
@@ -182,7 +182,7 @@ fn every_named_humanoid_is_mapped_and_each_choice_explained() {
 
 #[test]
 fn a_nameless_humanoid_is_mapped_by_place() {
-    let Some(path) = corpus(NAMELESS) else { return };
+    let path = corpus(NAMELESS);
     let asset = load(path).unwrap();
     let nodes: Vec<usize> = asset.description.humanoid.iter().map(|(_, node)| node).collect();
     // The trunk, the left and right legs, and the left and right arms.
@@ -195,7 +195,7 @@ fn detection_finds_the_bones_of_a_stored_map() {
     let mut options = Options::default();
     options.detect = true;
     for file in STORED {
-        let Some(path) = corpus(file) else { return };
+        let path = model(file);
         let (stored, detected) = (load(&path).unwrap(), load_with(&path, &options).unwrap());
         assert!(stored.detection.is_none() && detected.detection.is_some(), "{file}");
         let (stored, mut detected) = (names(&stored.description), names(&detected.description));
@@ -210,7 +210,7 @@ fn detection_finds_the_bones_of_a_stored_map() {
 
 #[test]
 fn detection_finds_the_bones_that_unity_maps() {
-    let Some(folder) = corpus("unity/shapell") else { return };
+    let folder = corpus("unity/shapell");
     let by_unity = load(folder.join("ShapellAvatarVRC.prefab")).unwrap();
     assert!(by_unity.detection.is_none());
     assert_eq!(names(&load(folder.join("shapell.fbx")).unwrap().description), names(&by_unity.description));
@@ -219,7 +219,7 @@ fn detection_finds_the_bones_that_unity_maps() {
 #[test]
 fn the_fox_and_the_platformer_are_refused_with_a_reason() {
     for (file, why) in [("nonhumanoid_fox.glb", "four legs"), ("kenney_platformer.glb", "no pair of limbs")] {
-        let Some(path) = corpus(&format!("rigs/{file}")) else { return };
+        let path = corpus(&format!("rigs/{file}"));
         let asset = load(path).unwrap();
         assert!(asset.description.humanoid.is_empty());
         assert_says(asset.detection.unwrap().unwrap_err(), &["not a humanoid", why]);
@@ -236,7 +236,7 @@ fn stance_and_facing_are_reported() {
         ("rigs/vrchat_cats_cryptovoxels.vrm", Stance::TPose, glam::Vec3::NEG_Z),
         (NAMELESS, Stance::APose, glam::Vec3::X),
     ] {
-        let Some(path) = corpus(file) else { return };
+        let path = model(file);
         let humanoid = load_with(path, &options).unwrap().detection.unwrap().unwrap();
         assert_eq!(humanoid.stance, stance, "{file}");
         assert!(facing.dot(humanoid.facing.into()) > 0.99, "{file}: {:?}", humanoid.facing);

@@ -1,20 +1,16 @@
-//! The corpus, and ways to load and measure a file.
+//! Ways to load and measure a file.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use glam::{DAffine3, DVec3};
 use tassel_core::description::Description;
 use tassel_import::{Asset, Options, load_bytes};
+pub use tassel_testing::corpus;
 
-/// A file of the corpus. Without one the test is skipped, and says so.
-pub fn corpus(file: &str) -> Option<PathBuf> {
-    let root = std::env::var_os("TASSEL_CORPUS");
-    if root.is_none() {
-        // `eprintln!` would be captured, and hidden by a passing test.
-        std::io::stderr().write_all(format!("skipped: {file} needs TASSEL_CORPUS\n").as_bytes()).unwrap();
-    }
-    Some(Path::new(&root?).join(file))
+/// One of our synthetic avatars, or a file of the corpus.
+#[track_caller]
+pub fn model(file: &str) -> PathBuf {
+    if file.starts_with("synthetic/") { tassel_testing::testdata(file) } else { corpus(file) }
 }
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Asset {

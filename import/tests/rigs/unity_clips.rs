@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 use tassel_core::Transform;
 use tassel_import::{Asset, load};
 
-use crate::support::{assert_refused, assert_says, corpus, read};
+use super::support::{assert_refused, assert_says, corpus, read};
 
 const FLAT: &str = "inSlope: {x: 0, y: 0, z: 0, w: 0}, outSlope: {x: 0, y: 0, z: 0, w: 0}";
 
@@ -105,7 +105,7 @@ fn each_fault_is_named_with_its_line() {
 
 #[test]
 fn real_clips_play_their_curves() {
-    let Some(folder) = corpus("unity") else { return };
+    let folder = corpus("unity");
     let [euler, idle, scale] = ["euler_position.anim", "quaternion_idle.anim", "scale_5keys.anim"]
         .map(|file| load(folder.join(file)).unwrap());
     assert_near(sample(&euler, "O1", 0.25).0, [-0.1375, 0.0, 0.257], 1e-6);

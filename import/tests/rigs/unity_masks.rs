@@ -5,8 +5,8 @@ use tassel_core::settings::Settings;
 use tassel_import::setup::Setup;
 use tassel_import::{Options, Result, load_mask};
 
-use crate::fbx::text_fbx;
-use crate::support::{assert_says, corpus, read};
+use super::fbx::text_fbx;
+use super::support::{assert_says, corpus, read};
 
 /// Allows one part, by its place in `m_Mask`, and disables `Hips/Tail`.
 pub fn mask(part: usize) -> String {
@@ -36,7 +36,7 @@ fn each_number_allows_one_part_and_a_weight_of_a_half_disables_a_path() {
 #[test]
 fn real_masks_are_read() {
     use BodyPart::*;
-    let Some(folder) = corpus("unity") else { return };
+    let folder = corpus("unity");
     let load = |file| load_mask(folder.join(file), &Options::default()).unwrap();
     assert_eq!(load("hands.mask"), Mask::new([LeftFingers, RightFingers]));
     assert_eq!(load("left_hand.mask"), Mask::new([LeftFingers]));

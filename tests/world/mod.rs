@@ -1,10 +1,5 @@
 //! A world's controls, through the public API, on every back end.
 
-#[path = "../common/mod.rs"]
-mod common;
-#[path = "../playground/mod.rs"]
-mod playground;
-
 mod bench;
 mod clock;
 mod commands;
@@ -14,6 +9,7 @@ mod detail;
 mod edits;
 mod fixtures;
 mod lines;
+mod memory;
 mod random;
 mod refusals;
 mod sleep;

@@ -1,10 +1,5 @@
 //! How VRM springs behave, on every back end.
 
-#[path = "../common/mod.rs"]
-mod common;
-#[path = "../scene/mod.rs"]
-mod scene;
-
 mod colliders;
 #[cfg(feature = "import")]
 mod files;

@@ -1,12 +1,13 @@
 //! Criterion benchmarks of frames, spawning and compiling. A frame's throughput is in joints.
 
+#[path = "../crowd/mod.rs"]
 mod crowd;
 
 use std::hint::black_box;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
-use crowd::{Crowd, Model, awake, testdata};
+use crowd::{Crowd, Model, awake};
 use tassel::procedural::Chains;
 use tassel::{Placement, Rig, World};
 
@@ -25,8 +26,9 @@ fn frame(criterion: &mut Criterion) {
     frames(group, "physbones/100", Crowd::of(&Model::built_in(Chains::PhysBones), 100));
     let threaded = World::new(awake()).expect("the settings are in range");
     frames(group, "all_threads/1000", Crowd::new(threaded, &[springs], 1000, 2.0));
+    let synthetic = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata/synthetic");
     for name in ["dancer", "dancer_limits"] {
-        let model = Model::load(&testdata(&format!("synthetic/{name}.vrm")));
+        let model = Model::load(&synthetic.join(name).with_extension("vrm"));
         frames(group, &format!("{name}/100"), Crowd::of(&model, 100));
     }
 }

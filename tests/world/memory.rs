@@ -1,13 +1,10 @@
 //! What a world allocates. The counter sees one thread, so these worlds run on the caller's.
 
-mod common;
-mod playground;
-
+use crate::common::Backend;
+use crate::playground::chaos::Chaos;
+use crate::playground::doll::Wardrobe;
+use crate::playground::show::{self, ACT, ROLES, Show};
 use allocation_counter::measure;
-use common::{Backend, backends};
-use playground::chaos::Chaos;
-use playground::doll::Wardrobe;
-use playground::show::{self, ACT, ROLES, Show};
 use tassel::{DetailBudget, Settings};
 
 #[test]
@@ -48,43 +45,41 @@ fn choosing_the_same_levels_of_detail_allocates_nothing() {
 #[cfg(feature = "import")]
 #[test]
 fn each_further_dancer_takes_at_most_48_kb() {
-    let Some(file) = common::corpus("synthetic/dancer.vrm") else { return };
+    let file = tassel_testing::testdata("synthetic/dancer.vrm");
     let rig = tassel::Rig::compile(&tassel::import::load(file).unwrap().description).unwrap();
     let mut world = Backend::Cpu.world(Settings::default());
     let mut add = |count| {
         (0..count).for_each(|_| _ = world.spawn(&rig, tassel::Placement::IDENTITY).unwrap());
-        world.step(playground::TICK).unwrap();
+        world.step(crate::playground::TICK).unwrap();
     };
     add(1);
     // Just past a power of two, where tables have the most room to spare.
     let each = measure(|| add(128)).bytes_current / 128;
-    common::notice(&format!("each further dancer.vrm takes {each} bytes"));
+    tassel_testing::report(format!("each further dancer.vrm takes {each} bytes"));
     assert!(each <= 48_000);
 }
 
 #[test]
-fn memory_does_not_creep_under_random_operations() {
+fn memory_does_not_creep_under_random_operations(backend: Backend) {
     let wardrobe = Wardrobe::new();
-    for backend in backends() {
-        let mut world = backend.world(Settings::default());
-        let empty = world.snapshot().unwrap();
-        #[cfg_attr(not(feature = "gpu"), expect(unused_mut))]
-        let mut on_device = Vec::<u64>::with_capacity(5);
-        let mut round = |seed| {
-            let mut chaos = Chaos::new(seed);
-            for _ in 0..100 {
-                chaos.frame(&mut world, &wardrobe, 10);
-                world.wait().unwrap();
-            }
-            world.restore(&empty).unwrap();
-            world.step(0.0).unwrap();
+    let mut world = backend.world(Settings::default());
+    let empty = world.snapshot().unwrap();
+    #[cfg_attr(not(feature = "gpu"), expect(unused_mut))]
+    let mut on_device = Vec::<u64>::with_capacity(5);
+    let mut round = |seed| {
+        let mut chaos = Chaos::new(seed);
+        for _ in 0..100 {
+            chaos.frame(&mut world, &wardrobe, 10);
             world.wait().unwrap();
-            #[cfg(feature = "gpu")]
-            on_device.extend(world.gpu_statistics().map(|statistics| statistics.device_bytes));
-        };
-        // The same thousand operations each time, so that buffers have no reason to grow after the first rounds.
-        let kept: Vec<i64> = (0..5).map(|_| measure(|| round(1)).bytes_current).collect();
-        assert!(kept[2..].iter().sum::<i64>() < 4096, "{backend:?} kept {kept:?} bytes");
-        assert!(on_device.last() <= on_device.get(1), "{backend:?} kept {on_device:?} bytes on its device");
-    }
+        }
+        world.restore(&empty).unwrap();
+        world.step(0.0).unwrap();
+        world.wait().unwrap();
+        #[cfg(feature = "gpu")]
+        on_device.extend(world.gpu_statistics().map(|statistics| statistics.device_bytes));
+    };
+    // The same thousand operations each time, so that buffers have no reason to grow after the first rounds.
+    let kept: Vec<i64> = (0..5).map(|_| measure(|| round(1)).bytes_current).collect();
+    assert!(kept[2..].iter().sum::<i64>() < 4096, "{backend:?} kept {kept:?} bytes");
+    assert!(on_device.last() <= on_device.get(1), "{backend:?} kept {on_device:?} bytes on its device");
 }

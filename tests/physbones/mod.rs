@@ -1,10 +1,5 @@
 //! How PhysBones behave, on every back end.
 
-#[path = "../common/mod.rs"]
-mod common;
-#[path = "../scene/mod.rs"]
-mod scene;
-
 mod chains;
 mod collision;
 mod comparisons;

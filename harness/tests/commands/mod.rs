@@ -1,5 +1,6 @@
 //! The commands that print, run as a user runs them.
 
+pub mod backend;
 mod bench;
 mod contract;
 mod corpus;

@@ -1,0 +1,11 @@
+//! The command line, run as a user runs it.
+
+#[macro_use]
+extern crate tassel_testing;
+
+mod commands;
+mod pictures;
+
+fn main() -> std::process::ExitCode {
+    tassel_testing::main()
+}

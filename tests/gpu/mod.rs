@@ -1,0 +1,9 @@
+//! What only a GPU world does. Everything else runs on it too, as a `Backend`.
+
+mod agreement;
+mod crowd;
+mod device_poses;
+mod errors;
+mod pages;
+mod resident;
+mod results;
