@@ -2,9 +2,10 @@
 
 use std::any::Any;
 
-use tassel_core::avatar::Avatar;
-use tassel_core::solver::Solver;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::solver::Solver;
 use tassel_gpu::{GpuSolver, wgpu};
+use tassel_model::error::invalid;
 
 use crate::{
     AvatarId, DevicePose, Error, Gpu, GpuOptions, GpuStatistics, Result, Settings, SkinRange, Transform, World,
@@ -60,8 +61,8 @@ impl World {
     /// The world is not on a GPU, the device is lost or out of memory, or an earlier encoder was dropped.
     pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder, dt: impl Into<f64>) -> Result<()> {
         self.gpu_solver()?;
-        self.step_with(dt.into(), |solver, avatars, frame, surroundings| {
-            as_gpu(solver)?.record(encoder, avatars, frame, surroundings)
+        self.step_with(dt.into(), |solver, avatars, frame, broad_phase| {
+            as_gpu(solver)?.record(encoder, avatars, frame, broad_phase)
         })
     }
 
@@ -75,7 +76,7 @@ impl World {
     pub fn skin_range(&self, avatar: AvatarId) -> Result<SkinRange> {
         let (index, avatar) = self.avatar(avatar)?;
         let range = self.gpu_solver()?.skin_range(index, avatar);
-        range.ok_or_else(|| Error::invalid("skinning", "it is off in the avatar's options"))
+        range.ok_or_else(|| invalid("skinning", "it is off in the avatar's options"))
     }
 
     /// Each page's buffer of skinning matrices. One that differs from the last frame's must be bound again.
@@ -96,7 +97,7 @@ impl World {
         };
         if !buffer.is_none_or(binds) {
             let cause = format!("it needs STORAGE usage, and a size that is a multiple of 4 from 4 to {most}");
-            return Err(Error::invalid("pose buffer", cause));
+            return Err(invalid("pose buffer", cause));
         }
         self.avatars.iter().try_for_each(|(_, avatar)| check_pose(avatar, avatar.device_pose, buffer))?;
         as_gpu(&mut *self.solver)?.poses = buffer.cloned();
@@ -138,5 +139,5 @@ fn check_pose(avatar: &Avatar, pose: Option<DevicePose>, buffer: Option<&wgpu::B
     if end <= held {
         return Ok(());
     }
-    Err(Error::invalid("device pose", format!("it takes transforms {first} to {end}, and the pose buffer has {held}")))
+    Err(invalid("device pose", format!("it takes transforms {first} to {end}, and the pose buffer has {held}")))
 }

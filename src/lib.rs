@@ -39,19 +39,58 @@ mod results;
 mod world;
 
 pub use results::{Contact, ContactPhase, DebugLine, DebugStyle, Event, Parameters, Results, Statistics, Touched};
+pub use tassel_core::host::avatar::PoseMut;
+pub use tassel_core::host::broad_phase::WorldCollider;
+pub use tassel_core::host::ids::{AvatarId, ColliderId, GrabId};
 #[cfg(feature = "gpu")]
-pub use tassel_core::avatar::DevicePose;
-pub use tassel_core::settings::{Settings, Smoothing, Teleport};
-pub use tassel_core::{
-    AvatarId, AvatarOptions, ColliderId, Detail, Error, Filter, GrabId, Placement, PoseMut, Result, Rig, RigCost,
-    Skinning, Transform, WorldCollider, clip, description, pose,
-};
+pub use tassel_core::host::options::DevicePose;
+pub use tassel_core::host::options::{AvatarOptions, Detail, Filter, Skinning};
+pub use tassel_core::rig::{Rig, RigCost};
 pub use tassel_cpu::{CpuOptions, Threads, rayon};
 #[cfg(feature = "gpu")]
-pub use tassel_gpu::{Gpu, GpuOptions, GpuStatistics, GpuTimings, Readback, SkinRange, wgpu};
+pub use tassel_gpu::Gpu;
+#[cfg(feature = "gpu")]
+pub use tassel_gpu::GpuOptions;
+#[cfg(feature = "gpu")]
+pub use tassel_gpu::GpuStatistics;
+#[cfg(feature = "gpu")]
+pub use tassel_gpu::GpuTimings;
+#[cfg(feature = "gpu")]
+pub use tassel_gpu::Readback;
+#[cfg(feature = "gpu")]
+pub use tassel_gpu::SkinRange;
+#[cfg(feature = "gpu")]
+pub use tassel_gpu::wgpu;
 #[cfg(feature = "import")]
 pub use tassel_import as import;
+pub use tassel_model::error::{Error, Result};
+pub use tassel_model::placement::Placement;
+pub use tassel_model::settings::{Settings, Smoothing, Teleport};
+pub use tassel_model::transform::Transform;
 pub use world::{Commands, DetailBudget, Grabber, Input, World};
+
+/// Keyed animation, as files hold it.
+pub mod clip {
+    pub use tassel_model::clip::{Clip, Interpolation, Property, Track};
+}
+
+/// An avatar as its author made it: editable, and compiled into a rig.
+pub mod description {
+    pub use tassel_model::description::{
+        Axis, BoneMap, ChainOptions, Collider, Constraint, ConstraintKind, Curve, CurveKey, Curved, Description,
+        Dispersal, Hand, HandCollider, HumanBone, Immobile, Integration, Limit, LimitType, MAX_COLLIDERS, MAX_DEPTH,
+        MAX_NODES, MultiChild, Node, Permission, PhysBone, PhysBoneVersion, Shape, SkinJoint, Spring, SpringJoint,
+        Twist,
+    };
+}
+
+/// Layers of clips, then constraints, then twist. They make the pose that the chains hang from.
+pub mod pose {
+    pub use tassel_core::pose::{
+        Animation, Animator, Blend, BodyPart, Layer, Mask, Playable, add_humanoid_twists, bend_directions,
+        t_pose_from_clip,
+    };
+}
 
 /// Has the tests compile and run the manual's code.
 #[cfg(all(doctest, feature = "gpu", feature = "import"))]

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use tassel_core::clip::{Clip, Track};
-use tassel_core::description::Description;
+use tassel_model::clip::{Clip, Track};
+use tassel_model::description::Description;
 
 use crate::{Format, Humanoid, NotHumanoid, Options, Result, humanoid};
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tassel_core::clip::Clip;
+use tassel_model::clip::Clip;
 
 use crate::hierarchy::quoted;
 use crate::suggest::nearest;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::DAffine3;
-use tassel_core::description::{MAX_DEPTH, MAX_NODES, Node};
+use tassel_model::description::{MAX_DEPTH, MAX_NODES, Node};
 
 use crate::{Error, Result};
 

@@ -1,7 +1,7 @@
 //! Gives a skeleton that stores no bone map a detected one.
 
-use tassel_core::description::Description;
 use tassel_humanoid::{Humanoid, Joint, NotHumanoid};
+use tassel_model::description::Description;
 
 use crate::hierarchy::{Hierarchy, label};
 use crate::{Options, Result};

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
-use tassel_core::description::Description;
+use tassel_model::description::Description;
 
 use crate::source::{Source, check_size, read_file};
 use crate::{Format, Options, Result, clip_reference, gltf};

@@ -1,7 +1,7 @@
 //! PhysBones and their colliders in Unity's terms, which setup files and Unity files share.
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use tassel_core::description::{Collider, Curved, Immobile, Integration, LimitType, MultiChild, PhysBone, Shape};
+use tassel_model::description::{Collider, Curved, Immobile, Integration, LimitType, MultiChild, PhysBone, Shape};
 
 /// Stands for the infinite `max_stretch` that authors use for a leash.
 pub(crate) const ENDLESS_STRETCH: f32 = 1000.0;

@@ -24,22 +24,22 @@ var<workgroup> member_counts: array<u32, AVATARS_PER_WORKGROUP>;
 var<workgroup> member_votes: array<atomic<u32>, AVATARS_PER_WORKGROUP>;
 
 fn find_avatar(invocation: u32) {
-    let jobs = frame[PageHeader_jobs];
+    let jobs = packet[PageHeader_jobs];
     let number = invocation / ROW_LANES;
     me.present = number < jobs;
     me.member = number % AVATARS_PER_WORKGROUP;
     me.lane = invocation % ROW_LANES;
     me.job = PageHeader_words + min(number, jobs - 1u) * Job_words;
-    me.flags = frame[me.job + Job_flags];
-    me.header = frame[me.job + Job_avatar];
+    me.flags = packet[me.job + Job_flags];
+    me.header = packet[me.job + Job_avatar];
     me.progress = me.header + AvatarHeader_words;
     me.rig = state[me.header + AvatarHeader_rig];
     me.tuning = state[me.header + AvatarHeader_tuning];
-    me.pose = part(select(Parts_input, Parts_posed, is_staged()));
+    me.pose = part(select(Parts_input, Parts_animated, computes_pose()));
 }
 
-fn is_staged() -> bool {
-    return state[me.header + AvatarHeader_staged] != 0u;
+fn computes_pose() -> bool {
+    return state[me.header + AvatarHeader_computes_pose] != 0u;
 }
 
 fn has_flag(flag: u32) -> bool {
@@ -52,7 +52,7 @@ fn wakes() -> bool {
 }
 
 fn rule(field: u32) -> f32 {
-    return frame_number(PageHeader_rules + field);
+    return packet_number(PageHeader_globals + field);
 }
 
 // Where a field of `Parts` starts in `state`.
@@ -82,33 +82,33 @@ fn region_start(region: u32) -> u32 {
 }
 
 // Where a place's lane starts in a table of rows that are `row_words` long.
-fn in_rows(table: u32, row_words: u32, place: u32) -> u32 {
-    return table + (place / ROW_LANES) * row_words + place % ROW_LANES;
+fn in_rows(table: u32, row_words: u32, cell: u32) -> u32 {
+    return table + (cell / ROW_LANES) * row_words + cell % ROW_LANES;
 }
 
 // The same for a table that has rows of PhysBones only.
-fn in_bone_rows(table: u32, row_words: u32, place: u32) -> u32 {
-    return in_rows(table, row_words, place - constants[me.rig + RigTables_spring_rows] * ROW_LANES);
+fn in_bone_rows(table: u32, row_words: u32, cell: u32) -> u32 {
+    return in_rows(table, row_words, cell - constants[me.rig + RigTables_spring_rows] * ROW_LANES);
 }
 
-fn row_state_at(place: u32) -> u32 {
-    return in_rows(part(Parts_rows), RowState_words, place);
+fn row_state_at(cell: u32) -> u32 {
+    return in_rows(part(Parts_rows), RowState_words, cell);
 }
 
-fn bone_state_at(place: u32) -> u32 {
-    return in_bone_rows(part(Parts_bones), BoneState_words, place);
+fn bone_state_at(cell: u32) -> u32 {
+    return in_bone_rows(part(Parts_physbones), PhysBoneState_words, cell);
 }
 
-fn settings_at(place: u32) -> u32 {
-    return in_rows(tuning_table(TuningTables_settings), RowSettings_words, place);
+fn settings_at(cell: u32) -> u32 {
+    return in_rows(tuning_table(TuningTables_settings), RowSettings_words, cell);
 }
 
-fn masks_at(place: u32) -> u32 {
-    return tuning_table(TuningTables_masks) + (place / ROW_LANES) * RowMasks_words;
+fn masks_at(cell: u32) -> u32 {
+    return tuning_table(TuningTables_masks) + (cell / ROW_LANES) * RowMasks_words;
 }
 
-fn place_record(place: u32) -> u32 {
-    return rig_table(RigTables_places) + place * Place_words;
+fn place_record(cell: u32) -> u32 {
+    return rig_table(RigTables_cells) + cell * Cell_words;
 }
 
 fn stretch_range(settings: u32) -> vec2<f32> {

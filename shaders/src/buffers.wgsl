@@ -1,9 +1,9 @@
 // A page's buffers, and the way from their words to values.
-// `read_` is from the constants, `frame_` from this frame's upload, and `gather_` and `scatter_` from and to the state.
+// `read_` is from the constants, `packet_` from this frame's upload, and `gather_` and `scatter_` from and to the state.
 // A `_lane_` value has its components a row apart, so that neighbouring invocations touch neighbouring words.
 
 @group(0) @binding(0) var<storage, read> constants: array<u32>;
-@group(0) @binding(1) var<storage, read> frame: array<u32>;
+@group(0) @binding(1) var<storage, read> packet: array<u32>;
 @group(0) @binding(2) var<storage, read_write> state: array<u32>;
 @group(0) @binding(3) var<storage, read_write> output: array<u32>;
 @group(0) @binding(4) var<storage, read_write> skin: array<Affine>;
@@ -55,23 +55,23 @@ fn read_lane_turn(word: u32) -> vec4<f32> {
     return vec4(read_lane_vector(word), read_number(word + 3u * ROW_LANES));
 }
 
-fn frame_span(word: u32) -> Span {
-    return Span(frame[word + Span_start], frame[word + Span_end]);
+fn packet_span(word: u32) -> Span {
+    return Span(packet[word + Span_start], packet[word + Span_end]);
 }
 
-fn frame_number(word: u32) -> f32 {
-    return bitcast<f32>(frame[word]);
+fn packet_number(word: u32) -> f32 {
+    return bitcast<f32>(packet[word]);
 }
 
-fn frame_vector(word: u32) -> vec3<f32> {
-    return vec3(frame_number(word), frame_number(word + 1u), frame_number(word + 2u));
+fn packet_vector(word: u32) -> vec3<f32> {
+    return vec3(packet_number(word), packet_number(word + 1u), packet_number(word + 2u));
 }
 
-fn frame_affine(word: u32) -> Affine {
+fn packet_affine(word: u32) -> Affine {
     return Affine(
-        vec4(frame_vector(word), frame_number(word + 3u)),
-        vec4(frame_vector(word + 4u), frame_number(word + 7u)),
-        vec4(frame_vector(word + 8u), frame_number(word + 11u)),
+        vec4(packet_vector(word), packet_number(word + 3u)),
+        vec4(packet_vector(word + 4u), packet_number(word + 7u)),
+        vec4(packet_vector(word + 8u), packet_number(word + 11u)),
     );
 }
 

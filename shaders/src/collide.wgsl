@@ -6,11 +6,11 @@ fn swing_bone(input: RowInput, hanging: Hanging, stored: Inertia, inertia: Inert
     let head = hanging.head;
     let rest = hanging.rest;
     swing = Swing(input.physbone, head, rest, hanging.length, radius, radius, vec2(1.0), limit, rest, 1.0, head);
-    let to_avatar = frame_affine(this_pass + Pass_to_avatar);
+    let to_avatar = packet_affine(this_pass + Pass_to_avatar);
     var goal = Goal();
     var next: vec3<f32>;
     if input.physbone {
-        goal = goal_at(input.place);
+        goal = goal_at(input.cell);
         next = physbone(input, to_avatar, hanging, inertia, goal);
     } else {
         next = spring(input, to_avatar, hanging, inertia);
@@ -38,25 +38,25 @@ fn swing_bone(input: RowInput, hanging: Hanging, stored: Inertia, inertia: Inert
 
 // Tests the rig's colliders, then the foreign ones. It is one loop, so that a driver compiles `test` once.
 fn collide(input: RowInput, stored: Inertia) {
-    let share = frame_number(this_pass + Pass_contact_share);
-    let response = Response(rule(Rules_contact_slop), share, rule(Rules_max_contact_push));
+    let share = packet_number(this_pass + Pass_contact_share);
+    let response = Response(rule(Globals_contact_slop), share, rule(Globals_max_contact_push));
     let sweep = Sweep(EXTRAS && has_mask(input, RowMasks_continuous), stored.tail, stored.bone);
     let reach = swing.length * swing.stretch_range.y + max(swing.radius, swing.head_radius);
-    let foreign = frame_span(this_pass + Pass_foreign);
-    let own = Group(NONE, 0u, 0u, read_span(input.row + Row_tests));
+    let nearby = packet_span(this_pass + Pass_nearby);
+    let own = Group(ColliderSource_Rig, 0u, 0u, read_span(input.row + Row_tests));
     let refs = rig_table(RigTables_refs);
-    let placed = part(Parts_obstacles);
-    var rounds = select(0u, frame[PageHeader_rules + Rules_contact_passes], response.share > 0.0);
+    let placed = part(Parts_colliders);
+    var rounds = select(0u, packet[PageHeader_globals + Globals_contact_passes], response.share > 0.0);
     var group = own;
     while rounds > 0u {
         for (var item = group.items.start; item < group.items.end; item++) {
             var index = item;
             var obstacle: Obstacle;
-            if EXTRAS && group.kind != NONE {
+            if EXTRAS && group.kind != ColliderSource_Rig {
                 obstacle = foreign_obstacle(group, index, sweep.wanted);
             } else if has_lane(constants[refs + item * LaneRef_words + LaneRef_lanes], me.lane) {
                 index = constants[refs + item * LaneRef_words + LaneRef_index];
-                obstacle = gather_obstacle(placed + index * Placed_words, sweep.wanted);
+                obstacle = gather_obstacle(placed + index * PlacedCollider_words, sweep.wanted);
             } else {
                 continue;
             }
@@ -69,9 +69,9 @@ fn collide(input: RowInput, stored: Inertia) {
             }
         }
         if EXTRAS {
-            group = next_group(group, foreign, input, reach);
+            group = next_group(group, nearby, input, reach);
         }
-        if group.kind == NONE {
+        if group.kind == ColliderSource_Rig {
             group = own;
             rounds--;
         }

@@ -55,9 +55,9 @@ fn nearest_fraction(head: vec3<f32>, bone: vec3<f32>, start: vec3<f32>, axis: ve
 
 // Where the point of a collider's core that was nearest to `old_point` was then, and where it is now.
 fn core_path(obstacle: Obstacle, old_point: vec3<f32>) -> Path {
-    let old_axis = obstacle.trace.end - obstacle.trace.start;
-    let share = along(old_point - obstacle.trace.start, old_axis, inverse_squared(old_axis));
-    return Path(obstacle.trace.start + old_axis * share, obstacle.start + obstacle.axis * share);
+    let old_axis = obstacle.previous_core.end - obstacle.previous_core.start;
+    let share = along(old_point - obstacle.previous_core.start, old_axis, inverse_squared(old_axis));
+    return Path(obstacle.previous_core.start + old_axis * share, obstacle.start + obstacle.axis * share);
 }
 
 // A ball that went from `before` to `now`, both relative to a core, must stay on the side where it came in.

@@ -16,16 +16,16 @@ fn interpolate(before: Transform, now: Transform, time: f32) -> Transform {
 }
 
 fn flat_record(involved: u32) -> u32 {
-    return part(Parts_flats) + involved * Flat_words;
+    return part(Parts_rigid_nodes) + involved * RigidNode_words;
 }
 
 fn flat_link(involved: u32) -> Link {
-    let link = flat_record(involved) + Flat_link;
+    let link = flat_record(involved) + RigidNode_link;
     return Link(gather_vector(link + Link_offset), 1.0, gather_turn(link + Link_rotation));
 }
 
 fn flat_basis(involved: u32) -> mat3x3<f32> {
-    let basis = flat_record(involved) + Flat_basis;
+    let basis = flat_record(involved) + RigidNode_basis;
     return mat3x3(gather_vector(basis), gather_vector(basis + 3u), gather_vector(basis + 6u));
 }
 
@@ -41,11 +41,11 @@ fn is_multiple_of_identity(basis: mat3x3<f32>) -> bool {
 // Fills the flat of every involved node. One lane runs it.
 fn flatten() {
     let involved = rig_records(RigTables_involved);
-    let frozen = tuning_table(TuningTables_frozen);
+    let ignores_rotation = tuning_table(TuningTables_ignores_rotation);
     for (var index = 0u; index < involved.count; index++) {
         let entry = involved.start + index * Involved_words;
         var local = local_now(constants[entry + Involved_slot]);
-        if constants[frozen + index] != 0u {
+        if constants[ignores_rotation + index] != 0u {
             local.rotation = read_turn(entry + Involved_rest_rotation);
         }
         var above = mat3x3(vec3(1.0, 0.0, 0.0), UNIT_Y, UNIT_Z);
@@ -53,7 +53,7 @@ fn flatten() {
         let parent = constants[entry + Involved_parent];
         if parent != NONE {
             above = flat_basis(parent);
-            handedness = gather_number(flat_record(parent) + Flat_handedness);
+            handedness = gather_number(flat_record(parent) + RigidNode_handedness);
         }
         let signs = select(vec3(1.0), vec3(-1.0), local.scale < vec3(0.0));
         let flip = flip_of(local.scale);
@@ -66,20 +66,20 @@ fn flatten() {
         }
         let largest = max(max(squared(basis[0]), squared(basis[1])), squared(basis[2]));
         let record = flat_record(index);
-        scatter_vector(record + Flat_link + Link_offset, above * local.translation);
-        scatter_turn(record + Flat_link + Link_rotation, rotation);
-        scatter_vector(record + Flat_basis, basis[0]);
-        scatter_vector(record + Flat_basis + 3u, basis[1]);
-        scatter_vector(record + Flat_basis + 6u, basis[2]);
-        scatter_number(record + Flat_size, sqrt(largest) / read_number(entry + Involved_rest_size));
-        scatter_number(record + Flat_handedness, handedness * signs.x * signs.y * signs.z);
+        scatter_vector(record + RigidNode_link + Link_offset, above * local.translation);
+        scatter_turn(record + RigidNode_link + Link_rotation, rotation);
+        scatter_vector(record + RigidNode_basis, basis[0]);
+        scatter_vector(record + RigidNode_basis + 3u, basis[1]);
+        scatter_vector(record + RigidNode_basis + 6u, basis[2]);
+        scatter_number(record + RigidNode_size, sqrt(largest) / read_number(entry + Involved_rest_size));
+        scatter_number(record + RigidNode_handedness, handedness * signs.x * signs.y * signs.z);
     }
 }
 
 // From a joint's head to its tail, in its own frame.
 fn bone_of(record: u32, involved: u32) -> vec3<f32> {
-    var bone = flat_basis(involved) * read_vector(record + Place_endpoint);
-    let aims = read_span(record + Place_aims);
+    var bone = flat_basis(involved) * read_vector(record + Cell_endpoint);
+    let aims = read_span(record + Cell_aims);
     for (var index = aims.start; index < aims.end; index++) {
         var point = vec3(0.0);
         for (var node = constants[rig_table(RigTables_aims) + index]; node != involved; node = involved_parent(node)) {
@@ -92,11 +92,11 @@ fn bone_of(record: u32, involved: u32) -> vec3<f32> {
 }
 
 // Fills this lane of the shape of every row.
-fn shape_rows() {
-    let places = rig_records(RigTables_places).count;
-    for (var place = me.lane; place < places; place += ROW_LANES) {
-        let record = place_record(place);
-        let involved = constants[record + Place_involved];
+fn fill_geometry() {
+    let cells = rig_records(RigTables_cells).count;
+    for (var cell = me.lane; cell < cells; cell += ROW_LANES) {
+        let record = place_record(cell);
+        let involved = constants[record + Cell_involved];
         if involved == NONE {
             continue;
         }
@@ -104,22 +104,22 @@ fn shape_rows() {
         let bone = bone_of(record, involved);
         let size = length(bone);
         let swings = size >= SHORTEST_BONE * 0.5 && is_finite(size);
-        let shape = in_rows(part(Parts_shapes), RowShape_words, place);
-        scatter_lane_vector(shape + RowShape_offset, link.offset);
-        scatter_lane_turn(shape + RowShape_rotation, link.rotation);
-        scatter_lane_vector(shape + RowShape_axis, select(UNIT_Y, bone / size, swings));
-        scatter_number(shape + RowShape_length, select(0.0, size, swings));
-        state[shape + RowShape_size] = state[flat_record(involved) + Flat_size];
-        state[shape + RowShape_handedness] = state[flat_record(involved) + Flat_handedness];
+        let shape = in_rows(part(Parts_geometries), RowGeometry_words, cell);
+        scatter_lane_vector(shape + RowGeometry_offset, link.offset);
+        scatter_lane_turn(shape + RowGeometry_rotation, link.rotation);
+        scatter_lane_vector(shape + RowGeometry_axis, select(UNIT_Y, bone / size, swings));
+        scatter_number(shape + RowGeometry_length, select(0.0, size, swings));
+        state[shape + RowGeometry_size] = state[flat_record(involved) + RigidNode_size];
+        state[shape + RowGeometry_handedness] = state[flat_record(involved) + RigidNode_handedness];
     }
 }
 
 // A collider in its node's own space, brought to the node's frame.
-fn shape_solid(local: Solid, involved: u32) -> Solid {
+fn fold_shape(local: PackedShape, involved: u32) -> PackedShape {
     let basis = flat_basis(involved);
     let end = select(basis * local.end, plane_normal(basis, local.end), local.shape == SHAPE_PLANE);
-    let radius = local.radius * gather_number(flat_record(involved) + Flat_size);
-    return Solid(basis * local.start, radius, end, local.shape, local.tails_only);
+    let radius = local.radius * gather_number(flat_record(involved) + RigidNode_size);
+    return PackedShape(basis * local.start, radius, end, local.shape, local.tails_only);
 }
 
 // Normals go by the inverse transpose. Axes are brought near 1 first, so that tiny scales do not underflow.

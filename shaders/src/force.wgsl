@@ -10,7 +10,7 @@ struct Inertia {
 
 // Where this lane of one row finds its constants in one pass.
 struct RowInput {
-    place: u32,
+    cell: u32,
     physbone: bool,
     row: u32,
     links: u32,
@@ -48,15 +48,15 @@ fn moved_by(inertia: Inertia, rows: Affine) -> Inertia {
 
 // Leaves the tail where it was in the world, except as far as a centre or immobility carries it.
 fn carried(stored: Inertia, input: RowInput) -> Inertia {
-    let carry = frame_affine(this_pass + Pass_carry);
-    let weight = read_number(input.settings + RowSettings_carry_weight);
+    let carry = packet_affine(this_pass + Pass_from_last_tick);
+    let weight = read_number(input.settings + RowSettings_immobility);
     var result = moved_by(stored, carry);
-    if has_mask(input, RowMasks_travels) {
+    if has_mask(input, RowMasks_follows_avatar) {
         result.tail -= translation_of(carry) * weight;
     }
-    if has_mask(input, RowMasks_carried) {
-        let operation = constants[input.links + RowLinks_carry];
-        let moved = moved_by(stored, gather_affine(part(Parts_moves) + operation * AFFINE_WORDS));
+    if has_mask(input, RowMasks_follows_center) {
+        let operation = constants[input.links + RowLinks_center];
+        let moved = moved_by(stored, gather_affine(part(Parts_center_motions) + operation * AFFINE_WORDS));
         // From the carried end, so that a weight of one is exact.
         let loose = 1.0 - weight;
         result = Inertia(
@@ -74,7 +74,7 @@ fn wind(input: RowInput, to_avatar: Affine) -> vec3<f32> {
 
 fn coasting(input: RowInput, inertia: Inertia) -> vec3<f32> {
     let keep = read_number(input.rates + RowRates_keep);
-    return inertia.velocity * (keep * frame_number(this_pass + Pass_velocity_scale));
+    return inertia.velocity * (keep * packet_number(this_pass + Pass_velocity_scale));
 }
 
 // From a spring's head to where its tail goes.

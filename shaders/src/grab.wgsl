@@ -2,7 +2,7 @@
 
 // A place on the way to the hand.
 struct Limb {
-    place: u32,
+    cell: u32,
     // From its head to the next limb's, or to the held point, in its own frame.
     span: vec3<f32>,
     // Whether it turns towards the hand; if not, it follows its parent.
@@ -13,7 +13,7 @@ struct Limb {
 // One grab being solved. Limbs are known by where their `GrabLimb` is in `state`.
 struct Reach {
     // The frame that the chain's root hangs from, and that root's head.
-    parent: Frame,
+    parent: ModelTransform,
     root: vec3<f32>,
     start: u32,
     // The first limb that turns.
@@ -22,34 +22,34 @@ struct Reach {
 }
 
 fn has_grabs() -> bool {
-    let grabs = frame_span(this_pass + Pass_grabs);
+    let grabs = packet_span(this_pass + Pass_grabs);
     return EXTRAS && grabs.start < grabs.end;
 }
 
-fn goal_record(place: u32) -> u32 {
-    return in_bone_rows(part(Parts_goals), RowGoal_words, place);
+fn goal_record(cell: u32) -> u32 {
+    return in_bone_rows(part(Parts_goals), RowGoal_words, cell);
 }
 
-fn goal_at(place: u32) -> Goal {
+fn goal_at(cell: u32) -> Goal {
     if !has_grabs() {
         return Goal();
     }
-    let goal = goal_record(place);
+    let goal = goal_record(cell);
     return Goal(gather_number(goal + RowGoal_active) > 0.0, gather_lane_vector(goal + RowGoal_tail));
 }
 
 fn clear_goals() {
-    let places = rig_records(RigTables_places).count;
+    let cells = rig_records(RigTables_cells).count;
     let first_bone = constants[me.rig + RigTables_spring_rows] * ROW_LANES;
-    for (var place = first_bone + me.lane; place < places; place += ROW_LANES) {
-        scatter_number(goal_record(place) + RowGoal_active, 0.0);
+    for (var cell = first_bone + me.lane; cell < cells; cell += ROW_LANES) {
+        scatter_number(goal_record(cell) + RowGoal_active, 0.0);
     }
 }
 
 fn gather_limb(at: u32) -> Limb {
     let turns = state[at + GrabLimb_turns] != 0u;
     let stretch = gather_number(at + GrabLimb_stretch);
-    return Limb(state[at + GrabLimb_place], gather_vector(at + GrabLimb_span), turns, stretch);
+    return Limb(state[at + GrabLimb_cell], gather_vector(at + GrabLimb_span), turns, stretch);
 }
 
 fn limb_length(at: u32) -> f32 {
@@ -84,7 +84,7 @@ fn solve_grab(grab: u32, hand: vec3<f32>) {
     }
     for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
         if state[at + GrabLimb_turns] != 0u {
-            let goal = goal_record(state[at + GrabLimb_place]);
+            let goal = goal_record(state[at + GrabLimb_cell]);
             scatter_lane_vector(goal + RowGoal_tail, gather_vector(at + GrabLimb_tail));
             scatter_number(goal + RowGoal_active, 1.0);
         }
@@ -95,7 +95,7 @@ fn is_limited(reach: Reach) -> bool {
     var limited = false;
     for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
         let limb = gather_limb(at);
-        limited |= limb.turns && has_lane(constants[masks_at(limb.place) + RowMasks_limited], limb.place % ROW_LANES);
+        limited |= limb.turns && has_lane(constants[masks_at(limb.cell) + RowMasks_limited], limb.cell % ROW_LANES);
     }
     return limited;
 }
@@ -104,18 +104,18 @@ fn is_limited(reach: Reach) -> bool {
 fn find_limbs(grab: u32) -> Reach {
     let bone_rows = rig_records(RigTables_rows).count - constants[me.rig + RigTables_spring_rows];
     let end = part(Parts_limbs) + bone_rows * GrabLimb_words;
-    let parent = gather_frame(frame_at(constants[place_record(frame[grab + GrabOp_root]) + Place_start]));
+    let parent = gather_frame(frame_at(constants[place_record(packet[grab + GrabOp_root]) + Cell_start]));
     var reach = Reach(parent, vec3(0.0), end, end, end);
     var offset = vec3(0.0);
-    for (var place = frame[grab + GrabOp_place]; place != NONE; place = constants[place_record(place) + Place_parent]) {
-        let shape = shape_at(place, is_flexible());
-        let held = shape.axis * (shape.length * frame_number(grab + GrabOp_fraction));
+    for (var cell = packet[grab + GrabOp_cell]; cell != NONE; cell = constants[place_record(cell) + Cell_parent]) {
+        let shape = shape_at(cell, is_flexible());
+        let held = shape.axis * (shape.length * packet_number(grab + GrabOp_fraction));
         let span = select(offset, held, reach.start == end) * parent.scale;
-        let swings = has_lane(constants[masks_at(place) + RowMasks_swings], place % ROW_LANES) && shape.length > 0.0;
+        let swings = has_lane(constants[masks_at(cell) + RowMasks_swings], cell % ROW_LANES) && shape.length > 0.0;
         let turns = swings && length(span) > SHORTEST_BONE;
         reach.start -= GrabLimb_words;
         reach.first = select(reach.first, reach.start, turns);
-        state[reach.start + GrabLimb_place] = place;
+        state[reach.start + GrabLimb_cell] = cell;
         scatter_vector(reach.start + GrabLimb_span, span);
         state[reach.start + GrabLimb_turns] = u32(turns);
         scatter_number(reach.start + GrabLimb_stretch, 1.0);
@@ -132,9 +132,9 @@ fn lay_out(reach: Reach, swung: bool) -> vec3<f32> {
     for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
         let limb = gather_limb(at);
         if swung && limb.turns {
-            rotation = multiply(rotation, gather_lane_turn(row_state_at(limb.place) + RowState_rotation));
+            rotation = multiply(rotation, gather_lane_turn(row_state_at(limb.cell) + RowState_rotation));
         } else {
-            rotation = multiply(rotation, shape_at(limb.place, is_flexible()).rotation);
+            rotation = multiply(rotation, shape_at(limb.cell, is_flexible()).rotation);
         }
         point += rotate(rotation, limb.span) * limb.stretch;
         scatter_vector(at + GrabLimb_end, point);
@@ -143,7 +143,7 @@ fn lay_out(reach: Reach, swung: bool) -> vec3<f32> {
 }
 
 fn room_of(limb: Limb, stretches: bool) -> f32 {
-    let range = stretch_range(settings_at(limb.place));
+    let range = stretch_range(settings_at(limb.cell));
     return select(0.0, select(range.x, range.y, stretches) - 1.0, limb.turns);
 }
 
@@ -208,7 +208,7 @@ fn reach_forward(reach: Reach, hand: vec3<f32>, nudges: bool) -> vec3<f32> {
     var rotation = reach.parent.rotation;
     for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
         let limb = gather_limb(at);
-        let shape = shape_at(limb.place, is_flexible());
+        let shape = shape_at(limb.cell, is_flexible());
         let parent = rotation;
         rotation = multiply(parent, shape.rotation);
         if limb.turns {
@@ -223,7 +223,7 @@ fn reach_forward(reach: Reach, hand: vec3<f32>, nudges: bool) -> vec3<f32> {
                 let present = rotate(last, shape.axis);
                 wanted = rotate(nudge(held - head, hand - head, limb_length(at), dot(present, rest)), present);
             }
-            let limit = new_limit(masks_at(limb.place), settings_at(limb.place), limb.place, rotation);
+            let limit = new_limit(masks_at(limb.cell), settings_at(limb.cell), limb.cell, rotation);
             let direction = apply_limit(limit, normalize(wanted));
             rotation = normalize(multiply(arc(rest, direction, fallback), rotation));
             held = head + rotate(rotation, rotate(inverse(last), held - head));

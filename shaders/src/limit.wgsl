@@ -12,8 +12,8 @@ struct Limit {
 }
 
 // `base` is the joint's rotation before it swings.
-fn new_limit(masks: u32, settings: u32, place: u32, base: vec4<f32>) -> Limit {
-    let lane = place % ROW_LANES;
+fn new_limit(masks: u32, settings: u32, cell: u32, base: vec4<f32>) -> Limit {
+    let lane = cell % ROW_LANES;
     if !has_lane(constants[masks + RowMasks_limited], lane) {
         return Limit();
     }
@@ -23,7 +23,7 @@ fn new_limit(masks: u32, settings: u32, place: u32, base: vec4<f32>) -> Limit {
     return Limit(
         true,
         has_lane(constants[masks + RowMasks_cones], lane),
-        select(unmirrored, half_turned, is_mirrored(place, is_flexible())),
+        select(unmirrored, half_turned, is_mirrored(cell, is_flexible())),
         read_lane_turn(settings + RowSettings_limit),
     );
 }

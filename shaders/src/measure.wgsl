@@ -2,30 +2,30 @@
 
 fn measure() {
     let operations = tuning_records(TuningTables_parameters);
-    let list = tuning_table(TuningTables_parameter_places);
+    let list = tuning_table(TuningTables_parameter_cells);
     for (var index = me.lane; index < operations.count; index += ROW_LANES) {
         let operation = operations.start + index * ParameterOp_words;
-        let places = read_span(operation + ParameterOp_places);
+        let cells = read_span(operation + ParameterOp_cells);
         var chord_squared = 0.0;
         var stretch = 0.0;
         var squish = 0.0;
-        for (var entry = places.start; entry < places.end; entry++) {
-            let place = constants[list + entry];
-            if entry - places.start < constants[operation + ParameterOp_end_bones] {
-                chord_squared = max(chord_squared, chord_squared_of(place));
+        for (var entry = cells.start; entry < cells.end; entry++) {
+            let cell = constants[list + entry];
+            if entry - cells.start < constants[operation + ParameterOp_end_bones] {
+                chord_squared = max(chord_squared, chord_squared_of(cell));
             }
-            let room = stretch_range(settings_at(place)) - 1.0;
-            let change = gather_number(bone_state_at(place) + BoneState_stretch) - 1.0;
+            let room = stretch_range(settings_at(cell)) - 1.0;
+            let change = gather_number(bone_state_at(cell) + PhysBoneState_stretch) - 1.0;
             if change > 0.0 && room.y > 0.0 {
                 stretch = max(stretch, change / room.y);
             } else if change < 0.0 && room.x < 0.0 {
                 squish = max(squish, change / room.x);
             }
         }
-        let measures = part(Parts_measures) + index * Measures_words;
-        scatter_number(measures + Measures_chord_squared, chord_squared);
-        scatter_number(measures + Measures_stretch, stretch);
-        scatter_number(measures + Measures_squish, squish);
+        let parameter_values = part(Parts_parameter_values) + index * ParameterValues_words;
+        scatter_number(parameter_values + ParameterValues_chord_squared, chord_squared);
+        scatter_number(parameter_values + ParameterValues_stretch, stretch);
+        scatter_number(parameter_values + ParameterValues_squish, squish);
     }
 }
 
@@ -33,9 +33,9 @@ fn measure() {
 fn chord_squared_of(end: u32) -> f32 {
     var now = shape_at(end, has_flag(PLAN_FLEXIBLE)).axis;
     var at_rest = now;
-    for (var place = end; place != NONE; place = constants[place_record(place) + Place_parent]) {
-        now = rotate(gather_lane_turn(row_state_at(place) + RowState_rotation), now);
-        at_rest = rotate(shape_at(place, has_flag(PLAN_FLEXIBLE)).rotation, at_rest);
+    for (var cell = end; cell != NONE; cell = constants[place_record(cell) + Cell_parent]) {
+        now = rotate(gather_lane_turn(row_state_at(cell) + RowState_rotation), now);
+        at_rest = rotate(shape_at(cell, has_flag(PLAN_FLEXIBLE)).rotation, at_rest);
     }
     return squared(now - at_rest);
 }

@@ -1,6 +1,6 @@
 // Colliders as a tick sees them: in the avatar's space, whoever owns them.
 
-struct Solid {
+struct PackedShape {
     start: vec3<f32>,
     radius: f32,
     end: vec3<f32>,
@@ -9,7 +9,7 @@ struct Solid {
 }
 
 // Where a collider was on the last tick.
-struct Trace {
+struct PreviousCore {
     start: vec3<f32>,
     end: vec3<f32>,
 }
@@ -24,58 +24,58 @@ struct Obstacle {
     shape: u32,
     tails_only: bool,
     // Set only for a lane that sweeps.
-    trace: Trace,
+    previous_core: PreviousCore,
 }
 
-fn read_solid(word: u32) -> Solid {
-    return Solid(
-        read_vector(word + Solid_start),
-        read_number(word + Solid_radius),
-        read_vector(word + Solid_end),
-        constants[word + Solid_shape],
-        constants[word + Solid_tails_only] != 0u,
+fn read_solid(word: u32) -> PackedShape {
+    return PackedShape(
+        read_vector(word + PackedShape_start),
+        read_number(word + PackedShape_radius),
+        read_vector(word + PackedShape_end),
+        constants[word + PackedShape_shape],
+        constants[word + PackedShape_tails_only] != 0u,
     );
 }
 
-fn gather_trace(word: u32) -> Trace {
-    return Trace(gather_vector(word + Trace_start), gather_vector(word + Trace_end));
+fn gather_trace(word: u32) -> PreviousCore {
+    return PreviousCore(gather_vector(word + PreviousCore_start), gather_vector(word + PreviousCore_end));
 }
 
-fn scatter_trace(word: u32, trace: Trace) {
-    scatter_vector(word + Trace_start, trace.start);
-    scatter_vector(word + Trace_end, trace.end);
+fn scatter_trace(word: u32, previous_core: PreviousCore) {
+    scatter_vector(word + PreviousCore_start, previous_core.start);
+    scatter_vector(word + PreviousCore_end, previous_core.end);
 }
 
-fn new_obstacle(solid: Solid, trace: Trace) -> Obstacle {
+fn new_obstacle(solid: PackedShape, previous_core: PreviousCore) -> Obstacle {
     let axis = select(solid.end - solid.start, solid.end, solid.shape == SHAPE_PLANE);
-    return Obstacle(solid.start, solid.radius, axis, inverse_squared(axis), solid.shape, solid.tails_only, trace);
+    return Obstacle(solid.start, solid.radius, axis, inverse_squared(axis), solid.shape, solid.tails_only, previous_core);
 }
 
 fn scatter_obstacle(word: u32, obstacle: Obstacle) {
-    scatter_vector(word + Placed_start, obstacle.start);
-    scatter_number(word + Placed_radius, obstacle.radius);
-    scatter_vector(word + Placed_axis, obstacle.axis);
-    scatter_number(word + Placed_inverse_squared, obstacle.inverse_squared);
-    state[word + Placed_shape] = obstacle.shape;
-    state[word + Placed_tails_only] = u32(obstacle.tails_only);
+    scatter_vector(word + PlacedCollider_start, obstacle.start);
+    scatter_number(word + PlacedCollider_radius, obstacle.radius);
+    scatter_vector(word + PlacedCollider_axis, obstacle.axis);
+    scatter_number(word + PlacedCollider_inverse_squared, obstacle.inverse_squared);
+    state[word + PlacedCollider_shape] = obstacle.shape;
+    state[word + PlacedCollider_tails_only] = u32(obstacle.tails_only);
     if EXTRAS {
-        scatter_trace(word + Placed_trace, obstacle.trace);
+        scatter_trace(word + PlacedCollider_previous_core, obstacle.previous_core);
     }
 }
 
 fn gather_obstacle(word: u32, sweeps: bool) -> Obstacle {
-    var trace = Trace();
+    var previous_core = PreviousCore();
     if sweeps {
-        trace = gather_trace(word + Placed_trace);
+        previous_core = gather_trace(word + PlacedCollider_previous_core);
     }
     return Obstacle(
-        gather_vector(word + Placed_start),
-        gather_number(word + Placed_radius),
-        gather_vector(word + Placed_axis),
-        gather_number(word + Placed_inverse_squared),
-        state[word + Placed_shape],
-        state[word + Placed_tails_only] != 0u,
-        trace,
+        gather_vector(word + PlacedCollider_start),
+        gather_number(word + PlacedCollider_radius),
+        gather_vector(word + PlacedCollider_axis),
+        gather_number(word + PlacedCollider_inverse_squared),
+        state[word + PlacedCollider_shape],
+        state[word + PlacedCollider_tails_only] != 0u,
+        previous_core,
     );
 }
 

@@ -15,7 +15,7 @@ fn walk_rows(items: Span, physbones: bool) {
     let links = rig_table(RigTables_links) + me.lane;
     let masks = tuning_table(TuningTables_masks);
     let settings = tuning_table(TuningTables_settings) + me.lane;
-    let first_rates = (frame[this_pass + Pass_stride] - 1u) * rows.count;
+    let first_rates = (packet[this_pass + Pass_stride] - 1u) * rows.count;
     let rates = tuning_table(TuningTables_rates) + first_rates * RowRates_words + me.lane;
     var parent = ORIGIN;
     for (var index = items.start; index < items.end; index++) {
@@ -44,9 +44,9 @@ fn walk_rows(items: Span, physbones: bool) {
 }
 
 // Runs one joint, and returns its frame.
-fn advance(input: RowInput, parent: Frame) -> Frame {
-    let mode = frame[this_pass + Pass_mode];
-    let shape = shape_at(input.place, is_flexible());
+fn advance(input: RowInput, parent: ModelTransform) -> ModelTransform {
+    let mode = packet[this_pass + Pass_mode];
+    let shape = shape_at(input.cell, is_flexible());
     let base = multiply(parent.rotation, shape.rotation);
     let hanging = Hanging(
         parent.position + rotate(parent.rotation, shape.offset * (parent.scale * parent.stretch)),
@@ -54,30 +54,30 @@ fn advance(input: RowInput, parent: Frame) -> Frame {
         shape.length * parent.scale,
         shape.size * parent.scale,
     );
-    let joint = row_state_at(input.place);
-    let bones = bone_state_at(input.place);
+    let joint = row_state_at(input.cell);
+    let bones = bone_state_at(input.cell);
     let last_rotation = gather_lane_turn(joint + RowState_rotation);
     let last_tail = gather_lane_vector(joint + RowState_tail);
     var stored = Inertia(last_tail, gather_lane_vector(joint + RowState_velocity), hanging.rest);
     var stretch = 1.0;
     var slack = 0.0;
     if input.physbone {
-        stored.bone = gather_lane_vector(bones + BoneState_bone);
-        stretch = gather_number(bones + BoneState_stretch);
-        slack = gather_number(bones + BoneState_slack);
+        stored.bone = gather_lane_vector(bones + PhysBoneState_bone);
+        stretch = gather_number(bones + PhysBoneState_stretch);
+        slack = gather_number(bones + PhysBoneState_slack);
     }
 
     let inertia = carried(stored, input);
     let swings = has_mask(input, RowMasks_swings);
     var outcome: Outcome;
-    if mode == MODE_TICK && swings && hanging.length > 0.5 * SHORTEST_BONE {
-        let limit = new_limit(input.masks, input.settings, input.place, base);
+    if mode == PassMode_Tick && swings && hanging.length > 0.5 * SHORTEST_BONE {
+        let limit = new_limit(input.masks, input.settings, input.cell, base);
         let new_slack = swing_bone(input, hanging, stored, inertia, limit, slack);
         let turn = arc(hanging.rest, swing.direction, rotate(base, perpendicular(shape.axis)));
         let rotation = normalize(multiply(turn, base));
         outcome = Outcome(rotation, multiply(inverse(parent.rotation), rotation), swing.tail, swing.stretch, new_slack);
     } else {
-        let held = has_mask(input, RowMasks_holds) || (swings && mode > MODE_RESET);
+        let held = has_mask(input, RowMasks_holds) || (swings && mode > PassMode_Reset);
         let local = select(shape.rotation, last_rotation, held);
         let rotation = multiply(parent.rotation, local);
         let kept = select(1.0, stretch, held);
@@ -87,25 +87,25 @@ fn advance(input: RowInput, parent: Frame) -> Frame {
 
     var velocity = stored.velocity;
     switch mode {
-        case MODE_TICK: { velocity = outcome.tail - inertia.tail; }
-        case MODE_RESET: { velocity = vec3(0.0); }
-        case MODE_STOW: { velocity = rotate(inverse(outcome.rotation), velocity); }
-        case MODE_RESUME: { velocity = rotate(outcome.rotation, velocity); }
+        case PassMode_Tick: { velocity = outcome.tail - inertia.tail; }
+        case PassMode_Reset: { velocity = vec3(0.0); }
+        case PassMode_Pause: { velocity = rotate(inverse(outcome.rotation), velocity); }
+        case PassMode_Resume: { velocity = rotate(outcome.rotation, velocity); }
         default: {}
     }
-    if mode <= MODE_RESET {
-        scatter_lane_turn(joint + RowState_previous_rotation, select(outcome.local, last_rotation, mode == MODE_TICK));
+    if mode <= PassMode_Reset {
+        scatter_lane_turn(joint + RowState_previous_rotation, select(outcome.local, last_rotation, mode == PassMode_Tick));
     }
     scatter_lane_vector(joint + RowState_tail, outcome.tail);
     scatter_lane_vector(joint + RowState_velocity, velocity);
     scatter_lane_turn(joint + RowState_rotation, outcome.local);
     if input.physbone {
-        if mode <= MODE_RESET {
-            scatter_number(bones + BoneState_previous_stretch, select(outcome.stretch, stretch, mode == MODE_TICK));
+        if mode <= PassMode_Reset {
+            scatter_number(bones + PhysBoneState_previous_stretch, select(outcome.stretch, stretch, mode == PassMode_Tick));
         }
-        scatter_lane_vector(bones + BoneState_bone, outcome.tail - hanging.head);
-        scatter_number(bones + BoneState_stretch, outcome.stretch);
-        scatter_number(bones + BoneState_slack, outcome.slack);
+        scatter_lane_vector(bones + PhysBoneState_bone, outcome.tail - hanging.head);
+        scatter_number(bones + PhysBoneState_stretch, outcome.stretch);
+        scatter_number(bones + PhysBoneState_slack, outcome.slack);
     }
-    return Frame(hanging.head, parent.scale, outcome.rotation, outcome.stretch);
+    return ModelTransform(hanging.head, parent.scale, outcome.rotation, outcome.stretch);
 }

@@ -8,31 +8,31 @@ struct Shape {
     size: f32,
 }
 
-fn shape_at(place: u32, flexible: bool) -> Shape {
+fn shape_at(cell: u32, flexible: bool) -> Shape {
     if flexible {
-        let word = in_rows(part(Parts_shapes), RowShape_words, place);
+        let word = in_rows(part(Parts_geometries), RowGeometry_words, cell);
         return Shape(
-            gather_lane_vector(word + RowShape_offset),
-            gather_lane_turn(word + RowShape_rotation),
-            gather_lane_vector(word + RowShape_axis),
-            gather_number(word + RowShape_length),
-            gather_number(word + RowShape_size),
+            gather_lane_vector(word + RowGeometry_offset),
+            gather_lane_turn(word + RowGeometry_rotation),
+            gather_lane_vector(word + RowGeometry_axis),
+            gather_number(word + RowGeometry_length),
+            gather_number(word + RowGeometry_size),
         );
     }
-    let word = in_rows(rig_table(RigTables_shapes), RowShape_words, place);
+    let word = in_rows(rig_table(RigTables_geometries), RowGeometry_words, cell);
     return Shape(
-        read_lane_vector(word + RowShape_offset),
-        read_lane_turn(word + RowShape_rotation),
-        read_lane_vector(word + RowShape_axis),
-        read_number(word + RowShape_length),
-        read_number(word + RowShape_size),
+        read_lane_vector(word + RowGeometry_offset),
+        read_lane_turn(word + RowGeometry_rotation),
+        read_lane_vector(word + RowGeometry_axis),
+        read_number(word + RowGeometry_length),
+        read_number(word + RowGeometry_size),
     );
 }
 
 // Apart from the rest, as only limits read it.
-fn is_mirrored(place: u32, flexible: bool) -> bool {
+fn is_mirrored(cell: u32, flexible: bool) -> bool {
     if flexible {
-        return gather_number(in_rows(part(Parts_shapes), RowShape_words, place) + RowShape_handedness) < 0.0;
+        return gather_number(in_rows(part(Parts_geometries), RowGeometry_words, cell) + RowGeometry_handedness) < 0.0;
     }
-    return read_number(in_rows(rig_table(RigTables_shapes), RowShape_words, place) + RowShape_handedness) < 0.0;
+    return read_number(in_rows(rig_table(RigTables_geometries), RowGeometry_words, cell) + RowGeometry_handedness) < 0.0;
 }

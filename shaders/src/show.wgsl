@@ -2,34 +2,34 @@
 
 // Writes each place's rotation and stretch at `shown`, from 0 at the tick before the last to 1 at the last.
 fn smooth_places(shown: f32) {
-    let places = rig_records(RigTables_places).count;
+    let cells = rig_records(RigTables_cells).count;
     let first_bone = constants[me.rig + RigTables_spring_rows] * ROW_LANES;
     let blends = has_flag(PLAN_FLEXIBLE) || constants[me.tuning + TuningTables_blends] != 0u;
-    for (var place = me.lane; place < places; place += ROW_LANES) {
-        let joint = row_state_at(place);
+    for (var cell = me.lane; cell < cells; cell += ROW_LANES) {
+        let joint = row_state_at(cell);
         let before = gather_lane_turn(joint + RowState_previous_rotation);
         let now = gather_lane_turn(joint + RowState_rotation);
         var rotation = select(select(nlerp(before, now, shown), before, shown == 0.0), now, shown == 1.0);
-        let settings = settings_at(place);
+        let settings = settings_at(cell);
         let weight = read_number(settings + RowSettings_weight);
         if blends {
-            rotation = blend_with_pose(place, rotation, weight);
+            rotation = blend_with_pose(cell, rotation, weight);
         }
-        scatter_turn(part(Parts_rotations) + 4u * place, rotation);
-        if place >= first_bone {
-            let bones = bone_state_at(place);
-            let latest = gather_number(bones + BoneState_stretch);
-            let change = latest - gather_number(bones + BoneState_previous_stretch);
+        scatter_turn(part(Parts_rotations) + 4u * cell, rotation);
+        if cell >= first_bone {
+            let bones = bone_state_at(cell);
+            let latest = gather_number(bones + PhysBoneState_stretch);
+            let change = latest - gather_number(bones + PhysBoneState_previous_stretch);
             let range = stretch_range(settings);
             let stretch = between(latest + change * (shown - 1.0), range.x, range.y);
-            scatter_number(part(Parts_stretches) + place - first_bone, (stretch - 1.0) * weight + 1.0);
+            scatter_number(part(Parts_stretches) + cell - first_bone, (stretch - 1.0) * weight + 1.0);
         }
     }
 }
 
 // Takes a mirror out of the rotation again, and blends it with the pose by its weight.
-fn blend_with_pose(place: u32, rotation: vec4<f32>, weight: f32) -> vec4<f32> {
-    let slot = constants[in_rows(rig_table(RigTables_links), RowLinks_words, place) + RowLinks_slot];
+fn blend_with_pose(cell: u32, rotation: vec4<f32>, weight: f32) -> vec4<f32> {
+    let slot = constants[in_rows(rig_table(RigTables_links), RowLinks_words, cell) + RowLinks_slot];
     if slot == NONE {
         return rotation;
     }
@@ -42,10 +42,10 @@ fn blend_with_pose(place: u32, rotation: vec4<f32>, weight: f32) -> vec4<f32> {
 fn shown_local(slot: u32, late: bool) -> Transform {
     var local = gather_transform(me.pose + slot * NODE_WORDS);
     let driven = tuning_table(TuningTables_driven) + slot * Driven_words;
-    let place = constants[driven + Driven_place];
+    let cell = constants[driven + Driven_cell];
     let constraint = select(NONE, constants[driven + Driven_late], late);
-    if constraint != NONE || place != NONE {
-        let word = select(part(Parts_rotations) + 4u * place, part(Parts_late) + 4u * constraint, constraint != NONE);
+    if constraint != NONE || cell != NONE {
+        let word = select(part(Parts_rotations) + 4u * cell, part(Parts_late) + 4u * constraint, constraint != NONE);
         local.rotation = gather_turn(word);
     }
     let stretched_by = constants[driven + Driven_stretched_by];

@@ -5,19 +5,19 @@ const STILL_TURN_SQUARED = 7.6e-9;
 
 // Counts the tick that has just run, if it `counts`, and returns the new `still_time`. It holds barriers.
 fn count_stillness(counts: bool, still_time: f32, ballot: u32) -> f32 {
-    let seconds = rule(Rules_tick_seconds) * f32(frame[this_pass + Pass_stride]);
-    let fastest = rule(Rules_sleep_speed) * seconds;
-    let places = select(0u, rig_records(RigTables_places).count, counts);
+    let seconds = rule(Globals_tick_seconds) * f32(packet[this_pass + Pass_stride]);
+    let fastest = rule(Globals_sleep_speed) * seconds;
+    let cells = select(0u, rig_records(RigTables_cells).count, counts);
     var restless = false;
-    for (var place = me.lane; place < places; place += ROW_LANES) {
-        let joint = row_state_at(place);
-        let rest = in_rows(part(Parts_rests), RowRest_words, place) + RowRest_rotation;
+    for (var cell = me.lane; cell < cells; cell += ROW_LANES) {
+        let joint = row_state_at(cell);
+        let rest = in_rows(part(Parts_rests), RowRest_words, cell) + RowRest_rotation;
         if still_time == 0.0 {
             scatter_lane_turn(rest, gather_lane_turn(joint + RowState_previous_rotation));
         }
         let change = gather_lane_turn(joint + RowState_rotation) - gather_lane_turn(rest);
         let slow = squared(gather_lane_vector(joint + RowState_velocity)) <= fastest * fastest;
-        if has_lane(constants[masks_at(place) + RowMasks_swings], me.lane) {
+        if has_lane(constants[masks_at(cell) + RowMasks_swings], me.lane) {
             restless = restless || !(slow && dot(change, change) < STILL_TURN_SQUARED);
         }
     }
@@ -25,23 +25,23 @@ fn count_stillness(counts: bool, still_time: f32, ballot: u32) -> f32 {
     if !counts {
         return still_time;
     }
-    if still && still_time + seconds >= rule(Rules_sleep_time) {
-        fall_asleep(places);
+    if still && still_time + seconds >= rule(Globals_sleep_time) {
+        fall_asleep(cells);
     }
     return select(0.0, still_time + seconds, still);
 }
 
 // What it shows no longer depends on the time between ticks.
-fn fall_asleep(places: u32) {
+fn fall_asleep(cells: u32) {
     if me.lane == 0u {
         state[part(Parts_sleep) + Sleep_asleep] = 1u;
     }
-    for (var place = me.lane; place < places; place += ROW_LANES) {
-        let joint = row_state_at(place);
+    for (var cell = me.lane; cell < cells; cell += ROW_LANES) {
+        let joint = row_state_at(cell);
         scatter_lane_turn(joint + RowState_previous_rotation, gather_lane_turn(joint + RowState_rotation));
-        if place >= constants[me.rig + RigTables_spring_rows] * ROW_LANES {
-            let bones = bone_state_at(place);
-            state[bones + BoneState_previous_stretch] = state[bones + BoneState_stretch];
+        if cell >= constants[me.rig + RigTables_spring_rows] * ROW_LANES {
+            let bones = bone_state_at(cell);
+            state[bones + PhysBoneState_previous_stretch] = state[bones + PhysBoneState_stretch];
         }
     }
 }

@@ -1,29 +1,29 @@
 // The contacts of a frame, for events.
 
 fn records_touches() -> bool {
-    return EXTRAS && frame[PageHeader_rules + Rules_contact_capacity] != 0u;
+    return EXTRAS && packet[PageHeader_globals + Globals_contact_capacity] != 0u;
 }
 
 // `index` is a collider operation, or a part of the group.
 fn add_touch(input: RowInput, group: Group, index: u32, point: vec3<f32>) {
-    let number = atomicAdd(&report[Tally_touches], 1u);
-    if number >= frame[PageHeader_rules + Rules_contact_capacity] {
+    let number = atomicAdd(&report[Tally_contacts], 1u);
+    if number >= packet[PageHeader_globals + Globals_contact_capacity] {
         return;
     }
     var owner: u32;
-    if group.kind == NONE {
+    if group.kind == ColliderSource_Rig {
         owner = constants[rig_table(RigTables_colliders) + index * ColliderOp_words + ColliderOp_collider];
     } else {
-        owner = frame[group.foreign + Foreign_owner];
+        owner = packet[group.nearby + NearbyCollider_owner];
     }
-    let touch = Tally_words + number * Touch_words;
+    let touch = Tally_words + number * ContactRecord_words;
     let node = constants[rig_table(RigTables_node_of_slot) + constants[input.links + RowLinks_slot]];
-    atomicStore(&report[touch + Touch_avatar], state[me.header + AvatarHeader_index]);
-    atomicStore(&report[touch + Touch_node], node);
-    atomicStore(&report[touch + Touch_kind], group.kind);
-    atomicStore(&report[touch + Touch_owner], owner);
-    atomicStore(&report[touch + Touch_part], select(index, 0u, group.kind == NONE));
-    atomicStore(&report[touch + Touch_point], bitcast<u32>(point.x));
-    atomicStore(&report[touch + Touch_point + 1u], bitcast<u32>(point.y));
-    atomicStore(&report[touch + Touch_point + 2u], bitcast<u32>(point.z));
+    atomicStore(&report[touch + ContactRecord_avatar], state[me.header + AvatarHeader_index]);
+    atomicStore(&report[touch + ContactRecord_node], node);
+    atomicStore(&report[touch + ContactRecord_kind], group.kind);
+    atomicStore(&report[touch + ContactRecord_owner], owner);
+    atomicStore(&report[touch + ContactRecord_part], select(index, 0u, group.kind == ColliderSource_Rig));
+    atomicStore(&report[touch + ContactRecord_point], bitcast<u32>(point.x));
+    atomicStore(&report[touch + ContactRecord_point + 1u], bitcast<u32>(point.y));
+    atomicStore(&report[touch + ContactRecord_point + 2u], bitcast<u32>(point.z));
 }

@@ -3,14 +3,13 @@
 use std::ops::Mul;
 
 use glam::{DAffine3, Mat3, Vec3};
-
-use crate::Transform;
+use tassel_model::transform::Transform;
 
 /// A quaternion as x, y, z, w.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rotation(pub [f32; 4]);
+pub struct Quaternion(pub [f32; 4]);
 
-impl Rotation {
+impl Quaternion {
     pub const IDENTITY: Self = Self([0.0, 0.0, 0.0, 1.0]);
 
     #[inline(always)]
@@ -84,7 +83,7 @@ impl Rotation {
     }
 }
 
-impl Mul for Rotation {
+impl Mul for Quaternion {
     type Output = Self;
 
     #[inline(always)]
@@ -99,7 +98,7 @@ impl Mul for Rotation {
     }
 }
 
-impl Mul<Vec3> for Rotation {
+impl Mul<Vec3> for Quaternion {
     type Output = Vec3;
 
     #[inline(always)]
@@ -154,7 +153,7 @@ pub fn affine_from_f64(affine: &DAffine3) -> Affine {
 #[inline(always)]
 pub fn affine_of(local: &Transform) -> Affine {
     let ([x, y, z, w], [a, b, c], [u, v, t]) = (local.rotation, local.scale, local.translation);
-    let twice = 2.0 / Rotation(local.rotation).dot(Rotation(local.rotation));
+    let twice = 2.0 / Quaternion(local.rotation).dot(Quaternion(local.rotation));
     let (x2, y2, z2) = (x * twice, y * twice, z * twice);
     let (xx, yy, zz, xy, xz, yz, wx, wy, wz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2, w * x2, w * y2, w * z2);
     [

@@ -3,9 +3,9 @@
 use std::mem::offset_of;
 
 use fearless_simd::Simd;
-use tassel_core::avatar::Avatar;
-use tassel_core::layout::{Lanes, RowRates, RowSettings, RowShape, RowState};
-use tassel_core::rig::Region;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::layout::{Lanes, RowGeometry, RowRates, RowSettings, RowState};
+use tassel_core::rig::{Region, RigExt};
 
 use crate::wide::Strip;
 
@@ -27,25 +27,26 @@ impl Ahead {
     #[inline(always)]
     pub fn new<T>(current: &Avatar, next: &Avatar, memory: &[Lanes], before: &[T]) -> Self {
         let (program, tuning, layout) = (next.rig.program(), &*next.tuning, next.rig.state_layout());
-        let body = program.slots.range(Region::Body);
+        let body = program.slots.range(Region::Kinematic);
         fetch_all(&before[..body.len()]);
         fetch_input(next, false);
         fetch(address(memory) + 4 * layout.sleep, 1);
         let shared = std::ptr::eq(tuning, &*current.tuning);
         if !shared {
-            fetch_all(&program.steps);
+            fetch_all(&program.tasks);
             fetch_all(&program.nodes);
             fetch_all(&program.refs);
             fetch_all(&program.rows);
             fetch_all(&program.colliders);
             fetch_all(&tuning.masks);
-            fetch_all(&tuning.solids);
+            fetch_all(&tuning.shape_rows);
         }
         Self {
             rows: program.rows.len(),
             state: address(memory),
             output: address(memory) + 4 * layout.words,
-            constants: (!shared).then(|| [address(&program.shapes), address(&tuning.settings), address(&tuning.rates)]),
+            constants: (!shared)
+                .then(|| [address(&program.geometries), address(&tuning.settings), address(&tuning.rates)]),
             limited: tuning.any.limited != 0,
         }
     }
@@ -61,11 +62,11 @@ impl Ahead {
         if PART == 2 {
             fetch(self.output + row * 4 * LINE, 4);
         }
-        let Some([shapes, settings, rates]) = self.constants else { return };
+        let Some([geometries, settings, rates]) = self.constants else { return };
         let settings = settings + row * size_of::<RowSettings>();
         match PART {
-            0 => fetch(settings, offset_of!(RowSettings, carry_weight) / LINE),
-            1 => fetch(shapes + row * size_of::<RowShape>(), offset_of!(RowShape, handedness) / LINE),
+            0 => fetch(settings, offset_of!(RowSettings, immobility) / LINE),
+            1 => fetch(geometries + row * size_of::<RowGeometry>(), offset_of!(RowGeometry, handedness) / LINE),
             _ => {
                 fetch(rates + row * size_of::<RowRates>(), offset_of!(RowRates, follow) / LINE);
                 if self.limited {
@@ -87,7 +88,7 @@ pub fn fetch_headers(avatar: &Avatar) {
 /// Starts fetching what an avatar's frame begins with.
 #[inline(always)]
 pub fn fetch_input(avatar: &Avatar, hands: bool) {
-    let body = avatar.rig.program().slots.range(Region::Body);
+    let body = avatar.rig.program().slots.range(Region::Kinematic);
     let slots = if hands { 0 } else { body.start }..body.end;
     if avatar.input.touched != 0 {
         fetch_all(&avatar.input.written[slots.clone()]);

@@ -1,13 +1,16 @@
 //! A run of avatars that one thread takes through a phase of the frame.
 
 use fearless_simd::{Level, Simd};
-use tassel_core::avatar::{Avatar, FrameInput, Plan};
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::{BroadPhase, Proxy};
+use tassel_core::host::frame::FrameInput;
+use tassel_core::host::plan::Plan;
+use tassel_core::host::solver::Planning;
 use tassel_core::layout::{PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_STILL_HANDS};
-use tassel_core::solver::Planning;
-use tassel_core::surroundings::{Presence, Surroundings};
+use tassel_core::rig::RigExt;
 
 use crate::ahead::{Ahead, fetch_all, fetch_headers, fetch_input};
-use crate::body::{Body, Canvas};
+use crate::body::{AvatarState, Canvas};
 use crate::hands::Hands;
 use crate::pass::{Passes, Scratch};
 
@@ -43,8 +46,8 @@ pub struct Worker {
 impl Worker {
     pub fn clear(&mut self) {
         self.planning.clear();
-        self.scratch.touches.list.clear();
-        (self.awake, self.ticks, self.scratch.touches.dropped) = (0, 0, 0);
+        self.scratch.contacts.list.clear();
+        (self.awake, self.ticks, self.scratch.contacts.dropped) = (0, 0, 0);
     }
 }
 
@@ -52,40 +55,34 @@ pub struct Batch<'a> {
     /// The index of its first avatar.
     pub first: usize,
     pub avatars: &'a mut [Option<Avatar>],
-    pub bodies: &'a mut [Body],
+    pub bodies: &'a mut [AvatarState],
     pub worker: &'a mut Worker,
 }
 
 impl Batch<'_> {
     /// The first phase, where avatars may meet: poses them, and publishes their hands and bounds.
-    pub fn publish(self, level: Level, frame: &FrameInput, hands: &mut [Hands], presences: &mut [Option<Presence>]) {
-        dispatch!(level, simd => self.publish_with(simd, frame, hands, presences));
+    pub fn publish(self, level: Level, frame: &FrameInput, hands: &mut [Hands], proxies: &mut [Option<Proxy>]) {
+        dispatch!(level, simd => self.publish_with(simd, frame, hands, proxies));
     }
 
     /// The second phase; or both at once, while each avatar is in the cache, where none can meet anything.
-    pub fn solve(self, level: Level, frame: &FrameInput, surroundings: &Surroundings, hands: &[Hands]) {
-        dispatch!(level, simd => self.solve_with(simd, frame, surroundings, hands));
+    pub fn solve(self, level: Level, frame: &FrameInput, broad_phase: &BroadPhase, hands: &[Hands]) {
+        dispatch!(level, simd => self.solve_with(simd, frame, broad_phase, hands));
     }
 
     #[inline(always)]
-    fn publish_with<S: Simd>(
-        self,
-        simd: S,
-        frame: &FrameInput,
-        hands: &mut [Hands],
-        presences: &mut [Option<Presence>],
-    ) {
+    fn publish_with<S: Simd>(self, simd: S, frame: &FrameInput, hands: &mut [Hands], proxies: &mut [Option<Proxy>]) {
         for (offset, body) in self.bodies.iter_mut().enumerate() {
             if let [Some(next), later @ ..] = &self.avatars[offset + 1..]
                 && !body.asleep
             {
                 fetch_all(&later[..later.len().min(1)]);
                 fetch_input(next, frame.hands);
-                fetch_all(&presences[offset + 1..][..1]);
+                fetch_all(&proxies[offset + 1..][..1]);
                 fetch_all(if frame.hands { &hands[offset + 1].parts[..] } else { &[] });
             }
             let Some(avatar) = &mut self.avatars[offset] else {
-                presences[offset] = None;
+                proxies[offset] = None;
                 continue;
             };
             begin(simd, self.first + offset, avatar, body, frame, self.worker);
@@ -99,13 +96,13 @@ impl Batch<'_> {
                     &mut self.worker.canvas.matrices,
                 );
             }
-            avatar.update_presence(&mut presences[offset]);
+            avatar.update_proxy(&mut proxies[offset]);
         }
     }
 
     #[inline(always)]
-    fn solve_with<S: Simd>(self, simd: S, frame: &FrameInput, surroundings: &Surroundings, hands: &[Hands]) {
-        let (rules, worker) = (frame.rules(), self.worker);
+    fn solve_with<S: Simd>(self, simd: S, frame: &FrameInput, broad_phase: &BroadPhase, hands: &[Hands]) {
+        let (globals, worker) = (frame.globals(), self.worker);
         let (mut avatars, mut bodies) = (self.avatars.iter_mut(), self.bodies.iter_mut());
         for index in self.first.. {
             let (Some(avatar), Some(body)) = (avatars.next(), bodies.next()) else { return };
@@ -121,17 +118,17 @@ impl Batch<'_> {
                     fetch_headers(after);
                 }
                 fetch_all(&later_bodies[..later.len().min(1)]);
-                fetch_all(surroundings.presences.get(index + 1..index + 2).unwrap_or_default());
+                fetch_all(broad_phase.proxies.get(index + 1..index + 2).unwrap_or_default());
                 ahead = next_body.fetch(avatar, next);
             }
             if !frame.surrounded {
                 begin(simd, index, avatar, body, frame, worker);
             }
-            avatar.plan(index, body.asleep, frame, surroundings, &mut worker.plan);
-            worker.scratch.touches.avatar = index as u32;
+            avatar.plan(index, body.asleep, frame, broad_phase, &mut worker.plan);
+            worker.scratch.contacts.avatar = index as u32;
             body.solve(
                 simd,
-                &Passes { avatar, plan: &worker.plan, rules: &rules, hands, ahead },
+                &Passes { avatar, plan: &worker.plan, globals: &globals, hands, ahead },
                 &mut worker.scratch,
                 &mut worker.canvas,
             );
@@ -147,12 +144,12 @@ fn begin<S: Simd>(
     simd: S,
     index: usize,
     avatar: &mut Avatar,
-    body: &mut Body,
+    body: &mut AvatarState,
     frame: &FrameInput,
     worker: &mut Worker,
 ) {
     if let Some(node) = avatar.begin_frame(frame) {
         worker.planning.refused.push((index, node));
     }
-    body.stage(simd, avatar);
+    body.pose_avatar(simd, avatar);
 }

@@ -2,13 +2,13 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::Simd;
-use tassel_core::Transform;
-use tassel_core::avatar::Avatar;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::motion::Motion;
+use tassel_core::host::solver::{ChainPose, Output};
 use tassel_core::layout::*;
 use tassel_core::math::{AFFINE_IDENTITY, Affine};
-use tassel_core::rig::Region;
-use tassel_core::solver::{Bones, Output};
-use tassel_core::state::Motion;
+use tassel_core::rig::{AnimationExt, Region, RigExt};
+use tassel_model::transform::Transform;
 
 use crate::ahead::Ahead;
 use crate::frames::Moment;
@@ -17,7 +17,7 @@ use crate::pass::{Passes, Scratch};
 use crate::{measure, pose, show, skin, sleep};
 
 #[derive(Debug, Default)]
-pub struct Body {
+pub struct AvatarState {
     /// Copies of what its state says, so that a sleeper's state is not touched.
     pub asleep: bool,
     pub ticks: u32,
@@ -28,7 +28,7 @@ pub struct Body {
     /// The last frame's pose under the chains, in the slots that a tick interpolates.
     before: Box<[Transform]>,
     /// This frame's, in all slots; empty without a pose stage.
-    posed: Box<[Transform]>,
+    animated: Box<[Transform]>,
     pub skin: Box<[Affine]>,
 }
 
@@ -39,7 +39,7 @@ pub struct Canvas {
     pub matrices: Vec<Affine>,
 }
 
-impl Body {
+impl AvatarState {
     pub fn new(avatar: &Avatar, motion: &Motion) -> Self {
         let (layout, slots) = (avatar.rig.state_layout(), &avatar.rig.program().slots);
         let pose = slots.by_slot(&motion.pose);
@@ -47,7 +47,7 @@ impl Body {
             asleep: motion.sleep.asleep != 0,
             memory: bytemuck::zeroed_slice_box((layout.words + layout.output_words).div_ceil(LANES)),
             before: pose[slots.interpolated(true)].into(),
-            posed: if avatar.is_staged() { pose.into() } else { Box::default() },
+            animated: if avatar.computes_pose() { pose.into() } else { Box::default() },
             ..Self::default()
         };
         motion.write(&avatar.rig, &mut body.memory);
@@ -57,10 +57,10 @@ impl Body {
 
     /// Makes room for what the avatar's stage and options need.
     pub fn refit(&mut self, avatar: &Avatar) {
-        if avatar.is_staged() == self.posed.is_empty() {
-            self.posed = if avatar.is_staged() { avatar.input.accepted.clone() } else { Box::default() };
+        if avatar.computes_pose() == self.animated.is_empty() {
+            self.animated = if avatar.computes_pose() { avatar.input.accepted.clone() } else { Box::default() };
         }
-        let matrices = avatar.rig.program().skin.len() * avatar.options.skinning.sets();
+        let matrices = avatar.rig.program().skin.len() * avatar.skin_sets();
         if self.skin.len() != matrices {
             (self.skin, self.skin_moved) = (vec![AFFINE_IDENTITY; matrices].into(), false);
         }
@@ -82,12 +82,12 @@ impl Body {
     #[inline]
     pub fn output(&self, avatar: &Avatar) -> Output<'_> {
         let (layout, words) = (avatar.rig.state_layout(), cast_slice(&self.memory));
-        let posed = (!self.posed.is_empty()).then_some(&self.posed[..]);
+        let animated = (!self.animated.is_empty()).then_some(&self.animated[..]);
         Output {
             asleep: self.asleep,
             ticked: self.ticks > 0,
-            measures: cast_slice(&words[layout.measures..layout.angles]),
-            bones: Some(Bones::from_words(&words[layout.words..], layout, posed)),
+            parameter_values: cast_slice(&words[layout.parameter_values..layout.angles]),
+            bones: Some(ChainPose::from_words(&words[layout.words..], layout, animated)),
         }
     }
 
@@ -100,13 +100,13 @@ impl Body {
     /// The pose under the chains.
     #[inline(always)]
     pub fn pose<'a>(&'a self, avatar: &'a Avatar) -> &'a [Transform] {
-        if self.posed.is_empty() { &avatar.input.accepted } else { &self.posed }
+        if self.animated.is_empty() { &avatar.input.accepted } else { &self.animated }
     }
 
     /// Runs layers, constraints and twist, if the avatar has any and their input has changed.
     #[inline(always)]
-    pub fn stage<S: Simd>(&mut self, simd: S, avatar: &Avatar) {
-        if avatar.changed != 0 && !self.posed.is_empty() {
+    pub fn pose_avatar<S: Simd>(&mut self, simd: S, avatar: &Avatar) {
+        if avatar.changed != 0 && !self.animated.is_empty() {
             simd.vectorize(
                 #[inline(always)]
                 || self.make_pose(simd, avatar),
@@ -118,12 +118,12 @@ impl Body {
     fn make_pose<S: Simd>(&mut self, simd: S, avatar: &Avatar) {
         for region in Region::ALL.into_iter().filter(|region| avatar.changed & region.bit() != 0) {
             let slots = avatar.rig.program().slots.range(region);
-            self.posed[slots.clone()].copy_from_slice(&avatar.input.accepted[slots]);
+            self.animated[slots.clone()].copy_from_slice(&avatar.input.accepted[slots]);
         }
-        let (input, posed) = (cast_slice(&avatar.input.accepted), cast_slice_mut(&mut self.posed));
-        let stage = avatar.tuning.stage.as_ref().map(|stage| stage.program.words());
-        if let Some(stage) = stage {
-            pose::restore_twisted(stage, input, posed);
+        let (input, animated) = (cast_slice(&avatar.input.accepted), cast_slice_mut(&mut self.animated));
+        let modifiers = avatar.tuning.modifiers.as_ref().map(|modifiers| modifiers.program.words());
+        if let Some(modifiers) = modifiers {
+            pose::restore_twisted(modifiers, input, animated);
         }
         if let Some(playback) = &avatar.playback {
             pose::play_layers(
@@ -131,12 +131,12 @@ impl Body {
                 playback.animation.compiled().program.words(),
                 playback.controls.words(),
                 input,
-                posed,
+                animated,
             );
         }
-        if let Some(stage) = stage {
-            pose::constrain_early(simd, stage, posed);
-            pose::disperse_twists(simd, stage, posed, avatar.rig.state_layout().split(&mut self.memory).angles);
+        if let Some(modifiers) = modifiers {
+            pose::constrain_early(simd, modifiers, animated);
+            pose::disperse_twists(simd, modifiers, animated, avatar.rig.state_layout().split(&mut self.memory).angles);
         }
     }
 
@@ -145,7 +145,7 @@ impl Body {
     pub fn solve<S: Simd>(&mut self, simd: S, passes: &Passes, scratch: &mut Scratch, canvas: &mut Canvas) {
         let Passes { avatar, plan, .. } = passes;
         self.ticks = 0;
-        let idle = !plan.wakes() && (self.asleep || (plan.passes.is_empty() && avatar.cadence.detail.paused));
+        let idle = !plan.wakes() && (self.asleep || (plan.passes.is_empty() && avatar.schedule.detail.paused));
         if !idle || plan.flags & PLAN_REFRESH != 0 {
             self.simulate(simd, passes, scratch);
             if !self.skin.is_empty() || avatar.rig.state_layout().output_words > avatar.rig.state_layout().output_late {
@@ -161,11 +161,11 @@ impl Body {
 
     #[inline(always)]
     fn simulate<S: Simd>(&mut self, simd: S, passes: &Passes, scratch: &mut Scratch) {
-        let Passes { avatar, plan, rules, .. } = passes;
+        let Passes { avatar, plan, globals, .. } = passes;
         let (program, tuning, layout) = (avatar.rig.program(), &*avatar.tuning, avatar.rig.state_layout());
         let (memory, output) = self.memory.split_at_mut(layout.words / LANES);
         let mut state = layout.split(memory);
-        let now = if self.posed.is_empty() { &avatar.input.accepted[..] } else { &self.posed };
+        let now = if self.animated.is_empty() { &avatar.input.accepted[..] } else { &self.animated };
         let (flexible, slots) = (plan.flags & PLAN_FLEXIBLE != 0, program.slots.interpolated(true));
         let interpolates = plan.flags & (PLAN_MOVED | PLAN_FRESH) == PLAN_MOVED;
         if plan.wakes() {
@@ -179,14 +179,14 @@ impl Body {
                 time: if interpolates { pass.time } else { 1.0 },
             };
             passes.run(simd, pass, &moment, &mut state, scratch);
-            if pass.mode == MODE_TICK {
+            if pass.mode == PassMode::Tick {
                 self.ticks += 1;
                 if !plan.wakes() {
                     sleep::count_stillness(
                         simd,
                         &tuning.masks,
-                        rules,
-                        rules.tick_seconds * pass.stride as f32,
+                        globals,
+                        globals.tick_seconds * pass.stride as f32,
                         &mut state,
                     );
                 }
@@ -194,7 +194,12 @@ impl Body {
         }
         self.asleep = state.sleep.asleep != 0;
         if !tuning.parameters.is_empty() && !plan.passes.is_empty() {
-            measure::measure(program, tuning, if flexible { &scratch.shapes } else { &program.shapes }, &mut state);
+            measure::measure(
+                program,
+                tuning,
+                if flexible { &scratch.geometries } else { &program.geometries },
+                &mut state,
+            );
         }
         if plan.flags & PLAN_MOVED != 0 {
             let moved = program.slots.interpolated(flexible || avatar.changed & Region::Chains.bit() != 0);
@@ -203,7 +208,7 @@ impl Body {
 
         let (rotations, stretches) = cast_slice_mut(output)[..layout.output_late].split_at_mut(layout.output_stretches);
         // A sleeper shows the same bits whenever its output is written.
-        show::smooth(simd, tuning, &state, if self.asleep { 1.0 } else { plan.shown }, rotations, stretches);
+        show::smooth(simd, tuning, &state, if self.asleep { 1.0 } else { plan.alpha }, rotations, stretches);
         if flexible || tuning.blends {
             show::blend(tuning, now, rotations.as_chunks_mut().0);
         }
@@ -216,15 +221,15 @@ impl Body {
         canvas.pose.clear();
         canvas.pose.extend_from_slice(self.pose(avatar));
         let output: &mut [f32] = &mut cast_slice_mut(&mut self.memory)[layout.words..];
-        let bones = Bones { late: &[], ..Bones::from_words(output, layout, None) };
+        let bones = ChainPose { late: &[], ..ChainPose::from_words(output, layout, None) };
         for driven in &avatar.tuning.driven {
             let local = &mut canvas.pose[driven.slot as usize];
             *local = bones.apply(driven, *local);
         }
-        if let Some(stage) = &avatar.tuning.stage {
-            pose::constrain_late(simd, stage.program.words(), cast_slice_mut(&mut canvas.pose));
+        if let Some(modifiers) = &avatar.tuning.modifiers {
+            pose::constrain_late(simd, modifiers.program.words(), cast_slice_mut(&mut canvas.pose));
             for (rotation, &slot) in
-                output[layout.output_late..].as_chunks_mut().0.iter_mut().zip(&stage.program.late_writes)
+                output[layout.output_late..].as_chunks_mut().0.iter_mut().zip(&modifiers.program.late_writes)
             {
                 *rotation = canvas.pose[slot as usize].rotation;
             }

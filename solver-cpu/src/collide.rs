@@ -106,16 +106,16 @@ impl Rows<'_> {
         swinging: u32,
     ) {
         let (strip, program) = (swing.strip, self.program);
-        if !self.around.foreign.is_empty() {
+        if !self.around.nearby.is_empty() {
             let reach = swing.length * swing.stretch_range[1] + at_least::<S>(swing.radius, swing.head_radius);
             self.obstacles.select(strip, masks, swing.head, reach, self.around);
         }
-        let (rules, share) = (self.rules, self.around.pass.contact_share);
-        let whole = !PHYSBONE && share == 1.0 && rules.contact_slop == 0.0 && rules.max_contact_push >= 1e30;
-        let response = Response { rules, share, whole };
+        let (globals, share) = (self.globals, self.around.pass.contact_share);
+        let whole = !PHYSBONE && share == 1.0 && globals.contact_slop == 0.0 && globals.max_contact_push >= 1e30;
+        let response = Response { globals, share, whole };
         let lists = [&program.refs[program.rows[index].tests.range()], &self.obstacles.tests[..]];
         let continuous = if EXTRAS { strip.bits(masks.continuous) } else { 0 };
-        let (rounds, stride) = (2 * self.rules.contact_passes as usize, if lists[1].is_empty() { 2 } else { 1 });
+        let (rounds, stride) = (2 * self.globals.contact_passes as usize, if lists[1].is_empty() { 2 } else { 1 });
         let (mut round, mut tests) = (0, lists[0].iter());
         loop {
             let Some((found, bits)) =
@@ -131,9 +131,13 @@ impl Rows<'_> {
             let (lanes, obstacle) = (strip.mask(bits), self.obstacles.rows[found / LANES].obstacle(found % LANES));
             let mut sweep = None;
             if bits & continuous != 0 {
-                let trace = &self.obstacles.origins[found].trace;
-                sweep =
-                    Some(Sweep { lanes: strip.mask(bits & continuous), tail: stored.tail, bone: stored.bone, trace });
+                let previous_core = &self.obstacles.origins[found].previous_core;
+                sweep = Some(Sweep {
+                    lanes: strip.mask(bits & continuous),
+                    tail: stored.tail,
+                    bone: stored.bone,
+                    previous_core,
+                });
             }
             let Some(push) = swing.test(&obstacle, lanes, sweep, response) else { continue };
             let hit = lanes & push.distance.simd_gt(0.0);
@@ -141,12 +145,12 @@ impl Rows<'_> {
                 continue;
             }
             swing.apply(hit, &push);
-            if EXTRAS && self.rules.contact_capacity != 0 {
+            if EXTRAS && self.globals.contact_capacity != 0 {
                 let points = swing.head.lerp(swing.tail, push.fraction);
                 for lane in each_lane(hit.to_bitmask() as u32) {
                     let node = program.node_at(index * LANES + strip.first() + lane);
                     let point = obstacle.surface(Vec3::from(points.lane(lane)));
-                    self.touches.add(node, &self.obstacles.origins[found], point, self.rules);
+                    self.contacts.add(node, &self.obstacles.origins[found], point, self.globals);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use glam::Vec3;
-use tassel_core::layout::{SHAPE_INSIDE, SHAPE_PLANE, SHAPE_SPHERE, Trace};
+use tassel_core::layout::{PreviousCore, SHAPE_INSIDE, SHAPE_PLANE, SHAPE_SPHERE};
 use tassel_core::math::TINY_SQUARED;
 
 use crate::obstacle::{Obstacle, inverse_squared};
@@ -67,9 +67,14 @@ pub fn nearest_fraction<S: Simd>(head: Vector<S>, bone: Vector<S>, start: Vector
 
 /// Where the point of a collider's core that was nearest to `old_point` was then, and where it is now.
 #[inline(always)]
-pub fn core_path<S: Simd>(strip: Strip<S>, obstacle: &Obstacle, trace: &Trace, old_point: Vector<S>) -> [Vector<S>; 2] {
-    let old_axis = Vec3::from(trace.end) - Vec3::from(trace.start);
-    let (old_start, axis) = (strip.splat_vector(trace.start), strip.splat_vector(old_axis.into()));
+pub fn core_path<S: Simd>(
+    strip: Strip<S>,
+    obstacle: &Obstacle,
+    previous_core: &PreviousCore,
+    old_point: Vector<S>,
+) -> [Vector<S>; 2] {
+    let old_axis = Vec3::from(previous_core.end) - Vec3::from(previous_core.start);
+    let (old_start, axis) = (strip.splat_vector(previous_core.start), strip.splat_vector(old_axis.into()));
     let share = along(old_point - old_start, axis, inverse_squared(old_axis));
     [old_start + axis.times(share), strip.splat_vector(obstacle.start) + strip.splat_vector(obstacle.axis).times(share)]
 }

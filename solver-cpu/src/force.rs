@@ -27,18 +27,19 @@ impl<S: Simd> Inertia<S> {
 
     /// Leaves the tails where they were in the world, except as far as centres and immobility carry them.
     #[inline(always)]
-    pub fn carried(&self, strip: Strip<S>, row: &RowInput, refs: &[LaneRef], carries: &[Affine]) -> Self {
+    pub fn carried(&self, strip: Strip<S>, row: &RowInput, refs: &[LaneRef], centers: &[Affine]) -> Self {
         let RowInput { pass, masks, settings, .. } = row;
-        let mut result = self.moved_by(&pass.carry);
-        if strip.bits(masks.travels | masks.carried) != 0 {
-            let weight = strip.load(&settings.carry_weight);
-            let left_behind = strip.splat_vector([pass.carry[0][3], pass.carry[1][3], pass.carry[2][3]]);
+        let mut result = self.moved_by(&pass.from_last_tick);
+        if strip.bits(masks.follows_avatar | masks.follows_center) != 0 {
+            let weight = strip.load(&settings.immobility);
+            let left_behind =
+                strip.splat_vector([pass.from_last_tick[0][3], pass.from_last_tick[1][3], pass.from_last_tick[2][3]]);
             result.tail =
-                (result.tail - left_behind.times(weight)).or(strip.mask(strip.bits(masks.travels)), result.tail);
+                (result.tail - left_behind.times(weight)).or(strip.mask(strip.bits(masks.follows_avatar)), result.tail);
             for carry in refs {
-                let bits = strip.bits(carry.lanes & masks.carried);
+                let bits = strip.bits(carry.lanes & masks.follows_center);
                 if bits != 0 {
-                    let (lanes, moved) = (strip.mask(bits), self.moved_by(&carries[carry.index as usize]));
+                    let (lanes, moved) = (strip.mask(bits), self.moved_by(&centers[carry.index as usize]));
                     // From the carried end, so that a weight of one is exact.
                     let loose = strip.splat(1.0) - weight;
                     result = Self {

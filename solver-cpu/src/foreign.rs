@@ -24,7 +24,7 @@ pub struct Obstacles {
 /// A world collider, or one hand.
 #[derive(Clone, Copy, Debug)]
 struct Group {
-    foreign: usize,
+    nearby: usize,
     parts: Span,
     center: [f32; 3],
     radius: f32,
@@ -36,7 +36,7 @@ struct Group {
 #[derive(Clone, Copy)]
 pub struct Around<'a> {
     pub pass: &'a Pass,
-    pub foreign: &'a [Foreign],
+    pub nearby: &'a [NearbyCollider],
     pub hands: &'a [Hands],
 }
 
@@ -48,16 +48,16 @@ impl Obstacles {
         self.make_room();
         self.groups.clear();
         self.tests.clear();
-        for (index, foreign) in around.foreign.iter().enumerate() {
+        for (index, nearby) in around.nearby.iter().enumerate() {
             let group =
-                Group { foreign: index, parts: Span::new(0, 1), center: [0.0; 3], radius: f32::INFINITY, first: None };
-            if foreign.kind == FOREIGN_WORLD {
+                Group { nearby: index, parts: Span::new(0, 1), center: [0.0; 3], radius: f32::INFINITY, first: None };
+            if nearby.kind == ColliderSource::World {
                 self.groups.push(group);
                 continue;
             }
-            let scale = largest_scale(&foreign.now);
-            for &(parts, center, radius) in around.hands[foreign.owner as usize].bounds.iter().flatten() {
-                let center = transform_point(&foreign.now, center).into();
+            let scale = largest_scale(&nearby.now);
+            for &(parts, center, radius) in around.hands[nearby.owner as usize].bounds.iter().flatten() {
+                let center = transform_point(&nearby.now, center).into();
                 self.groups.push(Group { parts, center, radius: radius * scale, ..group });
             }
         }
@@ -76,11 +76,12 @@ impl Obstacles {
         self.tests.clear();
         for index in 0..self.groups.len() {
             let group = &self.groups[index];
-            let foreign = &around.foreign[group.foreign];
-            let wanted = match foreign.kind {
-                FOREIGN_WORLD => masks.world_colliders,
-                FOREIGN_OWN_HANDS => masks.own_hands,
-                _ => masks.other_hands,
+            let nearby = &around.nearby[group.nearby];
+            let wanted = match nearby.kind {
+                ColliderSource::World => masks.world_colliders,
+                ColliderSource::OwnHands => masks.own_hands,
+                ColliderSource::OtherHands => masks.other_hands,
+                ColliderSource::Rig => unreachable!("a plan does not list the rig's own colliders"),
             };
             let reach = (reach + group.radius) * 1.001;
             let near = (head - strip.splat_vector(group.center)).squared().simd_lt(reach * reach).to_bitmask() as u32;
@@ -104,7 +105,7 @@ impl Obstacles {
 
     #[inline(always)]
     fn add_tests<S: Simd>(&mut self, simd: S, group: usize, lanes: u32, around: Around) {
-        let Group { foreign, parts, first: known, .. } = self.groups[group];
+        let Group { nearby, parts, first: known, .. } = self.groups[group];
         let first = known.unwrap_or(self.count as u32);
         if known.is_none() {
             self.count += parts.range().len();
@@ -112,7 +113,7 @@ impl Obstacles {
             parts
                 .range()
                 .zip(first as usize..)
-                .for_each(|(part, index)| self.add(index, &around.foreign[foreign], part, around));
+                .for_each(|(part, index)| self.add(index, &around.nearby[nearby], part, around));
             let width = Strip::<S>::WIDTH;
             for index in (first as usize / width * width..self.count).step_by(width) {
                 self.rows[index / LANES].derive(Strip::holding(simd, index % LANES));
@@ -122,23 +123,24 @@ impl Obstacles {
         self.tests.extend((first..).take(parts.range().len()).map(|index| LaneRef { index, lanes }));
     }
 
-    fn add(&mut self, index: usize, foreign: &Foreign, part: usize, around: Around) {
-        let (mut solid, mut trace) = (foreign.solid, foreign.trace);
-        if foreign.kind != FOREIGN_WORLD {
-            let state = &around.hands[foreign.owner as usize].parts[part];
+    fn add(&mut self, index: usize, nearby: &NearbyCollider, part: usize, around: Around) {
+        let (mut solid, mut previous_core) = (nearby.solid, nearby.previous_core);
+        if nearby.kind != ColliderSource::World {
+            let state = &around.hands[nearby.owner as usize].parts[part];
             let (now, before) = (part_at(state, around.pass.time), part_at(state, around.pass.previous_time));
             let place = |rows, point: [f32; 3]| transform_point(rows, Vec3::from(point)).into();
-            let (start, end) = (place(&foreign.now, now.start), place(&foreign.now, now.end));
-            solid = Solid {
+            let (start, end) = (place(&nearby.now, now.start), place(&nearby.now, now.end));
+            solid = PackedShape {
                 start,
                 end,
-                radius: now.radius * largest_scale(&foreign.now),
+                radius: now.radius * largest_scale(&nearby.now),
                 shape: SHAPE_CAPSULE,
                 tails_only: 0,
             };
-            trace = Trace { start: place(&foreign.before, before.start), end: place(&foreign.before, before.end) };
+            previous_core =
+                PreviousCore { start: place(&nearby.before, before.start), end: place(&nearby.before, before.end) };
         }
         self.rows[index / LANES].solid.set(index % LANES, &solid);
-        self.origins[index] = Origin { trace, kind: foreign.kind, owner: foreign.owner, part: part as u32 };
+        self.origins[index] = Origin { previous_core, kind: nearby.kind, owner: nearby.owner, part: part as u32 };
     }
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 use glam::Vec3;
-use tassel_core::Transform;
 use tassel_core::layout::*;
-use tassel_core::math::{Affine, Rotation, affine_from};
+use tassel_core::math::{Affine, Quaternion, affine_from};
 use tassel_core::rig::flatten::interpolate;
+use tassel_model::transform::Transform;
 
 use crate::obstacle::ObstacleRow;
 use crate::quad::{blend, multiply, normalized, quad, rotate};
@@ -50,54 +50,61 @@ impl Moment<'_> {
     }
 }
 
-/// `flats` is empty unless the avatar is flexible.
+/// `rigid_nodes` is empty unless the avatar is flexible.
 #[inline(always)]
-pub fn place_nodes<S: Simd>(simd: S, operations: &[NodeOp], moment: &Moment, flats: &[Flat], frames: &mut [Frame]) {
+pub fn place_nodes<S: Simd>(
+    simd: S,
+    operations: &[NodeOp],
+    moment: &Moment,
+    rigid_nodes: &[RigidNode],
+    transforms: &mut [ModelTransform],
+) {
     for operation in operations {
-        let [offset, turn] = if flats.is_empty() && operation.posed != 0 {
+        let [offset, turn] = if rigid_nodes.is_empty() && operation.reads_pose != 0 {
             let ([offset, turn], size) = (moment.even(simd, operation.slot as usize), operation.parent_rest_scale);
             [offset * quad(simd, [size, size, size, operation.inverse_rest_scale]), turn]
         } else {
-            let link = flats.get(operation.involved as usize).map_or(&operation.rest, |flat| &flat.link);
+            let link = rigid_nodes.get(operation.involved as usize).map_or(&operation.rest, |flat| &flat.link);
             [quad(simd, [link.offset[0], link.offset[1], link.offset[2], link.scale]), quad(simd, link.rotation)]
         };
-        let Frame { position: [x, y, z], scale, rotation, stretch } = frames[operation.parent as usize];
+        let ModelTransform { position: [x, y, z], scale, rotation, stretch } = transforms[operation.parent as usize];
         let offset = offset * scale * quad(simd, [stretch, stretch, stretch, 1.0]);
         let [x, y, z, _] = (quad(simd, [x, y, z, scale]) + rotate(quad(simd, rotation), offset)).to_array();
         // Taken from before the rotation, so that the next node need not wait for that.
         let [x, y, z, scale] = quad(simd, [x, y, z, offset[3]]).to_array();
-        frames[operation.frame as usize] =
-            Frame { position: [x, y, z], scale, rotation: multiply(rotation, turn).to_array(), stretch: 1.0 };
+        transforms[operation.transform as usize] =
+            ModelTransform { position: [x, y, z], scale, rotation: multiply(rotation, turn).to_array(), stretch: 1.0 };
     }
 }
 
-/// Puts the colliders in `range` on their frames. `solids` are relative to those.
+/// Puts the colliders in `range` on their frames. `shape_rows` are relative to those.
 #[inline(always)]
 pub fn place_colliders<S: Simd>(
     simd: S,
     operations: &[ColliderOp],
     range: Range<usize>,
-    solids: &[SolidRow],
-    frames: &[Frame],
+    shape_rows: &[ShapeRow],
+    transforms: &[ModelTransform],
     obstacles: &mut [ObstacleRow],
 ) {
     let width = Strip::<S>::WIDTH;
     // A strip that an earlier step began is done again from its start.
     for first in (range.start / width * width..range.end).step_by(width) {
         let (strip, local, row) =
-            (Strip::holding(simd, first % LANES), &solids[first / LANES], &mut obstacles[first / LANES]);
-        let mut frame = Frames::splat(strip, &Frame::ORIGIN);
+            (Strip::holding(simd, first % LANES), &shape_rows[first / LANES], &mut obstacles[first / LANES]);
+        let mut transform = ModelTransforms::splat(strip, &ModelTransform::ORIGIN);
         for (lane, operation) in operations[first..range.end.min(first + width)].iter().enumerate() {
-            frame = Frames::splat(strip, &frames[operation.frame as usize]).or(strip.mask(1 << lane), frame);
+            transform = ModelTransforms::splat(strip, &transforms[operation.transform as usize])
+                .or(strip.mask(1 << lane), transform);
         }
         let (start, end) = (
-            frame.rotation.rotate(strip.load_vector(&local.start)),
-            frame.rotation.rotate(strip.load_vector(&local.end)),
+            transform.rotation.rotate(strip.load_vector(&local.start)),
+            transform.rotation.rotate(strip.load_vector(&local.end)),
         );
         let is_plane = strip.load(&local.shape).simd_eq(SHAPE_PLANE as f32);
-        strip.store_vector(&mut row.solid.start, frame.position + start.times(frame.scale));
-        strip.store_vector(&mut row.solid.end, end.or(is_plane, frame.position + end.times(frame.scale)));
-        strip.store(&mut row.solid.radius, strip.load(&local.radius) * frame.scale);
+        strip.store_vector(&mut row.solid.start, transform.position + start.times(transform.scale));
+        strip.store_vector(&mut row.solid.end, end.or(is_plane, transform.position + end.times(transform.scale)));
+        strip.store(&mut row.solid.radius, strip.load(&local.radius) * transform.scale);
         strip.store(&mut row.solid.shape, strip.load(&local.shape));
         strip.store(&mut row.solid.tails_only, strip.load(&local.tails_only));
         row.derive(strip);
@@ -106,28 +113,28 @@ pub fn place_colliders<S: Simd>(
 
 /// Takes what stood still on a frame from where that was to where it is.
 #[inline(always)]
-pub fn carry_between(before: &Frame, now: &Frame) -> Affine {
-    let turn = (Rotation(now.rotation) * Rotation(before.rotation).inverse()).normalized().matrix();
+pub fn motion_between(before: &ModelTransform, now: &ModelTransform) -> Affine {
+    let turn = (Quaternion(now.rotation) * Quaternion(before.rotation).inverse()).normalized().matrix();
     affine_from(turn, Vec3::from(now.position) - turn * Vec3::from(before.position))
 }
 
-/// A [`Frame`] in each lane.
+/// A [`ModelTransform`] in each lane.
 #[derive(Clone, Copy)]
-pub struct Frames<S: Simd> {
+pub struct ModelTransforms<S: Simd> {
     pub position: Vector<S>,
     pub rotation: Turn<S>,
     pub scale: Float<S>,
     pub stretch: Float<S>,
 }
 
-impl<S: Simd> Frames<S> {
+impl<S: Simd> ModelTransforms<S> {
     #[inline(always)]
-    pub fn splat(strip: Strip<S>, frame: &Frame) -> Self {
+    pub fn splat(strip: Strip<S>, transform: &ModelTransform) -> Self {
         Self {
-            position: strip.splat_vector(frame.position),
-            rotation: strip.splat_turn(frame.rotation),
-            scale: strip.splat(frame.scale),
-            stretch: strip.splat(frame.stretch),
+            position: strip.splat_vector(transform.position),
+            rotation: strip.splat_turn(transform.rotation),
+            scale: strip.splat(transform.scale),
+            stretch: strip.splat(transform.stretch),
         }
     }
 
@@ -143,7 +150,7 @@ impl<S: Simd> Frames<S> {
 
     /// Writes the frames of the lanes in `bits`. Indexing a copy lets the originals stay in registers.
     #[inline(always)]
-    pub fn publish(self, strip: Strip<S>, bits: u32, places: &[Place], frames: &mut [Frame]) {
+    pub fn publish(self, strip: Strip<S>, bits: u32, cells: &[Cell], transforms: &mut [ModelTransform]) {
         let (mut position, mut rotation, mut sizes) =
             ([Lanes::default(); 3], [Lanes::default(); 4], [Lanes::default(); 2]);
         strip.store_vector(&mut position, self.position);
@@ -152,8 +159,12 @@ impl<S: Simd> Frames<S> {
         strip.store(&mut sizes[1], self.stretch);
         for lane in each_lane(bits << strip.first()) {
             let [scale, stretch] = read_lane(&sizes, lane);
-            frames[places[lane].frame as usize] =
-                Frame { position: read_lane(&position, lane), scale, rotation: read_lane(&rotation, lane), stretch };
+            transforms[cells[lane].transform as usize] = ModelTransform {
+                position: read_lane(&position, lane),
+                scale,
+                rotation: read_lane(&rotation, lane),
+                stretch,
+            };
         }
     }
 }

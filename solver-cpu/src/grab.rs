@@ -3,9 +3,8 @@
 use fearless_simd::Simd;
 use glam::Vec3;
 use tassel_core::layout::*;
-use tassel_core::math::{Rotation, SHORTEST_BONE, direction_or, perpendicular};
-use tassel_core::rig::{Program, Tuning};
-use tassel_core::state::State;
+use tassel_core::math::{Quaternion, SHORTEST_BONE, direction_or, perpendicular};
+use tassel_core::rig::{Program, State, Tuning};
 
 use crate::limit::Limit;
 use crate::wide::Strip;
@@ -13,7 +12,7 @@ use crate::wide::Strip;
 /// A place on the way to the hand.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limb {
-    place: u32,
+    cell: u32,
     /// From its head to the next limb's, or to the held point, in its own frame.
     span: Vec3,
     /// Whether it turns towards the hand; if not, it follows its parent.
@@ -30,9 +29,9 @@ pub struct Reach<'a, S: Simd> {
     pub simd: S,
     pub program: &'a Program,
     pub tuning: &'a Tuning,
-    pub shapes: &'a [RowShape],
+    pub geometries: &'a [RowGeometry],
     /// The frame that the chain's root hangs from.
-    pub parent: Frame,
+    pub parent: ModelTransform,
     pub limbs: &'a mut Vec<Limb>,
 }
 
@@ -42,8 +41,9 @@ impl<S: Simd> Reach<'_, S> {
         self.find_limbs(grab);
         let Some(first) = self.limbs.iter().position(|limb| limb.turns) else { return };
         let (row, lane) = row_and_lane(grab.root);
-        let offset = Vec3::from(read_lane(&self.shapes[row].offset, lane)) * (self.parent.scale * self.parent.stretch);
-        let root = Vec3::from(self.parent.position) + Rotation(self.parent.rotation) * offset;
+        let offset =
+            Vec3::from(read_lane(&self.geometries[row].offset, lane)) * (self.parent.scale * self.parent.stretch);
+        let root = Vec3::from(self.parent.position) + Quaternion(self.parent.rotation) * offset;
 
         let rest_end = self.lay_out(root, None);
         let pivot = if first == 0 { root } else { self.limbs[first - 1].end };
@@ -51,7 +51,7 @@ impl<S: Simd> Reach<'_, S> {
         let length = self.share_stretch(first, distance, pivot.distance(rest_end));
         let end = self.lay_out(root, Some(state));
         self.unstick(first, pivot, end, hand, length);
-        let limited = self.limbs.iter().any(|limb| limb.turns && self.is_limited(limb.place));
+        let limited = self.limbs.iter().any(|limb| limb.turns && self.is_limited(limb.cell));
         for round in 0..GRAB_ROUNDS {
             let nudges = limited && round >= GRAB_LIMITED_ROUNDS;
             if !nudges {
@@ -62,49 +62,49 @@ impl<S: Simd> Reach<'_, S> {
             }
         }
         for limb in self.limbs.iter().filter(|limb| limb.turns) {
-            let (row, lane) = row_and_lane(limb.place);
+            let (row, lane) = row_and_lane(limb.cell);
             let goal = &mut goals[row - self.program.spring_rows];
             write_lane(&mut goal.tail, lane, limb.tail.into());
             goal.active.0[lane] = 1.0;
         }
     }
 
-    fn is_limited(&self, place: u32) -> bool {
-        let (row, lane) = row_and_lane(place);
+    fn is_limited(&self, cell: u32) -> bool {
+        let (row, lane) = row_and_lane(cell);
         self.tuning.masks[row].limited >> lane & 1 == 1
     }
 
     fn find_limbs(&mut self, grab: &GrabOp) {
         self.limbs.clear();
-        let (row, lane) = row_and_lane(grab.place);
-        let mut span =
-            Vec3::from(read_lane(&self.shapes[row].axis, lane)) * (self.shapes[row].length.0[lane] * grab.fraction);
-        let mut place = grab.place;
-        while place != NONE {
-            let (row, lane) = row_and_lane(place);
-            let swings = self.tuning.masks[row].swings >> lane & 1 == 1 && self.shapes[row].length.0[lane] > 0.0;
+        let (row, lane) = row_and_lane(grab.cell);
+        let mut span = Vec3::from(read_lane(&self.geometries[row].axis, lane))
+            * (self.geometries[row].length.0[lane] * grab.fraction);
+        let mut cell = grab.cell;
+        while cell != NONE {
+            let (row, lane) = row_and_lane(cell);
+            let swings = self.tuning.masks[row].swings >> lane & 1 == 1 && self.geometries[row].length.0[lane] > 0.0;
             span *= self.parent.scale;
             self.limbs.push(Limb {
-                place,
+                cell,
                 span,
                 turns: swings && span.length() > SHORTEST_BONE,
                 stretch: 1.0,
                 ..Limb::default()
             });
-            span = read_lane(&self.shapes[row].offset, lane).into();
-            place = self.program.places[place as usize].parent;
+            span = read_lane(&self.geometries[row].offset, lane).into();
+            cell = self.program.cells[cell as usize].parent;
         }
         self.limbs.reverse();
     }
 
     /// Puts the limbs in the shape that they have in `state`, or else at rest, and returns the last one's end.
     fn lay_out(&mut self, root: Vec3, state: Option<&State>) -> Vec3 {
-        let (mut point, mut rotation) = (root, Rotation(self.parent.rotation));
+        let (mut point, mut rotation) = (root, Quaternion(self.parent.rotation));
         for limb in self.limbs.iter_mut() {
-            let (row, lane) = row_and_lane(limb.place);
+            let (row, lane) = row_and_lane(limb.cell);
             let local =
-                state.filter(|_| limb.turns).map_or(&self.shapes[row].rotation, |state| &state.rows[row].rotation);
-            rotation = rotation * Rotation(read_lane(local, lane));
+                state.filter(|_| limb.turns).map_or(&self.geometries[row].rotation, |state| &state.rows[row].rotation);
+            rotation = rotation * Quaternion(read_lane(local, lane));
             point += rotation * limb.span * limb.stretch;
             limb.end = point;
         }
@@ -117,7 +117,7 @@ impl<S: Simd> Reach<'_, S> {
         let length: f32 = limbs.iter().map(|limb| limb.span.length()).sum();
         let (side, need) =
             if distance > length { (1, distance - length) } else { (0, (rest_chord - distance).max(0.0)) };
-        let room = |limb: &Limb| if limb.turns { self.tuning.stretch_range(limb.place)[side] - 1.0 } else { 0.0 };
+        let room = |limb: &Limb| if limb.turns { self.tuning.stretch_range(limb.cell)[side] - 1.0 } else { 0.0 };
         let all_room: f32 = limbs.iter().map(|limb| limb.span.length() * room(limb).abs()).sum();
         let share = if need < all_room { need / all_room } else { 1.0 };
         limbs.iter_mut().for_each(|limb| limb.stretch = 1.0 + share * room(limb));
@@ -156,21 +156,21 @@ impl<S: Simd> Reach<'_, S> {
     #[inline(always)]
     fn reach_forward(&mut self, root: Vec3, hand: Vec3, nudges: bool) -> Vec3 {
         let mut held = self.limbs.last().map_or(root, |limb| limb.end);
-        let (mut head, mut rotation) = (root, Rotation(self.parent.rotation));
+        let (mut head, mut rotation) = (root, Quaternion(self.parent.rotation));
         for limb in self.limbs.iter_mut() {
-            let (row, lane) = row_and_lane(limb.place);
-            let (shape, parent) = (&self.shapes[row], rotation);
-            rotation = parent * Rotation(read_lane(&shape.rotation, lane));
+            let (row, lane) = row_and_lane(limb.cell);
+            let (shape, parent) = (&self.geometries[row], rotation);
+            rotation = parent * Quaternion(read_lane(&shape.rotation, lane));
             if limb.turns {
                 let axis = Vec3::from(read_lane(&shape.axis, lane));
                 let (rest, along) = (rotation * axis, rotation * limb.span.normalize());
                 let fallback = rotation * perpendicular(axis);
-                let last = parent * Rotation(limb.local);
+                let last = parent * Quaternion(limb.local);
                 let wanted = if nudges {
                     let (present, length) = (last * axis, limb.span.length() * limb.stretch);
                     nudge(held - head, hand - head, length, present.dot(rest)) * present
                 } else {
-                    Rotation::arc(along, direction_or(limb.end - head, along), fallback) * rest
+                    Quaternion::arc(along, direction_or(limb.end - head, along), fallback) * rest
                 };
                 let mut direction = wanted.normalize();
                 if self.tuning.masks[row].limited >> lane & 1 == 1 {
@@ -184,7 +184,7 @@ impl<S: Simd> Reach<'_, S> {
                     );
                     direction = limit.apply(strip.splat_vector(direction.into())).lane(lane - strip.first()).into();
                 }
-                rotation = (Rotation::arc(rest, direction, fallback) * rotation).normalized();
+                rotation = (Quaternion::arc(rest, direction, fallback) * rotation).normalized();
                 held = head + rotation * (last.inverse() * (held - head));
                 limb.local = (parent.inverse() * rotation).normalized().0;
                 limb.tail = head + direction * (shape.length.0[lane] * self.parent.scale * limb.stretch);
@@ -198,8 +198,8 @@ impl<S: Simd> Reach<'_, S> {
 
 /// Part of the turn from one lever to another. It is less where they are short beside the limb's `length`, and where
 /// the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
-fn nudge(from: Vec3, to: Vec3, length: f32, cosine: f32) -> Rotation {
+fn nudge(from: Vec3, to: Vec3, length: f32, cosine: f32) -> Quaternion {
     let half =
         from.cross(to) * (0.125 * (1.0 + cosine) * (1.0 + cosine) / (from.length() * to.length() + length * length));
-    Rotation([half.x, half.y, half.z, 1.0]).normalized()
+    Quaternion([half.x, half.y, half.z, 1.0]).normalized()
 }

@@ -2,10 +2,10 @@
 
 use fearless_simd::Simd;
 use glam::Vec3;
-use tassel_core::Transform;
 use tassel_core::layout::{HandPart, HandState, Span};
 use tassel_core::math::{Affine, largest_scale, transform_point};
 use tassel_core::rig::Program;
+use tassel_model::transform::Transform;
 
 use crate::skin::walk_matrices;
 

@@ -24,6 +24,7 @@ mod share;
 mod show;
 mod skin;
 mod sleep;
+#[allow(missing_docs, reason = "users do not see it")]
 mod solver;
 mod swing;
 mod touches;
@@ -31,5 +32,4 @@ mod wide;
 
 pub use options::{CpuOptions, Threads};
 pub use rayon;
-#[doc(hidden)]
 pub use solver::CpuSolver;

@@ -1,7 +1,7 @@
 //! Cone, hinge and spherical limits, without trigonometry.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::{RowMasks, RowSettings, RowShape};
+use tassel_core::layout::{RowGeometry, RowMasks, RowSettings};
 
 use crate::wide::{Float, Mask, Strip, Turn, Vector, at_least, between, reciprocal};
 
@@ -21,7 +21,13 @@ pub struct Limit<'a, S: Simd> {
 impl<'a, S: Simd> Limit<'a, S> {
     /// `base` is each joint's rotation before it swings.
     #[inline(always)]
-    pub fn new(strip: Strip<S>, masks: &RowMasks, settings: &'a RowSettings, shape: &RowShape, base: Turn<S>) -> Self {
+    pub fn new(
+        strip: Strip<S>,
+        masks: &RowMasks,
+        settings: &'a RowSettings,
+        shape: &RowGeometry,
+        base: Turn<S>,
+    ) -> Self {
         let [x, y, z] = (base * strip.load_turn(&settings.limit_rotation)).axes();
         // A mirrored frame sees directions negated. Limits are symmetric in X, so negating Y and Z does as well.
         let mirrored = strip.load(&shape.handedness).simd_lt(0.0);

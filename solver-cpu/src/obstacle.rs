@@ -13,7 +13,7 @@ const MARGIN: f32 = 1e-5;
 /// Sixteen colliders, with the coefficients of a [`Probe`]'s test.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ObstacleRow {
-    pub solid: SolidRow,
+    pub solid: ShapeRow,
     /// Minus twice the start and the radius.
     slopes: [Lanes; 4],
     own_term: Lanes,
@@ -21,7 +21,7 @@ pub struct ObstacleRow {
     along: [Lanes; 4],
     length: Lanes,
     axis: [Lanes; 3],
-    shapes: [u32; LANES],
+    geometries: [u32; LANES],
     inverse_squared: Lanes,
 }
 
@@ -44,15 +44,15 @@ impl ObstacleRow {
         strip.store(&mut self.own_term, -slack);
         let is_plane = shape.simd_eq(SHAPE_PLANE as f32);
         strip.store_vector(&mut self.axis, strip.load_vector(&self.solid.end).or(is_plane, axis));
-        shape.to_int::<S::u32s>().store_slice(&mut self.shapes[strip.first()..][..Strip::<S>::WIDTH]);
+        shape.to_int::<S::u32s>().store_slice(&mut self.geometries[strip.first()..][..Strip::<S>::WIDTH]);
         strip.store(&mut self.length, length);
         strip.store(&mut self.inverse_squared, inverse);
     }
 
     #[inline(always)]
     pub fn obstacle(&self, lane: usize) -> Obstacle {
-        let Solid { start, radius, tails_only, .. } = self.solid.get(lane);
-        let (axis, shape) = (read_lane(&self.axis, lane), self.shapes[lane]);
+        let PackedShape { start, radius, tails_only, .. } = self.solid.get(lane);
+        let (axis, shape) = (read_lane(&self.axis, lane), self.geometries[lane]);
         Obstacle {
             start,
             radius,
@@ -112,9 +112,9 @@ pub struct Obstacle {
 /// What only sweeps and events need to know of an obstacle.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Origin {
-    pub trace: Trace,
-    /// As in a [`Touch`].
-    pub kind: u32,
+    pub previous_core: PreviousCore,
+    /// As in a [`ContactRecord`].
+    pub kind: ColliderSource,
     pub owner: u32,
     pub part: u32,
 }

@@ -2,31 +2,32 @@
 
 use fearless_simd::Simd;
 use glam::Vec3;
-use tassel_core::avatar::{Avatar, Plan};
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::plan::Plan;
 use tassel_core::layout::*;
 use tassel_core::math::{AFFINE_IDENTITY, Affine, transform_point};
-use tassel_core::rig::flatten::{flatten, shape_rows, shape_solid};
-use tassel_core::state::State;
+use tassel_core::rig::flatten::{fill_geometry, flatten, fold_shape};
+use tassel_core::rig::{RigExt, State};
 
 use crate::ahead::Ahead;
 use crate::foreign::{Around, Obstacles};
-use crate::frames::{Moment, carry_between, place_colliders, place_nodes};
+use crate::frames::{Moment, motion_between, place_colliders, place_nodes};
 use crate::grab::{Limb, Reach};
 use crate::hands::{Hands, part_at};
 use crate::obstacle::Origin;
 use crate::rows::Rows;
-use crate::touches::Touches;
+use crate::touches::ContactRecords;
 
 /// What a pass works out and forgets. Each thread reuses one from avatar to avatar, so it stays in the cache.
 #[derive(Debug, Default)]
 pub struct Scratch {
-    pub touches: Touches,
-    frames: Vec<Frame>,
-    carries: Vec<Affine>,
+    pub contacts: ContactRecords,
+    transforms: Vec<ModelTransform>,
+    centers: Vec<Affine>,
     obstacles: Obstacles,
-    flats: Vec<Flat>,
-    pub shapes: Vec<RowShape>,
-    solids: Vec<SolidRow>,
+    rigid_nodes: Vec<RigidNode>,
+    pub geometries: Vec<RowGeometry>,
+    shape_rows: Vec<ShapeRow>,
     goals: Vec<RowGoal>,
     limbs: Vec<Limb>,
 }
@@ -35,7 +36,7 @@ pub struct Scratch {
 pub struct Passes<'a> {
     pub avatar: &'a Avatar,
     pub plan: &'a Plan,
-    pub rules: &'a Rules,
+    pub globals: &'a Globals,
     pub hands: &'a [Hands],
     pub ahead: Ahead,
 }
@@ -45,48 +46,61 @@ impl Passes<'_> {
     pub fn run<S: Simd>(&self, simd: S, pass: &Pass, moment: &Moment, state: &mut State, scratch: &mut Scratch) {
         let (program, tuning) = (self.avatar.rig.program(), &*self.avatar.tuning);
         let flexible = self.plan.flags & PLAN_FLEXIBLE != 0;
-        scratch.flats.clear();
+        scratch.rigid_nodes.clear();
         if flexible {
             simd.vectorize(
                 #[inline(always)]
                 || self.reshape(moment, scratch),
             );
         }
-        let Scratch { touches, frames, carries, obstacles, flats, shapes, solids, goals, limbs } = scratch;
-        let (shapes, solids) =
-            if flexible { (&shapes[..], &solids[..]) } else { (&program.shapes[..], &tuning.solids[..]) };
-        let around = Around { pass, foreign: &self.plan.foreign[pass.foreign.range()], hands: self.hands };
+        let Scratch { contacts, transforms, centers, obstacles, rigid_nodes, geometries, shape_rows, goals, limbs } =
+            scratch;
+        let (geometries, shape_rows) = if flexible {
+            (&geometries[..], &shape_rows[..])
+        } else {
+            (&program.geometries[..], &tuning.shape_rows[..])
+        };
+        let around = Around { pass, nearby: &self.plan.nearby[pass.nearby.range()], hands: self.hands };
         let grabs = &self.plan.grabs[pass.grabs.range()];
-        frames.resize(frames.len().max(program.frames), Frame::ORIGIN);
-        carries.resize(carries.len().max(program.carries.len()), AFFINE_IDENTITY);
+        transforms.resize(transforms.len().max(program.transforms), ModelTransform::ORIGIN);
+        centers.resize(centers.len().max(program.centers.len()), AFFINE_IDENTITY);
         obstacles.begin(program.colliders.len(), around);
         goals.clear();
         if !grabs.is_empty() {
             goals.resize(state.bones.len(), RowGoal::default());
         }
-        for step in &program.steps {
-            match step.kind {
-                STEP_NODES => place_nodes(simd, &program.nodes[step.items.range()], moment, flats, frames),
-                STEP_COLLIDERS => {
-                    place_colliders(simd, &program.colliders, step.items.range(), solids, frames, &mut obstacles.rows);
-                    if tuning.any.continuous | self.rules.contact_capacity != 0 {
-                        self.trace_colliders(step, state, obstacles);
+        for task in &program.tasks {
+            match task.kind {
+                TaskKind::Nodes => {
+                    place_nodes(simd, &program.nodes[task.items.range()], moment, rigid_nodes, transforms)
+                }
+                TaskKind::Colliders => {
+                    place_colliders(
+                        simd,
+                        &program.colliders,
+                        task.items.range(),
+                        shape_rows,
+                        transforms,
+                        &mut obstacles.rows,
+                    );
+                    if tuning.any.continuous | self.globals.contact_capacity != 0 {
+                        self.trace_colliders(task, state, obstacles);
                     }
                 }
-                STEP_CARRIES => {
-                    for index in step.items.range() {
-                        let now = frames[program.carries[index] as usize];
-                        let before = std::mem::replace(&mut state.carries[index], now);
-                        if tuning.any.carried != 0 {
-                            carries[index] = carry_between(&before, &now);
+                TaskKind::Centers => {
+                    for index in task.items.range() {
+                        let now = transforms[program.centers[index] as usize];
+                        let before = std::mem::replace(&mut state.centers[index], now);
+                        if tuning.any.follows_center != 0 {
+                            centers[index] = motion_between(&before, &now);
                         }
                     }
                 }
-                _ => {
-                    for grab in grabs.iter().filter(|grab| step.items.range().contains(&row_and_lane(grab.root).0)) {
+                TaskKind::Springs | TaskKind::PhysBones => {
+                    for grab in grabs.iter().filter(|grab| task.items.range().contains(&row_and_lane(grab.root).0)) {
                         let (parent, hand) =
-                            (frames[program.places[grab.root as usize].start as usize], self.hand(grab, pass));
-                        let mut reach = Reach { simd, program, tuning, shapes, parent, limbs };
+                            (transforms[program.cells[grab.root as usize].start as usize], self.hand(grab, pass));
+                        let mut reach = Reach { simd, program, tuning, geometries, parent, limbs };
                         simd.vectorize(
                             #[inline(always)]
                             || reach.solve(grab, hand, state, goals),
@@ -95,17 +109,17 @@ impl Passes<'_> {
                     Rows {
                         program,
                         tuning,
-                        shapes,
-                        rules: self.rules,
+                        geometries,
+                        globals: self.globals,
                         around,
-                        carries,
+                        centers,
                         goals,
                         ahead: &self.ahead,
-                        frames,
+                        transforms,
                         obstacles,
-                        touches,
+                        contacts,
                     }
-                    .run(simd, step, state);
+                    .run(simd, task, state);
                 }
             }
         }
@@ -114,29 +128,30 @@ impl Passes<'_> {
     /// Works out the shape of the chains from the pose.
     #[inline(always)]
     fn reshape(&self, moment: &Moment, scratch: &mut Scratch) {
-        let (program, frozen) = (self.avatar.rig.program(), &self.avatar.tuning.frozen);
-        scratch.flats.resize(program.involved.len(), Flat::default());
-        scratch.shapes.resize(program.rows.len(), RowShape::default());
-        flatten(program, &mut scratch.flats, |index, slot| match (moment.local(slot), frozen[index]) {
+        let (program, ignores_rotation) = (self.avatar.rig.program(), &self.avatar.tuning.ignores_rotation);
+        scratch.rigid_nodes.resize(program.involved.len(), RigidNode::default());
+        scratch.geometries.resize(program.rows.len(), RowGeometry::default());
+        flatten(program, &mut scratch.rigid_nodes, |index, slot| match (moment.local(slot), ignores_rotation[index]) {
             (local, 0) => local,
             (local, _) => local.with_rotation(program.involved[index].rest_rotation),
         });
-        shape_rows(program, &scratch.flats, &mut scratch.shapes);
-        scratch.solids.resize(self.avatar.tuning.solids.len(), SolidRow::default());
+        fill_geometry(program, &scratch.rigid_nodes, &mut scratch.geometries);
+        scratch.shape_rows.resize(self.avatar.tuning.shape_rows.len(), ShapeRow::default());
         for (index, (operation, settings)) in program.colliders.iter().zip(&self.avatar.tuning.colliders).enumerate() {
-            scratch.solids[index / LANES]
-                .set(index % LANES, &shape_solid(&settings.local, &scratch.flats[operation.involved as usize]));
+            scratch.shape_rows[index / LANES]
+                .set(index % LANES, &fold_shape(&settings.local, &scratch.rigid_nodes[operation.involved as usize]));
         }
     }
 
     /// Notes where the colliders of a step were on the last tick, and whose they are.
-    fn trace_colliders(&self, step: &Step, state: &mut State, obstacles: &mut Obstacles) {
-        for index in step.items.range() {
-            let Solid { start, end, .. } = obstacles.rows[index / LANES].solid.get(index % LANES);
-            let before = std::mem::replace(&mut state.traces[index], Trace { start, end });
-            let trace = if self.plan.flags & PLAN_FRESH_TRACES != 0 { Trace { start, end } } else { before };
+    fn trace_colliders(&self, task: &Task, state: &mut State, obstacles: &mut Obstacles) {
+        for index in task.items.range() {
+            let PackedShape { start, end, .. } = obstacles.rows[index / LANES].solid.get(index % LANES);
+            let before = std::mem::replace(&mut state.previous_cores[index], PreviousCore { start, end });
+            let previous_core =
+                if self.plan.flags & PLAN_FRESH_CORES != 0 { PreviousCore { start, end } } else { before };
             let owner = self.avatar.rig.program().colliders[index].collider;
-            obstacles.origins[index] = Origin { trace, kind: NONE, owner, part: 0 };
+            obstacles.origins[index] = Origin { previous_core, kind: ColliderSource::Rig, owner, part: 0 };
         }
     }
 

@@ -26,7 +26,7 @@ pub fn normalized<S: Simd>(turn: f32x4<S>) -> f32x4<S> {
     turn / dot(turn, turn).sqrt()
 }
 
-/// The twin of `Rotation::blend`.
+/// The twin of `Quaternion::blend`.
 #[inline(always)]
 pub fn blend<S: Simd>(from: f32x4<S>, to: f32x4<S>, t: f32) -> f32x4<S> {
     let cosine = dot(from, to)[0];

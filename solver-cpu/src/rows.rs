@@ -5,31 +5,30 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use tassel_core::layout::*;
 use tassel_core::math::{Affine, SHORTEST_BONE};
-use tassel_core::rig::{Program, Tuning};
-use tassel_core::state::State;
+use tassel_core::rig::{Program, State, Tuning};
 
 use crate::ahead::Ahead;
 use crate::force::{Hanging, Inertia, RowInput};
 use crate::foreign::{Around, Obstacles};
-use crate::frames::Frames;
+use crate::frames::ModelTransforms;
 use crate::limit::Limit;
-use crate::touches::Touches;
+use crate::touches::ContactRecords;
 use crate::wide::{Float, Mask, Strip, Turn, Vector};
 
 /// All that rows read and write in a pass, but for the avatar's state.
 pub struct Rows<'a> {
     pub program: &'a Program,
     pub tuning: &'a Tuning,
-    pub shapes: &'a [RowShape],
-    pub rules: &'a Rules,
+    pub geometries: &'a [RowGeometry],
+    pub globals: &'a Globals,
     pub around: Around<'a>,
-    pub carries: &'a [Affine],
+    pub centers: &'a [Affine],
     /// By row of PhysBones; empty without grabs.
     pub goals: &'a [RowGoal],
     pub ahead: &'a Ahead,
-    pub frames: &'a mut [Frame],
+    pub transforms: &'a mut [ModelTransform],
     pub obstacles: &'a mut Obstacles,
-    pub touches: &'a mut Touches,
+    pub contacts: &'a mut ContactRecords,
 }
 
 /// A strip's joints after a pass.
@@ -59,15 +58,16 @@ impl<S: Simd> Outcome<S> {
 impl Rows<'_> {
     /// Picks the kernel that has only what these rows need.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, step: &Step, state: &mut State) {
+    pub fn run<S: Simd>(&mut self, simd: S, task: &Task, state: &mut State) {
         macro_rules! kernel {
             ($($flag:literal),*) => {
-                simd.vectorize(#[inline(always)] || self.walk::<S, $($flag),*>(simd, step.items.range(), state))
+                simd.vectorize(#[inline(always)] || self.walk::<S, $($flag),*>(simd, task.items.range(), state))
             };
         }
-        let extras =
-            self.tuning.any.continuous != 0 || self.rules.contact_capacity != 0 || self.around.pass.mode != MODE_TICK;
-        match (step.kind == STEP_PHYSBONES, extras, self.tuning.any.limited != 0) {
+        let extras = self.tuning.any.continuous != 0
+            || self.globals.contact_capacity != 0
+            || self.around.pass.mode != PassMode::Tick;
+        match (task.kind == TaskKind::PhysBones, extras, self.tuning.any.limited != 0) {
             (false, false, false) => kernel!(false, false, false),
             (false, false, true) => kernel!(false, true, false),
             (false, true, _) => kernel!(false, true, true),
@@ -88,7 +88,7 @@ impl Rows<'_> {
         let (program, pass) = (self.program, self.around.pass);
         let rates = self.tuning.rates_for(pass.stride);
         for strip in Strip::all(simd) {
-            let mut parent = Frames::splat(strip, &Frame::ORIGIN);
+            let mut parent = ModelTransforms::splat(strip, &ModelTransform::ORIGIN);
             for index in rows.clone() {
                 let row = &program.rows[index];
                 self.ahead.fetch_row::<S, 0>(strip, index);
@@ -98,7 +98,8 @@ impl Rows<'_> {
                 for start in &program.refs[row.starts.range()] {
                     let bits = strip.bits(start.lanes);
                     if bits != 0 {
-                        parent = Frames::splat(strip, &self.frames[start.index as usize]).or(strip.mask(bits), parent);
+                        parent = ModelTransforms::splat(strip, &self.transforms[start.index as usize])
+                            .or(strip.mask(bits), parent);
                     }
                 }
                 let input = RowInput {
@@ -117,7 +118,7 @@ impl Rows<'_> {
                     bones,
                 );
                 if strip.bits(row.published) != 0 {
-                    parent.publish(strip, strip.bits(row.published), &program.places[index * LANES..], self.frames);
+                    parent.publish(strip, strip.bits(row.published), &program.cells[index * LANES..], self.transforms);
                 }
             }
         }
@@ -130,12 +131,12 @@ impl Rows<'_> {
         strip: Strip<S>,
         index: usize,
         input: &RowInput,
-        parent: &Frames<S>,
+        parent: &ModelTransforms<S>,
         state: &mut RowState,
-        bones: Option<&mut BoneState>,
-    ) -> Frames<S> {
-        let (row, shape, masks) = (&self.program.rows[index], &self.shapes[index], input.masks);
-        let mode = if EXTRAS { input.pass.mode } else { MODE_TICK };
+        bones: Option<&mut PhysBoneState>,
+    ) -> ModelTransforms<S> {
+        let (row, shape, masks) = (&self.program.rows[index], &self.geometries[index], input.masks);
+        let mode = if EXTRAS { input.pass.mode } else { PassMode::Tick };
         let (axis, base) = (strip.load_vector(&shape.axis), parent.rotation * strip.load_turn(&shape.rotation));
         let hanging = Hanging {
             head: parent.position
@@ -160,8 +161,8 @@ impl Rows<'_> {
             slack: zero,
         };
         let (mut swung, mut from) = (0, stored.tail);
-        if mode == MODE_TICK {
-            let inertia = stored.carried(strip, input, &self.program.refs[row.carries.range()], self.carries);
+        if mode == PassMode::Tick {
+            let inertia = stored.carried(strip, input, &self.program.refs[row.centers.range()], self.centers);
             swung = strip.bits(masks.swings) & hanging.length.simd_gt(0.5 * SHORTEST_BONE).to_bitmask() as u32;
             let limit = Limit::new(strip, masks, input.settings, shape, base);
             let (swing, slack) = self.swing::<S, PHYSBONE, LIMITED, EXTRAS>(
@@ -184,7 +185,7 @@ impl Rows<'_> {
             from = inertia.tail;
         }
         if EXTRAS || strip.bits(row.lanes) != swung {
-            let held = strip.mask(strip.bits(masks.holds | if mode > MODE_RESET { masks.swings } else { 0 }));
+            let held = strip.mask(strip.bits(masks.holds | if mode.keeps_rotations() { masks.swings } else { 0 }));
             let local = strip.load_turn(&state.rotation).or(held, strip.load_turn(&shape.rotation));
             let (rotation, stretch) = (parent.rotation * local, held.select(stretch, one));
             let tail = hanging.head + rotation.rotate(axis).times(hanging.length * stretch);
@@ -194,31 +195,32 @@ impl Rows<'_> {
 
         self.ahead.fetch_row::<S, 2>(strip, index);
         let velocity = match mode {
-            MODE_TICK => outcome.tail - from,
-            MODE_RESET => strip.splat_vector([0.0; 3]),
-            MODE_STOW => outcome.rotation.unrotate(stored.velocity),
-            MODE_RESUME => outcome.rotation.rotate(stored.velocity),
-            _ => stored.velocity,
+            PassMode::Tick => outcome.tail - from,
+            PassMode::Reset => strip.splat_vector([0.0; 3]),
+            PassMode::Pause => outcome.rotation.unrotate(stored.velocity),
+            PassMode::Resume => outcome.rotation.rotate(stored.velocity),
+            PassMode::Reattach => stored.velocity,
         };
-        if mode == MODE_TICK {
+        if mode == PassMode::Tick {
             for (previous, rotation) in state.previous_rotation.iter_mut().zip(&state.rotation) {
                 strip.store(previous, strip.load(rotation));
             }
-        } else if mode == MODE_RESET {
+        } else if mode == PassMode::Reset {
             strip.store_turn(&mut state.previous_rotation, outcome.local);
         }
         strip.store_vector(&mut state.tail, outcome.tail);
         strip.store_vector(&mut state.velocity, velocity);
         strip.store_turn(&mut state.rotation, outcome.local);
         if let Some(bones) = bones {
-            if mode <= MODE_RESET {
-                strip.store(&mut bones.previous_stretch, if mode == MODE_TICK { stretch } else { outcome.stretch });
+            if !mode.keeps_rotations() {
+                strip
+                    .store(&mut bones.previous_stretch, if mode == PassMode::Tick { stretch } else { outcome.stretch });
             }
             strip.store_vector(&mut bones.bone, outcome.tail - hanging.head);
             strip.store(&mut bones.stretch, outcome.stretch);
             strip.store(&mut bones.slack, outcome.slack);
         }
-        Frames {
+        ModelTransforms {
             position: hanging.head,
             rotation: outcome.rotation,
             scale: parent.scale,

@@ -1,31 +1,30 @@
 //! What chains show: smoothed between ticks, and blended with the animation.
 
 use fearless_simd::prelude::*;
-use tassel_core::Transform;
 use tassel_core::layout::*;
-use tassel_core::math::Rotation;
-use tassel_core::rig::Tuning;
-use tassel_core::state::State;
+use tassel_core::math::Quaternion;
+use tassel_core::rig::{State, Tuning};
+use tassel_model::transform::Transform;
 
 use crate::wide::{Float, Strip, between};
 
-/// Writes each place's rotation and stretch at `shown`, from 0 at the tick before the last to 1 at the last.
+/// Writes each place's rotation and stretch at `alpha`, from 0 at the tick before the last to 1 at the last.
 #[inline(always)]
 pub fn smooth<S: Simd>(
     simd: S,
     tuning: &Tuning,
     state: &State,
-    shown: f32,
+    alpha: f32,
     rotations: &mut [f32],
     stretches: &mut [f32],
 ) {
     let width = Strip::<S>::WIDTH;
     for (row, output) in state.rows.iter().zip(rotations.as_chunks_mut::<{ 4 * LANES }>().0) {
         for strip in Strip::all(simd) {
-            let turn = if shown == 1.0 || shown == 0.0 {
-                strip.load_turn(if shown == 1.0 { &row.rotation } else { &row.previous_rotation })
+            let turn = if alpha == 1.0 || alpha == 0.0 {
+                strip.load_turn(if alpha == 1.0 { &row.rotation } else { &row.previous_rotation })
             } else {
-                strip.load_turn(&row.previous_rotation).nlerp(strip.load_turn(&row.rotation), shown)
+                strip.load_turn(&row.previous_rotation).nlerp(strip.load_turn(&row.rotation), alpha)
             };
             let ((xz_low, xz_high), (yw_low, yw_high)) = (turn.v.x.interleave(turn.v.z), turn.v.y.interleave(turn.w));
             let ((first, second), (third, fourth)) = (xz_low.interleave(yw_low), xz_high.interleave(yw_high));
@@ -42,7 +41,7 @@ pub fn smooth<S: Simd>(
         for strip in Strip::all(simd) {
             let (before, now) = (strip.load(&bones.previous_stretch), strip.load(&bones.stretch));
             let range = [strip.load(&settings.stretch_range[0]), strip.load(&settings.stretch_range[1])];
-            let stretch = between::<S>(now + (now - before) * (shown - 1.0), range);
+            let stretch = between::<S>(now + (now - before) * (alpha - 1.0), range);
             ((stretch - 1.0) * strip.load(&settings.weight) + 1.0).store_slice(&mut output[strip.first()..][..width]);
         }
     }
@@ -50,15 +49,15 @@ pub fn smooth<S: Simd>(
 
 /// Takes mirrors out of the rotations again, and blends each with the pose by its weight.
 pub fn blend(tuning: &Tuning, pose: &[Transform], rotations: &mut [[f32; 4]]) {
-    for driven in tuning.driven.iter().filter(|driven| driven.place != NONE) {
-        let ((row, lane), local) = (row_and_lane(driven.place), &pose[driven.slot as usize]);
-        let (rotation, weight) = (&mut rotations[driven.place as usize], tuning.settings[row].weight.0[lane]);
-        let flip = Rotation::flip_of(local.scale);
-        if flip != Rotation::IDENTITY {
-            *rotation = (Rotation(*rotation) * flip.inverse()).0;
+    for driven in tuning.driven.iter().filter(|driven| driven.cell != NONE) {
+        let ((row, lane), local) = (row_and_lane(driven.cell), &pose[driven.slot as usize]);
+        let (rotation, weight) = (&mut rotations[driven.cell as usize], tuning.settings[row].weight.0[lane]);
+        let flip = Quaternion::flip_of(local.scale);
+        if flip != Quaternion::IDENTITY {
+            *rotation = (Quaternion(*rotation) * flip.inverse()).0;
         }
         if weight < 1.0 {
-            *rotation = Rotation(local.rotation).normalized().blend(Rotation(*rotation), weight).0;
+            *rotation = Quaternion(local.rotation).normalized().blend(Quaternion(*rotation), weight).0;
         }
     }
 }

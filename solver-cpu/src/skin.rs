@@ -2,10 +2,10 @@
 
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
-use tassel_core::Transform;
 use tassel_core::layout::{NONE, Walk};
 use tassel_core::math::{AFFINE_IDENTITY, Affine, affine_of};
 use tassel_core::rig::Program;
+use tassel_model::transform::Transform;
 
 #[inline(always)]
 fn product<S: Simd>(simd: S, outer: &Affine, inner: &Affine) -> Affine {

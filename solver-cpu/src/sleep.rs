@@ -1,16 +1,16 @@
 //! Decides when an undisturbed avatar stops ticking.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::{RowMasks, Rules};
+use tassel_core::layout::{Globals, RowMasks};
 use tassel_core::math::STILL_TURN_SQUARED;
-use tassel_core::state::State;
+use tassel_core::rig::State;
 
 use crate::wide::{Strip, Turn};
 
 /// Counts a tick of `seconds` that has just run.
 #[inline(always)]
-pub fn count_stillness<S: Simd>(simd: S, masks: &[RowMasks], rules: &Rules, seconds: f32, state: &mut State) {
-    let fastest = rules.sleep_speed * seconds;
+pub fn count_stillness<S: Simd>(simd: S, masks: &[RowMasks], globals: &Globals, seconds: f32, state: &mut State) {
+    let fastest = globals.sleep_speed * seconds;
     let mut still = true;
     for ((row, rest), masks) in state.rows.iter().zip(state.rests.iter_mut()).zip(masks) {
         if state.sleep.still_time == 0.0 {
@@ -25,7 +25,7 @@ pub fn count_stillness<S: Simd>(simd: S, masks: &[RowMasks], rules: &Rules, seco
         }
     }
     state.sleep.still_time = if still { state.sleep.still_time + seconds } else { 0.0 };
-    if still && state.sleep.still_time >= rules.sleep_time {
+    if still && state.sleep.still_time >= globals.sleep_time {
         state.sleep.asleep = 1;
         // What it shows no longer depends on the time between ticks.
         state.rows.iter_mut().for_each(|row| row.previous_rotation = row.rotation);

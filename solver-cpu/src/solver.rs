@@ -1,34 +1,34 @@
 //! Shares a frame's avatars out among threads.
 
 use fearless_simd::Level;
-use tassel_core::Result;
-use tassel_core::avatar::{Avatar, FrameInput};
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::BroadPhase;
+use tassel_core::host::frame::FrameInput;
+use tassel_core::host::motion::Motion;
+use tassel_core::host::solver::{Output, Planning, Report, Solver};
 use tassel_core::math::Affine;
-use tassel_core::solver::{Output, Planning, Report, Solver};
-use tassel_core::state::Motion;
-use tassel_core::surroundings::Surroundings;
+use tassel_core::rig::RigExt;
+use tassel_model::error::Result;
 
 use crate::CpuOptions;
 use crate::batch::{Batch, Worker};
-use crate::body::Body;
+use crate::body::AvatarState;
 use crate::hands::Hands;
 
 /// Enough tasks to even out uneven avatars, and few enough that their scratch memory stays in the cache.
 const TASKS_PER_THREAD: usize = 32;
 
 #[derive(Debug)]
-#[doc(hidden)]
 pub struct CpuSolver {
     options: CpuOptions,
     level: Level,
-    bodies: Vec<Body>,
+    bodies: Vec<AvatarState>,
     hands: Vec<Hands>,
     workers: Vec<Worker>,
     planning: Planning,
     report: Report,
 }
 
-#[doc(hidden)]
 impl CpuSolver {
     pub fn new(options: CpuOptions) -> Self {
         let level = options.level();
@@ -43,7 +43,7 @@ impl CpuSolver {
         }
     }
 
-    fn run(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, surroundings: &mut Surroundings) {
+    fn run(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, broad_phase: &mut BroadPhase) {
         let (level, count) = (self.level, avatars.len());
         // A small crowd never starts rayon's global pool.
         let threads = if count > self.options.batch_size { self.options.threads.count() } else { 1 };
@@ -55,35 +55,35 @@ impl CpuSolver {
         let (bodies, hands, workers) = (&mut self.bodies[..count], &mut self.hands[..count], &mut self.workers[..]);
         let threads = &self.options.threads;
         if frame.surrounded {
-            surroundings.presences.resize(count, None);
-            let published = hands.chunks_mut(size).zip(surroundings.presences.chunks_mut(size));
+            broad_phase.proxies.resize(count, None);
+            let published = hands.chunks_mut(size).zip(broad_phase.proxies.chunks_mut(size));
             let batches = batches(size, avatars, bodies, workers).zip(published);
-            threads.share(batches, |(batch, (hands, presences))| batch.publish(level, frame, hands, presences));
-            surroundings.index();
+            threads.share(batches, |(batch, (hands, proxies))| batch.publish(level, frame, hands, proxies));
+            broad_phase.index();
         } else {
-            surroundings.presences.clear();
+            broad_phase.proxies.clear();
         }
-        threads.share(batches(size, avatars, bodies, workers), |batch| batch.solve(level, frame, surroundings, hands));
+        threads.share(batches(size, avatars, bodies, workers), |batch| batch.solve(level, frame, broad_phase, hands));
     }
 
     fn make_room(&mut self, count: usize) {
         if self.bodies.len() < count {
-            self.bodies.resize_with(count, Body::default);
+            self.bodies.resize_with(count, AvatarState::default);
             self.hands.resize_with(count, Hands::default);
         }
     }
 
     /// Joins what the workers found, in the avatars' order.
     fn gather(&mut self, frame: &FrameInput) {
-        let (report, capacity) = (&mut self.report, frame.rules().contact_capacity as usize);
+        let (report, capacity) = (&mut self.report, frame.globals().contact_capacity as usize);
         self.planning.clear();
-        report.touches.clear();
-        (report.frame, report.awake, report.avatar_ticks, report.touches_dropped) = (frame.number, 0, 0, 0);
+        report.contacts.clear();
+        (report.frame, report.awake, report.avatar_ticks, report.contacts_dropped) = (frame.number, 0, 0, 0);
         for worker in &self.workers {
-            let touches = &worker.scratch.touches;
-            let taken = touches.list.len().min(capacity - report.touches.len());
-            report.touches.extend_from_slice(&touches.list[..taken]);
-            report.touches_dropped += touches.dropped + touches.list.len() - taken;
+            let contacts = &worker.scratch.contacts;
+            let taken = contacts.list.len().min(capacity - report.contacts.len());
+            report.contacts.extend_from_slice(&contacts.list[..taken]);
+            report.contacts_dropped += contacts.dropped + contacts.list.len() - taken;
             report.awake += worker.awake;
             report.avatar_ticks += worker.ticks;
             self.planning.refused.extend_from_slice(&worker.planning.refused);
@@ -95,7 +95,7 @@ impl CpuSolver {
 fn batches<'a>(
     size: usize,
     avatars: &'a mut [Option<Avatar>],
-    bodies: &'a mut [Body],
+    bodies: &'a mut [AvatarState],
     workers: &'a mut [Worker],
 ) -> impl DoubleEndedIterator<Item = Batch<'a>> + ExactSizeIterator {
     let parts = avatars.chunks_mut(size).zip(bodies.chunks_mut(size)).zip(workers).enumerate();
@@ -110,7 +110,7 @@ impl Solver for CpuSolver {
 
     fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()> {
         self.make_room(index + 1);
-        self.bodies[index] = Body::new(avatar, motion);
+        self.bodies[index] = AvatarState::new(avatar, motion);
         self.hands[index] = Hands::new(avatar.rig.program(), &motion.hands);
         Ok(())
     }
@@ -124,13 +124,8 @@ impl Solver for CpuSolver {
         Ok(())
     }
 
-    fn step(
-        &mut self,
-        avatars: &mut [Option<Avatar>],
-        frame: &FrameInput,
-        surroundings: &mut Surroundings,
-    ) -> Result<()> {
-        self.run(avatars, frame, surroundings);
+    fn step(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, broad_phase: &mut BroadPhase) -> Result<()> {
+        self.run(avatars, frame, broad_phase);
         self.gather(frame);
         Ok(())
     }

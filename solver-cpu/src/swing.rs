@@ -1,7 +1,7 @@
 //! A bone in the middle of its tick: kept to its length and limit, and pushed by colliders.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::{Rules, SHAPE_CAPSULE, SHAPE_OFF, SHAPE_SPHERE, Trace};
+use tassel_core::layout::{Globals, PreviousCore, SHAPE_CAPSULE, SHAPE_OFF, SHAPE_SPHERE};
 use tassel_core::math::TINY_SQUARED;
 
 use crate::contact::*;
@@ -44,7 +44,7 @@ pub struct Push<S: Simd> {
 /// What turns a depth into a push.
 #[derive(Clone, Copy)]
 pub struct Response<'a> {
-    pub rules: &'a Rules,
+    pub globals: &'a Globals,
     pub share: f32,
     /// Whether a push is simply the depth, as a spring's is with the default settings.
     pub whole: bool,
@@ -55,7 +55,7 @@ pub struct Sweep<'a, S: Simd> {
     pub lanes: Mask<S>,
     pub tail: Vector<S>,
     pub bone: Vector<S>,
-    pub trace: &'a Trace,
+    pub previous_core: &'a PreviousCore,
 }
 
 impl Response<'_> {
@@ -65,8 +65,8 @@ impl Response<'_> {
         if self.whole {
             return Push { normal: contact.normal, scale: one, distance: contact.depth, fraction: one };
         }
-        let wanted = at_least::<S>((contact.depth - self.rules.contact_slop) * self.share, strip.splat(0.0));
-        let distance = at_most::<S>(wanted, strip.splat(self.rules.max_contact_push));
+        let wanted = at_least::<S>((contact.depth - self.globals.contact_slop) * self.share, strip.splat(0.0));
+        let distance = at_most::<S>(wanted, strip.splat(self.globals.max_contact_push));
         Push { normal: contact.normal, scale: one, distance, fraction: one }
     }
 }
@@ -229,7 +229,7 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
         response: Response,
     ) -> Push<S> {
         let (strip, bone) = (self.strip, self.tail - self.head);
-        let [before, now] = core_path(strip, obstacle, sweep.trace, sweep.tail);
+        let [before, now] = core_path(strip, obstacle, sweep.previous_core, sweep.tail);
         let (contact, crossed) =
             swept_contact(strip, sweep.tail - before, self.tail - now, self.radius + obstacle.radius);
         let push = push.deepest(sweep.lanes & crossed, response.to(strip, contact));
@@ -237,12 +237,13 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
             return push;
         }
         let old_head = sweep.tail - sweep.bone;
-        let [before, now] = core_path(strip, obstacle, sweep.trace, old_head + sweep.bone.times(strip.splat(0.5)));
+        let [before, now] =
+            core_path(strip, obstacle, sweep.previous_core, old_head + sweep.bone.times(strip.splat(0.5)));
         // The path as the bone sees it, from its head.
         let start = before - old_head + self.head;
         let fraction = nearest_fraction(self.head, bone, start, now - start);
         let (old_point, point) = (old_head + sweep.bone.times(fraction), self.head + bone.times(fraction));
-        let [before, now] = core_path(strip, obstacle, sweep.trace, old_point);
+        let [before, now] = core_path(strip, obstacle, sweep.previous_core, old_point);
         let (contact, crossed) =
             swept_contact(strip, old_point - before, point - now, self.radius_at(fraction) + obstacle.radius);
         push.deepest(sweep.lanes & crossed, response.to(strip, contact).levered(strip, fraction, fade))

@@ -1,7 +1,7 @@
 //! Ranges of a store, given out and taken back in constant time.
 
 use offset_allocator::{Allocation, Allocator};
-use tassel_core::Result;
+use tassel_model::error::Result;
 
 use crate::store::Store;
 use crate::uploads::Uploads;

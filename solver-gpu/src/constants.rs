@@ -4,10 +4,10 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tassel_core::avatar::Avatar;
+use tassel_core::host::avatar::Avatar;
 use tassel_core::layout::{LANES, NONE};
-use tassel_core::rig::Tuning;
-use tassel_core::{Result, Rig, pose::Animation};
+use tassel_core::rig::{Animation, AnimationExt, Rig, RigExt, Tuning};
+use tassel_model::error::Result;
 
 use crate::arena::{Arena, Block};
 use crate::effort::Effort;

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use tassel_core::{Error, Result};
+use tassel_model::error::{Error, Result};
 
 /// Keeps every offset in words well inside 32 bits.
 pub const LARGEST_BUFFER: u64 = 1 << 30;

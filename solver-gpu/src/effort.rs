@@ -3,11 +3,11 @@
 //! Mesa's software driver silently ends an invocation's loops after 65,535 iterations in all. There, passes are spread
 //! over dispatches, and what cannot be spread is refused. A loop that is skipped still counts once.
 
-use tassel_core::avatar::Plan;
+use tassel_animation::program::{ChannelRow, LayerHeader, header};
+use tassel_core::host::plan::Plan;
 use tassel_core::layout::*;
-use tassel_core::pose::program::{ChannelRow, LayerHeader, header};
 use tassel_core::rig::{Program, Tuning};
-use tassel_core::{Error, Result};
+use tassel_model::error::{Error, Result};
 
 use crate::Gpu;
 
@@ -30,22 +30,22 @@ pub struct Effort {
 impl Effort {
     pub fn of_rig(program: &Program) -> Self {
         let rows = program.rows.len();
-        let aiming = |place: &Place| -> usize {
-            let upwards = |node: &u32| Some(program.involved[*node as usize].parent).filter(|&up| up != place.involved);
-            program.aims[place.aims.range()]
+        let aiming = |cell: &Cell| -> usize {
+            let upwards = |node: &u32| Some(program.involved[*node as usize].parent).filter(|&up| up != cell.involved);
+            program.aims[cell.aims.range()]
                 .iter()
                 .map(|&aim| std::iter::successors(Some(aim), upwards).count() + 2)
                 .sum()
         };
-        let shaping: usize = program.places.chunks(LANES).filter_map(|row| row.iter().map(aiming).max()).sum();
-        let strided = (program.colliders.len() + program.carries.len()) / LANES;
+        let shaping: usize = program.cells.chunks(LANES).filter_map(|row| row.iter().map(aiming).max()).sum();
+        let strided = (program.colliders.len() + program.centers.len()) / LANES;
         Self {
             posing: 100
                 + 2 * program.slots.nodes.len()
                 + 4 * program.whole_walk.levels.len()
                 + program.skin.len() / LANES,
             pass: 20
-                + 30 * program.steps.len()
+                + 30 * program.tasks.len()
                 + program.nodes.len()
                 + program.involved.len()
                 + strided
@@ -58,13 +58,13 @@ impl Effort {
 
     pub fn of_tuning(program: &Program, tuning: &Tuning) -> Self {
         let measuring = |operation: &ParameterOp| {
-            let places = &tuning.parameter_places[operation.places.range()];
-            let ends = places[..operation.end_bones as usize].iter();
-            2 * places.len() + ends.map(|&end| depth(program, end)).sum::<usize>()
+            let cells = &tuning.parameter_cells[operation.cells.range()];
+            let ends = cells[..operation.end_bones as usize].iter();
+            2 * cells.len() + ends.map(|&end| depth(program, end)).sum::<usize>()
         };
         let measuring: usize = tuning.parameters.chunks(LANES).filter_map(|row| row.iter().map(measuring).max()).sum();
-        let stage = tuning.stage.as_ref().map_or(0, |stage| stage.program.words().len() / 8);
-        Self { posing: measuring + stage, ..Self::default() }
+        let modifiers = tuning.modifiers.as_ref().map_or(0, |modifiers| modifiers.program.words().len() / 8);
+        Self { posing: measuring + modifiers, ..Self::default() }
     }
 
     pub fn of_layers(words: &[u32]) -> Self {
@@ -87,21 +87,21 @@ impl Effort {
     #[inline]
     pub fn of_plan(&self, program: &Program, plan: &Plan, contact_passes: u32) -> usize {
         let plain = self.pass + contact_passes as usize * self.contacts;
-        if plan.foreign.is_empty() && plan.grabs.is_empty() {
+        if plan.nearby.is_empty() && plan.grabs.is_empty() {
             return plain;
         }
         let more = |pass: &Pass| {
-            let foreign: usize = plan.foreign[pass.foreign.range()].iter().map(|near| near.parts as usize + 4).sum();
-            let limbs: usize = plan.grabs[pass.grabs.range()].iter().map(|grab| depth(program, grab.place) + 2).sum();
-            contact_passes as usize * self.rows * foreign + limbs * (2 * GRAB_ROUNDS as usize + 12)
+            let nearby: usize = plan.nearby[pass.nearby.range()].iter().map(|near| near.parts as usize + 4).sum();
+            let limbs: usize = plan.grabs[pass.grabs.range()].iter().map(|grab| depth(program, grab.cell) + 2).sum();
+            contact_passes as usize * self.rows * nearby + limbs * (2 * GRAB_ROUNDS as usize + 12)
         };
         plain + plan.passes.iter().map(more).max().unwrap_or(0)
     }
 }
 
-fn depth(program: &Program, place: u32) -> usize {
-    let upwards = |place: &u32| Some(program.places[*place as usize].parent).filter(|&parent| parent != NONE);
-    std::iter::successors(Some(place), upwards).count()
+fn depth(program: &Program, cell: u32) -> usize {
+    let upwards = |cell: &u32| Some(program.cells[*cell as usize].parent).filter(|&parent| parent != NONE);
+    std::iter::successors(Some(cell), upwards).count()
 }
 
 /// The iterations that a device lets an invocation run.

@@ -8,6 +8,8 @@ mod constants;
 mod device;
 mod effort;
 mod image;
+#[allow(dead_code, reason = "much of it is read only by the shaders, through the test that writes their layout")]
+mod layout;
 mod mapping;
 mod options;
 mod packet;
@@ -15,6 +17,7 @@ mod page;
 mod readback;
 mod record;
 mod resident;
+#[allow(missing_docs, reason = "users do not see it")]
 mod solver;
 mod store;
 mod tables;
@@ -22,6 +25,5 @@ mod uploads;
 
 pub use device::Gpu;
 pub use options::{GpuOptions, GpuStatistics, GpuTimings, Readback, SkinRange};
-#[doc(hidden)]
 pub use solver::GpuSolver;
 pub use wgpu;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use tassel_core::Result;
+use tassel_model::error::Result;
 
 use crate::device::lost;
 

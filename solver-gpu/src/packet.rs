@@ -4,14 +4,15 @@ use std::mem::offset_of;
 use std::ops::Range;
 use std::slice::from_ref;
 
-use bytemuck::{Pod, cast_slice};
-use tassel_core::avatar::{ALL_REGIONS, Avatar, Plan};
-use tassel_core::layout::*;
-use tassel_core::pose::program::Section;
-use tassel_core::rig::Region;
-use tassel_core::state::words;
+use bytemuck::{NoUninit, cast_slice};
+use tassel_animation::program::Section;
+use tassel_core::host::avatar::{ALL_REGIONS, Avatar};
+use tassel_core::host::plan::Plan;
+use tassel_core::layout::{words, *};
+use tassel_core::rig::{Region, RigExt};
 
 use crate::effort::Allowance;
+use crate::layout::{JOB_PAUSED, Job, PageHeader};
 use crate::resident::Resident;
 
 #[derive(Debug, Default)]
@@ -28,26 +29,26 @@ pub struct Packet {
 }
 
 impl Packet {
-    pub fn begin(&mut self, avatars: usize, rules: Rules, sends_bones: bool) {
+    pub fn begin(&mut self, avatars: usize, globals: Globals, sends_bones: bool) {
         let mut all = std::mem::take(&mut self.words);
         // What a frame of warm-ups or first poses needed goes back.
         all.shrink_to(4 * all.len());
         all.resize(words::<PageHeader>(1) + words::<Job>(avatars), 0);
-        let header = PageHeader { rules, sends_bones: sends_bones.into(), ..PageHeader::default() };
-        *self = Self { words: all, header, extras: rules.contact_capacity != 0, ..Self::default() };
+        let header = PageHeader { globals, sends_bones: sends_bones.into(), ..PageHeader::default() };
+        *self = Self { words: all, header, extras: globals.contact_capacity != 0, ..Self::default() };
     }
 
     /// Adds an avatar's job, and returns where its output will start.
     #[inline]
     pub fn add(&mut self, avatar: &Avatar, resident: &mut Resident, plan: &Plan) -> u32 {
-        let changed = avatar.changed | if std::mem::take(&mut resident.restage) { ALL_REGIONS } else { 0 };
-        let paused = plan.passes.is_empty() && avatar.cadence.detail.paused && !plan.wakes();
+        let changed = avatar.changed | if std::mem::take(&mut resident.needs_pose) { ALL_REGIONS } else { 0 };
+        let paused = plan.passes.is_empty() && avatar.schedule.detail.paused && !plan.wakes();
         let left_out = if plan.passes.len() > 2 { longest_repeat(plan) } else { 1..1 };
         let job = Job {
             avatar: resident.state.start,
             flags: plan.flags | if paused { JOB_PAUSED } else { 0 },
             changed: changed.into(),
-            shown: plan.shown,
+            alpha: plan.alpha,
             repeat: ((left_out.start - 1) << 16 | left_out.len()) as u32,
             passes: self.add_passes(avatar, plan, left_out),
             input: self.add_input(avatar, changed),
@@ -58,10 +59,10 @@ impl Packet {
         self.output_words += resident.output_words[self.header.sends_bones as usize];
         if !plan.passes.is_empty() {
             let iterations =
-                resident.lease.effort.of_plan(avatar.rig.program(), plan, self.header.rules.contact_passes);
+                resident.lease.effort.of_plan(avatar.rig.program(), plan, self.header.globals.contact_passes);
             self.dearest_pass = self.dearest_pass.max(iterations);
             self.most_passes = self.most_passes.max(plan.passes.len());
-            self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !plan.foreign.is_empty();
+            self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !plan.nearby.is_empty();
         }
         job.output
     }
@@ -73,7 +74,7 @@ impl Packet {
     }
 
     #[inline]
-    fn put<T: Pod>(&mut self, start: usize, record: T) {
+    fn put<T: NoUninit>(&mut self, start: usize, record: T) {
         self.words[start..][..words::<T>(1)].copy_from_slice(cast_slice(&[record]));
     }
 
@@ -82,28 +83,28 @@ impl Packet {
         let start = self.words.len();
         let sent = || plan.passes.iter().take(left_out.start).chain(plan.passes.iter().skip(left_out.end));
         sent().for_each(|pass| self.words.extend_from_slice(cast_slice(from_ref(pass))));
-        if !(plan.foreign.is_empty() && plan.grabs.is_empty()) {
+        if !(plan.nearby.is_empty() && plan.grabs.is_empty()) {
             let sweeps = avatar.tuning.any.continuous != 0;
             for (index, pass) in sent().enumerate() {
                 let first = self.words.len();
-                plan.foreign[pass.foreign.range()].iter().for_each(|foreign| self.add_foreign(foreign, sweeps));
+                plan.nearby[pass.nearby.range()].iter().for_each(|nearby| self.add_foreign(nearby, sweeps));
                 let middle = self.words.len();
                 self.words.extend_from_slice(cast_slice(&plan.grabs[pass.grabs.range()]));
-                let (foreign, grabs) = (Span::new(first, middle), Span::new(middle, self.words.len()));
-                self.put(start + words::<Pass>(index), Pass { foreign, grabs, ..*pass });
+                let (nearby, grabs) = (Span::new(first, middle), Span::new(middle, self.words.len()));
+                self.put(start + words::<Pass>(index), Pass { nearby, grabs, ..*pass });
             }
         }
         Section { start: start as u32, count: plan.passes.len() as u32 }
     }
 
     /// Leaves out the fields that its kind does not use, and the last tick's unless the avatar `sweeps`.
-    fn add_foreign(&mut self, foreign: &Foreign, sweeps: bool) {
-        let (now, before): (&[u32], &[u32]) = match foreign.kind {
-            FOREIGN_WORLD => (cast_slice(from_ref(&foreign.solid)), cast_slice(from_ref(&foreign.trace))),
-            FOREIGN_OTHER_HANDS => (cast_slice(&foreign.now), cast_slice(&foreign.before)),
-            _ => (&[], &[]),
+    fn add_foreign(&mut self, nearby: &NearbyCollider, sweeps: bool) {
+        let (now, before): (&[u32], &[u32]) = match nearby.kind {
+            ColliderSource::World => (cast_slice(from_ref(&nearby.solid)), cast_slice(from_ref(&nearby.previous_core))),
+            ColliderSource::OtherHands => (cast_slice(&nearby.now), cast_slice(&nearby.before)),
+            ColliderSource::OwnHands | ColliderSource::Rig => (&[], &[]),
         };
-        self.words.extend_from_slice(&cast_slice(from_ref(foreign))[..offset_of!(Foreign, solid) / 4]);
+        self.words.extend_from_slice(&cast_slice(from_ref(nearby))[..offset_of!(NearbyCollider, solid) / 4]);
         self.words.extend_from_slice(now);
         self.words.extend_from_slice(if sweeps { before } else { &[] });
     }
@@ -127,8 +128,8 @@ impl Packet {
 /// The longest run of passes that do just what the one before them does.
 fn longest_repeat(plan: &Plan) -> Range<usize> {
     let alike = |a: &Pass, b: &Pass| {
-        Pass { foreign: b.foreign, grabs: b.grabs, ..*a } == *b
-            && plan.foreign[a.foreign.range()] == plan.foreign[b.foreign.range()]
+        Pass { nearby: b.nearby, grabs: b.grabs, ..*a } == *b
+            && plan.nearby[a.nearby.range()] == plan.nearby[b.nearby.range()]
             && plan.grabs[a.grabs.range()] == plan.grabs[b.grabs.range()]
     };
     let (mut longest, mut start) = (1..1, 0);

@@ -1,9 +1,8 @@
 //! Avatars of any rigs that share one bind group, and so each dispatch.
 
-use tassel_core::Result;
-use tassel_core::layout::LANES;
+use tassel_core::layout::{LANES, words};
 use tassel_core::math::Affine;
-use tassel_core::state::words;
+use tassel_model::error::Result;
 
 use crate::Gpu;
 use crate::arena::Arena;
@@ -21,7 +20,7 @@ pub struct Page {
     pub state: Arena,
     pub skin: Arena,
     pub packet: Packet,
-    frame: Store,
+    packet_store: Store,
     pub output: Store,
     /// The bind group, and the buffers that it was made of.
     bound: Option<(wgpu::BindGroup, [wgpu::Buffer; 8])>,
@@ -36,7 +35,7 @@ impl Page {
             state: Arena::new(uploads, "tassel state", bytes, LANES, MOST_AVATARS)?,
             skin: Arena::new(uploads, "tassel skin", bytes, words::<Affine>(1), MOST_AVATARS + 1)?,
             packet: Packet::default(),
-            frame: Store::new(uploads, "tassel frame", largest)?,
+            packet_store: Store::new(uploads, "tassel frame", largest)?,
             output: Store::new(uploads, "tassel output", largest)?,
             bound: None,
         })
@@ -47,13 +46,14 @@ impl Page {
     }
 
     pub fn bytes(&self) -> u64 {
-        let stores = [&self.constants.arena.store, &self.state.store, &self.skin.store, &self.frame, &self.output];
+        let stores =
+            [&self.constants.arena.store, &self.state.store, &self.skin.store, &self.packet_store, &self.output];
         stores.iter().map(|store| store.buffer.size()).sum()
     }
 
     /// Makes room for its packet and for what that sends back.
     pub fn reserve_frame(&mut self, uploads: &mut Uploads) -> Result<()> {
-        self.frame.reserve(uploads, self.packet.words.len())?;
+        self.packet_store.reserve(uploads, self.packet.words.len())?;
         self.output.reserve(uploads, self.packet.output_words)
     }
 
@@ -63,7 +63,7 @@ impl Page {
             &mut self.constants.arena.store,
             &mut self.state.store,
             &mut self.skin.store,
-            &mut self.frame,
+            &mut self.packet_store,
             &mut self.output,
         ]
         .into_iter()
@@ -71,14 +71,14 @@ impl Page {
     }
 
     pub fn upload_packet(&self, uploads: &mut Uploads, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        uploads.write(encoder, &self.frame.buffer, 0, &self.packet.words)
+        uploads.write(encoder, &self.packet_store.buffer, 0, &self.packet.words)
     }
 
     /// Brings the bind group up to date, given the buffers that all pages share.
     pub fn bind(&mut self, gpu: &Gpu, [hands, report, poses]: [&wgpu::Buffer; 3]) {
         let (constants, state, skin) =
             (&self.constants.arena.store.buffer, &self.state.store.buffer, &self.skin.store.buffer);
-        let buffers = [constants, &self.frame.buffer, state, &self.output.buffer, skin, hands, report, poses];
+        let buffers = [constants, &self.packet_store.buffer, state, &self.output.buffer, skin, hands, report, poses];
         if self.bound.as_ref().is_some_and(|(_, bound)| bound.each_ref() == buffers) {
             return;
         }

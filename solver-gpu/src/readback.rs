@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bytemuck::{Pod, cast_slice};
-use tassel_core::avatar::Avatar;
-use tassel_core::layout::{Status, Tally, Touch};
-use tassel_core::solver::{Bones, Output, Report};
-use tassel_core::state::words;
-use tassel_core::{Error, Result, Transform};
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::solver::{ChainPose, Output, Report};
+use tassel_core::layout::{ContactRecord, words};
+use tassel_core::rig::RigExt;
+use tassel_model::error::{Error, Result};
+use tassel_model::transform::Transform;
 
 use crate::GpuTimings;
+use crate::layout::{Status, Tally};
 use crate::mapping::Mappable;
 use crate::page::Page;
 use crate::uploads::Uploads;
@@ -23,7 +25,7 @@ pub const TIMESTAMPS: usize = 6;
 pub struct Contents {
     pub frame: u64,
     pub has_bones: bool,
-    pub most_touches: usize,
+    pub most_contacts: usize,
     /// By avatar.
     pub entries: Vec<Entry>,
 }
@@ -31,7 +33,7 @@ pub struct Contents {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Entry {
     pub page: u16,
-    pub staged: bool,
+    pub computes_pose: bool,
     /// In its page's output.
     pub start: u32,
 }
@@ -74,7 +76,7 @@ impl Ring {
     pub fn request(&mut self, uploads: &mut Uploads, encoder: &mut wgpu::CommandEncoder, from: Sources) -> Result<u64> {
         let Sources { contents, timestamps, report, pages } = from;
         let (first, report_words) =
-            (words::<u64>(TIMESTAMPS), words::<Tally>(1) + words::<Touch>(contents.most_touches));
+            (words::<u64>(TIMESTAMPS), words::<Tally>(1) + words::<ContactRecord>(contents.most_contacts));
         let total = first + report_words + pages.iter().map(|page| page.packet.output_words).sum::<usize>();
         let mut slot = self.take_slot(uploads, 4 * total as u64)?;
         let mut copy = |source: &wgpu::Buffer, start: usize, words: usize| {
@@ -119,7 +121,7 @@ impl Ring {
 
     /// Drops the frames that a newer one has replaced, unless they have contacts to tell of.
     pub fn drop_replaced(&mut self) -> Result<()> {
-        while self.has_arrived(1)? && self.has_arrived(0)? && self.in_flight[0].contents.most_touches == 0 {
+        while self.has_arrived(1)? && self.has_arrived(0)? && self.in_flight[0].contents.most_contacts == 0 {
             self.in_flight.pop_front().into_iter().for_each(|slot| self.recycle(slot));
         }
         Ok(())
@@ -170,10 +172,12 @@ impl Ring {
 
     pub fn fill(&self, report: &mut Report) {
         let tally = self.tally();
-        let kept = self.contents.most_touches.min(tally.touches as usize);
-        report.touches.clear();
-        report.touches.extend_from_slice(self.read(words::<u64>(TIMESTAMPS) + words::<Tally>(1), kept));
-        report.touches_dropped = tally.touches as usize - kept;
+        let kept = self.contents.most_contacts.min(tally.contacts as usize);
+        report.contacts.clear();
+        let records: &[u32] = self.read(words::<u64>(TIMESTAMPS) + words::<Tally>(1), words::<ContactRecord>(kept));
+        // Only a faulty device writes a kind that does not exist. Its contacts count as dropped.
+        report.contacts.extend_from_slice(bytemuck::checked::try_cast_slice(records).unwrap_or_default());
+        report.contacts_dropped = tally.contacts as usize - report.contacts.len();
         (report.frame, report.awake, report.avatar_ticks) =
             (self.contents.frame, tally.awake as usize, tally.ticks as usize);
     }
@@ -183,16 +187,16 @@ impl Ring {
         let Self { contents, page_starts, .. } = self;
         let (entry, layout) = (contents.entries[index], avatar.rig.state_layout());
         let start = page_starts[usize::from(entry.page)] + entry.start as usize;
-        let (status, measures) = (self.read::<Status>(start, 1)[0], layout.angles - layout.measures);
-        let bones = start + words::<Status>(1) + measures;
-        let posed = || self.read::<Transform>(bones + layout.output_words, avatar.input.accepted.len());
+        let (status, parameter_values) = (self.read::<Status>(start, 1)[0], layout.angles - layout.parameter_values);
+        let bones = start + words::<Status>(1) + parameter_values;
+        let animated = || self.read::<Transform>(bones + layout.output_words, avatar.input.accepted.len());
         Output {
             asleep: status.asleep != 0,
             ticked: status.ticks > 0,
-            measures: cast_slice(self.read::<u32>(bones - measures, measures)),
-            bones: contents
-                .has_bones
-                .then(|| Bones::from_words(self.read(bones, layout.output_words), layout, entry.staged.then(posed))),
+            parameter_values: cast_slice(self.read::<u32>(bones - parameter_values, parameter_values)),
+            bones: contents.has_bones.then(|| {
+                ChainPose::from_words(self.read(bones, layout.output_words), layout, entry.computes_pose.then(animated))
+            }),
         }
     }
 }

@@ -1,12 +1,13 @@
 //! A frame: planning it on the host, recording it, and bringing its results in.
 
-use tassel_core::Result;
-use tassel_core::avatar::{Avatar, FrameInput};
-use tassel_core::layout::{AVATARS_PER_WORKGROUP, Tally, Touch};
-use tassel_core::solver::begin_all;
-use tassel_core::state::words;
-use tassel_core::surroundings::Surroundings;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::BroadPhase;
+use tassel_core::host::frame::FrameInput;
+use tassel_core::host::solver::begin_all;
+use tassel_core::layout::{ContactRecord, words};
+use tassel_model::error::Result;
 
+use crate::layout::{AVATARS_PER_WORKGROUP, Tally};
 use crate::page::Page;
 use crate::readback::{Entry, Sources, TIMESTAMPS};
 use crate::{GpuSolver, Readback};
@@ -23,11 +24,11 @@ impl GpuSolver {
         encoder: &mut wgpu::CommandEncoder,
         avatars: &mut [Option<Avatar>],
         frame: &FrameInput,
-        surroundings: &mut Surroundings,
+        broad_phase: &mut BroadPhase,
     ) -> Result<()> {
         self.guarded(|solver| {
             solver.uploads.reclaim()?;
-            solver.plan(avatars, frame, surroundings);
+            solver.plan(avatars, frame, broad_phase);
             solver.encode(encoder)
         })
     }
@@ -52,14 +53,14 @@ impl GpuSolver {
         self.gpu().clone().guarded(|| work(self)).inspect_err(|error| self.failure = Some(error.clone()))
     }
 
-    fn plan(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, surroundings: &mut Surroundings) {
-        let (rules, contents) = (frame.rules(), &mut self.contents);
-        (contents.frame, contents.most_touches) = (frame.number, rules.contact_capacity as usize);
+    fn plan(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, broad_phase: &mut BroadPhase) {
+        let (globals, contents) = (frame.globals(), &mut self.contents);
+        (contents.frame, contents.most_contacts) = (frame.number, globals.contact_capacity as usize);
         contents.has_bones = self.options.readback == Readback::Poses;
         contents.entries.resize(avatars.len(), Entry::default());
-        self.pages.iter_mut().for_each(|page| page.packet.begin(page.avatars, rules, contents.has_bones));
+        self.pages.iter_mut().for_each(|page| page.packet.begin(page.avatars, globals, contents.has_bones));
         // Where avatars cannot meet, each goes through both halves of the frame while it is in the cache.
-        begin_all(if frame.surrounded { avatars } else { &mut [] }, frame, surroundings, &mut self.planning);
+        begin_all(if frame.surrounded { avatars } else { &mut [] }, frame, broad_phase, &mut self.planning);
         for (index, (avatar, resident)) in avatars.iter_mut().zip(&mut self.residents).enumerate() {
             let (Some(avatar), Some(resident)) = (avatar, resident) else { continue };
             if !frame.surrounded
@@ -67,10 +68,11 @@ impl GpuSolver {
             {
                 self.planning.refused.push((index, node));
             }
-            avatar.plan(index, false, frame, surroundings, &mut self.plan);
+            avatar.plan(index, false, frame, broad_phase, &mut self.plan);
             self.planning.crowded += usize::from(self.plan.crowded);
             let start = self.pages[resident.page].packet.add(avatar, resident, &self.plan);
-            contents.entries[index] = Entry { page: resident.page as u16, staged: resident.staged, start };
+            contents.entries[index] =
+                Entry { page: resident.page as u16, computes_pose: resident.computes_pose, start };
         }
         self.pages.iter_mut().for_each(|page| page.packet.end(self.allowance));
     }
@@ -80,7 +82,8 @@ impl GpuSolver {
             self.allowance.check("a tick with all that touches its avatar", page.packet.dearest_pass)?;
             page.reserve_frame(&mut self.uploads)?;
         }
-        self.report_store.reserve(&mut self.uploads, words::<Tally>(1) + words::<Touch>(self.contents.most_touches))?;
+        self.report_store
+            .reserve(&mut self.uploads, words::<Tally>(1) + words::<ContactRecord>(self.contents.most_contacts))?;
         self.flush(encoder)?;
         // An upload rather than a clear, so that every step has a chunk whose return says that it has run.
         self.uploads.write(encoder, &self.report_store.buffer, 0, bytemuck::cast_slice(&[Tally::default()]))?;
@@ -95,7 +98,7 @@ impl GpuSolver {
         self.statistics.dispatches = self.dispatch(encoder);
 
         self.ring.drop_replaced()?;
-        if self.contents.most_touches > 0 {
+        if self.contents.most_contacts > 0 {
             if self.ring.in_flight() >= RING_FRAMES_WITH_CONTACTS {
                 self.gpu().wait_until(|| self.ring.has_arrived(0))?;
             }

@@ -1,15 +1,16 @@
 //! What an avatar holds on its page.
 
-use tassel_core::Result;
-use tassel_core::Transform;
-use tassel_core::avatar::Avatar;
-use tassel_core::layout::{AvatarHeader, NONE, Status};
+use tassel_core::host::avatar::Avatar;
+use tassel_core::layout::{NONE, words};
 use tassel_core::math::Affine;
-use tassel_core::state::words;
+use tassel_core::rig::RigExt;
+use tassel_model::error::Result;
+use tassel_model::transform::Transform;
 
 use crate::arena::Block;
 use crate::constants::Lease;
 use crate::effort::Allowance;
+use crate::layout::{AvatarHeader, Status};
 use crate::page::Page;
 use crate::uploads::Uploads;
 
@@ -19,9 +20,9 @@ pub struct Resident {
     pub lease: Lease,
     /// Its skinning matrices, and how many sets of them there are.
     pub skin: Option<(Block, usize)>,
-    pub staged: bool,
+    pub computes_pose: bool,
     /// It has become staged since the last step, so its staged pose is still to be made.
-    pub restage: bool,
+    pub needs_pose: bool,
     /// Whether it always needs the kernel with extras.
     pub extras: bool,
     /// The words of its output, without and with its bones.
@@ -53,9 +54,9 @@ impl Site<'_> {
 
     /// Follows a change of tuning, playback or options. Returns false, with nothing changed, if the page has no room.
     pub fn refit(&mut self, avatar: &Avatar, resident: &mut Resident) -> Result<bool> {
-        let kept = resident.skin.filter(|&(_, sets)| sets == avatar.options.skinning.sets());
+        let kept = resident.skin.filter(|&(_, sets)| sets == avatar.skin_sets());
         let Some(mut new) = self.furnish(avatar, resident.state, kept)? else { return Ok(false) };
-        new.restage = new.staged && (resident.restage || !resident.staged);
+        new.needs_pose = new.computes_pose && (resident.needs_pose || !resident.computes_pose);
         let old = std::mem::replace(resident, new);
         self.page.constants.release(old.lease);
         old.skin.filter(|_| kept.is_none()).inspect(|&(block, _)| self.page.skin.free(block));
@@ -63,7 +64,7 @@ impl Site<'_> {
     }
 
     fn furnish(&mut self, avatar: &Avatar, state: Block, skin: Option<(Block, usize)>) -> Result<Option<Resident>> {
-        let (program, layout, sets) = (avatar.rig.program(), avatar.rig.state_layout(), avatar.options.skinning.sets());
+        let (program, layout, sets) = (avatar.rig.program(), avatar.rig.state_layout(), avatar.skin_sets());
         let Some(lease) = self.page.constants.lease(self.uploads, avatar)? else { return Ok(None) };
         let mut found = self.allowance.admit(lease.effort).map(|()| skin);
         if found.is_ok() && sets > 0 && skin.is_none() {
@@ -77,17 +78,18 @@ impl Site<'_> {
                 return failure.map(|_| None);
             }
         };
-        let (staged, status) = (avatar.is_staged(), words::<Status>(1) + layout.angles - layout.measures);
-        let posed = if staged { words::<Transform>(program.slots.nodes.len()) } else { 0 };
+        let (computes_pose, status) =
+            (avatar.computes_pose(), words::<Status>(1) + layout.angles - layout.parameter_values);
+        let animated = if computes_pose { words::<Transform>(program.slots.nodes.len()) } else { 0 };
         Ok(Some(Resident {
             page: self.number,
             state,
             lease,
             skin,
-            staged,
-            restage: false,
+            computes_pose,
+            needs_pose: false,
             extras: program.spring_rows < program.rows.len() || avatar.tuning.any.continuous != 0,
-            output_words: [status, status + layout.output_words + posed],
+            output_words: [status, status + layout.output_words + animated],
         }))
     }
 }
@@ -101,7 +103,7 @@ impl Resident {
             tuning,
             layers,
             control_words: avatar.playback.as_ref().map_or(0, |playback| playback.controls.words().len() as u32),
-            staged: self.staged.into(),
+            computes_pose: self.computes_pose.into(),
             source: avatar.device_pose.map_or(NONE, |pose| pose.first),
             skin: self.first_matrix(),
             skin_sets: self.skin.map_or(0, |(_, sets)| sets as u32),

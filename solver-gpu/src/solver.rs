@@ -1,17 +1,21 @@
 //! The avatars of a world on a device.
 
 use bytemuck::cast_slice;
-use tassel_core::avatar::{Avatar, FrameInput, Plan};
-use tassel_core::layout::{HANDS_WORDS, HandState};
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::BroadPhase;
+use tassel_core::host::frame::FrameInput;
+use tassel_core::host::motion::Motion;
+use tassel_core::host::plan::Plan;
+use tassel_core::host::solver::{Output, Planning, Report, Solver};
+use tassel_core::layout::{HandState, words};
 use tassel_core::math::Affine;
-use tassel_core::solver::{Output, Planning, Report, Solver};
-use tassel_core::state::{Motion, words};
-use tassel_core::surroundings::Surroundings;
-use tassel_core::{Error, Result};
+use tassel_core::rig::RigExt;
+use tassel_model::error::{Error, Result, invalid};
 
 use crate::device::LARGEST_BUFFER;
 use crate::effort::Allowance;
 use crate::image::{hands_start, image_of, motion_of};
+use crate::layout::HANDS_WORDS;
 use crate::mapping::Mappable;
 use crate::page::Page;
 use crate::readback::{Contents, Ring, TIMESTAMPS};
@@ -21,7 +25,6 @@ use crate::tables::parts;
 use crate::uploads::Uploads;
 use crate::{Gpu, GpuOptions, GpuStatistics, SkinRange};
 
-#[doc(hidden)]
 pub struct GpuSolver {
     pub(crate) options: GpuOptions,
     pub(crate) allowance: Allowance,
@@ -47,13 +50,12 @@ pub struct GpuSolver {
     fetched: Vec<u32>,
 }
 
-#[doc(hidden)]
 impl GpuSolver {
     pub fn new(gpu: &Gpu, mut options: GpuOptions) -> Result<Self> {
         use wgpu::BufferUsages as Usages;
         if !(1 << 16..=LARGEST_BUFFER).contains(&options.page_bytes) {
             let cause = format!("{} is outside the range 65536 to {LARGEST_BUFFER}", options.page_bytes);
-            return Err(Error::invalid("page_bytes", cause));
+            return Err(invalid("page_bytes", cause));
         }
         if options.timestamps && !gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             return Err(Error::Gpu("timestamps need a device with the TIMESTAMP_QUERY feature".into()));
@@ -191,7 +193,7 @@ impl Solver for GpuSolver {
             self.residents[index] = Some(resident);
         }
         let Some(resident) = &mut self.residents[index] else { return Ok(()) };
-        resident.restage = false;
+        resident.needs_pose = false;
         let (mut image, header) = (image_of(avatar, motion, &parts), [resident.header(index, avatar)]);
         let image = bytemuck::cast_slice_mut::<_, u32>(&mut image);
         image[..size_of_val(&header) / 4].copy_from_slice(cast_slice(&header));
@@ -218,7 +220,7 @@ impl Solver for GpuSolver {
         Ok(())
     }
 
-    fn step(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, around: &mut Surroundings) -> Result<()> {
+    fn step(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, around: &mut BroadPhase) -> Result<()> {
         self.submit(|solver, encoder| solver.record(encoder, avatars, frame, around))
     }
 
@@ -244,18 +246,18 @@ impl Solver for GpuSolver {
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
         let (resident, parts) = (self.resident(index)?, parts(&avatar.rig));
-        let (state, is_posed) =
-            (self.pages[resident.page].state.store.buffer.clone(), resident.staged && !resident.restage);
+        let (state, has_animated) =
+            (self.pages[resident.page].state.store.buffer.clone(), resident.computes_pose && !resident.needs_pose);
         let hands =
             (self.hands.buffer.clone(), hands_start(index), words::<HandState>(avatar.rig.hand_colliders().len()));
-        self.fetch(&[(state, resident.state.start as usize, parts.frames as usize), hands])?;
-        let (image, hands) = self.fetched.split_at(parts.frames as usize);
-        Ok(motion_of(avatar, image, &parts, is_posed, cast_slice(hands)))
+        self.fetch(&[(state, resident.state.start as usize, parts.transforms as usize), hands])?;
+        let (image, hands) = self.fetched.split_at(parts.transforms as usize);
+        Ok(motion_of(avatar, image, &parts, has_animated, cast_slice(hands)))
     }
 
     fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]> {
         let Some(range) = self.skin_range(index, avatar) else { return Ok(&[]) };
-        let count = range.count as usize * avatar.options.skinning.sets();
+        let count = range.count as usize * avatar.skin_sets();
         self.fetch(&[(range.buffer, words::<Affine>(range.first as usize), words::<Affine>(count))])?;
         Ok(cast_slice(&self.fetched))
     }

@@ -1,6 +1,6 @@
 //! A storage buffer that grows, and whose edits wait for the next encoder.
 
-use tassel_core::{Error, Result};
+use tassel_model::error::{Error, Result};
 
 use crate::uploads::Uploads;
 

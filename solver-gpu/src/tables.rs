@@ -1,12 +1,13 @@
 //! A rig and a tuning as the words that kernels read, and the parts of an avatar's range.
 
-use bytemuck::Pod;
-use tassel_core::layout::*;
+use bytemuck::NoUninit;
+use tassel_animation::program::Section;
+use tassel_core::layout::{words, *};
 use tassel_core::math::Affine;
-use tassel_core::pose::program::Section;
-use tassel_core::rig::{Program, Region, Tuning};
-use tassel_core::state::words;
-use tassel_core::{Rig, Transform};
+use tassel_core::rig::{Program, Region, Rig, RigExt, Tuning};
+use tassel_model::transform::Transform;
+
+use crate::layout::{AvatarHeader, GrabLimb, Parts, PlacedCollider, Progress, RigTables, RowLinks, TuningTables};
 
 /// Lays out an avatar's range of the state buffer.
 pub fn parts(rig: &Rig) -> Parts {
@@ -22,31 +23,31 @@ pub fn parts(rig: &Rig) -> Parts {
     let (state, shown) = (take(end, layout.words), take(end, layout.output_words));
     let parts = Parts {
         rows: state,
-        bones: state + layout.bones as u32,
+        physbones: state + layout.bones as u32,
         sleep: state + layout.sleep as u32,
-        carries: state + layout.carries as u32,
-        measures: state + layout.measures as u32,
+        centers: state + layout.centers as u32,
+        parameter_values: state + layout.parameter_values as u32,
         angles: state + layout.angles as u32,
-        traces: state + layout.traces as u32,
+        previous_cores: state + layout.previous_cores as u32,
         rests: state + layout.rests as u32,
         rotations: shown,
         stretches: shown + layout.output_stretches as u32,
         late: shown + layout.output_late as u32,
-        shown_end: shown + layout.output_words as u32,
+        output_end: shown + layout.output_words as u32,
         before: take(end, words::<Transform>(program.slots.interpolated(true).len())),
         input: take(end, pose),
-        posed: take(end, pose),
-        frames: take(end, words::<Frame>(program.frames)),
-        moves: take(end, words::<Affine>(program.carries.len())),
-        obstacles: take(end, words::<Placed>(program.colliders.len())),
-        flats: take(end, words::<Flat>(program.involved.len())),
-        shapes: take(end, words::<RowShape>(rows)),
+        animated: take(end, pose),
+        transforms: take(end, words::<ModelTransform>(program.transforms)),
+        center_motions: take(end, words::<Affine>(program.centers.len())),
+        colliders: take(end, words::<PlacedCollider>(program.colliders.len())),
+        rigid_nodes: take(end, words::<RigidNode>(program.involved.len())),
+        geometries: take(end, words::<RowGeometry>(rows)),
         goals: take(end, words::<RowGoal>(bone_rows)),
         limbs: take(end, words::<GrabLimb>(bone_rows)),
         ..Parts::default()
     };
-    let scratch = parts.frames;
-    Parts { matrices: scratch, canvas: scratch, end: (*end).max(scratch + words::<Affine>(nodes) as u32), ..parts }
+    let scratch = parts.transforms;
+    Parts { matrices: scratch, whole_pose: scratch, end: (*end).max(scratch + words::<Affine>(nodes) as u32), ..parts }
 }
 
 /// Tables being written behind a header.
@@ -57,14 +58,14 @@ impl Blob {
         Self(vec![0; words::<Header>(1)])
     }
 
-    fn push<T: Pod>(&mut self, records: &[T]) -> Section {
+    fn push<T: NoUninit>(&mut self, records: &[T]) -> Section {
         let start = self.0.len().next_multiple_of(LANES);
         self.0.resize(start, 0);
         self.0.extend_from_slice(bytemuck::cast_slice(records));
         Section { start: start as u32, count: records.len() as u32 }
     }
 
-    fn finish<Header: Pod>(mut self, header: Header) -> Vec<u32> {
+    fn finish<Header: NoUninit>(mut self, header: Header) -> Vec<u32> {
         self.0[..words::<Header>(1)].copy_from_slice(bytemuck::cast_slice(&[header]));
         self.0
     }
@@ -78,15 +79,15 @@ pub fn rig_words(rig: &Rig) -> Vec<u32> {
         spring_rows: program.spring_rows as u32,
         second_hand: program.second_hand as u32,
         regions: [0, hands, body, chains, other],
-        steps: blob.push(&program.steps),
+        tasks: blob.push(&program.tasks),
         nodes: blob.push(&program.nodes),
         colliders: blob.push(&program.colliders),
-        carries: blob.push(&program.carries),
+        centers: blob.push(&program.centers),
         rows: blob.push(&program.rows),
         links: blob.push(&(0..program.rows.len()).map(|row| row_links(program, row)).collect::<Vec<_>>()),
         refs: blob.push(&program.refs),
-        shapes: blob.push(&program.shapes),
-        places: blob.push(&program.places),
+        geometries: blob.push(&program.geometries),
+        cells: blob.push(&program.cells),
         involved: blob.push(&program.involved),
         aims: blob.push(&program.aims),
         node_of_slot: blob.push(&program.slots.nodes),
@@ -101,22 +102,23 @@ pub fn rig_words(rig: &Rig) -> Vec<u32> {
 }
 
 fn row_links(program: &Program, row: usize) -> RowLinks {
-    let (places, carries) = (&program.places[row * LANES..], &program.refs[program.rows[row].carries.range()]);
-    let carry = |lane| carries.iter().find(|carry| carry.lanes >> lane & 1 == 1).map_or(NONE, |carry| carry.index);
-    let slot = |lane: usize| program.involved.get(places[lane].involved as usize).map_or(NONE, |node| node.slot);
+    let (cells, centers) = (&program.cells[row * LANES..], &program.refs[program.rows[row].centers.range()]);
+    let center = |lane| centers.iter().find(|center| center.lanes >> lane & 1 == 1).map_or(NONE, |center| center.index);
+    let slot = |lane: usize| program.involved.get(cells[lane].involved as usize).map_or(NONE, |node| node.slot);
     RowLinks {
-        start: std::array::from_fn(|lane| places[lane].start),
-        published: std::array::from_fn(|lane| places[lane].frame),
-        carry: std::array::from_fn(carry),
+        start: std::array::from_fn(|lane| cells[lane].start),
+        published: std::array::from_fn(|lane| cells[lane].transform),
+        center: std::array::from_fn(center),
         slot: std::array::from_fn(slot),
     }
 }
 
 pub fn tuning_words(rig: &Rig, tuning: &Tuning) -> Vec<u32> {
-    let undriven = Driven { place: NONE, stretched_by: NONE, late: NONE, ..Driven::default() };
+    let undriven = Driven { cell: NONE, stretched_by: NONE, late: NONE, ..Driven::default() };
     let mut by_slot = vec![undriven; rig.program().slots.nodes.len()];
     tuning.driven.iter().for_each(|driven| by_slot[driven.slot as usize] = *driven);
-    let (stage, mut blob) = (tuning.stage.as_ref().map(|stage| &stage.program), Blob::behind::<TuningTables>());
+    let (modifiers, mut blob) =
+        (tuning.modifiers.as_ref().map(|modifiers| &modifiers.program), Blob::behind::<TuningTables>());
     let header = TuningTables {
         continuous: tuning.any.continuous,
         blends: tuning.blends.into(),
@@ -124,13 +126,13 @@ pub fn tuning_words(rig: &Rig, tuning: &Tuning) -> Vec<u32> {
         settings: blob.push(&tuning.settings),
         rates: blob.push(&tuning.rates),
         colliders: blob.push(&tuning.colliders),
-        frozen: blob.push(&tuning.frozen),
+        ignores_rotation: blob.push(&tuning.ignores_rotation),
         parameters: blob.push(&tuning.parameters),
-        parameter_places: blob.push(&tuning.parameter_places),
+        parameter_cells: blob.push(&tuning.parameter_cells),
         driven: blob.push(&by_slot),
-        stage: blob.push(stage.map_or(&[], |stage| stage.words())),
-        late_reads: blob.push(stage.map_or(&[], |stage| &stage.late_reads[..])),
-        late_writes: blob.push(stage.map_or(&[], |stage| &stage.late_writes[..])),
+        modifiers: blob.push(modifiers.map_or(&[], |modifiers| modifiers.words())),
+        late_reads: blob.push(modifiers.map_or(&[], |modifiers| &modifiers.late_reads[..])),
+        late_writes: blob.push(modifiers.map_or(&[], |modifiers| &modifiers.late_writes[..])),
     };
     blob.finish(header)
 }

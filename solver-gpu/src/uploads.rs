@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use tassel_core::Result;
+use tassel_model::error::Result;
 
 use crate::Gpu;
 use crate::device::lost;

@@ -1,7 +1,9 @@
 //! The skeleton and its colliders.
 
 use crate::Transform;
-use crate::description::HumanBone::{self, *};
+use crate::description::HumanBone::{
+    *, {self},
+};
 use crate::description::{Collider, Description, Shape};
 
 pub(super) const ROOT: usize = 0;

@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec2, DVec3};
 
-use super::body::{self, HIP_HEIGHT, ROOT, both_sides, node_of};
+use super::body::{
+    HIP_HEIGHT, ROOT, both_sides, node_of, {self},
+};
 use crate::Placement;
 use crate::clip::{Clip, Interpolation, Property, Track};
-use crate::description::HumanBone::{self, *};
+use crate::description::HumanBone::{
+    *, {self},
+};
 
 const SECONDS: f64 = 4.0;
 const KEYS_PER_SECOND: f64 = 30.0;

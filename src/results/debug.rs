@@ -3,9 +3,11 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use tassel_core::description::Shape;
 use tassel_core::layout::{read_lane, row_and_lane};
-use tassel_core::math::Rotation;
+use tassel_core::math::Quaternion;
+use tassel_core::rig::RigExt;
+use tassel_model::description::Shape;
+use tassel_model::placement::PlacementExt;
 
 use super::lines::{DebugLine, Pen};
 use super::{Results, Shown};
@@ -79,17 +81,17 @@ impl Results<'_> {
                 draw_shape(&mut pen, &shape, &matrices[node], size(node));
             }
         }
-        let resting = shown.asleep || avatar.cadence.detail.paused;
+        let resting = shown.asleep || avatar.schedule.detail.paused;
         for (joint, (node, tail)) in rig.anatomy().joints.list.iter().zip(rig.joints()) {
-            let place = rig.program().place_of_node[node];
-            let (row, lane) = row_and_lane(place);
+            let cell = rig.program().cell_of_node[node];
+            let (row, lane) = row_and_lane(cell);
             let (masks, settings) = (&avatar.tuning.masks[row], &avatar.tuning.settings[row]);
             pen.color = match (masks.swings >> lane & 1 == 1, resting) {
                 (false, _) => style.animated_color,
                 (true, true) => style.asleep_color,
                 (true, false) => style.awake_color,
             };
-            let stretch = shown.bones.stretch(place).unwrap_or(1.0);
+            let stretch = shown.bones.stretch(cell).unwrap_or(1.0);
             let (head, tail) =
                 (matrices[node].translation, matrices[node].transform_point3((Vec3::from(tail) * stretch).as_dvec3()));
             if style.bones {
@@ -109,12 +111,14 @@ impl Results<'_> {
 
     /// Adds the lines of the world's own colliders to `lines`.
     pub fn world_lines(&self, style: &DebugStyle, lines: &mut Vec<DebugLine>) {
-        for (_, prop) in
-            self.world.surroundings.props().iter().filter(|(_, prop)| style.colliders && prop.collider.enabled)
+        for (_, moving) in
+            self.world.broad_phase.colliders().iter().filter(|(_, moving)| style.colliders && moving.collider.enabled)
         {
-            let (matrix, color) =
-                (prop.now.affine(), if prop.now == prop.before { style.static_color } else { style.animated_color });
-            draw_shape(&mut Pen { lines, color }, &prop.collider.shape, &matrix, largest_axis(&matrix));
+            let (matrix, color) = (
+                moving.now.affine(),
+                if moving.now == moving.before { style.static_color } else { style.animated_color },
+            );
+            draw_shape(&mut Pen { lines, color }, &moving.collider.shape, &matrix, largest_axis(&matrix));
         }
     }
 }
@@ -137,18 +141,18 @@ fn draw_shape(pen: &mut Pen, shape: &Shape, matrix: &DAffine3, size: f64) {
 
 fn draw_limit(pen: &mut Pen, shown: &Shown, node: usize, matrices: &[DAffine3], length: f64) {
     let (avatar, program) = (shown.avatar, shown.avatar.rig.program());
-    let place = program.place_of_node[node];
-    let (row, lane) = row_and_lane(place);
-    let (settings, involved) = (&avatar.tuning.settings[row], program.places[place as usize].involved as usize);
+    let cell = program.cell_of_node[node];
+    let (row, lane) = row_and_lane(cell);
+    let (settings, involved) = (&avatar.tuning.settings[row], program.cells[cell as usize].involved as usize);
     let mut local = shown.under(program.slots.of_node[node] as usize);
-    if avatar.tuning.frozen[involved] != 0 {
+    if avatar.tuning.ignores_rotation[involved] != 0 {
         local.rotation = program.involved[involved].rest_rotation;
     }
     let above =
-        avatar.rig.anatomy().tree.parents[node].map_or(avatar.path.placement.affine(), |parent| matrices[parent]);
-    let turn = Rotation(local.rotation).normalized()
-        * Rotation::flip_of(local.scale)
-        * Rotation(read_lane(&settings.limit_rotation, lane));
+        avatar.rig.anatomy().tree.parents[node].map_or(avatar.trajectory.placement.affine(), |parent| matrices[parent]);
+    let turn = Quaternion(local.rotation).normalized()
+        * Quaternion::flip_of(local.scale)
+        * Quaternion(read_lane(&settings.limit_rotation, lane));
     // A mirror in the node's own scale is its flip and a point inversion.
     let sign = f64::from(Vec3::from(local.scale).element_product()).signum();
     let (head, turn) = (matrices[node].translation, DQuat::from_array(turn.0.map(f64::from)));

@@ -1,11 +1,11 @@
 //! Keeps events and statistics until the results of their frame are fetched.
 
 use glam::Vec3;
-use tassel_core::avatar::Avatar;
-use tassel_core::ids::Table;
-use tassel_core::layout::{FOREIGN_WORLD, NONE, Touch};
-use tassel_core::solver::{Report, Solver};
-use tassel_core::surroundings::Prop;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::MovingCollider;
+use tassel_core::host::ids::Table;
+use tassel_core::host::solver::{Report, Solver};
+use tassel_core::layout::{ColliderSource, ContactRecord};
 
 use super::{Contact, ContactPhase, Event, Statistics, Touched};
 use crate::{AvatarId, ColliderId, Settings};
@@ -80,7 +80,7 @@ impl Journal {
         &mut self,
         solver: &dyn Solver,
         avatars: &Table<Avatar>,
-        props: &Table<Prop>,
+        colliders: &Table<MovingCollider>,
         settings: &Settings,
     ) {
         let Some(report) = solver.report().filter(|report| report.frame > self.followed_frame) else { return };
@@ -88,16 +88,16 @@ impl Journal {
         if !settings.contact_events {
             return self.open.clear();
         }
-        self.dropped += report.touches_dropped;
+        self.dropped += report.contacts_dropped;
         let reported =
             |id: AvatarId| avatars.get(id.to_bits()).filter(|(_, avatar)| avatar.first_frame <= report.frame);
         let (mut touching, open) = (std::mem::take(&mut self.touching), std::mem::take(&mut self.open));
         touching.clear();
         let pairs = report
-            .touches
+            .contacts
             .iter()
             .enumerate()
-            .filter_map(|(entry, touch)| Some((pair_of(touch, avatars, props)?, entry)));
+            .filter_map(|(entry, touch)| Some((pair_of(touch, avatars, colliders)?, entry)));
         touching.extend(pairs.filter(|(pair, _)| reported(pair.0).is_some()));
         // Of several ticks' touches, the last gives the point.
         touching.sort_unstable_by_key(|&(pair, entry)| (pair, std::cmp::Reverse(entry)));
@@ -116,10 +116,10 @@ impl Journal {
         }
         for &(pair, entry) in &touching {
             let phase = if open.binary_search(&pair).is_ok() { ContactPhase::Persisted } else { ContactPhase::Began };
-            let local = Vec3::from(report.touches[entry].point).as_dvec3();
+            let local = Vec3::from(report.contacts[entry].point).as_dvec3();
             let avatar = reported(pair.0).filter(|_| settings.contact_points);
             self.note(
-                event(pair, phase, avatar.map(|(_, avatar)| avatar.path.last_tick.point_in_world(local).into())),
+                event(pair, phase, avatar.map(|(_, avatar)| avatar.trajectory.last_tick.point_in_world(local).into())),
                 settings,
             );
             self.still_open.push(pair);
@@ -129,12 +129,14 @@ impl Journal {
     }
 }
 
-fn pair_of(touch: &Touch, avatars: &Table<Avatar>, props: &Table<Prop>) -> Option<Pair> {
+fn pair_of(touch: &ContactRecord, avatars: &Table<Avatar>, colliders: &Table<MovingCollider>) -> Option<Pair> {
     let avatar = |index: u32| avatars.live_bits(index as usize).map(AvatarId::from_bits);
     let collider = match touch.kind {
-        NONE => Touched::Own(touch.owner as usize),
-        FOREIGN_WORLD => Touched::World(ColliderId::from_bits(props.live_bits(touch.owner as usize)?)),
-        _ => Touched::Hand(avatar(touch.owner)?, touch.part as usize),
+        ColliderSource::Rig => Touched::Own(touch.owner as usize),
+        ColliderSource::World => Touched::World(ColliderId::from_bits(colliders.live_bits(touch.owner as usize)?)),
+        ColliderSource::OwnHands | ColliderSource::OtherHands => {
+            Touched::Hand(avatar(touch.owner)?, touch.part as usize)
+        }
     };
     Some((avatar(touch.avatar)?, touch.node as usize, collider))
 }

@@ -10,10 +10,12 @@ pub use events::{Contact, ContactPhase, Event, Statistics, Touched};
 use glam::{DAffine3, DVec3};
 pub(crate) use journal::Journal;
 pub use lines::DebugLine;
-use tassel_core::avatar::Avatar;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::solver::{ChainPose, Output};
 use tassel_core::layout::Driven;
-use tassel_core::rig::original;
-use tassel_core::solver::{Bones, Output};
+use tassel_core::rig::RigExt;
+use tassel_model::check::item;
+use tassel_model::placement::PlacementExt;
 
 use crate::{AvatarId, Error, Result, Transform, World};
 
@@ -50,7 +52,7 @@ pub struct Parameters<'a> {
 #[derive(Clone, Copy)]
 struct Shown<'a> {
     avatar: &'a Avatar,
-    bones: Bones<'a>,
+    bones: ChainPose<'a>,
     asleep: bool,
 }
 
@@ -59,13 +61,13 @@ impl Shown<'_> {
     fn under(&self, slot: usize) -> Transform {
         let (avatar, slots) = (self.avatar, &self.avatar.rig.program().slots);
         self.bones
-            .posed
-            .map_or_else(|| avatar.input.shown(slots, avatar.needed_regions(false), slot), |posed| posed[slot])
+            .animated
+            .map_or_else(|| avatar.input.shown(slots, avatar.needed_regions(false), slot), |animated| animated[slot])
     }
 
     #[inline]
     fn driven(&self, driven: &Driven) -> Transform {
-        self.bones.apply(driven, self.bones.posed.unwrap_or(&self.avatar.input.accepted)[driven.slot as usize])
+        self.bones.apply(driven, self.bones.animated.unwrap_or(&self.avatar.input.accepted)[driven.slot as usize])
     }
 
     fn local(&self, node: usize) -> Transform {
@@ -78,7 +80,7 @@ impl Shown<'_> {
 
     /// Every node in the world.
     fn matrices(&self) -> Vec<DAffine3> {
-        let (tree, placement) = (&self.avatar.rig.anatomy().tree, self.avatar.path.placement.affine());
+        let (tree, placement) = (&self.avatar.rig.anatomy().tree, self.avatar.trajectory.placement.affine());
         let mut matrices = vec![placement; tree.order.len()];
         for &node in &tree.order {
             matrices[node] =
@@ -125,10 +127,10 @@ impl<'a> Results<'a> {
     /// From a node's space to the world, as the rows of a 3×4 matrix. Its last column is the node's position.
     pub fn node_matrix(&self, avatar: AvatarId, node: usize) -> Result<[[f64; 4]; 3]> {
         let shown = self.shown(avatar)?;
-        original("node", &shown.avatar.rig.description().nodes, node)?;
+        item("node", &shown.avatar.rig.description().nodes, node)?;
         let upwards = shown.avatar.rig.anatomy().tree.upwards(node);
         let matrix = upwards.fold(DAffine3::IDENTITY, |below, node| shown.local(node).affine() * below);
-        let columns = (shown.avatar.path.placement.affine() * matrix).to_cols_array_2d();
+        let columns = (shown.avatar.trajectory.placement.affine() * matrix).to_cols_array_2d();
         Ok(std::array::from_fn(|row| columns.map(|column| column[row])))
     }
 
@@ -139,7 +141,7 @@ impl<'a> Results<'a> {
         let (matrices, rig) = (shown.matrices(), &shown.avatar.rig);
         let tails = rig.joints().map(|(node, tail)| matrices[node].transform_point3(tail.map(f64::from).into()));
         let first =
-            matrices.first().map_or(shown.avatar.path.placement.translation.into(), |matrix| matrix.translation);
+            matrices.first().map_or(shown.avatar.trajectory.placement.translation.into(), |matrix| matrix.translation);
         let points = matrices.iter().map(|matrix| matrix.translation).chain(tails);
         Ok(points.fold([first; 2], |[low, high]: [DVec3; 2], point| [low.min(point), high.max(point)]).map(Into::into))
     }
@@ -147,14 +149,16 @@ impl<'a> Results<'a> {
     /// The parameters of each of an avatar's PhysBones that has a `parameter` name.
     pub fn parameters(&self, avatar: AvatarId) -> Result<impl ExactSizeIterator<Item = Parameters<'a>> + use<'a>> {
         let (avatar, output) = self.output(avatar)?;
-        Ok(avatar.tuning.parameter_owners.iter().zip(output.measures).map(|(&physbone, measures)| Parameters {
-            physbone,
-            name: &avatar.rig.description().physbones[physbone].parameter,
-            is_grabbed: avatar.grabs.iter().any(|grab| grab.physbone == physbone),
-            is_posed: avatar.edits.posed.contains(&physbone),
-            angle: measures.angle(),
-            stretch: measures.stretch.min(1.0),
-            squish: measures.squish.min(1.0),
+        Ok(avatar.tuning.parameter_owners.iter().zip(output.parameter_values).map(|(&physbone, parameter_values)| {
+            Parameters {
+                physbone,
+                name: &avatar.rig.description().physbones[physbone].parameter,
+                is_grabbed: avatar.grabs.iter().any(|grab| grab.physbone == physbone),
+                is_posed: avatar.edits.posed.contains(&physbone),
+                angle: parameter_values.angle(),
+                stretch: parameter_values.stretch.min(1.0),
+                squish: parameter_values.squish.min(1.0),
+            }
         }))
     }
 

@@ -1,12 +1,14 @@
 //! Spawning avatars, and what an engine asks of one now and then.
 
-use tassel_core::avatar::{Avatar, Requests};
-use tassel_core::pose::{Animation, Playback};
-use tassel_core::rig::Edits;
-use tassel_core::state::Motion;
+use tassel_core::host::avatar::{Avatar, Playback, Requests};
+use tassel_core::host::motion::Motion;
+use tassel_core::host::options::check_detail;
+use tassel_core::rig::{Animation, AnimationExt, Edits, RigExt};
+use tassel_model::error::invalid;
+use tassel_model::placement::PlacementExt;
 
 use super::{World, stale_avatar};
-use crate::{AvatarId, AvatarOptions, Detail, Error, Placement, Result, Rig, Teleport};
+use crate::{AvatarId, AvatarOptions, Detail, Placement, Result, Rig, Teleport};
 
 const MAX_WARM_UP: u32 = Requests::MAX_WARM_UP;
 
@@ -63,7 +65,7 @@ impl World {
 
     /// Where an avatar was last put.
     pub fn placement(&self, avatar: AvatarId) -> Result<Placement> {
-        Ok(self.avatar(avatar)?.1.path.placement)
+        Ok(self.avatar(avatar)?.1.trajectory.placement)
     }
 
     /// An avatar's own settings.
@@ -94,7 +96,7 @@ impl World {
         let (index, avatar) = self.avatars.get_mut(avatar.to_bits()).ok_or_else(stale_avatar)?;
         let fits = |rig: &Rig| rig.identity() == avatar.rig.identity() || rig.description() == avatar.rig.description();
         if animation.is_some_and(|animation| !fits(&animation.compiled().rig)) {
-            return Err(Error::invalid("animation", "it was compiled for another rig than the avatar's"));
+            return Err(invalid("animation", "it was compiled for another rig than the avatar's"));
         }
         let old = std::mem::replace(&mut avatar.playback, animation.map(Playback::new));
         self.solver.retune(index, avatar).inspect_err(|_| avatar.playback = old)?;
@@ -105,7 +107,7 @@ impl World {
     /// Moves an avatar without its chains feeling the move. A jump past `teleport_distance` does this by itself.
     pub fn teleport(&mut self, avatar: AvatarId, placement: Placement, chains: Teleport) -> Result<()> {
         self.set_placement(avatar, placement)?;
-        self.avatar_mut(avatar)?.path.jump = Some(chains);
+        self.avatar_mut(avatar)?.trajectory.jump = Some(chains);
         Ok(())
     }
 
@@ -118,7 +120,7 @@ impl World {
     /// Has the next step run so many ticks, up to 3600, on an avatar's standing pose, so that its chains have settled.
     pub fn warm_up(&mut self, avatar: AvatarId, ticks: u32) -> Result<()> {
         if ticks > MAX_WARM_UP {
-            return Err(Error::invalid("warm-up", format!("{ticks} is outside the range 0 to {MAX_WARM_UP}")));
+            return Err(invalid("warm-up", format!("{ticks} is outside the range 0 to {MAX_WARM_UP}")));
         }
         self.avatar_mut(avatar)?.requests.warm_up = ticks;
         Ok(())
@@ -132,7 +134,7 @@ impl World {
 
     /// An avatar's level of detail.
     pub fn detail(&self, avatar: AvatarId) -> Result<Detail> {
-        Ok(self.avatar(avatar)?.1.cadence.detail)
+        Ok(self.avatar(avatar)?.1.schedule.detail)
     }
 
     /// Sets an avatar's level of detail.
@@ -140,13 +142,13 @@ impl World {
     /// # Errors
     /// The stride is not from 1 to 8.
     pub fn set_detail(&mut self, avatar: AvatarId, detail: Detail) -> Result<()> {
-        detail.check()?;
+        check_detail(detail)?;
         let (_, found) = self.avatar(avatar)?;
         if detail.stride > found.tuning.strides {
             self.retune(avatar, found.edits.clone(), detail.stride)?;
         }
         let avatar = self.avatar_mut(avatar)?;
-        avatar.requests.wake |= std::mem::replace(&mut avatar.cadence.detail, detail) != detail;
+        avatar.requests.wake |= std::mem::replace(&mut avatar.schedule.detail, detail) != detail;
         Ok(())
     }
 }

@@ -2,9 +2,10 @@
 
 use glam::DVec3;
 use tassel_core::rig::tuning::MAX_STRIDE;
+use tassel_model::error::invalid;
 
 use super::World;
-use crate::{AvatarId, Detail, Error, Result};
+use crate::{AvatarId, Detail, Result};
 
 /// What [`World::choose_detail`] may spend. Distances are metres from the viewer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,14 +50,14 @@ impl World {
     pub fn choose_detail(&mut self, viewer: [f64; 3], budget: &DetailBudget) -> Result<()> {
         let distances = [budget.full_distance, budget.collider_distance, budget.pause_distance];
         if !(DVec3::from(viewer).is_finite() && distances.iter().all(|&distance| distance > 0.0)) {
-            return Err(Error::invalid("detail budget", "the viewer must be finite, and each distance above zero"));
+            return Err(invalid("detail budget", "the viewer must be finite, and each distance above zero"));
         }
         let mut all = std::mem::take(&mut self.by_distance);
         all.clear();
         all.extend(self.avatars.iter().map(|(index, avatar)| Candidate {
             avatar: AvatarId::from_bits(self.avatars.bits(index)),
             key: avatar.key(),
-            distance: DVec3::from(avatar.path.placement.translation).distance(viewer.into()).max(1e-3),
+            distance: DVec3::from(avatar.trajectory.placement.translation).distance(viewer.into()).max(1e-3),
             joints: avatar.rig.joints().len() as f64,
         }));
         all.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then((a.key, a.avatar).cmp(&(b.key, b.avatar))));

@@ -1,6 +1,7 @@
 //! Colliders that belong to the world.
 
-use tassel_core::surroundings::Prop;
+use tassel_core::host::broad_phase::{MovingCollider, check_world_collider};
+use tassel_model::placement::PlacementExt;
 
 use super::World;
 use crate::{ColliderId, Error, Placement, Result, WorldCollider};
@@ -11,44 +12,44 @@ impl World {
     /// # Errors
     /// A number is not finite, or a plane has no normal.
     pub fn add_collider(&mut self, collider: WorldCollider, placement: Placement) -> Result<ColliderId> {
-        collider.check()?;
+        check_world_collider(&collider)?;
         placement.check()?;
-        Ok(ColliderId::from_bits(self.surroundings.props_mut().insert(Prop::new(collider, placement))))
+        Ok(ColliderId::from_bits(self.broad_phase.colliders_mut().insert(MovingCollider::new(collider, placement))))
     }
 
     /// Removes a world collider.
     pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
-        let (index, _) = self.prop(collider)?;
-        self.surroundings.props_mut().remove(index);
+        let (index, _) = self.moving(collider)?;
+        self.broad_phase.colliders_mut().remove(index);
         Ok(())
     }
 
     /// Moves a world collider over the next frame. A jump past `teleport_distance` sweeps nothing.
     pub fn move_collider(&mut self, collider: ColliderId, placement: Placement) -> Result<()> {
         placement.check()?;
-        let (index, &prop) = self.prop(collider)?;
-        self.replace_prop(index, prop, Prop { wanted: placement, ..prop });
+        let (index, &moving) = self.moving(collider)?;
+        self.replace_prop(index, moving, MovingCollider { wanted: placement, ..moving });
         Ok(())
     }
 
     /// Changes a world collider's shape or settings.
     pub fn edit_world_collider(&mut self, collider: ColliderId, edit: impl FnOnce(&mut WorldCollider)) -> Result<()> {
-        let (index, &prop) = self.prop(collider)?;
-        let mut edited = prop;
+        let (index, &moving) = self.moving(collider)?;
+        let mut edited = moving;
         edit(&mut edited.collider);
-        edited.collider.check()?;
-        self.replace_prop(index, prop, edited);
+        check_world_collider(&edited.collider)?;
+        self.replace_prop(index, moving, edited);
         Ok(())
     }
 
-    fn prop(&self, id: ColliderId) -> Result<(usize, &Prop)> {
-        self.surroundings.props().get(id.to_bits()).ok_or(Error::StaleId("collider"))
+    fn moving(&self, id: ColliderId) -> Result<(usize, &MovingCollider)> {
+        self.broad_phase.colliders().get(id.to_bits()).ok_or(Error::StaleId("collider"))
     }
 
     /// Writing the same again leaves the broad phase as it is.
-    fn replace_prop(&mut self, index: usize, old: Prop, new: Prop) {
+    fn replace_prop(&mut self, index: usize, old: MovingCollider, new: MovingCollider) {
         if new != old {
-            self.surroundings.props_mut().items[index] = Some(new);
+            self.broad_phase.colliders_mut().items[index] = Some(new);
         }
     }
 }

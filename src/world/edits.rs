@@ -1,7 +1,8 @@
 //! Live changes to one avatar's settings.
 
-use tassel_core::description::{Collider, PhysBone, Spring, Twist};
-use tassel_core::rig::{Edits, original};
+use tassel_core::rig::Edits;
+use tassel_model::check::item;
+use tassel_model::description::{Collider, PhysBone, Spring, Twist};
 
 use super::World;
 use crate::{AvatarId, Result, Rig};
@@ -14,7 +15,7 @@ impl World {
     /// takes [`swap_rig`](Self::swap_rig).
     pub fn edit_spring(&mut self, avatar: AvatarId, spring: usize, edit: impl FnOnce(&mut Spring)) -> Result<()> {
         self.edit(avatar, |edits, rig| {
-            original("spring", &rig.description().springs, spring)?;
+            item("spring", &rig.description().springs, spring)?;
             edits.set_spring(rig, spring, edited(edits.spring(rig, spring), edit))
         })
     }
@@ -26,7 +27,7 @@ impl World {
     /// `multi_child`, colliders or parameter.
     pub fn edit_physbone(&mut self, avatar: AvatarId, physbone: usize, edit: impl FnOnce(&mut PhysBone)) -> Result<()> {
         self.edit(avatar, |edits, rig| {
-            original("PhysBone", &rig.description().physbones, physbone)?;
+            item("PhysBone", &rig.description().physbones, physbone)?;
             edits.set_physbone(rig, physbone, edited(edits.physbone(rig, physbone), edit))?;
             let bone = edits.physbone(rig, physbone);
             if bone.allow_posing == false.into() || (!bone.options.enabled && bone.reset_when_disabled) {
@@ -44,7 +45,7 @@ impl World {
     /// There is no such collider, a number is not finite, or the edit changes its node.
     pub fn edit_collider(&mut self, avatar: AvatarId, collider: usize, edit: impl FnOnce(&mut Collider)) -> Result<()> {
         self.edit(avatar, |edits, rig| {
-            original("collider", &rig.description().colliders, collider)?;
+            item("collider", &rig.description().colliders, collider)?;
             edits.set_collider(rig, collider, edited(edits.collider(rig, collider), edit))
         })
     }
@@ -55,7 +56,7 @@ impl World {
     /// There is no such twist, or its bones or numbers are wrong.
     pub fn edit_twist(&mut self, avatar: AvatarId, twist: usize, edit: impl FnOnce(&mut Twist)) -> Result<()> {
         self.edit(avatar, |edits, rig| {
-            original("twist", &rig.description().twists, twist)?;
+            item("twist", &rig.description().twists, twist)?;
             edits.set_twist(rig, twist, edited(edits.twist(rig, twist), edit))
         })
     }

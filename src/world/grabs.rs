@@ -1,9 +1,12 @@
 //! Holding, posing and letting go of PhysBones.
 
 use glam::DVec3;
-use tassel_core::avatar::{Avatar, Grab, Holder};
-use tassel_core::description::{Hand, Permission};
-use tassel_core::rig::original;
+use tassel_core::host::avatar::{Avatar, Grab, Holder};
+use tassel_core::rig::RigExt;
+use tassel_model::check::item;
+use tassel_model::description::{Hand, Permission};
+use tassel_model::error::invalid;
+use tassel_model::placement::PlacementExt;
 
 use super::World;
 use crate::{AvatarId, Error, Event, GrabId, Placement, Result};
@@ -62,7 +65,7 @@ impl World {
         let (avatar, _) = self.find_grab(grab)?;
         match self.avatar_mut(avatar)?.grabs.iter_mut().find(|held| held.id == grab).map(|held| &mut held.holder) {
             Some(Holder::Point { wanted, .. }) => *wanted = position.into(),
-            _ => return Err(Error::invalid("grab", "an avatar's hand holds it: pose that avatar instead")),
+            _ => return Err(invalid("grab", "an avatar's hand holds it: pose that avatar instead")),
         }
         Ok(())
     }
@@ -95,7 +98,7 @@ impl World {
     /// Lets one of an avatar's posed PhysBones swing again, or with `None` all of them.
     pub fn release_poses(&mut self, avatar: AvatarId, physbone: Option<usize>) -> Result<()> {
         self.edit(avatar, |edits, rig| {
-            physbone.map(|index| original("PhysBone", &rig.description().physbones, index)).transpose()?;
+            physbone.map(|index| item("PhysBone", &rig.description().physbones, index)).transpose()?;
             edits.posed.retain(|&posed| physbone.is_some_and(|released| released != posed));
             Ok(())
         })
@@ -116,7 +119,7 @@ impl World {
         }
         let (index, avatar) = self.avatar(id)?;
         let rig = avatar.rig.clone();
-        let strand = |node: usize| rig.program().root_of(rig.program().place_of_node[node]);
+        let strand = |node: usize| rig.program().root_of(rig.program().cell_of_node[node]);
         self.end_grabs(id, |held| strand(held.node) == strand(grab.node));
 
         // The id holds the avatar's index, so that no table is needed to find it.

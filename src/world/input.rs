@@ -1,10 +1,13 @@
 //! What an engine writes on every frame.
 
-use tassel_core::avatar::Avatar;
-use tassel_core::pose::{Controls, Playable};
+use tassel_animation::bind::Controls;
+use tassel_core::host::avatar::Avatar;
+use tassel_model::animator::Playable;
+use tassel_model::error::invalid;
+use tassel_model::placement::PlacementExt;
 
 use super::World;
-use crate::{AvatarId, Error, Placement, PoseMut, Result};
+use crate::{AvatarId, Placement, PoseMut, Result};
 
 /// All that changes for an avatar from frame to frame. Each value stays until it is written again.
 #[derive(Debug)]
@@ -25,7 +28,7 @@ impl Input<'_> {
     #[inline]
     pub fn set_placement(&mut self, placement: Placement) -> Result<()> {
         placement.check()?;
-        self.0.path.place(placement);
+        self.0.trajectory.place(placement);
         Ok(())
     }
 
@@ -33,7 +36,7 @@ impl Input<'_> {
     /// The avatar's placement stays in the world's space.
     pub fn set_carrier(&mut self, carrier: Option<Placement>) -> Result<()> {
         carrier.as_ref().map_or(Ok(()), Placement::check)?;
-        self.0.path.set_carrier(carrier);
+        self.0.trajectory.set_carrier(carrier);
         Ok(())
     }
 
@@ -59,8 +62,7 @@ impl Input<'_> {
 
     #[inline]
     fn control(&mut self, change: impl FnOnce(&mut Controls) -> Result<bool>) -> Result<()> {
-        let playback =
-            self.0.playback.as_mut().ok_or_else(|| Error::invalid("layers", "the avatar has no animation"))?;
+        let playback = self.0.playback.as_mut().ok_or_else(|| invalid("layers", "the avatar has no animation"))?;
         self.0.requests.replay |= change(&mut playback.controls)?;
         Ok(())
     }

@@ -18,13 +18,13 @@ pub use budget::DetailBudget;
 pub use commands::Commands;
 pub use grabs::Grabber;
 pub use input::Input;
-use tassel_core::avatar::Avatar;
-use tassel_core::clock::Clock;
-use tassel_core::ids::Table;
-use tassel_core::reference::ReferenceSolver;
-use tassel_core::solver::Solver;
-use tassel_core::surroundings::Surroundings;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::BroadPhase;
+use tassel_core::host::clock::{Clock, ticks_per_second};
+use tassel_core::host::ids::Table;
+use tassel_core::host::solver::Solver;
 use tassel_cpu::CpuSolver;
+use tassel_reference::ReferenceSolver;
 use tunings::Tunings;
 
 use crate::results::Journal;
@@ -37,7 +37,7 @@ use crate::{AvatarId, CpuOptions, Error, GrabId, Result, Settings};
 pub struct World {
     pub(crate) settings: Settings,
     pub(crate) avatars: Table<Avatar>,
-    pub(crate) surroundings: Surroundings,
+    pub(crate) broad_phase: BroadPhase,
     pub(crate) solver: Box<dyn Solver>,
     pub(crate) journal: Journal,
     clock: Clock,
@@ -84,7 +84,7 @@ impl World {
         Ok(Self {
             settings,
             avatars: Table::default(),
-            surroundings: Surroundings::default(),
+            broad_phase: BroadPhase::default(),
             solver,
             journal: Journal::default(),
             clock: Clock::default(),
@@ -113,7 +113,7 @@ impl World {
         if old == settings {
             return Ok(());
         }
-        if old.ticks_per_second() != settings.ticks_per_second()
+        if ticks_per_second(&old) != ticks_per_second(&settings)
             && let Err(error) = self.retune_all()
         {
             self.settings = old;

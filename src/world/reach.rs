@@ -1,14 +1,19 @@
 //! Finding the bone that a hand takes hold of.
 
 use glam::{DVec3, Vec3};
-use tassel_core::avatar::{Grab, Holder, Stance};
+use tassel_core::host::avatar::{Grab, Holder};
+use tassel_core::host::space::AvatarSpace;
 use tassel_core::layout::row_and_lane;
-use tassel_core::rig::tuning::solid_of;
-use tassel_core::rig::{check, original};
+use tassel_core::rig::RigExt;
+use tassel_core::rig::tuning::pack_shape;
+use tassel_model::check;
+use tassel_model::check::item;
+use tassel_model::error::invalid;
+use tassel_model::placement::PlacementExt;
 
 use super::grabs::may_grab;
 use super::{Grabber, World, stale_avatar};
-use crate::{AvatarId, Error, GrabId, Placement, Result};
+use crate::{AvatarId, GrabId, Placement, Result};
 
 /// A point on a bone.
 #[derive(Clone, Copy)]
@@ -28,7 +33,7 @@ impl World {
     /// A number is not finite, or the grabber's avatar has no such hand.
     pub fn grab_nearest(&mut self, grabber: Grabber, reach: f64) -> Result<Option<GrabId>> {
         if reach.is_nan() || reach < 0.0 {
-            return Err(Error::invalid("reach", format!("{reach} is outside the range 0 to inf")));
+            return Err(invalid("reach", format!("{reach} is outside the range 0 to inf")));
         }
         let hand = self.position_of(&grabber)?;
         let filter = match grabber.holder {
@@ -40,8 +45,8 @@ impl World {
                 let touches =
                     grabber.is_wearer_of(id) || filter.is_none_or(|filter| filter.touches(avatar.options.filter));
                 let in_reach = || {
-                    let presence = avatar.presence();
-                    avatar.requests.start || presence.center.distance(hand) <= presence.chain_radius + reach
+                    let proxy = avatar.proxy();
+                    avatar.requests.start || proxy.center.distance(hand) <= proxy.chain_radius + reach
                 };
                 touches && !avatar.rig.description().physbones.is_empty() && in_reach()
             })
@@ -58,12 +63,12 @@ impl World {
                 };
                 let fraction =
                     ((hand - head).dot(tail - head) / head.distance_squared(tail).max(1e-30)).clamp(0.0, 1.0);
-                let (row, lane) = row_and_lane(avatar.rig.program().place_of_node[joint.node]);
+                let (row, lane) = row_and_lane(avatar.rig.program().cell_of_node[joint.node]);
                 let [first, last] = [avatar.tuning.settings[row].head_radius, avatar.tuning.settings[row].radius]
                     .map(|radii| f64::from(radii.0[lane]));
                 let position = head.lerp(tail, fraction);
                 let rank = (
-                    position.distance(hand) - (first + (last - first) * fraction) * avatar.path.now.size,
+                    position.distance(hand) - (first + (last - first) * fraction) * avatar.trajectory.now.size,
                     avatar.key(),
                 );
                 if rank.0 <= reach && best.is_none_or(|(best, _)| rank < best) {
@@ -83,16 +88,13 @@ impl World {
         let hand = self.position_of(&grabber)?;
         let (_, found) = self.avatar(avatar)?;
         let (description, joints) = (found.rig.description(), &found.rig.anatomy().joints);
-        let parent = original("node", &description.nodes, node)?.parent;
+        let parent = item("node", &description.nodes, node)?.parent;
         let in_physbone =
             |node: usize| joints.of_node[node].filter(|&joint| joints.list[joint].chain >= description.springs.len());
         let above = parent.and_then(in_physbone).map(|joint| (joint, 1.0));
         let aimed_at = above.filter(|&(joint, _)| joints.list[joint].aims == [node]);
         let Some((joint, fraction)) = aimed_at.or(in_physbone(node).map(|joint| (joint, 0.0))).or(above) else {
-            return Err(Error::invalid(
-                check::node_name(description, node),
-                "no PhysBone swings it, so it cannot be grabbed",
-            ));
+            return Err(invalid(check::node_name(description, node), "no PhysBone swings it, so it cannot be grabbed"));
         };
         let (physbone, node) = (joints.list[joint].chain - description.springs.len(), joints.list[joint].node);
         if !may_grab(found, physbone, grabber.is_wearer_of(avatar)) {
@@ -108,8 +110,8 @@ impl World {
         let snaps = grabber.snaps || avatar.edits.physbone(&avatar.rig, spot.physbone).snap_to_hand;
         let mut offset = spot.position - hand;
         if let Holder::Hand { avatar, .. } = grabber.holder {
-            let stance = self.stance_of(avatar)?;
-            offset = stance.axes_from_world() * offset / stance.size;
+            let space = self.space_of(avatar)?;
+            offset = space.axes_from_world() * offset / space.size;
         }
         let grab = Grab {
             id: GrabId::from_bits(0),
@@ -124,14 +126,18 @@ impl World {
     }
 
     /// Where the last step left an avatar, or where its first will find it.
-    fn stance_of(&self, id: AvatarId) -> Result<Stance> {
+    fn space_of(&self, id: AvatarId) -> Result<AvatarSpace> {
         let (_, avatar) = self.avatar(id)?;
-        Ok(if avatar.requests.start { Stance::new(&avatar.path.placement, None) } else { avatar.path.now })
+        Ok(if avatar.requests.start {
+            AvatarSpace::new(&avatar.trajectory.placement, None)
+        } else {
+            avatar.trajectory.now
+        })
     }
 
     /// Each joint's head and tail in the world; right for PhysBones only.
     fn bones_of(&mut self, id: AvatarId) -> Result<Vec<[DVec3; 2]>> {
-        let stance = self.stance_of(id)?;
+        let space = self.space_of(id)?;
         let (index, avatar) = self.avatars.get(id.to_bits()).ok_or_else(stale_avatar)?;
         let (anatomy, motion) = (avatar.rig.anatomy(), self.solver.export(index, avatar)?);
         let bones = anatomy.joints.list.iter().zip(&motion.joints).map(|(joint, state)| {
@@ -140,7 +146,7 @@ impl World {
             let unplaced = avatar.requests.start || avatar.requests.place;
             if unplaced { [head, head + joint.rest_bone(&anatomy.tree)] } else { [tail - bone, tail] }
         });
-        Ok(bones.map(|ends| ends.map(|point| stance.point_in_world(point))).collect())
+        Ok(bones.map(|ends| ends.map(|point| space.point_in_world(point))).collect())
     }
 
     fn position_of(&mut self, grabber: &Grabber) -> Result<DVec3> {
@@ -148,15 +154,14 @@ impl World {
             Holder::Point { wanted, .. } => return Placement::at(wanted.into()).check().map(|()| wanted),
             Holder::Hand { avatar, hand } => (avatar, hand),
         };
-        let stance = self.stance_of(id)?;
+        let space = self.space_of(id)?;
         let (index, avatar) = self.avatars.get(id.to_bits()).ok_or_else(stale_avatar)?;
         let palm = avatar.rig.hand_colliders().iter().find(|part| part.hand == hand);
-        let palm =
-            palm.ok_or_else(|| Error::invalid("grabber", format!("its avatar has no {hand:?} hand collider")))?;
+        let palm = palm.ok_or_else(|| invalid("grabber", format!("its avatar has no {hand:?} hand collider")))?;
         let pose = self.solver.export(index, avatar)?.pose;
-        let solid = solid_of(&palm.shape, false);
+        let solid = pack_shape(&palm.shape, false);
         let center = Vec3::from(solid.start).midpoint(solid.end.into()).as_dvec3();
         let upwards = avatar.rig.anatomy().tree.upwards(palm.node);
-        Ok(stance.point_in_world(upwards.fold(center, |point, node| pose[node].affine().transform_point3(point))))
+        Ok(space.point_in_world(upwards.fold(center, |point, node| pose[node].affine().transform_point3(point))))
     }
 }

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tassel_core::avatar::Avatar;
-use tassel_core::pose::Animation;
-use tassel_core::rig::{Edits, Tuning};
-use tassel_core::snapshot::Library;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::snapshot::Library;
+use tassel_core::rig::{Animation, AnimationExt, Edits, RigExt, Tuning};
 
 use super::World;
 use super::tunings::Tunings;

@@ -1,12 +1,14 @@
 //! Saving and restoring a world or one avatar.
 
-use tassel_core::avatar::{Avatar, Grab, Holder};
-use tassel_core::clock::Clock;
-use tassel_core::ids::Table;
-use tassel_core::pose::Animation;
-use tassel_core::snapshot::*;
-use tassel_core::state::Motion;
-use tassel_core::surroundings::{Prop, Surroundings};
+use tassel_core::host::avatar::{Avatar, Grab, Holder};
+use tassel_core::host::broad_phase::{BroadPhase, MovingCollider, check_world_collider};
+use tassel_core::host::clock::Clock;
+use tassel_core::host::ids::Table;
+use tassel_core::host::motion::Motion;
+use tassel_core::host::snapshot::{Subject, open, put_avatar, seal, take_avatar};
+use tassel_core::rig::{Animation, AnimationExt};
+use tassel_model::codec::{Sections, put_section, put_value, refuse};
+use tassel_model::placement::PlacementExt;
 
 use super::shelf::Shelf;
 use super::{World, stale_avatar};
@@ -36,10 +38,14 @@ impl World {
     pub fn snapshot(&mut self) -> Result<Vec<u8>> {
         self.settle_contacts()?;
         seal(Subject::World, |bytes| {
-            let props = self.surroundings.props();
+            let colliders = self.broad_phase.colliders();
             put_value(bytes, b"SETS", &self.settings);
             put_value(bytes, b"TIME", &(self.clock, (self.spawns, self.grab_serial)));
-            put_value(bytes, b"PROP", &(props.items.clone(), [props.generations.clone(), props.free.clone()]));
+            put_value(
+                bytes,
+                b"PROP",
+                &(colliders.items.clone(), [colliders.generations.clone(), colliders.free.clone()]),
+            );
             put_value(bytes, b"IDS ", &[self.avatars.generations.clone(), self.avatars.free.clone()]);
             // The next step ends the contacts of despawned avatars.
             let gone = self.journal.open.iter().filter(|pair| self.avatar(pair.0).is_err());
@@ -76,15 +82,14 @@ impl World {
         let settings: Settings = sections.value(b"SETS")?;
         settings.check().map_err(refuse)?;
         let (clock, (spawns, grab_serial)): (Clock, _) = sections.value(b"TIME")?;
-        let (items, [generations, free]): (Vec<Option<Prop>>, _) = sections.value(b"PROP")?;
+        let (items, [generations, free]): (Vec<Option<MovingCollider>>, _) = sections.value(b"PROP")?;
         let gone: Vec<(AvatarId, StoredContact)> = sections.value(b"GONE")?;
-        let props = Table { items, generations, free };
-        for (_, prop) in props.iter() {
-            prop.collider
-                .check()
-                .and(prop.wanted.check())
-                .and(prop.now.check())
-                .and(prop.before.check())
+        let colliders = Table { items, generations, free };
+        for (_, moving) in colliders.iter() {
+            check_world_collider(&moving.collider)
+                .and(moving.wanted.check())
+                .and(moving.now.check())
+                .and(moving.before.check())
                 .map_err(refuse)?;
         }
 
@@ -105,15 +110,15 @@ impl World {
             loaded.bits(index) == one.id.to_bits() && one.avatar.grabs.iter().all(held)
         };
         let timely = (0.0..1.0).contains(&clock.remainder) && clock.seconds.is_finite() && spawns < u64::MAX / 2;
-        if !(timely && props.is_consistent() && loaded.is_consistent() && loaded.iter().all(is_sound)) {
+        if !(timely && colliders.is_consistent() && loaded.is_consistent() && loaded.iter().all(is_sound)) {
             return Err(refuse("its clock or ids are impossible"));
         }
 
         (0..self.avatars.items.len()).for_each(|index| self.discard(index));
         (self.settings, self.clock, self.spawns, self.grab_serial) = (settings, clock, spawns, grab_serial);
         self.commands.configure(&settings);
-        self.surroundings = Surroundings::default();
-        *self.surroundings.props_mut() = props;
+        self.broad_phase = BroadPhase::default();
+        *self.broad_phase.colliders_mut() = colliders;
         self.hand_grabs.clear();
         self.journal.open = gone.into_iter().map(|(id, contact)| (id, load(contact).0, load(contact).1)).collect();
         let Table { items, generations, free } = loaded;
@@ -160,7 +165,7 @@ impl World {
         self.hand_grabs.retain(|grab| grab.to_bits() as u32 as usize != index);
         self.journal.open.retain(|pair| pair.0 != avatar);
         self.install(one, avatar);
-        self.surroundings.invalidate();
+        self.broad_phase.invalidate();
         self.journal.open.sort_unstable();
         Ok(())
     }

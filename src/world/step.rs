@@ -1,8 +1,11 @@
 //! A frame, and fetching its results.
 
-use tassel_core::avatar::{Avatar, FrameInput};
-use tassel_core::solver::Solver;
-use tassel_core::surroundings::Surroundings;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::BroadPhase;
+use tassel_core::host::frame::FrameInput;
+use tassel_core::host::solver::Solver;
+use tassel_core::host::wind::is_gusty;
+use tassel_model::error::invalid;
 
 use super::World;
 use crate::{AvatarId, Error, Event, Result, Results, Statistics};
@@ -18,14 +21,14 @@ impl World {
     /// # Errors
     /// Only on a GPU: the device is lost, or out of memory.
     pub fn step(&mut self, dt: impl Into<f64>) -> Result<()> {
-        self.step_with(dt.into(), |solver, avatars, frame, surroundings| solver.step(avatars, frame, surroundings))
+        self.step_with(dt.into(), |solver, avatars, frame, broad_phase| solver.step(avatars, frame, broad_phase))
     }
 
     /// A step in which `solve` does the solver's part.
     pub(crate) fn step_with(
         &mut self,
         dt: f64,
-        solve: impl FnOnce(&mut dyn Solver, &mut [Option<Avatar>], &FrameInput, &mut Surroundings) -> Result<()>,
+        solve: impl FnOnce(&mut dyn Solver, &mut [Option<Avatar>], &FrameInput, &mut BroadPhase) -> Result<()>,
     ) -> Result<()> {
         self.apply_commands();
         let (settings, advances) = (&self.settings, dt > 0.0 && dt.is_finite());
@@ -36,11 +39,11 @@ impl World {
         };
         let hands = self.tunings.hands_matter() || !self.hand_grabs.is_empty();
         self.frame += 1;
-        let surrounded = hands || !self.surroundings.props().is_empty();
+        let surrounded = hands || !self.broad_phase.colliders().is_empty();
         let frame =
-            FrameInput { number: self.frame, settings, ticks, advances, hands, surrounded, gusty: settings.is_gusty() };
-        self.surroundings.begin_frame(&frame);
-        solve(&mut *self.solver, &mut self.avatars.items, &frame, &mut self.surroundings)?;
+            FrameInput { number: self.frame, settings, ticks, advances, hands, surrounded, gusty: is_gusty(settings) };
+        self.broad_phase.begin_frame(&frame);
+        solve(&mut *self.solver, &mut self.avatars.items, &frame, &mut self.broad_phase)?;
 
         let planning = self.solver.planning();
         for &(index, node) in &planning.refused {
@@ -86,7 +89,7 @@ impl World {
     pub(super) fn collect(&mut self, wait: bool) -> Result<()> {
         loop {
             self.solver.collect(wait)?;
-            self.journal.follow_contacts(&*self.solver, &self.avatars, self.surroundings.props(), &self.settings);
+            self.journal.follow_contacts(&*self.solver, &self.avatars, self.broad_phase.colliders(), &self.settings);
             if !self.solver.has_more() {
                 return Ok(());
             }
@@ -103,8 +106,8 @@ impl World {
     /// [`Skinning::WithPrevious`]: crate::Skinning::WithPrevious
     pub fn skinning_matrices(&mut self, avatar: AvatarId) -> Result<&[[[f32; 4]; 3]]> {
         let (index, avatar) = self.avatars.get(avatar.to_bits()).ok_or_else(super::stale_avatar)?;
-        if avatar.options.skinning.sets() == 0 {
-            return Err(Error::invalid("skinning", "it is off in the avatar's options"));
+        if avatar.skin_sets() == 0 {
+            return Err(invalid("skinning", "it is off in the avatar's options"));
         }
         if avatar.first_frame > self.frame || avatar.requests.reskin {
             return Err(Error::NoResults);

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use tassel_core::avatar::{Avatar, History, Input, Requests};
-use tassel_core::math::Rotation;
-use tassel_core::rig::Edits;
-use tassel_core::state::{JointMotion, Motion};
+use tassel_core::host::avatar::{Avatar, History, Input, Requests};
+use tassel_core::host::motion::{JointMotion, Motion};
+use tassel_core::math::Quaternion;
+use tassel_core::rig::{Edits, RigExt};
 
 use super::{World, stale_avatar};
 use crate::{AvatarId, Result, Rig, Transform};
@@ -32,7 +32,8 @@ impl World {
             if let Some(kept) = sources[joint.node].and_then(|source| old.rig.anatomy().joints.of_node[source]) {
                 let (new_rest, old_rest, kept) =
                     (joint.rotation, old_rest.joints[kept].rotation, old_motion.joints[kept]);
-                let rebase = |turn| (Rotation(new_rest) * Rotation(old_rest).inverse() * Rotation(turn)).normalized().0;
+                let rebase =
+                    |turn| (Quaternion(new_rest) * Quaternion(old_rest).inverse() * Quaternion(turn)).normalized().0;
                 // A spring cannot stretch, whatever the PhysBone before it did.
                 let length = if rig.physbone_of(joint.node).is_some() { kept } else { *joint };
                 *joint = JointMotion {
@@ -48,14 +49,14 @@ impl World {
         }
         let mut new = Avatar {
             requests: Requests { place: true, repose: true, refresh: true, reskin: true, ..old.requests },
-            cadence: old.cadence,
-            path: old.path,
+            schedule: old.schedule,
+            trajectory: old.trajectory,
             input: Input::new(slots, accepted, written),
             first_frame: self.frame + 1,
             ..Avatar::new(
                 rig.clone(),
-                self.tunings.find(rig, &Edits::default(), &self.settings, old.cadence.longest_stride()),
-                old.path.placement,
+                self.tunings.find(rig, &Edits::default(), &self.settings, old.schedule.longest_stride()),
+                old.trajectory.placement,
                 old.options,
             )
         };

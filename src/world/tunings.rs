@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use tassel_core::avatar::Avatar;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::clock::ticks_per_second;
 use tassel_core::rig::tuning::MAX_STRIDE;
-use tassel_core::rig::{Edits, Tuning};
+use tassel_core::rig::{Edits, RigExt, Tuning};
 
 use super::{World, stale_avatar};
 use crate::{AvatarId, Result, Rig, Settings};
@@ -24,7 +25,7 @@ pub struct Tunings {
 impl Tunings {
     /// The tuning of an avatar whose ticks are up to `stride` long.
     pub fn find(&self, rig: &Rig, edits: &Edits, settings: &Settings, stride: u32) -> Arc<Tuning> {
-        let (length, strides) = (60.0 / settings.ticks_per_second(), if stride > 1 { MAX_STRIDE } else { 1 });
+        let (length, strides) = (60.0 / ticks_per_second(settings), if stride > 1 { MAX_STRIDE } else { 1 });
         match self.shared.get(&(rig.identity(), length.to_bits(), strides)) {
             Some((tuning, _)) if edits.is_empty() => tuning.clone(),
             _ => Arc::new(Tuning::new(rig, edits, length, strides)),
@@ -65,7 +66,7 @@ impl World {
     pub(super) fn retune(&mut self, id: AvatarId, mut edits: Edits, stride: u32) -> Result<()> {
         let (index, avatar) = self.avatars.get_mut(id.to_bits()).ok_or_else(stale_avatar)?;
         let mut tuning =
-            self.tunings.find(&avatar.rig, &edits, &self.settings, stride.max(avatar.cadence.longest_stride()));
+            self.tunings.find(&avatar.rig, &edits, &self.settings, stride.max(avatar.schedule.longest_stride()));
         self.tunings.leave(avatar);
         let mut exchange = |avatar: &mut Avatar| {
             std::mem::swap(&mut avatar.tuning, &mut tuning);
@@ -76,7 +77,7 @@ impl World {
         if outcome.is_err() {
             exchange(avatar);
         } else {
-            avatar.requests.retrace |= tuning.any.continuous == 0 && avatar.tuning.any.continuous != 0;
+            avatar.requests.forget_cores |= tuning.any.continuous == 0 && avatar.tuning.any.continuous != 0;
             avatar.requests.repose |= edits.twists != avatar.edits.twists;
             avatar.requests.wake = true;
             avatar.requests.refresh = true;

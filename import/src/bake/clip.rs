@@ -2,8 +2,8 @@
 
 use glam::Vec4;
 use serde_json::json;
-use tassel_core::Transform;
-use tassel_core::description::Node;
+use tassel_model::description::Node;
+use tassel_model::transform::Transform;
 
 use super::Motion;
 use super::output::Output;

@@ -18,8 +18,8 @@ mod strip;
 
 use std::path::Path;
 
-use tassel_core::Transform;
-use tassel_core::description::Description;
+use tassel_model::description::Description;
+use tassel_model::transform::Transform;
 
 use crate::gltf::parts::{self, Parts};
 use crate::source::{Source, read_file};

@@ -2,8 +2,8 @@
 
 use glam::DVec4;
 use serde_json::{Value, json};
-use tassel_core::Transform;
-use tassel_core::description::Node;
+use tassel_model::description::Node;
+use tassel_model::transform::Transform;
 
 use super::strip::remove;
 use crate::Result;

@@ -14,8 +14,8 @@ use std::collections::HashMap;
 use std::f64::consts::FRAC_PI_2;
 
 use glam::DAffine3;
-use tassel_core::Transform;
-use tassel_core::description::Description;
+use tassel_model::description::Description;
+use tassel_model::transform::Transform;
 
 use crate::hierarchy::{Hierarchy, check_node_count, label, quoted};
 use crate::{Contents, Error, Result, Source};

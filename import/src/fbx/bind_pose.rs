@@ -6,9 +6,9 @@
 use std::collections::HashSet;
 
 use glam::{DAffine3, DVec3};
-use tassel_core::Transform;
-use tassel_core::clip::{Interpolation, Property, Track};
-use tassel_core::description::Node;
+use tassel_model::clip::{Interpolation, Property, Track};
+use tassel_model::description::Node;
+use tassel_model::transform::Transform;
 
 use super::skeleton::{Skeleton, affine, is_finite};
 

@@ -1,7 +1,7 @@
 //! Takes, baked to linear tracks.
 
 use glam::DVec4;
-use tassel_core::clip::{Interpolation, Property, Track};
+use tassel_model::clip::{Interpolation, Property, Track};
 
 use super::parse::{allocator, cause};
 use super::skeleton::{Skeleton, quaternion, vector};

@@ -7,7 +7,7 @@ mod skeleton;
 mod unity;
 
 use glam::{DAffine3, DVec3};
-use tassel_core::description::{Description, SkinJoint};
+use tassel_model::description::{Description, SkinJoint};
 
 use crate::{Contents, Error, Result, Source};
 use skeleton::{Skeleton, affine};

@@ -1,6 +1,6 @@
 //! Runs ufbx under limits, and words its errors.
 
-use tassel_core::description::{MAX_DEPTH, MAX_NODES};
+use tassel_model::description::{MAX_DEPTH, MAX_NODES};
 use ufbx::{AllocatorOpts, ErrorType, LoadOpts, ProgressCb, ProgressResult, SceneRoot};
 
 use crate::source::decode_text;

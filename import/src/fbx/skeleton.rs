@@ -1,8 +1,8 @@
 //! An FBX scene's nodes, in the file's order and in metres.
 
 use glam::{DAffine3, DQuat, DVec3};
-use tassel_core::Transform;
-use tassel_core::description::Node;
+use tassel_model::description::Node;
+use tassel_model::transform::Transform;
 
 use crate::{Error, Result};
 

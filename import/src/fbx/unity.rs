@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::f64::consts::PI;
 
 use glam::{DMat3, DQuat};
-use tassel_core::Transform;
-use tassel_core::description::Node;
+use tassel_model::description::Node;
+use tassel_model::transform::Transform;
 
 use super::parse::parse;
 use super::skeleton::{Skeleton, is_finite, quaternion};

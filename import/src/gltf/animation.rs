@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use tassel_core::Transform;
-use tassel_core::clip::{Interpolation, Property, Track};
+use tassel_model::clip::{Interpolation, Property, Track};
+use tassel_model::transform::Transform;
 
 use super::accessor::Accessors;
 use super::buffer::Unread;

@@ -1,6 +1,6 @@
 //! The humanoid maps that VRM 0.x, VRM 1.0 and VRMA store.
 
-use tassel_core::description::HumanBone;
+use tassel_model::description::HumanBone;
 
 use super::json::Json;
 use crate::hierarchy::{label, quoted};

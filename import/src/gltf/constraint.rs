@@ -1,6 +1,6 @@
 //! `VRMC_node_constraint`.
 
-use tassel_core::description::{Axis, Constraint, ConstraintKind};
+use tassel_model::description::{Axis, Constraint, ConstraintKind};
 
 use super::json::Json;
 use crate::hierarchy::{label, quoted};

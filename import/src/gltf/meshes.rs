@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use tassel_core::description::{Description, SkinJoint};
+use tassel_model::description::{Description, SkinJoint};
 
 use super::accessor::Accessors;
 use super::buffer::Unread;

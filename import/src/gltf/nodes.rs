@@ -1,8 +1,8 @@
 //! The node tree, the scene and the skins.
 
 use glam::{DMat3, DQuat, DVec3};
-use tassel_core::Transform;
-use tassel_core::description::{Node, SkinJoint};
+use tassel_model::description::{Node, SkinJoint};
+use tassel_model::transform::Transform;
 
 use super::accessor::Accessors;
 use super::buffer::Unread;

@@ -1,6 +1,6 @@
 //! What the two versions of VRM springs share: radii, and limits on how far groups may expand.
 
-use tassel_core::description::{Collider, MAX_COLLIDERS, MAX_NODES, Spring};
+use tassel_model::description::{Collider, MAX_COLLIDERS, MAX_NODES, Spring};
 
 use super::json::Json;
 use crate::{Contents, Result};

@@ -1,7 +1,7 @@
 //! The `secondaryAnimation` of VRM 0.x.
 
 use glam::{DAffine3, DVec3};
-use tassel_core::description::{Collider, Node, Shape, Spring, SpringJoint};
+use tassel_model::description::{Collider, Node, Shape, Spring, SpringJoint};
 
 use super::json::Json;
 use super::springs::Springs;

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use tassel_core::description::{Collider, Limit, Shape, Spring, SpringJoint};
+use tassel_model::description::{Collider, Limit, Shape, Spring, SpringJoint};
 
 use super::json::Json;
 use super::nodes::rotation;

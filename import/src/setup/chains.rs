@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::DAffine3;
-use tassel_core::description::{
+use tassel_model::description::{
     ChainOptions, Description, Integration, MAX_COLLIDERS, Permission, PhysBone, PhysBoneVersion,
 };
 

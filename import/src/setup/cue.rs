@@ -1,6 +1,6 @@
 //! `[[cue]]`.
 
-use tassel_core::description::Node;
+use tassel_model::description::Node;
 
 use super::names::node;
 use super::value::Value;

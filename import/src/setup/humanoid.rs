@@ -1,7 +1,8 @@
 //! `[humanoid]`.
 
-use tassel_core::description::{BoneMap, Description, HumanBone};
-use tassel_core::pose::{add_humanoid_twists, t_pose_from_clip};
+use tassel_animation::t_pose_from_clip;
+use tassel_model::description::{BoneMap, Description, HumanBone};
+use tassel_model::humanoid_twists::add_humanoid_twists;
 
 use super::Setup;
 use super::layers::Files;

@@ -5,9 +5,10 @@ use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tassel_core::clip::Clip;
-use tassel_core::description::Node;
-use tassel_core::pose::{Animator, Blend, BodyPart, Layer, Mask, Playable};
+use tassel_model::animator::{Animator, Blend, Layer, Playable};
+use tassel_model::clip::Clip;
+use tassel_model::description::Node;
+use tassel_model::mask::{BodyPart, Mask};
 
 use super::Setup;
 use super::names::all_nodes;

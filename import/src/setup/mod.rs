@@ -21,9 +21,9 @@ mod world;
 use std::path::Path;
 
 pub use cue::{Cue, CueAction};
-use tassel_core::description::Description;
-use tassel_core::pose::Animator;
-use tassel_core::settings::Settings;
+use tassel_model::animator::Animator;
+use tassel_model::description::Description;
+use tassel_model::settings::Settings;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 

@@ -1,6 +1,6 @@
 //! Finds nodes by name, path or index.
 
-use tassel_core::description::Node;
+use tassel_model::description::Node;
 
 use super::value::Value;
 use crate::Result;

@@ -1,6 +1,6 @@
 //! `[[twist]]`.
 
-use tassel_core::description::{Axis, Dispersal, Twist};
+use tassel_model::description::{Axis, Dispersal, Twist};
 
 use super::names::node;
 use super::value::{Table, Value};

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use tassel_core::description::Curve;
+use tassel_model::description::Curve;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 

@@ -1,6 +1,6 @@
 //! `[world]`.
 
-use tassel_core::settings::{Settings, Smoothing, Teleport};
+use tassel_model::settings::{Settings, Smoothing, Teleport};
 
 use super::value::Value;
 use crate::Result;
@@ -61,8 +61,8 @@ pub(super) fn read(section: Value, settings: &mut Settings) -> Result<()> {
         let mut trial = Settings::default();
         let fits = store(value, field(&mut trial))?;
         match trial.check() {
-            Err(tassel_core::Error::Invalid { cause, .. }) if fits => return Err(value.error(cause)),
-            Err(tassel_core::Error::Invalid { cause, .. }) => {
+            Err(tassel_model::error::Error::Invalid { cause, .. }) if fits => return Err(value.error(cause)),
+            Err(tassel_model::error::Error::Invalid { cause, .. }) => {
                 let range = cause.split_once("range ").map_or(&*cause, |(_, range)| range);
                 return Err(value.expected(&format!("a whole number in the range {range}")));
             }

@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use tassel_core::Transform;
-use tassel_core::clip::{Property, Track};
-use tassel_core::description::{Description, MAX_DEPTH};
+use tassel_model::clip::{Property, Track};
+use tassel_model::description::{Description, MAX_DEPTH};
+use tassel_model::transform::Transform;
 
 use super::clip_curve::{Curve, Meaning};
 use super::documents::Document;

@@ -4,7 +4,7 @@
 //! A cubic track holds only the smooth case, so the others, and Euler angles, are sampled.
 
 use glam::{DQuat, DVec3, DVec4};
-use tassel_core::clip::{Interpolation, Property, Track};
+use tassel_model::clip::{Interpolation, Property, Track};
 
 use super::field::{Field, mirror_position, mirror_rotation};
 use crate::Result;

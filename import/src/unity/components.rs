@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tassel_core::description::{
+use tassel_model::description::{
     Curve, CurveKey, Description, LimitType, MAX_COLLIDERS, Permission, PhysBone, PhysBoneVersion,
 };
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tassel_core::description::HumanBone;
+use tassel_model::description::HumanBone;
 
 use super::model::{self, ModelMeta};
 use super::package::Packed;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tassel_core::pose::{BodyPart, Mask};
+use tassel_model::mask::{BodyPart, Mask};
 
 use super::documents;
 use super::field::Field;

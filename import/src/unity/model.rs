@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
-use tassel_core::description::{HumanBone, Node};
+use tassel_model::description::{HumanBone, Node};
 use xxhash_rust::xxh64::xxh64;
 
 use super::field::{Field, mirror_position, mirror_rotation};

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use tassel_core::description::MAX_NODES;
+use tassel_model::description::MAX_NODES;
 
 use super::field::{Field, Reference};
 use super::library::Library;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::DAffine3;
-use tassel_core::Transform;
-use tassel_core::description::{BoneMap, Node};
+use tassel_model::description::{BoneMap, Node};
+use tassel_model::transform::Transform;
 
 use super::field::{Field, Reference};
 use super::library::Library;

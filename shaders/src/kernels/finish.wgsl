@@ -12,7 +12,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
             remember_pose();
         }
         // A sleeper shows the same bits whenever its output is written.
-        smooth_places(select(frame_number(me.job + Job_shown), 1.0, state[part(Parts_sleep) + Sleep_asleep] != 0u));
+        smooth_places(select(packet_number(me.job + Job_alpha), 1.0, state[part(Parts_sleep) + Sleep_asleep] != 0u));
     }
     storageBarrier();
     follow_chains(shows);
@@ -24,7 +24,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
 
 // Keeps the slots that the next frame interpolates from: the body's, and the chains' if they may have moved.
 fn remember_pose() {
-    let chains = has_flag(PLAN_FLEXIBLE) || has_lane(frame[me.job + Job_changed], 2u);
+    let chains = has_flag(PLAN_FLEXIBLE) || has_lane(packet[me.job + Job_changed], 2u);
     let count = region_start(select(2u, 3u, chains)) - region_start(1u);
     copy_words(me.pose + region_start(1u) * NODE_WORDS, part(Parts_before), count * NODE_WORDS);
 }
@@ -34,14 +34,14 @@ fn follow_chains(shows: bool) {
     let reads = tuning_records(TuningTables_late_reads);
     let writes = tuning_records(TuningTables_late_writes);
     let wanted = shows && writes.count != 0u;
-    let canvas = part(Parts_canvas);
+    let canvas = part(Parts_whole_pose);
     for (var index = me.lane; wanted && index < reads.count; index += ROW_LANES) {
         let slot = constants[reads.start + index];
         scatter_transform(canvas + slot * NODE_WORDS, shown_local(slot, false));
     }
     storageBarrier();
     if wanted {
-        constrain_late(tuning_table(TuningTables_stage), canvas, me.lane);
+        constrain_late(tuning_table(TuningTables_modifiers), canvas, me.lane);
     }
     storageBarrier();
     for (var index = me.lane; wanted && index < writes.count; index += ROW_LANES) {
@@ -56,7 +56,7 @@ fn walk_local(slot: u32) -> Transform {
 
 // Packs what the host may fetch.
 fn send() {
-    let status = frame[me.job + Job_output];
+    let status = packet[me.job + Job_output];
     if me.lane == 0u {
         let asleep = state[part(Parts_sleep) + Sleep_asleep];
         let ticks = state[me.progress + Progress_ticks];
@@ -67,10 +67,10 @@ fn send() {
             atomicAdd(&report[Tally_ticks], ticks);
         }
     }
-    let bones = send_words(status + Status_words, part(Parts_measures), part(Parts_angles));
-    if frame[PageHeader_sends_bones] != 0u {
-        let posed = send_words(bones, part(Parts_rotations), part(Parts_shown_end));
-        send_words(posed, me.pose, me.pose + select(0u, region_start(4u) * NODE_WORDS, is_staged()));
+    let bones = send_words(status + Status_words, part(Parts_parameter_values), part(Parts_angles));
+    if packet[PageHeader_sends_bones] != 0u {
+        let posed = send_words(bones, part(Parts_rotations), part(Parts_output_end));
+        send_words(posed, me.pose, me.pose + select(0u, region_start(4u) * NODE_WORDS, computes_pose()));
     }
 }
 

@@ -9,14 +9,14 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     if me.present && me.lane == 0u {
         begin_frame();
     }
-    let changed = select(0u, frame[me.job + Job_changed], me.present);
+    let changed = select(0u, packet[me.job + Job_changed], me.present);
     let source = state[me.header + AvatarHeader_source];
     if source == NONE {
         take_regions(changed);
     }
     take_source(source, source != NONE && changed != 0u);
     storageBarrier();
-    make_pose(changed != 0u && is_staged());
+    make_pose(changed != 0u && computes_pose());
     publish_hands();
 }
 
@@ -28,7 +28,7 @@ fn begin_frame() {
         scatter_number(sleep + Sleep_still_time, 0.0);
     }
     let asleep = state[sleep + Sleep_asleep] != 0u;
-    state[me.progress + Progress_passes] = select(frame[me.job + Job_passes + Section_count], 0u, asleep);
+    state[me.progress + Progress_passes] = select(packet[me.job + Job_passes + Section_count], 0u, asleep);
     state[me.progress + Progress_passes_done] = 0u;
     state[me.progress + Progress_ticks] = 0u;
     state[me.progress + Progress_shows] = u32(!(asleep || has_flag(JOB_PAUSED)) || has_flag(PLAN_REFRESH));
@@ -36,18 +36,18 @@ fn begin_frame() {
 
 fn store_input(word: u32, value: u32) {
     state[part(Parts_input) + word] = value;
-    if is_staged() {
+    if computes_pose() {
         state[me.pose + word] = value;
     }
 }
 
 fn take_regions(changed: u32) {
-    var uploaded = frame[me.job + Job_input] + state[me.header + AvatarHeader_control_words];
+    var uploaded = packet[me.job + Job_input] + state[me.header + AvatarHeader_control_words];
     for (var region = 0u; region < 4u; region++) {
         let start = region_start(region) * NODE_WORDS;
         let count = select(0u, region_start(region + 1u) * NODE_WORDS - start, has_lane(changed, region));
         for (var word = me.lane; word < count; word += ROW_LANES) {
-            store_input(start + word, frame[uploaded + word]);
+            store_input(start + word, packet[uploaded + word]);
         }
         uploaded += count;
     }
@@ -80,7 +80,7 @@ fn take_source(source: u32, wanted: bool) {
 
 // Runs layers, constraints and twist. It holds barriers.
 fn make_pose(wanted: bool) {
-    let stage = tuning_records(TuningTables_stage);
+    let stage = tuning_records(TuningTables_modifiers);
     let has_stage = wanted && stage.count != 0u;
     let layers = state[me.header + AvatarHeader_layers];
     if has_stage {
@@ -88,7 +88,7 @@ fn make_pose(wanted: bool) {
     }
     storageBarrier();
     if wanted && layers != NONE {
-        play_layers(layers, frame[me.job + Job_input], part(Parts_input), me.pose, me.lane);
+        play_layers(layers, packet[me.job + Job_input], part(Parts_input), me.pose, me.lane);
     }
     storageBarrier();
     if has_stage {

@@ -29,13 +29,13 @@ fn play_row(program: u32, row: u32, controls: u32, lane: u32, width: u32, input:
         let layer = passes.start + index * LayerPass_words;
         let time_control = controls + constants[layer + LayerPass_time_control];
         let playable_control = constants[layer + LayerPass_playable_control];
-        let weight = bitcast<f32>(frame[time_control + 1u]);
-        let playable_weight = bitcast<f32>(frame[controls + playable_control]);
+        let weight = bitcast<f32>(packet[time_control + 1u]);
+        let playable_weight = bitcast<f32>(packet[controls + playable_control]);
         if playable_weight == 0.0 {
             continue;
         }
         if weight != 0.0 && has_lane(constants[layer + LayerPass_lanes], lane) {
-            let sampled = sample_pass(program, layer, lane, width, bitcast<f32>(frame[time_control]));
+            let sampled = sample_pass(program, layer, lane, width, bitcast<f32>(packet[time_control]));
             if constants[layer + LayerPass_additive] == 0u {
                 value = blend(value, sampled, weight, width);
             } else if width == 4u {

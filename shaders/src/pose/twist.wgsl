@@ -58,7 +58,7 @@ struct TwistWalk {
 
 fn advance_twist(walk: TwistWalk, row: u32, bone: u32, is_end: bool, pose: u32, lane: u32) -> TwistWalk {
     var offset = load_vector(bone + TwistStep_fixed_offset + lane);
-    if has_lane(constants[bone + TwistStep_posed], lane) {
+    if has_lane(constants[bone + TwistStep_reads_pose], lane) {
         offset = gather_vector(pose + constants[bone + TwistStep_offsets + lane]);
     }
     if is_end {

@@ -2,44 +2,17 @@
 //!
 //! A *lane* holds unbranched segments of one avatar's chains, and a *row* is all lanes at one step. A joint's *place*
 //! is `row × LANES + lane`. Poses are kept in *slot* order, which puts the nodes that a tick reads side by side.
-//! Every type is a run of 32-bit words; [`wgsl_constants`] gives the shaders their offsets.
-
-use std::fmt::Write;
+//! Every type is a run of 32-bit words; [`shared_offsets`] gives the shaders their offsets.
 
 use bytemuck::{Pod, Zeroable};
 
-/// Defines word-sized Pod structs, and a list of their offsets for the shaders.
-macro_rules! shared_structs {
-    ($($(#[$meta:meta])* struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })*) => {
-        $(
-            $(#[$meta])*
-            #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-            #[repr(C)]
-            pub struct $name { $($(#[$field_meta])* pub $field: $type,)* }
-        )*
-        pub(super) const OFFSETS: &[(&str, &str, usize)] = &[$(
-            (stringify!($name), "words", size_of::<$name>() / 4),
-            $((stringify!($name), stringify!($field), std::mem::offset_of!($name, $field) / 4),)*
-        )*];
-    };
-}
-
-/// Defines `u32` constants, and a list of them for the shaders.
-macro_rules! shared_constants {
-    ($($(#[$meta:meta])* $name:ident = $value:expr;)*) => {
-        $($(#[$meta])* pub const $name: u32 = $value;)*
-        pub(super) const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name),)*];
-    };
-}
-
-mod device;
-mod frame;
+mod macros;
+mod plan;
 mod program;
 mod state;
 mod tuning;
 
-pub use device::*;
-pub use frame::*;
+pub use plan::*;
 pub use program::*;
 pub use state::*;
 pub use tuning::*;
@@ -51,6 +24,11 @@ pub const LANES: usize = 16;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Lanes(pub [f32; LANES]);
+
+/// The words in `count` items.
+pub const fn words<T>(count: usize) -> usize {
+    count * size_of::<T>() / 4
+}
 
 /// Reads one lane of a field with several components.
 #[inline(always)]
@@ -68,8 +46,8 @@ pub fn write_lane<const N: usize>(field: &mut [Lanes; N], lane: usize, value: [f
 
 /// The row and lane of a place.
 #[inline(always)]
-pub fn row_and_lane(place: u32) -> (usize, usize) {
-    (place as usize / LANES, place as usize % LANES)
+pub fn row_and_lane(cell: u32) -> (usize, usize) {
+    (cell as usize / LANES, cell as usize % LANES)
 }
 
 impl Span {
@@ -88,17 +66,12 @@ impl Span {
     }
 }
 
-/// The source of `layout.wgsl`: every shared constant, and the word offset of every field.
-pub fn wgsl_constants() -> String {
-    let mut source =
-        String::from("// Generated from tassel-core's layout by `TASSEL_BLESS=1 cargo test -p tassel-gpu`.\n\n");
-    for (name, value) in [program::CONSTANTS, tuning::CONSTANTS, frame::CONSTANTS, device::CONSTANTS].concat() {
-        let _ = writeln!(source, "const {name} = {value}u;");
-    }
-    let all = [program::OFFSETS, tuning::OFFSETS, state::OFFSETS, frame::OFFSETS, device::OFFSETS, POSE_OFFSETS];
-    for (owner, field, words) in all.concat() {
-        let separator = if field == "words" { "\n" } else { "" };
-        let _ = writeln!(source, "{separator}const {owner}_{field} = {words}u;");
-    }
-    source
+/// The name and value of every constant and enum variant that shaders share.
+pub fn shared_constants() -> Vec<(&'static str, u32)> {
+    [program::CONSTANTS, program::VARIANTS, tuning::CONSTANTS, plan::CONSTANTS, plan::VARIANTS].concat()
+}
+
+/// The record, name and word offset of every field that shaders share. The field `words` gives a record's size.
+pub fn shared_offsets() -> Vec<(&'static str, &'static str, usize)> {
+    [program::OFFSETS, tuning::OFFSETS, state::OFFSETS, plan::OFFSETS].concat()
 }

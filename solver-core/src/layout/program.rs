@@ -1,33 +1,46 @@
 //! What the compiler decides from a rig's structure alone.
 
 use super::Lanes;
+use crate::{shared_constants, shared_enums, shared_structs};
 
 shared_constants! {
-    /// No index.
-    NONE = u32::MAX;
-    STEP_NODES = 0;
-    STEP_COLLIDERS = 1;
-    STEP_CARRIES = 2;
-    STEP_SPRINGS = 3;
-    STEP_PHYSBONES = 4;
+/// No index.
+NONE = u32::MAX;
+}
+
+shared_enums! {
+    /// What a [`Task`] does with its items. Within a stage, tasks run in this order.
+    enum TaskKind {
+        /// Computes the model transforms of nodes that are in no lane.
+        #[default]
+        Nodes,
+        /// Places the rig's colliders on their nodes.
+        Colliders,
+        /// Finds how far centres have moved since the last pass.
+        Centers,
+        /// Runs rows of springs.
+        Springs,
+        /// Runs rows of PhysBones.
+        PhysBones,
+    }
 }
 
 shared_structs! {
     /// A range of indices into some table.
-    struct Span {
+    struct Span: Pod {
         start: u32,
         end: u32,
     }
 
     /// A run of work that needs only the steps before it.
-    struct Step {
-        kind: u32,
+    struct Task: NoUninit {
+        kind: TaskKind,
         /// Node, collider or carry operations, or rows.
         items: Span,
     }
 
     /// A node's place relative to its parent's frame, with mirrors and uneven scales folded away.
-    struct Link {
+    struct Link: Pod {
         offset: [f32; 3],
         /// Multiplies the parent's scale.
         scale: f32,
@@ -35,34 +48,34 @@ shared_structs! {
     }
 
     /// Computes the frame of a node that is in no lane. Frame 0 is the avatar's own.
-    struct NodeOp {
-        frame: u32,
+    struct NodeOp: Pod {
+        transform: u32,
         parent: u32,
         slot: u32,
         /// Its entry among the involved nodes.
         involved: u32,
         /// Whether it is read from the pose on every tick; if not, `rest` serves until a chain is animated.
-        posed: u32,
+        reads_pose: u32,
         parent_rest_scale: f32,
         inverse_rest_scale: f32,
         rest: Link,
     }
 
     /// Puts one of the rig's colliders on a frame.
-    struct ColliderOp {
+    struct ColliderOp: Pod {
         collider: u32,
-        frame: u32,
+        transform: u32,
         involved: u32,
     }
 
     /// An item that only some lanes of a row use.
-    struct LaneRef {
+    struct LaneRef: Pod {
         index: u32,
         lanes: u32,
     }
 
     /// A row's structure. Its spans are of [`LaneRef`]s.
-    struct Row {
+    struct Row: Pod {
         /// The lanes in use.
         lanes: u32,
         /// The lanes whose frames a later step reads.
@@ -72,11 +85,11 @@ shared_structs! {
         /// Collider operations, in an order that keeps each lane's own.
         tests: Span,
         /// Carry operations: centres, and the parents of immobile chains.
-        carries: Span,
+        centers: Span,
     }
 
     /// The bones of a row, in metres for the model at rest.
-    struct RowShape {
+    struct RowGeometry: Pod {
         offset: [Lanes; 3],
         rotation: [Lanes; 4],
         axis: [Lanes; 3],
@@ -84,16 +97,16 @@ shared_structs! {
         length: Lanes,
         /// Multiplies radii and forces.
         size: Lanes,
-        /// As in a [`Flat`](super::Flat).
+        /// As in a [`RigidNode`](super::Flat).
         handedness: Lanes,
     }
 
     /// What stands at a place.
-    struct Place {
+    struct Cell: Pod {
         /// `NONE` if it is empty.
         involved: u32,
         /// The frame that it publishes, or `NONE`.
-        frame: u32,
+        transform: u32,
         /// The frame of its parent, if it starts a segment; otherwise `NONE`.
         start: u32,
         /// The place of its parent, if that belongs to the same chain; otherwise `NONE`.
@@ -105,7 +118,7 @@ shared_structs! {
     }
 
     /// A node whose pose a tick may need, after its parent.
-    struct Involved {
+    struct Involved: Pod {
         slot: u32,
         parent: u32,
         /// The largest axis of its scale in the avatar's space, at rest.
@@ -114,14 +127,14 @@ shared_structs! {
     }
 
     /// A node in a walk that computes matrices, after its parent.
-    struct Walk {
+    struct Walk: Pod {
         slot: u32,
         /// The parent's entry in the walk, or `NONE`.
         parent: u32,
     }
 
     /// A palm or finger, on a node of the hand walk.
-    struct HandOp {
+    struct HandOp: Pod {
         walk: u32,
         start: [f32; 3],
         end: [f32; 3],
@@ -130,7 +143,7 @@ shared_structs! {
     }
 
     /// A skinning matrix, from a node of the whole walk.
-    struct SkinOp {
+    struct SkinOp: Pod {
         walk: u32,
         inverse_bind: [[f32; 4]; 3],
     }

@@ -1,10 +1,12 @@
 //! What an avatar keeps between ticks, and what a tick works out on the way.
 
 use super::{Lanes, Link};
+use crate::math::Quaternion;
+use crate::shared_structs;
 
 shared_structs! {
     /// The joints of a row. Positions are in the avatar's space.
-    struct RowState {
+    struct RowState: Pod {
         tail: [Lanes; 3],
         /// The tail's displacement in the last tick.
         velocity: [Lanes; 3],
@@ -13,7 +15,7 @@ shared_structs! {
     }
 
     /// What a row of PhysBones keeps besides.
-    struct BoneState {
+    struct PhysBoneState: Pod {
         /// From head to tail.
         bone: [Lanes; 3],
         stretch: Lanes,
@@ -23,18 +25,18 @@ shared_structs! {
     }
 
     /// A row's rotations when the avatar fell still.
-    struct RowRest {
+    struct RowRest: Pod {
         rotation: [Lanes; 4],
     }
 
-    struct Sleep {
+    struct Sleep: Pod {
         asleep: u32,
         /// Seconds since it fell still.
         still_time: f32,
     }
 
     /// A node in the avatar's space.
-    struct Frame {
+    struct ModelTransform: Pod {
         position: [f32; 3],
         /// Relative to its scale at rest.
         scale: f32,
@@ -44,13 +46,13 @@ shared_structs! {
     }
 
     /// Where a collider was on the last tick.
-    struct Trace {
+    struct PreviousCore: Pod {
         start: [f32; 3],
         end: [f32; 3],
     }
 
     /// A PhysBone's measurements after the last tick.
-    struct Measures {
+    struct ParameterValues: Pod {
         /// The largest squared distance between an end bone's direction and its direction at rest.
         chord_squared: f32,
         stretch: f32,
@@ -58,20 +60,20 @@ shared_structs! {
     }
 
     /// A palm or finger in its avatar's space.
-    struct HandPart {
+    struct HandPart: Pod {
         start: [f32; 3],
         end: [f32; 3],
         radius: f32,
     }
 
     /// A palm or finger on the last frame and on this one.
-    struct HandState {
+    struct HandState: Pod {
         before: HandPart,
         now: HandPart,
     }
 
     /// An involved node under the input pose.
-    struct Flat {
+    struct RigidNode: Pod {
         link: Link,
         /// The columns of the matrix from its own space to its frame.
         basis: [[f32; 3]; 3],
@@ -82,9 +84,21 @@ shared_structs! {
     }
 
     /// Where grabs want the tails of a row.
-    struct RowGoal {
+    struct RowGoal: Pod {
         tail: [Lanes; 3],
         /// One in a grabbed lane.
         active: Lanes,
     }
+}
+
+impl ParameterValues {
+    /// The angle of the chord, where 1 is 180°.
+    pub fn angle(&self) -> f32 {
+        libm::asinf((0.5 * self.chord_squared.sqrt()).min(1.0)) * std::f32::consts::FRAC_2_PI
+    }
+}
+
+impl ModelTransform {
+    /// The avatar's own frame.
+    pub const ORIGIN: Self = Self { position: [0.0; 3], scale: 1.0, rotation: Quaternion::IDENTITY.0, stretch: 1.0 };
 }

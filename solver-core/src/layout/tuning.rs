@@ -1,6 +1,7 @@
 //! What the compiler decides from settings and the tick length. An edited avatar has its own copy.
 
 use super::{Lanes, Span, read_lane, write_lane};
+use crate::{shared_constants, shared_structs};
 
 shared_constants! {
     SHAPE_OFF = 0;
@@ -13,7 +14,7 @@ shared_constants! {
 
 shared_structs! {
     /// Which lanes of a row have each feature.
-    struct RowMasks {
+    struct RowMasks: Pod {
         swings: u32,
         /// Lanes that keep their local rotation. Those that neither swing nor hold follow the input.
         holds: u32,
@@ -23,22 +24,22 @@ shared_structs! {
         /// Lanes that motion and collisions may stretch.
         elastic: u32,
         /// Lanes that a carry operation moves.
-        carried: u32,
+        follows_center: u32,
         /// Lanes that the avatar's translation moves.
-        travels: u32,
+        follows_avatar: u32,
         world_colliders: u32,
         own_hands: u32,
         other_hands: u32,
     }
 
     /// A row's settings that hold at any tick length.
-    struct RowSettings {
+    struct RowSettings: Pod {
         radius: Lanes,
         stiffness: Lanes,
         /// A spring's gravity in the world.
         gravity: [Lanes; 3],
         wind_response: Lanes,
-        carry_weight: Lanes,
+        immobility: Lanes,
         /// From the limit's frame to the joint's.
         limit_rotation: [Lanes; 4],
         /// Cosine and sine of the cone's angle or of the pitch, then of the yaw.
@@ -54,7 +55,7 @@ shared_structs! {
     }
 
     /// A row's shares for one tick length.
-    struct RowRates {
+    struct RowRates: Pod {
         /// Of the velocity.
         keep: Lanes,
         /// Of a spring's forces, or of a PhysBone's way to its target.
@@ -72,7 +73,7 @@ shared_structs! {
     }
 
     /// A collider in some space.
-    struct Solid {
+    struct PackedShape: Pod {
         start: [f32; 3],
         radius: f32,
         /// A plane's normal; for a sphere, `start` again.
@@ -83,26 +84,26 @@ shared_structs! {
     }
 
     /// The collider of a collider operation.
-    struct ColliderSettings {
+    struct ColliderSettings: Pod {
         /// Relative to the operation's frame, for the model at rest.
-        resting: Solid,
+        resting: PackedShape,
         /// In its node's own space, for when the shape of the pose is worked out on each tick.
-        local: Solid,
+        local: PackedShape,
     }
 
     /// A PhysBone that has parameters.
-    struct ParameterOp {
+    struct ParameterOp: Pod {
         /// Into the list of places: its end bones, then the others.
-        places: Span,
+        cells: Span,
         end_bones: u32,
     }
 
     /// A node that chains, constraints or twist drive.
-    struct Driven {
+    struct Driven: Pod {
         node: u32,
         slot: u32,
         /// The place whose rotation it takes, or `NONE`.
-        place: u32,
+        cell: u32,
         /// The place whose stretch moves it, or `NONE`.
         stretched_by: u32,
         /// Its entry among the rotations of constraints that run after the chains, or `NONE`.
@@ -110,9 +111,9 @@ shared_structs! {
     }
 }
 
-/// Sixteen [`Solid`]s, which the CPU places at once. Kinds and flags are held as numbers.
+/// Sixteen [`PackedShape`]s, which the CPU places at once. Kinds and flags are held as numbers.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SolidRow {
+pub struct ShapeRow {
     pub start: [Lanes; 3],
     pub end: [Lanes; 3],
     pub radius: Lanes,
@@ -120,10 +121,10 @@ pub struct SolidRow {
     pub tails_only: Lanes,
 }
 
-impl SolidRow {
+impl ShapeRow {
     #[inline(always)]
-    pub fn get(&self, lane: usize) -> Solid {
-        Solid {
+    pub fn get(&self, lane: usize) -> PackedShape {
+        PackedShape {
             start: read_lane(&self.start, lane),
             end: read_lane(&self.end, lane),
             radius: self.radius.0[lane],
@@ -133,7 +134,7 @@ impl SolidRow {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, solid: &Solid) {
+    pub fn set(&mut self, lane: usize, solid: &PackedShape) {
         write_lane(&mut self.start, lane, solid.start);
         write_lane(&mut self.end, lane, solid.end);
         self.radius.0[lane] = solid.radius;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::check::node_name;
+use tassel_model::check::node_name;
+use tassel_model::description::Description;
+use tassel_model::error::{Result, invalid};
+
 use super::joints::{Joints, chain_colliders, chain_name};
 use super::tree::Tree;
-use crate::description::Description;
-use crate::{Error, Result};
 
 /// The most dependencies followed in all, which bounds the time that a hostile file can take.
 const BUDGET: usize = 20_000_000;
@@ -33,15 +34,12 @@ impl Cycles {
         let mut budget = BUDGET;
         for chain in (0..chains).filter(|&chain| swings[chain]) {
             let colliders = chain_colliders(description, chain).iter().map(|&index| description.colliders[index].node);
-            let nodes = colliders.chain(carrier_node(description, chain));
+            let nodes = colliders.chain(center_node(description, chain));
             let mut warned = false;
             for (node, driver) in nodes.filter_map(|node| Some((node, driving_chain(node)?))) {
                 if waits_for[chain] != chain {
                     budget = mark_dependants(chain, &dependants, &mut waits_for, budget).ok_or_else(|| {
-                        Error::invalid(
-                            chain_name(description, chain),
-                            "too many chains depend on each other's colliders",
-                        )
+                        invalid(chain_name(description, chain), "too many chains depend on each other's colliders")
                     })?;
                 }
                 if waits_for[driver] != chain {
@@ -66,7 +64,7 @@ impl Cycles {
 }
 
 /// The node that may carry a chain's tails: a spring's centre, or the parent of a PhysBone's root.
-pub fn carrier_node(description: &Description, chain: usize) -> Option<usize> {
+pub fn center_node(description: &Description, chain: usize) -> Option<usize> {
     match chain.checked_sub(description.springs.len()) {
         None => description.springs[chain].center,
         Some(index) => description.nodes[description.physbones[index].root].parent,

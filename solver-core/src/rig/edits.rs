@@ -3,11 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use tassel_animation::twists::TwistPlan;
+use tassel_model::check::{
+    item, label, {self},
+};
+use tassel_model::description::{Collider, PhysBone, Spring, Twist};
+use tassel_model::error::{Result, invalid};
+
 use super::Rig;
-use super::check::{self, label};
-use crate::description::{Collider, PhysBone, Spring, Twist};
-use crate::pose::{Stage, TwistPlan};
-use crate::{Error, Result};
+use crate::rig::{Modifiers, RigExt};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edits {
@@ -41,18 +45,18 @@ impl Edits {
     }
 
     /// The rig's constraints, with this avatar's twists.
-    pub fn stage(&self, rig: &Rig) -> Option<Arc<Stage>> {
+    pub fn modifiers(&self, rig: &Rig) -> Option<Arc<Modifiers>> {
         if self.twists.is_empty() {
-            return rig.stage().cloned();
+            return rig.modifiers().cloned();
         }
         let twists: Vec<Twist> =
             (0..rig.description().twists.len()).map(|index| self.twist(rig, index).clone()).collect();
         // Each was checked when it was set.
-        Stage::new(rig.description(), &twists, rig.anatomy(), &rig.program().slots).ok().flatten().map(Arc::new)
+        Modifiers::new(rig.description(), &twists, rig.anatomy(), &rig.program().slots).ok().flatten().map(Arc::new)
     }
 
     pub fn set_twist(&mut self, rig: &Rig, index: usize, new: Twist) -> Result<()> {
-        let old = original("twist", &rig.description().twists, index)?;
+        let old = item("twist", &rig.description().twists, index)?;
         let choose = |other: usize| if other == index { new.clone() } else { self.twist(rig, other).clone() };
         TwistPlan::new(rig.description(), &(0..rig.description().twists.len()).map(choose).collect::<Vec<_>>())?;
         record(&mut self.twists, index, old, new);
@@ -60,7 +64,7 @@ impl Edits {
     }
 
     pub fn set_spring(&mut self, rig: &Rig, index: usize, new: Spring) -> Result<()> {
-        let old = original("spring", &rig.description().springs, index)?;
+        let old = item("spring", &rig.description().springs, index)?;
         check::spring(rig.description(), index, &new)?;
         let same_nodes = old.joints.iter().map(|joint| joint.node).eq(new.joints.iter().map(|joint| joint.node));
         let same = same_nodes && (old.end, &old.colliders, old.center) == (new.end, &new.colliders, new.center);
@@ -70,7 +74,7 @@ impl Edits {
     }
 
     pub fn set_physbone(&mut self, rig: &Rig, index: usize, new: PhysBone) -> Result<()> {
-        let old = original("PhysBone", &rig.description().physbones, index)?;
+        let old = item("PhysBone", &rig.description().physbones, index)?;
         check::physbone(rig.description(), index, &new)?;
         let same = (old.root, &old.ignored, old.endpoint, old.multi_child, &old.colliders, &old.parameter)
             == (new.root, &new.ignored, new.endpoint, new.multi_child, &new.colliders, &new.parameter);
@@ -81,7 +85,7 @@ impl Edits {
     }
 
     pub fn set_collider(&mut self, rig: &Rig, index: usize, new: Collider) -> Result<()> {
-        let old = original("collider", &rig.description().colliders, index)?;
+        let old = item("collider", &rig.description().colliders, index)?;
         check::collider(rig.description(), index, &new)?;
         keep_structure(old.node == new.node, label("collider", index, &old.name), "its node")?;
         record(&mut self.colliders, index, old, new);
@@ -95,20 +99,15 @@ impl Edits {
         self.physbones.iter().try_for_each(|(&index, item)| replay.set_physbone(rig, index, item.clone()))?;
         self.colliders.iter().try_for_each(|(&index, item)| replay.set_collider(rig, index, item.clone()))?;
         self.twists.iter().try_for_each(|(&index, item)| replay.set_twist(rig, index, item.clone()))?;
-        self.posed.iter().try_for_each(|&index| original("PhysBone", &rig.description().physbones, index).map(drop))
+        self.posed.iter().try_for_each(|&index| item("PhysBone", &rig.description().physbones, index).map(drop))
     }
-}
-
-/// The item at `index`, or an error that says how many there are.
-pub fn original<'a, T>(kind: &str, items: &'a [T], index: usize) -> Result<&'a T> {
-    items.get(index).ok_or_else(|| Error::invalid(label(kind, index, ""), format!("the rig has only {}", items.len())))
 }
 
 fn keep_structure(same: bool, place: String, fixed: &str) -> Result<()> {
     if same {
         Ok(())
     } else {
-        Err(Error::invalid(place, format!("{fixed} cannot change live: swap the avatar's rig instead")))
+        Err(invalid(place, format!("{fixed} cannot change live: swap the avatar's rig instead")))
     }
 }
 

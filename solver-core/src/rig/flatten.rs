@@ -3,48 +3,41 @@
 //! The compiler does this once for the rest pose. A solver does it on each pass for a *flexible* avatar.
 
 use glam::{Mat3, Vec3};
+use tassel_model::transform::Transform;
 
 use super::Program;
-use crate::Transform;
-use crate::layout::{Flat, LANES, Link, NONE, Place, RowShape, SHAPE_PLANE, Solid, write_lane};
-use crate::math::{Rotation, SHORTEST_BONE, direction_or};
-
-/// How far a scale's axes may differ, as a share, and still count as even.
-const EVEN: f32 = 2e-5;
-
-/// Whether a scale is positive and the same on all axes, so that a frame can carry it.
-#[inline(always)]
-pub fn is_even([x, y, z]: [f32; 3]) -> bool {
-    (x > 1e-9) & ((y - x).abs() <= EVEN * x) & ((z - x).abs() <= EVEN * x)
-}
+use crate::layout::{Cell, LANES, Link, NONE, PackedShape, RigidNode, RowGeometry, SHAPE_PLANE, write_lane};
+use crate::math::{Quaternion, SHORTEST_BONE, direction_or};
 
 /// A node's local transform between two frames, with a unit rotation.
 #[inline(always)]
 pub fn interpolate(before: &Transform, now: &Transform, time: f32) -> Transform {
-    let rotation = Rotation(now.rotation).normalized();
+    let rotation = Quaternion(now.rotation).normalized();
     if time == 1.0 {
         return now.with_rotation(rotation.0);
     }
     let lerp = |a: [f32; 3], b: [f32; 3]| (Vec3::from(a) + (Vec3::from(b) - Vec3::from(a)) * time).to_array();
     Transform {
         translation: lerp(before.translation, now.translation),
-        rotation: Rotation(before.rotation).normalized().blend(rotation, time).0,
+        rotation: Quaternion(before.rotation).normalized().blend(rotation, time).0,
         scale: lerp(before.scale, now.scale),
     }
 }
 
-/// Fills `flats` for every involved node, from its local transform, which must have a unit rotation.
+/// Fills `rigid_nodes` for every involved node, from its local transform, which must have a unit rotation.
 #[inline(always)]
-pub fn flatten(program: &Program, flats: &mut [Flat], local_of: impl Fn(usize, usize) -> Transform) {
+pub fn flatten(program: &Program, rigid_nodes: &mut [RigidNode], local_of: impl Fn(usize, usize) -> Transform) {
     for (index, involved) in program.involved.iter().enumerate() {
         let local = local_of(index, involved.slot as usize);
         let (above, handedness) = match involved.parent {
             NONE => (Mat3::IDENTITY, 1.0),
-            parent => (Mat3::from_cols_array_2d(&flats[parent as usize].basis), flats[parent as usize].handedness),
+            parent => {
+                (Mat3::from_cols_array_2d(&rigid_nodes[parent as usize].basis), rigid_nodes[parent as usize].handedness)
+            }
         };
         let mirrors = (local.scale[0] < 0.0) ^ (local.scale[1] < 0.0) ^ (local.scale[2] < 0.0);
-        let flip = Rotation::flip_of(local.scale);
-        let rotation = Rotation(local.rotation) * flip;
+        let flip = Quaternion::flip_of(local.scale);
+        let rotation = Quaternion(local.rotation) * flip;
         let scale = flip.matrix() * Mat3::from_diagonal(local.scale.into());
         let basis = if above == Mat3::from_diagonal(Vec3::splat(above.x_axis.x)) {
             scale * above.x_axis.x
@@ -54,7 +47,7 @@ pub fn flatten(program: &Program, flats: &mut [Flat], local_of: impl Fn(usize, u
         };
         let largest =
             basis.x_axis.length_squared().max(basis.y_axis.length_squared()).max(basis.z_axis.length_squared());
-        flats[index] = Flat {
+        rigid_nodes[index] = RigidNode {
             link: Link { offset: (above * Vec3::from(local.translation)).to_array(), scale: 1.0, rotation: rotation.0 },
             basis: basis.to_cols_array_2d(),
             size: largest.sqrt() / involved.rest_size,
@@ -65,15 +58,15 @@ pub fn flatten(program: &Program, flats: &mut [Flat], local_of: impl Fn(usize, u
 
 /// From a joint's head to its tail, in its own frame.
 #[inline(always)]
-pub fn bone_of(program: &Program, flats: &[Flat], place: &Place) -> Vec3 {
-    let mut bone = Mat3::from_cols_array_2d(&flats[place.involved as usize].basis) * Vec3::from(place.endpoint);
-    let aims = &program.aims[place.aims.range()];
+pub fn bone_of(program: &Program, rigid_nodes: &[RigidNode], cell: &Cell) -> Vec3 {
+    let mut bone = Mat3::from_cols_array_2d(&rigid_nodes[cell.involved as usize].basis) * Vec3::from(cell.endpoint);
+    let aims = &program.aims[cell.aims.range()];
     for &aim in aims {
-        let mut point = Vec3::from(flats[aim as usize].link.offset);
+        let mut point = Vec3::from(rigid_nodes[aim as usize].link.offset);
         let mut between = program.involved[aim as usize].parent;
-        while between != place.involved {
-            let link = &flats[between as usize].link;
-            point = Vec3::from(link.offset) + Rotation(link.rotation) * point;
+        while between != cell.involved {
+            let link = &rigid_nodes[between as usize].link;
+            point = Vec3::from(link.offset) + Quaternion(link.rotation) * point;
             between = program.involved[between as usize].parent;
         }
         bone += point / aims.len() as f32;
@@ -83,13 +76,14 @@ pub fn bone_of(program: &Program, flats: &[Flat], place: &Place) -> Vec3 {
 
 /// Fills the shape of every row. Empty lanes get a bone of no length, which is inert.
 #[inline(always)]
-pub fn shape_rows(program: &Program, flats: &[Flat], shapes: &mut [RowShape]) {
-    let nothing = Flat { link: Link { rotation: Rotation::IDENTITY.0, ..Link::default() }, ..Flat::default() };
-    for (shape, places) in shapes.iter_mut().zip(program.places.as_chunks::<LANES>().0) {
-        for (lane, place) in places.iter().enumerate() {
-            let (flat, bone) = match place.involved {
+pub fn fill_geometry(program: &Program, rigid_nodes: &[RigidNode], geometries: &mut [RowGeometry]) {
+    let nothing =
+        RigidNode { link: Link { rotation: Quaternion::IDENTITY.0, ..Link::default() }, ..RigidNode::default() };
+    for (shape, cells) in geometries.iter_mut().zip(program.cells.as_chunks::<LANES>().0) {
+        for (lane, cell) in cells.iter().enumerate() {
+            let (flat, bone) = match cell.involved {
                 NONE => (&nothing, Vec3::ZERO),
-                involved => (&flats[involved as usize], bone_of(program, flats, place)),
+                involved => (&rigid_nodes[involved as usize], bone_of(program, rigid_nodes, cell)),
             };
             let length = bone.length();
             let swings = (SHORTEST_BONE * 0.5..f32::MAX).contains(&length);
@@ -105,11 +99,11 @@ pub fn shape_rows(program: &Program, flats: &[Flat], shapes: &mut [RowShape]) {
 
 /// A collider in its node's own space, brought to the node's frame.
 #[inline(always)]
-pub fn shape_solid(local: &Solid, flat: &Flat) -> Solid {
+pub fn fold_shape(local: &PackedShape, flat: &RigidNode) -> PackedShape {
     let basis = Mat3::from_cols_array_2d(&flat.basis);
     let end =
         if local.shape == SHAPE_PLANE { plane_normal(basis, local.end.into()) } else { basis * Vec3::from(local.end) };
-    Solid {
+    PackedShape {
         start: (basis * Vec3::from(local.start)).to_array(),
         end: end.to_array(),
         radius: local.radius * flat.size,

@@ -1,9 +1,9 @@
 //! Palm and finger colliders, sized from a humanoid's skeleton.
 
 use glam::DVec3;
+use tassel_model::description::{Description, Hand, HandCollider, HumanBone, Shape};
 
 use super::tree::Tree;
-use crate::description::{Description, Hand, HandCollider, HumanBone, Shape};
 
 /// The rig's hand colliders: all of the left hand's, then the right's, each with its palm first.
 pub fn hand_colliders(description: &Description, tree: &Tree) -> Vec<HandCollider> {

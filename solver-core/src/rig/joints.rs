@@ -3,12 +3,12 @@
 //! A *chain* is a spring or a PhysBone; springs are numbered first.
 
 use glam::{DVec3, Vec3};
+use tassel_model::check::{label, node_name};
+use tassel_model::description::{Description, MultiChild, PhysBone};
+use tassel_model::error::{Result, invalid};
 
-use super::check::{label, node_name};
 use super::tree::Tree;
-use crate::description::{Description, MultiChild, PhysBone};
 use crate::math::SHORTEST_BONE;
-use crate::{Error, Result};
 
 /// The most joint–collider pairs in a rig.
 const MAX_PAIRS: usize = 4_000_000;
@@ -88,7 +88,7 @@ impl Joints {
         let pairs: usize = joints.list.iter().map(|joint| chain_colliders(description, joint.chain).len()).sum();
         if pairs > MAX_PAIRS {
             let cause = format!("{pairs} pairs of a joint and a collider are more than the limit of {MAX_PAIRS}");
-            return Err(Error::invalid("description", cause));
+            return Err(invalid("description", cause));
         }
         Ok(joints)
     }
@@ -140,7 +140,7 @@ impl Finder<'_> {
                 (Some(next), _) if next.node == node || !self.tree.contains(node, next.node) => {
                     let (below, above) = (node_name(description, next.node), node_name(description, node));
                     let cause = format!("{below} does not descend from the joint before, {above}");
-                    return Err(Error::invalid(format!("{}, joint {}", name(), index + 1), cause));
+                    return Err(invalid(format!("{}, joint {}", name(), index + 1), cause));
                 }
                 (Some(next), _) => (vec![next.node], [0.0; 3]),
                 (None, Some(end)) => (Vec::new(), end),

@@ -1,33 +1,36 @@
 //! The compiler: from a description to the immutable rig that avatars share.
 
-pub mod check;
+mod animation;
 mod cycles;
 mod edits;
 pub mod flatten;
 mod hands;
 mod joints;
+mod modifiers;
 mod program;
 mod rates;
 mod reach;
 mod schedule;
 mod slots;
+mod state_layout;
 mod tree;
 pub mod tuning;
 
 use std::sync::Arc;
 
-pub use cycles::carrier_node;
-pub use edits::{Edits, original};
+pub use animation::{Animation, AnimationExt};
+pub use cycles::center_node;
+pub use edits::Edits;
 pub use joints::{Joint, chain_colliders};
-pub use program::{Program, Reading};
+pub use modifiers::Modifiers;
+pub use program::{NodeRef, Program};
 pub use slots::{Hierarchy, Region, Slots};
+pub use state_layout::{State, StateLayout};
+use tassel_model::check;
+use tassel_model::description::{Description, HandCollider};
+use tassel_model::error::Result;
 pub use tree::Tree;
 pub use tuning::Tuning;
-
-use crate::Result;
-use crate::description::{Description, HandCollider};
-use crate::pose::Stage;
-use crate::state::StateLayout;
 
 /// What a description means, before any layout. This is all that the reference solver shares with the compiler.
 #[derive(Debug)]
@@ -74,7 +77,7 @@ struct Compiled {
     description: Description,
     anatomy: Anatomy,
     program: Program,
-    stage: Option<Arc<Stage>>,
+    modifiers: Option<Arc<Modifiers>>,
     state: StateLayout,
     warnings: Vec<String>,
     hub: Option<usize>,
@@ -96,12 +99,12 @@ impl Rig {
         let cycles = cycles::Cycles::find(description, &tree, &joints, &mut warnings)?;
         let anatomy = Anatomy { hands: hands::hand_colliders(description, &tree), tree, joints, cycles };
         let program = Program::compile(description, &anatomy);
-        let stage = Stage::new(description, &description.twists, &anatomy, &program.slots)?.map(Arc::new);
+        let modifiers = Modifiers::new(description, &description.twists, &anatomy, &program.slots)?.map(Arc::new);
         let hub = reach::hub(&anatomy);
         Ok(Self(Arc::new(Compiled {
             description: description.clone(),
-            state: StateLayout::new(description, &program, stage.as_deref()),
-            stage,
+            state: StateLayout::new(description, &program, modifiers.as_deref()),
+            modifiers,
             hand_reach: reach::of_hands(&anatomy, hub),
             anatomy,
             program,
@@ -132,7 +135,8 @@ impl Rig {
             colliders: description.colliders.len(),
             rows: program.rows.len(),
             collider_tests: program.rows.iter().map(|row| row.tests.range().len()).sum(),
-            bytes_per_avatar: 4 * (state.words + state.output_words) + poses * size_of::<crate::Transform>(),
+            bytes_per_avatar: 4 * (state.words + state.output_words)
+                + poses * size_of::<tassel_model::transform::Transform>(),
         }
     }
 
@@ -163,29 +167,11 @@ impl Rig {
 
     /// Identifies its description in snapshots. It is the same on every platform and in every release.
     pub fn hash(&self) -> u64 {
-        *self.0.hash.get_or_init(|| crate::snapshot::hash_description(&self.0.description))
+        *self.0.hash.get_or_init(|| tassel_model::identity::hash_description(&self.0.description))
     }
 
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn program(&self) -> &Program {
-        &self.0.program
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn anatomy(&self) -> &Anatomy {
-        &self.0.anatomy
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn state_layout(&self) -> &StateLayout {
-        &self.0.state
-    }
-
-    pub(crate) fn stage(&self) -> Option<&Arc<Stage>> {
-        self.0.stage.as_ref()
+    pub(crate) fn modifiers(&self) -> Option<&Arc<Modifiers>> {
+        self.0.modifiers.as_ref()
     }
 
     /// The node that its bounds are centred on; the avatar's origin if `None`.
@@ -196,10 +182,34 @@ impl Rig {
     pub(crate) fn hand_reach(&self) -> f64 {
         self.0.hand_reach
     }
+}
 
+/// What the host and the back ends read of a [`Rig`], and users do not.
+pub trait RigExt {
+    fn program(&self) -> &Program;
+    fn anatomy(&self) -> &Anatomy;
+    fn state_layout(&self) -> &StateLayout;
     /// The same for all clones, and unique while one lives.
-    #[doc(hidden)]
-    pub fn identity(&self) -> usize {
+    fn identity(&self) -> usize;
+}
+
+impl RigExt for Rig {
+    #[inline(always)]
+    fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    #[inline(always)]
+    fn anatomy(&self) -> &Anatomy {
+        &self.0.anatomy
+    }
+
+    #[inline(always)]
+    fn state_layout(&self) -> &StateLayout {
+        &self.0.state
+    }
+
+    fn identity(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
     }
 }

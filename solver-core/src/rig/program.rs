@@ -3,21 +3,21 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use tassel_model::description::{Description, Hand};
 
 use super::Anatomy;
-use super::cycles::carrier_node;
-use super::flatten::{flatten, interpolate, shape_rows};
+use super::cycles::center_node;
+use super::flatten::{fill_geometry, flatten, interpolate};
 use super::joints::chain_colliders;
 use super::schedule::{Block, Schedule, merge_tests};
 use super::slots::{Hierarchy, Slots};
-use super::tuning::solid_of;
-use crate::description::{Description, Hand};
+use super::tuning::pack_shape;
 use crate::layout::*;
-use crate::math::{AFFINE_IDENTITY, Rotation};
+use crate::math::{AFFINE_IDENTITY, Quaternion};
 
 /// A node as a chain reads it: after swinging, or from the animated pose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Reading {
+pub struct NodeRef {
     /// `NONE` for the avatar itself.
     pub node: u32,
     pub animated: bool,
@@ -26,21 +26,21 @@ pub struct Reading {
 /// The tables of [`crate::layout`] that depend on structure alone.
 #[derive(Debug)]
 pub struct Program {
-    pub steps: Vec<Step>,
+    pub tasks: Vec<Task>,
     pub nodes: Vec<NodeOp>,
     pub colliders: Vec<ColliderOp>,
     /// The frame of each carry operation.
-    pub carries: Vec<u32>,
+    pub centers: Vec<u32>,
     pub rows: Vec<Row>,
     /// The first rows hold springs, and the rest PhysBones.
     pub spring_rows: usize,
     pub refs: Vec<LaneRef>,
-    pub shapes: Vec<RowShape>,
-    pub places: Vec<Place>,
-    pub frames: usize,
+    pub geometries: Vec<RowGeometry>,
+    pub cells: Vec<Cell>,
+    pub transforms: usize,
     pub involved: Vec<Involved>,
     pub aims: Vec<u32>,
-    pub rest_flats: Vec<Flat>,
+    pub rest_rigid_nodes: Vec<RigidNode>,
     pub slots: Slots,
     pub hand_walk: Hierarchy,
     pub hands: Vec<HandOp>,
@@ -48,9 +48,9 @@ pub struct Program {
     pub whole_walk: Hierarchy,
     pub skin: Vec<SkinOp>,
     /// Each node's place, or `NONE`.
-    pub place_of_node: Vec<u32>,
-    pub collider_readings: Vec<Reading>,
-    pub carry_readings: Vec<Reading>,
+    pub cell_of_node: Vec<u32>,
+    pub collider_nodes: Vec<NodeRef>,
+    pub center_nodes: Vec<NodeRef>,
 }
 
 impl Program {
@@ -63,7 +63,7 @@ impl Program {
             schedule: &schedule,
             program,
             involved_of,
-            frames: vec![[None; 2]; description.nodes.len()],
+            transforms: vec![[None; 2]; description.nodes.len()],
             staged_nodes: Vec::new(),
         };
         builder.place_segments();
@@ -72,14 +72,14 @@ impl Program {
     }
 
     /// The node at a place that is in use.
-    pub fn node_at(&self, place: usize) -> usize {
-        self.slots.nodes[self.involved[self.places[place].involved as usize].slot as usize] as usize
+    pub fn node_at(&self, cell: usize) -> usize {
+        self.slots.nodes[self.involved[self.cells[cell].involved as usize].slot as usize] as usize
     }
 
-    /// The first place above `place` in the same chain.
-    pub fn root_of(&self, place: u32) -> u32 {
-        let upwards = |place: &u32| Some(self.places[*place as usize].parent).filter(|&parent| parent != NONE);
-        std::iter::successors(Some(place), upwards).last().unwrap_or(place)
+    /// The first place above `cell` in the same chain.
+    pub fn root_of(&self, cell: u32) -> u32 {
+        let upwards = |cell: &u32| Some(self.cells[*cell as usize].parent).filter(|&parent| parent != NONE);
+        std::iter::successors(Some(cell), upwards).last().unwrap_or(cell)
     }
 
     fn without_steps(description: &Description, anatomy: &Anatomy) -> (Self, Vec<u32>) {
@@ -89,7 +89,7 @@ impl Program {
             let own = chain.iter().flat_map(|joint| joint.aims.iter().copied().chain([joint.node]));
             let colliders =
                 chain_colliders(description, chain[0].chain).iter().map(|&item| description.colliders[item].node);
-            let all = own.chain(colliders).chain(carrier_node(description, chain[0].chain));
+            let all = own.chain(colliders).chain(center_node(description, chain[0].chain));
             all.for_each(|node| tree.mark_upwards(node, &mut is_involved));
         }
         let mut for_hands = vec![false; description.nodes.len()];
@@ -104,13 +104,13 @@ impl Program {
                 slot: slots.of_node[node],
                 parent: tree.parents[node].map_or(NONE, |parent| involved_of[parent]),
                 rest_size: tree.rest_size(node) as f32,
-                rest_rotation: Rotation(description.nodes[node].rest.rotation).normalized().0,
+                rest_rotation: Quaternion(description.nodes[node].rest.rotation).normalized().0,
             });
         }
 
         let hand_walk = Hierarchy::new(tree, &slots, |node| for_hands[node]);
         let hand_ops = hands.iter().map(|part| {
-            let Solid { start, end, radius, .. } = solid_of(&part.shape, false);
+            let PackedShape { start, end, radius, .. } = pack_shape(&part.shape, false);
             HandOp { walk: hand_walk.of_node[part.node], start, end, radius: radius / tree.rest_size(part.node) as f32 }
         });
         let whole_walk = Hierarchy::new(tree, &slots, |_| true);
@@ -120,32 +120,34 @@ impl Program {
             bound => bound.iter().map(|joint| skin_op(joint.node, joint.inverse_bind)).collect(),
         };
         let mut program = Self {
-            steps: Vec::new(),
+            tasks: Vec::new(),
             nodes: Vec::new(),
             colliders: Vec::new(),
-            carries: Vec::new(),
+            centers: Vec::new(),
             rows: Vec::new(),
             spring_rows: 0,
             refs: Vec::new(),
-            shapes: Vec::new(),
-            places: Vec::new(),
-            frames: 1,
+            geometries: Vec::new(),
+            cells: Vec::new(),
+            transforms: 1,
             involved,
             aims: Vec::new(),
-            rest_flats: Vec::new(),
+            rest_rigid_nodes: Vec::new(),
             slots,
             hands: hand_ops.collect(),
             hand_walk,
             second_hand: hands.iter().filter(|part| part.hand == Hand::Left).count(),
             whole_walk,
             skin,
-            place_of_node: vec![NONE; description.nodes.len()],
-            collider_readings: Vec::new(),
-            carry_readings: Vec::new(),
+            cell_of_node: vec![NONE; description.nodes.len()],
+            collider_nodes: Vec::new(),
+            center_nodes: Vec::new(),
         };
-        let mut flats = vec![Flat::default(); program.involved.len()];
-        flatten(&program, &mut flats, |_, slot| interpolate(&program.slots.rest[slot], &program.slots.rest[slot], 1.0));
-        program.rest_flats = flats;
+        let mut rigid_nodes = vec![RigidNode::default(); program.involved.len()];
+        flatten(&program, &mut rigid_nodes, |_, slot| {
+            interpolate(&program.slots.rest[slot], &program.slots.rest[slot], 1.0)
+        });
+        program.rest_rigid_nodes = rigid_nodes;
         (program, involved_of)
     }
 }
@@ -153,7 +155,7 @@ impl Program {
 /// A frame, and the first stage that can read it.
 #[derive(Clone, Copy)]
 struct Staged {
-    frame: u32,
+    transform: u32,
     stage: usize,
 }
 
@@ -164,54 +166,54 @@ struct Builder<'a> {
     program: Program,
     involved_of: Vec<u32>,
     /// Each node's frame after swinging, and in the animated pose.
-    frames: Vec<[Option<Staged>; 2]>,
+    transforms: Vec<[Option<Staged>; 2]>,
     staged_nodes: Vec<(usize, NodeOp)>,
 }
 
 impl Builder<'_> {
     fn place_segments(&mut self) {
         let (tree, joints) = (&self.anatomy.tree, &self.anatomy.joints);
-        let empty = Place { involved: NONE, frame: NONE, start: NONE, parent: NONE, ..Place::default() };
+        let empty = Cell { involved: NONE, transform: NONE, start: NONE, parent: NONE, ..Cell::default() };
         let program = &mut self.program;
         for block in &self.schedule.blocks {
             let first_row = program.rows.len();
             program.rows.resize(first_row + block.rows, Row::default());
-            program.places.resize(program.rows.len() * LANES, empty);
+            program.cells.resize(program.rows.len() * LANES, empty);
             program.spring_rows += if block.physbones { 0 } else { block.rows };
             for &(segment, lane, row) in &block.segments {
                 for (row, &node) in (first_row + row..).zip(&self.schedule.segments[segment].nodes) {
                     program.rows[row].lanes |= 1 << lane;
-                    program.place_of_node[node] = (row * LANES + lane) as u32;
+                    program.cell_of_node[node] = (row * LANES + lane) as u32;
                 }
             }
         }
         let chain_of =
             |node: usize| self.schedule.segment_of[node].map(|segment| self.schedule.segments[segment].chain);
         for &node in tree.order.iter().filter(|&&node| chain_of(node).is_some()) {
-            let place = &mut program.places[program.place_of_node[node] as usize];
-            place.involved = self.involved_of[node];
+            let cell = &mut program.cells[program.cell_of_node[node] as usize];
+            cell.involved = self.involved_of[node];
             let parent = tree.parents[node].filter(|&parent| chain_of(parent) == chain_of(node));
-            place.parent = parent.map_or(NONE, |parent| program.place_of_node[parent]);
+            cell.parent = parent.map_or(NONE, |parent| program.cell_of_node[parent]);
             if let Some(joint) = joints.of_node[node].map(|joint| &joints.list[joint]) {
-                place.aims = Span::new(program.aims.len(), program.aims.len() + joint.aims.len());
-                place.endpoint = joint.endpoint;
+                cell.aims = Span::new(program.aims.len(), program.aims.len() + joint.aims.len());
+                cell.endpoint = joint.endpoint;
                 program.aims.extend(joint.aims.iter().map(|&aim| self.involved_of[aim]));
             }
         }
-        let mut shapes = vec![RowShape::default(); program.rows.len()];
-        shape_rows(program, &program.rest_flats, &mut shapes);
-        program.shapes = shapes;
+        let mut geometries = vec![RowGeometry::default(); program.rows.len()];
+        fill_geometry(program, &program.rest_rigid_nodes, &mut geometries);
+        program.geometries = geometries;
     }
 
     fn build(&mut self) {
         let (description, anatomy, schedule) = (self.description, self.anatomy, self.schedule);
         let chains = || anatomy.joints.list.chunk_by(|a, b| a.chain == b.chain).map(|joints| joints[0].chain);
-        let reading = |chain: usize, node: Option<usize>| Reading {
+        let reading = |chain: usize, node: Option<usize>| NodeRef {
             node: node.map_or(NONE, |node| node as u32),
             animated: node.is_some_and(|node| anatomy.cycles.reads_animated(chain, node)),
         };
         let carry_of = |chain: usize| {
-            let node = carrier_node(description, chain);
+            let node = center_node(description, chain);
             (node.is_some() || chain >= description.springs.len()).then(|| reading(chain, node))
         };
         let test_of =
@@ -219,60 +221,62 @@ impl Builder<'_> {
 
         // Operations are numbered by stage, so that each step is a range of them.
         let mut tests = BTreeMap::new();
-        let mut carries = BTreeMap::new();
+        let mut centers = BTreeMap::new();
         for chain in chains() {
             tests.extend(chain_colliders(description, chain).iter().map(|&collider| (test_of(chain, collider), 0)));
-            carries.extend(carry_of(chain).map(|key| (key, 0)));
+            centers.extend(carry_of(chain).map(|key| (key, 0)));
         }
-        let mut staged_tests: Vec<_> = tests.iter_mut().map(|(key, index)| (self.frame(key.1), *key, index)).collect();
+        let mut staged_tests: Vec<_> =
+            tests.iter_mut().map(|(key, index)| (self.transform(key.1), *key, index)).collect();
         staged_tests.sort_by_key(|item| item.0.stage);
         let test_stages: Vec<usize> = staged_tests.iter().map(|item| item.0.stage).collect();
-        for (Staged { frame, .. }, (collider, reading), index) in staged_tests {
+        for (Staged { transform, .. }, (collider, reading), index) in staged_tests {
             *index = self.program.colliders.len() as u32;
             let involved = self.involved_of[reading.node as usize];
-            self.program.colliders.push(ColliderOp { collider: collider as u32, frame, involved });
-            self.program.collider_readings.push(reading);
+            self.program.colliders.push(ColliderOp { collider: collider as u32, transform, involved });
+            self.program.collider_nodes.push(reading);
         }
         let mut staged_carries: Vec<_> =
-            carries.iter_mut().map(|(key, index)| (self.frame(*key), *key, index)).collect();
+            centers.iter_mut().map(|(key, index)| (self.transform(*key), *key, index)).collect();
         staged_carries.sort_by_key(|item| item.0.stage);
         let carry_stages: Vec<usize> = staged_carries.iter().map(|item| item.0.stage).collect();
         for (staged, reading, index) in staged_carries {
-            *index = self.program.carries.len() as u32;
-            self.program.carries.push(staged.frame);
-            self.program.carry_readings.push(reading);
+            *index = self.program.centers.len() as u32;
+            self.program.centers.push(staged.transform);
+            self.program.center_nodes.push(reading);
         }
 
         for segment in &schedule.segments {
             let first = segment.nodes[0];
             let parent = anatomy.tree.parents[first].map_or(NONE, |parent| parent as u32);
-            let place = self.program.place_of_node[first] as usize;
-            self.program.places[place].start = self.frame(Reading { node: parent, animated: false }).frame;
+            let cell = self.program.cell_of_node[first] as usize;
+            self.program.cells[cell].start = self.transform(NodeRef { node: parent, animated: false }).transform;
         }
         let mut lists = vec![(Vec::new(), NONE); description.springs.len() + description.physbones.len()];
         for chain in chains() {
             let list = chain_colliders(description, chain).iter().map(|&collider| tests[&test_of(chain, collider)]);
-            lists[chain] = (list.collect(), carry_of(chain).map_or(NONE, |key| carries[&key]));
+            lists[chain] = (list.collect(), carry_of(chain).map_or(NONE, |key| centers[&key]));
         }
         (0..self.program.rows.len()).for_each(|row| self.link_row(row, &lists));
         self.order_steps(&test_stages, &carry_stages);
     }
 
     /// The frame of a node, after adding the operations that compute it.
-    fn frame(&mut self, Reading { node, animated }: Reading) -> Staged {
+    fn transform(&mut self, NodeRef { node, animated }: NodeRef) -> Staged {
         let Anatomy { tree, joints, .. } = self.anatomy;
         let variant = |node: usize| usize::from(animated && joints.drivers[node].is_some());
-        let mut known = Staged { frame: 0, stage: 0 };
+        let mut known = Staged { transform: 0, stage: 0 };
         let mut missing = Vec::new();
         for node in (node != NONE).then_some(node as usize).into_iter().flat_map(|node| tree.upwards(node)) {
-            if let (None, Some(segment), 0) = (self.frames[node][0], self.schedule.segment_of[node], variant(node)) {
-                let (place, frame) = (self.program.place_of_node[node], self.next_frame());
-                let (row, lane) = row_and_lane(place);
-                self.program.places[place as usize].frame = frame;
+            if let (None, Some(segment), 0) = (self.transforms[node][0], self.schedule.segment_of[node], variant(node))
+            {
+                let (cell, transform) = (self.program.cell_of_node[node], self.next_frame());
+                let (row, lane) = row_and_lane(cell);
+                self.program.cells[cell as usize].transform = transform;
                 self.program.rows[row].published |= 1 << lane;
-                self.frames[node][0] = Some(Staged { frame, stage: self.schedule.segments[segment].stage + 1 });
+                self.transforms[node][0] = Some(Staged { transform, stage: self.schedule.segments[segment].stage + 1 });
             }
-            if let Some(found) = self.frames[node][variant(node)] {
+            if let Some(found) = self.transforms[node][variant(node)] {
                 known = found;
                 break;
             }
@@ -282,25 +286,25 @@ impl Builder<'_> {
             let involved = self.involved_of[node];
             let parent_size = tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
             let operation = NodeOp {
-                frame: self.next_frame(),
-                parent: known.frame,
+                transform: self.next_frame(),
+                parent: known.transform,
                 slot: self.program.slots.of_node[node],
                 involved,
-                posed: joints.drivers[node].is_none().into(),
+                reads_pose: joints.drivers[node].is_none().into(),
                 parent_rest_scale: parent_size as f32,
                 inverse_rest_scale: (parent_size / tree.rest_size(node)) as f32,
-                rest: self.program.rest_flats[involved as usize].link,
+                rest: self.program.rest_rigid_nodes[involved as usize].link,
             };
-            known.frame = operation.frame;
-            self.frames[node][variant(node)] = Some(known);
+            known.transform = operation.transform;
+            self.transforms[node][variant(node)] = Some(known);
             self.staged_nodes.push((known.stage, operation));
         }
         known
     }
 
     fn next_frame(&mut self) -> u32 {
-        self.program.frames += 1;
-        self.program.frames as u32 - 1
+        self.program.transforms += 1;
+        self.program.transforms as u32 - 1
     }
 
     /// `lists` holds each chain's collider operations and its carry operation.
@@ -312,17 +316,17 @@ impl Builder<'_> {
             }
         }
         let (program, joints) = (&mut self.program, &self.anatomy.joints);
-        let (mut starts, mut tests, mut carries) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut starts, mut tests, mut centers) = (Vec::new(), Vec::new(), Vec::new());
         for lane in (0..LANES).filter(|lane| program.rows[row].lanes >> lane & 1 == 1) {
-            let place = row * LANES + lane;
-            if program.places[place].start != NONE {
-                add(&mut starts, program.places[place].start, lane);
+            let cell = row * LANES + lane;
+            if program.cells[cell].start != NONE {
+                add(&mut starts, program.cells[cell].start, lane);
             }
-            if let Some(joint) = joints.of_node[program.node_at(place)] {
+            if let Some(joint) = joints.of_node[program.node_at(cell)] {
                 let (list, carry) = &lists[joints.list[joint].chain];
                 add(&mut tests, &list[..], lane);
                 if *carry != NONE {
-                    add(&mut carries, *carry, lane);
+                    add(&mut centers, *carry, lane);
                 }
             }
         }
@@ -332,39 +336,39 @@ impl Builder<'_> {
             program.refs.extend(items.into_iter().map(|(index, lanes)| LaneRef { index, lanes }));
             Span::new(start, program.refs.len())
         };
-        let (starts, tests, carries) = (append(starts), append(merge_tests(&tests)), append(carries));
-        program.rows[row] = Row { starts, tests, carries, ..program.rows[row] };
+        let (starts, tests, centers) = (append(starts), append(merge_tests(&tests)), append(centers));
+        program.rows[row] = Row { starts, tests, centers, ..program.rows[row] };
     }
 
     fn order_steps(&mut self, test_stages: &[usize], carry_stages: &[usize]) {
         self.staged_nodes.sort_by_key(|&(stage, _)| stage);
         let node_stages: Vec<usize> = self.staged_nodes.iter().map(|&(stage, _)| stage).collect();
         self.program.nodes = self.staged_nodes.iter().map(|&(_, operation)| operation).collect();
-        let mut steps = Vec::new();
+        let mut tasks = Vec::new();
         for (kind, stages) in
-            [(STEP_NODES, &node_stages[..]), (STEP_COLLIDERS, test_stages), (STEP_CARRIES, carry_stages)]
+            [(TaskKind::Nodes, &node_stages[..]), (TaskKind::Colliders, test_stages), (TaskKind::Centers, carry_stages)]
         {
             let mut start = 0;
             for run in stages.chunk_by(|a, b| a == b) {
-                steps.push((run[0], Step { kind, items: Span::new(start, start + run.len()) }));
+                tasks.push((run[0], Task { kind, items: Span::new(start, start + run.len()) }));
                 start += run.len();
             }
         }
         let mut start = 0;
         for &Block { stage, physbones, rows, .. } in &self.schedule.blocks {
-            let kind = if physbones { STEP_PHYSBONES } else { STEP_SPRINGS };
-            steps.push((stage, Step { kind, items: Span::new(start, start + rows) }));
+            let kind = if physbones { TaskKind::PhysBones } else { TaskKind::Springs };
+            tasks.push((stage, Task { kind, items: Span::new(start, start + rows) }));
             start += rows;
         }
-        steps.sort_by_key(|(stage, step)| (*stage, step.kind));
-        self.program.steps = steps.into_iter().map(|(_, step)| step).collect();
+        tasks.sort_by_key(|(stage, task)| (*stage, task.kind as u32));
+        self.program.tasks = tasks.into_iter().map(|(_, task)| task).collect();
     }
 }
 
 impl Program {
     /// The direction of the bone at a place in its node's own space, at rest.
-    pub fn rest_axis(&self, place: u32) -> Vec3 {
-        let (row, lane) = row_and_lane(place);
-        Vec3::from(read_lane(&self.shapes[row].axis, lane)) * self.shapes[row].handedness.0[lane]
+    pub fn rest_axis(&self, cell: u32) -> Vec3 {
+        let (row, lane) = row_and_lane(cell);
+        Vec3::from(read_lane(&self.geometries[row].axis, lane)) * self.geometries[row].handedness.0[lane]
     }
 }

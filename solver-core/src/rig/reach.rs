@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
-use super::tuning::{Tuning, solid_of};
+use super::tuning::{Tuning, pack_shape};
 use super::{Anatomy, Rig};
 use crate::layout::row_and_lane;
+use crate::rig::RigExt;
 
 /// The deepest node that does not swing and has all chains and hands below it.
 pub fn hub(anatomy: &Anatomy) -> Option<usize> {
@@ -32,13 +33,13 @@ fn paths(anatomy: &Anatomy, hub: Option<usize>, stretch: impl Fn(usize) -> f64) 
 pub fn of_chains(rig: &Rig, tuning: &Tuning) -> f64 {
     let (anatomy, program) = (rig.anatomy(), rig.program());
     let stretch = |node: usize| {
-        anatomy.joints.of_node[node].map_or(1.0, |_| tuning.stretch_range(program.place_of_node[node])[1].into())
+        anatomy.joints.of_node[node].map_or(1.0, |_| tuning.stretch_range(program.cell_of_node[node])[1].into())
     };
     let paths = paths(anatomy, rig.hub(), stretch);
     let tips = anatomy.joints.list.iter().map(|joint| {
-        let (row, lane) = row_and_lane(program.place_of_node[joint.node]);
+        let (row, lane) = row_and_lane(program.cell_of_node[joint.node]);
         let radius = tuning.settings[row].radius.0[lane].max(tuning.settings[row].head_radius.0[lane]);
-        paths[joint.node] + f64::from(program.shapes[row].length.0[lane]) * stretch(joint.node) + f64::from(radius)
+        paths[joint.node] + f64::from(program.geometries[row].length.0[lane]) * stretch(joint.node) + f64::from(radius)
     });
     tips.fold(0.0, f64::max)
 }
@@ -46,7 +47,7 @@ pub fn of_chains(rig: &Rig, tuning: &Tuning) -> f64 {
 pub fn of_hands(anatomy: &Anatomy, hub: Option<usize>) -> f64 {
     let paths = paths(anatomy, hub, |_| 1.0);
     let tips = anatomy.hands.iter().map(|part| {
-        let solid = solid_of(&part.shape, false);
+        let solid = pack_shape(&part.shape, false);
         let farthest = Vec3::from(solid.start).length().max(Vec3::from(solid.end).length());
         paths[part.node] + f64::from(farthest) * anatomy.tree.rest_size(part.node) + f64::from(solid.radius)
     });

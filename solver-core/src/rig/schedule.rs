@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use tassel_model::description::Description;
+
 use super::Anatomy;
-use super::cycles::carrier_node;
+use super::cycles::center_node;
 use super::joints::chain_colliders;
-use crate::description::Description;
 use crate::layout::LANES;
 
 /// An unbranched run of one chain's nodes, each the child of the one before.
@@ -92,7 +93,7 @@ fn assign_stages(description: &Description, anatomy: &Anatomy, segments: &mut [S
         let colliders =
             chain_colliders(description, segment.chain).iter().map(|&item| description.colliders[item].node);
         let read = colliders
-            .chain(carrier_node(description, segment.chain))
+            .chain(center_node(description, segment.chain))
             .take(if swings { usize::MAX } else { 0 })
             .filter(|&node| movers[node].is_some() && !cycles.reads_animated(segment.chain, node));
         for mover in read.chain(tree.parents[segment.nodes[0]]).filter_map(|node| movers[node]) {

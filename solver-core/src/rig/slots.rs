@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use tassel_model::description::Description;
+use tassel_model::transform::{Transform, is_even};
+
 use super::Anatomy;
-use super::flatten::is_even;
 use super::tree::Tree;
-use crate::Transform;
-use crate::description::Description;
 use crate::layout::{NONE, Span, Walk};
 
 /// Why a step would read a node. Regions lie in this order, so that what changes together is side by side.
@@ -15,14 +15,14 @@ pub enum Region {
     /// Only hand colliders hang from it.
     Hands,
     /// Chains or colliders hang from it, and it does not swing.
-    Body,
+    Kinematic,
     /// It swings, or a swinging bone moves it, and a tick depends on it.
     Chains,
     Other,
 }
 
 impl Region {
-    pub const ALL: [Self; 4] = [Self::Hands, Self::Body, Self::Chains, Self::Other];
+    pub const ALL: [Self; 4] = [Self::Hands, Self::Kinematic, Self::Chains, Self::Other];
 
     pub const fn bit(self) -> u8 {
         1 << self as u8
@@ -44,7 +44,7 @@ pub struct Slots {
 impl Slots {
     pub fn new(description: &Description, anatomy: &Anatomy, involved: &[bool], for_hands: &[bool]) -> Self {
         let region = |node: usize| match (involved[node], anatomy.joints.drivers[node], for_hands[node]) {
-            (true, None, _) => Region::Body,
+            (true, None, _) => Region::Kinematic,
             (true, Some(_), _) => Region::Chains,
             (false, _, true) => Region::Hands,
             (false, _, false) => Region::Other,
@@ -76,7 +76,8 @@ impl Slots {
     /// The slots that a tick interpolates.
     #[inline(always)]
     pub fn interpolated(&self, flexible: bool) -> Range<usize> {
-        self.bounds[Region::Body as usize]..self.range(if flexible { Region::Chains } else { Region::Body }).end
+        self.bounds[Region::Kinematic as usize]
+            ..self.range(if flexible { Region::Chains } else { Region::Kinematic }).end
     }
 
     /// A pose in node order.

@@ -1,9 +1,8 @@
 //! The node hierarchy, walked without recursion.
 
 use glam::DAffine3;
-
-use crate::description::{Description, MAX_DEPTH, Node};
-use crate::{Error, Result};
+use tassel_model::description::{Description, MAX_DEPTH, Node};
+use tassel_model::error::{Result, invalid};
 
 /// A checked hierarchy.
 #[derive(Debug)]
@@ -33,16 +32,16 @@ impl Tree {
                 depths[node] = depths[parent] + 1;
                 rest[node] = rest[parent] * rest[node];
             }
-            let place = || super::check::node_name(description, node);
+            let place = || tassel_model::check::node_name(description, node);
             if depths[node] > MAX_DEPTH {
-                return Err(Error::invalid(place(), format!("it is nested deeper than the limit of {MAX_DEPTH}")));
+                return Err(invalid(place(), format!("it is nested deeper than the limit of {MAX_DEPTH}")));
             }
             if !rest[node].to_cols_array().iter().all(|value| value.abs() < 1e15) {
-                return Err(Error::invalid(place(), "its scale or position at rest is too large for f32 arithmetic"));
+                return Err(invalid(place(), "its scale or position at rest is too large for f32 arithmetic"));
             }
         }
         if let Some(lost) = spans.iter().position(|span| span.0 == usize::MAX) {
-            return Err(Error::invalid(super::check::node_name(description, lost), "its ancestors form a cycle"));
+            return Err(invalid(tassel_model::check::node_name(description, lost), "its ancestors form a cycle"));
         }
         for &node in order.iter().rev() {
             if let Some(parent) = nodes[node].parent {

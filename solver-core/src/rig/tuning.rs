@@ -4,16 +4,16 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Vec3};
+use tassel_model::description::{ChainOptions, Curved, Immobile, PhysBone, PhysBoneVersion, Shape, Spring};
+use tassel_model::exhaustive;
+use tassel_model::exhaustive::{Exhaustive, Integration, Limit, LimitType};
 
-use super::flatten::shape_solid;
+use super::flatten::fold_shape;
 use super::joints::Joint;
 use super::rates::{Factors, share_over};
 use super::{Edits, Rig};
-use crate::description::{
-    ChainOptions, Curved, Immobile, Integration, Limit, LimitType, PhysBone, PhysBoneVersion, Shape, Spring,
-};
 use crate::layout::*;
-use crate::pose::Stage;
+use crate::rig::{Modifiers, RigExt};
 
 /// The longest tick of a level of detail, in the world's ticks.
 pub const MAX_STRIDE: u32 = 8;
@@ -37,15 +37,15 @@ pub struct Tuning {
     /// One for each collider operation.
     pub colliders: Vec<ColliderSettings>,
     /// The same at rest, in rows.
-    pub solids: Vec<SolidRow>,
+    pub shape_rows: Vec<ShapeRow>,
     /// For each involved node, 1 if its input rotation is ignored.
-    pub frozen: Vec<u32>,
+    pub ignores_rotation: Vec<u32>,
     pub parameters: Vec<ParameterOp>,
-    pub parameter_places: Vec<u32>,
+    pub parameter_cells: Vec<u32>,
     /// The PhysBone of each parameter operation.
     pub parameter_owners: Vec<usize>,
     pub driven: Vec<Driven>,
-    pub stage: Option<Arc<Stage>>,
+    pub modifiers: Option<Arc<Modifiers>>,
     /// The union of all rows' masks.
     pub any: RowMasks,
     /// Whether some joint shows less than all of its simulation.
@@ -65,8 +65,8 @@ impl Tuning {
             rates: vec![RowRates::default(); rows * strides as usize],
             strides,
             tick_length,
-            frozen: vec![0; program.involved.len()],
-            stage: edits.stage(rig),
+            ignores_rotation: vec![0; program.involved.len()],
+            modifiers: edits.modifiers(rig),
             ..Self::default()
         };
         for settings in &mut tuning.settings {
@@ -75,8 +75,8 @@ impl Tuning {
         }
         let springs = rig.description().springs.len();
         for joint in &joints.list {
-            let place = program.place_of_node[joint.node];
-            let (row, lane) = row_and_lane(place);
+            let cell = program.cell_of_node[joint.node];
+            let (row, lane) = row_and_lane(cell);
             let rates = tuning.rates[row..]
                 .iter_mut()
                 .step_by(rows)
@@ -86,7 +86,7 @@ impl Tuning {
                 masks: &mut tuning.masks[row],
                 settings: &mut tuning.settings[row],
                 lane,
-                axis: program.rest_axis(place),
+                axis: program.rest_axis(cell),
             };
             match joint.chain.checked_sub(springs) {
                 None => writer.spring(edits.spring(rig, joint.chain), joint, rates),
@@ -98,7 +98,8 @@ impl Tuning {
                         edits.posed.contains(&index),
                         rates,
                     );
-                    tuning.frozen[program.places[place as usize].involved as usize] = (!bone.is_animated).into();
+                    tuning.ignores_rotation[program.cells[cell as usize].involved as usize] =
+                        (!bone.is_animated).into();
                 }
             }
             tuning.blends |= tuning.settings[row].weight.0[lane] < 1.0;
@@ -123,21 +124,21 @@ impl Tuning {
     }
 
     /// The least and most stretch at a place.
-    pub fn stretch_range(&self, place: u32) -> [f32; 2] {
-        let (row, lane) = row_and_lane(place);
+    pub fn stretch_range(&self, cell: u32) -> [f32; 2] {
+        let (row, lane) = row_and_lane(cell);
         read_lane(&self.settings[row].stretch_range, lane)
     }
 
     fn add_colliders(&mut self, rig: &Rig, edits: &Edits) {
         let program = rig.program();
-        self.solids.resize(program.colliders.len().div_ceil(LANES), SolidRow::default());
+        self.shape_rows.resize(program.colliders.len().div_ceil(LANES), ShapeRow::default());
         for (index, operation) in program.colliders.iter().enumerate() {
             let collider = edits.collider(rig, operation.collider as usize);
-            let mut local = solid_of(&collider.shape, collider.inside);
+            let mut local = pack_shape(&collider.shape, collider.inside);
             local.tails_only = collider.bones_as_spheres.into();
             local.shape = if collider.enabled { local.shape } else { SHAPE_OFF };
-            let resting = shape_solid(&local, &program.rest_flats[operation.involved as usize]);
-            self.solids[index / LANES].set(index % LANES, &resting);
+            let resting = fold_shape(&local, &program.rest_rigid_nodes[operation.involved as usize]);
+            self.shape_rows[index / LANES].set(index % LANES, &resting);
             self.colliders.push(ColliderSettings { resting, local });
         }
     }
@@ -147,15 +148,15 @@ impl Tuning {
         for index in (0..description.physbones.len()).filter(|&index| !edits.physbone(rig, index).parameter.is_empty())
         {
             let joints = anatomy.joints_of(description.springs.len() + index);
-            let start = self.parameter_places.len();
+            let start = self.parameter_cells.len();
             // Joints come depth first, so one with any joint below it has the next one below it.
             let is_end =
                 |at: usize| joints.get(at + 1).is_none_or(|next| !anatomy.tree.contains(joints[at].node, next.node));
             let (ends, others): (Vec<usize>, Vec<usize>) = (0..joints.len()).partition(|&at| is_end(at));
-            self.parameter_places
-                .extend(ends.iter().chain(&others).map(|&at| rig.program().place_of_node[joints[at].node]));
+            self.parameter_cells
+                .extend(ends.iter().chain(&others).map(|&at| rig.program().cell_of_node[joints[at].node]));
             self.parameters.push(ParameterOp {
-                places: Span::new(start, self.parameter_places.len()),
+                cells: Span::new(start, self.parameter_cells.len()),
                 end_bones: ends.len() as u32,
             });
             self.parameter_owners.push(index);
@@ -164,20 +165,20 @@ impl Tuning {
 
     fn add_driven(&mut self, rig: &Rig) {
         let (program, anatomy) = (rig.program(), rig.anatomy());
-        let place_of = |node: usize| anatomy.joints.of_node[node].map(|_| program.place_of_node[node]);
+        let place_of = |node: usize| anatomy.joints.of_node[node].map(|_| program.cell_of_node[node]);
         for &node in &anatomy.tree.order {
             let stretched_by =
-                anatomy.tree.parents[node].and_then(place_of).filter(|&place| self.stretch_range(place) != [1.0; 2]);
+                anatomy.tree.parents[node].and_then(place_of).filter(|&cell| self.stretch_range(cell) != [1.0; 2]);
             let slot = program.slots.of_node[node];
-            let stage = self.stage.as_ref().map(|stage| &stage.program);
-            let late = stage.and_then(|stage| stage.late_writes.binary_search(&slot).ok());
-            let turned = stage.is_some_and(|stage| stage.writes.binary_search(&slot).is_ok());
+            let modifiers = self.modifiers.as_ref().map(|modifiers| &modifiers.program);
+            let late = modifiers.and_then(|modifiers| modifiers.late_writes.binary_search(&slot).ok());
+            let turned = modifiers.is_some_and(|modifiers| modifiers.writes.binary_search(&slot).is_ok());
             if turned || place_of(node).or(stretched_by).is_some() {
                 self.driven.push(Driven {
                     node: node as u32,
                     slot,
                     late: late.map_or(NONE, |late| late as u32),
-                    place: place_of(node).unwrap_or(NONE),
+                    cell: place_of(node).unwrap_or(NONE),
                     stretched_by: stretched_by.unwrap_or(NONE),
                 });
             }
@@ -186,14 +187,16 @@ impl Tuning {
 }
 
 /// A shape as the kernels hold it.
-pub fn solid_of(shape: &Shape, inside: bool) -> Solid {
-    let (start, end, radius, shape) = match *shape {
-        Shape::Sphere { center, radius } => (center, center, radius, SHAPE_SPHERE),
-        Shape::Capsule { start, end, radius } => (start, end, radius, SHAPE_CAPSULE),
-        Shape::Plane { point, normal } => (point, Vec3::from(normal).normalize().to_array(), 0.0, SHAPE_PLANE),
+pub fn pack_shape(shape: &Shape, inside: bool) -> PackedShape {
+    let (start, end, radius, shape) = match shape.exhaustive() {
+        exhaustive::Shape::Sphere { center, radius } => (center, center, radius, SHAPE_SPHERE),
+        exhaustive::Shape::Capsule { start, end, radius } => (start, end, radius, SHAPE_CAPSULE),
+        exhaustive::Shape::Plane { point, normal } => {
+            (point, Vec3::from(normal).normalize().to_array(), 0.0, SHAPE_PLANE)
+        }
     };
     let shape = if inside && shape != SHAPE_PLANE { SHAPE_INSIDE } else { shape };
-    Solid { start, end, radius: radius.max(0.0), shape, tails_only: 0 }
+    PackedShape { start, end, radius: radius.max(0.0), shape, tails_only: 0 }
 }
 
 /// Where a PhysBone's joint reads its curves.
@@ -217,7 +220,7 @@ impl Along {
     /// The limit of a PhysBone's joint, and the turn of its frame.
     pub fn limit(self, bone: &PhysBone) -> (Limit, DQuat) {
         let (angle, yaw) = (bone.max_angle_x.at(self.force) as f32, bone.max_angle_z.at(self.force) as f32);
-        let limit = match bone.limit_type {
+        let limit = match bone.limit_type.exhaustive() {
             LimitType::None => return (Limit::None, DQuat::IDENTITY),
             LimitType::Angle => Limit::Cone { angle },
             LimitType::Hinge => Limit::Hinge { angle },
@@ -253,13 +256,13 @@ impl LaneWriter<'_> {
     fn spring<'r>(&mut self, spring: &Spring, joint: &Joint, rates: impl Iterator<Item = (&'r mut RowRates, f64)>) {
         let (authored, lane) = (&spring.joints[joint.index], self.lane);
         self.options(&spring.options, spring.options.enabled);
-        self.limit(authored.limit, DQuat::from_array(authored.limit_rotation.map(f64::from)));
-        self.masks.carried |= self.bit(spring.center.is_some());
+        self.limit(authored.limit.exhaustive(), DQuat::from_array(authored.limit_rotation.map(f64::from)));
+        self.masks.follows_center |= self.bit(spring.center.is_some());
         let settings = &mut *self.settings;
         settings.weight.0[lane] *= f32::from(u8::from(spring.options.enabled));
         settings.radius.0[lane] = authored.hit_radius.max(0.0);
         settings.stiffness.0[lane] = authored.stiffness;
-        settings.carry_weight.0[lane] = 1.0;
+        settings.immobility.0[lane] = 1.0;
         write_lane(&mut settings.gravity, lane, authored.gravity_direction.map(|part| part * authored.gravity_power));
         for (rates, length) in rates {
             let factors = Factors::new(1.0 - f64::from(authored.drag).clamp(0.0, 1.0), length);
@@ -286,21 +289,21 @@ impl LaneWriter<'_> {
         let range = [(1.0 - along.share(&bone.max_squish)).max(MIN_STRETCH) as f32, (1.0 + longest) as f32];
         self.masks.holds |= self.bit(if enabled { posed } else { !bone.reset_when_disabled });
         self.masks.elastic |= self.bit(modern && range != [1.0; 2]);
-        self.masks.carried |= self.bit(immobile > 0.0 && bone.immobile_type == Immobile::AllMotion);
-        self.masks.travels |= self.bit(immobile > 0.0 && bone.immobile_type == Immobile::World);
+        self.masks.follows_center |= self.bit(immobile > 0.0 && bone.immobile_type == Immobile::AllMotion);
+        self.masks.follows_avatar |= self.bit(immobile > 0.0 && bone.immobile_type == Immobile::World);
         self.masks.own_hands |= self.bit(enabled && !posed && bone.allow_collision.wearer);
         self.masks.other_hands |= self.bit(enabled && !posed && bone.allow_collision.others);
         let settings = &mut *self.settings;
         settings.radius.0[lane] = bone.radius.at(along.tail).max(0.0) as f32;
         settings.head_radius.0[lane] = bone.radius.at(along.head).max(0.0) as f32;
-        settings.carry_weight.0[lane] = immobile as f32;
+        settings.immobility.0[lane] = immobile as f32;
         settings.gravity_turn.0[lane] = if modern { gravity as f32 } else { 0.0 };
         settings.gravity_falloff.0[lane] = along.share(&bone.gravity_falloff) as f32;
         write_lane(&mut settings.stretch_range, lane, range);
 
         // Every model is `keep·v + pull·(target − x) + stiffness·(P(u) − x) + fall·L·down`.
         let (pull, momentum) = (along.share(&bone.pull), along.share(&bone.momentum));
-        let (keep, stiffness, force) = match bone.integration {
+        let (keep, stiffness, force) = match bone.integration.exhaustive() {
             Integration::Simplified => (0.99 * along.share(&bone.spring), 0.0, 1.0 - 0.99 * along.share(&bone.spring)),
             Integration::Advanced => {
                 let stiffness = along.share(&bone.stiffness) * if modern { 1.0 } else { 0.5 };

@@ -2,7 +2,7 @@
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use tassel_core::pose::program::{
+use tassel_animation::program::{
     CONSTRAINT_AIM, CONSTRAINT_ROTATION, ConstraintRow, OPPOSITE_SQUARED, POSE_LANES, ROTATION_WORD, RigHeader,
     RouteStep, SCALE_WORD, Section, TINY_SQUARED, header,
 };

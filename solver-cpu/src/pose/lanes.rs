@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, mask32x8};
-use tassel_core::pose::program::POSE_LANES;
+use tassel_animation::program::POSE_LANES;
 
 /// A quaternion or a vector in each lane. A vector's `w` is zero.
 #[derive(Clone, Copy)]

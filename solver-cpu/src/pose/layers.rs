@@ -2,21 +2,21 @@
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use tassel_core::pose::program::{ChannelRow, LayerHeader, LayerPass, POSE_LANES, Section, header};
+use tassel_animation::program::{ChannelRow, LayerHeader, LayerPass, POSE_LANES, Section, header};
 
 use super::lanes::{Value, lanes_of};
 use super::rotation::{multiply, slerp, unit_turn};
 
 const ALL_LANES: u32 = (1 << POSE_LANES) - 1;
 
-/// Plays a layer program over `input`, and writes every value that any of its layers has to `posed`.
+/// Plays a layer program over `input`, and writes every value that any of its layers has to `animated`.
 #[inline(always)]
-pub fn play_layers<S: Simd>(simd: S, program: &[u32], controls: &[f32], input: &[f32], posed: &mut [f32]) {
+pub fn play_layers<S: Simd>(simd: S, program: &[u32], controls: &[f32], input: &[f32], animated: &mut [f32]) {
     for row in header::<LayerHeader>(program).rows.of::<ChannelRow>(program) {
         if row.width == 4 {
-            play_row::<S, 4>(simd, program, row, controls, input).scatter::<4>(posed, &row.values, 0, ALL_LANES);
+            play_row::<S, 4>(simd, program, row, controls, input).scatter::<4>(animated, &row.values, 0, ALL_LANES);
         } else {
-            play_row::<S, 3>(simd, program, row, controls, input).scatter::<3>(posed, &row.values, 0, ALL_LANES);
+            play_row::<S, 3>(simd, program, row, controls, input).scatter::<3>(animated, &row.values, 0, ALL_LANES);
         }
     }
 }

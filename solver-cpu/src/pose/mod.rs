@@ -1,6 +1,6 @@
 //! The pose stage, with lanes across one avatar's nodes. Each function has a twin in `shaders/src/pose`.
 //!
-//! Poses are the words of transforms in slot order. Call the phases in the order that `tassel_core::pose::program`
+//! Poses are the words of transforms in slot order. Call the phases in the order that `tassel_animation::program`
 //! gives.
 
 mod constraints;

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, PI};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
-use tassel_core::pose::program::TINY_SQUARED;
+use tassel_animation::program::TINY_SQUARED;
 
 use super::lanes::Value;
 

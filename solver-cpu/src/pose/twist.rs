@@ -4,16 +4,16 @@ use std::f32::consts::{FRAC_1_PI, PI};
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use tassel_core::pose::program::{POSE_LANES, RigHeader, TINY_SQUARED, TwistRow, TwistStep, header};
+use tassel_animation::program::{POSE_LANES, RigHeader, TINY_SQUARED, TwistRow, TwistStep, header};
 
 use super::lanes::{Value, each_lane, lanes_of, load};
 use super::rotation::{arctangent, has_direction, inverse, multiply, rotate, turn_about, unit_turn};
 
 /// Copies the rotations that twist will turn from `input`, so that last frame's twist is not applied again.
 #[inline(always)]
-pub fn restore_twisted(program: &[u32], input: &[f32], posed: &mut [f32]) {
+pub fn restore_twisted(program: &[u32], input: &[f32], animated: &mut [f32]) {
     for &word in header::<RigHeader>(program).restored.of::<u32>(program) {
-        posed[word as usize..][..4].copy_from_slice(&input[word as usize..][..4]);
+        animated[word as usize..][..4].copy_from_slice(&input[word as usize..][..4]);
     }
 }
 
@@ -67,8 +67,8 @@ impl<S: Simd> Walk<S> {
     #[inline(always)]
     fn advance(&mut self, row: &TwistRow, step: &TwistStep, is_end: bool, pose: &[f32]) {
         let simd = self.sum.simd;
-        let posed = Value::gather::<3>(simd, pose, &step.offsets, 0);
-        let mut offset = posed.where_else(lanes_of(simd, step.posed), Value::load(simd, &step.fixed_offset));
+        let animated = Value::gather::<3>(simd, pose, &step.offsets, 0);
+        let mut offset = animated.where_else(lanes_of(simd, step.reads_pose), Value::load(simd, &step.fixed_offset));
         if is_end {
             offset = rotate(Value::load(simd, &row.end_turn), offset);
         }

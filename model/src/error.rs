@@ -1,0 +1,39 @@
+//! The one error type of the model and the solvers.
+
+/// A result whose error is [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A description, setting or argument is wrong.
+    #[error("{place}: {cause}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What holds the wrong value, such as `spring 2 "Hair", joint 0`.
+        place: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The avatar, collider or grab is gone.
+    #[error("stale id: the {0} is not in this world")]
+    StaleId(&'static str),
+    /// The avatar has not been through a step whose results have arrived.
+    #[error("no results for this avatar yet: step the world and wait")]
+    NoResults,
+    /// The command queue is full and may not grow.
+    #[error("the command queue is full ({0} commands) and may not grow")]
+    QueueFull(usize),
+    /// A snapshot is damaged, too new, or made for other rigs.
+    #[error("snapshot refused: {0}")]
+    Snapshot(String),
+    /// There is no GPU, it was lost, or the crowd does not fit on it.
+    #[error("GPU: {0}")]
+    Gpu(String),
+}
+
+/// An [`Error::Invalid`].
+pub fn invalid(place: impl ToString, cause: impl ToString) -> Error {
+    Error::Invalid { place: place.to_string(), cause: cause.to_string() }
+}

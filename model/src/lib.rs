@@ -1,0 +1,23 @@
+//! What an author makes for tassel: descriptions, clips, layers and settings, with their checks and their identity.
+//!
+//! Use it through the `tassel` crate. What that does not re-export serves tassel's other crates, and is not promised.
+
+pub mod animator;
+#[allow(missing_docs, reason = "users do not see it")]
+pub mod check;
+pub mod clip;
+#[allow(missing_docs, reason = "users do not see it")]
+pub mod codec;
+pub mod description;
+pub mod error;
+#[allow(missing_docs, reason = "each twin is documented at its original")]
+pub mod exhaustive;
+pub mod humanoid_twists;
+pub mod identity;
+pub mod mask;
+pub mod placement;
+pub mod settings;
+#[allow(missing_docs, reason = "users do not see it")]
+pub mod skeleton;
+mod stored;
+pub mod transform;

@@ -1,0 +1,71 @@
+//! A node's local transform.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DAffine3, DQuat, DVec3, Vec3};
+
+/// A node's transform relative to its parent: scale, then rotation, then translation, in glTF's axes.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Transform {
+    /// In the parent's units.
+    pub translation: [f32; 3],
+    /// A quaternion as x, y, z, w. It need not be normalised, but must not be zero.
+    pub rotation: [f32; 4],
+    /// May be uneven, negative or zero.
+    pub scale: [f32; 3],
+}
+
+impl Transform {
+    /// No change.
+    pub const IDENTITY: Self = Self::from_translation([0.0; 3]);
+
+    /// A translation alone.
+    pub const fn from_translation(translation: [f32; 3]) -> Self {
+        Self { translation, rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] }
+    }
+
+    /// This transform with another rotation.
+    pub const fn with_rotation(self, rotation: [f32; 4]) -> Self {
+        Self { rotation, ..self }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn from_parts(translation: DVec3, rotation: DQuat, scale: DVec3) -> Self {
+        Self {
+            translation: translation.as_vec3().to_array(),
+            rotation: rotation.as_quat().to_array(),
+            scale: scale.as_vec3().to_array(),
+        }
+    }
+
+    /// Translation, unit rotation and scale in f64.
+    #[doc(hidden)]
+    #[inline]
+    pub fn parts(&self) -> (DVec3, DQuat, DVec3) {
+        let rotation = DQuat::from_array(self.rotation.map(f64::from)).normalize();
+        (Vec3::from(self.translation).as_dvec3(), rotation, Vec3::from(self.scale).as_dvec3())
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn affine(&self) -> DAffine3 {
+        let (translation, rotation, scale) = self.parts();
+        DAffine3::from_scale_rotation_translation(scale, rotation, translation)
+    }
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// How far a scale's axes may differ, as a share, and still count as even.
+const EVEN: f32 = 2e-5;
+
+/// Whether a scale is positive and the same on all axes, so that it is one number.
+#[inline(always)]
+pub fn is_even([x, y, z]: [f32; 3]) -> bool {
+    (x > 1e-9) & ((y - x).abs() <= EVEN * x) & ((z - x).abs() <= EVEN * x)
+}

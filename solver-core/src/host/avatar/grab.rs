@@ -1,0 +1,28 @@
+//! A hand's hold on one of an avatar's bones.
+
+use glam::DVec3;
+use tassel_model::description::Hand;
+
+use crate::host::ids::{AvatarId, GrabId};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holder {
+    /// A point in the world that the engine moves: where it is wanted, and where it was on this frame and the last.
+    Point { wanted: DVec3, now: DVec3, before: DVec3 },
+    /// An avatar's palm.
+    Hand { avatar: AvatarId, hand: Hand },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grab {
+    pub id: GrabId,
+    pub physbone: usize,
+    /// The joint whose bone is held, and where along it.
+    pub node: usize,
+    pub fraction: f32,
+    pub holder: Holder,
+    /// From the holder to the held point, in the world or in the space of the hand's avatar.
+    pub offset: DVec3,
+    /// Whether the holder is the avatar's own wearer.
+    pub by_wearer: bool,
+}

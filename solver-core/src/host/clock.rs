@@ -1,0 +1,113 @@
+//! Turns frames of any length into fixed ticks.
+
+use tassel_model::settings::Settings;
+
+/// The world's time, in ticks. Substeps are ticks too.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Clock {
+    /// Ticks run so far.
+    pub ticks: u64,
+    /// The share of a tick that has passed since the last one.
+    pub remainder: f64,
+    /// Seconds simulated so far, which gusts follow.
+    pub seconds: f64,
+}
+
+/// The ticks of one frame. Times run from 0 at the last frame to 1 at this one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ticks {
+    /// The clock before the first of them.
+    pub start: Clock,
+    pub count: u32,
+    /// Ticks that were due before these, and are not run.
+    pub dropped: u64,
+    pub seconds_each: f64,
+    /// The time from one tick to the next.
+    pub spacing: f64,
+    /// The share of a tick that is left after the last.
+    pub remainder: f64,
+}
+
+/// Ticks a second, with substeps.
+pub fn ticks_per_second(settings: &Settings) -> f64 {
+    f64::from(settings.tick_rate) * f64::from(settings.substeps)
+}
+
+impl Clock {
+    /// `dt` must be finite and above zero.
+    pub fn advance(&mut self, dt: f64, settings: &Settings) -> Ticks {
+        let rate = ticks_per_second(settings);
+        // Rounding in the caller's f32 must neither skip a tick nor double one, however long the world runs.
+        let span = snap(dt * rate, 1e-6 * dt * rate);
+        let total = snap(self.remainder + span, 1e-4);
+        let allowed = snap(f64::from(settings.max_catch_up) * rate / 60.0, 1e-6).ceil().max(settings.substeps.into());
+        let count = total.floor().min(allowed);
+        let ticks = Ticks {
+            start: *self,
+            count: count as u32,
+            dropped: (total.floor() - count) as u64,
+            seconds_each: 1.0 / rate,
+            spacing: (1.0 / span).min(1e6),
+            remainder: total - total.floor(),
+        };
+        *self = Self {
+            ticks: self.ticks.wrapping_add(count as u64),
+            remainder: ticks.remainder,
+            seconds: self.seconds + count / rate,
+        };
+        ticks
+    }
+
+    /// A frame in which no time passes.
+    pub fn stand_still(&self, settings: &Settings) -> Ticks {
+        Ticks {
+            start: *self,
+            seconds_each: 1.0 / ticks_per_second(settings),
+            remainder: self.remainder,
+            ..Ticks::default()
+        }
+    }
+}
+
+impl Ticks {
+    /// The time at which `done` of these ticks have run.
+    #[inline]
+    pub fn time(&self, done: u32) -> f64 {
+        (1.0 - (self.remainder + f64::from(self.count - done)) * self.spacing).clamp(0.0, 1.0)
+    }
+}
+
+fn snap(ticks: f64, tolerance: f64) -> f64 {
+    let whole = ticks.round();
+    if whole >= 1.0 && (ticks - whole).abs() <= tolerance { whole } else { ticks }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_one_tick_long_runs_one_tick_for_ever() {
+        for (rate, lead) in [(60.0, 0.0), (60.0, 0.999), (90.0, 0.5), (144.0, 0.001)] {
+            let mut settings = Settings::default();
+            settings.tick_rate = rate;
+            let mut clock = Clock { remainder: lead, ..Clock::default() };
+            assert!((0..2_000_000).all(|_| clock.advance((1.0 / rate).into(), &settings).count == 1));
+        }
+    }
+
+    #[test]
+    fn a_hitch_drops_the_earliest_ticks() {
+        let ticks = Clock::default().advance(2.0, &Settings::default());
+        assert_eq!((ticks.count, ticks.dropped), (4, 116));
+        assert!((ticks.time(0) - 116.0 / 120.0).abs() < 1e-12 && ticks.time(4) == 1.0);
+    }
+
+    #[test]
+    fn a_long_tick_always_fits_in_a_frame() {
+        let mut settings = Settings::default();
+        settings.tick_rate = 5.0;
+        settings.substeps = 3;
+        assert_eq!(Clock::default().advance(10.0, &settings).count, 3);
+    }
+}

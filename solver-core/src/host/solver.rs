@@ -1,0 +1,161 @@
+//! What a world asks of each back end.
+
+use std::any::Any;
+
+use tassel_model::error::Result;
+use tassel_model::transform::Transform;
+
+use crate::host::avatar::Avatar;
+use crate::host::broad_phase::BroadPhase;
+use crate::host::frame::FrameInput;
+use crate::host::motion::Motion;
+use crate::layout::{ContactRecord, Driven, ParameterValues};
+use crate::math::Affine;
+use crate::rig::StateLayout;
+
+/// Solves the avatars of a world, which it knows by their index.
+pub trait Solver: Any + Send + Sync {
+    /// Makes room for so many more avatars.
+    fn reserve(&mut self, _avatars: usize) {}
+
+    /// Gives `index` to an avatar with this motion, in place of whatever had it. On an error nothing changes.
+    fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()>;
+
+    fn remove(&mut self, index: usize);
+
+    /// Takes note of an avatar's new tuning, playback or options. On an error nothing changes.
+    fn retune(&mut self, _index: usize, _avatar: &Avatar) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs [`Avatar::begin_frame`] and [`Avatar::plan`] on every avatar, and solves the plans or sends them to be.
+    fn step(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, broad_phase: &mut BroadPhase) -> Result<()>;
+
+    /// What the host found in the last step.
+    fn planning(&self) -> &Planning;
+
+    /// Brings in the newest results that are ready, or waits for the last step's.
+    fn collect(&mut self, _wait: bool) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether [`Self::collect`] stopped early, at a frame whose contacts are to be followed first.
+    fn has_more(&self) -> bool {
+        false
+    }
+
+    /// The results that have been brought in, if any.
+    fn report(&self) -> Option<&Report>;
+
+    /// Valid for an avatar whose first frame is not after the report's.
+    fn output<'a>(&'a self, index: usize, avatar: &'a Avatar) -> Output<'a>;
+
+    /// An avatar's motion after the last step. It may wait for a device.
+    fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion>;
+
+    /// An avatar's skinning matrices after the last step. It may wait for a device.
+    fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]>;
+}
+
+/// What the host finds while it plans a frame.
+#[derive(Clone, Debug, Default)]
+pub struct Planning {
+    /// Avatars whose pose was refused, each with the node at fault.
+    pub refused: Vec<(usize, usize)>,
+    /// Avatars with more colliders or hands near them than the settings allow.
+    pub crowded: usize,
+}
+
+impl Planning {
+    pub fn clear(&mut self) {
+        self.refused.clear();
+        self.crowded = 0;
+    }
+}
+
+/// What comes back for a whole frame.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub frame: u64,
+    pub awake: usize,
+    /// Ticks run, summed over avatars.
+    pub avatar_ticks: usize,
+    pub contacts: Vec<ContactRecord>,
+    pub contacts_dropped: usize,
+}
+
+/// What comes back for one avatar.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Output<'a> {
+    pub asleep: bool,
+    /// Whether it ran a tick in this frame.
+    pub ticked: bool,
+    pub parameter_values: &'a [ParameterValues],
+    /// `None` if poses stay on a device.
+    pub bones: Option<ChainPose<'a>>,
+}
+
+/// What an avatar's chains show.
+#[derive(Clone, Copy, Debug)]
+pub struct ChainPose<'a> {
+    /// Local rotations by place.
+    pub rotations: &'a [[f32; 4]],
+    /// By place, counted from the first of a PhysBone.
+    pub stretches: &'a [f32],
+    /// The rotations of constraints that run after the chains.
+    pub late: &'a [[f32; 4]],
+    /// The pose under the chains by slot, if the avatar has a pose stage; otherwise that is its input.
+    pub animated: Option<&'a [Transform]>,
+}
+
+impl<'a> ChainPose<'a> {
+    /// Splits an avatar's output words.
+    #[inline]
+    pub fn from_words(words: &'a [f32], layout: &StateLayout, animated: Option<&'a [Transform]>) -> Self {
+        let (words, late) = words[..layout.output_words].split_at(layout.output_late);
+        let (rotations, stretches) = words.split_at(layout.output_stretches);
+        Self { rotations: rotations.as_chunks().0, stretches, late: late.as_chunks().0, animated }
+    }
+
+    /// The stretch of a place that holds a PhysBone.
+    #[inline]
+    pub fn stretch(&self, cell: u32) -> Option<f32> {
+        self.stretches.get((cell as usize).wrapping_sub(self.rotations.len() - self.stretches.len())).copied()
+    }
+
+    /// A driven node's local transform, given the one that it has in the pose under the chains.
+    #[inline]
+    pub fn apply(&self, driven: &Driven, mut local: Transform) -> Transform {
+        if let Some(rotation) = self.rotations.get(driven.cell as usize).or_else(|| self.late.get(driven.late as usize))
+        {
+            local.rotation = *rotation;
+        }
+        if let Some(stretch) = self.stretch(driven.stretched_by) {
+            local.translation = local.translation.map(|part| part * stretch);
+        }
+        local
+    }
+}
+
+/// The first half of a frame, on one thread.
+pub fn begin_all(
+    avatars: &mut [Option<Avatar>],
+    frame: &FrameInput,
+    broad_phase: &mut BroadPhase,
+    planning: &mut Planning,
+) {
+    planning.clear();
+    broad_phase.proxies.resize(if frame.surrounded { avatars.len() } else { 0 }, None);
+    for (index, avatar) in avatars.iter_mut().enumerate() {
+        planning.refused.extend(avatar.as_mut().and_then(|avatar| avatar.begin_frame(frame)).map(|node| (index, node)));
+        if frame.surrounded {
+            match avatar {
+                Some(avatar) => avatar.update_proxy(&mut broad_phase.proxies[index]),
+                None => broad_phase.proxies[index] = None,
+            }
+        }
+    }
+    if frame.surrounded {
+        broad_phase.index();
+    }
+}

@@ -1,0 +1,156 @@
+//! What the host hands the solvers on each frame.
+
+use super::{PackedShape, PreviousCore, Span};
+use crate::{shared_constants, shared_enums, shared_structs};
+
+shared_constants! {
+    /// The avatar's input or surroundings changed, so it is awake.
+    PLAN_DISTURBED = 1;
+    PLAN_MAY_SLEEP = 2;
+    /// Chains are animated, or a scale above them is uneven: each pass works out their shape.
+    PLAN_FLEXIBLE = 4;
+    /// The pose differs from the last frame's.
+    PLAN_MOVED = 8;
+    /// There is no last frame to interpolate from.
+    PLAN_FRESH = 16;
+    /// Its hands are needed.
+    PLAN_HANDS = 32;
+    /// Its hands were not needed on the last frame.
+    PLAN_FRESH_HANDS = 64;
+    /// Its colliders' traces are out of date.
+    PLAN_FRESH_CORES = 128;
+    /// Its hands are where they were on the last two frames.
+    PLAN_STILL_HANDS = 256;
+    /// Its outputs must be written even if it sleeps.
+    PLAN_REFRESH = 512;
+    /// It has no skinning matrices from the last frame.
+    PLAN_FRESH_SKIN = 1024;
+
+    /// Rounds of reaching for a hand in a tick.
+    GRAB_ROUNDS = 32;
+    /// How many of those are FABRIK where a bone has a limit. It stalls there, so the rest turn one bone at a time.
+    GRAB_LIMITED_ROUNDS = 2;
+}
+
+shared_enums! {
+    /// What a [`Pass`] does to the joints.
+    enum PassMode {
+        /// Runs a tick.
+        #[default]
+        Tick,
+        /// Puts chains at rest.
+        Reset,
+        /// Hangs chains from the pose again, with the local rotations and the velocities that they have.
+        Reattach,
+        /// Reattaches them, and turns velocities into the joints' own axes, so that they turn with the avatar.
+        Pause,
+        /// Reattaches them, and turns the velocities of a pause back into the avatar's axes.
+        Resume,
+    }
+
+    /// Whose a collider is.
+    enum ColliderSource {
+        /// One that the avatar's chains list.
+        #[default]
+        Rig,
+        World,
+        OwnHands,
+        OtherHands,
+    }
+}
+
+shared_structs! {
+    /// One run through an avatar's steps.
+    struct Pass: NoUninit {
+        /// From the avatar's space on the last tick to its space now.
+        from_last_tick: [[f32; 4]; 3],
+        /// From the world's axes to the avatar's, with the wind in the last column.
+        to_avatar: [[f32; 4]; 3],
+        /// From 0, the last frame's pose, to 1, this frame's.
+        time: f32,
+        /// The time of the tick before, on the same scale.
+        previous_time: f32,
+        /// This tick's length over the last one's.
+        velocity_scale: f32,
+        /// The share of an overlap to remove. At zero nothing collides.
+        contact_share: f32,
+        mode: PassMode,
+        /// The tick's length in the world's ticks.
+        stride: u32,
+        nearby: Span,
+        grabs: Span,
+    }
+
+    /// A world collider, or an avatar's hands, near the avatar.
+    struct NearbyCollider: NoUninit {
+        /// Never `Rig`.
+        kind: ColliderSource,
+        /// The collider's or the avatar's index in the world.
+        owner: u32,
+        /// How many hand parts the owner has.
+        parts: u32,
+        /// The first part of the second hand.
+        second_hand: u32,
+        /// A world collider, in the avatar's space.
+        solid: PackedShape,
+        /// The same on the tick before.
+        previous_core: PreviousCore,
+        /// From the space of the hands' owner to the avatar's.
+        now: [[f32; 4]; 3],
+        /// The same on the tick before.
+        before: [[f32; 4]; 3],
+    }
+
+    /// A hand that holds a bone.
+    struct GrabOp: Pod {
+        /// The held bone.
+        cell: u32,
+        /// The first bone above it in the same PhysBone.
+        root: u32,
+        /// Where along the held bone, from 0 at its head.
+        fraction: f32,
+        /// The avatar whose palm holds it, or `NONE`.
+        owner: u32,
+        /// That palm among the owner's hand parts.
+        palm: u32,
+        /// From the holder's space, whose origin is the palm if there is one, to the avatar's.
+        to_avatar: [[f32; 4]; 3],
+    }
+
+    /// The world's settings that kernels read.
+    struct Globals: Pod {
+        tick_seconds: f32,
+        sleep_speed: f32,
+        sleep_time: f32,
+        contact_slop: f32,
+        max_contact_push: f32,
+        contact_passes: u32,
+        /// The most contacts to record; zero if events are off.
+        contact_capacity: u32,
+    }
+
+    /// A joint touched a collider.
+    #[derive(bytemuck::CheckedBitPattern)]
+    struct ContactRecord: NoUninit {
+        avatar: u32,
+        node: u32,
+        kind: ColliderSource,
+        /// The collider's index, or the index of the hands' avatar.
+        owner: u32,
+        /// Which hand part.
+        part: u32,
+        /// In the avatar's space.
+        point: [f32; 3],
+    }
+}
+
+impl PassMode {
+    /// Whether swinging joints keep their local rotations, as posed ones always do.
+    #[inline(always)]
+    pub fn keeps_rotations(self) -> bool {
+        match self {
+            Self::Tick | Self::Reset => false,
+            Self::Reattach | Self::Pause | Self::Resume => true,
+        }
+    }
+}

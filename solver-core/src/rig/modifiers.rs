@@ -1,0 +1,33 @@
+//! A rig's constraints and twist, compiled.
+
+use tassel_animation::constraints::ConstraintPlan;
+use tassel_animation::program::RigProgram;
+use tassel_animation::twists::TwistPlan;
+use tassel_model::description::{Description, Twist};
+use tassel_model::error::Result;
+
+use crate::rig::{Anatomy, Region, Slots};
+
+#[derive(Debug)]
+pub struct Modifiers {
+    pub constraints: ConstraintPlan,
+    pub twists: TwistPlan,
+    pub program: RigProgram,
+    /// Whether it turns a node that swings, or that hangs between such nodes.
+    pub flexible: bool,
+}
+
+impl Modifiers {
+    /// `None` if there is nothing to do.
+    pub fn new(description: &Description, twists: &[Twist], anatomy: &Anatomy, slots: &Slots) -> Result<Option<Self>> {
+        if description.constraints.is_empty() && twists.is_empty() {
+            return Ok(None);
+        }
+        let swinging: Vec<bool> = anatomy.joints.of_node.iter().map(Option::is_some).collect();
+        let constraints = ConstraintPlan::new(description, &description.constraints, &swinging)?;
+        let twists = TwistPlan::new(description, twists)?;
+        let program = RigProgram::compile(&constraints, &twists, &slots.of_node);
+        let flexible = program.writes.iter().any(|&slot| slots.region(slot as usize) == Region::Chains);
+        Ok(Some(Self { constraints, twists, program, flexible }))
+    }
+}

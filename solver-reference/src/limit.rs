@@ -1,0 +1,65 @@
+//! Cone, hinge and spherical limits, by their angles.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use glam::{DQuat, DVec3};
+use libm::{atan2, hypot, sincos};
+use tassel_model::exhaustive::Limit;
+
+/// Nearer than this to a direction with no nearest point, a limit takes its fixed one.
+const DEGENERATE: f64 = 1e-4;
+
+/// A limit in the avatar's space.
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedLimit {
+    pub limit: Limit,
+    pub frame: DQuat,
+    /// −1 under a mirror, where the frame sees directions negated.
+    pub handedness: f64,
+}
+
+/// The shortest arc from +Y to a unit vector, or a half turn about X for −Y.
+pub fn arc_from_y(axis: DVec3) -> DQuat {
+    let sideways = hypot(axis.x, axis.z);
+    if axis.y < 0.0 && sideways < 1e-5 {
+        return DQuat::from_rotation_x(PI);
+    }
+    DQuat::from_scaled_axis(DVec3::Y.cross(axis).normalize_or_zero() * atan2(sideways, axis.y))
+}
+
+impl PlacedLimit {
+    /// The nearest allowed direction.
+    pub fn apply(&self, direction: DVec3) -> DVec3 {
+        let local = self.frame.inverse() * direction * self.handedness;
+        let up_to = |angle: f32, most: f64| f64::from(angle).clamp(0.0, most);
+        let allowed = match self.limit {
+            Limit::None => return direction,
+            Limit::Cone { angle } => in_cone(local, up_to(angle, PI)),
+            Limit::Hinge { angle } => in_patch(local, up_to(angle, PI), 0.0),
+            Limit::Spherical { pitch, yaw } => in_patch(local, up_to(pitch, PI), up_to(yaw, FRAC_PI_2)),
+        };
+        self.frame * allowed * self.handedness
+    }
+}
+
+fn in_cone(direction: DVec3, angle: f64) -> DVec3 {
+    let sideways = hypot(direction.x, direction.z);
+    if atan2(sideways, direction.y) <= angle {
+        return direction;
+    }
+    let around = if sideways < DEGENERATE { 0.0 } else { atan2(direction.x, direction.z) };
+    DQuat::from_rotation_y(around) * DQuat::from_rotation_x(angle) * DVec3::Y
+}
+
+fn in_patch(direction: DVec3, max_pitch: f64, max_yaw: f64) -> DVec3 {
+    let DVec3 { x, y, z } = direction;
+    let yaw = atan2(x, hypot(y, z));
+    let pitch = if hypot(y, z) < DEGENERATE { 0.0 } else { atan2(z, y) };
+    if pitch.abs() <= max_pitch && yaw.abs() <= max_yaw {
+        return direction;
+    }
+    let backwards = y < 0.0 && z.abs() < DEGENERATE && pitch.abs() > max_pitch;
+    let (sin_pitch, cos_pitch) = sincos(if backwards { max_pitch } else { pitch.clamp(-max_pitch, max_pitch) });
+    let (sin_yaw, cos_yaw) = sincos(yaw.clamp(-max_yaw, max_yaw));
+    DVec3::new(sin_yaw, cos_yaw * cos_pitch, cos_yaw * sin_pitch)
+}
