@@ -13,11 +13,11 @@ const MAX_ROUTE_NODES: usize = 1 << 14;
 /// A description's constraints, each after those that it reads.
 #[derive(Clone, Debug, Default)]
 pub struct ConstraintPlan {
-    pub steps: Vec<ConstraintStep>,
+    pub steps: Vec<CheckedConstraint>,
 }
 
 #[derive(Clone, Debug)]
-pub struct ConstraintStep {
+pub struct CheckedConstraint {
     pub constraint: Constraint,
     pub rest: DQuat,
     pub source_rest: DQuat,
@@ -27,7 +27,7 @@ pub struct ConstraintStep {
     pub late: bool,
 }
 
-impl ConstraintStep {
+impl CheckedConstraint {
     /// The nodes whose rotation it depends on.
     pub fn inputs(&self) -> impl Iterator<Item = usize> + '_ {
         std::iter::once(self.constraint.source).chain(self.route.0.iter().chain(&self.route.1).copied())
@@ -78,7 +78,7 @@ fn place_of(skeleton: &Skeleton, index: usize, constraint: &Constraint) -> Strin
     format!("constraint {index} on {}", skeleton.label(constraint.node))
 }
 
-fn checked_step(skeleton: &Skeleton, index: usize, constraint: &Constraint) -> Result<ConstraintStep> {
+fn checked_step(skeleton: &Skeleton, index: usize, constraint: &Constraint) -> Result<CheckedConstraint> {
     let &Constraint { node, source, kind, weight, .. } = constraint;
     if let Some(missing) = [node, source].into_iter().find(|&node| node >= skeleton.nodes.len()) {
         let cause = format!("there is no node {missing}; the avatar has {}", skeleton.nodes.len());
@@ -86,7 +86,7 @@ fn checked_step(skeleton: &Skeleton, index: usize, constraint: &Constraint) -> R
     }
     check_weight(place_of(skeleton, index, constraint), weight)?;
     let is_aim = matches!(kind, ConstraintKind::Aim(_));
-    Ok(ConstraintStep {
+    Ok(CheckedConstraint {
         constraint: *constraint,
         rest: skeleton.nodes[node].rest.parts().1,
         source_rest: skeleton.nodes[source].rest.parts().1,
@@ -96,7 +96,10 @@ fn checked_step(skeleton: &Skeleton, index: usize, constraint: &Constraint) -> R
 }
 
 /// The steps' indices, each after its inputs' `owners`; or else the indices of a cycle.
-fn dependency_order(steps: &[ConstraintStep], owners: &[Option<usize>]) -> std::result::Result<Vec<usize>, Vec<usize>> {
+fn dependency_order(
+    steps: &[CheckedConstraint],
+    owners: &[Option<usize>],
+) -> std::result::Result<Vec<usize>, Vec<usize>> {
     #[derive(Clone, Copy, PartialEq)]
     enum Visit {
         New,

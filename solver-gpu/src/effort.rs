@@ -70,7 +70,7 @@ impl Effort {
     pub fn of_layers(words: &[u32]) -> Self {
         let rows: &[ChannelRow] = header::<LayerHeader>(words).rows.of(words);
         // Two rows play at a time, and a pass may search its keys.
-        let pair = |rows: &[ChannelRow]| rows.iter().map(|row| 4 + 24 * row.passes.count as usize).max();
+        let pair = |rows: &[ChannelRow]| rows.iter().map(|row| 4 + 24 * row.layers.count as usize).max();
         Self { posing: rows.chunks(2).filter_map(pair).sum(), ..Self::default() }
     }
 

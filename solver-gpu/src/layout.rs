@@ -19,8 +19,8 @@ shared_constants! {
     NODE_WORDS = pose::NODE_WORDS;
     ROTATION_WORD = pose::ROTATION_WORD;
     SCALE_WORD = pose::SCALE_WORD;
-    CONSTRAINT_ROTATION = pose::CONSTRAINT_ROTATION;
-    CONSTRAINT_AIM = pose::CONSTRAINT_AIM;
+    CONSTRAINT_ROTATION = pose::ConstraintRowKind::Rotation as u32;
+    CONSTRAINT_AIM = pose::ConstraintRowKind::Aim as u32;
 }
 
 shared_structs! {
@@ -223,13 +223,13 @@ macro_rules! pose_offsets {
 pose_offsets! {
     Section { start, count }
     LayerHeader { rows }
-    ChannelRow { values, lanes, width, passes }
-    LayerPass { time_control, playable_control, lanes, additive, times, key_rate, degree, points }
-    RigHeader { restored, early, twists, late }
-    ConstraintRow { nodes, sources, weights, rest, source_unrest, axis, kind, lanes, up, down }
-    RouteStep { nodes, lanes }
-    TwistRow { untwist, end_turn, states, lanes, weighted, following, steps }
-    TwistStep { rotations, offsets, fixed_offset, amounts, own_weights, next_weights, lanes, reads_pose }
+    ChannelRow { values, lanes, width, layers }
+    LayerKeys { time_control, playable_control, lanes, additive, times, key_rate, degree, points }
+    ModifierHeader { restored, early, twists, late }
+    ConstraintRow { nodes, sources, weights, rest, inverse_source_rest, axis, kind, lanes, up, down }
+    RouteNode { nodes, lanes }
+    TwistRow { inverse_twist_from, end_rotation, states, lanes, weighted, following, bones }
+    TwistBone { rotations, offsets, fixed_offset, amounts, own_weights, next_weights, lanes, reads_pose }
 }
 
 /// The source of `layout.wgsl`: every shared constant, and the word offset of every field.

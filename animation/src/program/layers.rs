@@ -7,7 +7,7 @@ use tassel_model::error::{Result, invalid};
 
 use super::fit::{RowSource, fit};
 use super::{
-    Blob, ChannelRow, LayerHeader, LayerPass, NODE_WORDS, POSE_LANES, ROTATION_WORD, SCALE_WORD, Section, slots_of,
+    Blob, ChannelRow, LayerHeader, LayerKeys, NODE_WORDS, POSE_LANES, ROTATION_WORD, SCALE_WORD, Section, slots_of,
 };
 use crate::bind::{Binding, Controls, Target, place_of};
 
@@ -84,7 +84,7 @@ impl Compiler<'_> {
                 .map_err(|cause| invalid(place_of(layer.index, &layer.clip), cause))?;
             let spans = keys.times.len() - 1;
             let times = self.timelines.entry(bytemuck::cast_slice(&keys.times).to_vec());
-            passes.push(LayerPass {
+            passes.push(LayerKeys {
                 time_control: Controls::time_word(layer.index) as u32,
                 playable_control: self.binding.controls().playable_word(layer.playable) as u32,
                 lanes,
@@ -102,7 +102,7 @@ impl Compiler<'_> {
             values: targets.map(word),
             lanes: (1 << used.len()) - 1,
             width: if is_rotation { 4 } else { 3 },
-            passes: self.blob.push(&passes),
+            layers: self.blob.push(&passes),
         })
     }
 }

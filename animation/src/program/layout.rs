@@ -1,6 +1,6 @@
 //! The records of a pose program. `shaders/src/layout.wgsl` holds their offsets.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
 /// The lanes of a row.
 pub const POSE_LANES: usize = 8;
@@ -26,8 +26,8 @@ pub struct Section {
 impl Section {
     /// The records.
     #[inline(always)]
-    pub fn of<T: Pod>(self, program: &[u32]) -> &[T] {
-        bytemuck::cast_slice(&program[self.start as usize..][..self.count as usize * (size_of::<T>() / 4)])
+    pub fn of<T: CheckedBitPattern>(self, program: &[u32]) -> &[T] {
+        bytemuck::checked::cast_slice(&program[self.start as usize..][..self.count as usize * (size_of::<T>() / 4)])
     }
 }
 
@@ -55,14 +55,14 @@ pub struct ChannelRow {
     pub lanes: u32,
     /// 4 for rotations, 3 for translations and scales.
     pub width: u32,
-    /// [`LayerPass`]es, in the order in which they apply.
-    pub passes: Section,
+    /// [`LayerKeys`], in the order in which they apply.
+    pub layers: Section,
 }
 
 /// What one layer does to one row.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct LayerPass {
+pub struct LayerKeys {
     /// The control that is the layer's time. The next is its weight.
     pub time_control: u32,
     /// The control that is its playable's weight.
@@ -86,7 +86,7 @@ pub struct LayerPass {
 /// Constraints or chains that share a node share a lane, in order, so lanes never wait for each other.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct RigHeader {
+pub struct ModifierHeader {
     /// The words of a pose at which the rotations start that twist turns, as u32.
     pub restored: Section,
     /// [`ConstraintRow`]s that run before the chains.
@@ -97,15 +97,20 @@ pub struct RigHeader {
     pub late: Section,
 }
 
-/// The [`ConstraintRow::kind`] that copies a turn.
-pub const CONSTRAINT_ROTATION: u32 = 0;
-/// The [`ConstraintRow::kind`] that copies a roll.
-pub const CONSTRAINT_ROLL: u32 = 1;
-/// The [`ConstraintRow::kind`] that aims.
-pub const CONSTRAINT_AIM: u32 = 2;
+/// What the constraints of a row do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, CheckedBitPattern, NoUninit, Zeroable)]
+#[repr(u32)]
+pub enum ConstraintRowKind {
+    /// Copies the source's rotation from rest.
+    Rotation,
+    /// Copies the part of that rotation which is about one axis.
+    Roll,
+    /// Points an axis at the source.
+    Aim,
+}
 
 /// Up to eight constraints of one kind.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, CheckedBitPattern, NoUninit, Zeroable)]
 #[repr(C)]
 pub struct ConstraintRow {
     /// Where each node's transform starts in a pose.
@@ -117,23 +122,22 @@ pub struct ConstraintRow {
     /// The node's rest rotation.
     pub rest: [[f32; POSE_LANES]; 4],
     /// The inverse of the source's rest rotation.
-    pub source_unrest: [[f32; POSE_LANES]; 4],
+    pub inverse_source_rest: [[f32; POSE_LANES]; 4],
     /// The roll or aim axis, in the node's own space.
     pub axis: [[f32; POSE_LANES]; 3],
-    /// One of the `CONSTRAINT_` constants.
-    pub kind: u32,
+    pub kind: ConstraintRowKind,
     /// A bit for each lane in use.
     pub lanes: u32,
-    /// For an aim: [`RouteStep`]s from the source up to the common ancestor.
+    /// For an aim: [`RouteNode`]s from the source up to the common ancestor.
     pub up: Section,
-    /// For an aim: [`RouteStep`]s from there down to the node's parent.
+    /// For an aim: [`RouteNode`]s from there down to the node's parent.
     pub down: Section,
 }
 
 /// One node on each lane's way from its source.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct RouteStep {
+pub struct RouteNode {
     /// Where each node's transform starts in a pose.
     pub nodes: [u32; POSE_LANES],
     /// A bit for each lane whose way is this long.
@@ -145,9 +149,9 @@ pub struct RouteStep {
 #[repr(C)]
 pub struct TwistRow {
     /// The inverse of the rotation that counts as no twist.
-    pub untwist: [[f32; POSE_LANES]; 4],
+    pub inverse_twist_from: [[f32; POSE_LANES]; 4],
     /// Turns the last step's offset into the reference bone's own space.
-    pub end_turn: [[f32; POSE_LANES]; 4],
+    pub end_rotation: [[f32; POSE_LANES]; 4],
     /// Which of the avatar's stored angles is each lane's.
     pub states: [u32; POSE_LANES],
     /// A bit for each lane in use.
@@ -156,14 +160,14 @@ pub struct TwistRow {
     pub weighted: u32,
     /// A bit for each lane that follows a twist past 180°.
     pub following: u32,
-    /// [`TwistStep`]s. Shorter chains start later, so the last step holds every reference bone.
-    pub steps: Section,
+    /// [`TwistBone`]s. Shorter chains start later, so the last step holds every reference bone.
+    pub bones: Section,
 }
 
 /// One bone of each chain of a [`TwistRow`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct TwistStep {
+pub struct TwistBone {
     /// Where each bone's rotation starts in a pose.
     pub rotations: [u32; POSE_LANES],
     /// Where the translation starts, in a pose, that lies along each bone.

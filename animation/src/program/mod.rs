@@ -12,10 +12,10 @@ mod rig;
 mod schedule;
 mod twists;
 
-use bytemuck::Pod;
+use bytemuck::{NoUninit, Pod};
 pub use layers::LayerProgram;
 pub use layout::*;
-pub use rig::RigProgram;
+pub use rig::ModifierProgram;
 
 pub use crate::geometry::{OPPOSITE_SQUARED, TINY_SQUARED};
 
@@ -30,7 +30,7 @@ impl Blob {
         Self { words: vec![0; SECTION_WORDS] }
     }
 
-    fn push<T: Pod>(&mut self, records: &[T]) -> Section {
+    fn push<T: NoUninit>(&mut self, records: &[T]) -> Section {
         let start = self.words.len() as u32;
         self.words.extend(bytemuck::cast_slice::<T, u32>(records));
         self.words.resize(self.words.len().next_multiple_of(SECTION_WORDS), 0);

@@ -2,15 +2,15 @@
 
 use super::constraints::push_constraints;
 use super::twists::push_twists;
-use super::{Blob, NODE_WORDS, ROTATION_WORD, RigHeader, slots_of};
-use crate::constraints::{ConstraintPlan, ConstraintStep};
+use super::{Blob, ModifierHeader, NODE_WORDS, ROTATION_WORD, slots_of};
+use crate::constraints::{CheckedConstraint, ConstraintPlan};
 use crate::twists::{TwistChain, TwistPlan};
 
 /// Constraints and twist. It writes rotations only.
 ///
 /// Its lists of slots count disabled twists too, so they change only when a chain's bones do.
 #[derive(Clone, Debug)]
-pub struct RigProgram {
+pub struct ModifierProgram {
     words: Vec<u32>,
     /// The slots that it writes before the chains.
     pub writes: Vec<u32>,
@@ -22,13 +22,13 @@ pub struct RigProgram {
     pub late_reads: Vec<u32>,
 }
 
-impl RigProgram {
+impl ModifierProgram {
     /// Compiles for poses that keep node `n` in slot `slot_of_node[n]`.
     pub fn compile(constraints: &ConstraintPlan, twists: &TwistPlan, slot_of_node: &[u32]) -> Self {
-        let early: Vec<&ConstraintStep> = constraints.steps.iter().collect();
-        let late: Vec<&ConstraintStep> = constraints.steps.iter().filter(|step| step.late).collect();
-        let written = |steps: &[&ConstraintStep]| steps.iter().map(|step| step.constraint.node).collect::<Vec<_>>();
-        let read = |steps: &[&ConstraintStep]| {
+        let early: Vec<&CheckedConstraint> = constraints.steps.iter().collect();
+        let late: Vec<&CheckedConstraint> = constraints.steps.iter().filter(|step| step.late).collect();
+        let written = |steps: &[&CheckedConstraint]| steps.iter().map(|step| step.constraint.node).collect::<Vec<_>>();
+        let read = |steps: &[&CheckedConstraint]| {
             steps.iter().flat_map(|step| step.inputs().chain([step.constraint.node])).collect::<Vec<_>>()
         };
         let turned = || twists.chains.iter().flat_map(TwistChain::turned);
@@ -37,7 +37,7 @@ impl RigProgram {
             slots_of(turned(), slot_of_node).into_iter().map(|slot| slot * NODE_WORDS + ROTATION_WORD).collect();
 
         let mut blob = Blob::new();
-        let header = RigHeader {
+        let header = ModifierHeader {
             restored: blob.push(&restored),
             early: push_constraints(&mut blob, &early, slot_of_node),
             twists: push_twists(&mut blob, twists, slot_of_node),
@@ -52,7 +52,7 @@ impl RigProgram {
         }
     }
 
-    /// The program. It starts with a [`RigHeader`].
+    /// The program. It starts with a [`ModifierHeader`].
     pub fn words(&self) -> &[u32] {
         &self.words
     }

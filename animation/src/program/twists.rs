@@ -6,7 +6,7 @@ use tassel_model::exhaustive::Dispersal;
 use tassel_model::skeleton::axis_vector;
 
 use super::schedule::{Job, in_use, schedule};
-use super::{Blob, NODE_WORDS, ROTATION_WORD, Section, TwistRow, TwistStep, set_lane};
+use super::{Blob, NODE_WORDS, ROTATION_WORD, Section, TwistBone, TwistRow, set_lane};
 use crate::twists::{TwistChain, TwistPlan};
 
 /// Adds the [`TwistRow`]s of the chains that are enabled.
@@ -17,7 +17,7 @@ pub(super) fn push_twists(blob: &mut Blob, plan: &TwistPlan, slot_of_node: &[u32
     let mut rows = Vec::new();
     for lanes in schedule(&jobs) {
         let longest = in_use(&lanes, &chains).map(|(_, (_, chain))| chain.turning).max().unwrap_or(0);
-        let (mut row, mut steps) = (TwistRow::zeroed(), vec![TwistStep::zeroed(); longest]);
+        let (mut row, mut steps) = (TwistRow::zeroed(), vec![TwistBone::zeroed(); longest]);
         for (lane, &(index, chain)) in in_use(&lanes, &chains) {
             row.states[lane] = index as u32;
             fill_row(&mut row, lane, chain);
@@ -25,7 +25,7 @@ pub(super) fn push_twists(blob: &mut Blob, plan: &TwistPlan, slot_of_node: &[u32
                 fill_step(step, lane, chain, bone, slot_of_node);
             }
         }
-        rows.push(TwistRow { steps: blob.push(&steps), ..row });
+        rows.push(TwistRow { bones: blob.push(&steps), ..row });
     }
     blob.push(&rows)
 }
@@ -37,13 +37,13 @@ fn fill_row(row: &mut TwistRow, lane: usize, chain: &TwistChain) {
     row.following |= u32::from(twist.follow_through) << lane;
     let rest = chain.bones[chain.turning - 1].1;
     let from = twist.twist_from.map_or(rest, |from| rest.with_rotation(from));
-    set_lane(&mut row.untwist, lane, from.parts().1.inverse().to_array());
+    set_lane(&mut row.inverse_twist_from, lane, from.parts().1.inverse().to_array());
     let continues_parent = twist.extend_end && twist.end_direction.is_none();
-    let end_turn = if continues_parent { rest.parts().1.inverse() } else { DQuat::IDENTITY };
-    set_lane(&mut row.end_turn, lane, end_turn.to_array());
+    let end_rotation = if continues_parent { rest.parts().1.inverse() } else { DQuat::IDENTITY };
+    set_lane(&mut row.end_rotation, lane, end_rotation.to_array());
 }
 
-fn fill_step(step: &mut TwistStep, lane: usize, chain: &TwistChain, bone: usize, slot_of_node: &[u32]) {
+fn fill_step(step: &mut TwistBone, lane: usize, chain: &TwistChain, bone: usize, slot_of_node: &[u32]) {
     let is_end = bone + 1 == chain.turning;
     step.lanes |= 1 << lane;
     step.rotations[lane] = slot_of_node[chain.bones[bone].0] * NODE_WORDS + ROTATION_WORD;

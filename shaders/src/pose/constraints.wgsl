@@ -4,12 +4,12 @@ const AIM_OPPOSITE_SQUARED = 1e-10;
 
 // Applies a rig program's constraints to the pose that the chains will hang from.
 fn constrain_early(program: u32, pose: u32, lane: u32) {
-    constrain(program, records(program, program + RigHeader_early), pose, lane);
+    constrain(program, records(program, program + ModifierHeader_early), pose, lane);
 }
 
 // Applies the constraints that read swinging nodes again, to the pose that the chains have made.
 fn constrain_late(program: u32, pose: u32, lane: u32) {
-    constrain(program, records(program, program + RigHeader_late), pose, lane);
+    constrain(program, records(program, program + ModifierHeader_late), pose, lane);
 }
 
 fn constrain(program: u32, rows: Records, pose: u32, lane: u32) {
@@ -27,7 +27,7 @@ fn constrain(program: u32, rows: Records, pose: u32, lane: u32) {
             turn = aim(axis, rotate(inverse(rest), source_in_parent(program, row, pose, lane) - gather_vector(node)));
         } else {
             let source = rotation_of(pose + constants[row + ConstraintRow_sources + lane]);
-            let unrest = load_turn(row + ConstraintRow_source_unrest + lane);
+            let unrest = load_turn(row + ConstraintRow_inverse_source_rest + lane);
             if kind == CONSTRAINT_ROTATION {
                 turn = multiply(unrest, source);
             } else {
@@ -63,17 +63,17 @@ fn source_in_parent(program: u32, row: u32, pose: u32, lane: u32) -> vec3<f32> {
     var point = vec3(0.0);
     let up = records(program, row + ConstraintRow_up);
     for (var index = 0u; index < up.count; index++) {
-        let entry = up.start + index * RouteStep_words;
-        if has_lane(constants[entry + RouteStep_lanes], lane) {
-            let node = pose + constants[entry + RouteStep_nodes + lane];
+        let entry = up.start + index * RouteNode_words;
+        if has_lane(constants[entry + RouteNode_lanes], lane) {
+            let node = pose + constants[entry + RouteNode_nodes + lane];
             point = gather_vector(node) + rotate(rotation_of(node), point * gather_vector(node + SCALE_WORD));
         }
     }
     let down = records(program, row + ConstraintRow_down);
     for (var index = 0u; index < down.count; index++) {
-        let entry = down.start + index * RouteStep_words;
-        if has_lane(constants[entry + RouteStep_lanes], lane) {
-            let node = pose + constants[entry + RouteStep_nodes + lane];
+        let entry = down.start + index * RouteNode_words;
+        if has_lane(constants[entry + RouteNode_lanes], lane) {
+            let node = pose + constants[entry + RouteNode_nodes + lane];
             let unscale = reciprocal(gather_vector(node + SCALE_WORD));
             point = rotate(inverse(rotation_of(node)), point - gather_vector(node)) * unscale;
         }

@@ -22,21 +22,21 @@ fn play_layers(program: u32, controls: u32, input: u32, posed: u32, lane: u32) {
 }
 
 fn play_row(program: u32, row: u32, controls: u32, lane: u32, width: u32, input: vec4<f32>) -> vec4<f32> {
-    let passes = records(program, row + ChannelRow_passes);
+    let passes = records(program, row + ChannelRow_layers);
     var value = input;
     var before = input;
     for (var index = 0u; index < passes.count; index++) {
-        let layer = passes.start + index * LayerPass_words;
-        let time_control = controls + constants[layer + LayerPass_time_control];
-        let playable_control = constants[layer + LayerPass_playable_control];
+        let layer = passes.start + index * LayerKeys_words;
+        let time_control = controls + constants[layer + LayerKeys_time_control];
+        let playable_control = constants[layer + LayerKeys_playable_control];
         let weight = bitcast<f32>(packet[time_control + 1u]);
         let playable_weight = bitcast<f32>(packet[controls + playable_control]);
         if playable_weight == 0.0 {
             continue;
         }
-        if weight != 0.0 && has_lane(constants[layer + LayerPass_lanes], lane) {
+        if weight != 0.0 && has_lane(constants[layer + LayerKeys_lanes], lane) {
             let sampled = sample_pass(program, layer, lane, width, bitcast<f32>(packet[time_control]));
-            if constants[layer + LayerPass_additive] == 0u {
+            if constants[layer + LayerKeys_additive] == 0u {
                 value = blend(value, sampled, weight, width);
             } else if width == 4u {
                 value = multiply(value, blend(IDENTITY_TURN, sampled, weight, width));
@@ -44,8 +44,8 @@ fn play_row(program: u32, row: u32, controls: u32, lane: u32, width: u32, input:
                 value += sampled * weight;
             }
         }
-        let next = layer + LayerPass_words;
-        if index + 1u == passes.count || constants[next + LayerPass_playable_control] != playable_control {
+        let next = layer + LayerKeys_words;
+        if index + 1u == passes.count || constants[next + LayerKeys_playable_control] != playable_control {
             value = blend(before, value, playable_weight, width);
             before = value;
         }
@@ -72,13 +72,13 @@ fn load_point(points: u32, index: u32, width: u32) -> vec4<f32> {
 }
 
 fn sample_pass(program: u32, layer: u32, lane: u32, width: u32, time: f32) -> vec4<f32> {
-    let times = records(program, layer + LayerPass_times);
-    let degree = constants[layer + LayerPass_degree];
-    let points = program + constants[layer + LayerPass_points] + lane;
+    let times = records(program, layer + LayerKeys_times);
+    let degree = constants[layer + LayerKeys_degree];
+    let points = program + constants[layer + LayerKeys_points] + lane;
     if time >= load_number(times.start + times.count - 1u) {
         return load_point(points, (times.count - 1u) * degree, width);
     }
-    let span = find_span(times, time, load_number(layer + LayerPass_key_rate));
+    let span = find_span(times, time, load_number(layer + LayerKeys_key_rate));
     let start = load_number(times.start + span);
     let share = (time - start) / (load_number(times.start + span + 1u) - start);
     let first = load_point(points, span * degree, width);

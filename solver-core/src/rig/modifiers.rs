@@ -1,7 +1,7 @@
 //! A rig's constraints and twist, compiled.
 
 use tassel_animation::constraints::ConstraintPlan;
-use tassel_animation::program::RigProgram;
+use tassel_animation::program::ModifierProgram;
 use tassel_animation::twists::TwistPlan;
 use tassel_model::description::{Description, Twist};
 use tassel_model::error::Result;
@@ -12,7 +12,7 @@ use crate::rig::{Anatomy, Region, Slots};
 pub struct Modifiers {
     pub constraints: ConstraintPlan,
     pub twists: TwistPlan,
-    pub program: RigProgram,
+    pub program: ModifierProgram,
     /// Whether it turns a node that swings, or that hangs between such nodes.
     pub flexible: bool,
 }
@@ -26,7 +26,7 @@ impl Modifiers {
         let swinging: Vec<bool> = anatomy.joints.of_node.iter().map(Option::is_some).collect();
         let constraints = ConstraintPlan::new(description, &description.constraints, &swinging)?;
         let twists = TwistPlan::new(description, twists)?;
-        let program = RigProgram::compile(&constraints, &twists, &slots.of_node);
+        let program = ModifierProgram::compile(&constraints, &twists, &slots.of_node);
         let flexible = program.writes.iter().any(|&slot| slots.region(slot as usize) == Region::Chains);
         Ok(Some(Self { constraints, twists, program, flexible }))
     }

@@ -3,8 +3,8 @@
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use tassel_animation::program::{
-    CONSTRAINT_AIM, CONSTRAINT_ROTATION, ConstraintRow, OPPOSITE_SQUARED, POSE_LANES, ROTATION_WORD, RigHeader,
-    RouteStep, SCALE_WORD, Section, TINY_SQUARED, header,
+    ConstraintRow, ConstraintRowKind, ModifierHeader, OPPOSITE_SQUARED, POSE_LANES, ROTATION_WORD, RouteNode,
+    SCALE_WORD, Section, TINY_SQUARED, header,
 };
 
 use super::lanes::{Value, lanes_of, load};
@@ -13,29 +13,31 @@ use super::rotation::{has_direction, inverse, multiply, rotate, slerp, unit_turn
 /// Applies a rig program's constraints to the pose that the chains will hang from.
 #[inline(always)]
 pub fn constrain_early<S: Simd>(simd: S, program: &[u32], pose: &mut [f32]) {
-    constrain(simd, program, header::<RigHeader>(program).early, pose);
+    constrain(simd, program, header::<ModifierHeader>(program).early, pose);
 }
 
 /// Applies the constraints that read swinging nodes again, to the pose that the chains have made.
 #[inline(always)]
 pub fn constrain_late<S: Simd>(simd: S, program: &[u32], pose: &mut [f32]) {
-    constrain(simd, program, header::<RigHeader>(program).late, pose);
+    constrain(simd, program, header::<ModifierHeader>(program).late, pose);
 }
 
 #[inline(always)]
 fn constrain<S: Simd>(simd: S, program: &[u32], rows: Section, pose: &mut [f32]) {
     for row in rows.of::<ConstraintRow>(program) {
         let (rest, axis) = (Value::load(simd, &row.rest), Value::load(simd, &row.axis));
-        let turn = if row.kind == CONSTRAINT_AIM {
-            let to_source = source_in_parent(simd, program, row, pose) - Value::gather::<3>(simd, pose, &row.nodes, 0);
-            aim(axis, rotate(inverse(rest), to_source))
-        } else {
-            let (source, unrest) = (rotation_of(simd, pose, &row.sources), Value::load(simd, &row.source_unrest));
-            if row.kind == CONSTRAINT_ROTATION {
-                multiply(unrest, source)
-            } else {
-                let turn = multiply(source, unrest);
+        let turn = match row.kind {
+            ConstraintRowKind::Rotation => {
+                multiply(Value::load(simd, &row.inverse_source_rest), rotation_of(simd, pose, &row.sources))
+            }
+            ConstraintRowKind::Roll => {
+                let turn = multiply(rotation_of(simd, pose, &row.sources), Value::load(simd, &row.inverse_source_rest));
                 unit_turn(Value { w: turn.w, ..axis.scaled(turn.dot3(rotate(rest, axis))) })
+            }
+            ConstraintRowKind::Aim => {
+                let to_source =
+                    source_in_parent(simd, program, row, pose) - Value::gather::<3>(simd, pose, &row.nodes, 0);
+                aim(axis, rotate(inverse(rest), to_source))
             }
         };
         let rotation = multiply(rest, slerp(Value::identity(simd), turn, load(simd, &row.weights)));
@@ -64,12 +66,12 @@ fn aim<S: Simd>(axis: Value<S>, target: Value<S>) -> Value<S> {
 #[inline(always)]
 fn source_in_parent<S: Simd>(simd: S, program: &[u32], row: &ConstraintRow, pose: &[f32]) -> Value<S> {
     let mut point = Value::zero(simd);
-    for step in row.up.of::<RouteStep>(program) {
+    for step in row.up.of::<RouteNode>(program) {
         let scaled = point.times(Value::gather::<3>(simd, pose, &step.nodes, SCALE_WORD));
         let turned = rotate(rotation_of(simd, pose, &step.nodes), scaled);
         point = (Value::gather::<3>(simd, pose, &step.nodes, 0) + turned).where_else(lanes_of(simd, step.lanes), point);
     }
-    for step in row.down.of::<RouteStep>(program) {
+    for step in row.down.of::<RouteNode>(program) {
         let offset = point - Value::gather::<3>(simd, pose, &step.nodes, 0);
         let turned = rotate(inverse(rotation_of(simd, pose, &step.nodes)), offset);
         let scale = Value::gather::<3>(simd, pose, &step.nodes, SCALE_WORD);

@@ -2,7 +2,7 @@
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use tassel_animation::program::{ChannelRow, LayerHeader, LayerPass, POSE_LANES, Section, header};
+use tassel_animation::program::{ChannelRow, LayerHeader, LayerKeys, POSE_LANES, Section, header};
 
 use super::lanes::{Value, lanes_of};
 use super::rotation::{multiply, slerp, unit_turn};
@@ -29,9 +29,9 @@ fn play_row<S: Simd, const WIDTH: usize>(
     controls: &[f32],
     input: &[f32],
 ) -> Value<S> {
-    let passes = row.passes.of::<LayerPass>(program);
+    let passes = row.layers.of::<LayerKeys>(program);
     let weights =
-        |pass: &LayerPass| (controls[pass.time_control as usize + 1], controls[pass.playable_control as usize]);
+        |pass: &LayerKeys| (controls[pass.time_control as usize + 1], controls[pass.playable_control as usize]);
     // Nothing under a layer that replaces the whole row is needed, not even the input.
     let covering =
         passes.iter().rposition(|pass| pass.lanes == ALL_LANES && pass.additive == 0 && weights(pass) == (1.0, 1.0));
@@ -79,7 +79,7 @@ fn blend<S: Simd, const WIDTH: usize>(from: Value<S>, to: Value<S>, weight: f32)
 }
 
 #[inline(always)]
-fn sample<S: Simd, const WIDTH: usize>(simd: S, program: &[u32], pass: &LayerPass, time: f32) -> Value<S> {
+fn sample<S: Simd, const WIDTH: usize>(simd: S, program: &[u32], pass: &LayerKeys, time: f32) -> Value<S> {
     let times = pass.times.of::<f32>(program);
     let count = (pass.times.count - 1) * pass.degree + 1;
     let fields = Section { start: pass.points, count: count * WIDTH as u32 }.of::<[f32; POSE_LANES]>(program);

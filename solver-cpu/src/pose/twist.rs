@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_1_PI, PI};
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use tassel_animation::program::{POSE_LANES, RigHeader, TINY_SQUARED, TwistRow, TwistStep, header};
+use tassel_animation::program::{ModifierHeader, POSE_LANES, TINY_SQUARED, TwistBone, TwistRow, header};
 
 use super::lanes::{Value, each_lane, lanes_of, load};
 use super::rotation::{arctangent, has_direction, inverse, multiply, rotate, turn_about, unit_turn};
@@ -12,7 +12,7 @@ use super::rotation::{arctangent, has_direction, inverse, multiply, rotate, turn
 /// Copies the rotations that twist will turn from `input`, so that last frame's twist is not applied again.
 #[inline(always)]
 pub fn restore_twisted(program: &[u32], input: &[f32], animated: &mut [f32]) {
-    for &word in header::<RigHeader>(program).restored.of::<u32>(program) {
+    for &word in header::<ModifierHeader>(program).restored.of::<u32>(program) {
         animated[word as usize..][..4].copy_from_slice(&input[word as usize..][..4]);
     }
 }
@@ -20,8 +20,8 @@ pub fn restore_twisted(program: &[u32], input: &[f32], animated: &mut [f32]) {
 /// Applies a rig program's twist chains. `angles` holds each chain's last twist.
 #[inline(always)]
 pub fn disperse_twists<S: Simd>(simd: S, program: &[u32], pose: &mut [f32], angles: &mut [f32]) {
-    for row in header::<RigHeader>(program).twists.of::<TwistRow>(program) {
-        let steps = row.steps.of::<TwistStep>(program);
+    for row in header::<ModifierHeader>(program).twists.of::<TwistRow>(program) {
+        let steps = row.bones.of::<TwistBone>(program);
         // The first walk finds the reference bone's axis and the total length, which every bone's share needs.
         let mut whole = Walk::new(simd);
         for (index, step) in steps.iter().enumerate() {
@@ -65,12 +65,12 @@ impl<S: Simd> Walk<S> {
     }
 
     #[inline(always)]
-    fn advance(&mut self, row: &TwistRow, step: &TwistStep, is_end: bool, pose: &[f32]) {
+    fn advance(&mut self, row: &TwistRow, step: &TwistBone, is_end: bool, pose: &[f32]) {
         let simd = self.sum.simd;
         let animated = Value::gather::<3>(simd, pose, &step.offsets, 0);
         let mut offset = animated.where_else(lanes_of(simd, step.reads_pose), Value::load(simd, &step.fixed_offset));
         if is_end {
-            offset = rotate(Value::load(simd, &row.end_turn), offset);
+            offset = rotate(Value::load(simd, &row.end_rotation), offset);
         }
         let length_squared = offset.dot3(offset);
         let found = has_direction(length_squared);
@@ -85,13 +85,13 @@ impl<S: Simd> Walk<S> {
 #[inline(always)]
 fn measure_twist<S: Simd>(
     row: &TwistRow,
-    end: &TwistStep,
+    end: &TwistBone,
     axis: Value<S>,
     pose: &[f32],
     angles: &mut [f32],
 ) -> f32x8<S> {
     let simd = axis.x.simd;
-    let turn = multiply(Value::load(simd, &row.untwist), Value::gather::<4>(simd, pose, &end.rotations, 0));
+    let turn = multiply(Value::load(simd, &row.inverse_twist_from), Value::gather::<4>(simd, pose, &end.rotations, 0));
     let along = turn.dot3(axis);
     let mut half_angle = arctangent(turn.w.simd_lt(0.0).select(-along, along), turn.w.abs());
     if row.following != 0 {

@@ -1,7 +1,7 @@
 //! Node constraints.
 
 use glam::{DQuat, DVec3, DVec4};
-use tassel_animation::constraints::{ConstraintPlan, ConstraintStep};
+use tassel_animation::constraints::{CheckedConstraint, ConstraintPlan};
 use tassel_animation::geometry::{TINY_SQUARED, direction, power, shortest_arc};
 use tassel_model::exhaustive::{ConstraintKind, Exhaustive};
 use tassel_model::skeleton::axis_vector;
@@ -17,8 +17,8 @@ pub fn constrain_late(plan: &ConstraintPlan, pose: &mut [Transform]) {
     plan.steps.iter().filter(|step| step.late).for_each(|step| constrain(step, pose));
 }
 
-fn constrain(step: &ConstraintStep, pose: &mut [Transform]) {
-    let ConstraintStep { constraint, rest, source_rest, .. } = *step;
+fn constrain(step: &CheckedConstraint, pose: &mut [Transform]) {
+    let CheckedConstraint { constraint, rest, source_rest, .. } = *step;
     let source = pose[constraint.source].parts().1;
     let goal = match constraint.kind.exhaustive() {
         ConstraintKind::Rotation => rest * source_rest.inverse() * source,
@@ -41,7 +41,7 @@ fn twist_about(turn: DQuat, axis: DVec3) -> DQuat {
 }
 
 /// The source's origin, in the space of the node's parent. Aiming there holds under any scale above.
-fn source_in_parent(step: &ConstraintStep, pose: &[Transform]) -> DVec3 {
+fn source_in_parent(step: &CheckedConstraint, pose: &[Transform]) -> DVec3 {
     let (up, down) = &step.route;
     let common = up.iter().fold(DVec3::ZERO, |point, &node| pose[node].affine().transform_point3(point));
     down.iter().fold(common, |point, &node| {
