@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use tassel_core::layout::ParameterValues;
-use tassel_core::rig::{Rig, RigExt};
+use tassel_core::rig::{Chain, Rig, RigExt};
 
 use crate::geometry::direction_or;
 use crate::motion::JointState;
@@ -27,7 +27,7 @@ pub fn measure(
         });
         now.distance_squared(at_rest) as f32
     };
-    let of_chain = |chain: usize| {
+    let of_chain = |chain: Chain| {
         let own = anatomy.joints_of(chain);
         let mut parameter_values = ParameterValues::default();
         for (joint, node) in own.iter().filter_map(|joint| Some((joints.of_node[joint.node]?, joint.node))) {
@@ -42,5 +42,5 @@ pub fn measure(
         parameter_values
     };
     let named = description.physbones.iter().enumerate().filter(|(_, bone)| !bone.parameter.is_empty());
-    named.map(|(index, _)| of_chain(description.springs.len() + index)).collect()
+    named.map(|(index, _)| of_chain(Chain::PhysBone(index))).collect()
 }

@@ -1,10 +1,10 @@
 //! What each joint reads, and an order in which that is ready.
 
 use tassel_core::layout::NONE;
-use tassel_core::rig::{NodeRef, Rig, RigExt, center_node, chain_colliders};
+use tassel_core::rig::{Chain, NodeRef, Rig, RigExt};
 
 /// `node`, or the avatar itself, as `chain` reads it.
-pub fn reading(rig: &Rig, chain: usize, node: Option<usize>) -> NodeRef {
+pub fn reading(rig: &Rig, chain: Chain, node: Option<usize>) -> NodeRef {
     NodeRef {
         node: node.map_or(NONE, |node| node as u32),
         animated: node.is_some_and(|node| rig.anatomy().cycles.reads_animated(chain, node)),
@@ -16,8 +16,8 @@ pub fn joint_order(rig: &Rig) -> Vec<usize> {
     let (description, anatomy) = (rig.description(), rig.anatomy());
     let needs = |joint: usize| {
         let (node, chain) = (anatomy.joints.list[joint].node, anatomy.joints.list[joint].chain);
-        let colliders = chain_colliders(description, chain).iter().map(|&index| description.colliders[index].node);
-        let others = colliders.chain(center_node(description, chain));
+        let colliders = chain.colliders(description).iter().map(|&index| description.colliders[index].node);
+        let others = colliders.chain(chain.center_node(description));
         let swung = others.filter(move |&node| !anatomy.cycles.reads_animated(chain, node));
         (joint, swung.chain(anatomy.tree.parents[node]).filter_map(|node| anatomy.joints.drivers[node]))
     };
@@ -40,7 +40,8 @@ pub fn joint_order(rig: &Rig) -> Vec<usize> {
 pub fn path_to(rig: &Rig, joint: usize) -> Vec<usize> {
     let (description, anatomy) = (rig.description(), rig.anatomy());
     let (node, chain) = (anatomy.joints.list[joint].node, anatomy.joints.list[joint].chain);
-    let root = description.physbones[chain - description.springs.len()].root;
+    let Chain::PhysBone(physbone) = chain else { return vec![node] };
+    let root = description.physbones[physbone].root;
     let own = |&node: &usize| {
         anatomy.tree.contains(root, node)
             && anatomy.joints.of_node[node].is_none_or(|other| anatomy.joints.list[other].chain == chain)

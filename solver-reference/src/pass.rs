@@ -6,7 +6,7 @@ use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
 use tassel_core::layout::{ColliderSource, ContactRecord, GrabOp, NONE, PLAN_FRESH_CORES, Pass, PassMode};
 use tassel_core::math::{SHORTEST_BONE, affine_to_f64};
-use tassel_core::rig::{NodeRef, Rig, RigExt, center_node, chain_colliders};
+use tassel_core::rig::{Chain, NodeRef, Rig, RigExt};
 
 use crate::contact::Response;
 use crate::force::Situation;
@@ -101,15 +101,15 @@ impl<'a> Walk<'a> {
         frame
     }
 
-    fn read(&mut self, chain: usize, node: Option<usize>) -> (NodeRef, ModelTransform) {
+    fn read(&mut self, chain: Chain, node: Option<usize>) -> (NodeRef, ModelTransform) {
         let reading = reading(self.rig, chain, node);
         (reading, if reading.animated { self.skeleton.frame(reading.node as usize) } else { self.frame(node) })
     }
 
     /// The motion of a chain's centre, or of its root's parent, since the last pass.
-    fn carrier_motion(&mut self, chain: usize) -> DAffine3 {
-        let node = center_node(self.rig.description(), chain);
-        if node.is_none() && chain < self.rig.description().springs.len() {
+    fn carrier_motion(&mut self, chain: Chain) -> DAffine3 {
+        let node = chain.center_node(self.rig.description());
+        if !chain.has_center(self.rig.description()) {
             return DAffine3::IDENTITY;
         }
         let (reading, now) = self.read(chain, node);
@@ -118,9 +118,9 @@ impl<'a> Walk<'a> {
     }
 
     /// What a joint of `chain` collides with, in order.
-    fn obstacles(&mut self, chain: usize, settings: &JointSettings) -> Vec<Obstacle> {
+    fn obstacles(&mut self, chain: Chain, settings: &JointSettings) -> Vec<Obstacle> {
         let (rig, mut obstacles) = (self.rig, Vec::new());
-        for &index in chain_colliders(rig.description(), chain) {
+        for &index in chain.colliders(rig.description()) {
             let collider = self.context.avatar.edits.collider(rig, index);
             let (reading, frame) = self.read(chain, Some(collider.node));
             let (matrix, size) = (self.skeleton.matrix_at(collider.node, &frame), self.skeleton.size(collider.node));

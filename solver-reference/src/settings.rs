@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use tassel_core::host::avatar::Avatar;
 use tassel_core::rig::tuning::{MAX_STRETCH, MIN_STRETCH};
-use tassel_core::rig::{Joint, RigExt};
+use tassel_core::rig::{Chain, Joint, RigExt};
 use tassel_model::description::{ChainOptions, Curved, Permission, PhysBone, PhysBoneVersion, Spring};
 use tassel_model::exhaustive::{Exhaustive, Immobile, Limit, LimitType};
 
@@ -52,9 +52,9 @@ impl JointSettings {
     pub fn of_all(avatar: &Avatar) -> Vec<Self> {
         let (rig, edits) = (&avatar.rig, &avatar.edits);
         let joints = &rig.anatomy().joints;
-        let of_joint = |joint: &Joint| match joint.chain.checked_sub(rig.description().springs.len()) {
-            None => Self::of_spring(edits.spring(rig, joint.chain), joint.index),
-            Some(index) => {
+        let of_joint = |joint: &Joint| match joint.chain {
+            Chain::Spring(index) => Self::of_spring(edits.spring(rig, index), joint.index),
+            Chain::PhysBone(index) => {
                 let (bone, posed) = (edits.physbone(rig, index), edits.posed.contains(&index));
                 Self::of_physbone(bone, joint.index as f64, joints.longest_paths[index] as f64, posed)
             }

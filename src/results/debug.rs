@@ -99,7 +99,7 @@ impl Results<'_> {
             }
             if style.radii {
                 let radii = [settings.head_radius, settings.radius].map(|radii| f64::from(radii.0[lane]) * size(node));
-                let is_spring = joint.chain < rig.description().springs.len();
+                let is_spring = joint.chain.physbone().is_none();
                 if is_spring { pen.capsule([tail; 2], [radii[1]; 2]) } else { pen.capsule([head, tail], radii) }
             }
             if style.limits && masks.limited >> lane & 1 == 1 {

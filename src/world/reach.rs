@@ -56,7 +56,7 @@ impl World {
             let bones = self.bones_of(id)?;
             let (_, avatar) = self.avatar(id)?;
             for (joint, [head, tail]) in avatar.rig.anatomy().joints.list.iter().zip(bones) {
-                let physbone = joint.chain.checked_sub(avatar.rig.description().springs.len());
+                let physbone = joint.chain.physbone();
                 let Some(physbone) = physbone.filter(|&physbone| may_grab(avatar, physbone, grabber.is_wearer_of(id)))
                 else {
                     continue;
@@ -89,14 +89,17 @@ impl World {
         let (_, found) = self.avatar(avatar)?;
         let (description, joints) = (found.rig.description(), &found.rig.anatomy().joints);
         let parent = item("node", &description.nodes, node)?.parent;
-        let in_physbone =
-            |node: usize| joints.of_node[node].filter(|&joint| joints.list[joint].chain >= description.springs.len());
+        let in_physbone = |node: usize| {
+            let joint = joints.of_node[node]?;
+            Some((joints.list[joint].chain.physbone()?, joint))
+        };
         let above = parent.and_then(in_physbone).map(|joint| (joint, 1.0));
-        let aimed_at = above.filter(|&(joint, _)| joints.list[joint].aims == [node]);
-        let Some((joint, fraction)) = aimed_at.or(in_physbone(node).map(|joint| (joint, 0.0))).or(above) else {
+        let aimed_at = above.filter(|&((_, joint), _)| joints.list[joint].aims == [node]);
+        let Some(((physbone, joint), fraction)) = aimed_at.or(in_physbone(node).map(|joint| (joint, 0.0))).or(above)
+        else {
             return Err(invalid(check::node_name(description, node), "no PhysBone swings it, so it cannot be grabbed"));
         };
-        let (physbone, node) = (joints.list[joint].chain - description.springs.len(), joints.list[joint].node);
+        let node = joints.list[joint].node;
         if !may_grab(found, physbone, grabber.is_wearer_of(avatar)) {
             return Ok(None);
         }

@@ -1,9 +1,8 @@
 //! Which nodes swing, for which chain, and what they aim at.
-//!
-//! A *chain* is a spring or a PhysBone; springs are numbered first.
 
+use super::chain::Chain;
 use glam::{DVec3, Vec3};
-use tassel_model::check::{label, node_name};
+use tassel_model::check::node_name;
 use tassel_model::description::{Description, MultiChild, PhysBone};
 use tassel_model::error::{Result, invalid};
 
@@ -17,7 +16,7 @@ const MAX_PAIRS: usize = 4_000_000;
 #[derive(Clone, Debug)]
 pub struct Joint {
     pub node: usize,
-    pub chain: usize,
+    pub chain: Chain,
     /// Its index in a spring's joints, or its depth in a PhysBone.
     pub index: usize,
     /// The descendants whose mean it aims at.
@@ -50,21 +49,6 @@ pub struct Joints {
     pub covered: Vec<usize>,
 }
 
-pub fn chain_name(description: &Description, chain: usize) -> String {
-    match chain.checked_sub(description.springs.len()) {
-        None => label("spring", chain, &description.springs[chain].name),
-        Some(index) => label("PhysBone", index, &description.physbones[index].name),
-    }
-}
-
-/// The colliders that a chain lists.
-pub fn chain_colliders(description: &Description, chain: usize) -> &[usize] {
-    match chain.checked_sub(description.springs.len()) {
-        None => &description.springs[chain].colliders,
-        Some(index) => &description.physbones[index].colliders,
-    }
-}
-
 impl Joints {
     pub fn find(description: &Description, tree: &Tree, warnings: &mut Vec<String>) -> Result<Self> {
         let nodes = description.nodes.len();
@@ -79,13 +63,13 @@ impl Joints {
         (0..description.springs.len()).try_for_each(|index| finder.add_spring(index))?;
         let mut left_out = vec![false; nodes];
         for (index, bone) in description.physbones.iter().enumerate() {
-            finder.add_physbone(description.springs.len() + index, bone, &mut left_out);
+            finder.add_physbone(Chain::PhysBone(index), bone, &mut left_out);
         }
         let mut joints = finder.joints;
         for &node in &tree.order {
             joints.drivers[node] = joints.of_node[node].or_else(|| joints.drivers[tree.parents[node]?]);
         }
-        let pairs: usize = joints.list.iter().map(|joint| chain_colliders(description, joint.chain).len()).sum();
+        let pairs: usize = joints.list.iter().map(|joint| joint.chain.colliders(description).len()).sum();
         if pairs > MAX_PAIRS {
             let cause = format!("{pairs} pairs of a joint and a collider are more than the limit of {MAX_PAIRS}");
             return Err(invalid("description", cause));
@@ -93,16 +77,28 @@ impl Joints {
         Ok(joints)
     }
 
-    /// The unbranched runs of joints.
-    pub fn runs(&self, springs: usize) -> usize {
-        let continues = |pair: &[Joint]| pair[0].chain < springs && pair[0].chain == pair[1].chain;
-        let in_physbone = |joint: &&Joint| {
-            let next = |aim: usize| self.of_node[aim].is_some_and(|next| self.list[next].chain == joint.chain);
-            joint.chain >= springs && matches!(joint.aims[..], [aim] if next(aim))
+    /// The chains that have a joint, in order.
+    pub(super) fn chains(&self) -> impl Iterator<Item = Chain> + '_ {
+        self.list.chunk_by(|a, b| a.chain == b.chain).map(|joints| joints[0].chain)
+    }
+
+    /// The chain that swings `node`, or else its nearest ancestor that swings.
+    pub(super) fn chain_moving(&self, node: usize) -> Option<Chain> {
+        self.drivers[node].map(|joint| self.list[joint].chain)
+    }
+
+    /// How many unbranched runs of joints there are. Each ends at a joint that no other continues.
+    pub(super) fn runs(&self) -> usize {
+        let continues = |position: usize| {
+            let joint = &self.list[position];
+            let next = match (joint.chain, &joint.aims[..]) {
+                (Chain::Spring(_), _) => self.list.get(position + 1),
+                (Chain::PhysBone(_), &[aim]) => self.of_node[aim].map(|next| &self.list[next]),
+                (Chain::PhysBone(_), _) => None,
+            };
+            next.is_some_and(|next| next.chain == joint.chain)
         };
-        self.list.len()
-            - self.list.windows(2).filter(|pair| continues(pair)).count()
-            - self.list.iter().filter(in_physbone).count()
+        (0..self.list.len()).filter(|&position| !continues(position)).count()
     }
 }
 
@@ -118,16 +114,17 @@ struct Finder<'a> {
     description: &'a Description,
     tree: &'a Tree,
     warnings: &'a mut Vec<String>,
-    owners: Vec<Option<usize>>,
+    owners: Vec<Option<Chain>>,
     joints: Joints,
-    warned: [Option<usize>; 3],
+    warned: [Option<Chain>; 3],
 }
 
 impl Finder<'_> {
-    fn add_spring(&mut self, chain: usize) -> Result<()> {
+    fn add_spring(&mut self, index: usize) -> Result<()> {
         let description = self.description;
-        let spring = &description.springs[chain];
-        let name = || chain_name(description, chain);
+        let chain = Chain::Spring(index);
+        let spring = &description.springs[index];
+        let name = || chain.name(description);
         if spring.joints.len() + usize::from(spring.end.is_some()) < 2 {
             self.warnings.push(format!("{} cannot swing: it needs a joint and a tail", name()));
         }
@@ -153,7 +150,7 @@ impl Finder<'_> {
         Ok(())
     }
 
-    fn add_physbone(&mut self, chain: usize, bone: &PhysBone, left_out: &mut [bool]) {
+    fn add_physbone(&mut self, chain: Chain, bone: &PhysBone, left_out: &mut [bool]) {
         let tree = self.tree;
         bone.ignored.iter().filter(|&&node| node != bone.root).for_each(|&node| left_out[node] = true);
         let (mut longest, mut covered) = (0, 0);
@@ -186,7 +183,7 @@ impl Finder<'_> {
             self.add(Joint { node, chain, index, aims, endpoint });
         }
         if longest == 0 {
-            let name = chain_name(self.description, chain);
+            let name = chain.name(self.description);
             self.warnings.push(format!("{name} cannot swing: its root has no child and no endpoint"));
         }
         bone.ignored.iter().for_each(|&node| left_out[node] = false);
@@ -194,10 +191,10 @@ impl Finder<'_> {
         self.joints.covered.push(covered);
     }
 
-    fn claim(&mut self, node: usize, chain: usize) -> bool {
+    fn claim(&mut self, node: usize, chain: Chain) -> bool {
         let owner = *self.owners[node].get_or_insert(chain);
         if owner != chain && self.warned[Oddity::Shared as usize] != Some(chain) {
-            let first = chain_name(self.description, owner);
+            let first = owner.name(self.description);
             self.warn(Oddity::Shared, chain, node, &format!("is also in {first}, which keeps it"));
         }
         owner == chain
@@ -211,9 +208,9 @@ impl Finder<'_> {
         self.joints.list.push(joint);
     }
 
-    fn warn(&mut self, oddity: Oddity, chain: usize, node: usize, what: &str) {
+    fn warn(&mut self, oddity: Oddity, chain: Chain, node: usize, what: &str) {
         if self.warned[oddity as usize].replace(chain) != Some(chain) {
-            let (chain, node) = (chain_name(self.description, chain), node_name(self.description, node));
+            let (chain, node) = (chain.name(self.description), node_name(self.description, node));
             self.warnings.push(format!("{chain}: {node} {what}"));
         }
     }

@@ -1,6 +1,7 @@
 //! The compiler: from a description to the immutable rig that avatars share.
 
 mod animation;
+mod chain;
 mod cycles;
 mod edits;
 pub mod flatten;
@@ -19,9 +20,9 @@ pub mod tuning;
 use std::sync::Arc;
 
 pub use animation::{Animation, AnimationExt};
-pub use cycles::center_node;
+pub use chain::Chain;
 pub use edits::Edits;
-pub use joints::{Joint, chain_colliders};
+pub use joints::Joint;
 pub use modifiers::Modifiers;
 pub use program::{NodeRef, Program};
 pub use slots::{Hierarchy, Region, Slots};
@@ -43,7 +44,7 @@ pub struct Anatomy {
 
 impl Anatomy {
     /// The joints of one chain, parents first.
-    pub fn joints_of(&self, chain: usize) -> &[Joint] {
+    pub fn joints_of(&self, chain: Chain) -> &[Joint] {
         let list = &self.joints.list;
         &list[list.partition_point(|joint| joint.chain < chain)..list.partition_point(|joint| joint.chain <= chain)]
     }
@@ -130,7 +131,7 @@ impl Rig {
         let poses = 2 * description.nodes.len() + program.involved.len();
         RigCost {
             nodes: description.nodes.len(),
-            chains: anatomy.joints.runs(description.springs.len()),
+            chains: anatomy.joints.runs(),
             joints: anatomy.joints.list.len(),
             colliders: description.colliders.len(),
             rows: program.rows.len(),
@@ -152,7 +153,7 @@ impl Rig {
     /// The PhysBone that swings a node, or else its nearest ancestor that swings.
     pub fn physbone_of(&self, node: usize) -> Option<usize> {
         let joints = &self.0.anatomy.joints;
-        joints.list[(*joints.drivers.get(node)?)?].chain.checked_sub(self.0.description.springs.len())
+        joints.list[(*joints.drivers.get(node)?)?].chain.physbone()
     }
 
     /// How many nodes each PhysBone covers, which is what VRChat counts for its limits.

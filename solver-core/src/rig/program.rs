@@ -6,9 +6,9 @@ use glam::Vec3;
 use tassel_model::description::{Description, Hand};
 
 use super::Anatomy;
-use super::cycles::center_node;
+use super::chain::Chain;
 use super::flatten::{fill_geometry, flatten, interpolate};
-use super::joints::chain_colliders;
+
 use super::schedule::{Block, Schedule, merge_tests};
 use super::slots::{Hierarchy, Slots};
 use super::tuning::pack_shape;
@@ -87,9 +87,8 @@ impl Program {
         let mut is_involved = vec![false; description.nodes.len()];
         for chain in joints.list.chunk_by(|a, b| a.chain == b.chain) {
             let own = chain.iter().flat_map(|joint| joint.aims.iter().copied().chain([joint.node]));
-            let colliders =
-                chain_colliders(description, chain[0].chain).iter().map(|&item| description.colliders[item].node);
-            let all = own.chain(colliders).chain(center_node(description, chain[0].chain));
+            let colliders = chain[0].chain.colliders(description).iter().map(|&item| description.colliders[item].node);
+            let all = own.chain(colliders).chain(chain[0].chain.center_node(description));
             all.for_each(|node| tree.mark_upwards(node, &mut is_involved));
         }
         let mut for_hands = vec![false; description.nodes.len()];
@@ -208,22 +207,22 @@ impl Builder<'_> {
     fn build(&mut self) {
         let (description, anatomy, schedule) = (self.description, self.anatomy, self.schedule);
         let chains = || anatomy.joints.list.chunk_by(|a, b| a.chain == b.chain).map(|joints| joints[0].chain);
-        let reading = |chain: usize, node: Option<usize>| NodeRef {
+        let reading = |chain: Chain, node: Option<usize>| NodeRef {
             node: node.map_or(NONE, |node| node as u32),
             animated: node.is_some_and(|node| anatomy.cycles.reads_animated(chain, node)),
         };
-        let carry_of = |chain: usize| {
-            let node = center_node(description, chain);
-            (node.is_some() || chain >= description.springs.len()).then(|| reading(chain, node))
+        let carry_of = |chain: Chain| {
+            let node = chain.center_node(description);
+            chain.has_center(description).then(|| reading(chain, node))
         };
         let test_of =
-            |chain: usize, collider: usize| (collider, reading(chain, Some(description.colliders[collider].node)));
+            |chain: Chain, collider: usize| (collider, reading(chain, Some(description.colliders[collider].node)));
 
         // Operations are numbered by stage, so that each step is a range of them.
         let mut tests = BTreeMap::new();
         let mut centers = BTreeMap::new();
         for chain in chains() {
-            tests.extend(chain_colliders(description, chain).iter().map(|&collider| (test_of(chain, collider), 0)));
+            tests.extend(chain.colliders(description).iter().map(|&collider| (test_of(chain, collider), 0)));
             centers.extend(carry_of(chain).map(|key| (key, 0)));
         }
         let mut staged_tests: Vec<_> =
@@ -252,10 +251,10 @@ impl Builder<'_> {
             let cell = self.program.cell_of_node[first] as usize;
             self.program.cells[cell].start = self.transform(NodeRef { node: parent, animated: false }).transform;
         }
-        let mut lists = vec![(Vec::new(), NONE); description.springs.len() + description.physbones.len()];
+        let mut lists = BTreeMap::new();
         for chain in chains() {
-            let list = chain_colliders(description, chain).iter().map(|&collider| tests[&test_of(chain, collider)]);
-            lists[chain] = (list.collect(), carry_of(chain).map_or(NONE, |key| centers[&key]));
+            let list = chain.colliders(description).iter().map(|&collider| tests[&test_of(chain, collider)]);
+            lists.insert(chain, (list.collect(), carry_of(chain).map_or(NONE, |key| centers[&key])));
         }
         (0..self.program.rows.len()).for_each(|row| self.link_row(row, &lists));
         self.order_steps(&test_stages, &carry_stages);
@@ -308,7 +307,7 @@ impl Builder<'_> {
     }
 
     /// `lists` holds each chain's collider operations and its carry operation.
-    fn link_row(&mut self, row: usize, lists: &[(Vec<u32>, u32)]) {
+    fn link_row(&mut self, row: usize, lists: &BTreeMap<Chain, (Vec<u32>, u32)>) {
         fn add<K: PartialEq>(groups: &mut Vec<(K, u32)>, key: K, lane: usize) {
             match groups.iter_mut().find(|group| group.0 == key) {
                 Some(group) => group.1 |= 1 << lane,
@@ -323,7 +322,7 @@ impl Builder<'_> {
                 add(&mut starts, program.cells[cell].start, lane);
             }
             if let Some(joint) = joints.of_node[program.node_at(cell)] {
-                let (list, carry) = &lists[joints.list[joint].chain];
+                let (list, carry) = &lists[&joints.list[joint].chain];
                 add(&mut tests, &list[..], lane);
                 if *carry != NONE {
                     add(&mut centers, *carry, lane);

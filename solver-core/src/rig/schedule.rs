@@ -5,13 +5,12 @@ use std::cmp::Reverse;
 use tassel_model::description::Description;
 
 use super::Anatomy;
-use super::cycles::center_node;
-use super::joints::chain_colliders;
+use super::chain::Chain;
 use crate::layout::LANES;
 
 /// An unbranched run of one chain's nodes, each the child of the one before.
 pub struct Segment {
-    pub chain: usize,
+    pub chain: Chain,
     pub nodes: Vec<usize>,
     pub stage: usize,
 }
@@ -37,7 +36,7 @@ impl Schedule {
     pub fn new(description: &Description, anatomy: &Anatomy) -> Self {
         let (mut segments, segment_of) = cut_segments(anatomy);
         assign_stages(description, anatomy, &mut segments, &segment_of);
-        let block_of = |index: &usize| (segments[*index].chain >= description.springs.len(), segments[*index].stage);
+        let block_of = |index: &usize| (segments[*index].chain.physbone().is_some(), segments[*index].stage);
         let mut order: Vec<usize> = (0..segments.len()).collect();
         order.sort_by_key(block_of);
         let blocks = order
@@ -90,10 +89,9 @@ fn assign_stages(description: &Description, anatomy: &Anatomy, segments: &mut [S
     let mut waiting = vec![0_usize; segments.len()];
     for (index, segment) in segments.iter().enumerate() {
         let swings = segment.nodes.iter().any(|&node| joints.of_node[node].is_some());
-        let colliders =
-            chain_colliders(description, segment.chain).iter().map(|&item| description.colliders[item].node);
+        let colliders = segment.chain.colliders(description).iter().map(|&item| description.colliders[item].node);
         let read = colliders
-            .chain(center_node(description, segment.chain))
+            .chain(segment.chain.center_node(description))
             .take(if swings { usize::MAX } else { 0 })
             .filter(|&node| movers[node].is_some() && !cycles.reads_animated(segment.chain, node));
         for mover in read.chain(tree.parents[segment.nodes[0]]).filter_map(|node| movers[node]) {
@@ -117,7 +115,7 @@ fn assign_stages(description: &Description, anatomy: &Anatomy, segments: &mut [S
 /// register, which takes a part of a row at a time, skips the colliders of the other parts.
 fn pack(description: &Description, segments: &[Segment], members: &mut [usize]) -> (usize, Vec<(usize, usize, usize)>) {
     let length = |index: usize| segments[index].nodes.len();
-    let colliders = |index: usize| chain_colliders(description, segments[index].chain);
+    let colliders = |index: usize| segments[index].chain.colliders(description);
     members.sort_by_key(|&index| (Reverse(length(index)), Reverse(colliders(index).len())));
     let total: usize = members.iter().map(|&index| length(index)).sum();
     let mut rows = length(members[0]).max(total.div_ceil(LANES));

@@ -1,5 +1,6 @@
 //! Compiles settings into rows of constants.
 
+use super::chain::Chain;
 use std::f64::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
@@ -73,7 +74,7 @@ impl Tuning {
             settings.stretch_range = [Lanes([1.0; LANES]); 2];
             settings.weight = Lanes([1.0; LANES]);
         }
-        let springs = rig.description().springs.len();
+
         for joint in &joints.list {
             let cell = program.cell_of_node[joint.node];
             let (row, lane) = row_and_lane(cell);
@@ -88,9 +89,9 @@ impl Tuning {
                 lane,
                 axis: program.rest_axis(cell),
             };
-            match joint.chain.checked_sub(springs) {
-                None => writer.spring(edits.spring(rig, joint.chain), joint, rates),
-                Some(index) => {
+            match joint.chain {
+                Chain::Spring(index) => writer.spring(edits.spring(rig, index), joint, rates),
+                Chain::PhysBone(index) => {
                     let bone = edits.physbone(rig, index);
                     writer.physbone(
                         bone,
@@ -147,7 +148,7 @@ impl Tuning {
         let (description, anatomy) = (rig.description(), rig.anatomy());
         for index in (0..description.physbones.len()).filter(|&index| !edits.physbone(rig, index).parameter.is_empty())
         {
-            let joints = anatomy.joints_of(description.springs.len() + index);
+            let joints = anatomy.joints_of(Chain::PhysBone(index));
             let start = self.parameter_cells.len();
             // Joints come depth first, so one with any joint below it has the next one below it.
             let is_end =
