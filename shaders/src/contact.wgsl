@@ -31,7 +31,7 @@ fn outside_contact(offset: vec3<f32>, reach: f32) -> Contact {
 
 // For a plane or an inside.
 fn ball_contact(obstacle: Obstacle, point: vec3<f32>, radius: f32) -> Contact {
-    if obstacle.shape == SHAPE_PLANE {
+    if obstacle.kind == ShapeKind_Plane {
         return Contact(obstacle.axis, radius - dot(point - obstacle.start, obstacle.axis));
     }
     let way = split(from_core(obstacle, point), UNIT_Z);

@@ -117,9 +117,9 @@ fn fill_geometry() {
 // A collider in its node's own space, brought to the node's frame.
 fn fold_shape(local: PackedShape, involved: u32) -> PackedShape {
     let basis = flat_basis(involved);
-    let end = select(basis * local.end, plane_normal(basis, local.end), local.shape == SHAPE_PLANE);
+    let end = select(basis * local.end, plane_normal(basis, local.end), local.kind == ShapeKind_Plane);
     let radius = local.radius * gather_number(flat_record(involved) + RigidNode_size);
-    return PackedShape(basis * local.start, radius, end, local.shape, local.tails_only);
+    return PackedShape(basis * local.start, radius, end, local.kind, local.flags);
 }
 
 // Normals go by the inverse transpose. Axes are brought near 1 first, so that tiny scales do not underflow.

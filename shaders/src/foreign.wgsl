@@ -17,9 +17,9 @@ struct Group {
 fn foreign_words(kind: u32) -> u32 {
     let swept = u32(constants[me.tuning + TuningTables_continuous] != 0u);
     switch kind {
-        case ColliderSource_World: { return NearbyCollider_solid + PackedShape_words + swept * PreviousCore_words; }
-        case ColliderSource_OtherHands: { return NearbyCollider_solid + (1u + swept) * AFFINE_WORDS; }
-        default: { return NearbyCollider_solid; }
+        case ColliderSource_World: { return NearbyCollider_shape + PackedShape_words + swept * PreviousCore_words; }
+        case ColliderSource_OtherHands: { return NearbyCollider_shape + (1u + swept) * AFFINE_WORDS; }
+        default: { return NearbyCollider_shape; }
     }
 }
 
@@ -28,7 +28,7 @@ fn hands_to_avatar(group: Group, field: u32) -> Affine {
     if group.kind == ColliderSource_OwnHands {
         return AFFINE_IDENTITY;
     }
-    return packet_affine(group.nearby + NearbyCollider_solid + field - NearbyCollider_now);
+    return packet_affine(group.nearby + NearbyCollider_shape + field - NearbyCollider_now);
 }
 
 // The group after `last`, without items if it is out of the bone's `reach`. Its `nearby` may be past the pass's last.
@@ -63,13 +63,13 @@ fn next_group(last: Group, all: Span, input: RowInput, reach: f32) -> Group {
 fn foreign_obstacle(group: Group, index: u32, sweeps: bool) -> Obstacle {
     var previous_core = PreviousCore();
     if group.kind == ColliderSource_World {
-        let word = group.nearby + NearbyCollider_solid;
+        let word = group.nearby + NearbyCollider_shape;
         let solid = PackedShape(
             packet_vector(word + PackedShape_start),
             packet_number(word + PackedShape_radius),
             packet_vector(word + PackedShape_end),
-            packet[word + PackedShape_shape],
-            packet[word + PackedShape_tails_only] != 0u,
+            packet[word + PackedShape_kind],
+            packet[word + PackedShape_flags],
         );
         if sweeps {
             let before = group.nearby + NearbyCollider_previous_core;
@@ -88,6 +88,6 @@ fn foreign_obstacle(group: Group, index: u32, sweeps: bool) -> Obstacle {
     let rows = hands_to_avatar(group, NearbyCollider_now);
     let now = part_at(last_frame, this_frame, packet_number(this_pass + Pass_time));
     let radius = now.radius * largest_scale(rows);
-    let solid = PackedShape(transform_point(rows, now.start), radius, transform_point(rows, now.end), SHAPE_CAPSULE, false);
+    let solid = PackedShape(transform_point(rows, now.start), radius, transform_point(rows, now.end), ShapeKind_Capsule, 0u);
     return new_obstacle(solid, previous_core);
 }

@@ -77,12 +77,12 @@ fn place_collider(index: u32) -> PackedShape {
     let on = gather_frame(frame_at(constants[operation + ColliderOp_transform]));
     let start = on.position + rotate(on.rotation, solid.start * on.scale);
     var end = start;
-    if solid.shape == SHAPE_PLANE {
+    if solid.kind == ShapeKind_Plane {
         end = rotate(on.rotation, solid.end);
-    } else if solid.shape != SHAPE_SPHERE {
+    } else if solid.kind != ShapeKind_Sphere {
         end = on.position + rotate(on.rotation, solid.end * on.scale);
     }
-    return PackedShape(start, solid.radius * on.scale, end, solid.shape, solid.tails_only);
+    return PackedShape(start, solid.radius * on.scale, end, solid.kind, solid.flags);
 }
 
 // Takes what stood still on a frame from where that was to where it is.

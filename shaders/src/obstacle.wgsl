@@ -4,8 +4,8 @@ struct PackedShape {
     start: vec3<f32>,
     radius: f32,
     end: vec3<f32>,
-    shape: u32,
-    tails_only: bool,
+    kind: u32,
+    flags: u32,
 }
 
 // Where a collider was on the last tick.
@@ -21,8 +21,8 @@ struct Obstacle {
     axis: vec3<f32>,
     // One over the axis's squared length; zero if it has none.
     inverse_squared: f32,
-    shape: u32,
-    tails_only: bool,
+    kind: u32,
+    flags: u32,
     // Set only for a lane that sweeps.
     previous_core: PreviousCore,
 }
@@ -32,8 +32,8 @@ fn read_solid(word: u32) -> PackedShape {
         read_vector(word + PackedShape_start),
         read_number(word + PackedShape_radius),
         read_vector(word + PackedShape_end),
-        constants[word + PackedShape_shape],
-        constants[word + PackedShape_tails_only] != 0u,
+        constants[word + PackedShape_kind],
+        constants[word + PackedShape_flags],
     );
 }
 
@@ -47,8 +47,8 @@ fn scatter_trace(word: u32, previous_core: PreviousCore) {
 }
 
 fn new_obstacle(solid: PackedShape, previous_core: PreviousCore) -> Obstacle {
-    let axis = select(solid.end - solid.start, solid.end, solid.shape == SHAPE_PLANE);
-    return Obstacle(solid.start, solid.radius, axis, inverse_squared(axis), solid.shape, solid.tails_only, previous_core);
+    let axis = select(solid.end - solid.start, solid.end, solid.kind == ShapeKind_Plane);
+    return Obstacle(solid.start, solid.radius, axis, inverse_squared(axis), solid.kind, solid.flags, previous_core);
 }
 
 fn scatter_obstacle(word: u32, obstacle: Obstacle) {
@@ -56,8 +56,8 @@ fn scatter_obstacle(word: u32, obstacle: Obstacle) {
     scatter_number(word + PlacedCollider_radius, obstacle.radius);
     scatter_vector(word + PlacedCollider_axis, obstacle.axis);
     scatter_number(word + PlacedCollider_inverse_squared, obstacle.inverse_squared);
-    state[word + PlacedCollider_shape] = obstacle.shape;
-    state[word + PlacedCollider_tails_only] = u32(obstacle.tails_only);
+    state[word + PlacedCollider_kind] = obstacle.kind;
+    state[word + PlacedCollider_flags] = obstacle.flags;
     if EXTRAS {
         scatter_trace(word + PlacedCollider_previous_core, obstacle.previous_core);
     }
@@ -73,15 +73,15 @@ fn gather_obstacle(word: u32, sweeps: bool) -> Obstacle {
         gather_number(word + PlacedCollider_radius),
         gather_vector(word + PlacedCollider_axis),
         gather_number(word + PlacedCollider_inverse_squared),
-        state[word + PlacedCollider_shape],
-        state[word + PlacedCollider_tails_only] != 0u,
+        state[word + PlacedCollider_kind],
+        state[word + PlacedCollider_flags],
         previous_core,
     );
 }
 
 // The point of its surface that is nearest to `point`.
 fn surface(obstacle: Obstacle, point: vec3<f32>) -> vec3<f32> {
-    if obstacle.shape == SHAPE_PLANE {
+    if obstacle.kind == ShapeKind_Plane {
         return point - obstacle.axis * dot(point - obstacle.start, obstacle.axis);
     }
     let offset = from_core(obstacle, point);

@@ -38,7 +38,7 @@ fn run_pass(runs: bool, most_steps: u32) {
             place_colliders(items);
         } else if kind == TaskKind_Centers {
             place_carries(items);
-        } else if kind != ColliderSource_Rig {
+        } else if kind != NONE {
             walk_rows(items, EXTRAS && kind == TaskKind_PhysBones);
         }
         storageBarrier();

@@ -93,14 +93,14 @@ fn apply_push(push: Push) {
 
 // The push of an obstacle.
 fn test(obstacle: Obstacle, sweep: Sweep, response: Response) -> Push {
-    if obstacle.shape == SHAPE_OFF {
+    if (obstacle.flags & SHAPE_OFF) != 0u {
         return Push();
     }
-    if obstacle.shape != SHAPE_SPHERE && obstacle.shape != SHAPE_CAPSULE {
+    if obstacle.kind == ShapeKind_Plane || (obstacle.flags & SHAPE_INSIDE) != 0u {
         // The deepest point of a bone in a plane or an inside is one of its ends, and nothing passes through them.
         return respond(response, ball_contact(obstacle, swing.tail, swing.radius));
     }
-    let whole = swing.physbone && !obstacle.tails_only;
+    let whole = swing.physbone && (obstacle.flags & SHAPE_TAILS_ONLY) == 0u;
     let offset = from_core(obstacle, swing.tail);
     let reach = swing.radius + obstacle.radius;
     var near = squared(offset) < reach * reach;

@@ -8,6 +8,7 @@ pub mod host;
 pub mod layout;
 pub mod math;
 pub mod rig;
+pub mod shapes;
 
 // Released programs may name these here, as well as in `tassel`.
 pub use host::avatar::PoseMut;

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use glam::Vec3;
-use tassel_core::layout::{PreviousCore, SHAPE_INSIDE, SHAPE_PLANE, SHAPE_SPHERE};
+use tassel_core::layout::{PreviousCore, SHAPE_INSIDE, ShapeKind};
 use tassel_core::math::TINY_SQUARED;
 
 use crate::obstacle::{Obstacle, inverse_squared};
@@ -25,7 +25,7 @@ fn along<S: Simd>(offset: Vector<S>, axis: Vector<S>, inverse_squared: f32) -> F
 #[inline(always)]
 pub fn from_core<S: Simd>(strip: Strip<S>, obstacle: &Obstacle, point: Vector<S>) -> Vector<S> {
     let offset = point - strip.splat_vector(obstacle.start);
-    if obstacle.shape == SHAPE_SPHERE {
+    if obstacle.kind == ShapeKind::Sphere {
         return offset;
     }
     let axis = strip.splat_vector(obstacle.axis);
@@ -41,12 +41,12 @@ pub fn outside_contact<S: Simd>(strip: Strip<S>, offset: Vector<S>, reach: Float
 
 #[inline(always)]
 pub fn ball_contact<S: Simd>(strip: Strip<S>, obstacle: &Obstacle, point: Vector<S>, radius: Float<S>) -> Contact<S> {
-    if obstacle.shape == SHAPE_PLANE {
+    if obstacle.kind == ShapeKind::Plane {
         let normal = strip.splat_vector(obstacle.axis);
         return Contact { normal, depth: radius - (point - strip.splat_vector(obstacle.start)).dot(normal) };
     }
     let (normal, distance) = from_core(strip, obstacle, point).split(strip.splat_vector([0.0, 0.0, 1.0]));
-    if obstacle.shape == SHAPE_INSIDE {
+    if obstacle.flags & SHAPE_INSIDE != 0 {
         return Contact { normal: -normal, depth: distance + radius - obstacle.radius };
     }
     Contact { normal, depth: radius + obstacle.radius - distance }

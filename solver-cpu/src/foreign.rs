@@ -124,7 +124,7 @@ impl Obstacles {
     }
 
     fn add(&mut self, index: usize, nearby: &NearbyCollider, part: usize, around: Around) {
-        let (mut solid, mut previous_core) = (nearby.solid, nearby.previous_core);
+        let (mut solid, mut previous_core) = (nearby.shape, nearby.previous_core);
         if nearby.kind != ColliderSource::World {
             let state = &around.hands[nearby.owner as usize].parts[part];
             let (now, before) = (part_at(state, around.pass.time), part_at(state, around.pass.previous_time));
@@ -134,8 +134,8 @@ impl Obstacles {
                 start,
                 end,
                 radius: now.radius * largest_scale(&nearby.now),
-                shape: SHAPE_CAPSULE,
-                tails_only: 0,
+                kind: ShapeKind::Capsule,
+                flags: 0,
             };
             previous_core =
                 PreviousCore { start: place(&nearby.before, before.start), end: place(&nearby.before, before.end) };

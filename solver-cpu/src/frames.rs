@@ -101,12 +101,11 @@ pub fn place_colliders<S: Simd>(
             transform.rotation.rotate(strip.load_vector(&local.start)),
             transform.rotation.rotate(strip.load_vector(&local.end)),
         );
-        let is_plane = strip.load(&local.shape).simd_eq(SHAPE_PLANE as f32);
+        let is_plane = strip.mask(strip.bits(local.tags.normals));
         strip.store_vector(&mut row.solid.start, transform.position + start.times(transform.scale));
         strip.store_vector(&mut row.solid.end, end.or(is_plane, transform.position + end.times(transform.scale)));
         strip.store(&mut row.solid.radius, strip.load(&local.radius) * transform.scale);
-        strip.store(&mut row.solid.shape, strip.load(&local.shape));
-        strip.store(&mut row.solid.tails_only, strip.load(&local.tails_only));
+        row.solid.tags = local.tags;
         row.derive(strip);
     }
 }

@@ -21,7 +21,6 @@ pub struct ObstacleRow {
     along: [Lanes; 4],
     length: Lanes,
     axis: [Lanes; 3],
-    geometries: [u32; LANES],
     inverse_squared: Lanes,
 }
 
@@ -29,38 +28,29 @@ impl ObstacleRow {
     /// Fills the rest of a strip from `solid`.
     #[inline(always)]
     pub fn derive<S: Simd>(&mut self, strip: Strip<S>) {
-        let (start, radius, shape) =
-            (strip.load_vector(&self.solid.start), strip.load(&self.solid.radius), strip.load(&self.solid.shape));
+        let (start, radius) = (strip.load_vector(&self.solid.start), strip.load(&self.solid.radius));
         let (axis, zero) = (strip.load_vector(&self.solid.end) - start, strip.splat(0.0));
         let long = axis.squared().simd_gt(TINY_SQUARED);
         let (squared, inverse) =
             (long.select(axis.squared(), zero), long.select(reciprocal::<S>(axis.squared()), zero));
         let bounded = radius * radius * (1.0 + MARGIN) + squared * MARGIN - start.squared() * (1.0 - MARGIN);
-        let slack = shape.simd_gt(SHAPE_CAPSULE as f32).select(strip.splat(f32::INFINITY), bounded);
+        let slack = strip.mask(strip.bits(self.solid.tags.endless)).select(strip.splat(f32::INFINITY), bounded);
         let length = squared.sqrt();
         let along = axis.times(inverse * length);
         strip.store_turn(&mut self.slopes, Turn { v: start, w: radius }.times(strip.splat(-2.0)));
         strip.store_turn(&mut self.along, Turn { v: along, w: -along.dot(start) });
         strip.store(&mut self.own_term, -slack);
-        let is_plane = shape.simd_eq(SHAPE_PLANE as f32);
+        let is_plane = strip.mask(strip.bits(self.solid.tags.normals));
         strip.store_vector(&mut self.axis, strip.load_vector(&self.solid.end).or(is_plane, axis));
-        shape.to_int::<S::u32s>().store_slice(&mut self.geometries[strip.first()..][..Strip::<S>::WIDTH]);
         strip.store(&mut self.length, length);
         strip.store(&mut self.inverse_squared, inverse);
     }
 
     #[inline(always)]
     pub fn obstacle(&self, lane: usize) -> Obstacle {
-        let PackedShape { start, radius, tails_only, .. } = self.solid.get(lane);
-        let (axis, shape) = (read_lane(&self.axis, lane), self.geometries[lane]);
-        Obstacle {
-            start,
-            radius,
-            axis,
-            inverse_squared: self.inverse_squared.0[lane],
-            shape,
-            tails_only: tails_only != 0,
-        }
+        let PackedShape { start, radius, kind, flags, .. } = self.solid.get(lane);
+        let axis = read_lane(&self.axis, lane);
+        Obstacle { start, radius, axis, inverse_squared: self.inverse_squared.0[lane], kind, flags }
     }
 }
 
@@ -105,8 +95,8 @@ pub struct Obstacle {
     pub axis: [f32; 3],
     /// One over the axis's squared length; zero if it has none.
     pub inverse_squared: f32,
-    pub shape: u32,
-    pub tails_only: bool,
+    pub kind: ShapeKind,
+    pub flags: u32,
 }
 
 /// What only sweeps and events need to know of an obstacle.
@@ -124,7 +114,7 @@ impl Obstacle {
     pub fn surface(&self, point: Vec3) -> Vec3 {
         let (start, axis) = (Vec3::from(self.start), Vec3::from(self.axis));
         let along = (point - start).dot(axis);
-        if self.shape == SHAPE_PLANE {
+        if self.kind == ShapeKind::Plane {
             return point - axis * along;
         }
         let core = start + axis * (along * self.inverse_squared).clamp(0.0, 1.0);

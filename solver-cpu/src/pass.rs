@@ -6,8 +6,9 @@ use tassel_core::host::avatar::Avatar;
 use tassel_core::host::plan::Plan;
 use tassel_core::layout::*;
 use tassel_core::math::{AFFINE_IDENTITY, Affine, transform_point};
-use tassel_core::rig::flatten::{fill_geometry, flatten, fold_shape};
+use tassel_core::rig::flatten::{fill_geometry, flatten};
 use tassel_core::rig::{RigExt, State};
+use tassel_core::shapes::fold_shape;
 
 use crate::ahead::Ahead;
 use crate::foreign::{Around, Obstacles};

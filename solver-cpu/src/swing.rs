@@ -1,7 +1,7 @@
 //! A bone in the middle of its tick: kept to its length and limit, and pushed by colliders.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::{Globals, PreviousCore, SHAPE_CAPSULE, SHAPE_OFF, SHAPE_SPHERE};
+use tassel_core::layout::{Globals, PreviousCore, SHAPE_INSIDE, SHAPE_OFF, SHAPE_TAILS_ONLY, ShapeKind};
 use tassel_core::math::TINY_SQUARED;
 
 use crate::contact::*;
@@ -150,16 +150,16 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
         response: Response,
     ) -> Option<Push<S>> {
         let strip = self.strip;
-        if !matches!(obstacle.shape, SHAPE_SPHERE | SHAPE_CAPSULE) {
+        if obstacle.kind == ShapeKind::Plane || obstacle.flags & (SHAPE_INSIDE | SHAPE_OFF) != 0 {
             // The deepest point of a bone in a plane or an inside is one of its ends, and nothing passes through them.
-            let enabled = obstacle.shape != SHAPE_OFF;
+            let enabled = obstacle.flags & SHAPE_OFF == 0;
             return if enabled {
                 Some(response.to(strip, ball_contact(strip, obstacle, self.tail, self.radius)))
             } else {
                 None
             };
         }
-        let whole = PHYSBONE && !obstacle.tails_only;
+        let whole = PHYSBONE && obstacle.flags & SHAPE_TAILS_ONLY == 0;
         if whole && sweep.is_none() && !(self.may_touch(obstacle) & lanes).any_true() {
             return None;
         }
@@ -209,7 +209,7 @@ impl<S: Simd, const PHYSBONE: bool, const LIMITED: bool> Swing<'_, S, PHYSBONE, 
     fn nearest_point(&self, obstacle: &Obstacle) -> (Float<S>, Vector<S>) {
         let (strip, bone) = (self.strip, self.tail - self.head);
         let start = strip.splat_vector(obstacle.start);
-        let fraction = if obstacle.shape == SHAPE_SPHERE {
+        let fraction = if obstacle.kind == ShapeKind::Sphere {
             saturate::<S>(-(self.head - start).dot(bone) / bone.squared())
         } else {
             nearest_fraction(self.head, bone, start, strip.splat_vector(obstacle.axis))

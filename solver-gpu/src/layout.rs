@@ -171,8 +171,8 @@ shared_structs! {
         radius: f32,
         axis: [f32; 3],
         inverse_squared: f32,
-        shape: u32,
-        tails_only: u32,
+        kind: u32,
+        flags: u32,
         previous_core: PreviousCore,
     }
 

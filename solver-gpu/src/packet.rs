@@ -100,11 +100,11 @@ impl Packet {
     /// Leaves out the fields that its kind does not use, and the last tick's unless the avatar `sweeps`.
     fn add_foreign(&mut self, nearby: &NearbyCollider, sweeps: bool) {
         let (now, before): (&[u32], &[u32]) = match nearby.kind {
-            ColliderSource::World => (cast_slice(from_ref(&nearby.solid)), cast_slice(from_ref(&nearby.previous_core))),
+            ColliderSource::World => (cast_slice(from_ref(&nearby.shape)), cast_slice(from_ref(&nearby.previous_core))),
             ColliderSource::OtherHands => (cast_slice(&nearby.now), cast_slice(&nearby.before)),
             ColliderSource::OwnHands | ColliderSource::Rig => (&[], &[]),
         };
-        self.words.extend_from_slice(&cast_slice(from_ref(nearby))[..offset_of!(NearbyCollider, solid) / 4]);
+        self.words.extend_from_slice(&cast_slice(from_ref(nearby))[..offset_of!(NearbyCollider, shape) / 4]);
         self.words.extend_from_slice(now);
         self.words.extend_from_slice(if sweeps { before } else { &[] });
     }

@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use crate::geometry::{Segment, TINY, direction_or, mix};
-use crate::obstacle::{Form, Obstacle};
+use crate::obstacle::Obstacle;
+use crate::shapes::Overlap;
 
 /// A contact along a bone fades in while the head's clearance grows to this share of the length.
 const HEAD_FADE: f64 = 0.1;
@@ -53,9 +54,6 @@ impl Push {
     }
 }
 
-/// The way out of a collider, and how far it is.
-type Overlap = (DVec3, f64);
-
 impl Probe {
     /// The push that `obstacle` gives, if any: that of the overlap, or of a sweep where that is longer.
     pub fn push(&self, obstacle: &Obstacle, response: Response) -> Option<Push> {
@@ -63,14 +61,15 @@ impl Probe {
             let distance = ((depth - response.slop) * response.share).clamp(0.0, response.most);
             Push { normal, distance: distance * fade / fraction.max(LEAST_FRACTION), fraction }
         };
-        let (mut resting, mut swept) = (push(ball_overlap(obstacle, self.bone.end, self.radius), 1.0, 1.0), [None; 2]);
-        if obstacle.form == Form::Filled {
+        let (mut resting, mut swept) =
+            (push(obstacle.shape.ball_overlap(self.bone.end, self.radius), 1.0, 1.0), [None; 2]);
+        if obstacle.shape.bounded_radius().is_some() {
             swept[0] = self.swept_overlap(obstacle, 1.0).map(|overlap| push(overlap, 1.0, 1.0));
             if let Some(head_radius) = self.head_radius.filter(|_| !obstacle.tails_only) {
-                let clearance = -ball_overlap(obstacle, self.bone.start, head_radius).1;
+                let clearance = -obstacle.shape.ball_overlap(self.bone.start, head_radius).1;
                 let fade = (clearance / (self.length * HEAD_FADE)).clamp(0.0, 1.0);
-                let nearest = self.bone.fraction_nearest_segment(obstacle.core);
-                let overlap = ball_overlap(obstacle, self.bone.at(nearest), self.radius_at(nearest));
+                let nearest = self.bone.fraction_nearest_segment(obstacle.shape.core());
+                let overlap = obstacle.shape.ball_overlap(self.bone.at(nearest), self.radius_at(nearest));
                 resting = resting.topped_up(push(overlap, nearest, 1.0), fade);
                 swept[1] = self
                     .fraction_in_path(obstacle)
@@ -88,15 +87,16 @@ impl Probe {
     /// The point of a swept bone that is nearest to the obstacle's path, as seen from its head.
     fn fraction_in_path(&self, obstacle: &Obstacle) -> Option<f64> {
         let old_bone = self.old_bone?;
-        let path = obstacle.path_near(old_bone.at(0.5));
+        let path = obstacle.shape.path_near(obstacle.old_core, old_bone.at(0.5));
         let seen = Segment { start: path.start - old_bone.start + self.bone.start, end: path.end };
         Some(self.bone.fraction_nearest_segment(seen))
     }
 
     /// A point of a swept bone that entered the obstacle during the tick must stay on the side where it came in.
     fn swept_overlap(&self, obstacle: &Obstacle, fraction: f64) -> Option<Overlap> {
-        let (old_point, reach) = (self.old_bone?.at(fraction), self.radius_at(fraction) + obstacle.radius);
-        let core = obstacle.path_near(old_point);
+        let (old_point, reach) =
+            (self.old_bone?.at(fraction), self.radius_at(fraction) + obstacle.shape.bounded_radius()?);
+        let core = obstacle.shape.path_near(obstacle.old_core, old_point);
         let path = Segment { start: old_point - core.start, end: self.bone.at(fraction) - core.end };
         if path.offset_to(DVec3::ZERO).length() >= reach {
             return None;
@@ -108,15 +108,5 @@ impl Probe {
         let normal = direction_or(path.at(entry), DVec3::Z);
         // A short step cannot pass through. Left to the plain test, a resting contact does not shake.
         (a > 0.5 * reach * reach).then(|| (normal, reach - path.end.dot(normal)))
-    }
-}
-
-fn ball_overlap(obstacle: &Obstacle, center: DVec3, radius: f64) -> Overlap {
-    let offset = obstacle.core.offset_to(center);
-    let outwards = direction_or(offset, DVec3::Z);
-    match obstacle.form {
-        Form::Filled => (outwards, radius + obstacle.radius - offset.length()),
-        Form::Hollow => (-outwards, offset.length() + radius - obstacle.radius),
-        Form::Plane(normal) => (normal, radius - offset.dot(normal)),
     }
 }

@@ -6,7 +6,7 @@ use tassel_core::rig::RigExt;
 use tassel_model::transform::Transform;
 
 use crate::geometry::{Segment, mix, rounded};
-use crate::obstacle::core_of;
+use crate::shapes::core_of;
 use crate::skeleton::Skeleton;
 
 #[derive(Clone, Copy, Debug)]

@@ -17,6 +17,7 @@ mod order;
 mod pass;
 mod pose;
 mod settings;
+mod shapes;
 mod show;
 mod skeleton;
 mod swing;

@@ -125,9 +125,10 @@ impl<'a> Walk<'a> {
             let (reading, frame) = self.read(chain, Some(collider.node));
             let (matrix, size) = (self.skeleton.matrix_at(collider.node, &frame), self.skeleton.size(collider.node));
             let obstacle = Obstacle::own(index, collider, &matrix, frame.rotation, size);
-            self.now.cores.insert((index, reading), obstacle.core);
+            self.now.cores.insert((index, reading), obstacle.shape.core());
             let traced = self.context.plan.flags & PLAN_FRESH_CORES == 0;
-            let old_core = *self.before.cores.get(&(index, reading)).filter(|_| traced).unwrap_or(&obstacle.core);
+            let old_core =
+                *self.before.cores.get(&(index, reading)).filter(|_| traced).unwrap_or(&obstacle.shape.core());
             obstacles.extend(collider.enabled.then_some(Obstacle { old_core, ..obstacle }));
         }
         obstacles.extend(self.nearby.iter().filter(|obstacle| match obstacle.identity.0 {

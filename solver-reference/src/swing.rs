@@ -53,7 +53,7 @@ impl<'a> Swing<'a> {
         let bone = probe.bone.span() + push.normal * push.distance;
         self.direction = self.limit.apply(direction_or(bone, at.rest));
         self.stretch = (bone.length() / at.length).clamp(least, most);
-        Some(obstacle.surface(self.bone().at(push.fraction)))
+        Some(obstacle.shape.surface(self.bone().at(push.fraction)))
     }
 
     /// The slack for the next tick.

@@ -5,7 +5,7 @@ use tassel_core::host::avatar::{Grab, Holder};
 use tassel_core::host::space::AvatarSpace;
 use tassel_core::layout::row_and_lane;
 use tassel_core::rig::RigExt;
-use tassel_core::rig::tuning::pack_shape;
+use tassel_core::shapes::pack_shape;
 use tassel_model::check;
 use tassel_model::check::item;
 use tassel_model::error::invalid;
@@ -162,8 +162,8 @@ impl World {
         let palm = avatar.rig.hand_colliders().iter().find(|part| part.hand == hand);
         let palm = palm.ok_or_else(|| invalid("grabber", format!("its avatar has no {hand:?} hand collider")))?;
         let pose = self.solver.export(index, avatar)?.pose;
-        let solid = pack_shape(&palm.shape, false);
-        let center = Vec3::from(solid.start).midpoint(solid.end.into()).as_dvec3();
+        let shape = pack_shape(&palm.shape);
+        let center = Vec3::from(shape.start).midpoint(shape.end.into()).as_dvec3();
         let upwards = avatar.rig.anatomy().tree.upwards(palm.node);
         Ok(space.point_in_world(upwards.fold(center, |point, node| pose[node].affine().transform_point3(point))))
     }

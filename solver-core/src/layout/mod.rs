@@ -9,11 +9,13 @@ use bytemuck::{Pod, Zeroable};
 mod macros;
 mod plan;
 mod program;
+mod shapes;
 mod state;
 mod tuning;
 
 pub use plan::*;
 pub use program::*;
+pub use shapes::*;
 pub use state::*;
 pub use tuning::*;
 
@@ -68,10 +70,11 @@ impl Span {
 
 /// The name and value of every constant and enum variant that shaders share.
 pub fn shared_constants() -> Vec<(&'static str, u32)> {
-    [program::CONSTANTS, program::VARIANTS, tuning::CONSTANTS, plan::CONSTANTS, plan::VARIANTS].concat()
+    [program::CONSTANTS, program::VARIANTS, shapes::CONSTANTS, shapes::VARIANTS, plan::CONSTANTS, plan::VARIANTS]
+        .concat()
 }
 
 /// The record, name and word offset of every field that shaders share. The field `words` gives a record's size.
 pub fn shared_offsets() -> Vec<(&'static str, &'static str, usize)> {
-    [program::OFFSETS, tuning::OFFSETS, state::OFFSETS, plan::OFFSETS].concat()
+    [program::OFFSETS, shapes::OFFSETS, tuning::OFFSETS, state::OFFSETS, plan::OFFSETS].concat()
 }

@@ -92,7 +92,7 @@ shared_structs! {
         /// The first part of the second hand.
         second_hand: u32,
         /// A world collider, in the avatar's space.
-        solid: PackedShape,
+        shape: PackedShape,
         /// The same on the tick before.
         previous_core: PreviousCore,
         /// From the space of the hands' owner to the avatar's.

@@ -1,16 +1,7 @@
 //! What the compiler decides from settings and the tick length. An edited avatar has its own copy.
 
-use super::{Lanes, Span, read_lane, write_lane};
-use crate::{shared_constants, shared_structs};
-
-shared_constants! {
-    SHAPE_OFF = 0;
-    SHAPE_SPHERE = 1;
-    SHAPE_CAPSULE = 2;
-    /// An inside sphere is an inside capsule of no length.
-    SHAPE_INSIDE = 3;
-    SHAPE_PLANE = 4;
-}
+use super::{Lanes, PackedShape, Span};
+use crate::shared_structs;
 
 shared_structs! {
     /// Which lanes of a row have each feature.
@@ -72,19 +63,8 @@ shared_structs! {
         slack_keep: Lanes,
     }
 
-    /// A collider in some space.
-    struct PackedShape: Pod {
-        start: [f32; 3],
-        radius: f32,
-        /// A plane's normal; for a sphere, `start` again.
-        end: [f32; 3],
-        shape: u32,
-        /// Whether PhysBones test their tails alone.
-        tails_only: u32,
-    }
-
     /// The collider of a collider operation.
-    struct ColliderSettings: Pod {
+    struct ColliderSettings: NoUninit {
         /// Relative to the operation's frame, for the model at rest.
         resting: PackedShape,
         /// In its node's own space, for when the shape of the pose is worked out on each tick.
@@ -108,37 +88,5 @@ shared_structs! {
         stretched_by: u32,
         /// Its entry among the rotations of constraints that run after the chains, or `NONE`.
         late: u32,
-    }
-}
-
-/// Sixteen [`PackedShape`]s, which the CPU places at once. Kinds and flags are held as numbers.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ShapeRow {
-    pub start: [Lanes; 3],
-    pub end: [Lanes; 3],
-    pub radius: Lanes,
-    pub shape: Lanes,
-    pub tails_only: Lanes,
-}
-
-impl ShapeRow {
-    #[inline(always)]
-    pub fn get(&self, lane: usize) -> PackedShape {
-        PackedShape {
-            start: read_lane(&self.start, lane),
-            end: read_lane(&self.end, lane),
-            radius: self.radius.0[lane],
-            shape: (self.shape.0[lane] as u8).into(),
-            tails_only: (self.tails_only.0[lane] != 0.0).into(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, solid: &PackedShape) {
-        write_lane(&mut self.start, lane, solid.start);
-        write_lane(&mut self.end, lane, solid.end);
-        self.radius.0[lane] = solid.radius;
-        self.shape.0[lane] = solid.shape as f32;
-        self.tails_only.0[lane] = solid.tails_only as f32;
     }
 }

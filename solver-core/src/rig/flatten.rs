@@ -6,8 +6,8 @@ use glam::{Mat3, Vec3};
 use tassel_model::transform::Transform;
 
 use super::Program;
-use crate::layout::{Cell, LANES, Link, NONE, PackedShape, RigidNode, RowGeometry, SHAPE_PLANE, write_lane};
-use crate::math::{Quaternion, SHORTEST_BONE, direction_or};
+use crate::layout::{Cell, LANES, Link, NONE, RigidNode, RowGeometry, write_lane};
+use crate::math::{Quaternion, SHORTEST_BONE};
 
 /// A node's local transform between two frames, with a unit rotation.
 #[inline(always)]
@@ -95,27 +95,4 @@ pub fn fill_geometry(program: &Program, rigid_nodes: &[RigidNode], geometries: &
             shape.handedness.0[lane] = flat.handedness;
         }
     }
-}
-
-/// A collider in its node's own space, brought to the node's frame.
-#[inline(always)]
-pub fn fold_shape(local: &PackedShape, flat: &RigidNode) -> PackedShape {
-    let basis = Mat3::from_cols_array_2d(&flat.basis);
-    let end =
-        if local.shape == SHAPE_PLANE { plane_normal(basis, local.end.into()) } else { basis * Vec3::from(local.end) };
-    PackedShape {
-        start: (basis * Vec3::from(local.start)).to_array(),
-        end: end.to_array(),
-        radius: local.radius * flat.size,
-        ..*local
-    }
-}
-
-/// Normals go by the inverse transpose. Axes are brought near 1 first, so that tiny scales do not underflow.
-#[inline(always)]
-fn plane_normal(basis: Mat3, normal: Vec3) -> Vec3 {
-    let largest = basis.x_axis.abs().max(basis.y_axis.abs()).max(basis.z_axis.abs()).max_element();
-    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = basis * (1.0 / largest);
-    let turned = y.cross(z) * normal.x + z.cross(x) * normal.y + x.cross(y) * normal.z;
-    direction_or(if x.dot(y.cross(z)) < 0.0 { -turned } else { turned }, normal)
 }

@@ -11,9 +11,9 @@ use super::flatten::{fill_geometry, flatten, interpolate};
 
 use super::schedule::{Block, Schedule, merge_tests};
 use super::slots::{Hierarchy, Slots};
-use super::tuning::pack_shape;
 use crate::layout::*;
 use crate::math::{AFFINE_IDENTITY, Quaternion};
+use crate::shapes::pack_shape;
 
 /// A node as a chain reads it: after swinging, or from the animated pose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,7 +109,7 @@ impl Program {
 
         let hand_walk = Hierarchy::new(tree, &slots, |node| for_hands[node]);
         let hand_ops = hands.iter().map(|part| {
-            let PackedShape { start, end, radius, .. } = pack_shape(&part.shape, false);
+            let PackedShape { start, end, radius, .. } = pack_shape(&part.shape);
             HandOp { walk: hand_walk.of_node[part.node], start, end, radius: radius / tree.rest_size(part.node) as f32 }
         });
         let whole_walk = Hierarchy::new(tree, &slots, |_| true);

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::tuning::{Tuning, pack_shape};
+use super::tuning::Tuning;
 use super::{Anatomy, Rig};
 use crate::layout::row_and_lane;
 use crate::rig::RigExt;
+use crate::shapes::pack_shape;
 
 /// The deepest node that does not swing and has all chains and hands below it.
 pub fn hub(anatomy: &Anatomy) -> Option<usize> {
@@ -47,9 +48,9 @@ pub fn of_chains(rig: &Rig, tuning: &Tuning) -> f64 {
 pub fn of_hands(anatomy: &Anatomy, hub: Option<usize>) -> f64 {
     let paths = paths(anatomy, hub, |_| 1.0);
     let tips = anatomy.hands.iter().map(|part| {
-        let solid = pack_shape(&part.shape, false);
-        let farthest = Vec3::from(solid.start).length().max(Vec3::from(solid.end).length());
-        paths[part.node] + f64::from(farthest) * anatomy.tree.rest_size(part.node) + f64::from(solid.radius)
+        let shape = pack_shape(&part.shape);
+        let farthest = Vec3::from(shape.start).length().max(Vec3::from(shape.end).length());
+        paths[part.node] + f64::from(farthest) * anatomy.tree.rest_size(part.node) + f64::from(shape.radius)
     });
     tips.fold(0.0, f64::max)
 }

@@ -5,16 +5,15 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Vec3};
-use tassel_model::description::{ChainOptions, Curved, Immobile, PhysBone, PhysBoneVersion, Shape, Spring};
-use tassel_model::exhaustive;
+use tassel_model::description::{ChainOptions, Curved, Immobile, PhysBone, PhysBoneVersion, Spring};
 use tassel_model::exhaustive::{Exhaustive, Integration, Limit, LimitType};
 
-use super::flatten::fold_shape;
 use super::joints::Joint;
 use super::rates::{Factors, share_over};
 use super::{Edits, Rig};
 use crate::layout::*;
 use crate::rig::{Modifiers, RigExt};
+use crate::shapes::{fold_shape, pack_shape};
 
 /// The longest tick of a level of detail, in the world's ticks.
 pub const MAX_STRIDE: u32 = 8;
@@ -135,9 +134,10 @@ impl Tuning {
         self.shape_rows.resize(program.colliders.len().div_ceil(LANES), ShapeRow::default());
         for (index, operation) in program.colliders.iter().enumerate() {
             let collider = edits.collider(rig, operation.collider as usize);
-            let mut local = pack_shape(&collider.shape, collider.inside);
-            local.tails_only = collider.bones_as_spheres.into();
-            local.shape = if collider.enabled { local.shape } else { SHAPE_OFF };
+            let local = pack_shape(&collider.shape)
+                .with_flag(SHAPE_INSIDE, collider.inside)
+                .with_flag(SHAPE_TAILS_ONLY, collider.bones_as_spheres)
+                .with_flag(SHAPE_OFF, !collider.enabled);
             let resting = fold_shape(&local, &program.rest_rigid_nodes[operation.involved as usize]);
             self.shape_rows[index / LANES].set(index % LANES, &resting);
             self.colliders.push(ColliderSettings { resting, local });
@@ -185,19 +185,6 @@ impl Tuning {
             }
         }
     }
-}
-
-/// A shape as the kernels hold it.
-pub fn pack_shape(shape: &Shape, inside: bool) -> PackedShape {
-    let (start, end, radius, shape) = match shape.exhaustive() {
-        exhaustive::Shape::Sphere { center, radius } => (center, center, radius, SHAPE_SPHERE),
-        exhaustive::Shape::Capsule { start, end, radius } => (start, end, radius, SHAPE_CAPSULE),
-        exhaustive::Shape::Plane { point, normal } => {
-            (point, Vec3::from(normal).normalize().to_array(), 0.0, SHAPE_PLANE)
-        }
-    };
-    let shape = if inside && shape != SHAPE_PLANE { SHAPE_INSIDE } else { shape };
-    PackedShape { start, end, radius: radius.max(0.0), shape, tails_only: 0 }
 }
 
 /// Where a PhysBone's joint reads its curves.

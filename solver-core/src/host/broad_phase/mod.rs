@@ -201,13 +201,13 @@ impl BroadPhase {
             .iter()
             .filter_map(|found| Some((found.index, self.colliders.items[found.index as usize].as_ref()?)))
         {
-            let solid = moving.placed(moment.time).seen_from(moment.space);
+            let shape = moving.seen_from(moment.space, moment.time);
             let PackedShape { start, end, .. } =
-                if swept { moving.placed(moment.previous_time).seen_from(moment.last_space) } else { solid };
+                if swept { moving.seen_from(moment.last_space, moment.previous_time) } else { shape };
             nearby.push(NearbyCollider {
                 kind: ColliderSource::World,
                 owner,
-                solid,
+                shape,
                 previous_core: PreviousCore { start, end },
                 ..NearbyCollider::default()
             });

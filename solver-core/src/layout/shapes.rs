@@ -1,0 +1,116 @@
+//! A collider's shape as the solvers hold it: a kind, flags, and a payload of numbers.
+
+use super::{LANES, Lanes, read_lane, write_lane};
+use crate::{shared_constants, shared_enums, shared_structs};
+
+shared_constants! {
+    /// Bones stay within the shape. A plane has no inside, and ignores it.
+    SHAPE_INSIDE = 1;
+    /// PhysBones test their tails alone, and not the whole bone.
+    SHAPE_TAILS_ONLY = 2;
+    /// The collider is disabled. It keeps its index, so that enabling it needs no new program.
+    SHAPE_OFF = 4;
+}
+
+shared_enums! {
+    /// What the payload of a [`PackedShape`] means.
+    enum ShapeKind {
+        /// All within `radius` of `start`. `end` repeats `start`.
+        #[default]
+        Sphere,
+        /// All within `radius` of the segment from `start` to `end`.
+        Capsule,
+        /// All behind the plane through `start` whose unit normal is `end`. `radius` is zero.
+        Plane,
+    }
+}
+
+shared_structs! {
+    /// A collider's shape, in some space.
+    struct PackedShape: NoUninit {
+        kind: ShapeKind,
+        /// Any of the `SHAPE_` flags.
+        flags: u32,
+        start: [f32; 3],
+        radius: f32,
+        end: [f32; 3],
+    }
+}
+
+impl ShapeKind {
+    /// Whether `end` is a normal, which is only turned when the shape moves. Otherwise it is a point.
+    #[inline(always)]
+    pub fn end_is_normal(self) -> bool {
+        match self {
+            Self::Sphere | Self::Capsule => false,
+            Self::Plane => true,
+        }
+    }
+}
+
+impl PackedShape {
+    /// The same shape, with `flag` added if it is `wanted`.
+    pub fn with_flag(self, flag: u32, wanted: bool) -> Self {
+        Self { flags: self.flags | if wanted { flag } else { 0 }, ..self }
+    }
+
+    #[inline(always)]
+    pub fn has_flag(&self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+
+    /// Whether what it keeps bones out of reaches without end, so that no sphere bounds it.
+    #[inline(always)]
+    pub fn is_endless(&self) -> bool {
+        match self.kind {
+            ShapeKind::Sphere | ShapeKind::Capsule => self.has_flag(SHAPE_INSIDE),
+            ShapeKind::Plane => true,
+        }
+    }
+}
+
+/// Sixteen [`PackedShape`]s, field by field, which the CPU places at once.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ShapeRow {
+    pub start: [Lanes; 3],
+    pub end: [Lanes; 3],
+    pub radius: Lanes,
+    pub tags: ShapeTags,
+}
+
+/// The part of a [`ShapeRow`] that placing leaves as it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ShapeTags {
+    pub kinds: [ShapeKind; LANES],
+    pub flags: [u8; LANES],
+    /// The lanes where [`ShapeKind::end_is_normal`].
+    pub normals: u32,
+    /// The lanes where [`PackedShape::is_endless`].
+    pub endless: u32,
+}
+
+impl ShapeRow {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> PackedShape {
+        PackedShape {
+            kind: self.tags.kinds[lane],
+            flags: self.tags.flags[lane].into(),
+            start: read_lane(&self.start, lane),
+            radius: self.radius.0[lane],
+            end: read_lane(&self.end, lane),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, shape: &PackedShape) {
+        debug_assert!(shape.flags <= u8::MAX.into(), "a row has room for eight flags");
+        let with_bit = |bits: u32, bit: bool| bits & !(1 << lane) | u32::from(bit) << lane;
+        write_lane(&mut self.start, lane, shape.start);
+        write_lane(&mut self.end, lane, shape.end);
+        self.radius.0[lane] = shape.radius;
+        self.tags.kinds[lane] = shape.kind;
+        self.tags.flags[lane] = shape.flags as u8;
+        self.tags.normals = with_bit(self.tags.normals, shape.kind.end_is_normal());
+        self.tags.endless = with_bit(self.tags.endless, shape.is_endless());
+    }
+}

@@ -1,0 +1,133 @@
+//! All that the compiler and the host do with a collider's shape: pack it, fold scales into it, put it in the world,
+//! and bound it. Each back end has a `shapes` file of its own, for contacts.
+
+use glam::{DMat3, DVec3, Mat3, Vec3};
+use tassel_model::description::Shape;
+use tassel_model::exhaustive::{self, Exhaustive};
+use tassel_model::placement::{Placement, PlacementExt};
+
+use crate::layout::{PackedShape, RigidNode, SHAPE_INSIDE, SHAPE_TAILS_ONLY, ShapeKind};
+use crate::math::direction_or;
+
+/// A shape as the kernels hold it, without flags.
+pub fn pack_shape(shape: &Shape) -> PackedShape {
+    let packed = |kind, start, end, radius: f32| PackedShape { kind, flags: 0, start, radius: radius.max(0.0), end };
+    match shape.exhaustive() {
+        exhaustive::Shape::Sphere { center, radius } => packed(ShapeKind::Sphere, center, center, radius),
+        exhaustive::Shape::Capsule { start, end, radius } => packed(ShapeKind::Capsule, start, end, radius),
+        exhaustive::Shape::Plane { point, normal } => {
+            packed(ShapeKind::Plane, point, Vec3::from(normal).normalize().into(), 0.0)
+        }
+    }
+}
+
+/// Brings a shape from its node's own space to the node's rigid axes, which have no mirror and no uneven scale.
+#[inline]
+pub fn fold_shape(local: &PackedShape, node: &RigidNode) -> PackedShape {
+    let basis = Mat3::from_cols_array_2d(&node.basis);
+    let end = match local.kind {
+        ShapeKind::Sphere | ShapeKind::Capsule => basis * Vec3::from(local.end),
+        ShapeKind::Plane => fold_normal(basis, local.end.into()),
+    };
+    PackedShape {
+        start: (basis * Vec3::from(local.start)).into(),
+        end: end.into(),
+        radius: local.radius * node.size,
+        ..*local
+    }
+}
+
+/// Normals go by the inverse transpose. That is the matrix of cofactors over the determinant, of which only the sign
+/// matters to a direction. Axes are brought near 1 first, so that tiny scales do not underflow.
+#[inline]
+fn fold_normal(basis: Mat3, normal: Vec3) -> Vec3 {
+    let largest = basis.x_axis.abs().max(basis.y_axis.abs()).max(basis.z_axis.abs()).max_element();
+    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = basis * (1.0 / largest);
+    let turned = y.cross(z) * normal.x + z.cross(x) * normal.y + x.cross(y) * normal.z;
+    direction_or(if x.dot(y.cross(z)) < 0.0 { -turned } else { turned }, normal)
+}
+
+/// A shape in the world, where its payload needs f64.
+#[derive(Clone, Copy, Debug)]
+pub struct WorldShape {
+    /// In its own space.
+    local: PackedShape,
+    start: DVec3,
+    end: DVec3,
+    radius: f64,
+}
+
+impl WorldShape {
+    pub fn place(local: PackedShape, placement: &Placement) -> Self {
+        let rotation = placement.unit_rotation();
+        let scale = DVec3::from(placement.scale);
+        let point =
+            |local: [f32; 3]| DVec3::from(placement.translation) + rotation * (scale * Vec3::from(local).as_dvec3());
+        let end = match local.kind {
+            ShapeKind::Sphere | ShapeKind::Capsule => point(local.end),
+            ShapeKind::Plane => {
+                let normal = Vec3::from(local.end).as_dvec3();
+                rotation * (normal / scale).normalize_or(normal)
+            }
+        };
+        Self { local, start: point(local.start), end, radius: f64::from(local.radius) * scale.abs().max_element() }
+    }
+
+    /// The centre and radius of a sphere that holds it both `before` and `now`. It must not be endless.
+    pub fn bound(before: &Self, now: &Self) -> (DVec3, f64) {
+        debug_assert!(!now.local.is_endless());
+        let center = (before.start + before.end + now.start + now.end) / 4.0;
+        let corners = [before.start, before.end, now.start, now.end];
+        let farthest = corners.into_iter().fold(0.0, |farthest, corner| center.distance(corner).max(farthest));
+        (center, farthest + before.radius.max(now.radius))
+    }
+
+    /// How far `point` is from what an endless shape keeps bones out of.
+    pub fn clearance(&self, point: DVec3) -> f64 {
+        /// Keeps a core of no length from dividing by zero.
+        const LEAST_SQUARED: f64 = 1e-30;
+
+        debug_assert!(self.local.is_endless());
+        let Self { start, end, radius, .. } = *self;
+        match self.local.kind {
+            ShapeKind::Sphere | ShapeKind::Capsule => {
+                let along = (point - start).dot(end - start) / start.distance_squared(end).max(LEAST_SQUARED);
+                radius - point.distance(start.lerp(end, along.clamp(0.0, 1.0)))
+            }
+            ShapeKind::Plane => (point - start).dot(end),
+        }
+    }
+
+    /// In the space where a point of the world is `axes * (point - origin) * shrink`.
+    pub fn in_space(&self, axes: DMat3, origin: DVec3, shrink: f64) -> PackedShape {
+        let point = |world: DVec3| axes * (world - origin) * shrink;
+        let (start, end) = match self.local.kind {
+            ShapeKind::Sphere | ShapeKind::Capsule => (point(self.start), point(self.end)),
+            ShapeKind::Plane => {
+                // Its point becomes the one nearest to the origin, which f32 can hold.
+                let normal = axes * self.end;
+                (normal * ((self.start - origin).dot(self.end) * shrink), normal)
+            }
+        };
+        PackedShape {
+            start: start.as_vec3().into(),
+            end: end.as_vec3().into(),
+            radius: (self.radius * shrink) as f32,
+            ..self.local
+        }
+    }
+
+    /// Changes whenever it touches bones differently. Snapshots store it, so a shape's stamp must stay the same.
+    pub fn stamp(&self) -> u64 {
+        let number = match self.local.kind {
+            ShapeKind::Sphere | ShapeKind::Capsule if self.local.has_flag(SHAPE_INSIDE) => 3,
+            ShapeKind::Sphere => 1,
+            ShapeKind::Capsule => 2,
+            ShapeKind::Plane => 4,
+        };
+        let tag = number * 2 + u32::from(self.local.has_flag(SHAPE_TAILS_ONLY));
+        let Self { start, end, radius, .. } = *self;
+        let numbers = [start.x, start.y, start.z, end.x, end.y, end.z, radius, tag.into()];
+        xxhash_rust::xxh64::xxh64(bytemuck::cast_slice(&numbers), 0)
+    }
+}

@@ -1,0 +1,117 @@
+//! All that depends on the kind of a collider's shape: placing it, its nearest point, and its path in a sweep.
+//!
+//! The reference tests every pair of a joint and a collider, so it needs no bounds.
+
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+use tassel_core::layout::{PackedShape, SHAPE_INSIDE, ShapeKind};
+use tassel_model::description::{Collider, Shape};
+use tassel_model::exhaustive::{self, Exhaustive};
+
+use crate::geometry::{Segment, direction_or, largest_scale, vector};
+
+/// The way out of a collider, and how far it is.
+pub type Overlap = (DVec3, f64);
+
+/// A shape in the avatar's space.
+#[derive(Clone, Copy, Debug)]
+pub enum PlacedShape {
+    /// All within `radius` of `core`. A sphere is a capsule of no length. If it is `inside`, bones stay within it.
+    Capsule { core: Segment, radius: f64, inside: bool },
+    /// Bones stay on the side that `normal` points to.
+    Plane { point: DVec3, normal: DVec3 },
+}
+
+/// A shape's core and radius, in its node's own space.
+pub fn core_of(shape: &Shape) -> (Segment, f64) {
+    let (start, end, radius) = match shape.exhaustive() {
+        exhaustive::Shape::Sphere { center, radius } => (center, center, radius),
+        exhaustive::Shape::Capsule { start, end, radius } => (start, end, radius),
+        exhaustive::Shape::Plane { point, .. } => (point, point, 0.0),
+    };
+    (Segment::new(start, end), radius.max(0.0).into())
+}
+
+impl PlacedShape {
+    /// A rig's collider, on a node with this matrix, rigid rotation and size.
+    pub fn place(collider: &Collider, matrix: &DAffine3, rotation: DQuat, size: f64) -> Self {
+        let (core, radius) = core_of(&collider.shape);
+        let core = core.map(|point| matrix.transform_point3(point));
+        match collider.shape.exhaustive() {
+            exhaustive::Shape::Sphere { .. } | exhaustive::Shape::Capsule { .. } => {
+                Self::Capsule { core, radius: radius * size, inside: collider.inside }
+            }
+            exhaustive::Shape::Plane { normal, .. } => {
+                let normal = vector(normal).normalize();
+                let normal = turn_normal(matrix.matrix3, normal).unwrap_or(rotation * normal);
+                Self::Plane { point: core.start, normal }
+            }
+        }
+    }
+
+    /// A world collider, which the host has placed.
+    pub fn unpack(shape: &PackedShape) -> Self {
+        match shape.kind {
+            ShapeKind::Sphere | ShapeKind::Capsule => Self::Capsule {
+                core: Segment::new(shape.start, shape.end),
+                radius: shape.radius.into(),
+                inside: shape.has_flag(SHAPE_INSIDE),
+            },
+            ShapeKind::Plane => Self::Plane { point: vector(shape.start), normal: vector(shape.end) },
+        }
+    }
+
+    /// A capsule's axis. A sphere's, or a plane's, is a point.
+    pub fn core(&self) -> Segment {
+        match *self {
+            Self::Capsule { core, .. } => core,
+            Self::Plane { point, .. } => Segment { start: point, end: point },
+        }
+    }
+
+    /// Its radius, if bones stay out of it and it has bounds. Only then can it touch a bone between its ends, or be
+    /// passed through within a tick.
+    pub fn bounded_radius(&self) -> Option<f64> {
+        match *self {
+            Self::Capsule { radius, inside, .. } => (!inside).then_some(radius),
+            Self::Plane { .. } => None,
+        }
+    }
+
+    /// The way out for a ball.
+    pub fn ball_overlap(&self, center: DVec3, ball_radius: f64) -> Overlap {
+        match *self {
+            Self::Capsule { core, radius, inside } => {
+                let offset = core.offset_to(center);
+                let outwards = direction_or(offset, DVec3::Z);
+                if inside {
+                    (-outwards, offset.length() + ball_radius - radius)
+                } else {
+                    (outwards, ball_radius + radius - offset.length())
+                }
+            }
+            Self::Plane { point, normal } => (normal, ball_radius - (center - point).dot(normal)),
+        }
+    }
+
+    /// The point of its surface that is nearest to `point`.
+    pub fn surface(&self, point: DVec3) -> DVec3 {
+        let offset = self.core().offset_to(point);
+        match *self {
+            Self::Capsule { radius, .. } => point - offset + direction_or(offset, DVec3::Z) * radius,
+            Self::Plane { normal, .. } => point - offset.project_onto_normalized(normal),
+        }
+    }
+
+    /// The path, over the tick, of the point of its core that was nearest to `old_point`.
+    pub fn path_near(&self, old_core: Segment, old_point: DVec3) -> Segment {
+        let fraction = old_core.fraction_nearest(old_point);
+        Segment { start: old_core.at(fraction), end: self.core().at(fraction) }
+    }
+}
+
+/// By the inverse transpose, in the form that a flattened matrix has too.
+fn turn_normal(axes: DMat3, normal: DVec3) -> Option<DVec3> {
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = axes / largest_scale(axes);
+    let turned = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * normal;
+    (turned.length() > 1e-9).then(|| turned.normalize() * if axes.determinant() < 0.0 { -1.0 } else { 1.0 })
+}
