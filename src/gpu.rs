@@ -61,9 +61,7 @@ impl World {
     /// The world is not on a GPU, the device is lost or out of memory, or an earlier encoder was dropped.
     pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder, dt: impl Into<f64>) -> Result<()> {
         self.gpu_solver()?;
-        self.step_with(dt.into(), |solver, avatars, frame, broad_phase| {
-            as_gpu(solver)?.record(encoder, avatars, frame, broad_phase)
-        })
+        self.step_with(dt.into(), |solver, driver| as_gpu(solver)?.record(encoder, driver))
     }
 
     /// Where steps leave an avatar's skinning matrices.

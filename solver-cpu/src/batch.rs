@@ -1,12 +1,11 @@
-//! A run of avatars that one thread takes through a phase of the frame.
+//! What one thread does for each avatar of its batch, with the kernels of one instruction set.
 
 use fearless_simd::{Level, Simd};
 use tassel_core::host::avatar::Avatar;
-use tassel_core::host::broad_phase::{BroadPhase, Proxy};
+use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, PublishBatch, SolveBatch, Upcoming};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
-use tassel_core::host::solver::Planning;
-use tassel_core::layout::{PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_STILL_HANDS};
+use tassel_core::layout::{Globals, PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_STILL_HANDS};
 use tassel_core::rig::RigExt;
 
 use crate::ahead::{Ahead, fetch_all, fetch_headers, fetch_input};
@@ -31,125 +30,132 @@ macro_rules! dispatch {
     }};
 }
 
-/// One task's scratch memory, and what it found. Aligned so that no two share a cache line.
+/// One batch's scratch memory, and its counts. Aligned so that no two threads write one cache line.
 #[derive(Debug, Default)]
 #[repr(align(128))]
 pub struct Worker {
-    plan: Plan,
     pub scratch: Scratch,
     canvas: Canvas,
-    pub planning: Planning,
     pub awake: usize,
     pub ticks: usize,
 }
 
 impl Worker {
     pub fn clear(&mut self) {
-        self.planning.clear();
         self.scratch.contacts.list.clear();
-        (self.awake, self.ticks, self.scratch.contacts.dropped) = (0, 0, 0);
+        self.scratch.contacts.dropped = 0;
+        self.awake = 0;
+        self.ticks = 0;
+    }
+
+    /// `states` and `hands` are the batch's own.
+    pub fn publish(&mut self, level: Level, batch: PublishBatch, states: &mut [AvatarState], hands: &mut [Hands]) {
+        let first = batch.first();
+        let needs_hands = batch.frame().hands;
+        dispatch!(level, simd => batch.run(&mut Publishing { simd, first, needs_hands, states, hands, worker: self }));
+    }
+
+    /// `states` are the batch's own, and `hands` are everyone's.
+    pub fn solve(&mut self, level: Level, batch: SolveBatch, states: &mut [AvatarState], hands: &[Hands]) {
+        let first = batch.first();
+        let globals = batch.frame().globals();
+        let ahead = Ahead::default();
+        dispatch!(level, simd => batch.run(&mut Solving { simd, first, globals, ahead, states, hands, worker: self }));
     }
 }
 
-pub struct Batch<'a> {
-    /// The index of its first avatar.
-    pub first: usize,
-    pub avatars: &'a mut [Option<Avatar>],
-    pub bodies: &'a mut [AvatarState],
-    pub worker: &'a mut Worker,
-}
-
-impl Batch<'_> {
-    /// The first phase, where avatars may meet: poses them, and publishes their hands and bounds.
-    pub fn publish(self, level: Level, frame: &FrameInput, hands: &mut [Hands], proxies: &mut [Option<Proxy>]) {
-        dispatch!(level, simd => self.publish_with(simd, frame, hands, proxies));
-    }
-
-    /// The second phase; or both at once, while each avatar is in the cache, where none can meet anything.
-    pub fn solve(self, level: Level, frame: &FrameInput, broad_phase: &BroadPhase, hands: &[Hands]) {
-        dispatch!(level, simd => self.solve_with(simd, frame, broad_phase, hands));
-    }
-
-    #[inline(always)]
-    fn publish_with<S: Simd>(self, simd: S, frame: &FrameInput, hands: &mut [Hands], proxies: &mut [Option<Proxy>]) {
-        for (offset, body) in self.bodies.iter_mut().enumerate() {
-            if let [Some(next), later @ ..] = &self.avatars[offset + 1..]
-                && !body.asleep
-            {
-                fetch_all(&later[..later.len().min(1)]);
-                fetch_input(next, frame.hands);
-                fetch_all(&proxies[offset + 1..][..1]);
-                fetch_all(if frame.hands { &hands[offset + 1].parts[..] } else { &[] });
-            }
-            let Some(avatar) = &mut self.avatars[offset] else {
-                proxies[offset] = None;
-                continue;
-            };
-            begin(simd, self.first + offset, avatar, body, frame, self.worker);
-            if avatar.flags & (PLAN_HANDS | PLAN_STILL_HANDS) == PLAN_HANDS {
-                let fresh = avatar.flags & PLAN_FRESH_HANDS != 0;
-                hands[offset].publish(
-                    simd,
-                    avatar.rig.program(),
-                    body.pose(avatar),
-                    fresh,
-                    &mut self.worker.canvas.matrices,
-                );
-            }
-            avatar.update_proxy(&mut proxies[offset]);
-        }
-    }
-
-    #[inline(always)]
-    fn solve_with<S: Simd>(self, simd: S, frame: &FrameInput, broad_phase: &BroadPhase, hands: &[Hands]) {
-        let (globals, worker) = (frame.globals(), self.worker);
-        let (mut avatars, mut bodies) = (self.avatars.iter_mut(), self.bodies.iter_mut());
-        for index in self.first.. {
-            let (Some(avatar), Some(body)) = (avatars.next(), bodies.next()) else { return };
-            let Some(avatar) = avatar else { continue };
-            let mut ahead = Ahead::default();
-            if let ([Some(next), later @ ..], [next_body, later_bodies @ ..]) = (avatars.as_slice(), bodies.as_slice())
-                && !next_body.asleep
-            {
-                fetch_all(later.get(1..2).unwrap_or_default());
-                if let Some(Some(after)) = later.first()
-                    && after.rig.identity() != next.rig.identity()
-                {
-                    fetch_headers(after);
-                }
-                fetch_all(&later_bodies[..later.len().min(1)]);
-                fetch_all(broad_phase.proxies.get(index + 1..index + 2).unwrap_or_default());
-                ahead = next_body.fetch(avatar, next);
-            }
-            if !frame.surrounded {
-                begin(simd, index, avatar, body, frame, worker);
-            }
-            avatar.plan(index, body.asleep, frame, broad_phase, &mut worker.plan);
-            worker.scratch.contacts.avatar = index as u32;
-            body.solve(
-                simd,
-                &Passes { avatar, plan: &worker.plan, globals: &globals, hands, ahead },
-                &mut worker.scratch,
-                &mut worker.canvas,
-            );
-            worker.planning.crowded += usize::from(worker.plan.crowded);
-            worker.awake += usize::from(!body.asleep);
-            worker.ticks += body.ticks as usize;
-        }
-    }
-}
-
-#[inline(always)]
-fn begin<S: Simd>(
+struct Publishing<'a, S> {
     simd: S,
-    index: usize,
-    avatar: &mut Avatar,
-    body: &mut AvatarState,
-    frame: &FrameInput,
-    worker: &mut Worker,
-) {
-    if let Some(node) = avatar.begin_frame(frame) {
-        worker.planning.refused.push((index, node));
+    /// The avatar that `states` and `hands` start with.
+    first: usize,
+    needs_hands: bool,
+    states: &'a mut [AvatarState],
+    hands: &'a mut [Hands],
+    worker: &'a mut Worker,
+}
+
+impl<S: Simd> AvatarPublisher for Publishing<'_, S> {
+    #[inline(always)]
+    fn prefetch(&mut self, index: usize, upcoming: Upcoming) {
+        let offset = index - self.first;
+        let [Some(next), later @ ..] = upcoming.avatars else { return };
+        // Sleepers tend to come together, and read too little to gain from this.
+        if self.states[offset].asleep {
+            return;
+        }
+        fetch_all(later.get(..1).unwrap_or_default());
+        fetch_input(next, self.needs_hands);
+        fetch_all(&upcoming.proxies[..1]);
+        if self.needs_hands {
+            fetch_all(&self.hands[offset + 1].parts);
+        }
     }
-    body.pose_avatar(simd, avatar);
+
+    #[inline(always)]
+    fn publish(&mut self, index: usize, avatar: &Avatar) {
+        let offset = index - self.first;
+        let state = &mut self.states[offset];
+        state.pose_avatar(self.simd, avatar);
+        if avatar.flags & (PLAN_HANDS | PLAN_STILL_HANDS) == PLAN_HANDS {
+            let fresh = avatar.flags & PLAN_FRESH_HANDS != 0;
+            let matrices = &mut self.worker.canvas.matrices;
+            self.hands[offset].publish(self.simd, avatar.rig.program(), state.pose(avatar), fresh, matrices);
+        }
+    }
+}
+
+struct Solving<'a, S> {
+    simd: S,
+    /// The avatar that `states` starts with.
+    first: usize,
+    globals: Globals,
+    /// The next avatar's rows, which are prefetched while this one's are solved.
+    ahead: Ahead,
+    states: &'a mut [AvatarState],
+    hands: &'a [Hands],
+    worker: &'a mut Worker,
+}
+
+impl<S: Simd> AvatarSolver for Solving<'_, S> {
+    /// Each address comes from memory that was prefetched an avatar earlier: the third avatar's record, the second's
+    /// headers, and the next one's rows.
+    #[inline(always)]
+    fn prefetch(&mut self, index: usize, avatar: &Avatar, upcoming: Upcoming) {
+        self.ahead = Ahead::default();
+        let [Some(next), later @ ..] = upcoming.avatars else { return };
+        let [next_state, later_states @ ..] = &self.states[index - self.first + 1..] else { return };
+        if next_state.asleep {
+            return;
+        }
+        fetch_all(later.get(1..2).unwrap_or_default());
+        if let Some(Some(second)) = later.first()
+            && second.rig.identity() != next.rig.identity()
+        {
+            fetch_headers(second);
+        }
+        fetch_all(later_states.get(..1).unwrap_or_default());
+        fetch_all(upcoming.proxies.get(..1).unwrap_or_default());
+        self.ahead = next_state.fetch(avatar, next);
+    }
+
+    #[inline(always)]
+    fn pose(&mut self, index: usize, avatar: &Avatar) {
+        self.states[index - self.first].pose_avatar(self.simd, avatar);
+    }
+
+    #[inline(always)]
+    fn is_asleep(&self, index: usize) -> bool {
+        self.states[index - self.first].asleep
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput) {
+        let state = &mut self.states[index - self.first];
+        let worker = &mut *self.worker;
+        worker.scratch.contacts.avatar = index as u32;
+        let passes = Passes { avatar, plan, globals: &self.globals, hands: self.hands, ahead: self.ahead };
+        state.solve(self.simd, &passes, &mut worker.scratch, &mut worker.canvas);
+        worker.awake += usize::from(!state.asleep);
+        worker.ticks += state.ticks as usize;
+    }
 }

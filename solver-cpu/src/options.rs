@@ -23,7 +23,7 @@ pub enum Threads {
 pub struct CpuOptions {
     /// Default rayon.
     pub threads: Threads,
-    /// The fewest avatars in one task. Default 16.
+    /// The fewest avatars in one batch. Default 16.
     pub batch_size: usize,
     /// The widest registers to use, in lanes: 16 allows AVX-512, 8 AVX2, and 4 only SSE2 or NEON. Default 16.
     pub max_lanes: usize,

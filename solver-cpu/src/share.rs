@@ -1,11 +1,11 @@
-//! Shares tasks out between the caller's thread and a pool.
+//! Shares batches out between the caller's thread and a pool.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use crate::Threads;
 
-/// About a tenth of a millisecond: longer than a task, and about what falling asleep and waking would cost.
+/// About a tenth of a millisecond: longer than a batch, and about what falling asleep and waking would cost.
 const MOST_SPINS: usize = 2000;
 
 impl Threads {
@@ -17,22 +17,22 @@ impl Threads {
         }
     }
 
-    /// Runs `work` on each task. The caller stands in for one of the pool's threads: handing all to the pool would
+    /// Runs `work` on each batch. The caller stands in for one of the pool's threads: handing all to the pool would
     /// leave the frame waiting twice for a thread to wake.
     pub(crate) fn share<T: Send>(
         &self,
-        tasks: impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Send,
+        batches: impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Send,
         work: impl Fn(T) + Sync,
     ) {
-        let threads = if tasks.len() > 1 { self.count().min(tasks.len()) } else { 1 };
+        let threads = if batches.len() > 1 { self.count().min(batches.len()) } else { 1 };
         if threads == 1 {
-            return tasks.for_each(work);
+            return batches.for_each(work);
         }
-        let (tasks, helping) = (Mutex::new(tasks), AtomicUsize::new(threads - 1));
+        let (batches, helping) = (Mutex::new(batches), AtomicUsize::new(threads - 1));
         // Working from both ends keeps two threads' avatars in their own caches from frame to frame.
         let take = |thread: usize| {
-            let mut tasks = tasks.lock().unwrap_or_else(PoisonError::into_inner);
-            if thread.is_multiple_of(2) { tasks.next() } else { tasks.next_back() }
+            let mut batches = batches.lock().unwrap_or_else(PoisonError::into_inner);
+            if thread.is_multiple_of(2) { batches.next() } else { batches.next_back() }
         };
         let drain = |thread: usize| std::iter::from_fn(|| take(thread)).for_each(&work);
         let help = |thread: usize| {

@@ -1,31 +1,33 @@
-//! Shares a frame's avatars out among threads.
+//! The CPU back end: every avatar's state, and the threads that its batches run on.
 
 use fearless_simd::Level;
 use tassel_core::host::avatar::Avatar;
-use tassel_core::host::broad_phase::BroadPhase;
+use tassel_core::host::driver::{Backend, Batches, FrameDriver, PublishBatch, SolveBatch};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::motion::Motion;
-use tassel_core::host::solver::{Output, Planning, Report, Solver};
+use tassel_core::host::solver::{Output, Report, Solver};
 use tassel_core::math::Affine;
 use tassel_core::rig::RigExt;
 use tassel_model::error::Result;
 
 use crate::CpuOptions;
-use crate::batch::{Batch, Worker};
+use crate::batch::Worker;
 use crate::body::AvatarState;
 use crate::hands::Hands;
 
-/// Enough tasks to even out uneven avatars, and few enough that their scratch memory stays in the cache.
-const TASKS_PER_THREAD: usize = 32;
+/// Enough batches to even out uneven avatars, and few enough that their scratch memory stays in the cache.
+const BATCHES_PER_THREAD: usize = 32;
 
 #[derive(Debug)]
 pub struct CpuSolver {
     options: CpuOptions,
     level: Level,
-    bodies: Vec<AvatarState>,
+    states: Vec<AvatarState>,
     hands: Vec<Hands>,
     workers: Vec<Worker>,
-    planning: Planning,
+    /// In this frame: the avatars of a batch, and the most contacts to report.
+    batch_size: usize,
+    contact_capacity: usize,
     report: Report,
 }
 
@@ -35,103 +37,91 @@ impl CpuSolver {
         Self {
             options,
             level,
-            bodies: Vec::new(),
+            states: Vec::new(),
             hands: Vec::new(),
             workers: Vec::new(),
-            planning: Planning::default(),
+            batch_size: 1,
+            contact_capacity: 0,
             report: Report::default(),
         }
     }
 
-    fn run(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, broad_phase: &mut BroadPhase) {
-        let (level, count) = (self.level, avatars.len());
-        // A small crowd never starts rayon's global pool.
-        let threads = if count > self.options.batch_size { self.options.threads.count() } else { 1 };
-        let tasks = if threads > 1 { threads * TASKS_PER_THREAD } else { 1 };
-        let size = count.div_ceil(tasks).max(self.options.batch_size).max(1);
-        self.make_room(count);
-        self.workers.resize_with(self.workers.len().max(count.div_ceil(size)).max(1), Worker::default);
-        self.workers.iter_mut().for_each(Worker::clear);
-        let (bodies, hands, workers) = (&mut self.bodies[..count], &mut self.hands[..count], &mut self.workers[..]);
-        let threads = &self.options.threads;
-        if frame.surrounded {
-            broad_phase.proxies.resize(count, None);
-            let published = hands.chunks_mut(size).zip(broad_phase.proxies.chunks_mut(size));
-            let batches = batches(size, avatars, bodies, workers).zip(published);
-            threads.share(batches, |(batch, (hands, proxies))| batch.publish(level, frame, hands, proxies));
-            broad_phase.index();
-        } else {
-            broad_phase.proxies.clear();
-        }
-        threads.share(batches(size, avatars, bodies, workers), |batch| batch.solve(level, frame, broad_phase, hands));
-    }
-
     fn make_room(&mut self, count: usize) {
-        if self.bodies.len() < count {
-            self.bodies.resize_with(count, AvatarState::default);
+        if self.states.len() < count {
+            self.states.resize_with(count, AvatarState::default);
             self.hands.resize_with(count, Hands::default);
         }
     }
 
     /// Joins what the workers found, in the avatars' order.
-    fn gather(&mut self, frame: &FrameInput) {
-        let (report, capacity) = (&mut self.report, frame.globals().contact_capacity as usize);
-        self.planning.clear();
-        report.contacts.clear();
-        (report.frame, report.awake, report.avatar_ticks, report.contacts_dropped) = (frame.number, 0, 0, 0);
+    fn gather(&mut self) {
+        let report = &mut self.report;
         for worker in &self.workers {
             let contacts = &worker.scratch.contacts;
-            let taken = contacts.list.len().min(capacity - report.contacts.len());
+            let taken = contacts.list.len().min(self.contact_capacity - report.contacts.len());
             report.contacts.extend_from_slice(&contacts.list[..taken]);
             report.contacts_dropped += contacts.dropped + contacts.list.len() - taken;
             report.awake += worker.awake;
             report.avatar_ticks += worker.ticks;
-            self.planning.refused.extend_from_slice(&worker.planning.refused);
-            self.planning.crowded += worker.planning.crowded;
         }
     }
 }
 
-fn batches<'a>(
-    size: usize,
-    avatars: &'a mut [Option<Avatar>],
-    bodies: &'a mut [AvatarState],
-    workers: &'a mut [Worker],
-) -> impl DoubleEndedIterator<Item = Batch<'a>> + ExactSizeIterator {
-    let parts = avatars.chunks_mut(size).zip(bodies.chunks_mut(size)).zip(workers).enumerate();
-    parts.map(move |(task, ((avatars, bodies), worker))| Batch { first: task * size, avatars, bodies, worker })
+impl Backend for CpuSolver {
+    fn begin_frame(&mut self, frame: &FrameInput, avatars: usize) -> usize {
+        // A small crowd never starts rayon's global pool.
+        let threads = if avatars > self.options.batch_size { self.options.threads.count() } else { 1 };
+        let most_batches = if threads > 1 { threads * BATCHES_PER_THREAD } else { 1 };
+        self.batch_size = avatars.div_ceil(most_batches).max(self.options.batch_size).max(1);
+        self.contact_capacity = frame.globals().contact_capacity as usize;
+        self.make_room(avatars);
+        self.workers.resize_with(self.workers.len().max(avatars.div_ceil(self.batch_size)), Worker::default);
+        self.workers.iter_mut().for_each(Worker::clear);
+        self.report.begin(frame.number);
+        self.batch_size
+    }
+
+    fn publish<'a>(&mut self, batches: impl Batches<PublishBatch<'a>>) {
+        let memory = self.states.chunks_mut(self.batch_size).zip(self.hands.chunks_mut(self.batch_size));
+        self.options.threads.share(batches.zip(&mut self.workers).zip(memory), |((batch, worker), (states, hands))| {
+            worker.publish(self.level, batch, states, hands);
+        });
+    }
+
+    fn solve<'a>(&mut self, batches: impl Batches<SolveBatch<'a>>) {
+        let states = self.states.chunks_mut(self.batch_size);
+        self.options.threads.share(batches.zip(&mut self.workers).zip(states), |((batch, worker), states)| {
+            worker.solve(self.level, batch, states, &self.hands);
+        });
+    }
 }
 
 impl Solver for CpuSolver {
     fn reserve(&mut self, avatars: usize) {
-        self.bodies.reserve(avatars);
+        self.states.reserve(avatars);
         self.hands.reserve(avatars);
     }
 
     fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()> {
         self.make_room(index + 1);
-        self.bodies[index] = AvatarState::new(avatar, motion);
+        self.states[index] = AvatarState::new(avatar, motion);
         self.hands[index] = Hands::new(avatar.rig.program(), &motion.hands);
         Ok(())
     }
 
     fn remove(&mut self, index: usize) {
-        (self.bodies[index], self.hands[index]) = Default::default();
+        (self.states[index], self.hands[index]) = Default::default();
     }
 
     fn retune(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
-        self.bodies[index].refit(avatar);
+        self.states[index].refit(avatar);
         Ok(())
     }
 
-    fn step(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, broad_phase: &mut BroadPhase) -> Result<()> {
-        self.run(avatars, frame, broad_phase);
-        self.gather(frame);
+    fn step(&mut self, driver: FrameDriver) -> Result<()> {
+        driver.run(self);
+        self.gather();
         Ok(())
-    }
-
-    fn planning(&self) -> &Planning {
-        &self.planning
     }
 
     fn report(&self) -> Option<&Report> {
@@ -139,14 +129,14 @@ impl Solver for CpuSolver {
     }
 
     fn output<'a>(&'a self, index: usize, avatar: &'a Avatar) -> Output<'a> {
-        self.bodies[index].output(avatar)
+        self.states[index].output(avatar)
     }
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
-        Ok(self.bodies[index].export(avatar, &self.hands[index]))
+        Ok(self.states[index].export(avatar, &self.hands[index]))
     }
 
     fn skinning(&mut self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {
-        Ok(&self.bodies[index].skin)
+        Ok(&self.states[index].skin)
     }
 }

@@ -12,6 +12,7 @@ mod image;
 mod layout;
 mod mapping;
 mod options;
+mod packer;
 mod packet;
 mod page;
 mod readback;

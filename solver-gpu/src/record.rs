@@ -1,15 +1,13 @@
 //! A frame: planning it on the host, recording it, and bringing its results in.
 
-use tassel_core::host::avatar::Avatar;
-use tassel_core::host::broad_phase::BroadPhase;
-use tassel_core::host::frame::FrameInput;
-use tassel_core::host::solver::begin_all;
+use tassel_core::host::driver::FrameDriver;
 use tassel_core::layout::{ContactRecord, words};
 use tassel_model::error::Result;
 
 use crate::layout::{AVATARS_PER_WORKGROUP, Tally};
+use crate::packer::Packer;
 use crate::page::Page;
-use crate::readback::{Entry, Sources, TIMESTAMPS};
+use crate::readback::{Sources, TIMESTAMPS};
 use crate::{GpuSolver, Readback};
 
 /// With more frames' results than this on their way, a step copies none.
@@ -19,16 +17,17 @@ const RING_FRAMES_WITH_CONTACTS: usize = 48;
 
 impl GpuSolver {
     /// Plans a frame, and records it into `encoder`.
-    pub fn record(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        avatars: &mut [Option<Avatar>],
-        frame: &FrameInput,
-        broad_phase: &mut BroadPhase,
-    ) -> Result<()> {
+    pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, driver: FrameDriver) -> Result<()> {
         self.guarded(|solver| {
             solver.uploads.reclaim()?;
-            solver.plan(avatars, frame, broad_phase);
+            let mut packer = Packer {
+                readback: solver.options.readback,
+                pages: &mut solver.pages,
+                residents: &mut solver.residents,
+                contents: &mut solver.contents,
+            };
+            driver.run(&mut packer);
+            solver.pages.iter_mut().for_each(|page| page.packet.end(solver.allowance));
             solver.encode(encoder)
         })
     }
@@ -51,30 +50,6 @@ impl GpuSolver {
     fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.failure.clone().map_or(Ok(()), Err)?;
         self.gpu().clone().guarded(|| work(self)).inspect_err(|error| self.failure = Some(error.clone()))
-    }
-
-    fn plan(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, broad_phase: &mut BroadPhase) {
-        let (globals, contents) = (frame.globals(), &mut self.contents);
-        (contents.frame, contents.most_contacts) = (frame.number, globals.contact_capacity as usize);
-        contents.has_bones = self.options.readback == Readback::Poses;
-        contents.entries.resize(avatars.len(), Entry::default());
-        self.pages.iter_mut().for_each(|page| page.packet.begin(page.avatars, globals, contents.has_bones));
-        // Where avatars cannot meet, each goes through both halves of the frame while it is in the cache.
-        begin_all(if frame.surrounded { avatars } else { &mut [] }, frame, broad_phase, &mut self.planning);
-        for (index, (avatar, resident)) in avatars.iter_mut().zip(&mut self.residents).enumerate() {
-            let (Some(avatar), Some(resident)) = (avatar, resident) else { continue };
-            if !frame.surrounded
-                && let Some(node) = avatar.begin_frame(frame)
-            {
-                self.planning.refused.push((index, node));
-            }
-            avatar.plan(index, false, frame, broad_phase, &mut self.plan);
-            self.planning.crowded += usize::from(self.plan.crowded);
-            let start = self.pages[resident.page].packet.add(avatar, resident, &self.plan);
-            contents.entries[index] =
-                Entry { page: resident.page as u16, computes_pose: resident.computes_pose, start };
-        }
-        self.pages.iter_mut().for_each(|page| page.packet.end(self.allowance));
     }
 
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {

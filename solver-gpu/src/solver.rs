@@ -2,11 +2,9 @@
 
 use bytemuck::cast_slice;
 use tassel_core::host::avatar::Avatar;
-use tassel_core::host::broad_phase::BroadPhase;
-use tassel_core::host::frame::FrameInput;
+use tassel_core::host::driver::FrameDriver;
 use tassel_core::host::motion::Motion;
-use tassel_core::host::plan::Plan;
-use tassel_core::host::solver::{Output, Planning, Report, Solver};
+use tassel_core::host::solver::{Output, Report, Solver};
 use tassel_core::layout::{HandState, words};
 use tassel_core::math::Affine;
 use tassel_core::rig::RigExt;
@@ -38,8 +36,6 @@ pub struct GpuSolver {
     pub(crate) no_poses: wgpu::Buffer,
     /// Timestamp queries, and the buffer that they resolve into.
     pub(crate) timer: Option<(wgpu::QuerySet, wgpu::Buffer)>,
-    pub(crate) plan: Plan,
-    pub(crate) planning: Planning,
     /// Of the last step.
     pub(crate) contents: Contents,
     pub(crate) ring: Ring,
@@ -81,8 +77,6 @@ impl GpuSolver {
             no_poses: uploads.create_buffer("tassel no poses", 16, Usages::STORAGE)?,
             timer,
             uploads,
-            plan: Plan::default(),
-            planning: Planning::default(),
             contents: Contents::default(),
             ring: Ring::default(),
             report: Report::default(),
@@ -220,12 +214,8 @@ impl Solver for GpuSolver {
         Ok(())
     }
 
-    fn step(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, around: &mut BroadPhase) -> Result<()> {
-        self.submit(|solver, encoder| solver.record(encoder, avatars, frame, around))
-    }
-
-    fn planning(&self) -> &Planning {
-        &self.planning
+    fn step(&mut self, driver: FrameDriver) -> Result<()> {
+        self.submit(|solver, encoder| solver.record(encoder, driver))
     }
 
     fn collect(&mut self, wait: bool) -> Result<()> {

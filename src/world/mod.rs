@@ -21,6 +21,7 @@ pub use input::Input;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::broad_phase::BroadPhase;
 use tassel_core::host::clock::{Clock, ticks_per_second};
+use tassel_core::host::driver::Planners;
 use tassel_core::host::ids::Table;
 use tassel_core::host::solver::Solver;
 use tassel_cpu::CpuSolver;
@@ -41,6 +42,7 @@ pub struct World {
     pub(crate) solver: Box<dyn Solver>,
     pub(crate) journal: Journal,
     clock: Clock,
+    planners: Planners,
     /// Steps taken.
     frame: u64,
     /// Avatars spawned, and grabs begun.
@@ -88,6 +90,7 @@ impl World {
             solver,
             journal: Journal::default(),
             clock: Clock::default(),
+            planners: Planners::default(),
             frame: 0,
             spawns: 0,
             grab_serial: 0,

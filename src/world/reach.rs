@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use tassel_core::host::avatar::{Grab, Holder};
+use tassel_core::host::broad_phase::Proxy;
 use tassel_core::host::space::AvatarSpace;
 use tassel_core::layout::row_and_lane;
 use tassel_core::rig::RigExt;
@@ -45,7 +46,7 @@ impl World {
                 let touches =
                     grabber.is_wearer_of(id) || filter.is_none_or(|filter| filter.touches(avatar.options.filter));
                 let in_reach = || {
-                    let proxy = avatar.proxy();
+                    let proxy = Proxy::of(avatar);
                     avatar.requests.start || proxy.center.distance(hand) <= proxy.chain_radius + reach
                 };
                 touches && !avatar.rig.description().physbones.is_empty() && in_reach()
@@ -146,7 +147,7 @@ impl World {
         let bones = anatomy.joints.list.iter().zip(&motion.joints).map(|(joint, state)| {
             let (tail, bone) = (Vec3::from(state.tail).as_dvec3(), Vec3::from(state.bone).as_dvec3());
             let head = anatomy.tree.rest[joint.node].translation;
-            let unplaced = avatar.requests.start || avatar.requests.place;
+            let unplaced = avatar.requests.start || avatar.requests.reattach;
             if unplaced { [head, head + joint.rest_bone(&anatomy.tree)] } else { [tail - bone, tail] }
         });
         Ok(bones.map(|ends| ends.map(|point| space.point_in_world(point))).collect())

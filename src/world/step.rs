@@ -1,17 +1,12 @@
 //! A frame, and fetching its results.
 
-use tassel_core::host::avatar::Avatar;
-use tassel_core::host::broad_phase::BroadPhase;
+use tassel_core::host::driver::{FrameDriver, RefusedPose};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::solver::Solver;
-use tassel_core::host::wind::is_gusty;
 use tassel_model::error::invalid;
 
 use super::World;
 use crate::{AvatarId, Error, Event, Result, Results, Statistics};
-
-/// A longer frame drops its time all the same, and this keeps the count of ticks finite.
-const LONGEST_FRAME: f64 = 1e9;
 
 impl World {
     /// Applies queued commands, and advances by `dt` seconds. It does not wait for a GPU.
@@ -21,41 +16,41 @@ impl World {
     /// # Errors
     /// Only on a GPU: the device is lost, or out of memory.
     pub fn step(&mut self, dt: impl Into<f64>) -> Result<()> {
-        self.step_with(dt.into(), |solver, avatars, frame, broad_phase| solver.step(avatars, frame, broad_phase))
+        self.step_with(dt.into(), |solver, driver| solver.step(driver))
     }
 
     /// A step in which `solve` does the solver's part.
     pub(crate) fn step_with(
         &mut self,
         dt: f64,
-        solve: impl FnOnce(&mut dyn Solver, &mut [Option<Avatar>], &FrameInput, &mut BroadPhase) -> Result<()>,
+        solve: impl FnOnce(&mut dyn Solver, FrameDriver) -> Result<()>,
     ) -> Result<()> {
         self.apply_commands();
-        let (settings, advances) = (&self.settings, dt > 0.0 && dt.is_finite());
-        let ticks = if advances {
-            self.clock.advance(dt.min(LONGEST_FRAME), settings)
-        } else {
-            self.clock.stand_still(settings)
-        };
-        let hands = self.tunings.hands_matter() || !self.hand_grabs.is_empty();
         self.frame += 1;
-        let surrounded = hands || !self.broad_phase.colliders().is_empty();
-        let frame =
-            FrameInput { number: self.frame, settings, ticks, advances, hands, surrounded, gusty: is_gusty(settings) };
-        self.broad_phase.begin_frame(&frame);
-        solve(&mut *self.solver, &mut self.avatars.items, &frame, &mut self.broad_phase)?;
+        let hands = self.tunings.hands_matter() || !self.hand_grabs.is_empty();
+        let has_world_colliders = !self.broad_phase.colliders().is_empty();
+        let frame = FrameInput::new(
+            self.frame,
+            &self.settings,
+            self.clock.advance(dt, &self.settings),
+            hands,
+            has_world_colliders,
+        );
+        solve(
+            &mut *self.solver,
+            FrameDriver::new(frame, &mut self.avatars.items, &mut self.broad_phase, &mut self.planners),
+        )?;
 
-        let planning = self.solver.planning();
-        for &(index, node) in &planning.refused {
-            let avatar = AvatarId::from_bits(self.avatars.bits(index));
-            self.journal.note(Event::PoseRefused { avatar, node }, settings);
+        for RefusedPose { avatar, node } in self.planners.refused_poses() {
+            let avatar = AvatarId::from_bits(self.avatars.bits(avatar));
+            self.journal.note(Event::PoseRefused { avatar, node }, &self.settings);
         }
         self.journal.count(Statistics {
             frame: self.frame,
             avatars: self.avatars.len(),
-            ticks_run: ticks.count,
-            ticks_dropped: ticks.dropped,
-            crowded_avatars: planning.crowded,
+            ticks_run: frame.ticks.count,
+            ticks_dropped: frame.ticks.dropped,
+            crowded_avatars: self.planners.crowded_avatars(),
             ..Statistics::default()
         });
         // Contacts begin and end in frames whose results nobody fetches, too.

@@ -48,7 +48,7 @@ impl World {
             }
         }
         let mut new = Avatar {
-            requests: Requests { place: true, repose: true, refresh: true, reskin: true, ..old.requests },
+            requests: Requests { reattach: true, repose: true, refresh: true, reskin: true, ..old.requests },
             schedule: old.schedule,
             trajectory: old.trajectory,
             input: Input::new(slots, accepted, written),

@@ -2,6 +2,9 @@
 
 use tassel_model::settings::Settings;
 
+/// A longer frame drops its time all the same, and this keeps the count of ticks finite.
+const LONGEST_FRAME: f64 = 1e9;
+
 /// The world's time, in ticks. Substeps are ticks too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Clock {
@@ -18,6 +21,8 @@ pub struct Clock {
 pub struct Ticks {
     /// The clock before the first of them.
     pub start: Clock,
+    /// Whether time passes. It may, and still be too little for a tick.
+    pub advances: bool,
     pub count: u32,
     /// Ticks that were due before these, and are not run.
     pub dropped: u64,
@@ -34,8 +39,12 @@ pub fn ticks_per_second(settings: &Settings) -> f64 {
 }
 
 impl Clock {
-    /// `dt` must be finite and above zero.
+    /// Takes a frame of `dt` seconds. One that is zero, below zero or not finite advances nothing.
     pub fn advance(&mut self, dt: f64, settings: &Settings) -> Ticks {
+        if !(dt > 0.0 && dt.is_finite()) {
+            return self.stand_still(settings);
+        }
+        let dt = dt.min(LONGEST_FRAME);
         let rate = ticks_per_second(settings);
         // Rounding in the caller's f32 must neither skip a tick nor double one, however long the world runs.
         let span = snap(dt * rate, 1e-6 * dt * rate);
@@ -44,6 +53,7 @@ impl Clock {
         let count = total.floor().min(allowed);
         let ticks = Ticks {
             start: *self,
+            advances: true,
             count: count as u32,
             dropped: (total.floor() - count) as u64,
             seconds_each: 1.0 / rate,
@@ -59,7 +69,7 @@ impl Clock {
     }
 
     /// A frame in which no time passes.
-    pub fn stand_still(&self, settings: &Settings) -> Ticks {
+    fn stand_still(&self, settings: &Settings) -> Ticks {
         Ticks {
             start: *self,
             seconds_each: 1.0 / ticks_per_second(settings),
@@ -70,6 +80,12 @@ impl Clock {
 }
 
 impl Ticks {
+    /// The world's count of ticks before the one at `index` among these.
+    #[inline]
+    pub fn number(&self, index: u32) -> u64 {
+        self.start.ticks.wrapping_add(index.into())
+    }
+
     /// The time at which `done` of these ticks have run.
     #[inline]
     pub fn time(&self, done: u32) -> f64 {

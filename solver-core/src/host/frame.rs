@@ -2,25 +2,38 @@
 
 use tassel_model::settings::Settings;
 
+use super::wind::is_gusty;
 use crate::host::clock::Ticks;
 use crate::layout::Globals;
 
-/// What all avatars share in a frame.
+/// A frame's time and settings.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameInput<'a> {
     pub number: u64,
     pub settings: &'a Settings,
+    /// If no time passes, only new and restored avatars are touched.
     pub ticks: Ticks,
-    /// Whether time passes. If not, only new and restored avatars are touched.
-    pub advances: bool,
     /// Whether any avatar needs hands.
     pub hands: bool,
     /// Whether there are hands or world colliders to look for.
-    pub surrounded: bool,
+    pub has_broad_phase: bool,
+    /// Whether the wind changes by itself, which keeps every avatar awake.
     pub gusty: bool,
 }
 
-impl FrameInput<'_> {
+impl<'a> FrameInput<'a> {
+    pub fn new(number: u64, settings: &'a Settings, ticks: Ticks, hands: bool, has_world_colliders: bool) -> Self {
+        Self {
+            number,
+            settings,
+            ticks,
+            hands,
+            has_broad_phase: hands || has_world_colliders,
+            gusty: is_gusty(settings),
+        }
+    }
+
+    /// The settings that kernels read.
     pub fn globals(&self) -> Globals {
         let settings = self.settings;
         Globals {

@@ -3,6 +3,7 @@
 pub mod avatar;
 pub mod broad_phase;
 pub mod clock;
+pub mod driver;
 pub mod frame;
 pub mod ids;
 pub mod motion;

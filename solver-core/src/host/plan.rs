@@ -1,4 +1,4 @@
-//! The second half of a frame on the host: the passes that a solver is to run for an avatar.
+//! The passes that a back end is to run for an avatar in a frame.
 
 use glam::{DAffine3, DVec3};
 use tassel_model::description::Hand;
@@ -12,18 +12,22 @@ use crate::layout::*;
 use crate::math::{AFFINE_IDENTITY, affine_from_f64};
 use crate::rig::RigExt;
 
+/// How many frames back the motion of colliders and hands may be extrapolated, for a tick that is longer than a frame.
+const EARLIEST_TIME: f64 = -8.0;
+
 /// One avatar's work in a frame. It is reused from avatar to avatar.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
+    /// The `PLAN_` flags.
     pub flags: u32,
-    /// What to show, from 0 at the tick before the last to 1 at the last.
+    /// Where the output lies, from 0 at the tick before the last to 1 at the last.
     pub alpha: f32,
     pub passes: Vec<Pass>,
     pub nearby: Vec<NearbyCollider>,
     pub grabs: Vec<GrabOp>,
     /// Whether more colliders or hands were near than the settings allow.
     pub crowded: bool,
-    found: Neighbourhood,
+    neighbourhood: Neighbourhood,
 }
 
 impl Plan {
@@ -39,49 +43,70 @@ fn wakes(flags: u32) -> bool {
     flags & (PLAN_DISTURBED | PLAN_MAY_SLEEP) != PLAN_MAY_SLEEP
 }
 
-impl Avatar {
-    /// Fills `plan`. A solver that knows that the avatar sleeps says so, and gets no passes unless it wakes.
+impl Plan {
+    /// Makes this the plan of avatar `index`. One that is known to be `asleep` gets no passes unless it wakes.
     #[inline(always)]
-    pub fn plan(&mut self, index: usize, asleep: bool, frame: &FrameInput, broad_phase: &BroadPhase, plan: &mut Plan) {
-        plan.passes.clear();
-        plan.nearby.clear();
-        plan.grabs.clear();
-        plan.found.clear();
-        plan.crowded = false;
-        self.requests.refresh = false;
-        if frame.advances || self.requests.start {
-            if !asleep || wakes(self.flags) || broad_phase.changed {
-                let found =
-                    if frame.surrounded { broad_phase.find(index, self, frame.settings, &mut plan.found) } else { 0 };
-                let changed = std::mem::replace(&mut self.history.nearby, found) != found;
-                self.flags |= if changed || plan.found.restless { PLAN_DISTURBED } else { 0 };
-                plan.crowded = plan.found.overflowed;
+    pub(crate) fn fill(
+        &mut self,
+        index: usize,
+        avatar: &mut Avatar,
+        asleep: bool,
+        frame: &FrameInput,
+        broad_phase: &BroadPhase,
+    ) {
+        self.passes.clear();
+        self.nearby.clear();
+        self.grabs.clear();
+        self.neighbourhood.clear();
+        avatar.requests.refresh = false;
+        if frame.ticks.advances || avatar.requests.start {
+            if !asleep || wakes(avatar.flags) || broad_phase.changed {
+                self.find_neighbourhood(index, avatar, frame, broad_phase);
             }
-            if asleep && !wakes(self.flags) {
-                self.let_time_pass(frame);
+            if asleep && !wakes(avatar.flags) {
+                let_time_pass(avatar, frame);
             } else {
-                Planner { avatar: self, index, frame, broad_phase, plan }.add_passes();
+                PassBuilder { avatar, index, frame, broad_phase, plan: self }.add_passes();
             }
-            if !self.schedule.detail.paused {
-                self.schedule.show(frame.settings.smoothing, frame.ticks.remainder);
+            if !avatar.schedule.detail.paused {
+                avatar.schedule.update_alpha(frame.settings.smoothing, frame.ticks.remainder);
             }
         }
-        (plan.flags, plan.alpha) = (self.flags, self.schedule.alpha);
+        self.crowded = self.neighbourhood.overflowed;
+        self.flags = avatar.flags;
+        self.alpha = avatar.schedule.alpha;
     }
 
-    /// Keeps a sleeper's cadence as it would be on a solver that cannot tell the host who sleeps.
-    #[inline]
-    fn let_time_pass(&mut self, frame: &FrameInput) {
-        let key = self.key();
-        for tick in 0..if self.schedule.detail.paused { 0 } else { frame.ticks.count } {
-            if let Some(stride) = self.schedule.count(frame.ticks.start.ticks.wrapping_add(tick.into()), key) {
-                self.schedule.run(f64::from(stride) * frame.ticks.seconds_each);
-            }
+    /// Finds what is near the avatar. Anything there that came, went or moved disturbs it.
+    #[inline(always)]
+    fn find_neighbourhood(&mut self, index: usize, avatar: &mut Avatar, frame: &FrameInput, broad_phase: &BroadPhase) {
+        let hash = if frame.has_broad_phase {
+            broad_phase.find(index, avatar, frame.settings, &mut self.neighbourhood)
+        } else {
+            0
+        };
+        let changed = std::mem::replace(&mut avatar.history.nearby, hash) != hash;
+        if changed || self.neighbourhood.restless {
+            avatar.flags |= PLAN_DISTURBED;
         }
     }
 }
 
-struct Planner<'a> {
+/// Keeps a sleeper's schedule as it would be on a back end that cannot tell the host who sleeps.
+#[inline]
+fn let_time_pass(avatar: &mut Avatar, frame: &FrameInput) {
+    if avatar.schedule.detail.paused {
+        return;
+    }
+    let key = avatar.key();
+    for tick in 0..frame.ticks.count {
+        if let Some(stride) = avatar.schedule.count(frame.ticks.number(tick), key) {
+            avatar.schedule.run(f64::from(stride) * frame.ticks.seconds_each);
+        }
+    }
+}
+
+struct PassBuilder<'a> {
     avatar: &'a mut Avatar,
     index: usize,
     frame: &'a FrameInput<'a>,
@@ -89,51 +114,64 @@ struct Planner<'a> {
     plan: &'a mut Plan,
 }
 
-impl Planner<'_> {
+impl PassBuilder<'_> {
     #[inline]
     fn add_passes(&mut self) {
-        let Requests { start, reset, place, forget_cores, warm_up, .. } = std::mem::take(&mut self.avatar.requests);
-        let (ticks, paused) = (self.frame.ticks, self.avatar.schedule.detail.paused);
-        let settled = start || reset || warm_up > 0;
+        let Requests { start, reset, reattach, forget_cores, warm_up, .. } = std::mem::take(&mut self.avatar.requests);
+        let paused = self.avatar.schedule.detail.paused;
         if start || reset {
-            self.add_placing(PassMode::Reset, 1.0);
+            self.add_pass_without_tick(PassMode::Reset, 1.0);
             self.avatar.schedule.velocities_paused = false;
-        } else if place {
-            self.add_placing(PassMode::Reattach, 0.0);
+        } else if reattach {
+            self.add_pass_without_tick(PassMode::Reattach, 0.0);
         }
         if self.avatar.schedule.velocities_paused && (!paused || warm_up > 0) {
-            self.add_placing(PassMode::Resume, 0.0);
+            self.add_pass_without_tick(PassMode::Resume, 0.0);
             self.avatar.schedule.velocities_paused = false;
         }
         if warm_up > 0 {
-            self.add_placing(PassMode::Reattach, 1.0);
-            (0..warm_up).for_each(|_| self.add_tick(1, 1.0, 0.0, ticks.start.seconds));
+            self.add_pass_without_tick(PassMode::Reattach, 1.0);
+            (0..warm_up).for_each(|_| self.add_tick(1, 1.0, 0.0, self.frame.ticks.start.seconds));
         }
+
+        // A reset or a warm-up leaves the chains on this frame's pose, so the frame's own ticks would go back in time.
+        // A new avatar has no earlier pose to go back to.
+        let is_at_frame_end = start || reset || warm_up > 0;
         if paused {
             if !std::mem::replace(&mut self.avatar.schedule.velocities_paused, true) {
-                self.add_placing(PassMode::Pause, if settled { 1.0 } else { 0.0 });
+                self.add_pass_without_tick(PassMode::Pause, if is_at_frame_end { 1.0 } else { 0.0 });
             }
-        } else if start || !settled {
-            if ticks.dropped > 0 && !start {
-                self.add_placing(PassMode::Pause, 0.0);
-                self.add_placing(PassMode::Resume, ticks.time(0));
+        } else if start || !is_at_frame_end {
+            if self.frame.ticks.dropped > 0 && !start {
+                // Pausing over the dropped time keeps the motion in it from becoming inertia.
+                self.add_pass_without_tick(PassMode::Pause, 0.0);
+                self.add_pass_without_tick(PassMode::Resume, self.frame.ticks.time(0));
             }
-            let key = self.avatar.key();
-            for tick in 0..ticks.count {
-                if let Some(stride) = self.avatar.schedule.count(ticks.start.ticks.wrapping_add(tick.into()), key) {
-                    let seconds = ticks.start.seconds + f64::from(tick + 1) * ticks.seconds_each;
-                    self.add_tick(stride, ticks.time(tick + 1), f64::from(stride) * ticks.spacing, seconds);
-                }
+            self.add_due_ticks();
+        }
+
+        // The request is for the next pass, which may be frames away.
+        self.avatar.requests.forget_cores = forget_cores && self.plan.passes.is_empty();
+        if forget_cores {
+            self.avatar.flags |= PLAN_FRESH_CORES;
+        }
+    }
+
+    /// Adds those of the world's ticks on which the avatar's level of detail lets it run.
+    #[inline]
+    fn add_due_ticks(&mut self) {
+        let ticks = self.frame.ticks;
+        let key = self.avatar.key();
+        for tick in 0..ticks.count {
+            if let Some(stride) = self.avatar.schedule.count(ticks.number(tick), key) {
+                let seconds = ticks.start.seconds + f64::from(tick + 1) * ticks.seconds_each;
+                self.add_tick(stride, ticks.time(tick + 1), f64::from(stride) * ticks.spacing, seconds);
             }
         }
-        // A change is owed to the next tick, which may be frames away.
-        let idle = self.plan.passes.is_empty();
-        self.avatar.requests.forget_cores = forget_cores && idle;
-        self.avatar.flags |= if forget_cores { PLAN_FRESH_CORES } else { 0 };
     }
 
     /// A pass that moves nothing relative to the pose, and takes the avatar's time to `time`.
-    fn add_placing(&mut self, mode: PassMode, time: f64) {
+    fn add_pass_without_tick(&mut self, mode: PassMode, time: f64) {
         let trajectory = &mut self.avatar.trajectory;
         trajectory.last_tick = trajectory.before.towards(&trajectory.now, time);
         self.plan.passes.push(Pass {
@@ -148,6 +186,7 @@ impl Planner<'_> {
         });
     }
 
+    /// `time` and `duration` are in frames, from 0 at the last one to 1 at this one. `seconds` is the world's clock.
     #[inline]
     fn add_tick(&mut self, stride: u32, time: f64, duration: f64, seconds: f64) {
         let settings = self.frame.settings;
@@ -156,11 +195,18 @@ impl Planner<'_> {
         let space = trajectory.before.towards(&trajectory.now, time);
         let axes = space.axes_from_world();
         let wind = axes * wind::at(settings, seconds, || space.in_world().position);
-        let previous_time = (time - duration).max(-8.0);
-        let (first_foreign, first_grab) = (self.plan.nearby.len(), self.plan.grabs.len());
-        if self.frame.surrounded && fade > 0.0 && !space.is_vanished() {
+        let previous_time = (time - duration).max(EARLIEST_TIME);
+        let first_nearby = self.plan.nearby.len();
+        let first_grab = self.plan.grabs.len();
+        if self.frame.has_broad_phase && fade > 0.0 && !space.is_vanished() {
             let moment = Moment { space: &space, last_space: &trajectory.last_tick, time, previous_time };
-            self.broad_phase.describe(self.index, self.avatar, &self.plan.found, &moment, &mut self.plan.nearby);
+            self.broad_phase.describe(
+                self.index,
+                self.avatar,
+                &self.plan.neighbourhood,
+                &moment,
+                &mut self.plan.nearby,
+            );
         }
         if !self.avatar.grabs.is_empty() && !space.is_vanished() {
             self.add_grabs(&space, time);
@@ -174,7 +220,7 @@ impl Planner<'_> {
             contact_share: settings.contact_correction * fade as f32,
             mode: PassMode::Tick,
             stride,
-            nearby: Span::new(first_foreign, self.plan.nearby.len()),
+            nearby: Span::new(first_nearby, self.plan.nearby.len()),
             grabs: Span::new(first_grab, self.plan.grabs.len()),
         });
         self.avatar.trajectory.last_tick = space;

@@ -5,9 +5,8 @@ use std::any::Any;
 use tassel_model::error::Result;
 use tassel_model::transform::Transform;
 
+use super::driver::FrameDriver;
 use crate::host::avatar::Avatar;
-use crate::host::broad_phase::BroadPhase;
-use crate::host::frame::FrameInput;
 use crate::host::motion::Motion;
 use crate::layout::{ContactRecord, Driven, ParameterValues};
 use crate::math::Affine;
@@ -28,11 +27,8 @@ pub trait Solver: Any + Send + Sync {
         Ok(())
     }
 
-    /// Runs [`Avatar::begin_frame`] and [`Avatar::plan`] on every avatar, and solves the plans or sends them to be.
-    fn step(&mut self, avatars: &mut [Option<Avatar>], frame: &FrameInput, broad_phase: &mut BroadPhase) -> Result<()>;
-
-    /// What the host found in the last step.
-    fn planning(&self) -> &Planning;
+    /// Has the driver run a frame on its [`Backend`](super::driver::Backend), and finishes or submits that frame.
+    fn step(&mut self, driver: FrameDriver) -> Result<()>;
 
     /// Brings in the newest results that are ready, or waits for the last step's.
     fn collect(&mut self, _wait: bool) -> Result<()> {
@@ -57,22 +53,6 @@ pub trait Solver: Any + Send + Sync {
     fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]>;
 }
 
-/// What the host finds while it plans a frame.
-#[derive(Clone, Debug, Default)]
-pub struct Planning {
-    /// Avatars whose pose was refused, each with the node at fault.
-    pub refused: Vec<(usize, usize)>,
-    /// Avatars with more colliders or hands near them than the settings allow.
-    pub crowded: usize,
-}
-
-impl Planning {
-    pub fn clear(&mut self) {
-        self.refused.clear();
-        self.crowded = 0;
-    }
-}
-
 /// What comes back for a whole frame.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -82,6 +62,15 @@ pub struct Report {
     pub avatar_ticks: usize,
     pub contacts: Vec<ContactRecord>,
     pub contacts_dropped: usize,
+}
+
+impl Report {
+    /// Empties it for frame `number`, and keeps its memory.
+    pub fn begin(&mut self, number: u64) {
+        let mut contacts = std::mem::take(&mut self.contacts);
+        contacts.clear();
+        *self = Self { frame: number, contacts, ..Self::default() };
+    }
 }
 
 /// What comes back for one avatar.
@@ -134,28 +123,5 @@ impl<'a> ChainPose<'a> {
             local.translation = local.translation.map(|part| part * stretch);
         }
         local
-    }
-}
-
-/// The first half of a frame, on one thread.
-pub fn begin_all(
-    avatars: &mut [Option<Avatar>],
-    frame: &FrameInput,
-    broad_phase: &mut BroadPhase,
-    planning: &mut Planning,
-) {
-    planning.clear();
-    broad_phase.proxies.resize(if frame.surrounded { avatars.len() } else { 0 }, None);
-    for (index, avatar) in avatars.iter_mut().enumerate() {
-        planning.refused.extend(avatar.as_mut().and_then(|avatar| avatar.begin_frame(frame)).map(|node| (index, node)));
-        if frame.surrounded {
-            match avatar {
-                Some(avatar) => avatar.update_proxy(&mut broad_phase.proxies[index]),
-                None => broad_phase.proxies[index] = None,
-            }
-        }
-    }
-    if frame.surrounded {
-        broad_phase.index();
     }
 }

@@ -27,7 +27,7 @@ pub struct Requests {
     pub start: bool,
     pub reset: bool,
     /// Its chains are to be put on the pose in the shape that they have.
-    pub place: bool,
+    pub reattach: bool,
     pub wake: bool,
     /// Its outputs are to be written, even if no time passes.
     pub refresh: bool,
@@ -170,7 +170,7 @@ impl Avatar {
         (self.flags, self.changed) = (0, 0);
         let (start, reskin) =
             (self.requests.start, flag(std::mem::take(&mut self.requests.reskin), PLAN_FRESH_SKIN | PLAN_REFRESH));
-        if !frame.advances && !start {
+        if !frame.ticks.advances && !start {
             self.flags = flag(self.history.flexible, PLAN_FLEXIBLE) | flag(self.requests.refresh, PLAN_REFRESH);
             self.flags |= flag(was_disturbed, PLAN_DISTURBED) | PLAN_MAY_SLEEP | reskin;
             return None;
@@ -198,8 +198,8 @@ impl Avatar {
             }
         }
 
-        let Requests { reset, place, wake, refresh, warm_up, .. } = self.requests;
-        let asked = start | reset | place | wake | (warm_up > 0) | !self.grabs.is_empty();
+        let Requests { reset, reattach, wake, refresh, warm_up, .. } = self.requests;
+        let asked = start | reset | reattach | wake | (warm_up > 0) | !self.grabs.is_empty();
         let moved = self.changed != 0;
         let stirred = moved && (self.changed != Region::Other.bit() || self.computes_pose());
         let flexible = if moved { self.is_flexible() } else { self.history.flexible };

@@ -74,7 +74,7 @@ impl TickSchedule {
 
     /// Works out what to show, `remainder` of a tick after the world's last.
     #[inline]
-    pub fn show(&mut self, smoothing: settings::Smoothing, remainder: f64) {
+    pub fn update_alpha(&mut self, smoothing: settings::Smoothing, remainder: f64) {
         let progress = |stride: u32| ((self.elapsed as f32 + remainder as f32) / stride as f32).min(1.0);
         self.alpha = match smoothing.exhaustive() {
             Smoothing::None => 1.0,

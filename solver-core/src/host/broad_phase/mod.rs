@@ -20,10 +20,10 @@ use crate::math::{AFFINE_IDENTITY, affine_from_f64};
 #[derive(Debug, Default)]
 pub struct BroadPhase {
     colliders: Table<MovingCollider>,
-    /// By avatar. A solver fills these, and then calls [`Self::index`].
-    pub proxies: Vec<Option<Proxy>>,
+    /// By avatar; empty in a frame without a broad phase.
+    proxies: Vec<Option<Proxy>>,
     /// Whether anything in them differs from the last frame.
-    pub changed: bool,
+    pub(crate) changed: bool,
     /// Frames for which the props' tree must still be rebuilt: the one in which they move, and the one after.
     stale_frames: u8,
     collider_tree: SphereTree,
@@ -76,17 +76,27 @@ impl BroadPhase {
         self.stale_frames = 2;
     }
 
-    pub fn proxy(&self, avatar: usize) -> Option<&Proxy> {
+    #[inline]
+    pub(crate) fn proxies(&self) -> &[Option<Proxy>] {
+        &self.proxies
+    }
+
+    pub(crate) fn proxies_mut(&mut self) -> &mut [Option<Proxy>] {
+        &mut self.proxies
+    }
+
+    pub(crate) fn proxy(&self, avatar: usize) -> Option<&Proxy> {
         self.proxies.get(avatar)?.as_ref()
     }
 
     /// Moves the world's colliders, before any avatar's frame begins.
-    pub fn begin_frame(&mut self, frame: &FrameInput) {
-        self.changed = self.stale_frames > 0 || (!frame.surrounded && std::mem::take(&mut self.hand_stamp) != 0);
+    pub(crate) fn begin_frame(&mut self, frame: &FrameInput, avatars: usize) {
+        self.proxies.resize(if frame.has_broad_phase { avatars } else { 0 }, None);
+        self.changed = self.stale_frames > 0 || (!frame.has_broad_phase && std::mem::take(&mut self.hand_stamp) != 0);
         if self.stale_frames == 0 {
             return;
         }
-        if frame.advances {
+        if frame.ticks.advances {
             self.stale_frames -= 1;
             for moving in self.colliders.items.iter_mut().flatten() {
                 let jump = DVec3::from(moving.wanted.translation).distance(moving.now.translation.into());

@@ -25,20 +25,20 @@ pub struct Proxy {
     pub restless: bool,
 }
 
-impl Avatar {
+impl Proxy {
     /// Brings the last frame's presence up to date. Call it between `begin_frame` and `plan`.
     #[inline]
-    pub fn update_proxy(&self, proxy: &mut Option<Proxy>) {
-        let publishes = self.flags & PLAN_HANDS != 0;
-        let quiet = self.flags & (PLAN_DISTURBED | PLAN_REFRESH) == 0;
+    pub(crate) fn update(proxy: &mut Option<Self>, avatar: &Avatar) {
+        let publishes = avatar.flags & PLAN_HANDS != 0;
+        let quiet = avatar.flags & (PLAN_DISTURBED | PLAN_REFRESH) == 0;
         if !(quiet && proxy.as_ref().is_some_and(|last| !last.restless && (last.parts > 0) == publishes)) {
-            *proxy = Some(self.proxy());
+            *proxy = Some(Self::of(avatar));
         }
     }
 
-    pub fn proxy(&self) -> Proxy {
-        let (program, trajectory) = (self.rig.program(), &self.trajectory);
-        let (hub, growth, extra) = self.bounds();
+    pub fn of(avatar: &Avatar) -> Self {
+        let (program, trajectory) = (avatar.rig.program(), &avatar.trajectory);
+        let (hub, growth, extra) = bounds(avatar);
         let center = trajectory.now.point_in_world(hub);
         let (size, travel) =
             (trajectory.now.size.max(trajectory.before.size), center.distance(trajectory.before.point_in_world(hub)));
@@ -46,39 +46,39 @@ impl Avatar {
             before: trajectory.before,
             now: trajectory.now,
             center,
-            chain_radius: (self.tuning.reach + extra) * growth * size + travel,
-            hand_radius: (self.rig.hand_reach() + extra) * growth * size + travel,
-            key: self.key(),
-            filter: self.options.filter,
-            parts: if self.flags & PLAN_HANDS != 0 { program.hands.len() as u32 } else { 0 },
+            chain_radius: (avatar.tuning.reach + extra) * growth * size + travel,
+            hand_radius: (avatar.rig.hand_reach() + extra) * growth * size + travel,
+            key: avatar.key(),
+            filter: avatar.options.filter,
+            parts: if avatar.flags & PLAN_HANDS != 0 { program.hands.len() as u32 } else { 0 },
             second_hand: program.second_hand as u32,
-            restless: self.flags & (PLAN_MOVED | PLAN_FRESH_HANDS) != 0 || trajectory.before != trajectory.now,
+            restless: avatar.flags & (PLAN_MOVED | PLAN_FRESH_HANDS) != 0 || trajectory.before != trajectory.now,
         }
     }
+}
 
-    /// Where the rig's hub is in the avatar's space, and how far the pose scales and then lengthens what hangs from it.
-    fn bounds(&self) -> (DVec3, f64, f64) {
-        let (slots, tree, hub) = (&self.rig.program().slots, &self.rig.anatomy().tree, self.rig.hub());
-        let pose = &self.input.accepted;
-        let above = hub.into_iter().flat_map(|hub| tree.upwards(hub));
-        let position = above.fold(DVec3::ZERO, |point, node| {
-            let local: DAffine3 = pose[slots.of_node[node] as usize].affine();
-            local.transform_point3(point)
-        });
-        let animation = self.playback.as_ref().map(|playback| playback.animation.compiled());
-        let (mut growth, mut extra) = animation.map_or((1.0, 0.0), |animation| (animation.growth, animation.wander));
-        let end = slots.range(if self.input.is_flexible() { Region::Chains } else { Region::Kinematic }).end;
-        for (slot, (local, rest)) in pose[..end].iter().zip(&slots.rest).enumerate() {
-            if local.scale != rest.scale {
-                let largest = |scale: [f32; 3]| f64::from(Vec3::from(scale).abs().max_element());
-                growth *= (largest(local.scale) / largest(rest.scale).max(1e-12)).max(1.0);
-            }
-            let node = slots.nodes[slot] as usize;
-            if local.translation != rest.translation && !hub.is_some_and(|hub| tree.contains(node, hub)) {
-                let size = tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
-                extra += f64::from(Vec3::from(local.translation).distance(rest.translation.into())) * size;
-            }
+/// Where the rig's hub is in the avatar's space, and how far the pose scales and then lengthens what hangs from it.
+fn bounds(avatar: &Avatar) -> (DVec3, f64, f64) {
+    let (slots, tree, hub) = (&avatar.rig.program().slots, &avatar.rig.anatomy().tree, avatar.rig.hub());
+    let pose = &avatar.input.accepted;
+    let above = hub.into_iter().flat_map(|hub| tree.upwards(hub));
+    let position = above.fold(DVec3::ZERO, |point, node| {
+        let local: DAffine3 = pose[slots.of_node[node] as usize].affine();
+        local.transform_point3(point)
+    });
+    let animation = avatar.playback.as_ref().map(|playback| playback.animation.compiled());
+    let (mut growth, mut extra) = animation.map_or((1.0, 0.0), |animation| (animation.growth, animation.wander));
+    let end = slots.range(if avatar.input.is_flexible() { Region::Chains } else { Region::Kinematic }).end;
+    for (slot, (local, rest)) in pose[..end].iter().zip(&slots.rest).enumerate() {
+        if local.scale != rest.scale {
+            let largest = |scale: [f32; 3]| f64::from(Vec3::from(scale).abs().max_element());
+            growth *= (largest(local.scale) / largest(rest.scale).max(1e-12)).max(1.0);
         }
-        (if position.is_finite() { position } else { DVec3::ZERO }, growth.min(1e15), extra)
+        let node = slots.nodes[slot] as usize;
+        if local.translation != rest.translation && !hub.is_some_and(|hub| tree.contains(node, hub)) {
+            let size = tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
+            extra += f64::from(Vec3::from(local.translation).distance(rest.translation.into())) * size;
+        }
     }
+    (if position.is_finite() { position } else { DVec3::ZERO }, growth.min(1e15), extra)
 }

@@ -23,7 +23,7 @@ stored_struct! {
     MovingCollider { collider, wanted, now, before }
 
     AvatarOptions { key, filter, sleep, skinning }
-    Requests { start, reset, place, wake, forget_cores, replay, repose, warm_up; ..Requests::default() }
+    Requests { start, reset, reattach, wake, forget_cores, replay, repose, warm_up; ..Requests::default() }
     History { flexible, published_hands, hands_moved, nearby }
     Detail { stride, colliders, paused }
     TickSchedule { detail, elapsed, stride, last_stride, velocity_seconds, collider_fade, velocities_paused, alpha }

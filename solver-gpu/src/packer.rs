@@ -1,0 +1,64 @@
+//! The host's half of the GPU back end: it packs each avatar's plan into its page's packet.
+
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, Backend, Batches, PublishBatch, SolveBatch};
+use tassel_core::host::frame::FrameInput;
+use tassel_core::host::plan::Plan;
+
+use crate::options::Readback;
+use crate::page::Page;
+use crate::readback::{Contents, Entry};
+use crate::resident::Resident;
+
+pub struct Packer<'a> {
+    pub readback: Readback,
+    pub pages: &'a mut [Page],
+    pub residents: &'a mut [Option<Resident>],
+    /// Where the frame will leave each avatar's results.
+    pub contents: &'a mut Contents,
+}
+
+impl Backend for Packer<'_> {
+    fn begin_frame(&mut self, frame: &FrameInput, avatars: usize) -> usize {
+        let globals = frame.globals();
+        self.contents.frame = frame.number;
+        self.contents.most_contacts = globals.contact_capacity as usize;
+        self.contents.has_bones = self.readback == Readback::Poses;
+        self.contents.entries.resize(avatars, Entry::default());
+        for page in self.pages.iter_mut() {
+            page.packet.begin(page.avatars, globals, self.contents.has_bones);
+        }
+        avatars
+    }
+
+    fn publish<'a>(&mut self, batches: impl Batches<PublishBatch<'a>>) {
+        batches.for_each(|batch| batch.run(self));
+    }
+
+    fn solve<'a>(&mut self, batches: impl Batches<SolveBatch<'a>>) {
+        batches.for_each(|batch| batch.run(self));
+    }
+}
+
+impl AvatarPublisher for Packer<'_> {
+    /// The device makes poses and hands, from the avatar's job.
+    fn publish(&mut self, _index: usize, _avatar: &Avatar) {}
+}
+
+impl AvatarSolver for Packer<'_> {
+    /// The device makes poses, from the avatar's job.
+    fn pose(&mut self, _index: usize, _avatar: &Avatar) {}
+
+    /// Only the device knows, and a step does not wait for it.
+    fn is_asleep(&self, _index: usize) -> bool {
+        false
+    }
+
+    #[inline]
+    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput) {
+        let resident = self.residents[index].as_mut().expect("the world inserts each avatar before it steps");
+        let start = self.pages[resident.page].packet.add(avatar, resident, plan);
+        self.contents.entries[index] =
+            Entry { page: resident.page as u16, computes_pose: resident.computes_pose, start };
+    }
+}

@@ -1,0 +1,112 @@
+//! The reference as a back end: every avatar's state, and the calls that the host makes.
+
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::driver::{
+    AvatarPublisher, AvatarSolver, Backend, Batches, FrameDriver, PublishBatch, SolveBatch,
+};
+use tassel_core::host::frame::FrameInput;
+use tassel_core::host::motion::Motion;
+use tassel_core::host::plan::Plan;
+use tassel_core::host::solver::{Output, Report, Solver};
+use tassel_core::math::Affine;
+use tassel_model::error::Result;
+
+use crate::body::AvatarState;
+use crate::hands::Hands;
+use crate::pass::Context;
+
+/// The back end that works in f64.
+#[derive(Debug, Default)]
+pub struct ReferenceSolver {
+    states: Vec<AvatarState>,
+    hands: Vec<Hands>,
+
+    report: Report,
+}
+
+impl Solver for ReferenceSolver {
+    fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()> {
+        if self.states.len() <= index {
+            self.states.resize_with(index + 1, AvatarState::default);
+            self.hands.resize_with(index + 1, Hands::default);
+        }
+        (self.states[index], self.hands[index]) = (AvatarState::new(avatar, motion), Hands::new(&motion.hands));
+        Ok(())
+    }
+
+    fn remove(&mut self, index: usize) {
+        (self.states[index], self.hands[index]) = Default::default();
+    }
+
+    fn retune(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
+        self.states[index].shown.refit(avatar);
+        Ok(())
+    }
+
+    fn step(&mut self, driver: FrameDriver) -> Result<()> {
+        driver.run(self);
+        Ok(())
+    }
+
+    fn report(&self) -> Option<&Report> {
+        Some(&self.report)
+    }
+
+    fn output<'a>(&'a self, index: usize, avatar: &'a Avatar) -> Output<'a> {
+        let state = &self.states[index];
+        let bones = Some(state.shown.bones(avatar));
+        Output { asleep: state.asleep, ticked: state.ticks > 0, parameter_values: &state.parameter_values, bones }
+    }
+
+    fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
+        Ok(Motion { hands: self.hands[index].export(), ..self.states[index].export(avatar) })
+    }
+
+    fn skinning(&mut self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {
+        Ok(&self.states[index].shown.skin)
+    }
+}
+
+impl Backend for ReferenceSolver {
+    fn begin_frame(&mut self, frame: &FrameInput, avatars: usize) -> usize {
+        self.report.begin(frame.number);
+        avatars
+    }
+
+    fn publish<'a>(&mut self, batches: impl Batches<PublishBatch<'a>>) {
+        batches.for_each(|batch| batch.run(self));
+    }
+
+    fn solve<'a>(&mut self, batches: impl Batches<SolveBatch<'a>>) {
+        batches.for_each(|batch| batch.run(self));
+    }
+}
+
+impl AvatarPublisher for ReferenceSolver {
+    fn publish(&mut self, index: usize, avatar: &Avatar) {
+        self.pose(index, avatar);
+        self.hands[index].publish(avatar, &self.states[index].pose);
+    }
+}
+
+impl AvatarSolver for ReferenceSolver {
+    fn pose(&mut self, index: usize, avatar: &Avatar) {
+        self.states[index].make_pose(avatar);
+    }
+
+    fn is_asleep(&self, index: usize) -> bool {
+        self.states[index].asleep
+    }
+
+    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, frame: &FrameInput) {
+        let state = &mut self.states[index];
+        let report = &mut self.report;
+        state.solve(&Context { index, avatar, frame, plan, hands: &self.hands }, &mut report.contacts);
+        report.awake += usize::from(!state.asleep);
+        report.avatar_ticks += state.ticks;
+
+        let capacity = frame.globals().contact_capacity as usize;
+        report.contacts_dropped += report.contacts.len().saturating_sub(capacity);
+        report.contacts.truncate(capacity);
+    }
+}
