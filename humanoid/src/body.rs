@@ -1,12 +1,11 @@
-//! The legs, arms and head that make the most plausible body, and whether that is a humanoid.
+//! A pair of legs with a pair of arms: how plausible a body they make, and whether it is a humanoid's.
 
 use glam::DVec3;
 
-use crate::head;
 use crate::limb::{Limb, LimbKind, name_fit};
 use crate::name::Part;
-use crate::pair::{self, Pair};
-use crate::tree::{Tree, best, oddness};
+use crate::pair::Pair;
+use crate::tree::{Tree, oddness};
 
 /// The most nodes from the hips to the chest.
 const MAX_SPINE: usize = 32;
@@ -24,41 +23,11 @@ pub(crate) struct Body {
     pub up: DVec3,
     /// From `pelvis` to `shoulders`.
     pub height: f64,
-    score: f64,
-}
-
-/// The body and its head, or why there is none.
-pub(crate) fn find(tree: &Tree) -> Result<(Body, usize), String> {
-    let [legs, arms] = pair::find_all(tree);
-    if legs.is_empty() {
-        return Err("it has no pair of limbs with three joints each, such as thigh, shin and foot".into());
-    }
-    let with_arms = |legs: Pair| arms.iter().take(512).filter_map(move |&arms| Body::new(tree, legs, arms));
-    let mut bodies: Vec<Body> = legs.into_iter().take(96).flat_map(with_arms).collect();
-    bodies.sort_by_key(|body| (body.score * -1e3).round() as i64);
-    let headed: Vec<_> = bodies.iter().take(16).map(|&body| (body, head::find(tree, &body))).collect();
-    let total = |(body, head): &(Body, Option<(usize, f64)>)| body.score + head.map_or(-6.0, |(_, score)| score);
-    let &winner = best(&headed, |entry| total(entry))
-        .ok_or("it has no spine with a pair of legs at one end and a pair of arms at the other")?;
-    // Copies of a skeleton differ by rounding, and the first is the original.
-    let copies = headed.iter().filter(|entry| total(entry) > total(&winner) - 0.01);
-    let (body, head) = copies.min_by_key(|(body, _)| tree.rank(body.base)).copied().unwrap_or(winner);
-    body.check_posture(tree)?;
-    body.check_names(tree)?;
-    if !body.is_named() {
-        body.check_shape(tree)?;
-        // A beast's forelegs, neck and whiskers can pass for legs, trunk and arms.
-        let is_whole = |whole: &&Body| {
-            body.legs.is(&whole.arms) && whole.height > 0.5 * body.legs.length() && whole.is_on_all_fours(tree)
-        };
-        bodies.iter().find(is_whole).map_or(Ok(()), |whole| whole.check_posture(tree))?;
-    }
-    let (head, _) = head.ok_or_else(|| format!("it has no head above {}", tree.mention(body.arms.fork)))?;
-    Ok((body, head))
+    pub score: f64,
 }
 
 impl Body {
-    fn new(tree: &Tree, legs: Pair, arms: Pair) -> Option<Self> {
+    pub fn new(tree: &Tree, legs: Pair, arms: Pair) -> Option<Self> {
         if tree.contains(arms.fork, legs.fork) || legs.contains(tree, arms.fork) {
             return None;
         }
@@ -100,12 +69,12 @@ impl Body {
         level(&self.legs).dot(level(&self.arms)).abs()
     }
 
-    fn is_on_all_fours(&self, tree: &Tree) -> bool {
+    pub fn is_on_all_fours(&self, tree: &Tree) -> bool {
         let direction = |pair: &Pair| (pair.centre(tree, 2) - pair.centre(tree, 0)).normalize_or_zero();
         self.uprightness(tree).abs() <= 0.6 && direction(&self.legs).dot(direction(&self.arms)) > 0.7
     }
 
-    fn check_posture(&self, tree: &Tree) -> Result<(), String> {
+    pub fn check_posture(&self, tree: &Tree) -> Result<(), String> {
         let uprightness = self.uprightness(tree);
         if uprightness > 0.6 {
             return Ok(());
@@ -121,7 +90,7 @@ impl Body {
     }
 
     /// Refuses limbs that are called something else, such as a bird's wings or an arm that ends at the elbow.
-    fn check_names(&self, tree: &Tree) -> Result<(), String> {
+    pub fn check_names(&self, tree: &Tree) -> Result<(), String> {
         let arms = (&self.arms, LimbKind::Arm, "an arm", "hand", [Part::UpperArm, Part::LowerArm, Part::Finger]);
         let legs = (&self.legs, LimbKind::Leg, "a leg", "foot", [Part::UpperLeg, Part::LowerLeg, Part::Finger]);
         for (pair, kind, noun, end, others) in [arms, legs] {
@@ -143,7 +112,7 @@ impl Body {
     }
 
     /// Without names, only a symmetrical body of roughly human proportions is believed.
-    fn check_shape(&self, tree: &Tree) -> Result<(), String> {
+    pub fn check_shape(&self, tree: &Tree) -> Result<(), String> {
         let (leg, arm) = (self.legs.length(), self.arms.length());
         if self.legs.asymmetry().max(self.arms.asymmetry()) > 0.15 || self.squareness(tree) < 0.8 {
             Err("its names do not tell, and its limbs do not come in left and right pairs".into())

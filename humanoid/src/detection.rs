@@ -1,102 +1,11 @@
-//! What detection takes and gives, and the order of its steps.
-
-use std::fmt;
+//! The order of detection's steps.
 
 use crate::findings::Findings;
 use crate::limb::{Limb, LimbKind, name_fit};
 use crate::name::{self, Part, Side};
 use crate::orientation::{Orientation, toes_of};
 use crate::tree::Tree;
-use crate::{BoneMap, HumanBone, body, graft, hand, head, trunk};
-
-/// A node of a skeleton at rest.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Joint<'a> {
-    /// May be empty. A joint with `<NoIK>` in its name, in any case, is passed over, but its children are not.
-    pub name: &'a str,
-    /// An index into the same list, before or after this joint.
-    pub parent: Option<usize>,
-    /// In one right-handed space for all joints. Any unit and any up axis will do.
-    pub position: [f64; 3],
-    /// Whether a mesh is bound to it, which tells a skeleton from its control rig. Default false.
-    pub skinned: bool,
-}
-
-impl<'a> Joint<'a> {
-    /// A joint that is not known to be skinned.
-    pub fn new(name: &'a str, parent: Option<usize>, position: [f64; 3]) -> Self {
-        Self { name, parent, position, skinned: false }
-    }
-}
-
-/// A humanoid that [`detect`] found.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Humanoid {
-    /// It has every bone that VRM requires.
-    pub bones: BoneMap,
-    /// Why each bone went to its node, in the order of [`HumanBone::ALL`].
-    pub choices: Vec<Choice>,
-    /// Choices that deserve a look.
-    pub warnings: Vec<String>,
-    /// How it holds its arms at rest.
-    pub stance: Stance,
-    /// The unit vector that it faces along.
-    pub facing: [f32; 3],
-    /// The unit vector from its hips to its shoulders.
-    pub up: [f32; 3],
-}
-
-/// One bone of a [`Humanoid`], explained.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Choice {
-    /// The humanoid bone.
-    pub bone: HumanBone,
-    /// The joint that plays it.
-    pub node: usize,
-    /// Such as `by place alone: where the legs and the spine meet`.
-    pub reason: String,
-}
-
-/// How a humanoid holds its arms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stance {
-    /// Straight, and within 18° of level.
-    TPose,
-    /// Straight, and 18° to 72° below level.
-    APose,
-    /// Bent, hanging, raised, or unlike each other.
-    Other,
-}
-
-impl fmt::Display for Stance {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::TPose => "T-pose",
-            Self::APose => "A-pose",
-            Self::Other => "neither T- nor A-pose",
-        })
-    }
-}
-
-/// Why a skeleton is no humanoid.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct NotHumanoid {
-    /// Such as `it has no head above "Chest"`.
-    pub reason: String,
-}
-
-impl fmt::Display for NotHumanoid {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "not a humanoid: {}", self.reason)
-    }
-}
-
-impl std::error::Error for NotHumanoid {}
+use crate::{HumanBone, Humanoid, Joint, NotHumanoid, graft, hand, head, search, trunk};
 
 /// Finds the humanoid in a skeleton, or the most convincing of several.
 ///
@@ -124,7 +33,7 @@ pub fn detect(joints: &[Joint]) -> Result<Humanoid, NotHumanoid> {
 }
 
 fn search(tree: &Tree, given: &Tree) -> Result<Humanoid, String> {
-    let (body, head) = body::find(tree)?;
+    let (body, head) = search::body_and_head(tree)?;
     let mut findings = Findings::default();
     trunk::map(tree, &body, head, &mut findings)?;
     let orientation = Orientation::of(tree, &body, &mut findings.warnings);

@@ -1,6 +1,6 @@
 //! The words that riggers use.
 
-use super::{Finger, Kind, Part, Side};
+use super::meaning::{Finger, Kind, Part, Side};
 
 /// What one word of a name means.
 #[derive(Clone, Copy, Debug, PartialEq)]
