@@ -4,6 +4,8 @@
 //
 // Errors. A function returns TASSEL_STATUS_OK, or a code whose message tassel_last_error() gives. Null pointers and
 //   stale ids are errors. Any other pointer must be aligned and valid for the whole call; none is kept after it.
+//   A call that fails leaves its world or object as it was, unless its own comment says otherwise, or the code is
+//   TASSEL_STATUS_GPU or TASSEL_STATUS_PANIC. What it was to write through a pointer may be partly written.
 // Sized structs. A struct whose first field is `size` may grow in later releases. Fill one by its _default function or
 //   a getter, passing its sizeof, and then change what you need. Its flags are 0 or 1.
 // Lists and text. A function with `capacity` and `count` always sets `count`. Pass a null buffer and a capacity of 0 to
@@ -1031,7 +1033,8 @@ TasselStatus tassel_avatar_set_detail(struct TasselWorld *world,
                                       TasselAvatarId avatar,
                                       const struct TasselDetail *detail);
 
-// Sets every avatar's level of detail, by its distance from the viewer and a budget.
+// Sets every avatar's level of detail, by its distance from the viewer and a budget. After `TASSEL_STATUS_GPU`, the
+// avatars that are nearer than the one at fault have their new level.
 TasselStatus tassel_world_choose_detail(struct TasselWorld *world,
                                         const struct TasselPoint *viewer,
                                         const struct TasselDetailBudget *budget);
@@ -1372,17 +1375,12 @@ TasselStatus tassel_rig_parameter_name(const struct TasselRig *rig,
 // Fills in the defaults.
 TasselStatus tassel_settings_default(struct TasselSettings *out, size_t size);
 
-// Gets a world's settings.
-TasselStatus tassel_world_settings(const struct TasselWorld *world, struct TasselSettings *out, size_t size);
-
-// Changes a world's settings from the next step on.
-TasselStatus tassel_world_set_settings(struct TasselWorld *world, const struct TasselSettings *settings);
-
 // Saves a world: its settings, clock, colliders and avatars, with their ids.
 TasselStatus tassel_world_snapshot(struct TasselWorld *world, uint8_t *buffer, size_t capacity, size_t *count);
 
 // Goes back to a snapshot. List the rigs and animations that it needs and that no avatar has now. Results come with
-// the next step. A snapshot that is refused changes nothing.
+// the next step. A snapshot that is refused changes nothing. After `TASSEL_STATUS_GPU` the world is restored, without
+// the avatars that the device could not take.
 TasselStatus tassel_world_restore(struct TasselWorld *world,
                                   const uint8_t *bytes,
                                   size_t byte_count,
@@ -1439,6 +1437,7 @@ TasselStatus tassel_world_new_on_gpu(const struct TasselSettings *settings, stru
 void tassel_world_free(struct TasselWorld *world);
 
 // Advances by `dt` seconds. One of zero, below zero or not finite only gives new avatars their first results.
+// If a GPU fails, the time has passed all the same.
 TasselStatus tassel_world_step(struct TasselWorld *world, double dt);
 
 // Lists the avatars.
@@ -1446,6 +1445,12 @@ TasselStatus tassel_world_avatars(const struct TasselWorld *world,
                                   TasselAvatarId *buffer,
                                   size_t capacity,
                                   size_t *count);
+
+// Gets a world's settings.
+TasselStatus tassel_world_settings(const struct TasselWorld *world, struct TasselSettings *out, size_t size);
+
+// Changes a world's settings from the next step on.
+TasselStatus tassel_world_set_settings(struct TasselWorld *world, const struct TasselSettings *settings);
 
 #ifdef __cplusplus
 }  // extern "C"

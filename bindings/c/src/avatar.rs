@@ -167,7 +167,8 @@ pub unsafe extern "C" fn tassel_avatar_set_detail(
     guard(|| Ok(need!(world).0.set_detail(AvatarId::from_bits(avatar), unsafe { read(detail, Detail::FULL) }?)?))
 }
 
-/// Sets every avatar's level of detail, by its distance from the viewer and a budget.
+/// Sets every avatar's level of detail, by its distance from the viewer and a budget. After `TASSEL_STATUS_GPU`, the
+/// avatars that are nearer than the one at fault have their new level.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tassel_world_choose_detail(
     world: Option<&mut TasselWorld>,

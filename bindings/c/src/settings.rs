@@ -3,10 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use tassel::{Settings, Smoothing, Teleport};
 
-use crate::mirror::{choices, mirror, read, write};
-use crate::pointers::need;
-use crate::status::{TasselStatus, guard};
-use crate::world::TasselWorld;
+use crate::mirror::{choices, mirror, write};
+use crate::status::TasselStatus;
 
 /// What chains show between ticks.
 #[repr(u32)]
@@ -96,28 +94,4 @@ mirror!(TasselSettings => Settings {
 pub unsafe extern "C" fn tassel_settings_default(out: *mut TasselSettings, size: usize) -> TasselStatus {
     // SAFETY: the caller keeps the header's rules for pointers.
     unsafe { write(out, size, || Ok(Settings::default())) }
-}
-
-/// Gets a world's settings.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tassel_world_settings(
-    world: Option<&TasselWorld>,
-    out: *mut TasselSettings,
-    size: usize,
-) -> TasselStatus {
-    // SAFETY: the caller keeps the header's rules for pointers.
-    unsafe { write(out, size, || Ok(need!(world).0.settings())) }
-}
-
-/// Changes a world's settings from the next step on.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tassel_world_set_settings(
-    world: Option<&mut TasselWorld>,
-    settings: *const TasselSettings,
-) -> TasselStatus {
-    guard(|| {
-        let world = &mut need!(world).0;
-        // SAFETY: the caller keeps the header's rules for pointers.
-        Ok(world.set_settings(unsafe { read(settings, world.settings()) }?)?)
-    })
 }

@@ -1,10 +1,10 @@
-//! Making and stepping a world.
+//! Making, stepping and setting up a world.
 
 use std::mem::MaybeUninit;
 
 use tassel::{CpuOptions, Settings, Threads, World, rayon};
 
-use crate::mirror::read;
+use crate::mirror::{read, write};
 use crate::pointers::{Buffer, give_object, need};
 use crate::settings::TasselSettings;
 use crate::status::{Result, TasselStatus, free, guard, invalid};
@@ -69,6 +69,7 @@ pub extern "C" fn tassel_world_free(world: Option<Box<TasselWorld>>) {
 }
 
 /// Advances by `dt` seconds. One of zero, below zero or not finite only gives new avatars their first results.
+/// If a GPU fails, the time has passed all the same.
 #[unsafe(no_mangle)]
 pub extern "C" fn tassel_world_step(world: Option<&mut TasselWorld>, dt: f64) -> TasselStatus {
     guard(|| Ok(need!(world).0.step(dt)?))
@@ -85,5 +86,29 @@ pub unsafe extern "C" fn tassel_world_avatars(
     guard(|| {
         // SAFETY: the caller keeps the header's rules for pointers.
         unsafe { Buffer::new(buffer, capacity, count) }?.finish(need!(world).0.avatars().map(|avatar| avatar.to_bits()))
+    })
+}
+
+/// Gets a world's settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_world_settings(
+    world: Option<&TasselWorld>,
+    out: *mut TasselSettings,
+    size: usize,
+) -> TasselStatus {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { write(out, size, || Ok(need!(world).0.settings())) }
+}
+
+/// Changes a world's settings from the next step on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_world_set_settings(
+    world: Option<&mut TasselWorld>,
+    settings: *const TasselSettings,
+) -> TasselStatus {
+    guard(|| {
+        let world = &mut need!(world).0;
+        // SAFETY: the caller keeps the header's rules for pointers.
+        Ok(world.set_settings(unsafe { read(settings, world.settings()) }?)?)
     })
 }
