@@ -22,21 +22,25 @@ pub enum Backend {
 
 impl Backend {
     pub fn name(self) -> &'static str {
-        ["cpu", "gpu", "reference"][self as usize]
+        match self {
+            Self::Cpu => "cpu",
+            Self::Gpu => "gpu",
+            Self::Reference => "reference",
+        }
     }
 }
 
 #[derive(Args)]
-pub struct Engine {
+pub struct BackendFlags {
     /// What solves the avatars
     #[arg(long, value_name = "B", default_value = "cpu")]
     pub backend: Backend,
     #[command(flatten)]
-    pub processor: Processor,
+    pub cpu: CpuFlags,
 }
 
 #[derive(Args)]
-pub struct Processor {
+pub struct CpuFlags {
     /// CPU threads [default: one for each core]
     #[arg(long, value_name = "T", value_parser = flags::whole(1..=1024))]
     threads: Option<u64>,
@@ -47,28 +51,28 @@ pub struct Processor {
 }
 
 /// A back end that is ready to make worlds.
-pub enum Machine {
+pub enum OpenBackend {
     Cpu(CpuOptions),
     Gpu(Gpu, GpuOptions),
     Reference,
 }
 
-impl Engine {
-    pub fn start(&self) -> Result<Machine> {
-        self.processor.start(self.backend)
+impl BackendFlags {
+    pub fn open(&self) -> Result<OpenBackend> {
+        self.cpu.open(self.backend)
     }
 }
 
-impl Processor {
-    pub fn start(&self, backend: Backend) -> Result<Machine> {
+impl CpuFlags {
+    pub fn open(&self, backend: Backend) -> Result<OpenBackend> {
         Ok(match backend {
             Backend::Cpu => {
                 let mut options = CpuOptions::on(self.threads()?);
                 options.max_lanes = self.lanes;
-                Machine::Cpu(options)
+                OpenBackend::Cpu(options)
             }
-            Backend::Gpu => Machine::Gpu(Gpu::open()?, GpuOptions::default()),
-            Backend::Reference => Machine::Reference,
+            Backend::Gpu => OpenBackend::Gpu(Gpu::open()?, GpuOptions::default()),
+            Backend::Reference => OpenBackend::Reference,
         })
     }
 
@@ -84,7 +88,7 @@ impl Processor {
     }
 }
 
-impl Machine {
+impl OpenBackend {
     pub fn world(&self, settings: Settings) -> Result<World> {
         Ok(match self {
             Self::Cpu(options) => World::on_cpu(settings, options.clone()),
@@ -93,7 +97,7 @@ impl Machine {
         }?)
     }
 
-    pub fn backend(&self) -> Backend {
+    pub fn kind(&self) -> Backend {
         match self {
             Self::Cpu(_) => Backend::Cpu,
             Self::Gpu(..) => Backend::Gpu,
@@ -118,9 +122,9 @@ impl Machine {
     }
 }
 
-impl fmt::Display for Machine {
+impl fmt::Display for OpenBackend {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let detail = self.instruction_set().map(|set| format!("{set}, {}", counted(self.threads(), "thread")));
-        write!(formatter, "{} ({})", self.backend().name(), detail.or(self.adapter()).unwrap_or("f64".into()))
+        write!(formatter, "{} ({})", self.kind().name(), detail.or(self.adapter()).unwrap_or("f64".into()))
     }
 }

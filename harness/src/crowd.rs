@@ -15,13 +15,13 @@ const PHASE: f64 = 0.37;
 /// What a world and a crowd keep for an avatar, besides what its rig reports.
 const BOOKKEEPING_BYTES: usize = 2048;
 /// Multiples of that estimate. Layers, and the reference's f64, can double it. A software or integrated GPU also keeps
-/// its own buffers and their staging copies in main memory.
+/// its own buffers and their options copies in main memory.
 pub const CPU_COPIES: usize = 2;
 pub const GPU_COPIES: usize = 5;
 
 /// How a crowd is set up.
 #[derive(Clone, Copy)]
-pub struct Staging {
+pub struct CrowdOptions {
     pub avatars: u64,
     /// In metres.
     pub spacing: f64,
@@ -32,14 +32,14 @@ pub struct Staging {
     pub animated: bool,
 }
 
-impl Staging {
+impl CrowdOptions {
     /// One avatar at the origin, whose clips hold their last key.
-    pub const SOLO: Self =
+    pub const SINGLE: Self =
         Self { avatars: 1, spacing: 0.0, ending: Ending::Holds, skinning: Skinning::Off, animated: true };
 
     /// Avatars whose clips loop.
     pub fn grid(avatars: u64, spacing: f64) -> Self {
-        Self { avatars, spacing, ending: Ending::Loops, ..Self::SOLO }
+        Self { avatars, spacing, ending: Ending::Loops, ..Self::SINGLE }
     }
 
     /// Refuses a crowd of which `copies` would not fit in memory.
@@ -68,31 +68,31 @@ pub struct Member {
 #[derive(Clone)]
 pub struct Crowd {
     pub members: Vec<Member>,
-    pub staging: Staging,
+    pub options: CrowdOptions,
 }
 
 impl Crowd {
     /// Deals `models` round a square grid that is centred on the origin.
-    pub fn spawn(world: &mut World, models: &[Rc<Model>], staging: Staging) -> Result<Self> {
-        staging.check_room(models, if world.gpu().is_some() { GPU_COPIES } else { CPU_COPIES })?;
-        let count = staging.avatars as usize;
+    pub fn spawn(world: &mut World, models: &[Rc<Model>], options: CrowdOptions) -> Result<Self> {
+        options.check_room(models, if world.gpu().is_some() { GPU_COPIES } else { CPU_COPIES })?;
+        let count = options.avatars as usize;
         let columns = (count as f64).sqrt().ceil() as usize;
         let middle = DVec3::new((columns - 1) as f64, 0.0, ((count - 1) / columns) as f64) / 2.0;
-        let mut options = AvatarOptions::default();
-        options.skinning = staging.skinning;
+        let mut avatar_options = AvatarOptions::default();
+        avatar_options.skinning = options.skinning;
         world.reserve(count);
         let spawn = |(index, model): (usize, &Rc<Model>)| -> Result<Member> {
-            let home = (DVec3::new((index % columns) as f64, 0.0, (index / columns) as f64) - middle) * staging.spacing;
-            let spawned = world.spawn_with(&model.rig, Placement::at(home.into()), options).and_then(|id| {
-                let animation = model.animation.as_ref().filter(|_| staging.animated);
+            let home = (DVec3::new((index % columns) as f64, 0.0, (index / columns) as f64) - middle) * options.spacing;
+            let spawned = world.spawn_with(&model.rig, Placement::at(home.into()), avatar_options).and_then(|id| {
+                let animation = model.animation.as_ref().filter(|_| options.animated);
                 animation.map_or(Ok(()), |animation| world.set_animation(id, Some(animation))).map(|()| id)
             });
             let id = spawned.with_context(|| format!("{}: avatar {} of {count}", model.name, index + 1))?;
-            let phase = if staging.ending == Ending::Loops { PHASE * index as f64 } else { 0.0 };
+            let phase = if options.ending == Ending::Loops { PHASE * index as f64 } else { 0.0 };
             Ok(Member { id, model: model.clone(), home, phase, cues: CuePlayer::default() })
         };
         let members = models.iter().cycle().take(count).enumerate().map(spawn).collect::<Result<_>>()?;
-        Ok(Self { members, staging })
+        Ok(Self { members, options })
     }
 
     /// Writes each avatar's placement and layer times, and plays its cues, for the frame `seconds` after the spawn.
@@ -100,12 +100,12 @@ impl Crowd {
         let mut times = Vec::new();
         for Member { id, model, home, phase, cues } in &mut self.members {
             times.clear();
-            times.extend(model.layer_times(seconds + *phase, self.staging.ending));
+            times.extend(model.layer_times(seconds + *phase, self.options.ending));
             let mut placement = model.placement(seconds + *phase, &times)?;
             placement.translation = (*home + DVec3::from(placement.translation)).into();
             let mut input = world.input(*id)?;
             input.set_placement(placement).with_context(|| format!("{}: the top node at {seconds} s", model.name))?;
-            if self.staging.animated {
+            if self.options.animated {
                 times.iter().enumerate().try_for_each(|(layer, &time)| input.set_layer_time(layer, time))?;
             }
             cues.play(world, *id, &model.cues, seconds, *home)?;

@@ -75,7 +75,7 @@ fn physbone_at(rig: &Rig, node: usize) -> Result<usize> {
     found.ok_or_else(|| anyhow!("node {node} {:?} is in no PhysBone", description.nodes[node].name))
 }
 
-/// Rehearses the cues, so that a bad one is refused before any output. Returns warnings.
+/// Plays the cues once in a world of their own, so that a bad one is refused before any output. Returns warnings.
 pub fn check(rig: &Rig, cues: &[Cue]) -> Result<Vec<String>> {
     if cues.is_empty() {
         return Ok(Vec::new());

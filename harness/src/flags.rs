@@ -9,27 +9,16 @@ use clap::Args;
 use tassel::Settings;
 use tassel::procedural::Chains;
 
-use crate::model::{Idle, Model, Source};
-
-/// What every command adds to its file.
-#[derive(Args, Clone, Default)]
-pub struct Extras {
-    /// A TOML file that adds dynamics, layers, cues and world settings
-    #[arg(long, value_name = "SETUP.toml")]
-    pub setup: Option<PathBuf>,
-    /// The clip to play [default: the file's first]
-    #[arg(long, value_name = "FILE[#NAME]")]
-    pub clip: Option<PathBuf>,
-}
+use crate::model::{Idle, Model, SetupAndClip, Source};
 
 /// Who is in a crowd.
 #[derive(Args)]
-pub struct Cast {
+pub struct ModelFlags {
     /// Avatar files, dealt round the crowd [default: the built-in avatar]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
-    pub extras: Extras,
+    pub setup_and_clip: SetupAndClip,
     /// Give the built-in avatar PhysBones instead of VRM springs
     #[arg(long, conflicts_with = "files")]
     physbones: bool,
@@ -41,7 +30,7 @@ pub struct Cast {
     pub spacing: f64,
 }
 
-impl Cast {
+impl ModelFlags {
     /// Loads every model and prints its warnings. A setup's `[world]` changes `settings`.
     pub fn load(&self, settings: Settings) -> Result<Vec<Rc<Model>>> {
         let chains = if self.physbones { Chains::PhysBones } else { Chains::Springs };
@@ -50,7 +39,7 @@ impl Cast {
         } else {
             self.files.iter().map(|file| Source::read(file, false)).collect::<Result<_>>()?
         };
-        Model::all(sources, &self.extras, settings, Idle::Moves)
+        Model::all(sources, &self.setup_and_clip, settings, Idle::Moves)
     }
 }
 

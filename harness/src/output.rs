@@ -44,6 +44,11 @@ pub fn json(out: &mut impl Write, value: &impl Serialize) -> Result<()> {
     Ok(writeln!(out, "{}", serde_json::to_string(value)?)?)
 }
 
+/// Starts a list, or says that it is empty.
+pub fn heading(out: &mut impl Write, title: &str, entries: usize) -> io::Result<()> {
+    writeln!(out, "\n{title}{}", if entries == 0 { ": none" } else { "" })
+}
+
 /// `1 chain`, `2 chains`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -12,13 +12,13 @@ pub fn parts(local: &Transform) -> (DVec3, DQuat, DVec3) {
 
 /// A node in the world.
 #[derive(Clone, Copy, Default)]
-pub struct Frame {
+pub struct WorldTransform {
     pub matrix: DAffine3,
     /// The product of the rotations above it, whatever the scales are.
     pub rotation: DQuat,
 }
 
-impl Frame {
+impl WorldTransform {
     fn then(&self, (translation, rotation, scale): (DVec3, DQuat, DVec3)) -> Self {
         let local = DAffine3::from_scale_rotation_translation(scale, rotation, translation);
         Self { matrix: self.matrix * local, rotation: self.rotation * rotation }
@@ -30,30 +30,30 @@ pub struct Skeleton {
     /// Each node with its parent, parents first.
     pub order: Vec<(usize, Option<usize>)>,
     /// The only top node that a placement moves. With `None` it moves them all.
-    placed_top: Option<usize>,
+    moved_top: Option<usize>,
 }
 
 impl Skeleton {
-    pub fn new(description: &Description, placed_top: Option<usize>) -> Self {
+    pub fn new(description: &Description, moved_top: Option<usize>) -> Self {
         let nodes = &description.nodes;
         let mut order: Vec<_> = nodes.iter().map(|node| node.parent).enumerate().collect();
         order.sort_by_cached_key(|&(_, parent)| std::iter::successors(parent, |&node| nodes[node].parent).count());
-        Self { order, placed_top }
+        Self { order, moved_top }
     }
 
-    /// Every node's frame, in the description's order.
-    pub fn frames(&self, placement: Placement, pose: &[Transform]) -> Vec<Frame> {
+    /// Every node's world transform, in the description's order.
+    pub fn world_transforms(&self, placement: Placement, pose: &[Transform]) -> Vec<WorldTransform> {
         let rotation = DQuat::from_array(placement.rotation).normalize();
-        let placed = Frame::default().then((placement.translation.into(), rotation, placement.scale.into()));
-        let mut frames = vec![Frame::default(); self.order.len()];
+        let avatar = WorldTransform::default().then((placement.translation.into(), rotation, placement.scale.into()));
+        let mut worlds = vec![WorldTransform::default(); self.order.len()];
         for &(node, parent) in &self.order {
             let above = match parent {
-                Some(parent) => frames[parent],
-                None if self.placed_top.is_none_or(|top| top == node) => placed,
-                None => Frame::default(),
+                Some(parent) => worlds[parent],
+                None if self.moved_top.is_none_or(|top| top == node) => avatar,
+                None => WorldTransform::default(),
             };
-            frames[node] = above.then(parts(&pose[node]));
+            worlds[node] = above.then(parts(&pose[node]));
         }
-        frames
+        worlds
     }
 }

@@ -1,10 +1,10 @@
 //! What the mouse and the keys do.
 
+use anyhow::Result;
 use glam::Vec2;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-use crate::Result;
 use crate::view::{TITLE, View};
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Controls {
 
 impl Controls {
     pub fn handle(&mut self, event: &WindowEvent, view: &mut View) -> Result<()> {
-        let View { window, stage, camera, shows_lines, .. } = view;
+        let View { window, simulation, camera, shows_lines, .. } = view;
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.has_shift = modifiers.state().shift_key(),
             WindowEvent::CursorMoved { position, .. } => {
@@ -25,16 +25,16 @@ impl Controls {
                 let share =
                     Vec2::new(position.x as f32 / size.width.max(1.0), position.y as f32 / size.height.max(1.0));
                 let before = std::mem::replace(&mut self.pointer, (2.0 * share - 1.0) * Vec2::new(1.0, -1.0));
-                if !stage.drag(camera, self.pointer)? && self.is_dragging {
+                if !simulation.drag(camera, self.pointer)? && self.is_dragging {
                     camera.yaw -= 2.0 * (self.pointer.x - before.x);
                     camera.pitch = (camera.pitch - (self.pointer.y - before.y)).clamp(-1.5, 1.5);
                 }
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 self.is_dragging = state.is_pressed();
-                stage.let_go(self.has_shift)?;
+                simulation.let_go(self.has_shift)?;
                 let grabs = self.is_dragging && *button == MouseButton::Left;
-                let held = if grabs { stage.grab(camera, self.pointer)? } else { None };
+                let held = if grabs { simulation.grab(camera, self.pointer)? } else { None };
                 window.set_title(&held.map_or(TITLE.into(), |name| format!("{TITLE}: holding {name}")));
             }
             WindowEvent::MouseWheel { delta, .. } => {
@@ -46,8 +46,8 @@ impl Controls {
             }
             _ => match pressed_key(event) {
                 Some(KeyCode::KeyD) => *shows_lines = !*shows_lines,
-                Some(KeyCode::KeyR) => stage.world.release_poses(stage.avatar, None)?,
-                Some(KeyCode::Space) => stage.is_paused = !stage.is_paused,
+                Some(KeyCode::KeyR) => simulation.world.release_poses(simulation.avatar, None)?,
+                Some(KeyCode::Space) => simulation.is_paused = !simulation.is_paused,
                 _ => {}
             },
         }

@@ -9,11 +9,12 @@ mod controls;
 mod model;
 #[path = "../../src/render/mod.rs"]
 mod render;
-mod stage;
+mod simulation;
 mod view;
 
 use std::process::ExitCode;
 
+use anyhow::Result;
 use controls::Controls;
 use model::Model;
 use view::View;
@@ -21,8 +22,6 @@ use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 struct App {
     model: Model,

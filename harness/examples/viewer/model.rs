@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use anyhow::Result;
 use tassel::description::{Description, PhysBone};
 use tassel::import::mesh::{self, Mesh};
 use tassel::import::setup::Setup;
@@ -9,7 +10,6 @@ use tassel::pose::{Animation, Animator, Layer, Playable};
 use tassel::procedural::{self, Chains};
 use tassel::{Rig, Settings};
 
-use crate::Result;
 use crate::render::mannequin;
 
 pub struct Model {

@@ -3,20 +3,21 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use anyhow::{Context, Result, bail};
 use tassel::wgpu::{self, CurrentSurfaceTexture};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use crate::Result;
 use crate::model::Model;
-use crate::render::{self, Camera, Extent, Renderer, Shot};
-use crate::stage::Stage;
+use crate::render::extent::Extent;
+use crate::render::{self, Camera, DrawList, Renderer};
+use crate::simulation::Simulation;
 
 pub const TITLE: &str = "tassel";
 
 pub struct View {
     pub window: Arc<Window>,
-    pub stage: Stage,
+    pub simulation: Simulation,
     pub camera: Camera,
     pub shows_lines: bool,
     floor: f32,
@@ -38,21 +39,21 @@ impl View {
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
         let size = window.inner_size();
         let configuration = surface.get_default_config(&adapter, size.width.max(1), size.height.max(1));
-        let configuration = configuration.ok_or("the GPU cannot draw to this window")?;
+        let configuration = configuration.context("the GPU cannot draw to this window")?;
         surface.configure(&device, &configuration);
 
         let mut warnings = Vec::new();
         let renderer = Renderer::new(&device, &queue, configuration.format, &model.mesh, &mut warnings);
         warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-        let mut stage = Stage::new(&device, &queue, model)?;
-        let bounds = Extent::of(&model.mesh).in_world(&mut stage.world, stage.avatar)?;
+        let mut simulation = Simulation::new(&device, &queue, model)?;
+        let bounds = Extent::of(&model.mesh).in_world(&mut simulation.world, simulation.avatar)?;
         let aspect = configuration.width as f32 / configuration.height as f32;
         let mut camera = Camera::framing(&[bounds], render::front_yaw(model.rig.description()), 0.2, aspect);
         camera.distance *= 1.2;
         let (shows_lines, floor, last_frame) = (false, bounds.floor(), Instant::now());
         Ok(Self {
             window,
-            stage,
+            simulation,
             camera,
             shows_lines,
             floor,
@@ -79,16 +80,17 @@ impl View {
                 self.surface.configure(&self.device, &self.configuration);
                 return Ok(());
             }
-            Some(_) => return Err("the window's surface is lost".into()),
+            Some(_) => bail!("the window's surface is lost"),
         };
         let dt = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        self.stage.advance(dt.as_secs_f32())?;
+        self.simulation.advance(dt.as_secs_f32())?;
 
-        let world = &mut self.stage.world;
+        let world = &mut self.simulation.world;
         let lines = if self.shows_lines { render::debug_lines(world)? } else { Vec::new() };
-        let shot = Shot { camera: self.camera, floor: self.floor, batches: &render::batches(world)?, lines: &lines };
+        let list =
+            DrawList { camera: self.camera, floor: self.floor, batches: &render::batches(world)?, lines: &lines };
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.renderer.draw(&mut encoder, &frame.texture, &shot);
+        self.renderer.draw(&mut encoder, &frame.texture, &list);
         self.queue.submit([encoder.finish()]);
         self.queue.present(frame);
         Ok(())

@@ -12,10 +12,10 @@ use tassel::procedural::Chains;
 use tassel::{Placement, Transform};
 
 use super::trace::exact_settings;
-use crate::backend::Engine;
-use crate::crowd::{Crowd, Staging};
-use crate::flags::{self, Extras};
-use crate::model::{Idle, Model, Source};
+use crate::backend::BackendFlags;
+use crate::crowd::{Crowd, CrowdOptions};
+use crate::flags;
+use crate::model::{Idle, Model, SetupAndClip, Source};
 use crate::output;
 use crate::skeleton::{Skeleton, parts};
 
@@ -29,7 +29,7 @@ pub struct Bake {
     /// An avatar file [default: the built-in avatar]
     file: Option<PathBuf>,
     #[command(flatten)]
-    extras: Extras,
+    setup_and_clip: SetupAndClip,
     /// The GLB to write
     #[arg(short, long, value_name = "OUT.glb")]
     output: PathBuf,
@@ -40,7 +40,7 @@ pub struct Bake {
     #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = flags::number(0.001..=1e6))]
     fps: f64,
     #[command(flatten)]
-    engine: Engine,
+    solver: BackendFlags,
 }
 
 impl Bake {
@@ -56,7 +56,7 @@ impl Bake {
             "{}: baking it over itself would lose its springs: give -o another name",
             source.name
         );
-        let models = Model::all(vec![source], &self.extras, exact_settings(), Idle::Moves)?;
+        let models = Model::all(vec![source], &self.setup_and_clip, exact_settings(), Idle::Moves)?;
         let motion = self.simulate(&models)?;
         let baked = match &self.file {
             Some(file) => Baked::new(file, &motion, &Default::default())?,
@@ -76,8 +76,8 @@ impl Bake {
         let most = MAX_MOTION_BYTES / (skeleton.order.len().max(1) * size_of::<Transform>()) as u64;
         ensure!(last < most, "{}: {last} frames are over its limit of {}: lower --frames", model.name, most - 1);
 
-        let mut world = self.engine.start()?.world(model.settings)?;
-        let mut crowd = Crowd::spawn(&mut world, models, Staging::SOLO)?;
+        let mut world = self.solver.open()?.world(model.settings)?;
+        let mut crowd = Crowd::spawn(&mut world, models, CrowdOptions::SINGLE)?;
         let (avatar, progress) = (crowd.members[0].id, output::progress("baking", last + 1));
         let (mut frames, mut warned) = (Vec::new(), false);
         for frame in 0..=last {
@@ -85,7 +85,7 @@ impl Bake {
             let placement = world.placement(avatar)?;
             let results = world.wait()?;
             warned = warned || crowd.warn_of_refused_pose(&results);
-            frames.push(placed(results.pose(avatar)?.collect(), placement, &skeleton));
+            frames.push(with_placement(results.pose(avatar)?.collect(), placement, &skeleton));
             progress.inc(1);
         }
         Ok(Motion::new("Baked", self.fps, frames))
@@ -93,8 +93,9 @@ impl Bake {
 }
 
 /// A clip has no avatar's transform, so the top nodes take it on.
-fn placed(mut pose: Vec<Transform>, placement: Placement, skeleton: &Skeleton) -> Vec<Transform> {
-    let [moved, unmoved] = [placement, Placement::IDENTITY].map(|placement| skeleton.frames(placement, &pose));
+fn with_placement(mut pose: Vec<Transform>, placement: Placement, skeleton: &Skeleton) -> Vec<Transform> {
+    let [moved, unmoved] =
+        [placement, Placement::IDENTITY].map(|placement| skeleton.world_transforms(placement, &pose));
     for &(node, parent) in &skeleton.order {
         if parent.is_none() && moved[node].matrix != unmoved[node].matrix {
             pose[node] = Transform {

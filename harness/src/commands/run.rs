@@ -7,9 +7,9 @@ use anyhow::Result;
 use clap::Parser;
 use tassel::{Results, Settings, Statistics};
 
-use crate::backend::Engine;
-use crate::crowd::{Crowd, Staging, frame_length};
-use crate::flags::{self, Cast};
+use crate::backend::BackendFlags;
+use crate::crowd::{Crowd, CrowdOptions, frame_length};
+use crate::flags::{self, ModelFlags};
 use crate::output::{self, counted, printable};
 use crate::skeleton::parts;
 use crate::timings::Timings;
@@ -21,7 +21,7 @@ const SHOWN: usize = 8;
 #[derive(Parser)]
 pub struct Run {
     #[command(flatten)]
-    cast: Cast,
+    models: ModelFlags,
     /// The size of the crowd
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = flags::avatars())]
     avatars: u64,
@@ -29,15 +29,15 @@ pub struct Run {
     #[arg(long, value_name = "N", default_value_t = 240, value_parser = flags::frames(1))]
     frames: u64,
     #[command(flatten)]
-    engine: Engine,
+    solver: BackendFlags,
 }
 
 impl Run {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let models = self.cast.load(Settings::default())?;
-        let machine = self.engine.start()?;
-        let mut world = machine.world(models[0].settings)?;
-        let mut crowd = Crowd::spawn(&mut world, &models, Staging::grid(self.avatars, self.cast.spacing))?;
+        let models = self.models.load(Settings::default())?;
+        let backend = self.solver.open()?;
+        let mut world = backend.world(models[0].settings)?;
+        let mut crowd = Crowd::spawn(&mut world, &models, CrowdOptions::grid(self.avatars, self.models.spacing))?;
         crowd.advance(&mut world, 0, FPS)?;
         world.wait()?;
 
@@ -68,7 +68,7 @@ impl Run {
         let (joints, median) = (crowd.joints(), timings.median_ms());
         let (avatars, awake) = (counted(statistics.avatars, "avatar"), statistics.awake_avatars);
         writeln!(out, "crowd     {avatars}, {}, {awake} awake at the end", counted(joints, "joint"))?;
-        writeln!(out, "back end  {machine}")?;
+        writeln!(out, "back end  {backend}")?;
         let (slow, frames) = (timings.percentile_ms(0.99), counted(self.frames as usize, "frame"));
         writeln!(out, "frame     {median:.3} ms median, {slow:.3} ms 99th percentile, over {frames}")?;
         if joints == 0 {

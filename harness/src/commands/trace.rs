@@ -8,19 +8,19 @@ use clap::Args;
 use indicatif::ProgressBar;
 use tassel::{Parameters, Settings, Smoothing, Transform};
 
-use crate::backend::Engine;
-use crate::crowd::{Crowd, Staging};
-use crate::flags::{self, Extras};
-use crate::model::{Idle, Model, Source};
+use crate::backend::BackendFlags;
+use crate::crowd::{Crowd, CrowdOptions};
+use crate::flags;
+use crate::model::{Idle, Model, SetupAndClip, Source};
 use crate::output::{self, csv_text};
-use crate::skeleton::Frame;
+use crate::skeleton::WorldTransform;
 
 #[derive(Args)]
 pub struct Trace {
     /// An avatar file
     file: PathBuf,
     #[command(flatten)]
-    extras: Extras,
+    setup_and_clip: SetupAndClip,
     /// The last frame; frame 0 is the spawn
     #[arg(long, value_name = "N", value_parser = flags::frames(0))]
     frames: u64,
@@ -31,7 +31,7 @@ pub struct Trace {
     #[arg(long)]
     parameters: bool,
     #[command(flatten)]
-    engine: Engine,
+    solver: BackendFlags,
 }
 
 /// The default settings without smoothing and sleep, so that every frame shows its last tick as it is.
@@ -43,10 +43,11 @@ pub fn exact_settings() -> Settings {
 
 impl Trace {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let models = Model::all(vec![Source::read(&self.file, false)?], &self.extras, exact_settings(), Idle::Stands)?;
+        let models =
+            Model::all(vec![Source::read(&self.file, false)?], &self.setup_and_clip, exact_settings(), Idle::Stands)?;
         let (model, skeleton) = (&models[0], models[0].skeleton());
-        let mut world = self.engine.start()?.world(model.settings)?;
-        let mut crowd = Crowd::spawn(&mut world, &models, Staging::SOLO)?;
+        let mut world = self.solver.open()?.world(model.settings)?;
+        let mut crowd = Crowd::spawn(&mut world, &models, CrowdOptions::SINGLE)?;
         let avatar = crowd.members[0].id;
         if self.parameters && model.rig.description().physbones.iter().all(|bone| bone.parameter.is_empty()) {
             output::warn(format_args!("{}: no PhysBone has a parameter name, so there are no rows", model.name));
@@ -66,7 +67,7 @@ impl Trace {
                 results.parameters(avatar)?.try_for_each(|parameters| write_parameters(out, frame, &parameters))?;
             } else {
                 let pose: Vec<Transform> = results.pose(avatar)?.collect();
-                write_nodes(out, frame, model, &skeleton.frames(placement, &pose))?;
+                write_nodes(out, frame, model, &skeleton.world_transforms(placement, &pose))?;
             }
             progress.inc(1);
         }
@@ -74,9 +75,9 @@ impl Trace {
     }
 }
 
-fn write_nodes(out: &mut impl Write, frame: u64, model: &Model, frames: &[Frame]) -> Result<()> {
-    for (index, (node, placed)) in model.rig.description().nodes.iter().zip(frames).enumerate() {
-        let (position, rotation) = (placed.matrix.translation, placed.rotation);
+fn write_nodes(out: &mut impl Write, frame: u64, model: &Model, worlds: &[WorldTransform]) -> Result<()> {
+    for (index, (node, world)) in model.rig.description().nodes.iter().zip(worlds).enumerate() {
+        let (position, rotation) = (world.matrix.translation, world.rotation);
         ensure!(
             position.is_finite() && rotation.is_finite(),
             "{}: node {index} {:?}: in frame {frame} it is too far away to be written as a number",

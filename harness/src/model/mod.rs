@@ -1,15 +1,16 @@
 //! A file with its setup and clip, compiled and ready to spawn.
 
-mod poser;
+mod pose_sampler;
 mod source;
 mod top_node;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-pub use poser::Poser;
+use clap::Args;
+pub use pose_sampler::PoseSampler;
 pub use source::{Source, read_asset};
 use tassel::import::setup::{Cue, Setup};
 use tassel::import::{LoadedClip, Options, load_clip};
@@ -17,9 +18,19 @@ use tassel::pose::{Animation, Animator, Layer, Playable};
 use tassel::{Placement, Rig, Settings, procedural};
 use top_node::TopNode;
 
-use crate::flags::Extras;
 use crate::skeleton::Skeleton;
 use crate::{cues, output};
+
+/// What every command adds to its file.
+#[derive(Args, Clone, Default)]
+pub struct SetupAndClip {
+    /// A TOML file that adds dynamics, layers, cues and world settings
+    #[arg(long, value_name = "SETUP.toml")]
+    pub setup: Option<PathBuf>,
+    /// The clip to play [default: the file's first]
+    #[arg(long, value_name = "FILE[#NAME]")]
+    pub clip: Option<PathBuf>,
+}
 
 /// What a model does that has no clip.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,16 +65,21 @@ pub struct Model {
 }
 
 impl Model {
-    /// Applies `extras` to one source. It prints nothing.
-    pub fn load(source: Source, extras: &Extras, settings: Settings, idle: Idle) -> Result<Self> {
-        Self::new(source, extras.setup.as_deref(), read_clip(extras)?.as_ref(), settings, idle)
+    /// Applies `setup_and_clip` to one source. It prints nothing.
+    pub fn load(source: Source, setup_and_clip: &SetupAndClip, settings: Settings, idle: Idle) -> Result<Self> {
+        Self::new(source, setup_and_clip.setup.as_deref(), read_clip(setup_and_clip)?.as_ref(), settings, idle)
     }
 
-    /// Applies `extras` to each source, and prints each warning once.
-    pub fn all(sources: Vec<Source>, extras: &Extras, settings: Settings, idle: Idle) -> Result<Vec<Rc<Self>>> {
-        let (clip, mut told) = (read_clip(extras)?, HashSet::new());
+    /// Applies `setup_and_clip` to each source, and prints each warning once.
+    pub fn all(
+        sources: Vec<Source>,
+        setup_and_clip: &SetupAndClip,
+        settings: Settings,
+        idle: Idle,
+    ) -> Result<Vec<Rc<Self>>> {
+        let (clip, mut told) = (read_clip(setup_and_clip)?, HashSet::new());
         let load = |source| {
-            let model = Self::new(source, extras.setup.as_deref(), clip.as_ref(), settings, idle)?;
+            let model = Self::new(source, setup_and_clip.setup.as_deref(), clip.as_ref(), settings, idle)?;
             let own = model.warnings.iter().map(|warning| format!("{}: {warning}", model.name));
             let warnings = own.chain(model.other_files_warnings.iter().cloned());
             warnings.filter(|warning| told.insert(warning.clone())).for_each(output::warn);
@@ -101,7 +117,7 @@ impl Model {
         let clip = clip.or_else(|| (needs_motion && is_humanoid).then(procedural::dance));
         animator.layers.splice(..0, clip.map(|clip| Layer::new(Playable::Base, clip)));
 
-        let top_node = TopNode::take(&rig, &top_nodes, &mut animator).with_context(|| name.clone())?;
+        let top_node = TopNode::extract(&rig, &top_nodes, &mut animator).with_context(|| name.clone())?;
         let animation = (!animator.layers.is_empty()).then(|| Animation::compile(&rig, &animator));
         let animation = animation.transpose().with_context(|| name.clone())?;
         warnings.extend(animation.iter().flat_map(Animation::warnings).cloned());
@@ -109,7 +125,7 @@ impl Model {
         Ok(Self { name, rig, settings, animator, animation, cues, warnings, other_files_warnings, top_node, sways })
     }
 
-    /// Each layer's time, `seconds` into the performance.
+    /// Each layer's time, `seconds` after the spawn.
     pub fn layer_times(&self, seconds: f64, ending: Ending) -> impl Iterator<Item = f32> + '_ {
         self.animation.iter().flat_map(Animation::durations).map(move |&duration| match ending {
             Ending::Loops if duration > 0.0 => (seconds % f64::from(duration)) as f32,
@@ -142,6 +158,6 @@ impl Model {
     }
 }
 
-fn read_clip(extras: &Extras) -> Result<Option<LoadedClip>> {
-    Ok(extras.clip.as_ref().map(|clip| load_clip(clip, &Options::default())).transpose()?)
+fn read_clip(setup_and_clip: &SetupAndClip) -> Result<Option<LoadedClip>> {
+    Ok(setup_and_clip.clip.as_ref().map(|clip| load_clip(clip, &Options::default())).transpose()?)
 }

@@ -10,19 +10,19 @@ use tassel::description::Description;
 use tassel::pose::{Animator, Layer};
 use tassel::{Placement, Rig, Transform};
 
-use super::Poser;
+use super::pose_sampler::PoseSampler;
 use crate::skeleton::parts;
 
 pub struct TopNode {
     pub node: usize,
     rest: Transform,
     /// Plays what was taken out of the layers, on a skeleton of this node alone.
-    poser: RefCell<Poser>,
+    pose_sampler: RefCell<PoseSampler>,
 }
 
 impl TopNode {
     /// Takes the top node's motion out of `animator`, if the rule applies and a layer moves that node.
-    pub fn take(rig: &Rig, top_nodes: &[usize], animator: &mut Animator) -> Result<Option<Self>> {
+    pub fn extract(rig: &Rig, top_nodes: &[usize], animator: &mut Animator) -> Result<Option<Self>> {
         let (description, &[node]) = (rig.description(), top_nodes) else { return Ok(None) };
         if description.humanoid.bone_of(node).is_some() || rig.joints().any(|(joint, _)| joint == node) {
             return Ok(None);
@@ -32,18 +32,18 @@ impl TopNode {
         alone.add_node(&description.nodes[node].name, None, rest);
         let (alone, mut taken) = (Arc::new(alone), animator.clone());
         for (layer, taken) in animator.layers.iter_mut().zip(&mut taken.layers) {
-            let tracks = source_node(description, node, layer).map(|source| take_tracks(layer, source, &rest));
+            let tracks = source_node(description, node, layer).map(|source| extract_tracks(layer, source, &rest));
             taken.clip = Arc::new(Clip::new(&layer.clip.name, alone.clone(), tracks.unwrap_or_default()));
         }
         if taken.layers.iter().all(|layer| layer.clip.tracks.is_empty()) {
             return Ok(None);
         }
-        Ok(Some(Self { node, rest, poser: Poser::new(&alone, &taken)?.into() }))
+        Ok(Some(Self { node, rest, pose_sampler: PoseSampler::new(&alone, &taken)?.into() }))
     }
 
     /// The transform that carries the node from its rest to where the layers put it.
     pub fn placement(&self, layer_times: &[f32]) -> Result<Placement> {
-        let (translation, rotation, scale) = parts(&self.poser.borrow_mut().pose(layer_times)?[0]);
+        let (translation, rotation, scale) = parts(&self.pose_sampler.borrow_mut().pose(layer_times)?[0]);
         let (rest_translation, rest_rotation, rest_scale) = parts(&self.rest);
         let rotation = rotation * rest_rotation.inverse();
         let scale = DVec3::select(scale.cmpeq(rest_scale), DVec3::ONE, scale / rest_scale);
@@ -69,12 +69,12 @@ fn source_node(description: &Description, top: usize, layer: &Layer) -> Option<u
 
 /// Returns `source`'s tracks, for node 0. Tracks that hold it at rest take their place, so that the clip keeps its
 /// length and still matches a node.
-fn take_tracks(layer: &mut Layer, source: usize, rest: &Transform) -> Vec<Track> {
+fn extract_tracks(layer: &mut Layer, source: usize, rest: &Transform) -> Vec<Track> {
     let is_taken = |track: &Track| track.node == source && !track.times.is_empty() && fits_placement(track, rest);
     if !layer.clip.tracks.iter().any(is_taken) {
         return Vec::new();
     }
-    let take = |track: &mut Track| {
+    let extract = |track: &mut Track| {
         let padded = |[x, y, z]: [f32; 3]| [x, y, z, 0.0];
         let value = match track.property {
             Property::Translation => padded(rest.translation),
@@ -87,7 +87,7 @@ fn take_tracks(layer: &mut Layer, source: usize, rest: &Transform) -> Vec<Track>
         taken.node = 0;
         taken
     };
-    Arc::make_mut(&mut layer.clip).tracks.iter_mut().filter(|track| is_taken(track)).map(take).collect()
+    Arc::make_mut(&mut layer.clip).tracks.iter_mut().filter(|track| is_taken(track)).map(extract).collect()
 }
 
 /// A placement cannot shear, so an uneven change of scale under a turned rest stays with the node.

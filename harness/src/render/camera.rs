@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use tassel::description::{Description, HumanBone};
 
-use super::Bounds;
+use super::extent::Bounds;
 use super::mannequin::rest_world;
 
 /// The tangent of half the vertical field of view.

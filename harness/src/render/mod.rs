@@ -2,31 +2,29 @@
 
 mod camera;
 mod crowd;
-mod extent;
+pub mod extent;
+pub mod image;
 mod mannequin;
 mod model;
 mod pipelines;
+pub mod resources;
 
-use bytemuck::Pod;
 pub use camera::{Camera, front_yaw};
-use crowd::{Batch, Instance, LineEnd};
+use crowd::{Batch, LineEnd};
 pub use crowd::{batches, debug_lines};
-pub use extent::{Bounds, Extent};
 use glam::{Vec3, Vec4};
 pub use mannequin::mannequin;
 use model::Model;
-use pipelines::{Pipelines, bind_group};
+use pipelines::{DEPTH, Pipelines, SAMPLES, bind_group};
+use resources::{texture_descriptor, upload};
 use tassel::import::mesh::Mesh;
-use tassel::wgpu::util::DeviceExt;
 use tassel::wgpu::{self, BufferUsages, TextureFormat, TextureUsages};
 
-const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-const SAMPLES: u32 = 4;
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.84, g: 0.86, b: 0.9, a: 1.0 };
 const SHADOW: Vec4 = Vec4::new(0.6, 0.63, 0.7, 1.0);
 
 /// What one picture shows.
-pub struct Shot<'a> {
+pub struct DrawList<'a> {
     pub camera: Camera,
     /// The height at which shadows fall.
     pub floor: f32,
@@ -57,7 +55,7 @@ impl Renderer {
         Self { device: device.clone(), pipelines, model, attachments: None }
     }
 
-    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture, shot: &Shot) {
+    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture, list: &DrawList) {
         let [color, depth] = self.attachments_for(target);
         let Self { device, pipelines, model, .. } = self;
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -74,11 +72,11 @@ impl Renderer {
             }),
             ..Default::default()
         });
-        let view = upload(device, &view_of(shot), BufferUsages::UNIFORM);
+        let view = upload(device, &view_of(list), BufferUsages::UNIFORM);
         pass.set_bind_group(0, &bind_group(device, &pipelines.view_layout, &[view.as_entire_binding()]), &[]);
         pass.set_vertex_buffer(0, model.vertices.slice(..));
         pass.set_index_buffer(model.indices.slice(..), wgpu::IndexFormat::Uint32);
-        for (is_shadow, batch) in [true, false].into_iter().flat_map(|is| shot.batches.iter().map(move |b| (is, b))) {
+        for (is_shadow, batch) in [true, false].into_iter().flat_map(|is| list.batches.iter().map(move |b| (is, b))) {
             let skinning = bind_group(device, &pipelines.skinning_layout, &[batch.matrices.as_entire_binding()]);
             pass.set_bind_group(1, &skinning, &[]);
             pass.set_vertex_buffer(1, upload(device, &batch.instances, BufferUsages::VERTEX).slice(..));
@@ -89,7 +87,7 @@ impl Renderer {
             }
         }
         pass.set_pipeline(&pipelines.line);
-        for lines in shot.lines.chunks(1 << 20) {
+        for lines in list.lines.chunks(1 << 20) {
             pass.set_vertex_buffer(0, upload(device, lines, BufferUsages::VERTEX).slice(..));
             pass.draw(0..lines.len() as u32, 0..1);
         }
@@ -108,36 +106,13 @@ impl Renderer {
 }
 
 /// The shader's `View`. The light is over the camera's left shoulder.
-fn view_of(shot: &Shot) -> [[f32; 4]; 7] {
-    let light = glam::Quat::from_rotation_y(shot.camera.yaw) * Vec3::new(-0.35, 1.0, 0.7).normalize();
-    let clip = shot.camera.clip_from_world();
-    [clip.x_axis, clip.y_axis, clip.z_axis, clip.w_axis, light.extend(0.0), SHADOW, Vec4::Y * shot.floor]
+fn view_of(list: &DrawList) -> [[f32; 4]; 7] {
+    let light = glam::Quat::from_rotation_y(list.camera.yaw) * Vec3::new(-0.35, 1.0, 0.7).normalize();
+    let clip = list.camera.clip_from_world();
+    [clip.x_axis, clip.y_axis, clip.z_axis, clip.w_axis, light.extend(0.0), SHADOW, Vec4::Y * list.floor]
         .map(Vec4::into)
 }
 
 fn cleared<T>(value: T) -> wgpu::Operations<T> {
     wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Discard }
-}
-
-fn upload<T: Pod>(device: &wgpu::Device, items: &[T], usage: BufferUsages) -> wgpu::Buffer {
-    let contents = bytemuck::cast_slice(items);
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
-}
-
-pub fn texture_descriptor(
-    [width, height]: [u32; 2],
-    format: TextureFormat,
-    usage: TextureUsages,
-) -> wgpu::TextureDescriptor<'static> {
-    wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
-    }
 }

@@ -1,12 +1,12 @@
 //! A mesh and its textures on the device.
 
-use image::DynamicImage;
 use tassel::import::mesh::{Alpha, Mesh, Part};
 use tassel::wgpu::util::DeviceExt;
 use tassel::wgpu::{self, BindingResource, BufferUsages};
 
+use super::image::Image;
 use super::pipelines::{Pipelines, alpha_rule, bind_group};
-use super::{texture_descriptor, upload};
+use super::resources::{texture_descriptor, upload};
 
 /// Larger images are shrunk: no picture shows more.
 const MAX_TEXTURE_SIZE: u32 = 2048;
@@ -27,8 +27,8 @@ impl Model {
         mesh: &Mesh,
         warnings: &mut Vec<String>,
     ) -> Self {
-        let white = texture(device, queue, image::RgbaImage::from_pixel(1, 1, [255; 4].into()).into());
-        let decode = |bytes: &Vec<u8>| match image::load_from_memory(bytes) {
+        let white = texture(device, queue, Image::white());
+        let decode = |bytes: &Vec<u8>| match Image::decode(bytes) {
             Ok(image) => texture(device, queue, image),
             Err(error) => {
                 warnings.push(format!("a texture is left out: {error}"));
@@ -58,17 +58,18 @@ impl Model {
     }
 }
 
-fn texture(device: &wgpu::Device, queue: &wgpu::Queue, mut image: DynamicImage) -> wgpu::TextureView {
-    let halved = |image: &DynamicImage| image.thumbnail_exact((image.width() / 2).max(1), (image.height() / 2).max(1));
-    while image.width().max(image.height()) > MAX_TEXTURE_SIZE {
-        image = halved(&image);
+fn texture(device: &wgpu::Device, queue: &wgpu::Queue, mut image: Image) -> wgpu::TextureView {
+    while image.size.iter().any(|&side| side > MAX_TEXTURE_SIZE) {
+        image = image.halved();
     }
-    let size = [image.width(), image.height()];
     let mut descriptor =
-        texture_descriptor(size, wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::TEXTURE_BINDING);
+        texture_descriptor(image.size, wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::TEXTURE_BINDING);
     descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
-    let levels = std::iter::successors(Some(image), |larger| Some(halved(larger)));
-    let levels: Vec<_> = levels.take(descriptor.mip_level_count as usize).map(|l| l.into_rgba8().into_raw()).collect();
-    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &levels.concat());
+    let mut levels = Vec::new();
+    for _ in 0..descriptor.mip_level_count {
+        levels.extend_from_slice(image.pixels.as_flattened());
+        image = image.halved();
+    }
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &levels);
     texture.create_view(&Default::default())
 }

@@ -3,7 +3,10 @@
 use tassel::import::mesh::{Alpha, Material, Vertex};
 use tassel::wgpu::{self, BindingType, BufferBindingType, CompareFunction, VertexBufferLayout, VertexStepMode};
 
-use super::{DEPTH, Instance, LineEnd, SAMPLES};
+use super::crowd::{Instance, LineEnd};
+
+pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const SAMPLES: u32 = 4;
 
 const VERTEX: VertexBufferLayout = VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,

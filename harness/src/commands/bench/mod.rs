@@ -14,9 +14,9 @@ use poses::PoseWriter;
 use serde::Serialize;
 use tassel::{Readback, Settings, Skinning, World, wgpu};
 
-use crate::backend::{Backend, Engine, Machine};
-use crate::crowd::{Crowd, Staging, frame_length};
-use crate::flags::{self, Cast};
+use crate::backend::{Backend, BackendFlags, OpenBackend};
+use crate::crowd::{Crowd, CrowdOptions, frame_length};
+use crate::flags::{self, ModelFlags};
 use crate::output::{self, counted};
 use crate::timings::Timings;
 
@@ -24,7 +24,7 @@ use crate::timings::Timings;
 #[command(mut_arg("backend", |backend| backend.default_value_if("resident", "true", "gpu")))]
 pub struct Bench {
     #[command(flatten)]
-    cast: Cast,
+    models: ModelFlags,
     /// The size of the crowd
     #[arg(long, value_name = "N", value_parser = flags::avatars())]
     avatars: u64,
@@ -44,7 +44,7 @@ pub struct Bench {
     #[arg(long)]
     resident: bool,
     #[command(flatten)]
-    engine: Engine,
+    solver: BackendFlags,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -75,22 +75,22 @@ struct Report {
 
 impl Bench {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        if self.resident && self.engine.backend != Backend::Gpu {
+        if self.resident && self.solver.backend != Backend::Gpu {
             return Err(clap::Error::raw(ErrorKind::ArgumentConflict, "--resident is for --backend gpu alone\n").into());
         }
-        let models = self.cast.load(Settings::default())?;
+        let models = self.models.load(Settings::default())?;
         let mut settings = models[0].settings;
         settings.sleep = false;
-        let machine = self.machine()?;
-        let mut world = machine.world(settings)?;
+        let backend = self.open_backend()?;
+        let mut world = backend.world(settings)?;
         let skinning = if self.skinning || self.resident { Skinning::Current } else { Skinning::Off };
         let animated = self.animate || self.resident;
-        let staging = Staging { skinning, animated, ..Staging::grid(self.avatars, self.cast.spacing) };
-        let mut crowd = Crowd::spawn(&mut world, &models, staging)?;
+        let options = CrowdOptions { skinning, animated, ..CrowdOptions::grid(self.avatars, self.models.spacing) };
+        let mut crowd = Crowd::spawn(&mut world, &models, options)?;
         let joints = crowd.joints();
         ensure!(joints > 0, "{}: there is no joint to time; --setup can add springs or PhysBones", models[0].name);
 
-        let mut writer = if staging.animated { None } else { Some(PoseWriter::new(&models)?) };
+        let mut writer = if options.animated { None } else { Some(PoseWriter::new(&models)?) };
         let mut meter = world.gpu().map(|gpu| DeviceMeter::new(gpu, self.resident));
         let (fps, mut timings) = (f64::from(settings.tick_rate), Timings::default());
         let progress = output::progress("timing", self.warm_up + self.frames + 1);
@@ -113,35 +113,35 @@ impl Bench {
         let report = Report {
             avatars: self.avatars,
             joints,
-            backend: machine.backend().name(),
-            threads: machine.threads(),
+            backend: backend.kind().name(),
+            threads: backend.threads(),
             ns_per_joint: timings.median_ms() * 1e6 / joints as f64,
             frame_ms: timings.median_ms(),
             fastest_frame_ms: timings.percentile_ms(0.0),
             slowest_frame_ms: timings.percentile_ms(1.0),
             frames: self.frames,
-            animate: staging.animated,
+            animate: options.animated,
             skinning: skinning != Skinning::Off,
             resident: self.resident,
-            instruction_set: machine.instruction_set(),
-            adapter: machine.adapter(),
+            instruction_set: backend.instruction_set(),
+            adapter: backend.adapter(),
             gpu: meter.map(|meter| meter.report()),
         };
         if self.json {
             return output::json(out, &report);
         }
         writeln!(out, "crowd     {}, {}", counted(crowd.members.len(), "avatar"), counted(joints, "joint"))?;
-        writeln!(out, "back end  {machine}")?;
+        writeln!(out, "back end  {backend}")?;
         report.write_times(out)
     }
 
-    fn machine(&self) -> Result<Machine> {
-        let mut machine = self.engine.start()?;
-        if let Machine::Gpu(gpu, options) = &mut machine {
+    fn open_backend(&self) -> Result<OpenBackend> {
+        let mut backend = self.solver.open()?;
+        if let OpenBackend::Gpu(gpu, options) = &mut backend {
             options.readback = if self.resident { Readback::Nothing } else { Readback::Poses };
             options.timestamps = gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY);
         }
-        Ok(machine)
+        Ok(backend)
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use tassel::{Transform, World};
 
 use crate::crowd::Crowd;
-use crate::model::{Model, Poser};
+use crate::model::{Model, PoseSampler};
 
 /// Avatars whose clips are less than this apart share one sample, in seconds.
 const SAME_TIME: f32 = 1e-5;
@@ -16,7 +16,7 @@ const SAME_TIME: f32 = 1e-5;
 pub struct PoseWriter(HashMap<*const Model, Sampler>);
 
 struct Sampler {
-    poser: Poser,
+    pose_sampler: PoseSampler,
     /// The nodes that have ever left their rest. Only these are written.
     animated: BTreeSet<usize>,
     /// This frame's samples, by their layers' times.
@@ -26,8 +26,9 @@ struct Sampler {
 impl PoseWriter {
     pub fn new(models: &[Rc<Model>]) -> Result<Self> {
         let sampler = |model: &Rc<Model>| {
-            let poser = Poser::new(model.rig.description(), &model.animator).with_context(|| model.name.clone())?;
-            Ok((Rc::as_ptr(model), Sampler { poser, animated: BTreeSet::new(), samples: HashMap::new() }))
+            let pose_sampler =
+                PoseSampler::new(model.rig.description(), &model.animator).with_context(|| model.name.clone())?;
+            Ok((Rc::as_ptr(model), Sampler { pose_sampler, animated: BTreeSet::new(), samples: HashMap::new() }))
         };
         models.iter().filter(|model| model.animation.is_some()).map(sampler).collect::<Result<_>>().map(Self)
     }
@@ -36,7 +37,7 @@ impl PoseWriter {
         self.0.values_mut().for_each(|sampler| sampler.samples.clear());
         for member in &crowd.members {
             let Some(sampler) = self.0.get_mut(&Rc::as_ptr(&member.model)) else { continue };
-            let times: Vec<f32> = member.model.layer_times(seconds + member.phase, crowd.staging.ending).collect();
+            let times: Vec<f32> = member.model.layer_times(seconds + member.phase, crowd.options.ending).collect();
             let mut pose = world.pose_mut(member.id)?;
             sampler.sample(&member.model, &times)?.iter().for_each(|&(node, local)| pose[node] = local);
         }
@@ -49,7 +50,7 @@ impl Sampler {
         Ok(match self.samples.entry(times.iter().map(|time| (time / SAME_TIME).round() as u32).collect()) {
             Entry::Occupied(sample) => sample.into_mut(),
             Entry::Vacant(place) => {
-                let (pose, nodes) = (self.poser.pose(times)?, &model.rig.description().nodes);
+                let (pose, nodes) = (self.pose_sampler.pose(times)?, &model.rig.description().nodes);
                 self.animated.extend((0..pose.len()).filter(|&node| pose[node] != nodes[node].rest));
                 place.insert(self.animated.iter().map(|&node| (node, pose[node])).collect())
             }

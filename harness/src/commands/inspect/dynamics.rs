@@ -7,8 +7,7 @@ use serde::Serialize;
 use tassel::description::{ChainOptions, Limit, LimitType};
 use tassel::{Rig, RigCost};
 
-use super::heading;
-use crate::output::counted;
+use crate::output::{counted, heading};
 
 /// The most transforms that VRChat lets one PhysBone component cover.
 const COMPONENT_LIMIT: usize = 256;

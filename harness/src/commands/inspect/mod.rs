@@ -13,16 +13,15 @@ use serde::Serialize;
 use tassel::Settings;
 use tassel::import::Asset;
 
-use crate::flags::Extras;
-use crate::model::{Idle, Model, Source, read_asset};
-use crate::output::{self, counted, printable};
+use crate::model::{Idle, Model, SetupAndClip, Source, read_asset};
+use crate::output::{self, counted, heading, printable};
 
 #[derive(Args)]
 pub struct Inspect {
     /// An avatar, rig or clip file
     file: PathBuf,
     #[command(flatten)]
-    extras: Extras,
+    setup_and_clip: SetupAndClip,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -62,7 +61,8 @@ struct ClipReport<'a> {
 impl Inspect {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let asset = read_asset(&self.file, self.detect)?;
-        let model = Model::load(Source::of(&self.file, &asset), &self.extras, Settings::default(), Idle::Stands)?;
+        let model =
+            Model::load(Source::of(&self.file, &asset), &self.setup_and_clip, Settings::default(), Idle::Stands)?;
         let report = Report::new(&asset, &model)?;
         if self.json { output::json(out, &report) } else { report.write(out, &model) }
     }
@@ -122,9 +122,4 @@ impl<'a> Report<'a> {
         heading(out, "Warnings", self.warnings.len())?;
         Ok(self.warnings.iter().try_for_each(|warning| writeln!(out, "  {}", printable(warning)))?)
     }
-}
-
-/// Starts a list, or says that it is empty.
-fn heading(out: &mut impl Write, title: &str, entries: usize) -> std::io::Result<()> {
-    writeln!(out, "\n{title}{}", if entries == 0 { ": none" } else { "" })
 }

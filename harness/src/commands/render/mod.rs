@@ -1,40 +1,39 @@
 //! `tassel render`: a picture or an animation, drawn from the matrices that a GPU world keeps on its device.
 
-mod canvas;
-mod film;
+mod output_file;
+mod target;
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
-use canvas::Canvas;
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use film::Film;
+use output_file::{FPS, OutputFile};
+use target::Target;
 use tassel::import::mesh::{self, Mesh};
 use tassel::pose::Animation;
 use tassel::procedural::Chains;
 use tassel::{Gpu, GpuOptions, Readback, Rig, Skinning, World, wgpu};
 
 use super::trace::exact_settings;
-use crate::crowd::{Crowd, Staging};
-use crate::flags::{self, Extras};
-use crate::model::{Idle, Model, Source};
+use crate::crowd::{Crowd, CrowdOptions};
+use crate::flags;
+use crate::model::{Idle, Model, SetupAndClip, Source};
 use crate::output;
-use crate::render::{self, Bounds, Camera, Extent, Renderer, Shot};
-
-const FPS: u64 = 60;
+use crate::render::extent::{Bounds, Extent};
+use crate::render::{self, Camera, DrawList, Renderer};
 
 #[derive(Args)]
 pub struct Render {
     /// An avatar file [default: the built-in avatar]
     file: Option<PathBuf>,
     #[command(flatten)]
-    extras: Extras,
+    setup_and_clip: SetupAndClip,
     /// A .png of the last frame, or a .gif of every other frame
-    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(Film::parse))]
-    output: Film,
+    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(OutputFile::parse))]
+    output: OutputFile,
     /// The last frame, at 60 a second; frame 0 is the spawn
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = flags::frames(0))]
     frames: u64,
@@ -72,7 +71,7 @@ impl Render {
         // Outside a scope, wgpu panics on an error.
         let scopes =
             [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory].map(|f| device.push_error_scope(f));
-        let bytes = self.shoot(&gpu, &models, &mesh);
+        let bytes = self.draw_frames(&gpu, &models, &mesh);
         if let Some(error) =
             scopes.into_iter().rev().map(|scope| pollster::block_on(scope.pop())).fold(None, Option::or)
         {
@@ -93,7 +92,7 @@ impl Render {
             mesh = mesh::load(file, &mut source.description, &Default::default())?;
             source.warnings.append(&mut mesh.warnings);
         }
-        let mut model = Model::all(vec![source], &self.extras, exact_settings(), Idle::Moves)?.remove(0);
+        let mut model = Model::all(vec![source], &self.setup_and_clip, exact_settings(), Idle::Moves)?.remove(0);
         if let Some(model) = Rc::get_mut(&mut model).filter(|_| mesh.indices.is_empty()) {
             let description;
             (mesh, description) = render::mannequin(&model.rig);
@@ -105,14 +104,14 @@ impl Render {
         Ok(([model], mesh))
     }
 
-    fn staging(&self) -> Staging {
-        Staging { skinning: Skinning::Current, ..Staging::grid(self.avatars, self.spacing) }
+    fn crowd_options(&self) -> CrowdOptions {
+        CrowdOptions { skinning: Skinning::Current, ..CrowdOptions::grid(self.avatars, self.spacing) }
     }
 
-    /// The camera and the floor. A rehearsal on the CPU finds all the room that the pictures need.
-    fn frame_subject(&self, models: &[Rc<Model>], mesh: &Mesh) -> Result<(Camera, f32)> {
+    /// The camera and the floor. A dry run on the CPU finds all the room that the pictures need.
+    fn fit_camera(&self, models: &[Rc<Model>], mesh: &Mesh) -> Result<(Camera, f32)> {
         let (mut world, extent) = (World::new(models[0].settings)?, Extent::of(mesh));
-        let mut crowd = Crowd::spawn(&mut world, models, self.staging())?;
+        let mut crowd = Crowd::spawn(&mut world, models, self.crowd_options())?;
         let (mut subjects, mut floor) = (vec![Bounds::EMPTY; crowd.members.len()], 0.0);
         for frame in output::progress("framing", self.frames + 1).wrap_iter(0..=self.frames) {
             crowd.advance(&mut world, frame, FPS as f64)?;
@@ -132,15 +131,15 @@ impl Render {
         Ok((Camera::framing(&subjects, yaw, pitch, self.size[0] as f32 / self.size[1] as f32), floor))
     }
 
-    fn shoot(&self, gpu: &Gpu, models: &[Rc<Model>], mesh: &Mesh) -> Result<Vec<u8>> {
-        let (camera, floor) = self.frame_subject(models, mesh)?;
+    fn draw_frames(&self, gpu: &Gpu, models: &[Rc<Model>], mesh: &Mesh) -> Result<Vec<u8>> {
+        let (camera, floor) = self.fit_camera(models, mesh)?;
         let readback = if self.debug { Readback::Poses } else { Readback::Nothing };
         let mut world = World::on_shared_gpu(gpu, models[0].settings, GpuOptions::reading(readback))?;
-        let mut crowd = Crowd::spawn(&mut world, models, self.staging())?;
+        let mut crowd = Crowd::spawn(&mut world, models, self.crowd_options())?;
         let (device, queue, mut warnings) = (gpu.device(), gpu.queue(), Vec::new());
-        let mut renderer = Renderer::new(device, queue, Canvas::FORMAT, mesh, &mut warnings);
+        let mut renderer = Renderer::new(device, queue, Target::FORMAT, mesh, &mut warnings);
         warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", models[0].name)));
-        let canvas = Canvas::new(device, self.size);
+        let target = Target::new(device, self.size);
 
         let picture = |frame| {
             crowd.advance(&mut world, frame, FPS as f64)?;
@@ -148,12 +147,12 @@ impl Render {
                 return Ok(None);
             }
             let lines = if self.debug { render::debug_lines(&mut world)? } else { Vec::new() };
-            let shot = Shot { camera, floor, batches: &render::batches(&world)?, lines: &lines };
+            let list = DrawList { camera, floor, batches: &render::batches(&world)?, lines: &lines };
             let mut encoder = device.create_command_encoder(&Default::default());
-            renderer.draw(&mut encoder, &canvas.texture, &shot);
-            canvas.read(device, queue, encoder).map(Some)
+            renderer.draw(&mut encoder, &target.texture, &list);
+            target.read(device, queue, encoder).map(Some)
         };
         let frames = output::progress("rendering", self.frames + 1).wrap_iter(0..=self.frames);
-        self.output.encode(frames.map(picture).filter_map(Result::transpose))
+        self.output.encode(self.size, frames.map(picture).filter_map(Result::transpose))
     }
 }

@@ -4,6 +4,8 @@
 pub const ONE_TICK_LIMIT: f64 = 0.05e-3;
 /// One in so many may be past that, for where the model itself jumps.
 pub const TAILS_PER_OUTLIER: u64 = 100_000;
+/// Such a jump at worst turns a chain end for end, so an outlier may be off by this many times its reach and no more.
+const JUMP_PER_REACH: f64 = 2.0;
 /// What all tails but one in [`TAILS_PER_STRAY`] must stay within over a whole run, in metres.
 pub const WHOLE_RUN_LIMIT: f64 = 1e-3;
 pub const TAILS_PER_STRAY: u64 = 100;
@@ -18,6 +20,8 @@ pub struct Errors {
     buckets: Vec<u64>,
     pub count: u64,
     pub past_one_tick_limit: u64,
+    /// Those past the one-tick limit that no jump could explain.
+    pub past_any_jump: u64,
     pub past_whole_run_limit: u64,
     pub worst: f64,
     pub worst_place: String,
@@ -32,6 +36,7 @@ impl Default for Errors {
             buckets: vec![0; bucket_of(f64::INFINITY) + 1],
             count: 0,
             past_one_tick_limit: 0,
+            past_any_jump: 0,
             past_whole_run_limit: 0,
             worst: 0.0,
             worst_place: String::new(),
@@ -46,11 +51,12 @@ fn bucket_of(error: f64) -> usize {
 }
 
 impl Errors {
-    /// `error` is in metres, and may be infinite but not NaN.
-    pub fn add(&mut self, error: f64, place: impl Fn() -> String) {
+    /// `error` is in metres, and may be infinite but not NaN. `reach` is the length of the bones that swing the point.
+    pub fn add(&mut self, error: f64, reach: f64, place: impl Fn() -> String) {
         self.buckets[bucket_of(error)] += 1;
         self.count += 1;
         self.past_one_tick_limit += u64::from(error > ONE_TICK_LIMIT);
+        self.past_any_jump += u64::from(error > JUMP_PER_REACH * reach + ONE_TICK_LIMIT);
         self.past_whole_run_limit += u64::from(error > WHOLE_RUN_LIMIT);
         let continues = std::mem::replace(&mut self.last_was_outlier, error > ONE_TICK_LIMIT);
         if self.last_was_outlier && !continues && self.outliers.len() < NAMED_OUTLIERS {
@@ -72,7 +78,7 @@ impl Errors {
     }
 
     pub fn passes_one_tick(&self) -> bool {
-        self.worst.is_finite() && self.past_one_tick_limit <= self.count / TAILS_PER_OUTLIER
+        self.worst.is_finite() && self.past_any_jump == 0 && self.past_one_tick_limit <= self.count / TAILS_PER_OUTLIER
     }
 
     pub fn passes_whole_run(&self) -> bool {
@@ -84,10 +90,12 @@ impl Errors {
 mod tests {
     use super::*;
 
+    const REACH: f64 = 0.1;
+
     fn errors(groups: &[(usize, f64)]) -> Errors {
         let mut errors = Errors::default();
         for &(count, error) in groups {
-            (0..count).for_each(|_| errors.add(error, || error.to_string()));
+            (0..count).for_each(|_| errors.add(error, REACH, || error.to_string()));
         }
         errors
     }
@@ -96,6 +104,12 @@ mod tests {
     fn one_outlier_in_a_hundred_thousand_passes_and_no_more() {
         assert!(errors(&[(99_999, 0.049e-3), (1, 0.1)]).passes_one_tick());
         assert!(!errors(&[(99_998, 0.0), (1, 0.051e-3)]).passes_one_tick());
+    }
+
+    #[test]
+    fn an_outlier_further_off_than_its_chain_can_swing_fails() {
+        assert!(errors(&[(1_000_000, 0.0), (1, 2.0 * REACH)]).passes_one_tick());
+        assert!(!errors(&[(1_000_000, 0.0), (1, 2.01 * REACH)]).passes_one_tick());
     }
 
     #[test]

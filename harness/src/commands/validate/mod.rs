@@ -3,7 +3,7 @@
 mod errors;
 mod probes;
 mod scene;
-mod take;
+mod simulation;
 mod verdict;
 
 use std::io::Write;
@@ -14,16 +14,16 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use probes::Probes;
-use take::Take;
+use simulation::Simulation;
 use tassel::pose::Animation;
 use tassel::{Rig, Settings, Smoothing};
 use verdict::Comparison;
 
 use super::trace::exact_settings;
-use crate::backend::{Backend, Machine, Processor};
-use crate::crowd::{CPU_COPIES, GPU_COPIES, Staging};
-use crate::flags::{self, Extras};
-use crate::model::{Idle, Model, Source};
+use crate::backend::{Backend, CpuFlags, OpenBackend};
+use crate::crowd::{CPU_COPIES, CrowdOptions, GPU_COPIES};
+use crate::flags;
+use crate::model::{Idle, Model, SetupAndClip, Source};
 use crate::output::{self, counted};
 
 /// For each file, in a crowd of files.
@@ -37,7 +37,7 @@ pub struct Validate {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    extras: Extras,
+    setup_and_clip: SetupAndClip,
     /// The size of the crowd [default: 16 for each file, or 180 built-in avatars]
     #[arg(long, value_name = "N", value_parser = flags::avatars())]
     avatars: Option<u64>,
@@ -51,7 +51,7 @@ pub struct Validate {
     #[arg(long, value_name = "B", value_parser = fast_backend())]
     nudge: Option<Backend>,
     #[command(flatten)]
-    processor: Processor,
+    cpu: CpuFlags,
 }
 
 fn fast_backend() -> impl TypedValueParser<Value = Backend> {
@@ -60,11 +60,11 @@ fn fast_backend() -> impl TypedValueParser<Value = Backend> {
 
 /// A fast back end, in the two ways that it is checked.
 struct Candidate {
-    machine: Machine,
+    backend: OpenBackend,
     /// Starts each tick from the reference's state.
-    guided: Take,
+    guided: Simulation,
     /// Is left to itself.
-    free: Take,
+    free: Simulation,
     comparison: Comparison,
 }
 
@@ -72,25 +72,25 @@ impl Validate {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let models = self.models()?;
         let settings = self.settings(&models);
-        let staging = match self.files.len() as u64 {
-            0 => Staging::grid(self.avatars.unwrap_or(scene::AVATARS), scene::SPACING),
-            files => Staging::grid(self.avatars.unwrap_or(AVATARS_PER_FILE * files), 2.0),
+        let options = match self.files.len() as u64 {
+            0 => CrowdOptions::grid(self.avatars.unwrap_or(scene::AVATARS), scene::SPACING),
+            files => CrowdOptions::grid(self.avatars.unwrap_or(AVATARS_PER_FILE * files), 2.0),
         };
-        staging.check_room(&models, COPIES)?;
-        let take = |machine: &Machine| {
+        options.check_room(&models, COPIES)?;
+        let simulation = |backend: &OpenBackend| {
             let script = self.files.is_empty().then(|| scene::Script::new(&models, self.frames));
-            Take::new(machine.world(settings)?, &models, staging, script, self.nudge == Some(machine.backend()))
+            Simulation::new(backend.world(settings)?, &models, options, script, self.nudge == Some(backend.kind()))
         };
         let mut candidates = Vec::new();
-        for backend in self.only.map_or(vec![Backend::Cpu, Backend::Gpu], |only| vec![only]) {
-            let machine = self
-                .processor
-                .start(backend)
-                .with_context(|| format!("cannot validate the {} back end (--only picks one)", backend.name()))?;
-            let (guided, free) = (take(&machine)?, take(&machine)?);
-            candidates.push(Candidate { machine, guided, free, comparison: Comparison::default() });
+        for kind in self.only.map_or(vec![Backend::Cpu, Backend::Gpu], |only| vec![only]) {
+            let backend = self
+                .cpu
+                .open(kind)
+                .with_context(|| format!("cannot validate the {} back end (--only picks one)", kind.name()))?;
+            let (guided, free) = (simulation(&backend)?, simulation(&backend)?);
+            candidates.push(Candidate { backend, guided, free, comparison: Comparison::default() });
         }
-        let mut reference = take(&Machine::Reference)?;
+        let mut reference = simulation(&OpenBackend::Reference)?;
         let members = &reference.crowd.members;
         let chains = members.iter().map(|member| member.model.rig.cost().chains).sum();
         let (avatars, joints) = (counted(members.len(), "avatar"), counted(reference.crowd.joints(), "joint"));
@@ -101,7 +101,7 @@ impl Validate {
 
         self.compare(&models, &mut reference, &mut candidates)?;
         let failed = candidates.iter().filter(|candidate| !candidate.comparison.agrees());
-        let failed: Vec<&str> = failed.map(|candidate| candidate.machine.backend().name()).collect();
+        let failed: Vec<&str> = failed.map(|candidate| candidate.backend.kind().name()).collect();
         let written = write_report(out, &size, &candidates);
         // A reader that has left must not turn a failure into a success.
         ensure!(failed.is_empty(), "validation failed: the reference disagrees with {}", failed.join(" and "));
@@ -110,10 +110,10 @@ impl Validate {
 
     fn models(&self) -> Result<Vec<Rc<Model>>> {
         if self.files.is_empty() {
-            return scene::models(&self.extras);
+            return scene::models(&self.setup_and_clip);
         }
         let sources = self.files.iter().map(|file| Source::read(file, false)).collect::<Result<_>>()?;
-        Model::all(sources, &self.extras, exact_settings(), Idle::Moves)
+        Model::all(sources, &self.setup_and_clip, exact_settings(), Idle::Moves)
     }
 
     /// In frames that end on a tick, smoothing would show the tick before, and hide the one under test.
@@ -123,7 +123,7 @@ impl Validate {
         settings
     }
 
-    fn compare(&self, models: &[Rc<Model>], reference: &mut Take, candidates: &mut [Candidate]) -> Result<()> {
+    fn compare(&self, models: &[Rc<Model>], reference: &mut Simulation, candidates: &mut [Candidate]) -> Result<()> {
         let probes = Probes::new(models);
         let rigs: Vec<Rig> = models.iter().map(|model| model.rig.clone()).collect();
         let animations: Vec<Animation> = models.iter().filter_map(|model| model.animation.clone()).collect();
@@ -132,7 +132,7 @@ impl Validate {
             let snapshot = reference.world.snapshot()?;
             for candidate in candidates.iter_mut() {
                 candidate.guided.world.restore_with(&snapshot, &rigs, &animations)?;
-                candidate.guided.catch_up_with(reference);
+                candidate.guided.copy_progress_of(reference);
             }
             let expected = reference.play(frame, &probes)?;
             for Candidate { guided, free, comparison, .. } in candidates.iter_mut() {
@@ -152,5 +152,5 @@ impl Validate {
 
 fn write_report(out: &mut impl Write, size: &str, candidates: &[Candidate]) -> Result<()> {
     writeln!(out, "{size}")?;
-    candidates.iter().try_for_each(|candidate| candidate.comparison.write(out, &candidate.machine))
+    candidates.iter().try_for_each(|candidate| candidate.comparison.write(out, &candidate.backend))
 }

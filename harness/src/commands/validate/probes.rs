@@ -10,7 +10,7 @@ use tassel::{Transform, World};
 use super::errors::Errors;
 use crate::crowd::{Crowd, Member};
 use crate::model::Model;
-use crate::skeleton::Skeleton;
+use crate::skeleton::{Skeleton, WorldTransform};
 
 /// A node that does not swing is probed this far along two of its axes too, in metres, so that a roll shows.
 const POSED_LEVER: f64 = 0.1;
@@ -38,52 +38,95 @@ struct Probe {
     points: Vec<Point>,
 }
 
-pub struct Probes(HashMap<*const Model, (Skeleton, Vec<Probe>)>);
+struct ModelProbes {
+    skeleton: Skeleton,
+    /// Whether a chain moves each node.
+    swinging: Vec<bool>,
+    probes: Vec<Probe>,
+}
+
+/// A crowd after a step.
+#[derive(Default)]
+pub struct Reading {
+    /// Every probe's points, in the world.
+    points: Vec<DVec3>,
+    /// For each probe, how far its points are from the last node that does not swing, along the bones, in metres.
+    reaches: Vec<f64>,
+}
+
+pub struct Probes(HashMap<*const Model, ModelProbes>);
 
 impl Probes {
     pub fn new(models: &[Rc<Model>]) -> Self {
-        Self(models.iter().map(|model| (Rc::as_ptr(model), (model.skeleton(), probes_of(model)))).collect())
+        Self(models.iter().map(|model| (Rc::as_ptr(model), ModelProbes::new(model))).collect())
     }
 
-    fn of(&self, member: &Member) -> &(Skeleton, Vec<Probe>) {
+    fn of(&self, member: &Member) -> &ModelProbes {
         &self.0[&Rc::as_ptr(&member.model)]
     }
 
-    /// Every point of the crowd after the last step, in the world.
-    pub fn read(&self, world: &mut World, crowd: &Crowd) -> Result<Vec<DVec3>> {
+    pub fn read(&self, world: &mut World, crowd: &Crowd) -> Result<Reading> {
         let placements = crowd.members.iter().map(|member| world.placement(member.id));
         let placements = placements.collect::<tassel::Result<Vec<_>>>()?;
-        let (results, mut points) = (world.wait()?, Vec::new());
+        let results = world.wait()?;
+        let mut reading = Reading::default();
         for (member, placement) in crowd.members.iter().zip(placements) {
-            let (skeleton, probes) = self.of(member);
+            let probes = self.of(member);
             let pose: Vec<Transform> = results.pose(member.id)?.collect();
-            let frames = skeleton.frames(placement, &pose);
-            points.extend(probes.iter().flat_map(|probe| &probe.points).map(|point| match *point {
-                Point::Local(node, local) => frames[node].matrix.transform_point3(local),
-                Point::Lever(node, lever) => frames[node].matrix.translation + frames[node].rotation * lever,
-            }));
+            probes.read(&probes.skeleton.world_transforms(placement, &pose), &mut reading);
         }
-        Ok(points)
+        Ok(reading)
     }
 
     /// Adds the differences of two readings to `errors`.
-    pub fn compare(&self, crowd: &Crowd, frame: u64, [expected, found]: [&[DVec3]; 2], errors: &mut ErrorsByKind) {
-        let distances = expected.iter().zip(found).map(|(expected, found)| expected.distance(*found));
+    pub fn compare(&self, crowd: &Crowd, frame: u64, [expected, found]: [&Reading; 2], errors: &mut ErrorsByKind) {
+        let distances = expected.points.iter().zip(&found.points).map(|(expected, found)| expected.distance(*found));
         let mut distances = distances.map(|distance| if distance.is_nan() { f64::INFINITY } else { distance });
+        let mut reaches = expected.reaches.iter().copied();
         for (index, member) in crowd.members.iter().enumerate() {
-            for &Probe { node, swings, ref points } in &self.of(member).1 {
+            for &Probe { node, swings, ref points } in &self.of(member).probes {
                 let error = distances.by_ref().take(points.len()).fold(0.0, f64::max);
                 let place = || {
                     let (model, name) = (&member.model.name, &member.model.rig.description().nodes[node].name);
                     format!("node {node} {name:?} of avatar {index} ({model}), tick {frame}")
                 };
-                if swings { &mut errors.tails } else { &mut errors.posed }.add(error, place);
+                let errors = if swings { &mut errors.tails } else { &mut errors.posed };
+                errors.add(error, reaches.next().unwrap_or_default(), place);
             }
         }
     }
 }
 
-fn probes_of(model: &Model) -> Vec<Probe> {
+impl ModelProbes {
+    fn new(model: &Model) -> Self {
+        let swinging = swinging_nodes(model);
+        Self { skeleton: model.skeleton(), probes: probes_of(model, &swinging), swinging }
+    }
+
+    fn read(&self, worlds: &[WorldTransform], reading: &mut Reading) {
+        let origin = |node: usize| worlds[node].matrix.translation;
+        let mut origin_reaches = vec![0.0; worlds.len()];
+        for &(node, parent) in &self.skeleton.order {
+            if let Some(parent) = parent.filter(|&parent| self.swinging[parent]) {
+                origin_reaches[node] = origin_reaches[parent] + origin(parent).distance(origin(node));
+            }
+        }
+        for probe in &self.probes {
+            let mut farthest = 0.0_f64;
+            for point in &probe.points {
+                let point = match *point {
+                    Point::Local(node, local) => worlds[node].matrix.transform_point3(local),
+                    Point::Lever(node, lever) => origin(node) + worlds[node].rotation * lever,
+                };
+                farthest = farthest.max(point.distance(origin(probe.node)));
+                reading.points.push(point);
+            }
+            reading.reaches.push(origin_reaches[probe.node] + farthest);
+        }
+    }
+}
+
+fn probes_of(model: &Model, swinging: &[bool]) -> Vec<Probe> {
     let description = model.rig.description();
     let joint = |(node, tail): (usize, [f32; 3])| Probe {
         node,
@@ -94,7 +137,6 @@ fn probes_of(model: &Model) -> Vec<Probe> {
     let mut probe_of_joint = vec![None; description.nodes.len()];
     probes.iter().enumerate().for_each(|(index, probe)| probe_of_joint[probe.node] = Some(index));
 
-    let swinging = swinging_nodes(model);
     for node in (0..description.nodes.len()).filter(|&node| probe_of_joint[node].is_none()) {
         let is_constrained = description.constraints.iter().any(|constraint| constraint.node == node);
         match description.nodes[node].parent.and_then(|parent| probe_of_joint[parent]) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::errors::{Errors, ONE_TICK_LIMIT, TAILS_PER_OUTLIER, TAILS_PER_STRAY, WHOLE_RUN_LIMIT};
 use super::probes::ErrorsByKind;
-use crate::backend::Machine;
+use crate::backend::OpenBackend;
 use crate::output::printable;
 
 #[derive(Default)]
@@ -38,8 +38,8 @@ impl Comparison {
         self.rows().iter().all(|row| row.passes)
     }
 
-    pub fn write(&self, out: &mut impl Write, machine: &Machine) -> Result<()> {
-        writeln!(out, "\n{machine} {} with the reference", if self.agrees() { "agrees" } else { "DISAGREES" })?;
+    pub fn write(&self, out: &mut impl Write, backend: &OpenBackend) -> Result<()> {
+        writeln!(out, "\n{backend} {} with the reference", if self.agrees() { "agrees" } else { "DISAGREES" })?;
         let columns = ["50%", "99%", "99.9%", "worst", "limit"].map(|title| format!("{title:>10}")).concat();
         writeln!(out, "  {:<28}{columns}  past the limit", "error in mm")?;
         let rows = self.rows().into_iter().filter(|row| row.errors.count > 0).collect::<Vec<_>>();
@@ -54,6 +54,13 @@ impl Comparison {
         }
         for (error, place) in self.one_tick.tails.outliers.iter().chain(&self.one_tick.posed.outliers) {
             writeln!(out, "  one-tick outlier of {:.4} mm: {}", error * 1e3, printable(place))?;
+        }
+        let too_far = self.one_tick.tails.past_any_jump + self.one_tick.posed.past_any_jump;
+        if too_far > 0 {
+            writeln!(
+                out,
+                "  one-tick outliers that are further off than their chains can swing: {too_far} (0 allowed)"
+            )?;
         }
         Ok(())
     }

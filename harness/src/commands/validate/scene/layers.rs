@@ -8,7 +8,7 @@ use tassel::description::Description;
 use tassel::pose::{Animator, BodyPart, Layer, Mask, Playable};
 use tassel::procedural;
 
-use super::outfits::named;
+use super::features::named;
 
 /// Lowers the arms to an A-pose, and lengthens the legs.
 pub fn reshape(description: &mut Description) {

@@ -1,8 +1,9 @@
 //! The built-in crowd, which uses every feature of the library.
 
+mod features;
 mod layers;
-mod outfits;
-mod roles;
+mod run_time;
+mod scenarios;
 mod script;
 #[cfg(test)]
 mod tests;
@@ -14,8 +15,7 @@ pub use script::Script;
 use tassel::procedural::Chains;
 use tassel::{Settings, Smoothing};
 
-use crate::flags::Extras;
-use crate::model::{Idle, Model, Source};
+use crate::model::{Idle, Model, SetupAndClip, Source};
 
 /// Over 5,000 chains.
 pub const AVATARS: u64 = 180;
@@ -27,16 +27,16 @@ enum Kind {
     /// The built-in avatar as it is.
     Plain,
     /// With every setting of its force model, constraints and twist.
-    Ornate,
-    /// Ornate, with another body than its clips', and a layer in every playable.
+    AllFeatures,
+    /// The same, with another body than its clips', and a layer in every playable.
     Layered,
     /// Without a clip, so that it falls asleep.
     Still,
 }
 
 /// Each kind in both force models, each with a seed of its own.
-pub fn models(extras: &Extras) -> Result<Vec<Rc<Model>>> {
-    let kinds = [Kind::Plain, Kind::Ornate, Kind::Layered, Kind::Plain, Kind::Ornate, Kind::Still];
+pub fn models(setup_and_clip: &SetupAndClip) -> Result<Vec<Rc<Model>>> {
+    let kinds = [Kind::Plain, Kind::AllFeatures, Kind::Layered, Kind::Plain, Kind::AllFeatures, Kind::Still];
     let variants = kinds.into_iter().flat_map(|kind| [(kind, Chains::Springs), (kind, Chains::PhysBones)]);
     let mut settings = Settings::default();
     // Few neighbours keep the reference quick, and make their lists overflow.
@@ -46,9 +46,9 @@ pub fn models(extras: &Extras) -> Result<Vec<Rc<Model>>> {
         source.name = format!("{kind:?} {chains:?} {seed}").to_lowercase();
         match kind {
             Kind::Plain => {}
-            Kind::Ornate => outfits::adorn(&mut source.description),
+            Kind::AllFeatures => features::add_all(&mut source.description),
             Kind::Layered => {
-                outfits::adorn(&mut source.description);
+                features::add_all(&mut source.description);
                 layers::reshape(&mut source.description);
                 source.animator = layers::animator(&source.description);
             }
@@ -56,5 +56,5 @@ pub fn models(extras: &Extras) -> Result<Vec<Rc<Model>>> {
         }
         source
     });
-    Model::all(sources.collect(), extras, settings, Idle::Stands)
+    Model::all(sources.collect(), setup_and_clip, settings, Idle::Stands)
 }

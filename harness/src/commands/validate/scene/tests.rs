@@ -2,35 +2,36 @@ use std::collections::BTreeSet;
 
 use tassel::{CpuOptions, Event, Threads, Touched, World};
 
-use super::super::take::Take;
+use super::super::simulation::Simulation;
 use super::*;
-use crate::crowd::Staging;
+use crate::crowd::CrowdOptions;
 
-fn take(avatars: u64, frames: u64) -> Take {
-    let models = models(&Extras::default()).unwrap();
+fn simulation(avatars: u64, frames: u64) -> Simulation {
+    let models = models(&SetupAndClip::default()).unwrap();
     let mut settings = models[0].settings;
     (settings.contact_events, settings.event_capacity) = (true, 1 << 16);
     let world = World::on_cpu(settings, CpuOptions::on(Threads::Caller)).unwrap();
-    Take::new(world, &models, Staging::grid(avatars, SPACING), Some(Script::new(&models, frames)), false).unwrap()
+    Simulation::new(world, &models, CrowdOptions::grid(avatars, SPACING), Some(Script::new(&models, frames)), false)
+        .unwrap()
 }
 
 #[test]
 fn the_crowd_has_five_thousand_chains_and_no_warnings() {
-    let members = take(AVATARS, 1).crowd.members;
+    let members = simulation(AVATARS, 1).crowd.members;
     assert!(members.iter().map(|member| member.model.rig.cost().chains).sum::<usize>() >= 5000);
     members.iter().for_each(|member| assert_eq!(member.model.warnings, [""; 0]));
 }
 
 #[test]
 fn what_the_script_sets_up_does_happen() {
-    let (mut take, mut seen) = (take(AVATARS, 240), BTreeSet::new());
+    let (mut simulation, mut seen) = (simulation(AVATARS, 240), BTreeSet::new());
     for frame in 0..=240 {
-        take.step(frame).unwrap();
-        let results = take.world.wait().unwrap();
+        simulation.step(frame).unwrap();
+        let results = simulation.world.wait().unwrap();
         let statistics = results.statistics();
         assert_eq!(statistics.ticks_run, u32::from(frame > 0));
         seen.extend((statistics.awake_avatars < statistics.avatars).then_some("sleep"));
-        for member in &take.crowd.members {
+        for member in &simulation.crowd.members {
             for tail in results.parameters(member.id).unwrap() {
                 let states = [tail.is_grabbed, tail.is_posed, tail.stretch > 0.1, tail.squish > 0.1];
                 seen.extend(["grab", "pose", "stretch", "squish"].into_iter().zip(states).filter(|s| s.1).map(|s| s.0));
@@ -38,7 +39,7 @@ fn what_the_script_sets_up_does_happen() {
         }
         for event in results.events() {
             let Event::Contact(contact) = event else { continue };
-            let member = take.crowd.members.iter().find(|member| member.id == contact.avatar).unwrap();
+            let member = simulation.crowd.members.iter().find(|member| member.id == contact.avatar).unwrap();
             seen.insert(match contact.collider {
                 Touched::World(_) => "world collider",
                 Touched::Hand(owner, _) if owner == contact.avatar => "own hand",

@@ -8,13 +8,13 @@ use tassel::description::{Hand, Shape};
 use tassel::pose::Playable;
 use tassel::{AvatarId, Detail, GrabId, Grabber, Placement, Teleport, World};
 
-use super::outfits::named;
-use super::script::Moment;
+use super::features::named;
+use super::run_time::RunTime;
 use crate::crowd::{Crowd, Member};
 use crate::model::{Ending, Model};
 
 #[derive(Clone, Copy)]
-pub enum Role {
+pub enum Scenario {
     Dances,
     IsGrabbed,
     Teleports,
@@ -30,8 +30,8 @@ pub enum Role {
     IsFarAway,
 }
 
-impl Role {
-    /// Their number shares no factor with that of the models, so that every model gets every role.
+impl Scenario {
+    /// Their number shares no factor with that of the models, so that every model gets every scenario.
     pub const ALL: [Self; 13] = [
         Self::Dances,
         Self::IsGrabbed,
@@ -50,39 +50,39 @@ impl Role {
 }
 
 #[derive(Clone)]
-pub struct Actor {
+pub struct AvatarScript {
     /// Its place in the crowd.
     index: usize,
-    role: Role,
+    scenario: Scenario,
     grab: Option<GrabId>,
 }
 
-impl Actor {
-    pub fn new(index: usize, role: Role) -> Self {
-        Self { index, role, grab: None }
+impl AvatarScript {
+    pub fn new(index: usize, scenario: Scenario) -> Self {
+        Self { index, scenario, grab: None }
     }
 
-    pub fn act(&mut self, world: &mut World, crowd: &mut Crowd, models: &[Rc<Model>], moment: Moment) -> Result<()> {
+    pub fn apply(&mut self, world: &mut World, crowd: &mut Crowd, models: &[Rc<Model>], time: RunTime) -> Result<()> {
         let neighbour = crowd.members[self.index.saturating_sub(1)].id;
         let member = &mut crowd.members[self.index];
         let (avatar, placement) = (member.id, world.placement(member.id)?);
-        let pulse = (3.0 * moment.seconds()).sin();
+        let pulse = (3.0 * time.seconds()).sin();
         if member.model.animation.is_some() {
             world.input(avatar)?.set_playable_weight(Playable::Action, (0.5 + pulse as f32).clamp(0.0, 1.0))?;
         }
-        match self.role {
-            Role::Dances => {}
-            Role::IsGrabbed => {
+        match self.scenario {
+            Scenario::Dances => {}
+            Scenario::IsGrabbed => {
                 let point = placement.transform_point([0.2 * pulse, 0.9, -0.5]);
-                self.hold(world, member, Grabber::point(point), "Tail5", moment)?;
+                self.hold(world, member, Grabber::point(point), "Tail5", time)?;
                 self.grab.map_or(Ok(()), |grab| world.move_grab(grab, point))?;
             }
-            Role::GrabsItself => self.hold(world, member, Grabber::hand(avatar, Hand::Left), "Hair0_3", moment)?,
-            Role::IsGrabbedByNeighbour => {
-                self.hold(world, member, Grabber::hand(neighbour, Hand::Right).snapping(), "Tail6", moment)?;
+            Scenario::GrabsItself => self.hold(world, member, Grabber::hand(avatar, Hand::Left), "Hair0_3", time)?,
+            Scenario::IsGrabbedByNeighbour => {
+                self.hold(world, member, Grabber::hand(neighbour, Hand::Right).snapping(), "Tail6", time)?;
             }
-            Role::Teleports => teleport(world, avatar, placement, moment)?,
-            Role::Rides => {
+            Scenario::Teleports => teleport(world, avatar, placement, time)?,
+            Scenario::Rides => {
                 let lift = DVec3::new(0.0, 3.0 + 1.5 * pulse, 0.0);
                 let turn = DQuat::from_rotation_y(pulse);
                 let rotation = turn * DQuat::from_array(placement.rotation);
@@ -91,48 +91,48 @@ impl Actor {
                 input.set_carrier(Some(Placement::at((member.home + lift).into()).with_rotation(turn.into())))?;
                 input.set_placement(Placement::at(translation.into()).with_rotation(rotation.into()))?;
             }
-            Role::IsScaled => world.set_placement(avatar, placement.with_scale([1.25 + 0.2 * pulse; 3]))?,
-            Role::IsMirrored => world.set_placement(avatar, placement.with_scale([-1.0, 1.0, 1.0]))?,
-            Role::IsFarAway => world.set_placement(avatar, shifted(placement, DVec3::X * 50_000.0))?,
-            Role::LosesDetail => {
+            Scenario::IsScaled => world.set_placement(avatar, placement.with_scale([1.25 + 0.2 * pulse; 3]))?,
+            Scenario::IsMirrored => world.set_placement(avatar, placement.with_scale([-1.0, 1.0, 1.0]))?,
+            Scenario::IsFarAway => world.set_placement(avatar, shifted(placement, DVec3::X * 50_000.0))?,
+            Scenario::LosesDetail => {
                 let levels = [Detail::every(2), Detail::every(4).without_colliders(), Detail::PAUSED, Detail::FULL];
-                for (_, level) in [0.15, 0.35, 0.55, 0.65].into_iter().zip(levels).filter(|(at, _)| moment.is(*at)) {
+                for (_, level) in [0.15, 0.35, 0.55, 0.65].into_iter().zip(levels).filter(|(at, _)| time.is(*at)) {
                     world.set_detail(avatar, level)?;
                 }
             }
-            Role::IsEdited => edit(world, member, moment)?,
-            Role::ChangesRig if moment.is(0.4) => {
+            Scenario::IsEdited => edit(world, member, time)?,
+            Scenario::ChangesRig if time.is(0.4) => {
                 // Three models on has the other force model, and other chains.
-                change_rig(world, member, &models[(self.index + 3) % models.len()], moment)?;
+                change_rig(world, member, &models[(self.index + 3) % models.len()], time)?;
             }
-            Role::IsFiltered if moment.is(0.0) => {
+            Scenario::IsFiltered if time.is(0.0) => {
                 let mut options = world.options(avatar)?;
                 options.filter.mask = 1;
                 world.set_options(avatar, options)?;
             }
-            Role::ChangesRig | Role::IsFiltered => {}
+            Scenario::ChangesRig | Scenario::IsFiltered => {}
         }
         Ok(())
     }
 
     /// Grabs a node, lets go, grabs it again, leaves it posed, and releases the pose.
-    fn hold(&mut self, world: &mut World, member: &Member, grabber: Grabber, node: &str, moment: Moment) -> Result<()> {
+    fn hold(&mut self, world: &mut World, member: &Member, grabber: Grabber, node: &str, time: RunTime) -> Result<()> {
         let node = named(member.model.rig.description(), node);
         if member.model.rig.physbone_of(node).is_none() {
             return Ok(());
         }
         // A hand's other grab, or a change of its avatar's rig, ends this one.
         self.grab = self.grab.filter(|&grab| world.grabbed(grab).is_ok());
-        if moment.is(0.1) || moment.is(0.45) {
+        if time.is(0.1) || time.is(0.45) {
             self.grab = world.grab_node(grabber, member.id, node)?;
         }
-        if let Some(grab) = self.grab.take_if(|_| moment.is(0.3)) {
+        if let Some(grab) = self.grab.take_if(|_| time.is(0.3)) {
             world.release(grab)?;
         }
-        if let Some(grab) = self.grab.take_if(|_| moment.is(0.6)) {
+        if let Some(grab) = self.grab.take_if(|_| time.is(0.6)) {
             world.release_posed(grab)?;
         }
-        if moment.is(0.75) {
+        if time.is(0.75) {
             world.release_poses(member.id, None)?;
         }
         Ok(())
@@ -144,26 +144,26 @@ fn shifted(placement: Placement, offset: DVec3) -> Placement {
 }
 
 /// Keeping its chains, resetting them, and by a jump that the world notices.
-fn teleport(world: &mut World, avatar: AvatarId, placement: Placement, moment: Moment) -> Result<()> {
+fn teleport(world: &mut World, avatar: AvatarId, placement: Placement, time: RunTime) -> Result<()> {
     let jumps = [(0.2, 2.0, Some(Teleport::Keep)), (0.4, 4.0, Some(Teleport::Reset)), (0.6, 9.0, None)];
-    let Some(&(at, height, chains)) = jumps.iter().rfind(|(at, ..)| moment.is_past(*at)) else { return Ok(()) };
+    let Some(&(at, height, chains)) = jumps.iter().rfind(|(at, ..)| time.is_past(*at)) else { return Ok(()) };
     let placement = shifted(placement, DVec3::Y * height);
-    Ok(match chains.filter(|_| moment.is(at)) {
+    Ok(match chains.filter(|_| time.is(at)) {
         Some(chains) => world.teleport(avatar, placement, chains),
         None => world.set_placement(avatar, placement),
     }?)
 }
 
 /// Retunes some chains and a collider, and turns others off for a while.
-fn edit(world: &mut World, member: &Member, moment: Moment) -> Result<()> {
+fn edit(world: &mut World, member: &Member, time: RunTime) -> Result<()> {
     let (avatar, description) = (member.id, member.model.rig.description());
-    if moment.is(0.9) {
+    if time.is(0.9) {
         world.reset(avatar)?;
     }
-    if !moment.is(0.25) && !moment.is(0.55) {
+    if !time.is(0.25) && !time.is(0.55) {
         return Ok(());
     }
-    let enabled = moment.is(0.55);
+    let enabled = time.is(0.55);
     for index in 0..description.springs.len() {
         world.edit_spring(avatar, index, |spring| {
             spring.options.enabled = enabled || index % 3 != 0;
@@ -184,11 +184,11 @@ fn edit(world: &mut World, member: &Member, moment: Moment) -> Result<()> {
     Ok(())
 }
 
-fn change_rig(world: &mut World, member: &mut Member, model: &Rc<Model>, moment: Moment) -> Result<()> {
+fn change_rig(world: &mut World, member: &mut Member, model: &Rc<Model>, time: RunTime) -> Result<()> {
     world.swap_rig(member.id, &model.rig)?;
     world.set_animation(member.id, model.animation.as_ref())?;
     member.model = model.clone();
     let mut input = world.input(member.id)?;
-    let mut times = model.layer_times(moment.seconds() + member.phase, Ending::Loops).enumerate();
-    Ok(times.try_for_each(|(layer, time)| input.set_layer_time(layer, time))?)
+    let mut times = model.layer_times(time.seconds() + member.phase, Ending::Loops).enumerate();
+    Ok(times.try_for_each(|(layer, seconds)| input.set_layer_time(layer, seconds))?)
 }

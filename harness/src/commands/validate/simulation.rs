@@ -1,38 +1,37 @@
-//! One world's performance of the crowd.
+//! One world, with the crowd and the script that drive it.
 
 use std::rc::Rc;
 
 use anyhow::Result;
-use glam::DVec3;
 use tassel::World;
 
-use super::probes::Probes;
+use super::probes::{Probes, Reading};
 use super::scene::Script;
-use crate::crowd::{Crowd, Staging, frame_length};
+use crate::crowd::{Crowd, CrowdOptions, frame_length};
 use crate::model::Model;
 
-pub struct Take {
+pub struct Simulation {
     pub world: World,
     pub crowd: Crowd,
     script: Option<Script>,
     nudged: bool,
 }
 
-impl Take {
+impl Simulation {
     pub fn new(
         mut world: World,
         models: &[Rc<Model>],
-        staging: Staging,
+        options: CrowdOptions,
         mut script: Option<Script>,
         nudged: bool,
     ) -> Result<Self> {
-        let mut crowd = Crowd::spawn(&mut world, models, staging)?;
+        let mut crowd = Crowd::spawn(&mut world, models, options)?;
         script.as_mut().map_or(Ok(()), |script| script.set_up(&mut world, &mut crowd))?;
         Ok(Self { world, crowd, script, nudged })
     }
 
     /// Takes over what `other` keeps outside its world. The ids in it hold once that world's snapshot is restored.
-    pub fn catch_up_with(&mut self, other: &Self) {
+    pub fn copy_progress_of(&mut self, other: &Self) {
         (self.crowd, self.script) = (other.crowd.clone(), other.script.clone());
     }
 
@@ -42,7 +41,7 @@ impl Take {
         let settings = world.settings();
         let fps = f64::from(settings.tick_rate) * f64::from(settings.substeps);
         crowd.drive(world, frame as f64 / fps)?;
-        let ticks = script.as_mut().map_or(Ok(1.0), |script| script.direct(world, crowd, frame))?;
+        let ticks = script.as_mut().map_or(Ok(1.0), |script| script.apply(world, crowd, frame))?;
         if *nudged {
             nudge(world, crowd)?;
         }
@@ -50,7 +49,7 @@ impl Take {
     }
 
     /// Runs a frame, and returns where it leaves each probe.
-    pub fn play(&mut self, frame: u64, probes: &Probes) -> Result<Vec<DVec3>> {
+    pub fn play(&mut self, frame: u64, probes: &Probes) -> Result<Reading> {
         self.step(frame)?;
         probes.read(&mut self.world, &self.crowd)
     }

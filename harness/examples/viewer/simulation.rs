@@ -1,16 +1,16 @@
 //! The world, and the mouse's hold on it.
 
+use anyhow::Result;
 use glam::{DVec3, DVec4, Vec2, Vec3};
 use tassel::{AvatarId, AvatarOptions, GrabId, Grabber, Placement, Skinning, World, wgpu};
 
-use crate::Result;
 use crate::model::Model;
 use crate::render::Camera;
 
 /// How near the pointer must be to a bone, in half heights of the window.
 const PICK_RADIUS: f32 = 0.06;
 
-pub struct Stage {
+pub struct Simulation {
     pub world: World,
     pub avatar: AvatarId,
     pub is_paused: bool,
@@ -20,7 +20,7 @@ pub struct Stage {
     held: Option<(GrabId, f32)>,
 }
 
-impl Stage {
+impl Simulation {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, model: &Model) -> Result<Self> {
         let mut world = World::on_device(device, queue, model.settings, Default::default())?;
         let mut options = AvatarOptions::default();

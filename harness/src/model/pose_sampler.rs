@@ -8,7 +8,7 @@ use tassel::description::Description;
 use tassel::pose::{Animation, Animator, Blend, Playable};
 use tassel::{AvatarId, CpuOptions, Placement, Rig, Settings, Threads, Transform, World};
 
-pub struct Poser {
+pub struct PoseSampler {
     player: Player,
     pose: Vec<Transform>,
 }
@@ -20,7 +20,7 @@ enum Player {
     World(Box<World>, AvatarId),
 }
 
-impl Poser {
+impl PoseSampler {
     /// Chains, constraints and twist are left out: they are the simulating world's work.
     pub fn new(description: &Description, animator: &Animator) -> Result<Self> {
         let pose = description.nodes.iter().map(|node| node.rest).collect();

@@ -1,18 +1,18 @@
 //! A texture to draw into, and its way back to main memory.
 
-use image::RgbaImage;
 use tassel::wgpu::{self, BufferUsages, TextureUsages};
 
-use crate::render::texture_descriptor;
+use crate::render::image::Image;
+use crate::render::resources::texture_descriptor;
 
-pub struct Canvas {
+pub struct Target {
     pub texture: wgpu::Texture,
     readback: wgpu::Buffer,
     /// In bytes, padded as a copy needs.
     row: u32,
 }
 
-impl Canvas {
+impl Target {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
     pub fn new(device: &wgpu::Device, [width, height]: [u32; 2]) -> Self {
@@ -37,7 +37,7 @@ impl Canvas {
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         mut encoder: wgpu::CommandEncoder,
-    ) -> anyhow::Result<RgbaImage> {
+    ) -> anyhow::Result<Image> {
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.row), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
         encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, self.texture.size());
@@ -46,12 +46,12 @@ impl Canvas {
         self.readback.map_async(wgpu::MapMode::Read, .., drop);
         device.poll(wgpu::PollType::wait_indefinitely())?;
 
-        let mut picture = RgbaImage::new(self.texture.width(), self.texture.height());
-        let rows = picture.chunks_mut(4 * self.texture.width() as usize);
-        for (row, padded) in rows.zip(self.readback.get_mapped_range(..)?.chunks(self.row as usize)) {
-            row.copy_from_slice(&padded[..row.len()]);
+        let size = [self.texture.width(), self.texture.height()];
+        let mut pixels = Vec::new();
+        for padded_row in self.readback.get_mapped_range(..)?.chunks(self.row as usize) {
+            pixels.extend_from_slice(&padded_row.as_chunks().0[..size[0] as usize]);
         }
         self.readback.unmap();
-        Ok(picture)
+        Ok(Image { size, pixels })
     }
 }

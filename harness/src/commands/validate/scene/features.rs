@@ -12,12 +12,12 @@ pub fn named(description: &Description, name: &str) -> usize {
     description.find_node(name).expect("the built-in avatar has this node")
 }
 
-pub fn adorn(description: &mut Description) {
-    let pens = add_pens(description);
+pub fn add_all(description: &mut Description) {
+    let extra = add_extra_colliders(description);
     if description.physbones.is_empty() {
-        vary_springs(description, &pens);
+        vary_springs(description, &extra);
     } else {
-        vary_physbones(description, &pens);
+        vary_physbones(description, &extra);
         add_branches(description);
     }
     add_dependent_chains(description);
@@ -26,12 +26,12 @@ pub fn adorn(description: &mut Description) {
 }
 
 /// The three shapes that the avatar lacks: a sphere and a capsule to stay inside, and a plane.
-struct Pens {
+struct ExtraColliders {
     hair: [usize; 2],
     skirt: usize,
 }
 
-fn add_pens(description: &mut Description) -> Pens {
+fn add_extra_colliders(description: &mut Description) -> ExtraColliders {
     let mut add = |node: &str, shape: Shape, inside: bool| {
         let mut collider = Collider::new(named(description, node), shape);
         collider.inside = inside;
@@ -40,10 +40,10 @@ fn add_pens(description: &mut Description) -> Pens {
     let sphere = add("head", Shape::Sphere { center: [0.0, -0.1, 0.0], radius: 0.36 }, true);
     let plane = add("upperChest", Shape::Plane { point: [0.0, 0.0, -0.26], normal: [0.0, 0.1, 1.0] }, false);
     let capsule = add("hips", Shape::Capsule { start: [0.0; 3], end: [0.0, -0.4, 0.0], radius: 0.33 }, true);
-    Pens { hair: [sphere, plane], skirt: capsule }
+    ExtraColliders { hair: [sphere, plane], skirt: capsule }
 }
 
-impl Pens {
+impl ExtraColliders {
     fn for_chain(&self, name: &str) -> &[usize] {
         match name {
             _ if name.starts_with("Hair") => &self.hair,
@@ -53,10 +53,10 @@ impl Pens {
     }
 }
 
-fn vary_springs(description: &mut Description, pens: &Pens) {
+fn vary_springs(description: &mut Description, extra: &ExtraColliders) {
     let centers = [None, Some(named(description, "Root")), Some(named(description, "hips"))];
     for (index, spring) in description.springs.iter_mut().enumerate() {
-        spring.colliders.extend(pens.for_chain(&spring.name));
+        spring.colliders.extend(extra.for_chain(&spring.name));
         spring.center = centers[index % 3];
         spring.options.continuous = index % 4 == 1;
         spring.options.weight = if index % 5 == 2 { 0.6 } else { 1.0 };
@@ -71,11 +71,11 @@ fn vary_springs(description: &mut Description, pens: &Pens) {
     }
 }
 
-fn vary_physbones(description: &mut Description, pens: &Pens) {
+fn vary_physbones(description: &mut Description, extra: &ExtraColliders) {
     let tapered = |value| Curved::new(value, Curve::linear(&[[0.0, 1.0], [1.0, 0.6]]));
     description.colliders.iter_mut().step_by(3).for_each(|collider| collider.bones_as_spheres = true);
     for (index, bone) in description.physbones.iter_mut().enumerate() {
-        bone.colliders.extend(pens.for_chain(&bone.name));
+        bone.colliders.extend(extra.for_chain(&bone.name));
         bone.version = [PhysBoneVersion::V1_1, PhysBoneVersion::V1_0][index % 2];
         bone.integration = [Integration::Simplified, Integration::Advanced][index / 2 % 2];
         (bone.pull, bone.radius, bone.momentum) = (tapered(bone.pull.value), tapered(bone.radius.value), 0.5.into());
