@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use tassel_model::clip::{Clip, Track};
+use tassel_model::clip::Clip;
 use tassel_model::description::Description;
 
+use crate::contents::Contents;
 use crate::{Format, Humanoid, NotHumanoid, Options, Result, humanoid};
 
 /// A damaged file could otherwise give a warning for each of a million entries.
@@ -26,18 +27,6 @@ pub struct Asset {
     pub format: Format,
     /// How `description.humanoid` was detected, or why there is none. `None` where the file's own map is used.
     pub detection: Option<std::result::Result<Humanoid, NotHumanoid>>,
-}
-
-/// What a format's reader returns. Its nodes form a forest, within the limits on count and depth.
-#[derive(Debug, Default)]
-pub(crate) struct Contents {
-    /// Its `humanoid` is the map that the file stores, if any.
-    pub description: Description,
-    /// Each clip's name and tracks.
-    pub animations: Vec<(String, Vec<Track>)>,
-    /// `None` stands for every node without a parent.
-    pub top_nodes: Option<Vec<usize>>,
-    pub warnings: Vec<String>,
 }
 
 impl Asset {
@@ -64,7 +53,7 @@ impl Asset {
 }
 
 /// The part of a description that a clip reads.
-pub(crate) fn skeleton_of(description: &Description) -> Description {
+fn skeleton_of(description: &Description) -> Description {
     let mut skeleton = Description::default();
     skeleton.nodes = description.nodes.clone();
     skeleton.humanoid = description.humanoid.clone();

@@ -1,11 +1,12 @@
 //! Clips named as `FILE` or `FILE#NAME`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tassel_model::clip::Clip;
 
-use crate::hierarchy::quoted;
+use crate::source::split_reference;
 use crate::suggest::nearest;
+use crate::text::quoted;
 use crate::{Asset, Error, Options, Result, load_with};
 
 /// The most clips that a message lists.
@@ -25,7 +26,7 @@ pub struct LoadedClip {
 ///
 /// The name is matched as by [`Asset::clip`]. If it is missing, the error lists the clips that the file has.
 pub fn load_clip(reference: impl AsRef<Path>, options: &Options) -> Result<LoadedClip> {
-    let (file, name) = split(reference.as_ref());
+    let (file, name) = split_reference(reference.as_ref());
     let asset = load_with(&file, options)?;
     Ok(LoadedClip { clip: choose(&asset, &file, name)?.clone(), warnings: warnings_of(&asset, &file) })
 }
@@ -40,16 +41,6 @@ impl Asset {
         };
         let named = self.clips.iter().find(|clip| clip.name == name);
         named.or_else(only_take).or_else(|| self.clips.get(name.parse::<usize>().ok()?))
-    }
-}
-
-pub(crate) fn split(reference: &Path) -> (PathBuf, Option<&str>) {
-    let Some(text) = reference.to_str().filter(|_| !reference.is_file()) else { return (reference.into(), None) };
-    let mut marks = text.match_indices('#').map(|(mark, _)| mark);
-    let last_in_name = text.rfind('#').filter(|&mark| !text[mark..].contains('/'));
-    match marks.find(|&mark| Path::new(&text[..mark]).is_file()).or(last_in_name) {
-        Some(mark) => (text[..mark].into(), Some(&text[mark + 1..]).filter(|name| !name.is_empty())),
-        None => (reference.into(), None),
     }
 }
 

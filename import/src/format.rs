@@ -1,9 +1,8 @@
 //! Tells a file's format from its first bytes.
 
 use std::fmt;
-use std::io::Read;
 
-use crate::source::decode_text;
+use crate::text::decode_lines;
 use crate::{Error, Result};
 
 /// How much of a file is looked at.
@@ -30,10 +29,10 @@ impl Format {
         match bytes {
             [b'g', b'l', b'T', b'F', ..] => return Ok(Self::Gltf),
             [0x28, 0xB5, 0x2F, 0xFD, ..] => return Ok(Self::Blend),
-            [0x1F, 0x8B, ..] => return Ok(if is_gzipped_blend(bytes) { Self::Blend } else { Self::UnityPackage }),
+            [0x1F, 0x8B, ..] => return Self::of_gzip(bytes),
             _ => {}
         }
-        let head = decode_text(&bytes[..bytes.len().min(HEAD)]);
+        let head = decode_lines(&bytes[..bytes.len().min(HEAD)]);
         let head = head.trim_start();
         if head.starts_with('{') {
             Ok(Self::Gltf)
@@ -47,12 +46,32 @@ impl Format {
             Err(Error::new(why_unknown(bytes, head)))
         }
     }
-}
 
-fn is_gzipped_blend(bytes: &[u8]) -> bool {
-    let mut magic = [0; 7];
-    // Only the start is unpacked, so that damage further on is reported as a Blender file's.
-    flate2::read::GzDecoder::new(&bytes[..bytes.len().min(1024)]).read_exact(&mut magic).is_ok() && &magic == b"BLENDER"
+    /// Only the start is unpacked, so that damage further on is reported by the format's reader.
+    #[cfg(any(feature = "blend", feature = "unity"))]
+    fn of_gzip(bytes: &[u8]) -> Result<Self> {
+        use std::io::Read;
+
+        let mut magic = [0; 7];
+        let unpacked = flate2::read::GzDecoder::new(&bytes[..bytes.len().min(1024)]).read_exact(&mut magic);
+        Ok(if unpacked.is_ok() && &magic == b"BLENDER" { Self::Blend } else { Self::UnityPackage })
+    }
+
+    #[cfg(not(any(feature = "blend", feature = "unity")))]
+    fn of_gzip(_: &[u8]) -> Result<Self> {
+        Err(Error::new(format!("it is gzipped: {}; {}", Self::Blend.why_left_out(), Self::UnityPackage.why_left_out())))
+    }
+
+    /// Why a build without this format's feature does not read it.
+    pub(crate) fn why_left_out(self) -> String {
+        let feature = match self {
+            Self::Gltf => "gltf",
+            Self::Fbx => "fbx",
+            Self::Blend => "blend",
+            Self::Unity | Self::UnityPackage => "unity",
+        };
+        format!("{self} files need the feature `{feature}` of tassel-import, which this build lacks")
+    }
 }
 
 /// Names the files that people often have in place of the one that they meant.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::DAffine3;
 use tassel_model::description::{MAX_DEPTH, MAX_NODES, Node};
 
+use crate::text::quoted;
 use crate::{Error, Result};
 
 pub(crate) fn check_node_count(count: usize) -> Result<()> {
@@ -101,17 +102,4 @@ pub(crate) fn label(nodes: &[Node], node: usize) -> String {
         "" => format!("node {node}"),
         name => format!("node {node} {}", quoted(name)),
     }
-}
-
-/// A file's text in a message: escaped, and cut if long.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(80) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}
-
-/// A label that many chains may each copy, cut if long.
-pub(crate) fn shortened(name: &str) -> String {
-    name.chars().take(256).collect()
 }

@@ -1,9 +1,8 @@
 //! A file's bytes, read under the size limit.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Options, Result};
 
@@ -26,6 +25,17 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Splits `FILE#NAME`. Both parts may contain `#`, so the disk says where the file's name ends.
+pub(crate) fn split_reference(reference: &Path) -> (PathBuf, Option<&str>) {
+    let Some(text) = reference.to_str().filter(|_| !reference.is_file()) else { return (reference.into(), None) };
+    let mut marks = text.match_indices('#').map(|(mark, _)| mark);
+    let last_in_name = text.rfind('#').filter(|&mark| !text[mark..].contains('/'));
+    match marks.find(|&mark| Path::new(&text[..mark]).is_file()).or(last_in_name) {
+        Some(mark) => (text[..mark].into(), Some(&text[mark + 1..]).filter(|name| !name.is_empty())),
+        None => (reference.into(), None),
+    }
+}
+
 pub(crate) fn check_size(size: u64, options: &Options) -> Result<()> {
     if size > options.max_file_size {
         return Err(Error::new(format!("the file is over the size limit of {} bytes", options.max_file_size)));
@@ -45,23 +55,4 @@ pub(crate) fn read_file(path: &Path, options: &Options) -> Result<Vec<u8>> {
         check_size(bytes.len() as u64, options).map(|()| bytes)
     };
     read().map_err(|error| error.in_file(path.display()))
-}
-
-/// Text without its byte-order mark: UTF-8, or the UTF-16 that Windows tools write. Stray bytes become U+FFFD.
-pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    let text = decode_characters(bytes);
-    // Classic Mac line endings.
-    if !text.contains('\n') && text.contains('\r') { text.replace('\r', "\n").into() } else { text }
-}
-
-fn decode_characters(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = units.as_chunks().0.iter().copied().map(unit);
-        char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    };
-    match bytes {
-        [0xFF, 0xFE, units @ ..] => Cow::Owned(utf16(units, u16::from_le_bytes)),
-        [0xFE, 0xFF, units @ ..] => Cow::Owned(utf16(units, u16::from_be_bytes)),
-        [0xEF, 0xBB, 0xBF, text @ ..] | text => String::from_utf8_lossy(text),
-    }
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use tassel_model::description::Node;
 use tassel_model::transform::Transform;
 
-use super::Motion;
+use super::motion::Motion;
 use super::output::Output;
 use super::skeleton::unit;
 use crate::hierarchy::label;

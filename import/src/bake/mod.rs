@@ -11,6 +11,7 @@
 //! ```
 
 mod clip;
+mod motion;
 mod output;
 mod save;
 mod skeleton;
@@ -19,31 +20,12 @@ mod strip;
 use std::path::Path;
 
 use tassel_model::description::Description;
-use tassel_model::transform::Transform;
 
 use crate::gltf::parts::{self, Parts};
-use crate::source::{Source, read_file};
-use crate::{Error, Format, Options, Result, clip_reference, load_with};
+use crate::source::{Source, read_file, split_reference};
+use crate::{Error, Format, Options, Result, load_with};
+pub use motion::Motion;
 use output::Output;
-
-/// Poses at an even pace.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Motion {
-    /// The clip's name.
-    pub name: String,
-    /// Frames a second. Frame k is at k / `frame_rate` seconds.
-    pub frame_rate: f64,
-    /// For each frame, the local transform of every node. There is at least one.
-    pub frames: Vec<Vec<Transform>>,
-}
-
-impl Motion {
-    /// A motion of these frames.
-    pub fn new(name: impl Into<String>, frame_rate: f64, frames: Vec<Vec<Transform>>) -> Self {
-        Self { name: name.into(), frame_rate, frames }
-    }
-}
 
 /// A GLB whose first clip is a [`Motion`].
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +43,7 @@ impl Baked {
     /// A glTF keeps everything else, and its linked files are embedded. Any other format keeps its nodes alone.
     pub fn new(source: impl AsRef<Path>, motion: &Motion, options: &Options) -> Result<Self> {
         let asset = load_with(&source, options)?;
-        let (path, _) = clip_reference::split(source.as_ref());
+        let (path, _) = split_reference(source.as_ref());
         let bake = || {
             if asset.format != Format::Gltf {
                 let mut baked = Self::of_skeleton(&asset.description, motion)?;

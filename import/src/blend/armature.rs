@@ -6,8 +6,7 @@ use std::collections::HashMap;
 use glam::{DAffine3, DVec3};
 
 use super::file::{File, Record};
-use super::library_path;
-use crate::hierarchy::quoted;
+use crate::text::quoted;
 use crate::{Error, Result};
 
 pub(super) struct Armature<'a> {
@@ -66,4 +65,9 @@ fn bones<'a>(records: Vec<Record<'a>>, shape: impl Fn(Record) -> Result<(DAffine
         Ok(Bone { name: record.text("name")?, parent, rest, length })
     };
     records.into_iter().map(bone).collect()
+}
+
+/// The file that a `Library` links, quoted.
+pub(super) fn library_path(library: Record) -> Option<String> {
+    library.text("name").or_else(|_| library.text("filepath")).ok().map(|path| quoted(path.trim_start_matches("//")))
 }

@@ -2,14 +2,14 @@
 
 use crate::{Error, Result};
 
-/// How the machine that saved the file stored numbers.
+/// How the platform that saved the file stored numbers.
 #[derive(Clone, Copy)]
-pub(super) struct Machine {
+pub(super) struct Platform {
     pub pointer_size: usize,
     big_endian: bool,
 }
 
-impl Machine {
+impl Platform {
     /// An unsigned number of up to eight bytes.
     pub fn number(self, bytes: &[u8]) -> u64 {
         let push = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
@@ -29,33 +29,33 @@ pub(super) struct Block<'a> {
 }
 
 /// Every block before the closing one.
-pub(super) fn split(bytes: &[u8]) -> Result<(Machine, Vec<Block<'_>>)> {
-    let (machine, mut offset, is_large) = header(bytes)?;
-    let head_size = if is_large { 32 } else { 16 + machine.pointer_size };
+pub(super) fn split(bytes: &[u8]) -> Result<(Platform, Vec<Block<'_>>)> {
+    let (platform, mut offset, is_large) = header(bytes)?;
+    let head_size = if is_large { 32 } else { 16 + platform.pointer_size };
     let mut blocks = Vec::new();
     while !bytes[offset..].starts_with(b"ENDB") {
         let cut_short =
             || Error::at(format!("byte {offset}"), "a block runs past the end: the file is cut short or damaged");
         let (head, rest) = bytes[offset..].split_at_checked(head_size).ok_or_else(cut_short)?;
-        let address_end = 8 + machine.pointer_size;
+        let address_end = 8 + platform.pointer_size;
         let (size, layout) = if is_large { (16..24, 4..8) } else { (4..8, address_end..address_end + 4) };
-        let size = usize::try_from(machine.number(&head[size])).ok();
+        let size = usize::try_from(platform.number(&head[size])).ok();
         let data = size.and_then(|size| rest.get(..size)).ok_or_else(cut_short)?;
-        let (address, layout) = (machine.number(&head[8..address_end]), machine.number(&head[layout]) as usize);
+        let (address, layout) = (platform.number(&head[8..address_end]), platform.number(&head[layout]) as usize);
         blocks.push(Block { code: &head[..4], address, layout, data, offset: offset + head_size });
         offset += head_size + data.len();
     }
-    Ok((machine, blocks))
+    Ok((platform, blocks))
 }
 
-/// The machine, the header's size, and whether blocks have the 64-bit sizes of Blender 5.
-fn header(bytes: &[u8]) -> Result<(Machine, usize, bool)> {
+/// The platform, the header's size, and whether blocks have the 64-bit sizes of Blender 5.
+fn header(bytes: &[u8]) -> Result<(Platform, usize, bool)> {
     match bytes.strip_prefix(b"BLENDER") {
         Some(&[pointer @ (b'_' | b'-'), order @ (b'v' | b'V'), _, _, _, ..]) => {
-            Ok((Machine { pointer_size: if pointer == b'_' { 4 } else { 8 }, big_endian: order == b'V' }, 12, false))
+            Ok((Platform { pointer_size: if pointer == b'_' { 4 } else { 8 }, big_endian: order == b'V' }, 12, false))
         }
         Some([b'1', b'7', b'-', b'0', b'1', b'v', _, _, _, _, ..]) => {
-            Ok((Machine { pointer_size: 8, big_endian: false }, 17, true))
+            Ok((Platform { pointer_size: 8, big_endian: false }, 17, true))
         }
         Some(rest) if rest.len() < 10 => Err(Error::at("header", "the file is cut short")),
         Some(rest) => {

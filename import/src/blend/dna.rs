@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::blocks::Machine;
+use super::blocks::Platform;
 
 /// No name in Blender's sources is near this long.
 const MAX_NAME: usize = 256;
@@ -19,8 +19,8 @@ pub(super) struct Field<'a> {
 }
 
 /// The layouts, in the order that blocks refer to them. `None` if the catalogue is damaged.
-pub(super) fn parse(data: &[u8], machine: Machine) -> Option<Vec<Layout<'_>>> {
-    let mut cursor = Cursor { data, at: 0, machine };
+pub(super) fn parse(data: &[u8], platform: Platform) -> Option<Vec<Layout<'_>>> {
+    let mut cursor = Cursor { data, at: 0, platform };
     cursor.section(b"SDNA")?;
     let declarations = cursor.strings(b"NAME")?;
     let types = cursor.strings(b"TYPE")?;
@@ -35,7 +35,7 @@ pub(super) fn parse(data: &[u8], machine: Machine) -> Option<Vec<Layout<'_>>> {
         for _ in 0..cursor.number(2)? {
             let (kind, declaration) = (cursor.number(2)?, declarations.get(cursor.number(2)?)?);
             let is_pointer = declaration.starts_with(['*', '(']);
-            let element = if is_pointer { machine.pointer_size } else { *sizes.get(kind)? };
+            let element = if is_pointer { platform.pointer_size } else { *sizes.get(kind)? };
             let end = start.checked_add(element.checked_mul(element_count(declaration)?)?)?;
             let name = declaration.trim_start_matches(['*', '(']).split(['[', ')']).next()?;
             layout.fields.insert(name, Field { type_name: types.get(kind)?, bytes: start..end });
@@ -55,7 +55,7 @@ fn element_count(declaration: &str) -> Option<usize> {
 struct Cursor<'a> {
     data: &'a [u8],
     at: usize,
-    machine: Machine,
+    platform: Platform,
 }
 
 impl<'a> Cursor<'a> {
@@ -66,7 +66,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn number(&mut self, size: usize) -> Option<usize> {
-        self.take(size).map(|bytes| self.machine.number(bytes) as usize)
+        self.take(size).map(|bytes| self.platform.number(bytes) as usize)
     }
 
     fn section(&mut self, tag: &[u8; 4]) -> Option<()> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use glam::{DAffine3, DMat4};
 
-use super::blocks::{self, Block, Machine};
+use super::blocks::{self, Block, Platform};
 use super::dna::{self, Layout};
 use crate::{Error, Result};
 
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 const MAX_TEXT: usize = 1024;
 
 pub(super) struct File<'a> {
-    machine: Machine,
+    platform: Platform,
     blocks: Vec<Block<'a>>,
     layouts: Vec<Layout<'a>>,
     layout_by_name: HashMap<&'a str, usize>,
@@ -25,10 +25,10 @@ pub(super) struct File<'a> {
 
 impl<'a> File<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let (machine, blocks) = blocks::split(bytes)?;
+        let (platform, blocks) = blocks::split(bytes)?;
         let catalogue = blocks.iter().find(|block| block.code == b"DNA1");
         let catalogue = catalogue.ok_or_else(|| Error::new("the file is damaged: its DNA block is missing"))?;
-        let layouts = dna::parse(catalogue.data, machine)
+        let layouts = dna::parse(catalogue.data, platform)
             .ok_or_else(|| Error::at(format!("byte {}", catalogue.offset), "the DNA block is damaged"))?;
         let layout_by_name = layouts.iter().enumerate().map(|(index, layout)| (layout.name, index)).collect();
         let (mut ids, mut owned, mut owner) = (HashMap::new(), HashMap::<_, Vec<usize>>::new(), 0);
@@ -40,7 +40,7 @@ impl<'a> File<'a> {
                 owned.entry((owner, layout.name)).or_default().push(index);
             }
         }
-        Ok(Self { machine, blocks, layouts, layout_by_name, ids, owned })
+        Ok(Self { platform, blocks, layouts, layout_by_name, ids, owned })
     }
 
     fn record(&self, index: usize) -> Option<Record<'_>> {
@@ -109,16 +109,16 @@ impl<'a> Record<'a> {
     }
 
     pub fn short(self, field: &str) -> Result<i16> {
-        Ok(self.file.machine.number(self.sized(field, 2)?) as i16)
+        Ok(self.file.platform.number(self.sized(field, 2)?) as i16)
     }
 
     pub fn pointer(self, field: &str) -> Result<u64> {
-        Ok(self.file.machine.number(self.sized(field, self.file.machine.pointer_size)?))
+        Ok(self.file.platform.number(self.sized(field, self.file.platform.pointer_size)?))
     }
 
     pub fn floats<const N: usize>(self, field: &str) -> Result<[f64; N]> {
         let words = self.sized(field, 4 * N)?.as_chunks::<4>().0;
-        let floats = std::array::from_fn(|index| f32::from_bits(self.file.machine.number(&words[index]) as u32));
+        let floats = std::array::from_fn(|index| f32::from_bits(self.file.platform.number(&words[index]) as u32));
         let is_finite = floats.iter().all(|float| float.is_finite());
         is_finite.then(|| floats.map(f64::from)).ok_or_else(|| self.error(format!("its `{field}` is not finite")))
     }

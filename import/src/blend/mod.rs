@@ -17,10 +17,13 @@ use glam::DAffine3;
 use tassel_model::description::Description;
 use tassel_model::transform::Transform;
 
-use crate::hierarchy::{Hierarchy, check_node_count, label, quoted};
-use crate::{Contents, Error, Result, Source};
-use armature::Armature;
-use file::{File, Record};
+use crate::contents::Contents;
+use crate::hierarchy::{Hierarchy, check_node_count, label};
+use crate::source::Source;
+use crate::text::quoted;
+use crate::{Error, Result};
+use armature::{Armature, library_path};
+use file::File;
 
 /// `Object.type` of an armature.
 const ARMATURE: i16 = 25;
@@ -95,8 +98,4 @@ fn no_armature(file: &File) -> Error {
     let objects = list(file.all("Object").filter_map(|object| Some(quoted(&object.id_name().ok()?))).collect());
     let libraries = list(file.all("Library").filter_map(library_path).collect());
     Error::new(format!("the file has no armature (its objects: {objects}; files that it links: {libraries})"))
-}
-
-fn library_path(library: Record) -> Option<String> {
-    library.text("name").or_else(|_| library.text("filepath")).ok().map(|path| quoted(path.trim_start_matches("//")))
 }

@@ -4,13 +4,17 @@ mod bind_pose;
 mod clips;
 mod parse;
 mod skeleton;
+#[cfg(feature = "unity")]
 mod unity;
 
 use glam::{DAffine3, DVec3};
 use tassel_model::description::{Description, SkinJoint};
 
-use crate::{Contents, Error, Result, Source};
+use crate::contents::Contents;
+use crate::source::Source;
+use crate::{Error, Result};
 use skeleton::{Skeleton, affine};
+#[cfg(feature = "unity")]
 pub(crate) use unity::{ModelSettings, read_as_unity};
 
 pub(crate) fn read(source: &Source) -> Result<Contents> {

@@ -3,12 +3,12 @@
 use tassel_model::description::{MAX_DEPTH, MAX_NODES};
 use ufbx::{AllocatorOpts, ErrorType, LoadOpts, ProgressCb, ProgressResult, SceneRoot};
 
-use crate::source::decode_text;
+use crate::text::decode_lines;
 use crate::{Error, Result};
 
 /// A scene whose top nodes are turned to glTF's axes. Lengths are still in the file's unit.
 pub(super) fn parse(bytes: &[u8]) -> Result<SceneRoot> {
-    let text = (!bytes.starts_with(b"Kaydara FBX")).then(|| decode_text(bytes));
+    let text = (!bytes.starts_with(b"Kaydara FBX")).then(|| decode_lines(bytes));
     let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
     let scene = ufbx::load_memory(bytes, options(bytes)).map_err(|error| failure(bytes, text.is_some(), &error))?;
     if let Some(text) = text.as_deref().filter(|text| is_cut_short(text, scene.metadata.version)) {
@@ -76,7 +76,7 @@ fn failure(bytes: &[u8], is_text: bool, error: &ufbx::Error) -> Error {
 /// ufbx takes the end of a text for the end of every open block, and would give a skeleton without its hierarchy.
 fn is_cut_short(text: &str, version: u32) -> bool {
     let (mut depth, mut is_connected) = (0_usize, version < 6000);
-    for line in text.split(['\n', '\r']) {
+    for line in text.lines() {
         is_connected |= depth == 0 && line.contains("Connections") && line.contains('{');
         for unquoted in line.split('"').step_by(2) {
             let code = unquoted.split(';').next().unwrap_or_default();

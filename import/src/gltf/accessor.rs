@@ -2,7 +2,8 @@
 
 use super::buffer::{Buffers, Unread};
 use super::json::Json;
-use crate::{Result, Source};
+use crate::Result;
+use crate::source::Source;
 
 /// Accessors can share their bytes, or have none, so the numbers decoded are limited by the size of the input.
 const FREE_NUMBERS: usize = 1 << 21;

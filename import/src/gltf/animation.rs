@@ -8,8 +8,9 @@ use tassel_model::transform::Transform;
 use super::accessor::Accessors;
 use super::buffer::Unread;
 use super::json::Json;
-use crate::hierarchy::quoted;
-use crate::{Contents, Result};
+use crate::Result;
+use crate::contents::Contents;
+use crate::text::quoted;
 
 pub(super) fn read(root: Json, accessors: &mut Accessors, contents: &mut Contents) -> Result<()> {
     for (index, animation) in root.list("animations")?.into_iter().enumerate() {

@@ -3,8 +3,10 @@
 use tassel_model::description::HumanBone;
 
 use super::json::Json;
-use crate::hierarchy::{label, quoted};
-use crate::{Contents, Result};
+use crate::Result;
+use crate::contents::Contents;
+use crate::hierarchy::label;
+use crate::text::quoted;
 
 pub(super) fn read(root: Json, contents: &mut Contents) -> Result<()> {
     let humanoid = |extension| root.extension(extension)?.get("humanoid");

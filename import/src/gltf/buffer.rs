@@ -8,9 +8,9 @@ use base64::engine::general_purpose::STANDARD_NO_PAD_INDIFFERENT;
 use percent_encoding::percent_decode_str;
 
 use super::json::Json;
-use crate::hierarchy::quoted;
-use crate::source::read_file;
-use crate::{Error, Result, Source};
+use crate::source::{Source, read_file};
+use crate::text::quoted;
+use crate::{Error, Result};
 
 /// Why data could not be read.
 pub(super) enum Unread {

@@ -3,8 +3,10 @@
 use tassel_model::description::{Axis, Constraint, ConstraintKind};
 
 use super::json::Json;
-use crate::hierarchy::{label, quoted};
-use crate::{Contents, Result};
+use crate::Result;
+use crate::contents::Contents;
+use crate::hierarchy::label;
+use crate::text::quoted;
 
 const ROLL_AXES: [(&str, Axis); 3] = [("X", Axis::PositiveX), ("Y", Axis::PositiveY), ("Z", Axis::PositiveZ)];
 const AIM_AXES: [(&str, Axis); 6] = [

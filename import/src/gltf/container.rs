@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::source::decode_text;
+use crate::text::decode;
 use crate::{Error, Result};
 
 /// Parsed JSON is many times the size of its text. Big avatars have about 200,000 values.
@@ -74,7 +74,7 @@ fn chunk(bytes: &[u8], offset: usize) -> Result<(&[u8], &[u8])> {
 }
 
 fn parse(bytes: &[u8], within: &str) -> Result<Value> {
-    let text = decode_text(bytes);
+    let text = decode(bytes);
     // Some exporters pad the chunk with zeros instead of spaces.
     let text = text.trim_end_matches(['\0', ' ', '\x1A']);
     if text.len() > MAX_VALUES / OBJECT_VALUES && text.bytes().map(values_begun_by).sum::<usize>() > MAX_VALUES {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::hierarchy::quoted;
+use crate::text::quoted;
 use crate::{Error, Result};
 
 /// A value in a document.

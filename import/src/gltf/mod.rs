@@ -6,11 +6,10 @@ mod bone_map;
 mod buffer;
 mod constraint;
 pub(crate) mod container;
-mod geometry;
 mod json;
-mod material;
-pub(crate) mod meshes;
+pub(crate) mod mesh;
 mod nodes;
+#[cfg(feature = "bake")]
 pub(crate) mod parts;
 mod springs;
 mod vrm0;
@@ -20,8 +19,11 @@ use accessor::Accessors;
 use json::Json;
 use springs::Springs;
 
-use crate::hierarchy::{Hierarchy, quoted};
-use crate::{Contents, Error, Result, Source};
+use crate::contents::Contents;
+use crate::hierarchy::Hierarchy;
+use crate::source::Source;
+use crate::text::quoted;
+use crate::{Error, Result};
 
 pub(crate) fn read(source: &Source) -> Result<Contents> {
     let (document, binary) = container::unpack(source.bytes)?;

@@ -7,8 +7,9 @@ use tassel_model::transform::Transform;
 use super::accessor::Accessors;
 use super::buffer::Unread;
 use super::json::Json;
+use crate::contents::Contents;
 use crate::hierarchy::{check_node_count, label};
-use crate::{Contents, Error, Result};
+use crate::{Error, Result};
 
 const NO_ROTATION: [f32; 4] = Transform::IDENTITY.rotation;
 pub(super) const NO_BIND: [[f32; 4]; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];

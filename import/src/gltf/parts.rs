@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::buffer::{Buffers, Unread};
 use super::container;
 use super::json::Json;
-use crate::{Result, Source};
+use crate::Result;
+use crate::source::Source;
 
 /// A document with the bytes that it refers to.
 #[derive(Default)]

@@ -3,7 +3,8 @@
 use tassel_model::description::{Collider, MAX_COLLIDERS, MAX_NODES, Spring};
 
 use super::json::Json;
-use crate::{Contents, Result};
+use crate::Result;
+use crate::contents::Contents;
 
 /// Over all springs, counting a node each time that it is listed.
 const MAX_JOINTS: usize = 4 * MAX_NODES;

@@ -6,7 +6,8 @@ use tassel_model::description::{Collider, Node, Shape, Spring, SpringJoint};
 use super::json::Json;
 use super::springs::Springs;
 use crate::Result;
-use crate::hierarchy::{Hierarchy, shortened};
+use crate::hierarchy::Hierarchy;
+use crate::text::shortened;
 
 /// How far past a leaf its tail lies, in metres in the world.
 const LEAF_TAIL: f64 = 0.07;

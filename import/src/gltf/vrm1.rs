@@ -8,7 +8,8 @@ use super::json::Json;
 use super::nodes::rotation;
 use super::springs::Springs;
 use crate::Result;
-use crate::hierarchy::{Hierarchy, label, quoted};
+use crate::hierarchy::{Hierarchy, label};
+use crate::text::quoted;
 
 pub(super) fn read(extension: Json, hierarchy: &Hierarchy, springs: &mut Springs) -> Result<()> {
     match extension.label("specVersion") {

@@ -8,15 +8,16 @@ use tassel_model::description::{
 };
 
 use super::names::node;
+use super::types::{Context, Setup};
 use super::value::{Table, Value};
-use super::{Context, Setup};
 use crate::Result;
-use crate::hierarchy::{label, quoted};
+use crate::hierarchy::label;
 use crate::physbone_fields::{
     ColliderFields, ENDLESS_STRETCH, IMMOBILE_TYPES, INTEGRATIONS, LIMIT_TYPES, MULTI_CHILD_TYPES, NUMBERS,
     SHAPE_TYPES, Unit,
 };
 use crate::suggest::nearest;
+use crate::text::quoted;
 
 const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
 

@@ -4,9 +4,9 @@ use tassel_animation::t_pose_from_clip;
 use tassel_model::description::{BoneMap, Description, HumanBone};
 use tassel_model::humanoid_twists::add_humanoid_twists;
 
-use super::Setup;
 use super::layers::Files;
 use super::names::node;
+use super::types::Setup;
 use super::value::Value;
 use crate::Result;
 use crate::hierarchy::label;

@@ -10,10 +10,11 @@ use tassel_model::clip::Clip;
 use tassel_model::description::Node;
 use tassel_model::mask::{BodyPart, Mask};
 
-use super::Setup;
 use super::names::all_nodes;
+use super::types::Setup;
 use super::value::Value;
-use crate::{Asset, Options, Result, clip_reference, load_mask};
+use crate::source::split_reference;
+use crate::{Asset, Result, clip_reference};
 
 /// Reads each file once, however many layers name it.
 pub(super) struct Files<'a> {
@@ -40,7 +41,7 @@ impl<'a> Files<'a> {
             return Ok(clip.clone());
         }
         let reference = self.path(written);
-        let (file, name) = clip_reference::split(&reference);
+        let (file, name) = split_reference(&reference);
         let asset = match self.assets.entry(file.clone()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
@@ -71,7 +72,7 @@ pub(super) fn layer(section: Value, files: &mut Files, setup: &mut Setup) -> Res
 
 fn mask(value: Value, files: &Files, nodes: &[Node]) -> Result<Mask> {
     if let Some(written) = value.as_text() {
-        return load_mask(files.path(written), &Options::default()).map_err(|error| value.error(error));
+        return unity_mask(&files.path(written)).map_err(|error| value.error(error));
     }
     let table = value.table(&["body", "disabled"])?;
     let parts: Vec<_> = BodyPart::ALL.iter().map(|&part| (part.name(), part)).collect();
@@ -82,6 +83,16 @@ fn mask(value: Value, files: &Files, nodes: &[Node]) -> Result<Mask> {
         mask.disabled.push(path.text()?.into());
     }
     Ok(mask)
+}
+
+#[cfg(feature = "unity")]
+fn unity_mask(path: &Path) -> Result<Mask> {
+    crate::load_mask(path, &crate::Options::default())
+}
+
+#[cfg(not(feature = "unity"))]
+fn unity_mask(path: &Path) -> Result<Mask> {
+    Err(crate::Error::new(crate::Format::Unity.why_left_out()).in_file(path.display()))
 }
 
 pub(super) fn weights(section: Value, animator: &mut Animator) -> Result<()> {

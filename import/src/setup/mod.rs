@@ -15,6 +15,7 @@ mod humanoid;
 mod layers;
 mod names;
 mod twist;
+mod types;
 mod value;
 mod world;
 
@@ -27,10 +28,13 @@ use tassel_model::settings::Settings;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::hierarchy::{Hierarchy, quoted};
-use crate::source::{decode_text, folder_of, read_file};
+use crate::hierarchy::Hierarchy;
+use crate::source::{folder_of, read_file};
+use crate::text::{decode_lines, quoted};
 use crate::{Error, Options, Result};
 use layers::Files;
+use types::Context;
+pub use types::Setup;
 use value::{Lines, Value};
 
 const VERSION: f64 = 1.0;
@@ -38,35 +42,12 @@ const MAX_SIZE: u64 = 4 << 20;
 const KEYS: &[&str] =
     &["version", "world", "collider", "physbone", "spring", "humanoid", "twist", "layer", "playable_weights", "cue"];
 
-/// A model with a setup file applied.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Setup {
-    /// The model's description, with the file's colliders, PhysBones, twists and humanoid bones.
-    pub description: Description,
-    /// The caller's settings, with the keys of `[world]` replaced.
-    pub settings: Settings,
-    /// The layers, playable weights and IK pose. It has no layers if the file has none.
-    pub animator: Animator,
-    /// In order of time, and then in the file's order.
-    pub cues: Vec<Cue>,
-    /// What had no effect or was clamped, and the warnings of the files that it names.
-    pub warnings: Vec<String>,
-}
-
-/// What the sections know of the model as it was.
-struct Context {
-    hierarchy: Hierarchy,
-    /// How many colliders it had.
-    model_colliders: usize,
-}
-
 impl Setup {
     /// Applies the setup file at `path` to `description` and `settings`.
     pub fn load(path: impl AsRef<Path>, description: &Description, settings: Settings) -> Result<Self> {
         let path = path.as_ref();
         let bytes = read_file(path, &Options { max_file_size: MAX_SIZE, ..Options::default() })?;
-        Self::parse(&decode_text(&bytes), path, description, settings)
+        Self::parse(&decode_lines(&bytes), path, description, settings)
     }
 
     /// Applies a setup that is in memory. `path` stands for it in messages, and its paths are relative to that.

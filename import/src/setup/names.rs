@@ -4,8 +4,8 @@ use tassel_model::description::Node;
 
 use super::value::Value;
 use crate::Result;
-use crate::hierarchy::quoted;
 use crate::suggest::nearest;
+use crate::text::quoted;
 
 /// The most nodes that a message lists.
 const MAX_LISTED: usize = 12;

@@ -3,8 +3,8 @@
 use tassel_model::description::{Axis, Dispersal, Twist};
 
 use super::names::node;
+use super::types::{Context, Setup};
 use super::value::{Table, Value};
-use super::{Context, Setup};
 use crate::Result;
 use crate::hierarchy::label;
 

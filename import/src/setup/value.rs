@@ -6,8 +6,8 @@ use tassel_model::description::Curve;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::hierarchy::quoted;
 use crate::suggest::nearest;
+use crate::text::quoted;
 use crate::{Error, Result};
 
 /// Where each line of a text starts.

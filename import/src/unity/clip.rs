@@ -12,8 +12,10 @@ use tassel_model::transform::Transform;
 use super::clip_curve::{Curve, Meaning};
 use super::documents::Document;
 use super::field::Field;
-use crate::hierarchy::{check_node_count, quoted};
-use crate::{Contents, Result};
+use crate::Result;
+use crate::contents::Contents;
+use crate::hierarchy::check_node_count;
+use crate::text::quoted;
 
 /// The class of an `AnimationClip`.
 pub(super) const CLASS: u32 = 74;

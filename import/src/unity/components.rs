@@ -11,11 +11,11 @@ use super::prefab::Class;
 use super::scene::Target;
 use super::skeleton::{NoNode, Skeleton};
 use crate::Result;
-use crate::hierarchy::{quoted, shortened};
 use crate::physbone_fields::{
     ColliderFields, ENDLESS_STRETCH, IMMOBILE_TYPES, INTEGRATIONS, LIMIT_TYPES, MULTI_CHILD_TYPES, NUMBERS,
     SHAPE_TYPES, Unit, axis_scales,
 };
+use crate::text::{quoted, shortened};
 
 const VERSIONS: &[(&str, PhysBoneVersion)] = &[("1.0", PhysBoneVersion::V1_0), ("1.1", PhysBoneVersion::V1_1)];
 /// How many of a chain's nodes are checked for a scale unlike the root's.

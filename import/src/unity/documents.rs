@@ -1,7 +1,7 @@
 //! Splits a Unity file into its objects. Their headers are not valid YAML, so no YAML parser sees them.
 
 use super::yaml::{Kind, Yaml};
-use crate::hierarchy::quoted;
+use crate::text::quoted;
 use crate::{Error, Result};
 
 /// One object, under its header `--- !u!CLASS &ID`.

@@ -1,7 +1,7 @@
 //! Typed reads of an object's fields, whose errors give the file and the line.
 
 use super::yaml::{Kind, Yaml};
-use crate::hierarchy::quoted;
+use crate::text::quoted;
 use crate::{Error, Result};
 
 /// Where a reference points.

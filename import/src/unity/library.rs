@@ -8,12 +8,12 @@ use std::rc::Rc;
 
 use tassel_model::description::HumanBone;
 
-use super::model::{self, ModelMeta};
+use super::model_meta::ModelMeta;
 use super::package::Packed;
 use super::prefab::{self, Prefab};
 use super::{documents, project};
-use crate::fbx::{ModelSettings, read_as_unity};
-use crate::source::{decode_text, read_file};
+use crate::source::read_file;
+use crate::text::decode_lines;
 use crate::{Error, Format, Options, Result};
 
 /// The most values in all the prefabs that one load reads.
@@ -41,7 +41,7 @@ pub(super) struct Library<'a> {
     store: Store<'a>,
     options: &'a Options,
     sources: HashMap<String, Result<Found>>,
-    metas: HashMap<String, Rc<(ModelMeta, ModelSettings)>>,
+    metas: HashMap<String, Rc<ModelMeta>>,
     values: usize,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Library<'a> {
 
     /// The humanoid bones, by node name, of the model with this guid.
     pub fn humanoid(&mut self, guid: &str) -> Result<Vec<(HumanBone, String)>> {
-        Ok(self.meta(guid)?.0.bones.iter().take(2 * HumanBone::ALL.len()).cloned().collect())
+        Ok(self.meta(guid)?.bones.iter().take(2 * HumanBone::ALL.len()).cloned().collect())
     }
 
     fn read_source(&mut self, guid: &str) -> Result<Found> {
@@ -74,12 +74,17 @@ impl<'a> Library<'a> {
         };
         let Some(bytes) = bytes else { return Ok(Err(format!("{name} is absent, or neither a text prefab nor FBX"))) };
         let prefab = match Format::of(&bytes) {
-            Ok(Format::Unity) => self.read_prefab(&decode_text(&bytes)),
+            Ok(Format::Unity) => self.read_prefab(&decode_lines(&bytes)),
+            #[cfg(feature = "fbx")]
             Ok(Format::Fbx) => {
-                let (meta, settings) = &*self.meta(guid)?;
+                let meta = self.meta(guid)?;
+                let settings = self.meta_text(guid)?.map(|(_, text)| text).unwrap_or_default();
+                let nodes = crate::fbx::read_as_unity(&bytes, &crate::fbx::ModelSettings::from_meta(&settings));
                 let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
-                read_as_unity(&bytes, settings).and_then(|nodes| model::prefab(&nodes, meta, &stem, guid))
+                nodes.and_then(|nodes| super::model::prefab(&nodes, &meta, &stem, guid))
             }
+            #[cfg(not(feature = "fbx"))]
+            Ok(Format::Fbx) => return Ok(Err(format!("{name}: {}", Format::Fbx.why_left_out()))),
             Ok(format) => return Ok(Err(format!("{name} is a {format} file; only prefabs and FBX are followed"))),
             Err(error) => return Ok(Err(error.in_file(name).to_string())),
         };
@@ -95,19 +100,22 @@ impl<'a> Library<'a> {
         Prefab::read(&documents)
     }
 
-    fn meta(&mut self, guid: &str) -> Result<Rc<(ModelMeta, ModelSettings)>> {
+    fn meta(&mut self, guid: &str) -> Result<Rc<ModelMeta>> {
         if let Some(meta) = self.metas.get(guid) {
             return Ok(meta.clone());
         }
-        let meta = Rc::new(match self.stored(guid, true)? {
-            Some(Stored { name, bytes: Some(bytes) }) if !bytes.is_empty() => {
-                let text = decode_text(&bytes);
-                (ModelMeta::read(&text).map_err(|error| error.in_file(name))?, ModelSettings::from_meta(&text))
-            }
-            _ => (ModelMeta::default(), ModelSettings::from_meta("")),
+        let meta = Rc::new(match self.meta_text(guid)? {
+            Some((name, text)) => ModelMeta::read(&text).map_err(|error| error.in_file(name))?,
+            None => ModelMeta::default(),
         });
         self.metas.insert(guid.into(), meta.clone());
         Ok(meta)
+    }
+
+    /// The name and the text of an asset's `.meta` file, unless that is absent or empty.
+    fn meta_text(&self, guid: &str) -> Result<Option<(String, String)>> {
+        let Some(Stored { name, bytes: Some(bytes) }) = self.stored(guid, true)? else { return Ok(None) };
+        Ok((!bytes.is_empty()).then(|| (name, decode_lines(&bytes))))
     }
 
     fn stored(&self, guid: &str, meta: bool) -> Result<Option<Stored<'a>>> {

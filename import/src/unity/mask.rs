@@ -6,14 +6,14 @@ use tassel_model::mask::{BodyPart, Mask};
 
 use super::documents;
 use super::field::Field;
-use crate::hierarchy::quoted;
-use crate::source::{decode_text, read_file};
+use crate::source::read_file;
+use crate::text::{decode_lines, quoted};
 use crate::{Error, Options, Result};
 
 /// Reads a Unity `.mask`: the body parts that it allows and the paths that it disables. IK goals are ignored.
 pub fn load_mask(path: impl AsRef<Path>, options: &Options) -> Result<Mask> {
     let path = path.as_ref();
-    read(&decode_text(&read_file(path, options)?)).map_err(|error| error.in_file(path.display()))
+    read(&decode_lines(&read_file(path, options)?)).map_err(|error| error.in_file(path.display()))
 }
 
 fn read(text: &str) -> Result<Mask> {

@@ -3,6 +3,7 @@
 //! A file is split into [`documents`] and reduced to a [`prefab`]. Its instances, found through the [`library`], are
 //! expanded into a [`scene`], from which come the [`skeleton`] and the [`components`].
 
+mod avatar;
 mod clip;
 mod clip_curve;
 mod components;
@@ -10,7 +11,9 @@ mod documents;
 mod field;
 mod library;
 mod mask;
+#[cfg(feature = "fbx")]
 mod model;
+mod model_meta;
 mod overrides;
 mod package;
 mod package_entry;
@@ -26,14 +29,14 @@ use library::{Library, Store};
 pub use mask::load_mask;
 use prefab::Prefab;
 use scene::Scene;
-use skeleton::Skeleton;
 
-use crate::hierarchy::quoted;
-use crate::source::decode_text;
-use crate::{Contents, Error, Result, Source};
+use crate::contents::Contents;
+use crate::source::Source;
+use crate::text::{decode_lines, quoted};
+use crate::{Error, Result};
 
 pub(crate) fn read(source: &Source) -> Result<Contents> {
-    let text = decode_text(source.bytes);
+    let text = decode_lines(source.bytes);
     let documents = documents::split(&text)?;
     let Some(first) = documents.first() else {
         return Err(Error::at_line(text.lines().count(), "there are no Unity objects: the file may be truncated"));
@@ -48,18 +51,9 @@ pub(crate) fn read(source: &Source) -> Result<Contents> {
     }
     let store = source.folder().map_or(Store::Nothing, |folder| Store::Disk(folder, Default::default()));
     let mut library = Library::new(store, source.options);
-    contents(&Scene::expand(Rc::new(prefab), String::new(), &mut library)?, &mut library)
+    avatar::read(&Scene::expand(Rc::new(prefab), String::new(), &mut library)?, &mut library)
 }
 
 pub(crate) fn read_package(source: &Source) -> Result<Contents> {
     package_entry::read(&package::unpack(source)?, source.options)
-}
-
-fn contents(scene: &Scene, library: &mut Library) -> Result<Contents> {
-    let mut contents = Contents { warnings: scene.warnings.clone(), ..Contents::default() };
-    let skeleton = Skeleton::new(scene, &mut contents.warnings)?;
-    components::read(&skeleton, &mut contents.description, &mut contents.warnings)?;
-    contents.description.humanoid = skeleton.humanoid(library, &mut contents.warnings)?;
-    contents.description.nodes = skeleton.nodes;
-    Ok(contents)
 }

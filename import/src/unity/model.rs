@@ -1,58 +1,19 @@
-//! A model file as the prefab that Unity makes of it, and what its `.meta` file says.
+//! A model file as the prefab that Unity makes of it.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-use tassel_model::description::{HumanBone, Node};
+use tassel_model::description::Node;
 use xxhash_rust::xxh64::xxh64;
 
-use super::field::{Field, mirror_position, mirror_rotation};
-use super::prefab::{Class, Prefab, Template};
+use super::field::{mirror_position, mirror_rotation};
+use super::model_meta::ModelMeta;
+use super::prefab::{Class, Prefab, StoredObject};
 use super::yaml::{Kind, Yaml};
 use crate::Result;
 
 /// The most bytes in all of a model's paths, each of which repeats its parent's.
 const MAX_PATH_BYTES: usize = 64 << 20;
-
-#[derive(Default)]
-pub(super) struct ModelMeta {
-    /// The ids of each class number and name, for models imported before ids were hashes.
-    ids: HashMap<(i64, String), VecDeque<i64>>,
-    /// The node name of each humanoid bone.
-    pub bones: Vec<(HumanBone, String)>,
-}
-
-impl ModelMeta {
-    pub fn read(text: &str) -> Result<Self> {
-        let root = Yaml::parse(text, 1)?;
-        let mut meta = Self::default();
-        let Some(importer) = Field::alone(&root).get("ModelImporter") else { return Ok(meta) };
-        let mut add = |class, name: &str, id| meta.ids.entry((class, name.into())).or_default().push_back(id);
-        for entry in importer.list("internalIDToNameTable")? {
-            let first = entry.require("first")?;
-            for (class, _) in first.value.members().iter().take(1) {
-                add(class.parse().unwrap_or(0), entry.label("second"), first.require(class)?.whole()?);
-            }
-        }
-        for (id, name) in importer.get("fileIDToRecycleName").map_or(&[][..], |table| table.value.members()) {
-            let id: i64 = id.parse().unwrap_or(0);
-            add(id / 100_000, name.text().unwrap_or_default(), id);
-        }
-        // A model that is no longer set to Humanoid keeps its old map.
-        if let (Some(human), "3" | "") = (importer.get("humanDescription"), importer.label("animationType")) {
-            let bone = |entry: Field| Some((human_bone(entry.label("humanName"))?, entry.label("boneName").into()));
-            meta.bones = human.list("human")?.into_iter().filter_map(bone).collect();
-        }
-        Ok(meta)
-    }
-}
-
-/// From Unity's names, such as `LeftUpperArm` and `Left Thumb Proximal`.
-fn human_bone(name: &str) -> Option<HumanBone> {
-    let name = name.replace(' ', "").replace("ThumbProximal", "ThumbMetacarpal");
-    let name = name.replace("ThumbIntermediate", "ThumbProximal");
-    HumanBone::ALL.iter().copied().find(|bone| bone.name().eq_ignore_ascii_case(&name))
-}
 
 /// `nodes` has the root first, and parents before their children.
 pub(super) fn prefab(nodes: &[Node], meta: &ModelMeta, name: &str, guid: &str) -> Result<Prefab> {
@@ -78,7 +39,7 @@ pub(super) fn prefab(nodes: &[Node], meta: &ModelMeta, name: &str, guid: &str) -
         let mut add = |class: Class, number: i64, fields: Vec<(&str, Yaml)>| {
             let older = listed.get_mut(&(number, listed_name.into())).and_then(VecDeque::pop_front);
             let ids = older.into_iter().chain([hashed_id(&format!("{class:?}"), path)]).collect();
-            prefab.objects.push(Template { ids, class, fields: Rc::new(map(fields)) });
+            prefab.objects.push(StoredObject { ids, class, fields: Rc::new(map(fields)) });
         };
         let owner = || ("m_GameObject", reference(hashed_id("GameObject", path)));
         add(Class::GameObject, 1, vec![("m_Name", text(if node.parent.is_some() { &node.name } else { name }))]);
@@ -96,7 +57,7 @@ pub(super) fn prefab(nodes: &[Node], meta: &ModelMeta, name: &str, guid: &str) -
             add(Class::Animator, 95, vec![owner(), ("m_Avatar", avatar)]);
         }
     }
-    Ok(prefab.weighed())
+    Ok(prefab.with_cost())
 }
 
 /// The id that Unity gives an object of `class` on the node at `path`.
@@ -132,13 +93,5 @@ mod tests {
     fn the_root_hashes_to_the_ids_that_unity_gives_every_model() {
         assert_eq!(hashed_id("GameObject", "//RootNode/root"), 919132149155446097);
         assert_eq!(hashed_id("Transform", "//RootNode/root"), -8679921383154817045);
-    }
-
-    #[test]
-    fn unity_thumbs_shift_by_one_bone() {
-        assert_eq!(human_bone("Left Thumb Proximal"), Some(HumanBone::LeftThumbMetacarpal));
-        assert_eq!(human_bone("Right Thumb Intermediate"), Some(HumanBone::RightThumbProximal));
-        assert_eq!(human_bone("Left Index Proximal"), Some(HumanBone::LeftIndexProximal));
-        assert_eq!(human_bone("UpperChest"), Some(HumanBone::UpperChest));
     }
 }

@@ -5,8 +5,9 @@ use std::io::{self, Read};
 
 use flate2::read::GzDecoder;
 
-use crate::source::decode_text;
-use crate::{Error, Format, Result, Source};
+use crate::source::Source;
+use crate::text::decode_lines;
+use crate::{Error, Format, Result};
 
 /// Besides the limit on size, a package may grow this much and then a hundredfold, so a bomb is refused quickly.
 const FREE_BYTES: u64 = 128 << 20;
@@ -61,7 +62,7 @@ fn read_entries(
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let name = String::from_utf8_lossy(&entry.path_bytes()).replace('\\', "/");
-        *place = format!("entry {}", crate::hierarchy::quoted(&name));
+        *place = format!("entry {}", crate::text::quoted(&name));
         let mut parts = name.rsplit('/');
         let (Some(part @ ("asset" | "asset.meta" | "pathname")), Some(guid)) = (parts.next(), parts.next()) else {
             continue;
@@ -74,7 +75,7 @@ fn read_entries(
         let mut bytes = Vec::new();
         entry.by_ref().take(HEAD).read_to_end(&mut bytes)?;
         match part {
-            "pathname" => packed.path = decode_text(&bytes).lines().next().unwrap_or_default().into(),
+            "pathname" => packed.path = decode_lines(&bytes).lines().next().unwrap_or_default().into(),
             "asset.meta" => packed.meta = entry.read_to_end(&mut bytes).map(|_| bytes)?,
             _ if matches!(Format::of(&bytes), Ok(Format::Unity | Format::Fbx)) => {
                 packed.asset = Some(entry.read_to_end(&mut bytes).map(|_| bytes)?);

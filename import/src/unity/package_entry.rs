@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::avatar;
 use super::library::{Library, Store};
 use super::package::Packed;
-use super::scene::{MAX_WEIGHT, Scene};
-use crate::hierarchy::quoted;
-use crate::{Contents, Error, Options, Result};
+use super::scene::{MAX_COST, Scene};
+use crate::contents::Contents;
+use crate::text::quoted;
+use crate::{Error, Options, Result};
 
 /// Each entry is expanded to be judged, until they have cost this much.
-const MAX_TOTAL_WEIGHT: usize = 4 * MAX_WEIGHT;
+const MAX_TOTAL_COST: usize = 4 * MAX_COST;
 const MAX_LISTED: usize = 50;
 /// Most wanted first.
 const EXTENSIONS: [&str; 3] = ["prefab", "unity", "fbx"];
@@ -37,15 +39,15 @@ pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Resu
         return load(named.ok_or_else(missing)?, &mut library, &mut 0);
     }
 
-    let (mut best, mut errors, mut weight) = (None::<(_, &Entry, Contents)>, Vec::new(), 0);
+    let (mut best, mut errors, mut cost) = (None::<(_, &Entry, Contents)>, Vec::new(), 0);
     for entry in &entries {
         let is_settled = best
             .as_ref()
             .is_some_and(|(_, best, contents)| best.kind < entry.kind && !contents.description.physbones.is_empty());
-        if is_settled || weight > MAX_TOTAL_WEIGHT {
+        if is_settled || cost > MAX_TOTAL_COST {
             break;
         }
-        match load(entry, &mut library, &mut weight) {
+        match load(entry, &mut library, &mut cost) {
             Ok(contents) => {
                 let (physbones, nodes) = (contents.description.physbones.len(), contents.description.nodes.len());
                 let merit = (physbones, nodes > 0, EXTENSIONS.len() - entry.kind, nodes);
@@ -85,12 +87,12 @@ fn listed(entries: &[Entry]) -> String {
 }
 
 /// An error's place starts with the entry, so that its file can be the package.
-fn load(entry: &Entry, library: &mut Library, weight: &mut usize) -> Result<Contents> {
+fn load(entry: &Entry, library: &mut Library, cost: &mut usize) -> Result<Contents> {
     let mut load = || {
         let (prefab, file) = library.source(entry.guid)?.map_err(Error::new)?;
         let scene = Scene::expand(prefab, file, library);
-        *weight += scene.as_ref().map_or(MAX_WEIGHT, |scene| scene.weight);
-        super::contents(&scene?, library)
+        *cost += scene.as_ref().map_or(MAX_COST, |scene| scene.cost);
+        avatar::read(&scene?, library)
     };
     load().map_err(|error| {
         let Error { file, place, cause } = error.in_file(entry.path);

@@ -39,7 +39,7 @@ impl Class {
     }
 }
 
-pub(super) struct Template {
+pub(super) struct StoredObject {
     /// A model's objects may have two.
     pub ids: Vec<i64>,
     pub class: Class,
@@ -47,7 +47,7 @@ pub(super) struct Template {
 }
 
 /// A `stripped` object: a local id for an object of an instance.
-pub(super) struct StandIn {
+pub(super) struct Stripped {
     pub id: i64,
     pub instance: i64,
     pub source_id: i64,
@@ -62,12 +62,12 @@ pub(super) struct Instance {
 
 #[derive(Default)]
 pub(super) struct Prefab {
-    pub objects: Vec<Template>,
-    pub stand_ins: Vec<StandIn>,
+    pub objects: Vec<StoredObject>,
+    pub stripped: Vec<Stripped>,
     pub instances: Vec<Instance>,
     pub warnings: Vec<String>,
     /// What one instance of it costs, in values.
-    pub weight: usize,
+    pub cost: usize,
 }
 
 impl Prefab {
@@ -88,7 +88,7 @@ impl Prefab {
         for document in documents {
             let class = match document.class {
                 _ if document.stripped => {
-                    prefab.stand_ins.push(stand_in(document)?);
+                    prefab.stripped.push(stripped(document)?);
                     continue;
                 }
                 1001 => {
@@ -116,13 +116,13 @@ impl Prefab {
             let line = cut.line + cut.text.lines().count();
             prefab.warnings.push(format!("line {line}: the file ends without a line break, so it may be truncated"));
         }
-        Ok(prefab.weighed())
+        Ok(prefab.with_cost())
     }
 
-    pub fn weighed(mut self) -> Self {
-        let objects = self.objects.iter().map(|object| object.fields.weight());
-        let instances = self.instances.iter().map(|instance| instance.changes.weight() / 4);
-        self.weight = objects.chain(instances).sum::<usize>() + self.stand_ins.len();
+    pub fn with_cost(mut self) -> Self {
+        let objects = self.objects.iter().map(|object| object.fields.cost());
+        let instances = self.instances.iter().map(|instance| instance.changes.cost() / 4);
+        self.cost = objects.chain(instances).sum::<usize>() + self.stripped.len();
         self
     }
 
@@ -166,7 +166,7 @@ impl Prefab {
         if let Kind::Map(members) = &mut fields.kind {
             members.retain(|(key, _)| class.keeps(key));
         }
-        self.objects.push(Template { ids: vec![document.id], class, fields: Rc::new(fields) });
+        self.objects.push(StoredObject { ids: vec![document.id], class, fields: Rc::new(fields) });
         Ok(())
     }
 }
@@ -186,13 +186,13 @@ fn renamed<'a>(object: Field<'a>, key: &str, older: &str) -> Result<Reference<'a
     object.get(older).filter(|_| object.get(key).is_none()).map_or_else(|| object.require(key), Ok)?.reference()
 }
 
-fn stand_in(document: &Document) -> Result<StandIn> {
+fn stripped(document: &Document) -> Result<Stripped> {
     let fields = document.fields()?;
     let id = |key, older| match renamed(Field::alone(&fields), key, older)? {
         Reference::Local(id) | Reference::External(id, _) => Ok(id),
         Reference::Null => Ok(0),
     };
-    Ok(StandIn {
+    Ok(Stripped {
         id: document.id,
         source_id: id("m_CorrespondingSourceObject", "m_PrefabParentObject")?,
         instance: id("m_PrefabInstance", "m_PrefabInternal")?,

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::source::decode_text;
+use crate::text::decode_lines;
 
 /// The most directory entries that a search visits. A prefab may lie in a home folder.
 const MAX_ENTRIES: usize = 200_000;
@@ -67,7 +67,7 @@ fn described_by(meta: &Path) -> Option<(String, PathBuf)> {
     }
     let mut head = Vec::new();
     File::open(meta).ok()?.take(1024).read_to_end(&mut head).ok()?;
-    let head = decode_text(&head);
+    let head = decode_lines(&head);
     let guid = head.lines().find_map(|line| line.strip_prefix("guid:"))?;
     Some((guid.trim().trim_matches(['"', '\'']).into(), asset))
 }

@@ -10,14 +10,14 @@ use super::library::Library;
 use super::overrides;
 use super::prefab::{Class, Instance, Prefab};
 use super::yaml::{Kind, Yaml};
-use crate::hierarchy::quoted;
+use crate::text::quoted;
 use crate::{Error, Result};
 
 const MAX_NESTING: usize = 32;
 /// Instances of instances grow exponentially, so all that they copy is counted, in values.
-pub(super) const MAX_WEIGHT: usize = 4 << 20;
+pub(super) const MAX_COST: usize = 4 << 20;
 /// What a scope costs beyond its objects.
-const SCOPE_WEIGHT: usize = 64;
+const SCOPE_COST: usize = 64;
 
 pub(super) struct Object {
     pub class: Class,
@@ -36,7 +36,7 @@ pub(super) enum Target {
     /// An object that the source of this scope should have had.
     Missing(usize),
     /// An object of another asset, or of a class that is not read.
-    Foreign,
+    Unread,
 }
 
 /// The loaded file, or one instance of a source in it at any depth. Ids mean something only within a scope.
@@ -53,7 +53,7 @@ pub(super) struct Scene {
     /// The file's own in its order, and then those of each instance.
     pub objects: Vec<Object>,
     pub warnings: Vec<String>,
-    pub weight: usize,
+    pub cost: usize,
     scopes: Vec<Scope>,
     /// The file of each scope.
     files: Vec<String>,
@@ -64,7 +64,7 @@ impl Scene {
     /// `file` names `prefab` in messages, and is empty for the file being loaded.
     pub fn expand(prefab: Rc<Prefab>, file: String, library: &mut Library) -> Result<Self> {
         let (objects, warnings, scopes, files) = Default::default();
-        let mut scene = Self { objects, warnings, weight: 0, scopes, files, transforms: 0 };
+        let mut scene = Self { objects, warnings, cost: 0, scopes, files, transforms: 0 };
         scene.add_scope(prefab, file, None)?;
         let mut seen = HashSet::new();
         let mut scope = 0;
@@ -93,8 +93,8 @@ impl Scene {
     pub fn follow(&self, reference: Field) -> Result<Target> {
         Ok(match reference.reference()? {
             Reference::Null => Target::Null,
-            Reference::Local(id) => self.scopes[reference.scope].ids.get(&id).copied().unwrap_or(Target::Foreign),
-            Reference::External(..) => Target::Foreign,
+            Reference::Local(id) => self.scopes[reference.scope].ids.get(&id).copied().unwrap_or(Target::Unread),
+            Reference::External(..) => Target::Unread,
         })
     }
 
@@ -106,7 +106,7 @@ impl Scene {
         for _ in 0..4 * MAX_NESTING {
             let scope = match self.follow(reference)? {
                 Target::Object(parent) => return Ok((Some(parent), missing)),
-                Target::Foreign => return Err(reference.error("it is not a transform of this file")),
+                Target::Unread => return Err(reference.error("it is not a transform of this file")),
                 Target::Null => reference.scope,
                 Target::Missing(scope) => {
                     missing.get_or_insert(scope);
@@ -129,11 +129,11 @@ impl Scene {
         Some(Field::new(&self.scopes[outer].prefab.instances[index].changes, outer, &self.files))
     }
 
-    fn spend(&mut self, weight: usize, scope: usize) -> Result<()> {
-        self.weight = self.weight.saturating_add(weight);
-        let cause = match (self.weight > MAX_WEIGHT, self.transforms > MAX_NODES) {
+    fn spend(&mut self, cost: usize, scope: usize) -> Result<()> {
+        self.cost = self.cost.saturating_add(cost);
+        let cause = match (self.cost > MAX_COST, self.transforms > MAX_NODES) {
             (_, true) => format!("with its instances, the file is over the limit of {MAX_NODES} nodes"),
-            (true, _) => format!("with its instances, the file is over the limit of {MAX_WEIGHT} values"),
+            (true, _) => format!("with its instances, the file is over the limit of {MAX_COST} values"),
             _ => return Ok(()),
         };
         Err(self.instance_of(scope).map_or(Error::new(&cause), |instance| instance.whole_error(&cause)))
@@ -175,21 +175,21 @@ impl Scene {
     fn add_scope(&mut self, prefab: Rc<Prefab>, file: String, outer: Option<(usize, usize)>) -> Result<()> {
         let scope = self.scopes.len();
         let mut ids = HashMap::new();
-        for template in &prefab.objects {
-            ids.extend(template.ids.iter().map(|&id| (id, Target::Object(self.objects.len()))));
+        for stored in &prefab.objects {
+            ids.extend(stored.ids.iter().map(|&id| (id, Target::Object(self.objects.len()))));
             self.objects.push(Object {
-                class: template.class,
-                id: template.ids[0],
+                class: stored.class,
+                id: stored.ids[0],
                 is_removed: false,
-                fields: template.fields.clone(),
+                fields: stored.fields.clone(),
                 scope,
             });
-            self.transforms += usize::from(template.class == Class::Transform);
+            self.transforms += usize::from(stored.class == Class::Transform);
         }
-        let weight = prefab.weight + SCOPE_WEIGHT;
+        let cost = prefab.cost + SCOPE_COST;
         self.scopes.push(Scope { prefab, outer, inner: Vec::new(), ids, is_missing: false });
         self.files.push(file);
-        self.spend(weight, scope)
+        self.spend(cost, scope)
     }
 
     /// Gives `scope` ids for the objects of its instances, and applies their changes.
@@ -198,15 +198,15 @@ impl Scene {
         let by_id: HashMap<i64, usize> =
             prefab.instances.iter().map(|instance| instance.id).zip(inner.clone()).collect();
         let mut ids = std::mem::take(&mut self.scopes[scope].ids);
-        for stand_in in &prefab.stand_ins {
-            if let Some(&inner) = by_id.get(&stand_in.instance) {
+        for stripped in &prefab.stripped {
+            if let Some(&inner) = by_id.get(&stripped.instance) {
                 ids.insert(
-                    stand_in.id,
-                    *self.scopes[inner].ids.get(&stand_in.source_id).unwrap_or(&Target::Missing(inner)),
+                    stripped.id,
+                    *self.scopes[inner].ids.get(&stripped.source_id).unwrap_or(&Target::Missing(inner)),
                 );
             }
         }
-        // Only an outer file needs ids for the objects that have no stand-in.
+        // Only an outer file needs ids for the objects that have no stripped object.
         for (instance, &inner) in prefab.instances.iter().zip(&inner).filter(|_| scope > 0) {
             self.spend(2 * self.scopes[inner].ids.len(), inner)?;
             for (id, &target) in &self.scopes[inner].ids {
@@ -263,7 +263,7 @@ impl Scene {
     }
 
     fn write(&mut self, object: usize, path: &str, entry: Field, scope: usize) -> Result<()> {
-        let room = MAX_WEIGHT.saturating_sub(self.weight);
+        let room = MAX_COST.saturating_sub(self.cost);
         let Object { class, fields, .. } = &mut self.objects[object];
         let top = path.split('.').next().unwrap_or_default();
         // Unity does not let an instance rearrange its source.
@@ -275,12 +275,12 @@ impl Scene {
         let value = entry.require("value")?;
         if list_path.is_some() {
             let (length, filler) = (usize::try_from(value.whole()?).unwrap_or(usize::MAX), overrides::filler(field));
-            let weight = length.saturating_add(1).saturating_mul(4 * filler.weight());
-            if weight > room {
+            let cost = length.saturating_add(1).saturating_mul(4 * filler.cost());
+            if cost > room {
                 return Err(value.error(format!("the size of {} is out of range", quoted(path))));
             }
             overrides::resize(field, length, filler);
-            return self.spend(weight, scope);
+            return self.spend(cost, scope);
         }
         let value = match entry.get("objectReference") {
             Some(reference) if reference.reference()? != Reference::Null => reference,

@@ -11,7 +11,8 @@ use super::library::Library;
 use super::prefab::Class;
 use super::scene::{Scene, Target};
 use crate::Result;
-use crate::hierarchy::{Hierarchy, quoted};
+use crate::hierarchy::Hierarchy;
+use crate::text::quoted;
 
 /// The most animators that are tried for a humanoid map.
 const MAX_ANIMATORS: usize = 64;
@@ -37,7 +38,7 @@ pub(super) struct Skeleton<'a> {
 }
 
 /// A transform, before removed ones are taken out.
-struct Draft {
+struct TransformEntry {
     transform: usize,
     owner: Option<usize>,
     is_active: bool,
@@ -45,24 +46,24 @@ struct Draft {
 
 impl<'a> Skeleton<'a> {
     pub fn new(scene: &'a Scene, warnings: &mut Vec<String>) -> Result<Self> {
-        let (drafts, all) = drafts(scene, warnings)?;
-        let place = |node: usize| scene.fields(drafts[node].transform).place();
+        let (entries, all) = entries(scene, warnings)?;
+        let place = |node: usize| scene.fields(entries[node].transform).place();
         let mut kept = vec![false; all.len()];
         let mut active = vec![false; all.len()];
         for &node in Hierarchy::new(&all, place)?.order() {
-            let (draft, parent) = (&drafts[node], all[node].parent);
-            let is_removed = draft.owner.is_some_and(|owner| scene.objects[owner].is_removed);
+            let (entry, parent) = (&entries[node], all[node].parent);
+            let is_removed = entry.owner.is_some_and(|owner| scene.objects[owner].is_removed);
             kept[node] = !is_removed && parent.is_none_or(|parent| kept[parent]);
-            active[node] = draft.is_active && parent.is_none_or(|parent| active[parent]);
+            active[node] = entry.is_active && parent.is_none_or(|parent| active[parent]);
         }
 
         let survivors = || (0..all.len()).filter(|&node| kept[node]);
         let mut node_of = HashMap::new();
-        for (node, draft) in survivors().map(|node| &drafts[node]).enumerate() {
-            node_of.extend(draft.owner.into_iter().chain([draft.transform]).map(|object| (object, node)));
+        for (node, entry) in survivors().map(|node| &entries[node]).enumerate() {
+            node_of.extend(entry.owner.into_iter().chain([entry.transform]).map(|object| (object, node)));
         }
         let mut nodes: Vec<Node> = survivors().map(|node| all[node].clone()).collect();
-        nodes.iter_mut().for_each(|node| node.parent = node.parent.map(|parent| node_of[&drafts[parent].transform]));
+        nodes.iter_mut().for_each(|node| node.parent = node.parent.map(|parent| node_of[&entries[parent].transform]));
         let hierarchy = Hierarchy::new(&nodes, place)?;
         let (worlds, active) = (hierarchy.rest_worlds(&nodes), survivors().map(|node| active[node]).collect());
         Ok(Self { scene, nodes, hierarchy, worlds, active, node_of })
@@ -140,19 +141,19 @@ impl<'a> Skeleton<'a> {
 }
 
 /// Every transform, with a node whose parent is an index into the same lists.
-fn drafts(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<Draft>, Vec<Node>)> {
+fn entries(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<TransformEntry>, Vec<Node>)> {
     let transforms = || (0..scene.objects.len()).filter(|&object| scene.objects[object].class == Class::Transform);
     let index_of: HashMap<usize, usize> = transforms().zip(0..).collect();
-    let (mut drafts, mut nodes) = (Vec::new(), Vec::new());
+    let (mut entries, mut nodes) = (Vec::new(), Vec::new());
     let mut orphans: BTreeMap<usize, Vec<String>> = BTreeMap::new();
     for transform in transforms() {
         let fields = scene.fields(transform);
         let mut node = Node::new("", None, Transform::IDENTITY);
-        let mut draft = Draft { transform, owner: None, is_active: true };
+        let mut entry = TransformEntry { transform, owner: None, is_active: true };
         if let Target::Object(owner) = scene.follow(fields.require("m_GameObject")?)? {
-            draft.owner = Some(owner).filter(|&owner| scene.objects[owner].class == Class::GameObject);
+            entry.owner = Some(owner).filter(|&owner| scene.objects[owner].class == Class::GameObject);
             node.name = scene.fields(owner).label("m_Name").into();
-            scene.fields(owner).set("m_IsActive", &mut draft.is_active, Field::flag)?;
+            scene.fields(owner).set("m_IsActive", &mut entry.is_active, Field::flag)?;
         }
         fields.set("m_LocalPosition", &mut node.rest.translation, Field::position)?;
         fields.set("m_LocalRotation", &mut node.rest.rotation, Field::rotation)?;
@@ -167,11 +168,11 @@ fn drafts(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<Draft>, Vec<
         if let Some(scope) = missing {
             orphans.entry(scope).or_default().push(quoted(&node.name));
         }
-        drafts.push(draft);
+        entries.push(entry);
         nodes.push(node);
     }
-    for (parent, draft) in drafts.iter().enumerate() {
-        for (position, child) in scene.fields(draft.transform).list("m_Children")?.into_iter().enumerate() {
+    for (parent, entry) in entries.iter().enumerate() {
+        for (position, child) in scene.fields(entry.transform).list("m_Children")?.into_iter().enumerate() {
             let Target::Object(child) = scene.follow(child)? else { continue };
             if let Some(&child) = index_of.get(&child).filter(|&&child| nodes[child].parent == Some(parent)) {
                 nodes[child].sibling_rank = 2 * position as u32 + 1;
@@ -182,5 +183,5 @@ fn drafts(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<Draft>, Vec<
         let (guid, names) = (quoted(scene.guid_of(scope)), names.join(", "));
         warnings.push(format!("these may be out of place, as their parents are missing with guid {guid}: {names}"));
     }
-    Ok((drafts, nodes))
+    Ok((entries, nodes))
 }

@@ -52,14 +52,14 @@ impl Yaml {
     }
 
     /// Roughly the memory of a copy, in values.
-    pub fn weight(&self) -> usize {
-        let (mut weight, mut pending) = (0, vec![self]);
+    pub fn cost(&self) -> usize {
+        let (mut cost, mut pending) = (0, vec![self]);
         while let Some(value) = pending.pop() {
             let keys: usize = value.members().iter().map(|(key, _)| key.len()).sum();
-            weight += 1 + (keys + value.text().map_or(0, str::len)) / 64;
+            cost += 1 + (keys + value.text().map_or(0, str::len)) / 64;
             pending.extend(value.items().iter().chain(value.members().iter().map(|(_, member)| member)));
         }
-        weight
+        cost
     }
 }
 

@@ -5,15 +5,17 @@ use std::collections::hash_map::Entry;
 
 use glam::Vec3;
 
-use super::accessor::Accessors;
-use super::buffer::Unread;
-use super::json::Json;
 use super::material::Mapping;
-use super::meshes::{MAX_INDICES, MAX_VERTICES};
-use crate::mesh::Vertex;
+use super::types::Vertex;
+use crate::gltf::accessor::Accessors;
+use crate::gltf::buffer::Unread;
+use crate::gltf::json::Json;
 
 type Read<T> = std::result::Result<T, Unread>;
 
+// Many nodes can show one mesh, so a small file could ask for any number of these.
+pub(super) const MAX_VERTICES: usize = 4 << 20;
+pub(super) const MAX_INDICES: usize = 24 << 20;
 /// Indices are decoded as f32, which counts exactly up to here.
 const MAX_POOL: usize = 1 << 24;
 

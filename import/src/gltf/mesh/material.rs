@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use glam::Affine2;
 
-use super::accessor::Accessors;
-use super::buffer::Unread;
-use super::json::Json;
+use super::types::{Alpha, Material, Mesh};
 use crate::Result;
-use crate::mesh::{Alpha, Material, Mesh};
+use crate::gltf::accessor::Accessors;
+use crate::gltf::buffer::Unread;
+use crate::gltf::json::Json;
 
 /// The most bytes in all images. Any number of them can share one view.
 const MAX_IMAGE_BYTES: usize = 1 << 30;

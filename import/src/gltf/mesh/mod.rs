@@ -1,23 +1,26 @@
 //! Places each mesh of the scene on its skin or its node.
 
+mod geometry;
+mod material;
+pub(crate) mod types;
+
 use std::collections::HashMap;
 use std::ops::Range;
 
+use geometry::{Geometries, Geometry, MAX_INDICES, MAX_VERTICES};
+use material::Materials;
 use tassel_model::description::{Description, SkinJoint};
+use types::{Material, Mesh, Part, Vertex};
 
-use super::accessor::Accessors;
-use super::buffer::Unread;
-use super::geometry::{Geometries, Geometry};
-use super::json::Json;
-use super::material::Materials;
-use super::{container, nodes};
+use crate::gltf::accessor::Accessors;
+use crate::gltf::buffer::Unread;
+use crate::gltf::json::Json;
+use crate::gltf::{container, nodes};
 use crate::hierarchy::Hierarchy;
-use crate::mesh::{Material, Mesh, Part, Vertex};
-use crate::{Error, Result, Source};
+use crate::source::Source;
+use crate::{Error, Result};
 
-// Many nodes can show one mesh, so a small file could ask for any number of these.
-pub(super) const MAX_VERTICES: usize = 4 << 20;
-pub(super) const MAX_INDICES: usize = 24 << 20;
+/// Each node that shows a mesh adds its parts again.
 const MAX_PARTS: usize = 1 << 17;
 
 type Primitives = Vec<(Geometry, Material)>;

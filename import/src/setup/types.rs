@@ -1,0 +1,31 @@
+//! What the sections of a setup file read and write.
+
+use tassel_model::animator::Animator;
+use tassel_model::description::Description;
+use tassel_model::settings::Settings;
+
+use super::cue::Cue;
+use crate::hierarchy::Hierarchy;
+
+/// A model with a setup file applied.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The model's description, with the file's colliders, PhysBones, twists and humanoid bones.
+    pub description: Description,
+    /// The caller's settings, with the keys of `[world]` replaced.
+    pub settings: Settings,
+    /// The layers, playable weights and IK pose. It has no layers if the file has none.
+    pub animator: Animator,
+    /// In order of time, and then in the file's order.
+    pub cues: Vec<Cue>,
+    /// What had no effect or was clamped, and the warnings of the files that it names.
+    pub warnings: Vec<String>,
+}
+
+/// What the sections know of the model as it was.
+pub(super) struct Context {
+    pub hierarchy: Hierarchy,
+    /// How many colliders it had.
+    pub model_colliders: usize,
+}

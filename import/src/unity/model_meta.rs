@@ -1,0 +1,62 @@
+//! What a model's `.meta` file says of its objects and its humanoid bones.
+
+use std::collections::{HashMap, VecDeque};
+
+use tassel_model::description::HumanBone;
+
+use super::field::Field;
+use super::yaml::Yaml;
+use crate::Result;
+
+#[derive(Default)]
+pub(super) struct ModelMeta {
+    /// The ids of each class number and name, for models imported before ids were hashes.
+    pub ids: HashMap<(i64, String), VecDeque<i64>>,
+    /// The node name of each humanoid bone.
+    pub bones: Vec<(HumanBone, String)>,
+}
+
+impl ModelMeta {
+    pub fn read(text: &str) -> Result<Self> {
+        let root = Yaml::parse(text, 1)?;
+        let mut meta = Self::default();
+        let Some(importer) = Field::alone(&root).get("ModelImporter") else { return Ok(meta) };
+        let mut add = |class, name: &str, id| meta.ids.entry((class, name.into())).or_default().push_back(id);
+        for entry in importer.list("internalIDToNameTable")? {
+            let first = entry.require("first")?;
+            for (class, _) in first.value.members().iter().take(1) {
+                add(class.parse().unwrap_or(0), entry.label("second"), first.require(class)?.whole()?);
+            }
+        }
+        for (id, name) in importer.get("fileIDToRecycleName").map_or(&[][..], |table| table.value.members()) {
+            let id: i64 = id.parse().unwrap_or(0);
+            add(id / 100_000, name.text().unwrap_or_default(), id);
+        }
+        // A model that is no longer set to Humanoid keeps its old map.
+        if let (Some(human), "3" | "") = (importer.get("humanDescription"), importer.label("animationType")) {
+            let bone = |entry: Field| Some((human_bone(entry.label("humanName"))?, entry.label("boneName").into()));
+            meta.bones = human.list("human")?.into_iter().filter_map(bone).collect();
+        }
+        Ok(meta)
+    }
+}
+
+/// From Unity's names, such as `LeftUpperArm` and `Left Thumb Proximal`.
+fn human_bone(name: &str) -> Option<HumanBone> {
+    let name = name.replace(' ', "").replace("ThumbProximal", "ThumbMetacarpal");
+    let name = name.replace("ThumbIntermediate", "ThumbProximal");
+    HumanBone::ALL.iter().copied().find(|bone| bone.name().eq_ignore_ascii_case(&name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unity_thumbs_shift_by_one_bone() {
+        assert_eq!(human_bone("Left Thumb Proximal"), Some(HumanBone::LeftThumbMetacarpal));
+        assert_eq!(human_bone("Right Thumb Intermediate"), Some(HumanBone::RightThumbProximal));
+        assert_eq!(human_bone("Left Index Proximal"), Some(HumanBone::LeftIndexProximal));
+        assert_eq!(human_bone("UpperChest"), Some(HumanBone::UpperChest));
+    }
+}
