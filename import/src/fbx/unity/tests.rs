@@ -70,19 +70,21 @@ fn baking_the_axes_leaves_no_turn_on_the_top_node() {
     assert!(spine(&baked).abs_diff_eq(DVec3::new(-0.2, 0.6, 0.4), 1e-6));
 }
 
-fn corpus_model(name: &str) -> Option<(Vec<Node>, String)> {
-    let Some(corpus) = std::env::var_os("TASSEL_CORPUS") else {
-        println!("skipped: TASSEL_CORPUS is not set");
-        return None;
-    };
-    let path = std::path::Path::new(&corpus).join("unity").join(name);
+fn corpus_file(name: &str) -> std::path::PathBuf {
+    let corpus = std::env::var_os("TASSEL_CORPUS").expect("TASSEL_CORPUS names the folder of others' files");
+    std::path::Path::new(&corpus).join("unity").join(name)
+}
+
+fn corpus_model(name: &str) -> (Vec<Node>, String) {
+    let path = corpus_file(name);
     let meta = std::fs::read_to_string(path.with_extension("fbx.meta")).unwrap();
-    Some((import(&std::fs::read(path).unwrap(), &meta), meta))
+    (import(&std::fs::read(path).unwrap(), &meta), meta)
 }
 
 #[test]
+#[ignore = "needs others' files: set TASSEL_CORPUS, and pass --ignored"]
 fn frames_match_the_skeleton_that_unity_stored() {
-    let Some((nodes, meta)) = corpus_model("shapell/shapell.fbx") else { return };
+    let (nodes, meta) = corpus_model("shapell/shapell.fbx");
     let numbers = |entry: &str, key: &str| -> Vec<f64> {
         let map = entry.split_once(key).unwrap().1.split_once('}').unwrap().0;
         map.split([' ', ',']).filter_map(|word| word.parse().ok()).collect()
@@ -104,10 +106,10 @@ fn frames_match_the_skeleton_that_unity_stored() {
 }
 
 #[test]
+#[ignore = "needs others' files: set TASSEL_CORPUS, and pass --ignored"]
 fn paths_hash_to_the_ids_in_a_prefab() {
-    let Some((nodes, _)) = corpus_model("camera_system/Visualizer.fbx") else { return };
-    let corpus = std::env::var("TASSEL_CORPUS").unwrap();
-    let prefab = std::fs::read_to_string(format!("{corpus}/unity/camera_system/camera_system.prefab")).unwrap();
+    let (nodes, _) = corpus_model("camera_system/Visualizer.fbx");
+    let prefab = std::fs::read_to_string(corpus_file("camera_system/camera_system.prefab")).unwrap();
     let mut paths = vec!["//RootNode/root".to_owned()];
     for node in &nodes[1..] {
         let path = format!("{}/{}", paths[node.parent.unwrap()], node.name);
@@ -116,5 +118,5 @@ fn paths_hash_to_the_ids_in_a_prefab() {
         paths.push(path);
     }
     assert_eq!(paths.len(), 34);
-    assert_eq!(corpus_model("camera_system/Error.fbx").unwrap().0.len(), 1);
+    assert_eq!(corpus_model("camera_system/Error.fbx").0.len(), 1);
 }
