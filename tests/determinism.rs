@@ -43,7 +43,7 @@ fn a_long_run_has_the_pinned_hash_on_any_threads_and_lanes() {
     for (threads, max_lanes) in [(1, 8), (1, 16), (2, 4), (2, 16), (8, 8)] {
         assert_eq!(hash_of_a_long_run(threads, max_lanes), first, "{threads} threads, {max_lanes} lanes");
     }
-    if std::env::var_os("TASSEL_BLESS").is_some() {
+    if tassel_testing::is_blessing() {
         std::fs::write(PINNED, &first).unwrap();
     }
     let pinned = std::fs::read_to_string(PINNED).unwrap();

@@ -1,7 +1,6 @@
 //! The variables that change what tests do. A value that makes no sense fails the test.
 
 use std::fmt::Display;
-use std::num::NonZero;
 
 use crate::skip;
 
@@ -34,13 +33,13 @@ pub fn skip_without_adapter(error: &dyn Display) -> ! {
     skip("no GPU adapter")
 }
 
-/// How many rounds a fuzz test runs: `usual`, or `TASSEL_FUZZ_ROUNDS` for each 2,000 of those, and at least one.
+/// How many rounds a fuzz test runs: `usual`, or `TASSEL_FUZZ_ROUNDS` if that is more.
+///
+/// It is never fewer, because a test also asserts that its rounds met both good and bad input.
 pub fn fuzz_rounds(usual: u64) -> u64 {
-    /// The value that changes nothing.
-    const USUAL_SETTING: u64 = 2000;
     let Some(setting) = variable("TASSEL_FUZZ_ROUNDS") else { return usual };
-    let Some(Ok(setting)) = setting.to_str().map(str::parse::<NonZero<u32>>) else {
-        panic!("TASSEL_FUZZ_ROUNDS must be a whole number above 0, and is {setting:?}")
+    let Some(Ok(rounds)) = setting.to_str().map(str::parse) else {
+        panic!("TASSEL_FUZZ_ROUNDS must be a whole number, and is {setting:?}")
     };
-    (usual * u64::from(setting.get())).div_ceil(USUAL_SETTING)
+    usual.max(rounds)
 }

@@ -52,15 +52,8 @@ fn only_a_missing_adapter_that_is_not_required_is_a_skip() {
 }
 
 #[test]
-fn no_number_of_fuzz_rounds_runs_none() {
-    for (setting, expected) in [
-        ("", "1 and 500"),
-        ("1", "1 and 1"),
-        ("1999", "1 and 500"),
-        ("6000", "3 and 1500"),
-        ("0", FAILED),
-        ("x", FAILED),
-    ] {
+fn fuzz_rounds_can_only_be_raised() {
+    for (setting, expected) in [("", "500 rounds"), ("0", "500 rounds"), ("6000", "6000 rounds"), ("many", FAILED)] {
         assert_prints("rounds --show-output", &[("TASSEL_FUZZ_ROUNDS", setting)], expected);
     }
 }

@@ -90,7 +90,7 @@ fn last_frames_matrices_follow_this_frames_until_both_stand_still() {
     assert!(still != second && previous == still);
 }
 
-#[test]
+#[test(long)]
 fn a_long_warm_up_is_sent_briefly_and_spread_over_dispatches_and_loses_no_tick() {
     let (_, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
     let [mut cpu, mut gpu] = [Backend::Cpu, Backend::Gpu].map(|backend| {

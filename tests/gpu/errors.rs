@@ -101,10 +101,16 @@ fn an_avatar_that_does_not_fit_is_refused_and_the_world_goes_on() {
     let avatar = world.spawn(&mop(2, 2), Placement::IDENTITY).unwrap();
     world.step(TICK).unwrap();
     assert_eq!(world.wait().unwrap().driven(avatar).unwrap().len(), 4);
-    if gpu.adapter().name.contains("llvmpipe") {
-        let mut world = World::on_shared_gpu(gpu, exact(), GpuOptions::default()).unwrap();
-        assert_says(world.spawn(&mop(200, 200), Placement::IDENTITY), "software driver");
+}
+
+#[test]
+fn a_rig_that_would_outrun_the_software_drivers_loops_is_refused() {
+    let gpu = shared_gpu();
+    if !gpu.adapter().name.contains("llvmpipe") {
+        tassel_testing::skip("the adapter is not Mesa's software driver");
     }
+    let mut world = World::on_shared_gpu(gpu, exact(), GpuOptions::default()).unwrap();
+    assert_says(world.spawn(&mop(200, 200), Placement::IDENTITY), "software driver");
 }
 
 #[test]

@@ -122,19 +122,25 @@ fn pressed(seed: u64, elastic: bool) -> Description {
     with_collider(chain, dice.pick(&[sphere(center.into(), radius), capsule]), |_| {})
 }
 
-fn assert_settles(backend: Backend, elastic: bool) {
-    let rigs: Vec<Description> = (0..300).map(|seed| pressed(seed, elastic)).collect();
+fn assert_settles(backend: Backend, elastic: bool, seeds: u64) {
+    let rigs: Vec<Description> = (0..seeds).map(|seed| pressed(seed, elastic)).collect();
     let mut scene = Scene::new(backend, &rigs);
     scene.wait_long(19.6);
     assert_settled(scene.unrest(0.25));
 }
 
-#[test]
+#[test(long = "gpu")]
 fn chains_settle_against_a_still_collider(backend: Backend) {
-    assert_settles(backend, false);
+    assert_settles(backend, false, 32);
 }
 
-#[test]
+#[test(long = "gpu")]
 fn chains_that_stretch_and_squish_settle_against_a_still_collider(backend: Backend) {
-    assert_settles(backend, true);
+    assert_settles(backend, true, 32);
+}
+
+#[test(long)]
+fn more_chains_settle_against_a_still_collider(backend: Backend) {
+    assert_settles(backend, false, 300);
+    assert_settles(backend, true, 300);
 }

@@ -77,7 +77,7 @@ fn bones_settle_from_their_first_tick_as_was_measured(backend: Backend) {
     assert!(peak(&errors) <= 0.15, "{errors:?}");
 }
 
-#[test]
+#[test(long = "gpu")]
 #[cfg(feature = "import")]
 fn the_physbones_of_a_real_prefab_swing_and_settle(backend: Backend) {
     let path = tassel_testing::corpus("unity/himiko_test.prefab");

@@ -1,12 +1,14 @@
 //! Random branching rigs, over the whole range of every setting.
 
+use std::ops::Range;
+
 use glam::DQuat;
-use tassel::Grabber;
 use tassel::description::{Curved, Description, Limit, LimitType, PhysBone, PhysBoneVersion};
+use tassel::{Event, Grabber};
 
 use crate::common::{F32Backend, exact};
 use crate::scene::properties::*;
-use crate::scene::random::{Dice, Scales, random_rig};
+use crate::scene::random::{Dice, Scales, dance, random_rig};
 use crate::scene::rigs::edited;
 use crate::scene::*;
 
@@ -74,7 +76,7 @@ fn check(scene: &mut Scene, avatar: usize, rig: &Description, bones: &[Bone]) {
     }
 }
 
-#[test]
+#[test(long = "gpu")]
 fn random_physbones_stay_finite_and_within_their_lengths_and_limits(backend: Backend) {
     let rigs = rigs(48, 1.0);
     let bones: Vec<_> = rigs.iter().map(bones_of).collect();
@@ -90,23 +92,54 @@ fn random_physbones_stay_finite_and_within_their_lengths_and_limits(backend: Bac
     }
 }
 
-#[test]
-fn random_physbones_settle_within_twenty_seconds(backend: Backend) {
+/// How much each of these seeds' rigs still turns in a tick, twenty seconds after a dance, in degrees.
+///
+/// Pull is at least 0.05, and spring and momentum at most 0.9. Colliders, limits and the rest are anything.
+fn unrest_after_twenty_seconds(backend: Backend, seeds: Range<u64>) -> Vec<f64> {
     let tame = |bone: &mut PhysBone| {
         let within = |number: &Curved, least: f32, most: f32| Curved::from(number.value.clamp(least, most));
         (bone.pull, bone.spring) = (within(&bone.pull, 0.05, 1.0), within(&bone.spring, 0.0, 0.9));
         bone.momentum = within(&bone.momentum, 0.0, 0.9);
-        bone.colliders.clear();
     };
-    let rigs: Vec<_> =
-        rigs(64, 1.0).into_iter().map(|rig| edited(rig, |rig| rig.physbones.iter_mut().for_each(tame))).collect();
+    let rigs: Vec<_> = seeds
+        .clone()
+        .map(|seed| edited(random_rig(seed, 1.0), |rig| rig.physbones.iter_mut().for_each(tame)))
+        .collect();
     let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
-    scene.record(0.3, dance_all);
+    scene.record(0.3, |scene| {
+        scene.step_with(|scene, time| {
+            seeds.clone().enumerate().for_each(|(avatar, seed)| dance(scene, avatar, seed, time))
+        });
+    });
     scene.wait_long(19.6);
-    assert_settled(scene.unrest(0.2));
+    let mut settings = exact();
+    settings.contact_events = true;
+    scene.world.set_settings(settings).unwrap();
+    let unrest = scene.unrest(0.2);
+    let is_contact = |event: &&Event| matches!(event, Event::Contact(_));
+    let contacts = scene.world.wait().unwrap().events().iter().filter(is_contact).count();
+    tassel_testing::report(format!("{contacts} contacts are left among {} rigs", rigs.len()));
+    assert!(contacts >= rigs.len(), "too few chains rest on a collider: {contacts}");
+    unrest
 }
 
-#[test]
+#[test(long = "gpu")]
+fn random_physbones_settle_among_their_colliders_within_twenty_seconds(backend: Backend) {
+    assert_settled(unrest_after_twenty_seconds(backend, 0..64));
+}
+
+/// Two of these rigs are known to shake, on the reference too. A change that calms one must take it off the list.
+#[test(long)]
+fn all_but_two_of_hundreds_of_random_physbones_settle() {
+    const SHAKING: [u64; 2] = [187, 302];
+    let seeds = 64..512;
+    for (seed, unrest) in seeds.clone().zip(unrest_after_twenty_seconds(Backend::Cpu, seeds)) {
+        let expected = if SHAKING.contains(&seed) { SETTLED..1.0 } else { 0.0..SETTLED };
+        assert!(expected.contains(&unrest), "seed {seed} turns by {unrest}° a tick");
+    }
+}
+
+#[test(long = "gpu")]
 fn back_ends_agree_over_a_tick_of_random_physbones(F32Backend(backend): F32Backend) {
     assert_agreement(backend, &rigs(48, 1.0), exact(), 50, |_, _| {});
 }
@@ -133,7 +166,7 @@ fn back_ends_agree_on_random_grabs_and_poses(F32Backend(backend): F32Backend) {
     });
 }
 
-#[test]
+#[test(long = "gpu")]
 fn random_physbones_do_not_depend_on_neighbours_or_threads(backend: Backend) {
     assert_independence(backend, &rigs(24, 0.7), 30);
 }

@@ -99,9 +99,8 @@ pub fn shake(player: &mut Player, avatar: &Description, animator: &Animator, see
     }
 }
 
-#[test]
-fn random_stages_agree_with_the_reference(F32Backend(backend): F32Backend) {
-    for seed in 0..400 {
+fn assert_agreement(backend: Backend, seeds: std::ops::Range<u64>) {
+    for seed in seeds {
         let (avatar, animator) = random_stage(&mut Pcg32::seed_from_u64(seed));
         let mut players = [Backend::Reference, backend].map(|backend| Player::new(backend, &avatar, &animator));
         for frame in 0..8 {
@@ -112,4 +111,14 @@ fn random_stages_agree_with_the_reference(F32Backend(backend): F32Backend) {
             assert_same_pose(format!("seed {seed}, frame {frame}"), &found, &expected, 2e-5);
         }
     }
+}
+
+#[test]
+fn random_stages_agree_with_the_reference(F32Backend(backend): F32Backend) {
+    assert_agreement(backend, 0..30);
+}
+
+#[test(long)]
+fn more_random_stages_agree_with_the_reference(F32Backend(backend): F32Backend) {
+    assert_agreement(backend, 30..400);
 }

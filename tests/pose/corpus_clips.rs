@@ -16,7 +16,7 @@ fn godette_dances_within_five_degrees_of_the_source(backend: Backend) {
     assert!(worst < 5.0, "{worst}°");
 }
 
-#[test]
+#[test(long)]
 fn every_humanoid_plays_every_humanoid_clip_within_five_degrees(backend: Backend) {
     let files = ["clips", "rigs"].into_iter().flat_map(tassel_testing::corpus_files);
     let others = [corpus("vrm/godette_v0.vrm"), testdata("synthetic/dancer.vrm"), corpus("unity/shapell/shapell.fbx")];

@@ -45,7 +45,7 @@ pub fn worst_limb(backend: Backend, avatar: &Description, clip: &Clip, samples: 
             .into_iter()
             .zip(limb_directions(avatar, &player.time(0, time).pose()));
         for (theirs, own) in pairs {
-            assert!(own.is_finite());
+            assert!(own.is_finite() && theirs.is_finite());
             worst = worst.max(theirs.cross(own).length().atan2(theirs.dot(own)).to_degrees());
         }
     }

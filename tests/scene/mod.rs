@@ -12,6 +12,8 @@ pub use crate::common::Backend;
 use crate::common::exact;
 
 pub const TICK: f64 = 1.0 / 60.0;
+/// A chain has settled when no node turns by this many degrees in a tick.
+pub const SETTLED: f64 = 0.1;
 
 #[track_caller]
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
@@ -201,7 +203,8 @@ impl Scene {
 /// Takes each avatar's [`Scene::unrest`].
 #[track_caller]
 pub fn assert_settled(unrest: Vec<f64>) {
-    let shaking: Vec<_> = unrest.into_iter().enumerate().filter(|&(_, turn)| turn.is_nan() || turn >= 0.1).collect();
+    let shaking: Vec<_> =
+        unrest.into_iter().enumerate().filter(|&(_, turn)| turn.is_nan() || turn >= SETTLED).collect();
     assert!(shaking.is_empty(), "these avatars shake by these degrees a tick: {shaking:.2?}");
 }
 

@@ -12,7 +12,7 @@ fn rigs(count: u64) -> Vec<Description> {
     (0..count).map(|seed| random_rig(seed, 0.0)).collect()
 }
 
-#[test]
+#[test(long = "gpu")]
 fn random_springs_stay_finite_and_keep_their_lengths_and_limits(backend: Backend) {
     let rigs = rigs(48);
     let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
@@ -52,7 +52,7 @@ fn swung(spring: &tassel::description::Spring, node: usize) -> Option<usize> {
     (spring.end.is_some() || index + 1 < spring.joints.len()).then_some(index)
 }
 
-#[test]
+#[test(long = "gpu")]
 fn back_ends_agree_over_a_tick_of_random_springs(F32Backend(backend): F32Backend) {
     assert_agreement(backend, &rigs(48), exact(), 50, |_, _| {});
 }
@@ -66,7 +66,7 @@ fn back_ends_agree_at_another_rate_in_wind_with_soft_contacts(F32Backend(backend
     assert_agreement(backend, &rigs(24), settings, 30, |_, _| {});
 }
 
-#[test]
+#[test(long = "gpu")]
 fn random_springs_do_not_depend_on_neighbours_or_threads(backend: Backend) {
     assert_independence(backend, &rigs(24), 30);
 }

@@ -43,7 +43,7 @@ fn giants_and_dolls_swing_through_the_same_angles(backend: Backend) {
             [0, 1, 2].map(|avatar| scene.swing(avatar))
         });
         for avatar in 0..3 {
-            assert_near(swings[60..].iter().map(|frame| frame[avatar]).fold(0.0, f64::max), 14.30, 0.1);
+            assert_near(peak(&Vec::from_iter(swings[60..].iter().map(|frame| frame[avatar]))), 14.30, 0.1);
         }
     }
 }

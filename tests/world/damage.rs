@@ -69,7 +69,7 @@ fn an_unknown_section_is_skipped() {
     assert!(bench.world.snapshot().unwrap() == snapshot);
 }
 
-#[test]
+#[test(long = "gpu")]
 fn a_forged_snapshot_is_refused_or_runs_and_never_panics(backend: Backend) {
     let (mut source, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
     let mut show = Show::open(&mut source, &wardrobe, 0..4);
@@ -78,7 +78,7 @@ fn a_forged_snapshot_is_refused_or_runs_and_never_panics(backend: Backend) {
     let words = [0, 1, 2, 7, 255, u32::MAX, 1 << 31, f32::NAN.to_bits(), f32::MAX.to_bits(), 0x7ff0_0000, 0x7fe0_0000];
     let rounds = tassel_testing::fuzz_rounds(2000);
     let (mut world, mut random) = (backend.world(exact()), rand_pcg::Pcg64Mcg::seed_from_u64(3));
-    let (rounds, mut accepted) = (if backend == Backend::Cpu { rounds } else { tassel_testing::fuzz_rounds(200) }, 0);
+    let (rounds, mut accepted) = (if backend == Backend::Cpu { rounds } else { rounds / 10 }, 0);
     for round in 0..rounds {
         let mut forged = snapshot.clone();
         for _ in 0..random.random_range(1..4) {

@@ -7,11 +7,14 @@ use crate::playground::chaos::Chaos;
 use crate::playground::doll::Wardrobe;
 use crate::playground::{bits, disagreement};
 
+/// A seed takes about as long as so many rounds of another fuzz test.
+const ROUNDS_A_SEED: u64 = 2000;
+
 /// Each back end runs on unbroken, and a witness on the CPU takes its state before each frame.
-#[test]
+#[test(long = "gpu")]
 fn random_operations_stay_finite_and_agree_over_each_frame(backend: Backend) {
     let wardrobe = Wardrobe::new();
-    for seed in 0..tassel_testing::fuzz_rounds(1) {
+    for seed in 0..tassel_testing::fuzz_rounds(ROUNDS_A_SEED).div_ceil(ROUNDS_A_SEED) {
         let [mut world, mut witness] = [backend, Backend::Cpu].map(|backend| backend.world(Settings::default()));
         let mut chaos = Chaos::new(seed);
         for frame in 0..600 {

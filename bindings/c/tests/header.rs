@@ -14,7 +14,7 @@ fn the_header_is_current() {
         .unwrap()
         .write(&mut fresh);
     let (path, fresh) = (root.join("include/tassel.h"), String::from_utf8(fresh).unwrap());
-    if std::env::var_os("TASSEL_BLESS").is_some() {
+    if std::env::var_os("TASSEL_BLESS").is_some_and(|value| value == "1") {
         std::fs::write(&path, &fresh).unwrap();
     }
     let stored = std::fs::read_to_string(path).unwrap();

@@ -42,7 +42,7 @@ fn every_rig_and_clip_can_be_inspected_and_run() {
     }
 }
 
-#[test]
+#[test(long = "gpu")]
 fn a_thousand_of_a_real_avatar_dance(F32Backend(backend): F32Backend) {
     let clips = [("", "\"Dance\""), ("--clip CORPUS/clips/quaternius_ual_rigify.glb#Dance_Loop", "\"Dance_Loop\"")];
     for (clip, name) in clips {
@@ -67,10 +67,11 @@ fn a_file_cut_short_is_an_error_that_names_it() {
     }
 }
 
-#[test]
+#[test(long)]
 fn a_file_with_changed_bytes_is_refused_or_traces_finite_numbers() {
     let desk = Desk::new();
     let whole = std::fs::read(testdata("synthetic/dancer_limits.vrm")).unwrap();
+    let mut refused = 0;
     for seed in 1..=40_usize {
         let mut bytes = whole.clone();
         // A digit keeps the JSON well formed, and four of these bytes are a huge float or a NaN.
@@ -85,5 +86,7 @@ fn a_file_with_changed_bytes_is_refused_or_traces_finite_numbers() {
         let is_refused = output.status.code() == Some(1) && errors.contains("error: changed.vrm: ");
         assert!(is_refused || output.status.success(), "seed {seed}: {errors}");
         assert!(!csv.contains("NaN") && !csv.contains("inf"), "seed {seed}");
+        refused += usize::from(is_refused);
     }
+    assert!(0 < refused && refused < 40, "{refused} of 40 were refused");
 }

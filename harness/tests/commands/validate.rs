@@ -3,7 +3,7 @@
 use super::backend::{F32Backend, require_gpu};
 use super::support::{Desk, corpus_words};
 
-#[test]
+#[test(long)]
 fn the_back_ends_agree_on_the_built_in_crowd(F32Backend(backend): F32Backend) {
     let report = Desk::new().run(&format!("validate --only {backend}"));
     let size: Vec<&str> = report.lines().next().unwrap().split([',', ' ']).collect();
@@ -13,6 +13,11 @@ fn the_back_ends_agree_on_the_built_in_crowd(F32Backend(backend): F32Backend) {
 }
 
 #[test]
+fn the_cpu_agrees_on_a_small_built_in_crowd() {
+    assert!(Desk::new().run("validate --only cpu --avatars 4 --frames 40").contains("agrees with the reference"));
+}
+
+#[test(long = "gpu")]
 fn it_fails_when_one_back_end_is_slightly_wrong_and_says_where(F32Backend(wrong): F32Backend) {
     let output = Desk::new().attempt(&format!("validate --avatars 4 --frames 20 --nudge {wrong} --only {wrong}"));
     let [report, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -42,7 +47,7 @@ fn smoothing_in_a_setup_cannot_hide_a_wrong_tick() {
     assert!(report.contains("FAIL one tick, tails"), "{report}");
 }
 
-#[test]
+#[test(long)]
 fn the_back_ends_agree_on_the_corpus(F32Backend(backend): F32Backend) {
     let mut files = corpus_words("vrm");
     files.extend(["dancer", "dancer_limits"].map(|name| format!("TESTDATA/synthetic/{name}.vrm")));

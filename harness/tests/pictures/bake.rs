@@ -14,9 +14,10 @@ fn positions(studio: &Studio, arguments: &str) -> Vec<DVec3> {
     studio.run(&format!("trace {arguments}")).lines().skip(1).map(position).collect()
 }
 
+/// It is NaN if any distance is.
 fn farthest(a: &[DVec3], b: &[DVec3]) -> f64 {
     assert!(a.len() == b.len() && !a.is_empty());
-    a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max)
+    a.iter().zip(b).map(|(a, b)| a.distance(*b).abs()).max_by(f64::total_cmp).unwrap()
 }
 
 #[track_caller]

@@ -16,5 +16,6 @@ mod setup_keys;
 mod support;
 mod unity_damage;
 mod unity_fields;
+mod unity_models;
 mod unity_package;
 mod unity_variants;

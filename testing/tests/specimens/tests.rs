@@ -58,5 +58,5 @@ fn broken_kernel() {
 
 #[test]
 fn rounds() {
-    report(format!("{} and {}", fuzz_rounds(1), fuzz_rounds(500)));
+    report(format!("{} rounds", fuzz_rounds(500)));
 }
