@@ -32,8 +32,6 @@
 //! | `gpu` | on | Worlds on wgpu. |
 //! | `import` | on | The `import` module, which reads avatar files. |
 
-#[cfg(feature = "gpu")]
-mod gpu;
 pub mod procedural;
 mod results;
 mod world;

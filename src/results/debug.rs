@@ -3,15 +3,16 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use tassel_core::layout::{read_lane, row_and_lane};
+use tassel_core::host::avatar::JointLimit;
+use tassel_core::host::final_pose::FinalPose;
 use tassel_core::math::Quaternion;
 use tassel_core::rig::RigExt;
-use tassel_model::description::Shape;
+use tassel_model::exhaustive::{Exhaustive, Shape};
 use tassel_model::placement::PlacementExt;
 
 use super::lines::{DebugLine, Pen};
-use super::{Results, Shown};
-use crate::{AvatarId, Result};
+use super::view::Results;
+use crate::{AvatarId, Result, Transform};
 
 /// A limit is drawn at this share of its bone's length.
 const LIMIT_SIZE: f64 = 0.5;
@@ -60,66 +61,105 @@ impl Default for DebugStyle {
 impl Results<'_> {
     /// Adds one avatar's lines to `lines`.
     pub fn avatar_lines(&self, avatar: AvatarId, style: &DebugStyle, lines: &mut Vec<DebugLine>) -> Result<()> {
-        let shown = self.shown(avatar)?;
-        let (avatar, matrices) = (shown.avatar, shown.matrices());
-        let (rig, tree) = (&avatar.rig, &avatar.rig.anatomy().tree);
-        let size = |node: usize| largest_axis(&matrices[node]) / tree.rest_size(node);
+        let pose = self.final_pose(avatar)?;
+        let drawing = AvatarDrawing { pose, matrices: pose.matrices(), style };
         let mut pen = Pen { lines, color: style.animated_color };
         if style.skeleton {
-            let links = tree.order.iter().filter_map(|&node| Some((tree.parents[node]?, node)));
-            for (parent, node) in links.filter(|&(parent, _)| rig.anatomy().joints.of_node[parent].is_none()) {
-                pen.line(matrices[parent].translation, matrices[node].translation);
-            }
+            drawing.skeleton(&mut pen);
         }
         if style.colliders {
-            let own = (0..rig.description().colliders.len()).map(|index| avatar.edits.collider(rig, index));
-            let hands =
-                rig.hand_colliders().iter().filter(|_| avatar.feels_hands()).map(|part| (part.node, part.shape));
-            for (node, shape) in
-                own.filter(|collider| collider.enabled).map(|collider| (collider.node, collider.shape)).chain(hands)
-            {
-                draw_shape(&mut pen, &shape, &matrices[node], size(node));
-            }
+            drawing.colliders(&mut pen);
         }
-        let resting = shown.asleep || avatar.schedule.detail.paused;
-        for (joint, (node, tail)) in rig.anatomy().joints.list.iter().zip(rig.joints()) {
-            let cell = rig.program().cell_of_node[node];
-            let (row, lane) = row_and_lane(cell);
-            let (masks, settings) = (&avatar.tuning.masks[row], &avatar.tuning.settings[row]);
-            pen.color = match (masks.swings >> lane & 1 == 1, resting) {
-                (false, _) => style.animated_color,
-                (true, true) => style.asleep_color,
-                (true, false) => style.awake_color,
-            };
-            let stretch = shown.bones.stretch(cell).unwrap_or(1.0);
-            let (head, tail) =
-                (matrices[node].translation, matrices[node].transform_point3((Vec3::from(tail) * stretch).as_dvec3()));
-            if style.bones {
-                pen.line(head, tail);
-            }
-            if style.radii {
-                let radii = [settings.head_radius, settings.radius].map(|radii| f64::from(radii.0[lane]) * size(node));
-                let is_spring = joint.chain.physbone().is_none();
-                if is_spring { pen.capsule([tail; 2], [radii[1]; 2]) } else { pen.capsule([head, tail], radii) }
-            }
-            if style.limits && masks.limited >> lane & 1 == 1 {
-                draw_limit(&mut pen, &shown, node, &matrices, head.distance(tail) * LIMIT_SIZE);
-            }
-        }
+        drawing.joints(&mut pen, self.is_asleep(avatar)? || pose.avatar.schedule.detail.paused);
         Ok(())
     }
 
     /// Adds the lines of the world's own colliders to `lines`.
     pub fn world_lines(&self, style: &DebugStyle, lines: &mut Vec<DebugLine>) {
-        for (_, moving) in
-            self.world.broad_phase.colliders().iter().filter(|(_, moving)| style.colliders && moving.collider.enabled)
-        {
-            let (matrix, color) = (
-                moving.now.affine(),
-                if moving.now == moving.before { style.static_color } else { style.animated_color },
-            );
-            draw_shape(&mut Pen { lines, color }, &moving.collider.shape, &matrix, largest_axis(&matrix));
+        for (_, moving) in self.colliders.iter().filter(|(_, moving)| style.colliders && moving.collider.enabled) {
+            let matrix = moving.now.affine();
+            let color = if moving.now == moving.before { style.static_color } else { style.animated_color };
+            draw_shape(&mut Pen { lines, color }, moving.collider.shape.exhaustive(), &matrix, largest_axis(&matrix));
         }
+    }
+}
+
+struct AvatarDrawing<'a> {
+    pose: FinalPose<'a>,
+    /// From each node's space to the world.
+    matrices: Vec<DAffine3>,
+    style: &'a DebugStyle,
+}
+
+impl AvatarDrawing<'_> {
+    /// Multiplies radii on a node.
+    fn size(&self, node: usize) -> f64 {
+        largest_axis(&self.matrices[node]) / self.pose.avatar.rig.anatomy().tree.rest_size(node)
+    }
+
+    /// The bones that do not swing.
+    fn skeleton(&self, pen: &mut Pen) {
+        let anatomy = self.pose.avatar.rig.anatomy();
+        for &node in &anatomy.tree.order {
+            if let Some(parent) = anatomy.tree.parents[node].filter(|&parent| anatomy.joints.of_node[parent].is_none())
+            {
+                pen.line(self.matrices[parent].translation, self.matrices[node].translation);
+            }
+        }
+    }
+
+    fn colliders(&self, pen: &mut Pen) {
+        let avatar = self.pose.avatar;
+        let own = (0..avatar.rig.description().colliders.len()).map(|index| avatar.edits.collider(&avatar.rig, index));
+        let own = own.filter(|collider| collider.enabled).map(|collider| (collider.node, collider.shape));
+        let hands = avatar.rig.hand_colliders().iter().filter(|_| avatar.feels_hands());
+        for (node, shape) in own.chain(hands.map(|part| (part.node, part.shape))) {
+            draw_shape(pen, shape.exhaustive(), &self.matrices[node], self.size(node));
+        }
+    }
+
+    fn joints(&self, pen: &mut Pen, is_resting: bool) {
+        let rig = &self.pose.avatar.rig;
+        for (joint, (node, rest_tail)) in rig.anatomy().joints.list.iter().zip(rig.joints()) {
+            let settings = self.pose.avatar.joint_settings(node);
+            pen.color = match (settings.swings, is_resting) {
+                (false, _) => self.style.animated_color,
+                (true, true) => self.style.asleep_color,
+                (true, false) => self.style.awake_color,
+            };
+            let head = self.matrices[node].translation;
+            let tail =
+                self.matrices[node].transform_point3((Vec3::from(rest_tail) * self.pose.stretch(node)).as_dvec3());
+            if self.style.bones {
+                pen.line(head, tail);
+            }
+            if self.style.radii {
+                let radii = settings.radii.map(|radius| f64::from(radius) * self.size(node));
+                let is_spring = joint.chain.physbone().is_none();
+                if is_spring { pen.capsule([tail; 2], [radii[1]; 2]) } else { pen.capsule([head, tail], radii) }
+            }
+            if let Some(limit) = settings.limit.filter(|_| self.style.limits) {
+                let mut local = self.pose.animated(node);
+                local.rotation = settings.fixed_rotation.unwrap_or(local.rotation);
+                self.limit(pen, node, &local, &limit, head.distance(tail) * LIMIT_SIZE);
+            }
+        }
+    }
+
+    /// `local` is the transform that the joint swings from.
+    fn limit(&self, pen: &mut Pen, node: usize, local: &Transform, limit: &JointLimit, length: f64) {
+        let avatar = self.pose.avatar;
+        let parent = avatar.rig.anatomy().tree.parents[node];
+        let above = parent.map_or(avatar.trajectory.placement.affine(), |parent| self.matrices[parent]);
+        let axes =
+            Quaternion(local.rotation).normalized() * Quaternion::flip_of(local.scale) * Quaternion(limit.rotation);
+        let axes = DQuat::from_array(axes.0.map(f64::from));
+        // A mirror in the node's own scale is its flip and a point inversion.
+        let sign = f64::from(Vec3::from(local.scale).element_product()).signum();
+        let head = self.matrices[node].translation;
+        draw_limit(pen, limit, head, |direction| {
+            head + (above.matrix3 * (axes * direction)).normalize() * (sign * length)
+        });
     }
 }
 
@@ -127,38 +167,21 @@ fn largest_axis(matrix: &DAffine3) -> f64 {
     matrix.matrix3.x_axis.length().max(matrix.matrix3.y_axis.length()).max(matrix.matrix3.z_axis.length())
 }
 
-fn draw_shape(pen: &mut Pen, shape: &Shape, matrix: &DAffine3, size: f64) {
+fn draw_shape(pen: &mut Pen, shape: Shape, matrix: &DAffine3, size: f64) {
     let place = |local: [f32; 3]| matrix.transform_point3(Vec3::from(local).as_dvec3());
-    match *shape {
+    match shape {
         Shape::Sphere { center, radius } => pen.capsule([place(center); 2], [f64::from(radius) * size; 2]),
         Shape::Capsule { start, end, radius } => pen.capsule([place(start), place(end)], [f64::from(radius) * size; 2]),
         Shape::Plane { point, normal } => {
             pen.plane(place(point), matrix.matrix3.inverse().transpose() * Vec3::from(normal).as_dvec3())
         }
-        _ => {}
     }
 }
 
-fn draw_limit(pen: &mut Pen, shown: &Shown, node: usize, matrices: &[DAffine3], length: f64) {
-    let (avatar, program) = (shown.avatar, shown.avatar.rig.program());
-    let cell = program.cell_of_node[node];
-    let (row, lane) = row_and_lane(cell);
-    let (settings, involved) = (&avatar.tuning.settings[row], program.cells[cell as usize].involved as usize);
-    let mut local = shown.under(program.slots.of_node[node] as usize);
-    if avatar.tuning.ignores_rotation[involved] != 0 {
-        local.rotation = program.involved[involved].rest_rotation;
-    }
-    let above =
-        avatar.rig.anatomy().tree.parents[node].map_or(avatar.trajectory.placement.affine(), |parent| matrices[parent]);
-    let turn = Quaternion(local.rotation).normalized()
-        * Quaternion::flip_of(local.scale)
-        * Quaternion(read_lane(&settings.limit_rotation, lane));
-    // A mirror in the node's own scale is its flip and a point inversion.
-    let sign = f64::from(Vec3::from(local.scale).element_product()).signum();
-    let (head, turn) = (matrices[node].translation, DQuat::from_array(turn.0.map(f64::from)));
-    let point = |direction: DVec3| head + (above.matrix3 * (turn * direction)).normalize() * (sign * length);
-    let [cos, sin, cos_yaw, sin_yaw] = read_lane(&settings.limit, lane).map(f64::from);
-    if avatar.tuning.masks[row].cones >> lane & 1 == 1 {
+/// `point` takes a direction in the limit's axes to where it is drawn.
+fn draw_limit(pen: &mut Pen, limit: &JointLimit, head: DVec3, point: impl Fn(DVec3) -> DVec3) {
+    let [cos, sin, cos_yaw, sin_yaw] = limit.angles.map(f64::from);
+    if limit.is_cone {
         let rim = |around: f64| point(DVec3::new(sin * around.cos(), cos, sin * around.sin()));
         pen.curve(0.0, TAU, rim);
         (0..4).for_each(|quarter| pen.line(head, rim(f64::from(quarter) * TAU / 4.0)));

@@ -1,13 +1,13 @@
 //! Levels of detail from distance and a budget.
 
-use glam::DVec3;
 use tassel_core::rig::tuning::MAX_STRIDE;
-use tassel_model::error::invalid;
 
-use super::World;
-use crate::{AvatarId, Detail, Result};
+use crate::{AvatarId, Detail};
 
-/// What [`World::choose_detail`] may spend. Distances are metres from the viewer.
+/// Halvings in the search for the distance that a budget can afford.
+const BISECTIONS: usize = 20;
+
+/// What [`World::choose_detail`](crate::World::choose_detail) may spend. Distances are metres from the viewer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DetailBudget {
@@ -28,11 +28,13 @@ impl DetailBudget {
     }
 }
 
+/// An avatar, as the budget sees it.
 pub struct Candidate {
-    avatar: AvatarId,
-    key: u64,
-    distance: f64,
-    joints: f64,
+    pub avatar: AvatarId,
+    pub key: u64,
+    /// From the viewer; above zero.
+    pub distance: f64,
+    pub joints: f64,
 }
 
 impl Candidate {
@@ -41,52 +43,51 @@ impl Candidate {
     }
 }
 
-impl World {
-    /// Sets every avatar's level of detail by its distance from `viewer`. Where that would cost more than the budget,
-    /// all strides lengthen together; if the longest are not enough, the farthest avatars pause.
-    ///
-    /// # Errors
-    /// The viewer is not finite, or a distance is not above zero.
-    pub fn choose_detail(&mut self, viewer: [f64; 3], budget: &DetailBudget) -> Result<()> {
-        let distances = [budget.full_distance, budget.collider_distance, budget.pause_distance];
-        if !(DVec3::from(viewer).is_finite() && distances.iter().all(|&distance| distance > 0.0)) {
-            return Err(invalid("detail budget", "the viewer must be finite, and each distance above zero"));
-        }
-        let mut all = std::mem::take(&mut self.by_distance);
-        all.clear();
-        all.extend(self.avatars.iter().map(|(index, avatar)| Candidate {
-            avatar: AvatarId::from_bits(self.avatars.bits(index)),
-            key: avatar.key(),
-            distance: DVec3::from(avatar.trajectory.placement.translation).distance(viewer.into()).max(1e-3),
-            joints: avatar.rig.joints().len() as f64,
-        }));
-        all.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then((a.key, a.avatar).cmp(&(b.key, b.avatar))));
+/// Each candidate's level of detail, nearest first.
+pub fn allocate<'a>(
+    budget: &'a DetailBudget,
+    candidates: &'a mut [Candidate],
+) -> impl Iterator<Item = (AvatarId, Detail)> + 'a {
+    candidates
+        .sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then((a.key, a.avatar).cmp(&(b.key, b.avatar))));
+    let (running, paused) = candidates.split_at(count_running(budget, candidates));
+    let full_distance = affordable_full_distance(budget, running);
+    let running = running.iter().map(move |candidate| {
+        let detail = Detail::every(candidate.stride(full_distance));
+        let is_far = candidate.distance > budget.collider_distance;
+        (candidate.avatar, if is_far { detail.without_colliders() } else { detail })
+    });
+    running.chain(paused.iter().map(|candidate| (candidate.avatar, Detail::PAUSED)))
+}
 
-        let allowed = budget.joints as f64;
-        let mut least = 0.0;
-        let running = all.iter().take_while(|candidate| {
-            least += candidate.joints / f64::from(MAX_STRIDE);
-            least <= allowed && candidate.distance <= budget.pause_distance
-        });
-        let (running, paused) = all.split_at(running.count());
-        let fits =
-            |full: f64| running.iter().map(|item| item.joints / f64::from(item.stride(full))).sum::<f64>() <= allowed;
-        let (mut low, mut high) =
-            (0.0, budget.full_distance.min(running.last().map_or(1.0, |farthest| farthest.distance)));
-        if fits(high) {
-            low = high;
-        }
-        for _ in 0..if low < high { 20 } else { 0 } {
-            let middle = 0.5 * (low + high);
-            *if fits(middle) { &mut low } else { &mut high } = middle;
-        }
-        let levels = running.iter().map(|item| {
-            let detail = Detail::every(item.stride(low));
-            (item.avatar, if item.distance > budget.collider_distance { detail.without_colliders() } else { detail })
-        });
-        let mut levels = levels.chain(paused.iter().map(|item| (item.avatar, Detail::PAUSED)));
-        let outcome = levels.try_for_each(|(avatar, detail)| self.set_detail(avatar, detail));
-        self.by_distance = all;
-        outcome
+/// How many of the nearest can run at all, at the longest stride.
+fn count_running(budget: &DetailBudget, sorted: &[Candidate]) -> usize {
+    let mut least_cost = 0.0;
+    let runs = |candidate: &&Candidate| {
+        least_cost += candidate.joints / f64::from(MAX_STRIDE);
+        least_cost <= budget.joints as f64 && candidate.distance <= budget.pause_distance
+    };
+    sorted.iter().take_while(runs).count()
+}
+
+/// The longest `full_distance`, up to the budget's own, at which `running` fit in it. Cost only grows with it.
+fn affordable_full_distance(budget: &DetailBudget, running: &[Candidate]) -> f64 {
+    let fits = |full_distance: f64| {
+        let costs = running.iter().map(|candidate| candidate.joints / f64::from(candidate.stride(full_distance)));
+        costs.sum::<f64>() <= budget.joints as f64
+    };
+    let mut high = budget.full_distance.min(running.last().map_or(1.0, |farthest| farthest.distance));
+    if fits(high) {
+        return high;
     }
+    let mut low = 0.0;
+    for _ in 0..BISECTIONS {
+        let middle = 0.5 * (low + high);
+        if fits(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    low
 }

@@ -4,7 +4,7 @@ use tassel_core::rig::Edits;
 use tassel_model::check::item;
 use tassel_model::description::{Collider, PhysBone, Spring, Twist};
 
-use super::World;
+use super::state::{World, stale_avatar};
 use crate::{AvatarId, Result, Rig};
 
 impl World {
@@ -66,6 +66,12 @@ impl World {
         let mut edits = avatar.edits.clone();
         change(&mut edits, &avatar.rig)?;
         if edits == avatar.edits { Ok(()) } else { self.retune(id, edits, 1) }
+    }
+
+    /// Gives an avatar these edits, and a tuning for them at ticks up to `stride` long.
+    pub(super) fn retune(&mut self, id: AvatarId, edits: Edits, stride: u32) -> Result<()> {
+        let (index, avatar) = self.avatars.get_mut(id.to_bits()).ok_or_else(stale_avatar)?;
+        self.tunings.retune(avatar, edits, &self.settings, stride, |avatar| self.solver.retune(index, avatar))
     }
 }
 

@@ -2,13 +2,13 @@
 
 use glam::DVec3;
 use tassel_core::host::avatar::{Avatar, Grab, Holder};
-use tassel_core::rig::RigExt;
+use tassel_core::host::picking::share_a_root;
 use tassel_model::check::item;
 use tassel_model::description::{Hand, Permission};
 use tassel_model::error::invalid;
 use tassel_model::placement::PlacementExt;
 
-use super::World;
+use super::state::World;
 use crate::{AvatarId, Error, Event, GrabId, Placement, Result};
 
 /// What takes hold of a bone.
@@ -106,12 +106,16 @@ impl World {
 
     fn set_posed(&mut self, avatar: AvatarId, physbone: usize, posed: bool) -> Result<()> {
         self.edit(avatar, |edits, _| {
-            let _ = if posed { edits.posed.insert(physbone) } else { edits.posed.remove(&physbone) };
+            if posed {
+                edits.posed.insert(physbone);
+            } else {
+                edits.posed.remove(&physbone);
+            }
             Ok(())
         })
     }
 
-    /// A hand holds one thing, and a strand has one holder: whatever stands in the way ends.
+    /// A hand holds one thing, and the joints under one root have one holder: whatever stands in the way ends.
     pub(super) fn begin_grab(&mut self, id: AvatarId, mut grab: Grab) -> Result<GrabId> {
         self.set_posed(id, grab.physbone, false)?;
         if let Holder::Hand { .. } = grab.holder {
@@ -119,15 +123,14 @@ impl World {
         }
         let (index, avatar) = self.avatar(id)?;
         let rig = avatar.rig.clone();
-        let strand = |node: usize| rig.program().root_of(rig.program().cell_of_node[node]);
-        self.end_grabs(id, |held| strand(held.node) == strand(grab.node));
+        self.end_grabs(id, |held| share_a_root(&rig, held.node, grab.node));
 
         // The id holds the avatar's index, so that no table is needed to find it.
         self.grab_serial = self.grab_serial.wrapping_add(1).max(1);
         grab.id = GrabId::from_bits(u64::from(self.grab_serial) << 32 | index as u64);
         self.hand_grabs.extend(matches!(grab.holder, Holder::Hand { .. }).then_some(grab.id));
         self.avatar_mut(id)?.grabs.push(grab);
-        self.journal.note(Event::GrabBegan { grab: grab.id, avatar: id, node: grab.node }, &self.settings);
+        self.log.note(Event::GrabBegan { grab: grab.id, avatar: id, node: grab.node }, &self.settings);
         Ok(grab.id)
     }
 
@@ -141,11 +144,10 @@ impl World {
 
     pub(super) fn end_grabs(&mut self, id: AvatarId, ends: impl Fn(&Grab) -> bool) {
         let Some((_, avatar)) = self.avatars.get_mut(id.to_bits()) else { return };
-        for grab in avatar.grabs.extract_if(.., |grab| ends(grab)) {
+        avatar.end_grabs(ends, |grab| {
             self.hand_grabs.retain(|&held| held != grab.id);
-            self.journal.note(Event::GrabEnded { grab: grab.id, avatar: id }, &self.settings);
-            avatar.requests.wake = true;
-        }
+            self.log.note(Event::GrabEnded { grab: grab.id, avatar: id }, &self.settings);
+        });
     }
 
     fn end_hand_grabs(&mut self, ends: impl Fn(&Holder) -> bool) {

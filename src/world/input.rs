@@ -1,12 +1,10 @@
 //! What an engine writes on every frame.
 
-use tassel_animation::bind::Controls;
 use tassel_core::host::avatar::Avatar;
 use tassel_model::animator::Playable;
-use tassel_model::error::invalid;
 use tassel_model::placement::PlacementExt;
 
-use super::World;
+use super::state::World;
 use crate::{AvatarId, Placement, PoseMut, Result};
 
 /// All that changes for an avatar from frame to frame. Each value stays until it is written again.
@@ -28,7 +26,7 @@ impl Input<'_> {
     #[inline]
     pub fn set_placement(&mut self, placement: Placement) -> Result<()> {
         placement.check()?;
-        self.0.trajectory.place(placement);
+        self.0.trajectory.set_placement(placement);
         Ok(())
     }
 
@@ -46,25 +44,18 @@ impl Input<'_> {
     /// The avatar has no such layer, or the time is not finite.
     #[inline]
     pub fn set_layer_time(&mut self, layer: usize, seconds: f32) -> Result<()> {
-        self.control(|controls| controls.set_time(layer, seconds))
+        self.0.set_controls(|controls| controls.set_time(layer, seconds))
     }
 
     /// Sets a layer's weight, from 0 to 1.
     #[inline]
     pub fn set_layer_weight(&mut self, layer: usize, weight: f32) -> Result<()> {
-        self.control(|controls| controls.set_weight(layer, weight))
+        self.0.set_controls(|controls| controls.set_weight(layer, weight))
     }
 
     /// Sets a playable's weight, from 0 to 1.
     pub fn set_playable_weight(&mut self, playable: Playable, weight: f32) -> Result<()> {
-        self.control(|controls| controls.set_playable_weight(playable, weight))
-    }
-
-    #[inline]
-    fn control(&mut self, change: impl FnOnce(&mut Controls) -> Result<bool>) -> Result<()> {
-        let playback = self.0.playback.as_mut().ok_or_else(|| invalid("layers", "the avatar has no animation"))?;
-        self.0.requests.replay |= change(&mut playback.controls)?;
-        Ok(())
+        self.0.set_controls(|controls| controls.set_playable_weight(playable, weight))
     }
 }
 

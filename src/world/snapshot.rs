@@ -5,13 +5,12 @@ use tassel_core::host::broad_phase::{BroadPhase, MovingCollider, check_world_col
 use tassel_core::host::clock::Clock;
 use tassel_core::host::ids::Table;
 use tassel_core::host::motion::Motion;
-use tassel_core::host::snapshot::{Subject, open, put_avatar, seal, take_avatar};
-use tassel_core::rig::{Animation, AnimationExt};
+use tassel_core::host::snapshot::{Catalog, Subject, open, put_avatar, seal, take_avatar};
+use tassel_core::rig::Animation;
 use tassel_model::codec::{Sections, put_section, put_value, refuse};
 use tassel_model::placement::PlacementExt;
 
-use super::shelf::Shelf;
-use super::{World, stale_avatar};
+use super::state::{World, stale_avatar};
 use crate::{AvatarId, ColliderId, GrabId, Result, Rig, Settings, Touched};
 
 /// An open contact: its node, the kind of collider, that collider's or avatar's id, and an index.
@@ -26,8 +25,8 @@ struct Loaded {
 }
 
 impl Loaded {
-    fn read(sections: &Sections, shelf: &mut Shelf) -> Result<Self> {
-        let (avatar, motion) = take_avatar(sections, shelf)?;
+    fn read(sections: &Sections, catalog: &mut Catalog, first_frame: u64) -> Result<Self> {
+        let (avatar, motion) = take_avatar(sections, catalog, first_frame)?;
         Ok(Self { id: sections.value(b"ID  ")?, avatar, motion, contacts: sections.value(b"OPEN")? })
     }
 }
@@ -48,7 +47,7 @@ impl World {
             );
             put_value(bytes, b"IDS ", &[self.avatars.generations.clone(), self.avatars.free.clone()]);
             // The next step ends the contacts of despawned avatars.
-            let gone = self.journal.open.iter().filter(|pair| self.avatar(pair.0).is_err());
+            let gone = self.log.open.iter().filter(|pair| self.avatar(pair.0).is_err());
             put_value(bytes, b"GONE", &Vec::from_iter(gone.map(|&(id, node, collider)| (id, store(node, collider)))));
             self.avatars().collect::<Vec<_>>().into_iter().try_for_each(|id| {
                 let mut outcome = Ok(());
@@ -93,16 +92,16 @@ impl World {
                 .map_err(refuse)?;
         }
 
-        let mut shelf = Shelf::new(self, settings);
-        self.avatars.iter().for_each(|(_, avatar)| shelf.add_worn_by(avatar));
-        rigs.iter().for_each(|rig| shelf.add(Some(rig), None));
-        animations.iter().for_each(|animation| shelf.add(Some(&animation.compiled().rig), Some(animation)));
+        let mut catalog = Catalog::new(&self.tunings, settings);
+        self.avatars.iter().for_each(|(_, avatar)| catalog.add_worn_by(avatar));
+        rigs.iter().for_each(|rig| catalog.add_rig(rig));
+        animations.iter().for_each(|animation| catalog.add_animation(animation));
         let [generations, free]: [Vec<u32>; 2] = sections.value(b"IDS ")?;
         let mut loaded = Table { items: generations.iter().map(|_| None).collect(), generations, free };
         for section in sections.all(b"AVTR") {
-            let one = Loaded::read(&Sections::read(section)?, &mut shelf)?;
-            let place = loaded.items.get_mut(one.id.to_bits() as u32 as usize).filter(|place| place.is_none());
-            *place.ok_or_else(|| refuse("an avatar's id is impossible"))? = Some(one);
+            let one = Loaded::read(&Sections::read(section)?, &mut catalog, self.frame + 1)?;
+            let entry = loaded.items.get_mut(one.id.to_bits() as u32 as usize).filter(|entry| entry.is_none());
+            *entry.ok_or_else(|| refuse("an avatar's id is impossible"))? = Some(one);
         }
         let rig_of = |id: AvatarId| loaded.get(id.to_bits()).map(|(_, other)| &other.avatar.rig);
         let is_sound = |(index, one): (usize, &Loaded)| {
@@ -120,7 +119,7 @@ impl World {
         self.broad_phase = BroadPhase::default();
         *self.broad_phase.colliders_mut() = colliders;
         self.hand_grabs.clear();
-        self.journal.open = gone.into_iter().map(|(id, contact)| (id, load(contact).0, load(contact).1)).collect();
+        self.log.open = gone.into_iter().map(|(id, contact)| (id, load(contact).0, load(contact).1)).collect();
         let Table { items, generations, free } = loaded;
         self.avatars = Table { items: items.iter().map(|_| None).collect(), generations, free };
         let mut failed = Vec::new();
@@ -134,7 +133,7 @@ impl World {
                 self.install(one, id);
             }
         }
-        self.journal.open.sort_unstable();
+        self.log.open.sort_unstable();
         // Only a full or lost GPU gets here. The world stays usable, without those avatars.
         failed.iter().for_each(|(id, _)| self.end_grabs_with(*id));
         failed.pop().map_or(Ok(()), |(_, error)| Err(error))
@@ -147,12 +146,14 @@ impl World {
     /// The snapshot is damaged or too new, or of an avatar with another rig or animation than this one has.
     pub fn restore_avatar(&mut self, avatar: AvatarId, snapshot: &[u8]) -> Result<()> {
         let (index, old) = self.avatar(avatar)?;
-        let mut shelf = Shelf::new(self, self.settings);
-        shelf.add_worn_by(old);
+        let mut catalog = Catalog::new(&self.tunings, self.settings);
+        catalog.add_worn_by(old);
         let sections = open(snapshot, Subject::Avatar)?;
-        let mut one = Loaded::read(&sections, &mut shelf)?;
+        let mut one = Loaded::read(&sections, &mut catalog, self.frame + 1)?;
         // A sleeper must notice a wind that has come since.
-        one.avatar.requests.wake |= sections.value::<Settings>(b"SETS")? != self.settings;
+        if sections.value::<Settings>(b"SETS")? != self.settings {
+            one.avatar.note_new_settings();
+        }
         for grab in &mut one.avatar.grabs {
             grab.id = GrabId::from_bits(grab.id.to_bits() >> 32 << 32 | index as u64);
             if let Holder::Hand { avatar: holder, .. } = &mut grab.holder {
@@ -163,16 +164,16 @@ impl World {
         self.solver.insert(index, &one.avatar, &one.motion)?;
         self.end_grabs(avatar, |held| one.avatar.grabs.iter().all(|grab| grab.id != held.id));
         self.hand_grabs.retain(|grab| grab.to_bits() as u32 as usize != index);
-        self.journal.open.retain(|pair| pair.0 != avatar);
+        self.log.open.retain(|pair| pair.0 != avatar);
         self.install(one, avatar);
         self.broad_phase.invalidate();
-        self.journal.open.sort_unstable();
+        self.log.open.sort_unstable();
         Ok(())
     }
 
     fn put_one(&mut self, bytes: &mut Vec<u8>, id: AvatarId) -> Result<()> {
         let (index, avatar) = self.avatars.get(id.to_bits()).ok_or_else(stale_avatar)?;
-        let open = &self.journal.open[self.journal.open.partition_point(|pair| pair.0 < id)..];
+        let open = &self.log.open[self.log.open.partition_point(|pair| pair.0 < id)..];
         let contacts = open.iter().take_while(|pair| pair.0 == id).map(|&(_, node, collider)| store(node, collider));
         put_value(bytes, b"ID  ", &id);
         put_value(bytes, b"OPEN", &contacts.collect::<Vec<StoredContact>>());
@@ -196,13 +197,12 @@ impl World {
     }
 
     /// Puts an avatar that the solver has into the world's tables, under `id`.
-    fn install(&mut self, Loaded { id: stored_id, mut avatar, contacts, .. }: Loaded, id: AvatarId) {
-        avatar.first_frame = self.frame + 1;
+    fn install(&mut self, Loaded { id: stored_id, avatar, contacts, .. }: Loaded, id: AvatarId) {
         for grab in &avatar.grabs {
             self.grab_serial = self.grab_serial.max((grab.id.to_bits() >> 32) as u32);
             self.hand_grabs.extend(matches!(grab.holder, Holder::Hand { .. }).then_some(grab.id));
         }
-        self.journal.open.extend(contacts.into_iter().map(|contact| match load(contact) {
+        self.log.open.extend(contacts.into_iter().map(|contact| match load(contact) {
             (node, Touched::Hand(owner, part)) if owner == stored_id => (id, node, Touched::Hand(id, part)),
             (node, collider) => (id, node, collider),
         }));

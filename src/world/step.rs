@@ -5,7 +5,7 @@ use tassel_core::host::frame::FrameInput;
 use tassel_core::host::solver::Solver;
 use tassel_model::error::invalid;
 
-use super::World;
+use super::state::{World, stale_avatar};
 use crate::{AvatarId, Error, Event, Result, Results, Statistics};
 
 impl World {
@@ -20,7 +20,7 @@ impl World {
     }
 
     /// A step in which `solve` does the solver's part.
-    pub(crate) fn step_with(
+    pub(super) fn step_with(
         &mut self,
         dt: f64,
         solve: impl FnOnce(&mut dyn Solver, FrameDriver) -> Result<()>,
@@ -43,9 +43,9 @@ impl World {
 
         for RefusedPose { avatar, node } in self.planners.refused_poses() {
             let avatar = AvatarId::from_bits(self.avatars.bits(avatar));
-            self.journal.note(Event::PoseRefused { avatar, node }, &self.settings);
+            self.log.note(Event::PoseRefused { avatar, node }, &self.settings);
         }
-        self.journal.count(Statistics {
+        self.log.count(Statistics {
             frame: self.frame,
             avatars: self.avatars.len(),
             ticks_run: frame.ticks.count,
@@ -76,15 +76,20 @@ impl World {
     fn fetch(&mut self, wait: bool) -> Result<Option<Results<'_>>> {
         self.collect(wait)?;
         let Some(report) = self.solver.report().filter(|report| report.frame > 0) else { return Ok(None) };
-        self.journal.publish(report);
-        Ok(Some(Results::new(self)))
+        self.log.publish(report);
+        Ok(Some(Results {
+            avatars: &self.avatars,
+            colliders: self.broad_phase.colliders(),
+            solver: &*self.solver,
+            log: &self.log,
+        }))
     }
 
     /// Brings results in, and follows the contacts of every frame on the way.
     pub(super) fn collect(&mut self, wait: bool) -> Result<()> {
         loop {
             self.solver.collect(wait)?;
-            self.journal.follow_contacts(&*self.solver, &self.avatars, self.broad_phase.colliders(), &self.settings);
+            self.log.follow_contacts(&*self.solver, &self.avatars, self.broad_phase.colliders(), &self.settings);
             if !self.solver.has_more() {
                 return Ok(());
             }
@@ -100,11 +105,11 @@ impl World {
     ///
     /// [`Skinning::WithPrevious`]: crate::Skinning::WithPrevious
     pub fn skinning_matrices(&mut self, avatar: AvatarId) -> Result<&[[[f32; 4]; 3]]> {
-        let (index, avatar) = self.avatars.get(avatar.to_bits()).ok_or_else(super::stale_avatar)?;
+        let (index, avatar) = self.avatars.get(avatar.to_bits()).ok_or_else(stale_avatar)?;
         if avatar.skin_sets() == 0 {
             return Err(invalid("skinning", "it is off in the avatar's options"));
         }
-        if avatar.first_frame > self.frame || avatar.requests.reskin {
+        if avatar.first_frame > self.frame || !avatar.has_skin() {
             return Err(Error::NoResults);
         }
         self.solver.skinning(index, avatar)

@@ -56,6 +56,12 @@ impl<T> Table<T> {
         self.len() == 0
     }
 
+    pub fn reserve(&mut self, items: usize) {
+        self.items.reserve(items);
+        self.generations.reserve(items);
+        self.free.reserve(items);
+    }
+
     /// The index that the next item gets.
     pub fn next_index(&self) -> usize {
         self.free.last().map_or(self.items.len(), |&index| index as usize)

@@ -1,16 +1,22 @@
 //! All of a world that needs f64 or more than one avatar. It is the same for every back end.
+//!
+//! Start at [`driver`], which runs a frame, and then [`plan`], which is all that a back end is told of the world.
 
 pub mod avatar;
 pub mod broad_phase;
 pub mod clock;
 pub mod driver;
+pub mod final_pose;
 pub mod frame;
 pub mod ids;
 pub mod motion;
 pub mod options;
+pub mod picking;
 pub mod plan;
+pub mod rig_swap;
 pub mod snapshot;
 pub mod solver;
 pub mod space;
 pub mod trajectory;
-pub mod wind;
+pub mod tunings;
+mod wind;

@@ -67,7 +67,7 @@ impl Input {
     /// Accepts what was written in the `wanted` regions, and returns those that changed. If any of it is unusable, all
     /// of it is undone, and the error is its node.
     #[inline(always)]
-    pub fn accept(&mut self, slots: &Slots, wanted: u8) -> std::result::Result<u8, usize> {
+    pub(super) fn accept(&mut self, slots: &Slots, wanted: u8) -> std::result::Result<u8, usize> {
         let pending = self.touched & wanted;
         self.touched &= !wanted;
         let mut changed = 0;
@@ -108,8 +108,8 @@ impl Input {
         slots.nodes[bad_slot] as usize
     }
 
-    /// What a slot shows: the accepted pose, or in regions that no step has `needed`, what was written if it is usable.
-    pub fn shown(&self, slots: &Slots, needed: u8, slot: usize) -> Transform {
+    /// A slot for results: the accepted pose, or in regions that no step has `needed`, what was written if it is usable.
+    pub(crate) fn latest(&self, slots: &Slots, needed: u8, slot: usize) -> Transform {
         let unread = needed & slots.region(slot).bit() == 0 && is_usable(&self.written[slot]);
         if unread { self.written[slot] } else { self.accepted[slot] }
     }

@@ -1,7 +1,5 @@
 //! One avatar's sections.
 
-use std::sync::Arc;
-
 use bytemuck::bytes_of;
 use tassel_model::animator::Playable;
 use tassel_model::codec::{Sections, put_value, refuse};
@@ -9,13 +7,16 @@ use tassel_model::error::Result;
 use tassel_model::placement::PlacementExt;
 use tassel_model::transform::Transform;
 
-use crate::host::avatar::{Avatar, Grab, Holder, Input, Playback, Requests, TickSchedule, is_usable};
+use super::catalog::Catalog;
+use crate::host::avatar::{
+    Avatar, Change, Grab, History, Holder, Input, MAX_WARM_UP, Playback, Requests, TickSchedule, is_usable,
+};
 use crate::host::motion::Motion;
 use crate::host::space::AvatarSpace;
 use crate::host::trajectory::Trajectory;
 use crate::layout::{HandState, PLAN_DISTURBED};
 use crate::rig::tuning::MAX_STRIDE;
-use crate::rig::{Animation, AnimationExt, Edits, Rig, RigExt, Tuning};
+use crate::rig::{Animation, AnimationExt, Edits, Rig, RigExt};
 
 /// The nodes that differ from some other pose.
 type Changes = Vec<(usize, Transform)>;
@@ -59,70 +60,61 @@ pub fn put_avatar(bytes: &mut Vec<u8>, avatar: &Avatar, motion: &Motion) {
     put_value(bytes, b"MOVE", motion);
 }
 
-/// What a stored avatar refers to by hash.
-pub trait Library {
-    fn rig(&self, hash: u64) -> Option<&Rig>;
-    fn animation(&self, hash: u64) -> Option<&Animation>;
-    /// The constants of an avatar whose ticks are up to `stride` long.
-    fn tuning(&mut self, rig: &Rig, edits: &Edits, stride: u32) -> Arc<Tuning>;
-}
-
 /// Refuses whatever a step could trip over, except for grabs by hands that are not there.
-pub fn take_avatar(sections: &Sections, library: &mut impl Library) -> Result<(Avatar, Motion)> {
+pub fn take_avatar(sections: &Sections, catalog: &mut Catalog, first_frame: u64) -> Result<(Avatar, Motion)> {
     let hash = sections.value(b"RIG ")?;
-    let rig = library
+    let rig = catalog
         .rig(hash)
         .ok_or_else(|| refuse(format!("it was made for another rig, with the hash {hash:016x}")))?
         .clone();
     let slots = &rig.program().slots;
-    let [accepted, written, under]: [Changes; 3] = sections.value(b"POSE")?;
+    let [accepted, written, animated]: [Changes; 3] = sections.value(b"POSE")?;
     let accepted = changed(&slots.by_node(&slots.rest), accepted)?;
-    let mut motion = Motion { pose: changed(&accepted, under)?, ..sections.value(b"MOVE")? };
-    let (mut history, disturbed): (crate::host::avatar::History, bool) = sections.value(b"PAST")?;
+    let mut motion = Motion { pose: changed(&accepted, animated)?, ..sections.value(b"MOVE")? };
+    let (mut history, disturbed): (History, bool) = sections.value(b"PAST")?;
     if motion.hands.len() != rig.hand_colliders().len() {
         // Hands come from the bone map, which is not part of a rig's hash.
         motion.hands = vec![HandState::default(); rig.hand_colliders().len()];
         history.published_hands = false;
     }
-    let (edits, schedule, trajectory, requests, grabs): (Edits, TickSchedule, Trajectory, Requests, Vec<Grab>) = (
-        sections.value(b"EDIT")?,
-        sections.value(b"CADE")?,
-        sections.value(b"PATH")?,
-        sections.value(b"ASKS")?,
-        sections.value(b"GRAB")?,
-    );
+    let edits: Edits = sections.value(b"EDIT")?;
+    let schedule: TickSchedule = sections.value(b"CADE")?;
+    let trajectory: Trajectory = sections.value(b"PATH")?;
+    let mut requests: Requests = sections.value(b"ASKS")?;
+    let grabs: Vec<Grab> = sections.value(b"GRAB")?;
     edits.check(&rig).map_err(refuse)?;
     for (sound, part) in [
         (motion.fits(&rig) && accepted.iter().all(is_usable), "motion"),
-        (is_sound_cadence(&schedule) && requests.warm_up <= Requests::MAX_WARM_UP, "timing"),
-        (is_sound_path(&trajectory), "placement"),
+        (is_sound_schedule(&schedule) && requests.warm_up <= MAX_WARM_UP, "timing"),
+        (is_sound_trajectory(&trajectory), "placement"),
         (grabs.iter().all(|grab| is_sound_grab(grab, &rig, &edits)), "grab"),
     ] {
         sound.then_some(()).ok_or_else(|| refuse(format!("an avatar's {part} is impossible")))?;
     }
-    let tuning = library.tuning(&rig, &edits, schedule.longest_stride());
+    requests.note(Change::Restored);
+    let tuning = catalog.tuning(&rig, &edits, schedule.longest_stride());
     let avatar = Avatar {
         flags: if disturbed { PLAN_DISTURBED } else { 0 },
-        requests: Requests { refresh: true, reskin: true, ..requests },
+        requests,
         input: Input::new(slots, slots.by_slot(&accepted), slots.by_slot(&changed(&accepted, written)?)),
-        playback: take_playback(sections.value(b"PLAY")?, &rig, library)?,
+        playback: take_playback(sections.value(b"PLAY")?, &rig, catalog)?,
         history,
         schedule,
         grabs,
         trajectory,
         edits,
-        ..Avatar::new(rig.clone(), tuning, trajectory.placement, sections.value(b"OPTS")?)
+        ..Avatar::new(rig.clone(), tuning, trajectory.placement, sections.value(b"OPTS")?, first_frame)
     };
     Ok((avatar, motion))
 }
 
-fn take_playback(playing: Playing, rig: &Rig, library: &impl Library) -> Result<Option<Playback>> {
+fn take_playback(playing: Playing, rig: &Rig, catalog: &Catalog) -> Result<Option<Playback>> {
     let Some((hash, (layers, playables))) = playing else { return Ok(None) };
     let fits = |animation: &&Animation| {
         let own = &animation.compiled().rig;
         own.hash() == rig.hash() && own.program().slots.nodes == rig.program().slots.nodes
     };
-    let animation = library.animation(hash).filter(fits);
+    let animation = catalog.animation(hash).filter(fits);
     let mut playback = Playback::new(
         animation.ok_or_else(|| refuse(format!("it plays another animation, with the hash {hash:016x}")))?,
     );
@@ -135,7 +127,7 @@ fn take_playback(playing: Playing, rig: &Rig, library: &impl Library) -> Result<
     Ok(Some(playback))
 }
 
-fn is_sound_cadence(schedule: &TickSchedule) -> bool {
+fn is_sound_schedule(schedule: &TickSchedule) -> bool {
     [schedule.detail.stride, schedule.stride, schedule.last_stride]
         .iter()
         .all(|stride| (1..=MAX_STRIDE).contains(stride))
@@ -145,7 +137,7 @@ fn is_sound_cadence(schedule: &TickSchedule) -> bool {
         && (0.0..=2.0).contains(&schedule.alpha)
 }
 
-fn is_sound_path(trajectory: &Trajectory) -> bool {
+fn is_sound_trajectory(trajectory: &Trajectory) -> bool {
     let is_sound = |space: &AvatarSpace| {
         let mut frames = space.carrier.iter().chain([&space.local]);
         frames.all(|rigid| rigid.position.abs().cmplt(glam::DVec3::splat(1e17)).all() && rigid.rotation.is_normalized())

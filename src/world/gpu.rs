@@ -7,9 +7,8 @@ use tassel_core::host::solver::Solver;
 use tassel_gpu::{GpuSolver, wgpu};
 use tassel_model::error::invalid;
 
-use crate::{
-    AvatarId, DevicePose, Error, Gpu, GpuOptions, GpuStatistics, Result, Settings, SkinRange, Transform, World,
-};
+use super::state::{World, stale_avatar};
+use crate::{AvatarId, DevicePose, Error, Gpu, GpuOptions, GpuStatistics, Result, Settings, SkinRange, Transform};
 
 impl World {
     /// A world on a device of its own, opened by [`Gpu::open`].
@@ -109,12 +108,9 @@ impl World {
     /// The world is not on a GPU, or the pose does not lie within the pose buffer.
     pub fn set_device_pose(&mut self, avatar: AvatarId, pose: Option<DevicePose>) -> Result<()> {
         let solver = as_gpu(&mut *self.solver)?;
-        let (index, avatar) = self.avatars.get_mut(avatar.to_bits()).ok_or(Error::StaleId("avatar"))?;
+        let (index, avatar) = self.avatars.get_mut(avatar.to_bits()).ok_or_else(stale_avatar)?;
         check_pose(avatar, pose, solver.poses.as_ref())?;
-        let old = std::mem::replace(&mut avatar.device_pose, pose);
-        solver.retune(index, avatar).inspect_err(|_| avatar.device_pose = old)?;
-        avatar.requests.repose = true;
-        Ok(())
+        avatar.set_device_pose(pose, |avatar| solver.retune(index, avatar))
     }
 
     fn gpu_solver(&self) -> Result<&GpuSolver> {

@@ -7,30 +7,30 @@ use tassel_core::host::ids::Table;
 use tassel_core::host::solver::{Report, Solver};
 use tassel_core::layout::{ColliderSource, ContactRecord};
 
-use super::{Contact, ContactPhase, Event, Statistics, Touched};
+use super::events::{Contact, ContactPhase, Event, Statistics, Touched};
 use crate::{AvatarId, ColliderId, Settings};
 
 /// More frames than a device ever runs behind.
 const KEPT_FRAMES: usize = 64;
 
 /// An avatar's joint and what it touches.
-pub type Pair = (AvatarId, usize, Touched);
+pub type ContactKey = (AvatarId, usize, Touched);
 
-pub struct Journal {
+pub struct EventLog {
     pending: Vec<Event>,
     dropped: usize,
     counts: Box<[Statistics; KEPT_FRAMES]>,
     /// Sorted.
-    pub open: Vec<Pair>,
-    still_open: Vec<Pair>,
+    pub open: Vec<ContactKey>,
+    still_open: Vec<ContactKey>,
     /// This frame's contacts, each with its entry in the report.
-    touching: Vec<(Pair, usize)>,
+    touching: Vec<(ContactKey, usize)>,
     followed_frame: u64,
     pub(super) events: Vec<Event>,
     pub(super) statistics: Statistics,
 }
 
-impl Default for Journal {
+impl Default for EventLog {
     fn default() -> Self {
         Self {
             pending: Vec::new(),
@@ -46,7 +46,7 @@ impl Default for Journal {
     }
 }
 
-impl Journal {
+impl EventLog {
     pub fn note(&mut self, event: Event, settings: &Settings) {
         if self.pending.len() < settings.event_capacity as usize {
             self.pending.push(event);
@@ -75,7 +75,7 @@ impl Journal {
         }
     }
 
-    /// Turns the newest report's touches into events, once.
+    /// Turns the newest report's contacts into events, once.
     pub fn follow_contacts(
         &mut self,
         solver: &dyn Solver,
@@ -93,43 +93,43 @@ impl Journal {
             |id: AvatarId| avatars.get(id.to_bits()).filter(|(_, avatar)| avatar.first_frame <= report.frame);
         let (mut touching, open) = (std::mem::take(&mut self.touching), std::mem::take(&mut self.open));
         touching.clear();
-        let pairs = report
+        let keys = report
             .contacts
             .iter()
             .enumerate()
-            .filter_map(|(entry, touch)| Some((pair_of(touch, avatars, colliders)?, entry)));
-        touching.extend(pairs.filter(|(pair, _)| reported(pair.0).is_some()));
-        // Of several ticks' touches, the last gives the point.
-        touching.sort_unstable_by_key(|&(pair, entry)| (pair, std::cmp::Reverse(entry)));
+            .filter_map(|(entry, touch)| Some((key_of(touch, avatars, colliders)?, entry)));
+        touching.extend(keys.filter(|(key, _)| reported(key.0).is_some()));
+        // Of several ticks' contacts, the last gives the point.
+        touching.sort_unstable_by_key(|&(key, entry)| (key, std::cmp::Reverse(entry)));
         touching.dedup_by_key(|item| item.0);
 
-        let event = |(avatar, node, collider): Pair, phase, point| {
+        let event = |(avatar, node, collider): ContactKey, phase, point| {
             Event::Contact(Contact { frame: report.frame, phase, avatar, node, collider, point })
         };
         self.still_open.clear();
-        for &pair in open.iter().filter(|pair| touching.binary_search_by_key(pair, |item| &item.0).is_err()) {
-            if reported(pair.0).is_some_and(|(index, avatar)| !solver.output(index, avatar).ticked) {
-                self.still_open.push(pair);
+        for &key in open.iter().filter(|key| touching.binary_search_by_key(key, |item| &item.0).is_err()) {
+            if reported(key.0).is_some_and(|(index, avatar)| !solver.output(index, avatar).ticked) {
+                self.still_open.push(key);
             } else {
-                self.note(event(pair, ContactPhase::Ended, None), settings);
+                self.note(event(key, ContactPhase::Ended, None), settings);
             }
         }
-        for &(pair, entry) in &touching {
-            let phase = if open.binary_search(&pair).is_ok() { ContactPhase::Persisted } else { ContactPhase::Began };
+        for &(key, entry) in &touching {
+            let phase = if open.binary_search(&key).is_ok() { ContactPhase::Persisted } else { ContactPhase::Began };
             let local = Vec3::from(report.contacts[entry].point).as_dvec3();
-            let avatar = reported(pair.0).filter(|_| settings.contact_points);
+            let avatar = reported(key.0).filter(|_| settings.contact_points);
             self.note(
-                event(pair, phase, avatar.map(|(_, avatar)| avatar.trajectory.last_tick.point_in_world(local).into())),
+                event(key, phase, avatar.map(|(_, avatar)| avatar.trajectory.last_tick.point_in_world(local).into())),
                 settings,
             );
-            self.still_open.push(pair);
+            self.still_open.push(key);
         }
         self.still_open.sort_unstable();
         (self.touching, self.open) = (touching, std::mem::replace(&mut self.still_open, open));
     }
 }
 
-fn pair_of(touch: &ContactRecord, avatars: &Table<Avatar>, colliders: &Table<MovingCollider>) -> Option<Pair> {
+fn key_of(touch: &ContactRecord, avatars: &Table<Avatar>, colliders: &Table<MovingCollider>) -> Option<ContactKey> {
     let avatar = |index: u32| avatars.live_bits(index as usize).map(AvatarId::from_bits);
     let collider = match touch.kind {
         ColliderSource::Rig => Touched::Own(touch.owner as usize),

@@ -1,0 +1,129 @@
+//! Everything that changes an avatar between steps, but for its pose and its placement.
+//!
+//! A change that needs memory on a device takes an `admit` function, which shows the changed avatar to its back end.
+//! If that refuses, the avatar is left as it was.
+
+use std::sync::Arc;
+
+use tassel_animation::bind::Controls;
+use tassel_model::error::{Result, invalid};
+
+use super::grab::Grab;
+use super::playback::Playback;
+use super::record::Avatar;
+use super::requests::{Change, MAX_WARM_UP};
+use crate::host::options::{AvatarOptions, Detail, DevicePose};
+use crate::rig::{Animation, AnimationExt, Edits, RigExt, Tuning};
+
+impl Avatar {
+    /// A `key` of `None` keeps the one that it has.
+    pub fn set_options(&mut self, options: AvatarOptions, admit: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        let old = self.options;
+        self.options = AvatarOptions { key: options.key.or(old.key), ..options };
+        if self.options.skinning != old.skinning {
+            admit(self).inspect_err(|_| self.options = old)?;
+            self.requests.note(Change::Skinning);
+        }
+        if self.options != old {
+            self.requests.note(Change::Options);
+        }
+        Ok(())
+    }
+
+    /// Refuses an animation that was compiled for another rig.
+    pub fn set_animation(
+        &mut self,
+        animation: Option<&Animation>,
+        admit: impl FnOnce(&Self) -> Result<()>,
+    ) -> Result<()> {
+        if let Some(rig) = animation.map(|animation| &animation.compiled().rig)
+            && rig.identity() != self.rig.identity()
+            && rig.description() != self.rig.description()
+        {
+            return Err(invalid("animation", "it was compiled for another rig than the avatar's"));
+        }
+        let old = std::mem::replace(&mut self.playback, animation.map(Playback::new));
+        admit(self).inspect_err(|_| self.playback = old)?;
+        self.requests.note(Change::PoseSource);
+        Ok(())
+    }
+
+    pub fn set_device_pose(&mut self, pose: Option<DevicePose>, admit: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        let old = std::mem::replace(&mut self.device_pose, pose);
+        admit(self).inspect_err(|_| self.device_pose = old)?;
+        self.requests.note(Change::PoseSource);
+        Ok(())
+    }
+
+    /// `tuning` must have been compiled from `edits`.
+    pub(crate) fn set_tuning(
+        &mut self,
+        tuning: Arc<Tuning>,
+        edits: Edits,
+        admit: impl FnOnce(&Self) -> Result<()>,
+    ) -> Result<()> {
+        let old_tuning = std::mem::replace(&mut self.tuning, tuning);
+        let old_edits = std::mem::replace(&mut self.edits, edits);
+        if let Err(error) = admit(self) {
+            self.tuning = old_tuning;
+            self.edits = old_edits;
+            return Err(error);
+        }
+        self.requests.note(Change::Tuning);
+        if old_edits.twists != self.edits.twists {
+            self.requests.note(Change::Twists);
+        }
+        if old_tuning.any.continuous == 0 && self.tuning.any.continuous != 0 {
+            self.requests.note(Change::SweepsBegan);
+        }
+        Ok(())
+    }
+
+    /// Its tuning must have rates for the stride.
+    pub fn set_detail(&mut self, detail: Detail) {
+        debug_assert!((1..=self.tuning.strides).contains(&detail.stride));
+        if std::mem::replace(&mut self.schedule.detail, detail) != detail {
+            self.requests.note(Change::Detail);
+        }
+    }
+
+    /// `set` says whether it changed anything.
+    #[inline]
+    pub fn set_controls(&mut self, set: impl FnOnce(&mut Controls) -> Result<bool>) -> Result<()> {
+        let playback = self.playback.as_mut().ok_or_else(|| invalid("layers", "the avatar has no animation"))?;
+        if set(&mut playback.controls)? {
+            self.requests.note(Change::LayerControls);
+        }
+        Ok(())
+    }
+
+    /// Ends the grabs that `ends` picks, and shows each to `ended`.
+    pub fn end_grabs(&mut self, ends: impl Fn(&Grab) -> bool, mut ended: impl FnMut(Grab)) {
+        for grab in self.grabs.extract_if(.., |grab| ends(grab)) {
+            ended(grab);
+            self.requests.note(Change::GrabEnded);
+        }
+    }
+
+    /// Tells it that it now lives under other settings.
+    pub fn note_new_settings(&mut self) {
+        self.requests.note(Change::WorldSettings);
+    }
+
+    pub fn request_wake(&mut self) {
+        self.requests.wake = true;
+    }
+
+    pub fn request_reset(&mut self) {
+        self.requests.reset = true;
+    }
+
+    /// Refuses more ticks than a step should run.
+    pub fn request_warm_up(&mut self, ticks: u32) -> Result<()> {
+        if ticks > MAX_WARM_UP {
+            return Err(invalid("warm-up", format!("{ticks} is outside the range 0 to {MAX_WARM_UP}")));
+        }
+        self.requests.warm_up = ticks;
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! All that the host knows of an avatar, whatever solves it.
+
+use std::sync::Arc;
+
+use tassel_model::placement::Placement;
+
+use super::grab::Grab;
+use super::input::{Input, PoseMut};
+use super::playback::Playback;
+use super::requests::Requests;
+use super::tick_schedule::TickSchedule;
+use crate::host::options::{AvatarOptions, DevicePose, Skinning};
+use crate::host::trajectory::Trajectory;
+use crate::rig::{AnimationExt, Edits, Region, Rig, RigExt, Tuning};
+
+/// The bits of [`Avatar::changed`] that stand for regions of the input.
+pub const ALL_REGIONS: u8 = 15;
+/// The bit of [`Avatar::changed`] that stands for layers' times and weights.
+pub(super) const CONTROLS: u8 = 16;
+
+/// What changed for an avatar on the frames just past.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct History {
+    pub flexible: bool,
+    pub published_hands: bool,
+    pub hands_moved: bool,
+    /// A hash of the world colliders and hands that were near it.
+    pub nearby: u64,
+}
+
+/// Back ends read its fields. Change one only through a method, which knows what the change invalidates.
+///
+/// The fields that a sleeping avatar's step reads come first, in one cache line or two.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub struct Avatar {
+    /// This frame's `PLAN_` flags.
+    pub flags: u32,
+    /// The regions of the input that changed in this frame, and one more bit for its layers' controls.
+    pub changed: u8,
+    pub(crate) requests: Requests,
+    pub(crate) history: History,
+    pub schedule: TickSchedule,
+    /// Its `key` is always set.
+    pub options: AvatarOptions,
+    pub input: Input,
+    pub grabs: Vec<Grab>,
+    pub rig: Rig,
+    pub tuning: Arc<Tuning>,
+    pub playback: Option<Playback>,
+    pub device_pose: Option<DevicePose>,
+    pub trajectory: Trajectory,
+    pub edits: Edits,
+    /// The frame on which its back end first has results for it.
+    pub first_frame: u64,
+}
+
+impl Avatar {
+    pub fn new(rig: Rig, tuning: Arc<Tuning>, placement: Placement, options: AvatarOptions, first_frame: u64) -> Self {
+        let slots = &rig.program().slots;
+        Self {
+            flags: 0,
+            changed: 0,
+            requests: Requests { start: true, ..Requests::default() },
+            history: History::default(),
+            schedule: TickSchedule::default(),
+            options,
+            input: Input::new(slots, slots.rest.clone(), slots.rest.clone()),
+            grabs: Vec::new(),
+            rig,
+            tuning,
+            playback: None,
+            device_pose: None,
+            trajectory: Trajectory::new(placement, None),
+            edits: Edits::default(),
+            first_frame,
+        }
+    }
+
+    #[inline]
+    pub fn key(&self) -> u64 {
+        self.options.key.unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn pose_mut(&mut self) -> PoseMut<'_> {
+        PoseMut::new(&mut self.input, &self.rig.program().slots)
+    }
+
+    /// How many sets of skinning matrices each step writes for it.
+    #[inline]
+    pub fn skin_sets(&self) -> usize {
+        match self.options.skinning {
+            Skinning::Off => 0,
+            Skinning::Current => 1,
+            Skinning::WithPrevious => 2,
+        }
+    }
+
+    /// Whether a step has written its skinning matrices since its rig or its options last changed them.
+    pub fn has_skin(&self) -> bool {
+        !self.requests.reskin
+    }
+
+    /// Whether hands can touch its chains.
+    #[inline]
+    pub fn feels_hands(&self) -> bool {
+        self.tuning.any.own_hands | self.tuning.any.other_hands != 0
+    }
+
+    /// Whether layers, constraints, twist or a device make its pose, which its back end then keeps apart from the input.
+    #[inline]
+    pub fn computes_pose(&self) -> bool {
+        self.playback.is_some() || self.tuning.modifiers.is_some() || self.device_pose.is_some()
+    }
+
+    /// Whether the rig's compiled geometry may not describe its chains.
+    #[inline]
+    pub fn is_flexible(&self) -> bool {
+        self.input.is_flexible()
+            || self.device_pose.is_some_and(|pose| !pose.rigid)
+            || self.tuning.modifiers.as_ref().is_some_and(|modifiers| modifiers.flexible)
+            || self.playback.as_ref().is_some_and(|playback| playback.animation.compiled().flexible)
+    }
+
+    /// Whether each step makes its whole pose.
+    #[inline]
+    pub fn needs_whole_pose(&self) -> bool {
+        self.options.skinning != Skinning::Off || self.computes_pose()
+    }
+
+    /// The regions of its input that a step reads.
+    #[inline]
+    pub fn needed_regions(&self, hands: bool) -> u8 {
+        let always = Region::Kinematic.bit() | Region::Chains.bit();
+        if self.needs_whole_pose() { ALL_REGIONS } else { always | if hands { Region::Hands.bit() } else { 0 } }
+    }
+}

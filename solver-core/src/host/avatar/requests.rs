@@ -1,0 +1,88 @@
+//! What an avatar's next step owes it, and which change asks for what.
+
+/// The most ticks of a warm-up: a minute, at the usual rate.
+pub(crate) const MAX_WARM_UP: u32 = 3600;
+
+/// Work that the avatar's next step must do, beside its ticks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Requests {
+    /// It has not been through a step.
+    pub start: bool,
+    /// Its chains are to be put at rest.
+    pub reset: bool,
+    /// Its chains are to be hung from the pose again, with the rotations that they have.
+    pub reattach: bool,
+    pub wake: bool,
+    /// Its outputs are to be written, even if no time passes.
+    pub refresh: bool,
+    /// Its colliders' previous cores are out of date, so nothing may be swept from them.
+    pub forget_cores: bool,
+    /// It has no skinning matrices from the last frame.
+    pub reskin: bool,
+    /// Its layers are to be played again.
+    pub replay: bool,
+    /// Its whole animated pose is to be made from the input again.
+    pub repose: bool,
+    /// Ticks to run on the standing pose.
+    pub warm_up: u32,
+}
+
+/// Something that happened to an avatar between steps. A new pose or placement is not one: each step compares those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    /// Any of its options.
+    Options,
+    /// Which skinning matrices it gets.
+    Skinning,
+    Detail,
+    /// The world's settings, or the world that it is in.
+    WorldSettings,
+    GrabEnded,
+    /// Its animation, or the device buffer that its pose is read from.
+    PoseSource,
+    /// Its layers' times or weights.
+    LayerControls,
+    /// Any edit, or the length of its ticks.
+    Tuning,
+    /// An edit of a twist chain.
+    Twists,
+    /// An edit that makes its first chain continuous.
+    SweepsBegan,
+    Rig,
+    /// It was read from a snapshot, which holds no outputs.
+    Restored,
+}
+
+impl Requests {
+    /// The one place that says what a change invalidates.
+    #[inline]
+    pub fn note(&mut self, change: Change) {
+        match change {
+            Change::Options | Change::Detail | Change::WorldSettings | Change::GrabEnded => self.wake = true,
+            Change::Skinning => {
+                self.reskin = true;
+                // Skinning reads the regions of the input that ticks leave alone.
+                self.repose = true;
+            }
+            Change::PoseSource | Change::Twists => self.repose = true,
+            Change::LayerControls => self.replay = true,
+            Change::Tuning => {
+                self.wake = true;
+                // A weight shows at once, without a tick.
+                self.refresh = true;
+            }
+            // Cores are kept only while some chain is swept.
+            Change::SweepsBegan => self.forget_cores = true,
+            Change::Rig => {
+                self.reattach = true;
+                self.repose = true;
+                self.refresh = true;
+                self.reskin = true;
+            }
+            Change::Restored => {
+                self.refresh = true;
+                self.reskin = true;
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! An avatar's pose after a step, by node: the animated pose, with what its chains and late constraints made of it.
+
+use glam::DAffine3;
+use tassel_model::placement::PlacementExt;
+use tassel_model::transform::Transform;
+
+use super::avatar::Avatar;
+use super::solver::ChainPose;
+use crate::rig::RigExt;
+
+#[derive(Clone, Copy)]
+pub struct FinalPose<'a> {
+    pub avatar: &'a Avatar,
+    chains: ChainPose<'a>,
+}
+
+impl<'a> FinalPose<'a> {
+    #[inline]
+    pub fn new(avatar: &'a Avatar, chains: ChainPose<'a>) -> Self {
+        Self { avatar, chains }
+    }
+
+    /// A node's local transform in the animated pose.
+    pub fn animated(&self, node: usize) -> Transform {
+        let slots = &self.avatar.rig.program().slots;
+        let slot = slots.of_node[node] as usize;
+        match self.chains.animated {
+            Some(animated) => animated[slot],
+            None => self.avatar.input.latest(slots, self.avatar.needed_regions(false), slot),
+        }
+    }
+
+    /// The nodes that chains and modifiers move, parents first, each with its local transform.
+    #[inline]
+    pub fn driven(self) -> impl ExactSizeIterator<Item = (usize, Transform)> + use<'a> {
+        let animated = self.chains.animated.unwrap_or(&self.avatar.input.accepted);
+        let all = self.avatar.tuning.driven.iter();
+        all.map(move |driven| (driven.node as usize, self.chains.apply(driven, animated[driven.slot as usize])))
+    }
+
+    /// A node's local transform.
+    pub fn local(&self, node: usize) -> Transform {
+        let animated = self.animated(node);
+        let tree = &self.avatar.rig.anatomy().tree;
+        let driven = &self.avatar.tuning.driven;
+        match driven.binary_search_by_key(&tree.position(node), |driven| tree.position(driven.node as usize)) {
+            Ok(found) => self.chains.apply(&driven[found], animated),
+            Err(_) => animated,
+        }
+    }
+
+    /// The length of a joint's bone, as a multiple of its own.
+    pub fn stretch(&self, node: usize) -> f32 {
+        self.chains.stretch(self.avatar.rig.program().cell_of_node[node]).unwrap_or(1.0)
+    }
+
+    /// From a node's space to the world.
+    pub fn matrix(&self, node: usize) -> DAffine3 {
+        let upwards = self.avatar.rig.anatomy().tree.upwards(node);
+        let in_avatar = upwards.fold(DAffine3::IDENTITY, |below, node| self.local(node).affine() * below);
+        self.avatar.trajectory.placement.affine() * in_avatar
+    }
+
+    /// The same for every node.
+    pub fn matrices(&self) -> Vec<DAffine3> {
+        let tree = &self.avatar.rig.anatomy().tree;
+        let placement = self.avatar.trajectory.placement.affine();
+        let mut matrices = vec![placement; tree.order.len()];
+        for &node in &tree.order {
+            let parent = tree.parents[node].map_or(placement, |parent| matrices[parent]);
+            matrices[node] = parent * self.local(node).affine();
+        }
+        matrices
+    }
+}

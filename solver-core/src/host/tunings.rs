@@ -1,0 +1,82 @@
+//! The tunings that a world's avatars share, and a count of what they need.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tassel_model::error::Result;
+use tassel_model::settings::Settings;
+
+use crate::host::avatar::Avatar;
+use crate::host::clock::ticks_per_second;
+use crate::rig::tuning::MAX_STRIDE;
+use crate::rig::{Edits, Rig, RigExt, Tuning};
+
+/// A rig's identity, the bits of its tick length, and its number of strides.
+type Key = (usize, u64, u32);
+
+#[derive(Default)]
+pub struct Tunings {
+    /// Each with its number of avatars, which keep its rig's identity from being reused.
+    shared: BTreeMap<Key, (Arc<Tuning>, usize)>,
+    feeling_hands: usize,
+    having_hands: usize,
+}
+
+impl Tunings {
+    /// The tuning of an avatar whose ticks are up to `stride` long.
+    pub fn find(&self, rig: &Rig, edits: &Edits, settings: &Settings, stride: u32) -> Arc<Tuning> {
+        let length = 60.0 / ticks_per_second(settings);
+        let strides = if stride > 1 { MAX_STRIDE } else { 1 };
+        match self.shared.get(&(rig.identity(), length.to_bits(), strides)) {
+            Some((tuning, _)) if edits.is_empty() => tuning.clone(),
+            _ => Arc::new(Tuning::new(rig, edits, length, strides)),
+        }
+    }
+
+    /// Gives an avatar these edits, and a tuning for them at ticks up to `stride` long. If `admit`, which shows it to
+    /// its back end, refuses, nothing changes.
+    pub fn retune(
+        &mut self,
+        avatar: &mut Avatar,
+        edits: Edits,
+        settings: &Settings,
+        stride: u32,
+        admit: impl FnOnce(&Avatar) -> Result<()>,
+    ) -> Result<()> {
+        let tuning = self.find(&avatar.rig, &edits, settings, stride.max(avatar.schedule.longest_stride()));
+        self.leave(avatar);
+        let outcome = avatar.set_tuning(tuning, edits, admit);
+        self.enter(avatar);
+        outcome
+    }
+
+    /// Counts an avatar that has come into the world.
+    pub fn enter(&mut self, avatar: &Avatar) {
+        self.feeling_hands += usize::from(avatar.feels_hands());
+        self.having_hands += usize::from(!avatar.rig.hand_colliders().is_empty());
+        if avatar.edits.is_empty() {
+            self.shared.entry(key(avatar)).or_insert_with(|| (avatar.tuning.clone(), 0)).1 += 1;
+        }
+    }
+
+    /// The reverse of [`Self::enter`]. A shared tuning goes with its last avatar.
+    pub fn leave(&mut self, avatar: &Avatar) {
+        self.feeling_hands -= usize::from(avatar.feels_hands());
+        self.having_hands -= usize::from(!avatar.rig.hand_colliders().is_empty());
+        if let Some((_, users)) = self.shared.get_mut(&key(avatar)).filter(|_| avatar.edits.is_empty()) {
+            *users -= 1;
+            if *users == 0 {
+                self.shared.remove(&key(avatar));
+            }
+        }
+    }
+
+    /// Whether some hand can touch some chain.
+    pub fn hands_matter(&self) -> bool {
+        self.feeling_hands > 0 && self.having_hands > 0
+    }
+}
+
+fn key(avatar: &Avatar) -> Key {
+    (avatar.rig.identity(), avatar.tuning.tick_length.to_bits(), avatar.tuning.strides)
+}

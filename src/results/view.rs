@@ -1,0 +1,139 @@
+//! One frame's results, as an engine reads them.
+
+use glam::DVec3;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::MovingCollider;
+use tassel_core::host::final_pose::FinalPose;
+use tassel_core::host::ids::Table;
+use tassel_core::host::solver::{Output, Solver};
+use tassel_model::check::item;
+
+use super::event_log::EventLog;
+use super::events::{Event, Statistics};
+use crate::{AvatarId, Error, Result, Transform};
+
+/// The results of one frame.
+///
+/// Calls that take an avatar fail with [`Error::NoResults`] if it was spawned, restored or given another rig after
+/// that frame. Those that read its bones fail in a GPU world that does not read poses back.
+#[derive(Clone, Copy)]
+pub struct Results<'a> {
+    pub(crate) avatars: &'a Table<Avatar>,
+    pub(crate) colliders: &'a Table<MovingCollider>,
+    pub(crate) solver: &'a dyn Solver,
+    pub(crate) log: &'a EventLog,
+}
+
+impl std::fmt::Debug for Results<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Results").field("statistics", &self.statistics()).finish_non_exhaustive()
+    }
+}
+
+/// The five parameters of a PhysBone. VRChat names them by `name` and a suffix, such as `Tail_IsGrabbed`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parameters<'a> {
+    /// The PhysBone's index in the description.
+    pub physbone: usize,
+    /// Its `parameter`.
+    pub name: &'a str,
+    /// Whether a hand holds it.
+    pub is_grabbed: bool,
+    /// Whether it was left posed.
+    pub is_posed: bool,
+    /// The largest angle of an end bone from where it points at rest; 1 is 180°.
+    pub angle: f32,
+    /// The largest stretch of any bone; 1 is `max_stretch`.
+    pub stretch: f32,
+    /// The largest squish of any bone; 1 is `max_squish`.
+    pub squish: f32,
+}
+
+impl<'a> Results<'a> {
+    /// The number of the step that they come from, from 1.
+    pub fn frame(&self) -> u64 {
+        self.log.statistics.frame
+    }
+
+    /// That frame's counts.
+    pub fn statistics(&self) -> Statistics {
+        self.log.statistics
+    }
+
+    /// What has happened since the results before these were fetched, in order.
+    pub fn events(&self) -> &'a [Event] {
+        &self.log.events
+    }
+
+    /// The nodes that chains, constraints and twist move, parents first, each with its local transform.
+    /// Never write these back as input.
+    #[inline]
+    pub fn driven(&self, avatar: AvatarId) -> Result<impl ExactSizeIterator<Item = (usize, Transform)> + use<'a>> {
+        Ok(self.final_pose(avatar)?.driven())
+    }
+
+    /// Every node's local transform, in order.
+    pub fn pose(&self, avatar: AvatarId) -> Result<impl ExactSizeIterator<Item = Transform> + use<'a>> {
+        let pose = self.final_pose(avatar)?;
+        Ok((0..pose.avatar.rig.description().nodes.len()).map(move |node| pose.local(node)))
+    }
+
+    /// From a node's space to the world, as the rows of a 3×4 matrix. Its last column is the node's position.
+    pub fn node_matrix(&self, avatar: AvatarId, node: usize) -> Result<[[f64; 4]; 3]> {
+        let pose = self.final_pose(avatar)?;
+        item("node", &pose.avatar.rig.description().nodes, node)?;
+        let columns = pose.matrix(node).to_cols_array_2d();
+        Ok(std::array::from_fn(|row| columns.map(|column| column[row])))
+    }
+
+    /// The lowest and highest corner of a box in the world that holds every node and tail, for culling.
+    /// Add the thickness of the mesh.
+    pub fn bounds(&self, avatar: AvatarId) -> Result<[[f64; 3]; 2]> {
+        let pose = self.final_pose(avatar)?;
+        let matrices = pose.matrices();
+        let tails =
+            pose.avatar.rig.joints().map(|(node, tail)| matrices[node].transform_point3(tail.map(f64::from).into()));
+        let first =
+            matrices.first().map_or(pose.avatar.trajectory.placement.translation.into(), |matrix| matrix.translation);
+        let points = matrices.iter().map(|matrix| matrix.translation).chain(tails);
+        Ok(points.fold([first; 2], |[low, high]: [DVec3; 2], point| [low.min(point), high.max(point)]).map(Into::into))
+    }
+
+    /// The parameters of each of an avatar's PhysBones that has a `parameter` name.
+    pub fn parameters(&self, avatar: AvatarId) -> Result<impl ExactSizeIterator<Item = Parameters<'a>> + use<'a>> {
+        let (avatar, output) = self.output(avatar)?;
+        Ok(avatar.tuning.parameter_owners.iter().zip(output.parameter_values).map(|(&physbone, values)| Parameters {
+            physbone,
+            name: &avatar.rig.description().physbones[physbone].parameter,
+            is_grabbed: avatar.grabs.iter().any(|grab| grab.physbone == physbone),
+            is_posed: avatar.edits.posed.contains(&physbone),
+            angle: values.angle(),
+            stretch: values.stretch.min(1.0),
+            squish: values.squish.min(1.0),
+        }))
+    }
+
+    /// Whether an avatar is asleep.
+    pub fn is_asleep(&self, avatar: AvatarId) -> Result<bool> {
+        Ok(self.output(avatar)?.1.asleep)
+    }
+
+    #[inline]
+    fn output(&self, avatar: AvatarId) -> Result<(&'a Avatar, Output<'a>)> {
+        let (index, avatar) = self.avatars.get(avatar.to_bits()).ok_or(Error::StaleId("avatar"))?;
+        if avatar.first_frame > self.frame() {
+            return Err(Error::NoResults);
+        }
+        Ok((avatar, self.solver.output(index, avatar)))
+    }
+
+    #[inline]
+    pub(super) fn final_pose(&self, avatar: AvatarId) -> Result<FinalPose<'a>> {
+        let (avatar, output) = self.output(avatar)?;
+        let bones = output
+            .bones
+            .ok_or_else(|| Error::Gpu("poses stay on the device: this world does not read them back".into()))?;
+        Ok(FinalPose::new(avatar, bones))
+    }
+}
