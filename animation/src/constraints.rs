@@ -1,8 +1,9 @@
 //! Checks node constraints and puts them in dependency order.
 
 use glam::DQuat;
-use tassel_model::description::{Constraint, ConstraintKind, Description};
+use tassel_model::description::{Constraint, Description};
 use tassel_model::error::{Result, invalid};
+use tassel_model::exhaustive::{ConstraintKind, Exhaustive};
 use tassel_model::skeleton::Skeleton;
 
 use crate::bind::check_weight;
@@ -12,53 +13,57 @@ const MAX_ROUTE_NODES: usize = 1 << 14;
 
 /// A description's constraints, each after those that it reads.
 #[derive(Clone, Debug, Default)]
-pub struct ConstraintPlan {
-    pub steps: Vec<CheckedConstraint>,
+pub struct Constraints {
+    pub list: Vec<CheckedConstraint>,
 }
 
+/// A constraint, with what it needs of the skeleton.
 #[derive(Clone, Debug)]
 pub struct CheckedConstraint {
     pub constraint: Constraint,
+    /// The node's rest rotation.
     pub rest: DQuat,
     pub source_rest: DQuat,
-    /// For an aim: the nodes from the source up to the common ancestor, and from there down to the node's parent.
-    pub route: (Vec<usize>, Vec<usize>),
+    /// For an aim, the nodes from the source up to the ancestor that it shares with the node's parent.
+    pub up: Vec<usize>,
+    /// For an aim, the nodes from there down to the node's parent.
+    pub down: Vec<usize>,
     /// Whether it runs again after the chains, because it reads something that swings.
     pub late: bool,
 }
 
 impl CheckedConstraint {
     /// The nodes whose rotation it depends on.
-    pub fn inputs(&self) -> impl Iterator<Item = usize> + '_ {
-        std::iter::once(self.constraint.source).chain(self.route.0.iter().chain(&self.route.1).copied())
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = usize> + '_ {
+        std::iter::once(self.constraint.source).chain(self.up.iter().chain(&self.down).copied())
     }
 }
 
-impl ConstraintPlan {
-    /// `swinging` says of each node whether a chain moves it.
+impl Constraints {
+    /// Refuses constraints that are out of range or form a cycle. `swinging` says of each node whether a chain moves it.
     pub fn new(description: &Description, constraints: &[Constraint], swinging: &[bool]) -> Result<Self> {
         if constraints.is_empty() {
             return Ok(Self::default());
         }
         let skeleton = Skeleton::new(description, "avatar")?;
         let mut owners = vec![None; skeleton.nodes.len()];
-        let mut steps = Vec::new();
+        let mut list = Vec::new();
         let mut route_nodes = 0;
         for (index, constraint) in constraints.iter().enumerate() {
-            let step = checked_step(&skeleton, index, constraint)?;
+            let checked = check(&skeleton, index, constraint)?;
             let place = || place_of(&skeleton, index, constraint);
             if let Some(other) = owners[constraint.node].replace(index) {
                 return Err(invalid(place(), format!("constraint {other} turns that node already")));
             }
-            route_nodes += step.route.0.len() + step.route.1.len();
+            route_nodes += checked.up.len() + checked.down.len();
             if route_nodes > MAX_ROUTE_NODES {
                 let cause = format!("more than {MAX_ROUTE_NODES} nodes lie between aim constraints and their sources");
                 return Err(invalid(place(), cause));
             }
-            steps.push(step);
+            list.push(checked);
         }
 
-        let order = dependency_order(&steps, &owners).map_err(|cycle| {
+        let order = dependency_order(&list, &owners).map_err(|cycle| {
             let names: Vec<_> = cycle.iter().map(|&index| skeleton.label(constraints[index].node)).collect();
             let cause = format!("a cycle of constraints: {} follows {}", names.join(" follows "), names[0]);
             invalid(place_of(&skeleton, cycle[0], &constraints[cycle[0]]), cause)
@@ -67,10 +72,10 @@ impl ConstraintPlan {
         for &index in &order {
             // A constraint on a swinging node only sets the pose that its chain hangs from.
             let node = constraints[index].node;
-            steps[index].late = !swinging[node] && steps[index].inputs().any(|input| moves_late[input]);
-            moves_late[node] |= steps[index].late;
+            list[index].late = !swinging[node] && list[index].inputs().any(|input| moves_late[input]);
+            moves_late[node] |= list[index].late;
         }
-        Ok(Self { steps: order.into_iter().map(|index| steps[index].clone()).collect() })
+        Ok(Self { list: order.into_iter().map(|index| list[index].clone()).collect() })
     }
 }
 
@@ -78,26 +83,32 @@ fn place_of(skeleton: &Skeleton, index: usize, constraint: &Constraint) -> Strin
     format!("constraint {index} on {}", skeleton.label(constraint.node))
 }
 
-fn checked_step(skeleton: &Skeleton, index: usize, constraint: &Constraint) -> Result<CheckedConstraint> {
+fn check(skeleton: &Skeleton, index: usize, constraint: &Constraint) -> Result<CheckedConstraint> {
     let &Constraint { node, source, kind, weight, .. } = constraint;
     if let Some(missing) = [node, source].into_iter().find(|&node| node >= skeleton.nodes.len()) {
         let cause = format!("there is no node {missing}; the avatar has {}", skeleton.nodes.len());
         return Err(invalid(format!("constraint {index}"), cause));
     }
     check_weight(place_of(skeleton, index, constraint), weight)?;
-    let is_aim = matches!(kind, ConstraintKind::Aim(_));
+    let (up, down) = match kind.exhaustive() {
+        ConstraintKind::Rotation | ConstraintKind::Roll(_) => Default::default(),
+        ConstraintKind::Aim(_) => skeleton.route(Some(source), skeleton.nodes[node].parent),
+    };
     Ok(CheckedConstraint {
         constraint: *constraint,
         rest: skeleton.nodes[node].rest.parts().1,
         source_rest: skeleton.nodes[source].rest.parts().1,
-        route: if is_aim { skeleton.route(Some(source), skeleton.nodes[node].parent) } else { Default::default() },
+        up,
+        down,
         late: false,
     })
 }
 
-/// The steps' indices, each after its inputs' `owners`; or else the indices of a cycle.
+/// The indices of `list`, each after the `owners` of its inputs; or else the indices of a cycle.
+///
+/// This is a depth-first search with a stack of its own, as a file may chain thousands of constraints.
 fn dependency_order(
-    steps: &[CheckedConstraint],
+    list: &[CheckedConstraint],
     owners: &[Option<usize>],
 ) -> std::result::Result<Vec<usize>, Vec<usize>> {
     #[derive(Clone, Copy, PartialEq)]
@@ -106,10 +117,10 @@ fn dependency_order(
         Open,
         Done,
     }
-    let mut visits = vec![Visit::New; steps.len()];
+    let mut visits = vec![Visit::New; list.len()];
     let mut order = Vec::new();
-    let needs = |index: usize| (index, steps[index].inputs().filter_map(|node| owners[node]));
-    for start in 0..steps.len() {
+    let needs = |index: usize| (index, list[index].inputs().filter_map(|node| owners[node]));
+    for start in 0..list.len() {
         let mut path = Vec::from_iter((visits[start] == Visit::New).then(|| needs(start)));
         while let Some((index, needed)) = path.last_mut() {
             visits[*index] = Visit::Open;

@@ -1,4 +1,4 @@
-//! Layers and playables.
+//! Plays a binding in f64, as the rules of layers and playables read.
 
 use std::collections::BTreeMap;
 
@@ -13,6 +13,7 @@ use crate::geometry::power;
 pub fn play_layers(binding: &Binding, controls: &Controls, pose: &mut [Transform]) {
     let mut values = BTreeMap::<Target, DVec4>::new();
     for playable in binding.layers.chunk_by(|a, b| a.playable == b.playable) {
+        // A playable's weight fades all that its layers did, back towards what they started from.
         let mut before = BTreeMap::new();
         for layer in playable {
             let (time, weight) = controls.layer(layer.index);
@@ -46,7 +47,7 @@ fn blend(property: Property, from: DVec4, to: DVec4, weight: f64) -> DVec4 {
     if weight == 1.0 { to } else { add(property, from, from, to, weight) }
 }
 
-/// `value`, and `weight` of the change from `first` to `sample`.
+/// Adds `weight` of the change from `first` to `sample` to `value`.
 fn add(property: Property, value: DVec4, first: DVec4, sample: DVec4, weight: f64) -> DVec4 {
     if property == Property::Rotation {
         let [value, first, sample] = [value, first, sample].map(DQuat::from_vec4);

@@ -10,7 +10,7 @@ use tassel_model::error::{Error, Result, invalid};
 use tassel_model::skeleton::Skeleton;
 use tassel_model::transform::Transform;
 
-use crate::bind::{Binding, LIMBS, Stance};
+use crate::bind::{Binding, LIMBS, TPose};
 use crate::play::play_layers;
 
 /// A joint counts as straight while it lies within this share of the limb's length from the limb's line.
@@ -34,16 +34,17 @@ pub fn t_pose_from_clip(description: &Description, clip: &Clip) -> Result<Vec<Tr
 /// If the skeleton or the clip is damaged, or the clip matches no node.
 pub fn bend_directions(description: &Description, ik_pose: Option<&Clip>) -> Result<Vec<(HumanBone, [f32; 3])>> {
     let skeleton = Skeleton::new(description, "avatar")?;
-    let worlds = skeleton.worlds(&match ik_pose {
+    let matrices = skeleton.worlds(&match ik_pose {
         Some(clip) => play_alone(description, Arc::new(clip.clone()), "IK pose")?,
         None => skeleton.rest_pose(),
     });
-    let Some(stance) = Stance::new(&skeleton) else { return Ok(Vec::new()) };
+    let Some(t_pose) = TPose::new(&skeleton) else { return Ok(Vec::new()) };
     let bend = |(joints, pointing): ([HumanBone; 3], DVec3)| {
-        let [root, joint, end] = joints.map(|bone| description.humanoid.get(bone).map(|node| worlds[node].translation));
+        let [root, joint, end] =
+            joints.map(|bone| description.humanoid.get(bone).map(|node| matrices[node].translation));
         let limb = end? - root?;
         let bulge = (joint? - root?).reject_from_normalized(limb.normalize_or_zero());
-        let usual = stance.facing.inverse() * if pointing == DVec3::NEG_Y { DVec3::Z } else { DVec3::NEG_Z };
+        let usual = t_pose.facing.inverse() * if pointing == DVec3::NEG_Y { DVec3::Z } else { DVec3::NEG_Z };
         let direction = if bulge.length() > STRAIGHT * limb.length() { bulge.normalize_or(usual) } else { usual };
         Some((joints[1], direction.as_vec3().to_array()))
     };

@@ -13,10 +13,11 @@ const MAX_AMOUNT: f64 = 100.0;
 
 /// A description's twist chains, in order.
 #[derive(Clone, Debug, Default)]
-pub struct TwistPlan {
+pub struct Twists {
     pub chains: Vec<TwistChain>,
 }
 
+/// A twist, with the bones that it is dispersed along.
 #[derive(Clone, Debug)]
 pub struct TwistChain {
     pub twist: Twist,
@@ -27,14 +28,15 @@ pub struct TwistChain {
     pub turning: usize,
 }
 
-impl TwistPlan {
+impl Twists {
     /// Refuses a twist whose bones or numbers are wrong.
     pub fn new(description: &Description, twists: &[Twist]) -> Result<Self> {
         if twists.is_empty() {
             return Ok(Self::default());
         }
         let skeleton = Skeleton::new(description, "avatar")?;
-        let (mut chains, mut bones) = (Vec::new(), 0);
+        let mut chains = Vec::new();
+        let mut bones = 0;
         for (index, twist) in twists.iter().enumerate() {
             let refuse = |cause| invalid(format!("twist {index}"), cause);
             let chain = TwistChain::new(&skeleton, twist).map_err(refuse)?;
@@ -46,11 +48,6 @@ impl TwistPlan {
         }
         Ok(Self { chains })
     }
-
-    /// How many f32 an avatar keeps for it: each chain's last angle, which a twist that follows through continues.
-    pub fn state_words(&self) -> usize {
-        self.chains.len()
-    }
 }
 
 impl TwistChain {
@@ -60,7 +57,8 @@ impl TwistChain {
         }
         let (above, below) = skeleton.route(Some(twist.root), Some(twist.end));
         if !above.is_empty() {
-            let (end, root) = (skeleton.label(twist.end), skeleton.label(twist.root));
+            let end = skeleton.label(twist.end);
+            let root = skeleton.label(twist.root);
             return Err(format!("its end, {end}, is not below its root, {root}"));
         }
         let bones: Vec<_> =
@@ -94,7 +92,7 @@ impl TwistChain {
     }
 
     /// The nodes that it turns.
-    pub fn turned(&self) -> impl Iterator<Item = usize> + '_ {
+    pub(crate) fn turned(&self) -> impl Iterator<Item = usize> + '_ {
         self.bones[..self.turning].iter().map(|&(node, _)| node)
     }
 

@@ -7,7 +7,7 @@
 use crate::description::{
     Axis, Curve, {self},
 };
-use crate::settings;
+use crate::{animator, clip, settings};
 
 /// An enum that has a twin here.
 pub trait Exhaustive {
@@ -65,6 +65,12 @@ twins! {
     #[derive(Copy)]
     description::ConstraintKind { Rotation, Roll(axis: Axis), Aim(axis: Axis), }
     description::Dispersal { Even, Weighted(position: f32), Custom(amounts: Vec<f32>), Curve(curve: Curve), }
+    #[derive(Copy)]
+    clip::Interpolation { Step, Linear, Cubic, }
+    #[derive(Copy)]
+    animator::Blend { Override, Additive, }
+    #[derive(Copy)]
+    animator::Playable { Base, Additive, Gesture, Action, Sitting, Fx, }
     #[derive(Copy)]
     settings::Smoothing { None, Interpolate, Extrapolate, }
 }

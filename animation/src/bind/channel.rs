@@ -3,102 +3,137 @@
 use std::collections::BTreeSet;
 
 use glam::{DAffine3, DQuat, DVec3, DVec4};
-use tassel_model::clip::{Clip, Interpolation, Property, Track, TrackExt};
+use tassel_model::clip::{Clip, Property, Track, TrackExt};
+use tassel_model::exhaustive::{Exhaustive, Interpolation};
+use tassel_model::skeleton::Skeleton;
 use tassel_model::transform::Transform;
 
-use super::tether::Tether;
+use crate::geometry::reflect;
 
 /// A property of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Target {
+pub(crate) struct Target {
     pub node: usize,
     pub property: Property,
 }
 
 /// How a channel's value is made from a clip's tracks, which are given by index.
 #[derive(Clone, Debug)]
-pub enum Source {
+pub(super) enum Source {
     Constant(DVec4),
     Track(usize),
     /// A retargeted rotation: `before`, the product of the factors, then `after`, all seen in `mirror`.
-    Turn {
+    Rotation {
         before: DQuat,
         factors: Vec<Factor>,
         after: DQuat,
         mirror: DVec3,
     },
-    /// The hips' retargeted translation: the source's hips, carried up through `lineage` and then `to_target`.
-    Travel {
-        lineage: Vec<Link>,
+    /// The hips' retargeted translation: the clip's hips, transformed up through `lineage` and then by `to_target`.
+    HipsTranslation {
+        lineage: Vec<ClipNode>,
         to_target: DAffine3,
     },
-    /// The translation of a bone that hangs apart from the bone that it follows.
-    Tether(Tether),
+    /// The translation of a bone that is not a descendant of the bone that it follows.
+    Detached(DetachedBone),
 }
 
-/// One source node's rotation, in a [`Source::Turn`].
+/// The rotation of one node of the clip's skeleton, in a [`Source::Rotation`].
 #[derive(Clone, Debug)]
-pub struct Factor {
+pub(super) struct Factor {
     pub track: Option<usize>,
     pub rest: DQuat,
     pub mirror: DVec3,
     pub inverse: bool,
 }
 
-/// One source node's transform, in a [`Source::Travel`].
+/// A node of the clip's skeleton, in a [`Source::HipsTranslation`].
 #[derive(Clone, Debug)]
-pub struct Link {
+pub(super) struct ClipNode {
     /// For the translation, rotation and scale.
     pub tracks: [Option<usize>; 3],
     pub rest: Transform,
 }
 
+/// A point on the leading bone, transformed `up` to the ancestor that it shares with the follower, and `down` to the
+/// follower's parent.
 #[derive(Clone, Debug)]
-pub struct Channel {
+pub(super) struct DetachedBone {
+    pub point: DVec3,
+    pub up: Vec<AvatarNode>,
+    pub down: Vec<AvatarNode>,
+    /// How many nodes one sample reads, with those of the detached bones on the way.
+    pub cost: usize,
+}
+
+/// One of the avatar's nodes, as the same clip moves it.
+#[derive(Clone, Debug)]
+pub(super) struct AvatarNode {
+    pub rest: Transform,
+    pub translation: Option<Channel>,
+    pub rotation: Option<Channel>,
+}
+
+/// The value that a layer gives one [`Target`].
+#[derive(Clone, Debug)]
+pub(crate) struct Channel {
     source: Source,
+    /// Every track that `source` reads.
     tracks: Vec<usize>,
 }
 
 impl Channel {
-    pub fn new(source: Source) -> Self {
+    pub(super) fn new(source: Source) -> Self {
         let tracks = match &source {
             Source::Constant(_) => Vec::new(),
             Source::Track(track) => vec![*track],
-            Source::Turn { factors, .. } => factors.iter().filter_map(|factor| factor.track).collect(),
-            Source::Travel { lineage, .. } => lineage.iter().flat_map(|link| link.tracks).flatten().collect(),
-            Source::Tether(tether) => {
-                tether.channels().flat_map(Self::tracks).copied().collect::<BTreeSet<_>>().into_iter().collect()
+            Source::Rotation { factors, .. } => factors.iter().filter_map(|factor| factor.track).collect(),
+            Source::HipsTranslation { lineage, .. } => lineage.iter().flat_map(|node| node.tracks).flatten().collect(),
+            Source::Detached(bone) => {
+                let distinct: BTreeSet<usize> = bone.channels().flat_map(|channel| &channel.tracks).copied().collect();
+                distinct.into_iter().collect()
             }
         };
         Self { source, tracks }
     }
 
-    /// The tracks that it reads. Without any, it puts its node to rest.
-    pub fn tracks(&self) -> &[usize] {
-        &self.tracks
+    /// A channel that holds `target` at rest.
+    pub(super) fn rest(skeleton: &Skeleton, target: Target) -> Self {
+        Self::new(Source::Constant(read_property(&skeleton.nodes[target.node].rest, target.property)))
     }
 
-    /// How many nodes it reads, if it is a tether; otherwise zero.
-    pub fn tether_cost(&self) -> usize {
-        if let Source::Tether(tether) = &self.source { tether.cost() } else { 0 }
+    /// Whether it reads a track. If not, it only resets what earlier layers wrote.
+    pub(super) fn is_animated(&self) -> bool {
+        !self.tracks.is_empty()
+    }
+
+    pub(super) fn detached_bone(&self) -> Option<&DetachedBone> {
+        if let Source::Detached(bone) = &self.source { Some(bone) } else { None }
     }
 
     /// Those of its tracks whose value changes.
     pub fn moving_tracks<'a>(&'a self, clip: &'a Clip) -> impl Iterator<Item = &'a Track> {
-        self.tracks.iter().map(|&track| &clip.tracks[track]).filter(|track| match track.interpolation {
+        self.tracks.iter().map(|&track| &clip.tracks[track]).filter(|track| match track.interpolation.exhaustive() {
+            Interpolation::Step | Interpolation::Linear => track.values.iter().any(|value| *value != track.values[0]),
             Interpolation::Cubic => track.values.chunks(3).any(|key| key != [[0.0; 4], track.values[1], [0.0; 4]]),
-            _ => track.values.iter().any(|value| *value != track.values[0]),
         })
     }
 
     /// Whether it moves in a straight line, or along one arc at one speed, from key to key.
     pub fn is_straight(&self, clip: &Clip) -> bool {
-        let mut sliding = self.moving_tracks(clip).filter(|track| track.interpolation != Interpolation::Step);
-        let is_linear = |track: &Track| track.interpolation == Interpolation::Linear;
+        let mut linear = Vec::new();
+        for track in self.moving_tracks(clip) {
+            match track.interpolation.exhaustive() {
+                Interpolation::Step => {}
+                Interpolation::Linear => linear.push(track.property),
+                Interpolation::Cubic => return false,
+            }
+        }
         match self.source {
-            Source::Travel { .. } => sliding.all(|track| is_linear(track) && track.property == Property::Translation),
-            Source::Tether(_) => sliding.next().is_none(),
-            _ => sliding.next().is_none_or(is_linear) && sliding.next().is_none(),
+            // A sum of straight lines is straight, but a product of two arcs is not an arc.
+            Source::HipsTranslation { .. } => linear.iter().all(|&property| property == Property::Translation),
+            Source::Constant(_) | Source::Track(_) | Source::Rotation { .. } => linear.len() <= 1,
+            Source::Detached(_) => linear.is_empty(),
         }
     }
 
@@ -112,34 +147,56 @@ impl Channel {
         match &self.source {
             Source::Constant(value) => *value,
             Source::Track(track) => read(Some(*track)).unwrap_or(DVec4::W),
-            Source::Turn { before, factors, after, mirror } => {
+            Source::Rotation { before, factors, after, mirror } => {
                 let product = factors.iter().fold(*before, |product, factor| {
-                    let turn = reflect(read(factor.track).map_or(factor.rest, DQuat::from_vec4), factor.mirror);
-                    product * if factor.inverse { turn.inverse() } else { turn }
+                    product * factor.term(read(factor.track).map_or(factor.rest, DQuat::from_vec4))
                 });
                 reflect(product * *after, *mirror).into()
             }
-            Source::Travel { lineage, to_target } => {
-                let hips = lineage.iter().fold(DVec3::ZERO, |point, link| {
-                    let (translation, rotation, scale) = link.rest.parts();
-                    let scaled = read(link.tracks[2]).map_or(scale, DVec4::truncate) * point;
-                    let turned = read(link.tracks[1]).map_or(rotation, DQuat::from_vec4) * scaled;
-                    read(link.tracks[0]).map_or(translation, DVec4::truncate) + turned
+            Source::HipsTranslation { lineage, to_target } => {
+                let hips = lineage.iter().fold(DVec3::ZERO, |point, node| {
+                    let (translation, rotation, scale) = node.rest.parts();
+                    let scaled = read(node.tracks[2]).map_or(scale, DVec4::truncate) * point;
+                    let rotated = read(node.tracks[1]).map_or(rotation, DQuat::from_vec4) * scaled;
+                    read(node.tracks[0]).map_or(translation, DVec4::truncate) + rotated
                 });
                 to_target.transform_point3(hips).extend(0.0)
             }
-            Source::Tether(tether) => tether.translation(&|channel| channel.sample(clip, within, time)).extend(0.0),
+            Source::Detached(bone) => bone.translation(clip, within, time).extend(0.0),
         }
     }
 }
 
-/// How a rotation looks from above scales whose signs are `mirror`.
-pub(super) fn reflect(rotation: DQuat, mirror: DVec3) -> DQuat {
-    DQuat::from_vec4((rotation.xyz() * mirror * mirror.element_product()).extend(rotation.w))
+impl Factor {
+    /// What it multiplies the product by, when its node has the local `rotation`.
+    pub fn term(&self, rotation: DQuat) -> DQuat {
+        let rotation = reflect(rotation, self.mirror);
+        if self.inverse { rotation.inverse() } else { rotation }
+    }
+}
+
+impl DetachedBone {
+    fn channels(&self) -> impl Iterator<Item = &Channel> {
+        self.up.iter().chain(&self.down).flat_map(|node| [&node.translation, &node.rotation]).flatten()
+    }
+
+    fn translation(&self, clip: &Clip, within: f32, time: f64) -> DVec3 {
+        let sample = |channel: &Option<Channel>| channel.as_ref().map(|channel| channel.sample(clip, within, time));
+        let local = |node: &AvatarNode| {
+            let (translation, rotation, scale) = node.rest.parts();
+            DAffine3::from_scale_rotation_translation(
+                scale,
+                sample(&node.rotation).map_or(rotation, DQuat::from_vec4),
+                sample(&node.translation).map_or(translation, DVec4::truncate),
+            )
+        };
+        let in_ancestor = self.up.iter().fold(self.point, |point, node| local(node).transform_point3(point));
+        self.down.iter().fold(in_ancestor, |point, node| local(node).inverse().transform_point3(point))
+    }
 }
 
 /// A property as a channel holds it.
-pub fn read_property(transform: &Transform, property: Property) -> DVec4 {
+pub(crate) fn read_property(transform: &Transform, property: Property) -> DVec4 {
     let (translation, rotation, scale) = transform.parts();
     match property {
         Property::Translation => translation.extend(0.0),

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use tassel_model::animator::{Animator, Playable};
-use tassel_model::clip::{Clip, Interpolation, Property, Track};
+use tassel_model::clip::{Clip, Property, Track};
 use tassel_model::error::{Result, invalid};
+use tassel_model::exhaustive::{Exhaustive, Interpolation};
 use tassel_model::skeleton::Skeleton;
 
-use super::{Target, place_of};
+use super::channel::Target;
 
 /// The most layers that an animator may have.
 const MAX_LAYERS: usize = 256;
@@ -18,7 +19,12 @@ const MAX_MAGNITUDE: f32 = 1e9;
 /// The track of each animated property, by the clip's own nodes.
 pub(super) type Tracks = BTreeMap<Target, usize>;
 
-pub fn check_weight(place: impl Display, weight: f32) -> Result<()> {
+/// How a message names a layer.
+pub(crate) fn place_of(layer: usize, clip: &Clip) -> String {
+    format!("layer {layer} {:?}", clip.name)
+}
+
+pub(crate) fn check_weight(place: impl Display, weight: f32) -> Result<()> {
     if (0.0..=1.0).contains(&weight) {
         return Ok(());
     }
@@ -55,7 +61,10 @@ pub(super) fn checked_tracks(clip: &Clip, skeleton: &Skeleton, place: &str) -> R
 }
 
 fn fault_of(track: &Track) -> Option<String> {
-    let per_key = if track.interpolation == Interpolation::Cubic { 3 } else { 1 };
+    let per_key = match track.interpolation.exhaustive() {
+        Interpolation::Step | Interpolation::Linear => 1,
+        Interpolation::Cubic => 3,
+    };
     if track.values.len() != track.times.len() * per_key {
         return Some(format!("{} values for {} times", track.values.len(), track.times.len()));
     }

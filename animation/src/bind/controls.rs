@@ -10,7 +10,9 @@ use super::check::check_weight;
 pub struct Controls {
     words: Vec<f32>,
     layers: usize,
-    playable_words: [usize; 6],
+    /// Where each playable's weight lies in `words`.
+    playable_words: [usize; Playable::ALL.len()],
+    /// How many of `words` kernels read. The weights of playables without layers lie beyond, and are only kept.
     used: usize,
 }
 
@@ -20,7 +22,7 @@ impl Controls {
         let (used, unused): (Vec<Playable>, _) =
             Playable::ALL.iter().partition(|&&playable| animator.layers.iter().any(|layer| layer.playable == playable));
         let used_words = words.len() + used.len();
-        let mut playable_words = [0; 6];
+        let mut playable_words = [0; Playable::ALL.len()];
         for playable in used.into_iter().chain(unused) {
             playable_words[playable as usize] = words.len();
             words.push(animator.playable_weight(playable));
@@ -39,12 +41,12 @@ impl Controls {
     }
 
     /// Where a layer's time lies in [`words`](Self::words). Its weight comes next.
-    pub fn time_word(layer: usize) -> usize {
+    pub(crate) fn time_word(layer: usize) -> usize {
         2 * layer
     }
 
     /// Where a playable's weight lies in [`words`](Self::words).
-    pub fn playable_word(&self, playable: Playable) -> usize {
+    pub(crate) fn playable_word(&self, playable: Playable) -> usize {
         self.playable_words[playable as usize]
     }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use tassel_model::error::{Result, invalid};
 use tassel_model::skeleton::{Skeleton, list_names};
 
+use super::channel::{Channel, Source, Target};
 use super::check::Tracks;
-use super::{Channel, Source, Target};
 
 /// A channel for each track whose node the avatar has.
 pub(super) fn match_tracks(
@@ -17,7 +17,8 @@ pub(super) fn match_tracks(
     warnings: &mut Vec<String>,
 ) -> Result<BTreeMap<Target, Channel>> {
     let matches = match_nodes(source, avatar);
-    let (mut channels, mut missing) = (BTreeMap::new(), BTreeSet::new());
+    let mut channels = BTreeMap::new();
+    let mut missing = BTreeSet::new();
     for (target, &track) in tracks {
         if let Some(node) = matches[target.node] {
             channels.insert(Target { node, ..*target }, Channel::new(Source::Track(track)));
@@ -67,7 +68,8 @@ fn match_nodes(source: &Skeleton, avatar: &Skeleton) -> Vec<Option<usize>> {
     }
     for whole_paths_only in [true, false] {
         for &index in &source.order {
-            let (parent, name) = (source.nodes[index].parent, source.nodes[index].name.as_str());
+            let parent = source.nodes[index].parent;
+            let name = source.nodes[index].name.as_str();
             let own_parent = parent.and_then(|parent| matches[parent]);
             if matches[index].is_none() && (own_parent.is_some() || parent.is_none() || parent == unnamed_top) {
                 matches[index] = take(by_parent.get_mut(&(own_parent, name)));

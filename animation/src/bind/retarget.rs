@@ -1,7 +1,7 @@
 //! Plays one humanoid's clip on another.
 //!
 //! With both in a T-pose facing +Z, a bone turns relative to the humanoid bone above it as the source's does. The
-//! source's turn is taken over every node between the two, so twist bones, bones that the avatar lacks, and motion
+//! source's rotation is taken over every node between the two, so twist bones, bones that the avatar lacks, and motion
 //! above the hips are all passed on.
 
 use std::collections::BTreeMap;
@@ -11,104 +11,120 @@ use tassel_model::clip::Property;
 use tassel_model::description::HumanBone;
 use tassel_model::skeleton::Skeleton;
 
-use super::channel::{Factor, Link, reflect};
+use super::channel::{Channel, ClipNode, Factor, Source, Target};
 use super::check::Tracks;
-use super::tether::add_tethers;
-use super::{Channel, Source, Stance, Target};
+use super::detached::add_detached_bones;
+use super::t_pose::TPose;
+use crate::geometry::reflect;
 
 /// A bone without a curve goes to the avatar's own rest if the source rests within this angle of it (2.5°, half of
 /// what a limb of two bones may be off). Otherwise it follows the source, as from an A-pose to a T-pose.
 const SAME_REST: f64 = 0.0436;
 
-type Humanoid<'a> = (&'a Skeleton<'a>, &'a Stance);
+#[derive(Clone, Copy)]
+pub(super) struct Humanoid<'a> {
+    pub skeleton: &'a Skeleton<'a>,
+    pub t_pose: &'a TPose,
+}
 
-/// A rotation for each of the avatar's humanoid bones, and a translation for its hips and any bone that hangs apart.
+impl Humanoid<'_> {
+    /// The rotation of a node in the T-pose, or of the whole skeleton.
+    fn rotation(&self, node: Option<usize>) -> DQuat {
+        node.map_or(self.t_pose.facing, |node| self.t_pose.rotations[node])
+    }
+}
+
+/// A rotation for each of the avatar's humanoid bones, and a translation for its hips and its detached bones.
 pub(super) fn retarget(source: Humanoid, avatar: Humanoid, tracks: &Tracks) -> BTreeMap<Target, Channel> {
-    let source_bones = &source.0.description.humanoid;
-    let bones = &avatar.0.description.humanoid;
+    let source_bones = &source.skeleton.description.humanoid;
+    let bones = &avatar.skeleton.description.humanoid;
     let shared: BTreeMap<usize, usize> =
         bones.iter().filter_map(|(bone, node)| Some((node, source_bones.get(bone)?))).collect();
     let mut channels = BTreeMap::new();
     let mut insert = |node, property, source: Option<Source>| {
         let target = Target { node, property };
-        channels.insert(target, source.map_or_else(|| Channel::rest(avatar.0, target), Channel::new));
+        channels.insert(target, source.map_or_else(|| Channel::rest(avatar.skeleton, target), Channel::new));
     };
     for (bone, node) in bones.iter() {
-        insert(node, Property::Rotation, turn(source, avatar, tracks, &shared, node));
+        insert(node, Property::Rotation, rotation(source, avatar, tracks, &shared, node));
         if let Some(&source_hips) = shared.get(&node).filter(|_| bone == HumanBone::Hips) {
-            insert(node, Property::Translation, travel((source, source_hips), (avatar, node), tracks));
+            insert(node, Property::Translation, hips_translation(source, source_hips, avatar, node, tracks));
         }
     }
-    add_tethers(avatar.0, avatar.1, &mut channels);
+    add_detached_bones(avatar.skeleton, avatar.t_pose, &mut channels);
     channels
 }
 
 /// `shared` gives the source's node for each of the avatar's bones that both have. `None` leaves `node` at rest.
-fn turn(
-    (source, source_stance): Humanoid,
-    (avatar, stance): Humanoid,
+///
+/// The *anchor* is the nearest shared bone above `node`. Let A and N be the rotations of anchor and node in a T-pose,
+/// and L the product of the local rotations between them. Then A·L·N⁻¹ is the bone's departure from the T-pose, in
+/// axes that both skeletons share. Making the avatar's equal the source's gives L = A⁻¹·A′·L′·N′⁻¹·N, where a prime
+/// marks the source. The avatar's nodes between the two stay at rest, so they are divided out on the left.
+fn rotation(
+    source: Humanoid,
+    avatar: Humanoid,
     tracks: &Tracks,
     shared: &BTreeMap<usize, usize>,
     node: usize,
 ) -> Option<Source> {
     let source_node = *shared.get(&node)?;
-    let parent = avatar.nodes[node].parent;
-    let anchor = avatar.lineage(parent).find(|ancestor| shared.contains_key(ancestor));
+    let parent = avatar.skeleton.nodes[node].parent;
+    let anchor = avatar.skeleton.lineage(parent).find(|ancestor| shared.contains_key(ancestor));
     let source_anchor = anchor.map(|anchor| shared[&anchor]);
 
-    let (up, down) = source.route(source_anchor, Some(source_node));
+    let (up, down) = source.skeleton.route(source_anchor, Some(source_node));
     let factor = |node: usize, inverse| Factor {
         track: tracks.get(&Target { node, property: Property::Rotation }).copied(),
-        rest: source.nodes[node].rest.parts().1,
-        mirror: source_stance.mirrors[node],
+        rest: source.skeleton.nodes[node].rest.parts().1,
+        mirror: source.t_pose.mirrors[node],
         inverse,
     };
     let factors: Vec<_> =
         up.into_iter().map(|node| factor(node, true)).chain(down.into_iter().map(|node| factor(node, false))).collect();
 
-    let rest_of = |node: usize| reflect(avatar.nodes[node].rest.parts().1, stance.mirrors[node]);
-    let between: DQuat = avatar.route(anchor, parent).1.into_iter().map(rest_of).product();
-    let frame = |stance: &Stance, anchor: Option<usize>| anchor.map_or(stance.facing, |node| stance.rotations[node]);
-    let before = (frame(stance, anchor) * between).inverse() * frame(source_stance, source_anchor);
-    let after = source_stance.rotations[source_node].inverse() * stance.rotations[node];
+    let rest_of = |node: usize| reflect(avatar.skeleton.nodes[node].rest.parts().1, avatar.t_pose.mirrors[node]);
+    let between: DQuat = avatar.skeleton.route(anchor, parent).1.into_iter().map(rest_of).product();
+    let before = (avatar.rotation(anchor) * between).inverse() * source.rotation(source_anchor);
+    let after = source.t_pose.rotations[source_node].inverse() * avatar.t_pose.rotations[node];
 
     if factors.iter().all(|factor| factor.track.is_none()) {
-        let turns = factors.iter().map(|factor| (reflect(factor.rest, factor.mirror), factor.inverse));
-        let source_rest: DQuat = turns.map(|(turn, inverse)| if inverse { turn.inverse() } else { turn }).product();
+        let source_rest: DQuat = factors.iter().map(|factor| factor.term(factor.rest)).product();
         if (before * source_rest * after).angle_between(rest_of(node)) < SAME_REST {
             return None;
         }
     }
-    Some(Source::Turn { before, factors, after, mirror: stance.mirrors[node] })
+    Some(Source::Rotation { before, factors, after, mirror: avatar.t_pose.mirrors[node] })
 }
 
 /// The hips' offset from rest, turned to the avatar's facing and scaled to its height.
-fn travel(
-    ((source, source_stance), source_hips): (Humanoid, usize),
-    ((avatar, stance), hips): (Humanoid, usize),
+fn hips_translation(
+    source: Humanoid,
+    source_hips: usize,
+    avatar: Humanoid,
+    hips: usize,
     tracks: &Tracks,
 ) -> Option<Source> {
-    let link = |node: usize| {
+    let clip_node = |node: usize| {
         // The hips' own rotation and scale do not move them.
-        let track = |property| {
-            tracks
-                .get(&Target { node, property })
-                .copied()
-                .filter(|_| node != source_hips || property == Property::Translation)
-        };
-        Link {
+        let moves_hips = |property| node != source_hips || property == Property::Translation;
+        let track = |property| tracks.get(&Target { node, property }).copied().filter(|_| moves_hips(property));
+        ClipNode {
             tracks: [Property::Translation, Property::Rotation, Property::Scale].map(track),
-            rest: source.nodes[node].rest,
+            rest: source.skeleton.nodes[node].rest,
         }
     };
-    let lineage: Vec<Link> = source.lineage(Some(source_hips)).map(link).collect();
-    let heights = stance.hip_height.zip(source_stance.hip_height).or(stance.leg_height.zip(source_stance.leg_height));
+    let lineage: Vec<ClipNode> = source.skeleton.lineage(Some(source_hips)).map(clip_node).collect();
+
+    let (own, theirs) = (avatar.t_pose, source.t_pose);
+    let heights = own.hip_height.zip(theirs.hip_height).or(own.leg_height.zip(theirs.leg_height));
     let scale = heights.map_or(1.0, |(own, theirs)| own / theirs);
-    let to_parent = avatar.nodes[hips].parent.map_or(DMat3::IDENTITY, |parent| stance.rest[parent].matrix3.inverse());
-    let offset = to_parent * DMat3::from_quat(stance.facing.inverse() * source_stance.facing) * scale;
-    let standing = avatar.nodes[hips].rest.parts().0 + to_parent * (stance.hips - stance.rest[hips].translation);
-    let origin = standing - offset * source_stance.hips;
-    let to_target = DAffine3::from_mat3_translation(offset, origin);
-    let is_animated = lineage.iter().any(|link| link.tracks != [None; 3]);
-    (is_animated && to_target.is_finite()).then_some(Source::Travel { lineage, to_target })
+    let hips_node = &avatar.skeleton.nodes[hips];
+    let to_parent = hips_node.parent.map_or(DMat3::IDENTITY, |parent| own.rest[parent].matrix3.inverse());
+    let linear = to_parent * DMat3::from_quat(own.facing.inverse() * theirs.facing) * scale;
+    // Where the source stands, the avatar must stand too.
+    let standing = hips_node.rest.parts().0 + to_parent * (own.hips - own.rest[hips].translation);
+    let to_target = DAffine3::from_mat3_translation(linear, standing - linear * theirs.hips);
+    let is_animated = lineage.iter().any(|node| node.tracks != [None; 3]);
+    (is_animated && to_target.is_finite()).then_some(Source::HipsTranslation { lineage, to_target })
 }

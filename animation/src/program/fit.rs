@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec4};
 use tassel_model::clip::Clip;
 
-use super::POSE_LANES;
+use super::layout::POSE_LANES;
 use crate::bind::Channel;
 
 /// The least dot product of an arc's ends: up to this, the kernels' three terms of slerp are exact in f32.
@@ -13,6 +13,7 @@ const TOLERANCE: f64 = 1e-6;
 /// A span is halved no more often than this; only a curve through the zero quaternion gets that far.
 const MAX_HALVINGS: u32 = 10;
 
+/// Every lane's value at one time.
 type Point = [DVec4; POSE_LANES];
 
 /// What one layer writes to one row.
@@ -35,6 +36,7 @@ struct Fitter<'a> {
     source: &'a RowSource<'a>,
     /// The first frame of an additive layer.
     first: Option<Point>,
+    /// The point that was added last, at which the next span starts.
     last: Point,
     keys: Keys,
 }
@@ -55,6 +57,7 @@ pub(super) fn fit(source: &RowSource, room: usize) -> Result<Keys, &'static str>
     let mut start = 0.0;
     for end in breaks {
         fitter.push_span(start, end);
+        // A step in a track makes the value just after a key differ from the one before, which takes a span of no length.
         let after = fitter.sample(end, end.into(), &fitter.last);
         if fitter.differs(&after, &fitter.last, 0.1 * TOLERANCE) {
             fitter.keys.times.push(end);
@@ -104,6 +107,7 @@ impl Fitter<'_> {
                 !self.source.is_rotation
                     || (0..POSE_LANES).all(|lane| points[0][lane].dot(points[1][lane]) >= WIDEST_ARC)
             } else {
+                // The error of a cubic through even points is largest near these three shares.
                 [0.13, 0.5, 0.87].into_iter().all(|share| {
                     let guess = self.cubic(&points, share);
                     !self.differs(&guess, &self.sample(within, time(share), &guess), TOLERANCE)
@@ -120,6 +124,7 @@ impl Fitter<'_> {
         }
     }
 
+    /// The Lagrange polynomial through four points at even intervals, at `share` of the way from the first to the last.
     fn cubic(&self, points: &[Point; 4], share: f64) -> Point {
         let [a, b, c, d] = [0.0, 1.0, 2.0, 3.0].map(|third| 3.0 * share - third);
         let weights = [b * c * d / -6.0, a * c * d / 2.0, a * b * d / -2.0, a * b * c / 6.0];

@@ -5,7 +5,7 @@ use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 /// The lanes of a row.
 pub const POSE_LANES: usize = 8;
 /// Sections start on a multiple of this many words.
-pub const SECTION_WORDS: usize = 16;
+pub(super) const SECTION_WORDS: usize = 16;
 /// The words of a node's transform.
 pub const NODE_WORDS: u32 = 10;
 /// Where a rotation starts in a node's transform. The translation is first.
@@ -55,7 +55,7 @@ pub struct ChannelRow {
     pub lanes: u32,
     /// 4 for rotations, 3 for translations and scales.
     pub width: u32,
-    /// [`LayerKeys`], in the order in which they apply.
+    /// The [`LayerKeys`] of its layers, in the order in which they apply.
     pub layers: Section,
 }
 
@@ -81,7 +81,7 @@ pub struct LayerKeys {
     pub points: u32,
 }
 
-/// The start of a rig program.
+/// The start of a modifier program.
 ///
 /// Constraints or chains that share a node share a lane, in order, so lanes never wait for each other.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -150,7 +150,7 @@ pub struct RouteNode {
 pub struct TwistRow {
     /// The inverse of the rotation that counts as no twist.
     pub inverse_twist_from: [[f32; POSE_LANES]; 4],
-    /// Turns the last step's offset into the reference bone's own space.
+    /// Turns the last bone's offset into the reference bone's own space.
     pub end_rotation: [[f32; POSE_LANES]; 4],
     /// Which of the avatar's stored angles is each lane's.
     pub states: [u32; POSE_LANES],
@@ -160,7 +160,7 @@ pub struct TwistRow {
     pub weighted: u32,
     /// A bit for each lane that follows a twist past 180°.
     pub following: u32,
-    /// [`TwistBone`]s. Shorter chains start later, so the last step holds every reference bone.
+    /// [`TwistBone`]s. Shorter chains start later, so the last holds every reference bone.
     pub bones: Section,
 }
 
@@ -176,9 +176,9 @@ pub struct TwistBone {
     pub fixed_offset: [[f32; POSE_LANES]; 3],
     /// The share of the twist taken so far, less 1 for the reference bone. A weighted chain adds its lengths to it.
     pub amounts: [f32; POSE_LANES],
-    /// What the length of the step before adds to a weighted chain's running sum.
+    /// What the length of the bone before adds to a weighted chain's running sum.
     pub own_weights: [f32; POSE_LANES],
-    /// What this step's length adds to it.
+    /// What this bone's length adds to it.
     pub next_weights: [f32; POSE_LANES],
     /// A bit for each lane whose chain has begun.
     pub lanes: u32,

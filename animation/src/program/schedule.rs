@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::POSE_LANES;
+use super::layout::POSE_LANES;
 
 /// A constraint or a twist chain.
 pub(super) struct Job {
@@ -14,12 +14,13 @@ pub(super) struct Job {
 
 /// Rows of indices into `jobs`. Jobs that are linked by a contested node keep their order, in one lane.
 pub(super) fn schedule(jobs: &[Job]) -> Vec<[Option<usize>; POSE_LANES]> {
+    // A union–find, in which each group's leader is its first job.
     let mut leaders: Vec<usize> = (0..jobs.len()).collect();
     let mut first_users = BTreeMap::new();
     for (index, job) in jobs.iter().enumerate() {
         for &node in &job.contested {
             let other = *first_users.entry(node).or_insert(index);
-            let (a, b) = (leader_of(&mut leaders, index), leader_of(&mut leaders, other));
+            let [a, b] = [index, other].map(|job| leader_of(&mut leaders, job));
             leaders[a.max(b)] = a.min(b);
         }
     }

@@ -5,29 +5,31 @@ use glam::DQuat;
 use tassel_model::exhaustive::Dispersal;
 use tassel_model::skeleton::axis_vector;
 
+use super::layout::{NODE_WORDS, ROTATION_WORD, Section, TwistBone, TwistRow};
 use super::schedule::{Job, in_use, schedule};
-use super::{Blob, NODE_WORDS, ROTATION_WORD, Section, TwistBone, TwistRow, set_lane};
-use crate::twists::{TwistChain, TwistPlan};
+use super::writer::{ProgramWriter, set_lane};
+use crate::twists::{TwistChain, Twists};
 
 /// Adds the [`TwistRow`]s of the chains that are enabled.
-pub(super) fn push_twists(blob: &mut Blob, plan: &TwistPlan, slot_of_node: &[u32]) -> Section {
+pub(super) fn push_twists(writer: &mut ProgramWriter, twists: &Twists, slot_of_node: &[u32]) -> Section {
     let chains: Vec<_> =
-        plan.chains.iter().enumerate().filter(|(_, chain)| chain.twist.enabled && chain.turning > 0).collect();
+        twists.chains.iter().enumerate().filter(|(_, chain)| chain.twist.enabled && chain.turning > 0).collect();
     let jobs: Vec<_> = chains.iter().map(|(_, chain)| Job { kind: 0, contested: chain.turned().collect() }).collect();
     let mut rows = Vec::new();
     for lanes in schedule(&jobs) {
         let longest = in_use(&lanes, &chains).map(|(_, (_, chain))| chain.turning).max().unwrap_or(0);
-        let (mut row, mut steps) = (TwistRow::zeroed(), vec![TwistBone::zeroed(); longest]);
+        let mut row = TwistRow::zeroed();
+        let mut records = vec![TwistBone::zeroed(); longest];
         for (lane, &(index, chain)) in in_use(&lanes, &chains) {
             row.states[lane] = index as u32;
             fill_row(&mut row, lane, chain);
-            for (bone, step) in steps[longest - chain.turning..].iter_mut().enumerate() {
-                fill_step(step, lane, chain, bone, slot_of_node);
+            for (bone, record) in records[longest - chain.turning..].iter_mut().enumerate() {
+                fill_bone(record, lane, chain, bone, slot_of_node);
             }
         }
-        rows.push(TwistRow { bones: blob.push(&steps), ..row });
+        rows.push(TwistRow { bones: writer.push(&records), ..row });
     }
-    blob.push(&rows)
+    writer.push(&rows)
 }
 
 fn fill_row(row: &mut TwistRow, lane: usize, chain: &TwistChain) {
@@ -43,24 +45,25 @@ fn fill_row(row: &mut TwistRow, lane: usize, chain: &TwistChain) {
     set_lane(&mut row.end_rotation, lane, end_rotation.to_array());
 }
 
-fn fill_step(step: &mut TwistBone, lane: usize, chain: &TwistChain, bone: usize, slot_of_node: &[u32]) {
+fn fill_bone(record: &mut TwistBone, lane: usize, chain: &TwistChain, bone: usize, slot_of_node: &[u32]) {
     let is_end = bone + 1 == chain.turning;
-    step.lanes |= 1 << lane;
-    step.rotations[lane] = slot_of_node[chain.bones[bone].0] * NODE_WORDS + ROTATION_WORD;
-    step.amounts[lane] = (chain.fixed_amount(bone) - f64::from(is_end)) as f32;
+    record.lanes |= 1 << lane;
+    record.rotations[lane] = slot_of_node[chain.bones[bone].0] * NODE_WORDS + ROTATION_WORD;
+    record.amounts[lane] = (chain.fixed_amount(bone) - f64::from(is_end)) as f32;
 
+    // A bone's axis is its child's offset. The end bone has no child, so it continues its own offset.
     let child = chain.bones.get(bone + 1);
-    let (along, rest) = child.unwrap_or(&chain.bones[bone]);
+    let (offset_node, rest) = child.unwrap_or(&chain.bones[bone]);
     match chain.twist.end_direction.filter(|_| child.is_none()) {
-        Some(named) => set_lane(&mut step.fixed_offset, lane, axis_vector(named).to_array()),
+        Some(named) => set_lane(&mut record.fixed_offset, lane, axis_vector(named).to_array()),
         None if chain.twist.mutable_axes => {
-            step.reads_pose |= 1 << lane;
-            step.offsets[lane] = slot_of_node[*along] * NODE_WORDS;
+            record.reads_pose |= 1 << lane;
+            record.offsets[lane] = slot_of_node[*offset_node] * NODE_WORDS;
         }
-        None => set_lane(&mut step.fixed_offset, lane, rest.parts().0.to_array()),
+        None => set_lane(&mut record.fixed_offset, lane, rest.parts().0.to_array()),
     }
     if let Dispersal::Weighted(position) = chain.dispersal {
-        (step.own_weights[lane], step.next_weights[lane]) = match bone {
+        (record.own_weights[lane], record.next_weights[lane]) = match bone {
             0 => (0.0, position),
             _ if is_end => (1.0 - position, 0.0),
             _ => (position, 1.0 - position),

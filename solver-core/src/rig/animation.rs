@@ -49,19 +49,19 @@ impl Animation {
             let local = tree.rest[node].matrix3.inverse() * way * description.nodes[node].rest.parts().2;
             local.normalize_or_zero() * way.length()
         };
-        for extent in binding.extents(description, lever) {
+        for extent in binding.extents(description, &lever) {
             let (node, region) = (extent.node, slots.region(slots.of_node[extent.node] as usize));
             let rest = &description.nodes[node].rest;
-            flexible |= region == Region::Chains && extent.departure > NOISE;
+            flexible |= region == Region::Chains && extent.change > NOISE;
             flexible |= region == Region::Kinematic && extent.property == Property::Scale && !extent.even;
             match extent.property {
                 _ if region == Region::Other => {}
                 Property::Translation => {
-                    wander += extent.departure * tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
+                    wander += extent.change * tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
                 }
-                Property::Rotation => wander += extent.sweep,
+                Property::Rotation => wander += extent.travel,
                 Property::Scale => {
-                    growth *= 1.0 + extent.departure / f64::from(Vec3::from(rest.scale).abs().max_element()).max(1e-9);
+                    growth *= 1.0 + extent.change / f64::from(Vec3::from(rest.scale).abs().max_element()).max(1e-9);
                 }
             }
         }

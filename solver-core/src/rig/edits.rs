@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use tassel_animation::twists::TwistPlan;
+use tassel_animation::twists::Twists;
 use tassel_model::check::{
     item, label, {self},
 };
@@ -58,7 +58,7 @@ impl Edits {
     pub fn set_twist(&mut self, rig: &Rig, index: usize, new: Twist) -> Result<()> {
         let old = item("twist", &rig.description().twists, index)?;
         let choose = |other: usize| if other == index { new.clone() } else { self.twist(rig, other).clone() };
-        TwistPlan::new(rig.description(), &(0..rig.description().twists.len()).map(choose).collect::<Vec<_>>())?;
+        Twists::new(rig.description(), &(0..rig.description().twists.len()).map(choose).collect::<Vec<_>>())?;
         record(&mut self.twists, index, old, new);
         Ok(())
     }

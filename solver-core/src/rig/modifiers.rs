@@ -1,8 +1,8 @@
 //! A rig's constraints and twist, compiled.
 
-use tassel_animation::constraints::ConstraintPlan;
+use tassel_animation::constraints::Constraints;
 use tassel_animation::program::ModifierProgram;
-use tassel_animation::twists::TwistPlan;
+use tassel_animation::twists::Twists;
 use tassel_model::description::{Description, Twist};
 use tassel_model::error::Result;
 
@@ -10,8 +10,8 @@ use crate::rig::{Anatomy, Region, Slots};
 
 #[derive(Debug)]
 pub struct Modifiers {
-    pub constraints: ConstraintPlan,
-    pub twists: TwistPlan,
+    pub constraints: Constraints,
+    pub twists: Twists,
     pub program: ModifierProgram,
     /// Whether it turns a node that swings, or that hangs between such nodes.
     pub flexible: bool,
@@ -24,8 +24,8 @@ impl Modifiers {
             return Ok(None);
         }
         let swinging: Vec<bool> = anatomy.joints.of_node.iter().map(Option::is_some).collect();
-        let constraints = ConstraintPlan::new(description, &description.constraints, &swinging)?;
-        let twists = TwistPlan::new(description, twists)?;
+        let constraints = Constraints::new(description, &description.constraints, &swinging)?;
+        let twists = Twists::new(description, twists)?;
         let program = ModifierProgram::compile(&constraints, &twists, &slots.of_node);
         let flexible = program.writes.iter().any(|&slot| slots.region(slot as usize) == Region::Chains);
         Ok(Some(Self { constraints, twists, program, flexible }))

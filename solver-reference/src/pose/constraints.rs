@@ -1,24 +1,24 @@
 //! Node constraints.
 
 use glam::{DQuat, DVec3, DVec4};
-use tassel_animation::constraints::{CheckedConstraint, ConstraintPlan};
+use tassel_animation::constraints::{CheckedConstraint, Constraints};
 use tassel_animation::geometry::{TINY_SQUARED, direction, power, shortest_arc};
 use tassel_model::exhaustive::{ConstraintKind, Exhaustive};
 use tassel_model::skeleton::axis_vector;
 use tassel_model::transform::Transform;
 
 /// Applies every constraint to the pose that the chains will hang from.
-pub fn constrain_early(plan: &ConstraintPlan, pose: &mut [Transform]) {
-    plan.steps.iter().for_each(|step| constrain(step, pose));
+pub fn constrain_early(constraints: &Constraints, pose: &mut [Transform]) {
+    constraints.list.iter().for_each(|checked| constrain(checked, pose));
 }
 
 /// Applies the constraints that read swinging nodes again, to the pose that the chains have made.
-pub fn constrain_late(plan: &ConstraintPlan, pose: &mut [Transform]) {
-    plan.steps.iter().filter(|step| step.late).for_each(|step| constrain(step, pose));
+pub fn constrain_late(constraints: &Constraints, pose: &mut [Transform]) {
+    constraints.list.iter().filter(|checked| checked.late).for_each(|checked| constrain(checked, pose));
 }
 
-fn constrain(step: &CheckedConstraint, pose: &mut [Transform]) {
-    let CheckedConstraint { constraint, rest, source_rest, .. } = *step;
+fn constrain(checked: &CheckedConstraint, pose: &mut [Transform]) {
+    let CheckedConstraint { constraint, rest, source_rest, .. } = *checked;
     let source = pose[constraint.source].parts().1;
     let goal = match constraint.kind.exhaustive() {
         ConstraintKind::Rotation => rest * source_rest.inverse() * source,
@@ -27,7 +27,7 @@ fn constrain(step: &CheckedConstraint, pose: &mut [Transform]) {
         }
         ConstraintKind::Aim(axis) => {
             let axis = axis_vector(axis);
-            let to_source = direction(source_in_parent(step, pose) - pose[constraint.node].parts().0);
+            let to_source = direction(source_in_parent(checked, pose) - pose[constraint.node].parts().0);
             to_source.map_or(rest, |to| shortest_arc(rest * axis, to, rest * DVec3::new(axis.z, axis.x, axis.y)) * rest)
         }
     };
@@ -35,14 +35,14 @@ fn constrain(step: &CheckedConstraint, pose: &mut [Transform]) {
     pose[constraint.node].rotation = rotation.as_quat().to_array();
 }
 
-fn twist_about(turn: DQuat, axis: DVec3) -> DQuat {
-    let twist = turn.xyz().project_onto_normalized(axis).extend(turn.w);
+fn twist_about(rotation: DQuat, axis: DVec3) -> DQuat {
+    let twist = rotation.xyz().project_onto_normalized(axis).extend(rotation.w);
     DQuat::from_vec4(if twist.length_squared() < TINY_SQUARED.into() { DVec4::W } else { twist.normalize() })
 }
 
 /// The source's origin, in the space of the node's parent. Aiming there holds under any scale above.
-fn source_in_parent(step: &CheckedConstraint, pose: &[Transform]) -> DVec3 {
-    let (up, down) = &step.route;
+fn source_in_parent(checked: &CheckedConstraint, pose: &[Transform]) -> DVec3 {
+    let CheckedConstraint { up, down, .. } = checked;
     let common = up.iter().fold(DVec3::ZERO, |point, &node| pose[node].affine().transform_point3(point));
     down.iter().fold(common, |point, &node| {
         let (translation, rotation, scale) = pose[node].parts();

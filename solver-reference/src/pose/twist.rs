@@ -4,14 +4,14 @@ use std::f64::consts::TAU;
 
 use glam::{DQuat, DVec3};
 use tassel_animation::geometry::{TINY_SQUARED, direction};
-use tassel_animation::twists::{TwistChain, TwistPlan};
+use tassel_animation::twists::{TwistChain, Twists};
 use tassel_model::exhaustive::Dispersal;
 use tassel_model::skeleton::axis_vector;
 use tassel_model::transform::Transform;
 
 /// Applies every twist chain in order. `angles` holds each chain's last twist.
-pub fn disperse_twists(plan: &TwistPlan, pose: &mut [Transform], angles: &mut [f32]) {
-    for (chain, angle) in plan.chains.iter().zip(angles) {
+pub fn disperse_twists(twists: &Twists, pose: &mut [Transform], angles: &mut [f32]) {
+    for (chain, angle) in twists.chains.iter().zip(angles) {
         if chain.twist.enabled && chain.turning > 0 {
             disperse(chain, pose, angle);
         }
@@ -27,9 +27,9 @@ fn disperse(chain: &TwistChain, pose: &mut [Transform], last_angle: &mut f32) {
     let (end_node, end_rest) = chain.bones[end];
 
     let from = twist.twist_from.map_or(end_rest, |from| end_rest.with_rotation(from)).parts().1;
-    let turn = from.inverse() * pose[end_node].parts().1;
-    let turn = if turn.w < 0.0 { -turn } else { turn };
-    let mut angle = 2.0 * libm::atan2(turn.xyz().dot(axes[end]), turn.w.abs());
+    let rotation = from.inverse() * pose[end_node].parts().1;
+    let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
+    let mut angle = 2.0 * libm::atan2(rotation.xyz().dot(axes[end]), rotation.w.abs());
     if twist.follow_through {
         angle += TAU * ((f64::from(*last_angle) - angle) / TAU).round_ties_even();
     }
@@ -49,12 +49,12 @@ fn disperse(chain: &TwistChain, pose: &mut [Transform], last_angle: &mut f32) {
 fn axes(chain: &TwistChain, offsets: &[DVec3]) -> Vec<DVec3> {
     let mut axis = DVec3::ZERO;
     let next_axis = |bone: usize| {
-        let along = match (offsets.get(bone + 1), chain.twist.end_direction) {
+        let offset = match (offsets.get(bone + 1), chain.twist.end_direction) {
             (Some(&to_child), _) => to_child,
             (None, Some(named)) => axis_vector(named),
             (None, None) => chain.bones[bone].1.parts().1.inverse() * offsets[bone],
         };
-        axis = direction(along).unwrap_or(axis);
+        axis = direction(offset).unwrap_or(axis);
         axis
     };
     (0..chain.turning).map(next_axis).collect()

@@ -1,24 +1,22 @@
 //! A humanoid brought to a T-pose that faces +Z.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use tassel_model::description::HumanBone::{
-    *, {self},
-};
+use tassel_model::description::HumanBone::{self, *};
 use tassel_model::skeleton::Skeleton;
 
-use super::channel::reflect;
 use super::neutral::neutral_pose;
-use crate::geometry::shortest_arc;
+use crate::geometry::{reflect, shortest_arc};
 
 /// The three joints of each limb, and where it points in a T-pose.
-pub const LIMBS: [([HumanBone; 3], DVec3); 4] = [
+pub(crate) const LIMBS: [([HumanBone; 3], DVec3); 4] = [
     ([LeftUpperArm, LeftLowerArm, LeftHand], DVec3::X),
     ([RightUpperArm, RightLowerArm, RightHand], DVec3::NEG_X),
     ([LeftUpperLeg, LeftLowerLeg, LeftFoot], DVec3::NEG_Y),
     ([RightUpperLeg, RightLowerLeg, RightFoot], DVec3::NEG_Y),
 ];
 
-pub struct Stance {
+/// What retargeting needs to know of a humanoid.
+pub(crate) struct TPose {
     /// Turns the skeleton's space so that it stands on +Y and faces +Z.
     pub facing: DQuat,
     /// Each node's rotation in the T-pose, after `facing`.
@@ -29,13 +27,13 @@ pub struct Stance {
     pub rest: Vec<DAffine3>,
     /// Where the hips stand, in the skeleton's own space.
     pub hips: DVec3,
-    /// Of the hips above the origin, if that is the floor.
+    /// The height of the hips above the origin, if that is the floor.
     pub hip_height: Option<f64>,
-    /// Of the hips above the ankles.
+    /// The height of the hips above the ankles.
     pub leg_height: Option<f64>,
 }
 
-impl Stance {
+impl TPose {
     /// `None` for a skeleton without hips.
     pub fn new(skeleton: &Skeleton) -> Option<Self> {
         let humanoid = &skeleton.description.humanoid;
@@ -43,18 +41,19 @@ impl Stance {
         let neutral = neutral_pose(skeleton);
         let authored = skeleton.description.t_pose.as_deref();
         let pose = authored.unwrap_or(&neutral);
-        let worlds = skeleton.worlds(pose);
-        let position = |bone: HumanBone| humanoid.get(bone).map(|node| worlds[node].translation);
+        let matrices = skeleton.worlds(pose);
+        let position = |bone: HumanBone| humanoid.get(bone).map(|node| matrices[node].translation);
         let facing = find_facing(position);
 
-        let mut turns = vec![None; skeleton.nodes.len()];
+        // Each limb bone is swung onto its axis, starting from the correction of the bone above it.
+        let mut corrections = vec![None; skeleton.nodes.len()];
         for (joints, goal) in LIMBS.into_iter().filter(|_| authored.is_none()) {
-            let mut turn = facing;
+            let mut correction = facing;
             for pair in joints.windows(2) {
                 let Some((head, tail)) = humanoid.get(pair[0]).zip(position(pair[1])) else { continue };
-                if let Some(direction) = (tail - worlds[head].translation).try_normalize() {
-                    turn = shortest_arc(turn * direction, goal, DVec3::Z) * turn;
-                    turns[head] = Some(turn);
+                if let Some(direction) = (tail - matrices[head].translation).try_normalize() {
+                    correction = shortest_arc(correction * direction, goal, DVec3::Z) * correction;
+                    corrections[head] = Some(correction);
                 }
             }
         }
@@ -65,23 +64,29 @@ impl Stance {
             if let Some(parent) = skeleton.nodes[node].parent {
                 above = rotations[parent];
                 mirrors[node] = mirrors[parent] * pose[parent].parts().2.signum();
-                turns[node] = turns[node].or(turns[parent]);
+                corrections[node] = corrections[node].or(corrections[parent]);
             }
             rotations[node] = above * reflect(pose[node].parts().1, mirrors[node]);
         }
-        for (rotation, turn) in rotations.iter_mut().zip(turns) {
-            *rotation = turn.unwrap_or(facing) * *rotation;
+        for (rotation, correction) in rotations.iter_mut().zip(corrections) {
+            *rotation = correction.unwrap_or(facing) * *rotation;
         }
 
-        let height = |point: DVec3| (facing * point).y;
-        let standing = skeleton.worlds(&neutral)[hips].translation;
-        let hips = height(worlds[hips].translation);
-        let ankles = [LeftFoot, RightFoot].into_iter().filter_map(position).map(height).reduce(f64::min);
-        let leg_height = ankles.map(|ankles| hips - ankles).filter(|&height| height > 0.0);
+        let height_of = |point: DVec3| (facing * point).y;
+        let height = height_of(matrices[hips].translation);
+        let ankles = [LeftFoot, RightFoot].into_iter().filter_map(position).map(height_of).reduce(f64::min);
+        let leg_height = ankles.map(|ankles| height - ankles).filter(|&legs| legs > 0.0);
         // Some skeletons have their origin at the hips, or stand far above it.
-        let is_on_floor = hips > 0.0 && leg_height.is_none_or(|legs| (0.8 * legs..2.0 * legs).contains(&hips));
-        let (rest, hip_height) = (skeleton.worlds(&skeleton.rest_pose()), is_on_floor.then_some(hips));
-        Some(Self { facing, rotations, mirrors, rest, hips: standing, hip_height, leg_height })
+        let is_on_floor = height > 0.0 && leg_height.is_none_or(|legs| (0.8 * legs..2.0 * legs).contains(&height));
+        Some(Self {
+            facing,
+            rotations,
+            mirrors,
+            rest: skeleton.worlds(&skeleton.rest_pose()),
+            hips: skeleton.worlds(&neutral)[hips].translation,
+            hip_height: is_on_floor.then_some(height),
+            leg_height,
+        })
     }
 }
 

@@ -7,9 +7,10 @@ use tassel_model::description::HumanBone;
 use tassel_model::mask::{BodyPart, Mask};
 use tassel_model::skeleton::Skeleton;
 
-use super::{Channel, Target};
+use super::channel::{Channel, Target};
 
-pub(super) struct Gate {
+pub(super) struct BoundMask {
+    /// For each node, whether a layer with this mask leaves it alone.
     blocked: Vec<bool>,
     /// The hips' node, and whether it may travel: its translation is a body part of its own.
     hips: Option<(usize, bool)>,
@@ -17,42 +18,43 @@ pub(super) struct Gate {
     pub unknown_paths: Vec<String>,
 }
 
-impl Gate {
+impl BoundMask {
     pub fn new(skeleton: &Skeleton, mask: &Mask) -> Self {
         let mut by_last_name = BTreeMap::<&str, Vec<usize>>::new();
         for (index, node) in skeleton.nodes.iter().enumerate() {
             by_last_name.entry(last_name(&node.name)).or_default().push(index);
         }
-        let mut gate = Self { blocked: vec![false; skeleton.nodes.len()], hips: None, unknown_paths: Vec::new() };
+        let mut bound = Self { blocked: vec![false; skeleton.nodes.len()], hips: None, unknown_paths: Vec::new() };
         // Unity's empty path is the avatar itself, which every mask blocks.
         for path in mask.disabled.iter().filter(|path| !path.is_empty()) {
             let candidates = by_last_name.get(last_name(path)).into_iter().flatten();
             let matches: Vec<_> =
                 candidates.filter_map(|&node| Some((node, ends_with(skeleton, node, path)?))).collect();
+            // A node whose whole path matches wins over those whose paths only end that way.
             let any_whole = matches.iter().any(|&(_, whole)| whole);
             for &(node, _) in matches.iter().filter(|&&(_, whole)| whole == any_whole) {
-                gate.blocked[node] = true;
+                bound.blocked[node] = true;
             }
             if matches.is_empty() {
-                gate.unknown_paths.push(path.clone());
+                bound.unknown_paths.push(path.clone());
             }
         }
         let humanoid = &skeleton.description.humanoid;
         if let Some(top) = skeleton.top().filter(|&top| humanoid.bone_of(top).is_none()) {
-            gate.blocked[top] = true;
+            bound.blocked[top] = true;
         }
-        let may_travel = |hips: usize| !gate.blocked[hips] && mask.body.contains(&BodyPart::Root);
-        gate.hips = humanoid.get(HumanBone::Hips).map(|hips| (hips, may_travel(hips)));
+        let may_travel = |hips: usize| !bound.blocked[hips] && mask.body.contains(&BodyPart::Root);
+        bound.hips = humanoid.get(HumanBone::Hips).map(|hips| (hips, may_travel(hips)));
         for (bone, node) in humanoid.iter() {
-            gate.blocked[node] |= !mask.body.contains(&BodyPart::of(bone));
+            bound.blocked[node] |= !mask.body.contains(&BodyPart::of(bone));
         }
-        gate
+        bound
     }
 
     pub fn allows(&self, target: Target, channel: &Channel) -> bool {
         match self.hips {
-            // It goes where the body goes, so a layer for one limb must not take it to where that layer's body is.
-            Some((_, may_travel)) if channel.tether_cost() > 0 => may_travel && !self.blocked[target.node],
+            // A detached bone goes where the hips go, so only a layer that may move them may move it.
+            Some((_, may_travel)) if channel.detached_bone().is_some() => may_travel && !self.blocked[target.node],
             Some((hips, may_travel)) if target == (Target { node: hips, property: Property::Translation }) => {
                 may_travel
             }

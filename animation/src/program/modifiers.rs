@@ -1,10 +1,11 @@
 //! An avatar's constraints and twist as one program.
 
 use super::constraints::push_constraints;
+use super::layout::{ModifierHeader, NODE_WORDS, ROTATION_WORD};
 use super::twists::push_twists;
-use super::{Blob, ModifierHeader, NODE_WORDS, ROTATION_WORD, slots_of};
-use crate::constraints::{CheckedConstraint, ConstraintPlan};
-use crate::twists::{TwistChain, TwistPlan};
+use super::writer::{ProgramWriter, slots_of};
+use crate::constraints::{CheckedConstraint, Constraints};
+use crate::twists::{TwistChain, Twists};
 
 /// Constraints and twist. It writes rotations only.
 ///
@@ -24,27 +25,28 @@ pub struct ModifierProgram {
 
 impl ModifierProgram {
     /// Compiles for poses that keep node `n` in slot `slot_of_node[n]`.
-    pub fn compile(constraints: &ConstraintPlan, twists: &TwistPlan, slot_of_node: &[u32]) -> Self {
-        let early: Vec<&CheckedConstraint> = constraints.steps.iter().collect();
-        let late: Vec<&CheckedConstraint> = constraints.steps.iter().filter(|step| step.late).collect();
-        let written = |steps: &[&CheckedConstraint]| steps.iter().map(|step| step.constraint.node).collect::<Vec<_>>();
-        let read = |steps: &[&CheckedConstraint]| {
-            steps.iter().flat_map(|step| step.inputs().chain([step.constraint.node])).collect::<Vec<_>>()
+    pub fn compile(constraints: &Constraints, twists: &Twists, slot_of_node: &[u32]) -> Self {
+        let early: Vec<&CheckedConstraint> = constraints.list.iter().collect();
+        let late: Vec<&CheckedConstraint> = constraints.list.iter().filter(|checked| checked.late).collect();
+        let written =
+            |list: &[&CheckedConstraint]| list.iter().map(|checked| checked.constraint.node).collect::<Vec<_>>();
+        let read = |list: &[&CheckedConstraint]| {
+            list.iter().flat_map(|checked| checked.inputs().chain([checked.constraint.node])).collect::<Vec<_>>()
         };
         let turned = || twists.chains.iter().flat_map(TwistChain::turned);
         let bones = twists.chains.iter().flat_map(|chain| &chain.bones).map(|&(node, _)| node);
         let restored: Vec<u32> =
             slots_of(turned(), slot_of_node).into_iter().map(|slot| slot * NODE_WORDS + ROTATION_WORD).collect();
 
-        let mut blob = Blob::new();
+        let mut writer = ProgramWriter::new();
         let header = ModifierHeader {
-            restored: blob.push(&restored),
-            early: push_constraints(&mut blob, &early, slot_of_node),
-            twists: push_twists(&mut blob, twists, slot_of_node),
-            late: push_constraints(&mut blob, &late, slot_of_node),
+            restored: writer.push(&restored),
+            early: push_constraints(&mut writer, &early, slot_of_node),
+            twists: push_twists(&mut writer, twists, slot_of_node),
+            late: push_constraints(&mut writer, &late, slot_of_node),
         };
         Self {
-            words: blob.finish(header),
+            words: writer.finish(header),
             writes: slots_of(turned().chain(written(&early)), slot_of_node),
             reads: slots_of(bones.chain(read(&early)), slot_of_node),
             late_writes: slots_of(written(&late), slot_of_node),
