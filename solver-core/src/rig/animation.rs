@@ -27,7 +27,7 @@ pub struct Compiled {
     /// Whether it animates chains, or scales what is above them unevenly.
     pub flexible: bool,
     /// How far it can move bones beyond the rig's bounds, in metres, and how much it can enlarge them.
-    pub wander: f64,
+    pub extra_reach: f64,
     pub growth: f64,
     hash: std::sync::OnceLock<u64>,
 }
@@ -41,11 +41,13 @@ impl Animation {
         let (description, slots, tree) = (rig.description(), &rig.program().slots, &rig.anatomy().tree);
         let binding = Binding::new(description, animator)?;
         let program = LayerProgram::compile(&binding, &slots.of_node)?;
-        let (mut flexible, mut wander, mut growth) = (false, 0.0, 1.0_f64);
-        // The way from a node above the rig's hub to the hub, in metres along that node's axes.
+        let (mut flexible, mut extra_reach, mut growth) = (false, 0.0, 1.0_f64);
+        // The way from a node above the root of the rig's bounds to the hub, in metres along that node's axes.
         let lever = |node: usize| {
-            let Some(hub) = rig.hub().filter(|&hub| tree.contains(node, hub)) else { return DVec3::ZERO };
-            let way = tree.rest[hub].translation - tree.rest[node].translation;
+            let Some(bounds_root) = rig.bounds_root().filter(|&bounds_root| tree.contains(node, bounds_root)) else {
+                return DVec3::ZERO;
+            };
+            let way = tree.rest[bounds_root].translation - tree.rest[node].translation;
             let local = tree.rest[node].matrix3.inverse() * way * description.nodes[node].rest.parts().2;
             local.normalize_or_zero() * way.length()
         };
@@ -57,16 +59,16 @@ impl Animation {
             match extent.property {
                 _ if region == Region::Other => {}
                 Property::Translation => {
-                    wander += extent.change * tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
+                    extra_reach += extent.change * tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
                 }
-                Property::Rotation => wander += extent.travel,
+                Property::Rotation => extra_reach += extent.travel,
                 Property::Scale => {
                     growth *= 1.0 + extent.change / f64::from(Vec3::from(rest.scale).abs().max_element()).max(1e-9);
                 }
             }
         }
         let (rig, growth, hash) = (rig.clone(), growth.min(1e15), std::sync::OnceLock::new());
-        Ok(Self(Arc::new(Compiled { rig, binding, program, flexible, wander, growth, hash })))
+        Ok(Self(Arc::new(Compiled { rig, binding, program, flexible, extra_reach, growth, hash })))
     }
 
     /// The length of each layer's clip, in seconds.

@@ -81,7 +81,7 @@ struct Compiled {
     modifiers: Option<Arc<Modifiers>>,
     state: StateLayout,
     warnings: Vec<String>,
-    hub: Option<usize>,
+    bounds_root: Option<usize>,
     hand_reach: f64,
     hash: std::sync::OnceLock<u64>,
 }
@@ -101,16 +101,16 @@ impl Rig {
         let anatomy = Anatomy { hands: hands::hand_colliders(description, &tree), tree, joints, cycles };
         let program = Program::compile(description, &anatomy);
         let modifiers = Modifiers::new(description, &description.twists, &anatomy, &program.slots)?.map(Arc::new);
-        let hub = reach::hub(&anatomy);
+        let bounds_root = reach::bounds_root(&anatomy);
         Ok(Self(Arc::new(Compiled {
             description: description.clone(),
             state: StateLayout::new(description, &program, modifiers.as_deref()),
             modifiers,
-            hand_reach: reach::of_hands(&anatomy, hub),
+            hand_reach: reach::of_hands(&anatomy, bounds_root),
             anatomy,
             program,
             warnings,
-            hub,
+            bounds_root,
             hash: std::sync::OnceLock::new(),
         })))
     }
@@ -176,8 +176,8 @@ impl Rig {
     }
 
     /// The node that its bounds are centred on; the avatar's origin if `None`.
-    pub(crate) fn hub(&self) -> Option<usize> {
-        self.0.hub
+    pub(crate) fn bounds_root(&self) -> Option<usize> {
+        self.0.bounds_root
     }
 
     pub(crate) fn hand_reach(&self) -> f64 {

@@ -50,7 +50,7 @@ pub struct Tuning {
     pub any: RowMasks,
     /// Whether some joint shows less than all of its simulation.
     pub blends: bool,
-    /// The farthest that a bone or its radius reaches from the rig's hub, in metres.
+    /// The farthest that a bone or its radius reaches from the root of the rig's bounds, in metres.
     pub reach: f64,
 }
 

@@ -38,10 +38,10 @@ impl Proxy {
 
     pub fn of(avatar: &Avatar) -> Self {
         let (program, trajectory) = (avatar.rig.program(), &avatar.trajectory);
-        let (hub, growth, extra) = bounds(avatar);
-        let center = trajectory.now.point_in_world(hub);
+        let (root, growth, extra) = bounds(avatar);
+        let center = trajectory.now.point_in_world(root);
         let (size, travel) =
-            (trajectory.now.size.max(trajectory.before.size), center.distance(trajectory.before.point_in_world(hub)));
+            (trajectory.now.size.max(trajectory.before.size), center.distance(trajectory.before.point_in_world(root)));
         Proxy {
             before: trajectory.before,
             now: trajectory.now,
@@ -57,17 +57,18 @@ impl Proxy {
     }
 }
 
-/// Where the rig's hub is in the avatar's space, and how far the pose scales and then lengthens what hangs from it.
+/// Where the root of the rig's bounds is in the avatar's space, and how far the pose scales and then lengthens what
+/// hangs from it.
 fn bounds(avatar: &Avatar) -> (DVec3, f64, f64) {
-    let (slots, tree, hub) = (&avatar.rig.program().slots, &avatar.rig.anatomy().tree, avatar.rig.hub());
+    let (slots, tree, root) = (&avatar.rig.program().slots, &avatar.rig.anatomy().tree, avatar.rig.bounds_root());
     let pose = &avatar.input.accepted;
-    let above = hub.into_iter().flat_map(|hub| tree.upwards(hub));
+    let above = root.into_iter().flat_map(|root| tree.upwards(root));
     let position = above.fold(DVec3::ZERO, |point, node| {
         let local: DAffine3 = pose[slots.of_node[node] as usize].affine();
         local.transform_point3(point)
     });
     let animation = avatar.playback.as_ref().map(|playback| playback.animation.compiled());
-    let (mut growth, mut extra) = animation.map_or((1.0, 0.0), |animation| (animation.growth, animation.wander));
+    let (mut growth, mut extra) = animation.map_or((1.0, 0.0), |animation| (animation.growth, animation.extra_reach));
     let end = slots.range(if avatar.input.is_flexible() { Region::Chains } else { Region::Kinematic }).end;
     for (slot, (local, rest)) in pose[..end].iter().zip(&slots.rest).enumerate() {
         if local.scale != rest.scale {
@@ -75,7 +76,7 @@ fn bounds(avatar: &Avatar) -> (DVec3, f64, f64) {
             growth *= (largest(local.scale) / largest(rest.scale).max(1e-12)).max(1.0);
         }
         let node = slots.nodes[slot] as usize;
-        if local.translation != rest.translation && !hub.is_some_and(|hub| tree.contains(node, hub)) {
+        if local.translation != rest.translation && !root.is_some_and(|root| tree.contains(node, root)) {
             let size = tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
             extra += f64::from(Vec3::from(local.translation).distance(rest.translation.into())) * size;
         }
