@@ -1,7 +1,5 @@
 //! Where a skinned mesh is, without skinning each of its vertices.
 
-use std::collections::BTreeMap;
-
 use glam::{BVec3, DVec3, Vec3, Vec4};
 use tassel::import::mesh::Mesh;
 use tassel::{AvatarId, World};
@@ -27,14 +25,15 @@ impl Bounds {
     }
 }
 
-/// For each joint, a box round the vertices that it moves most.
-pub struct Extent(BTreeMap<usize, Bounds>);
+/// For each joint, a box round the vertices that it moves most, if there are any.
+pub struct Extent(Vec<Option<Bounds>>);
 
 impl Extent {
     pub fn of(mesh: &Mesh) -> Self {
-        let mut boxes = BTreeMap::new();
+        let joints = mesh.vertices.iter().map(|vertex| vertex.joints[0] as usize + 1).max().unwrap_or(0);
+        let mut boxes = vec![None; joints];
         for vertex in &mesh.vertices {
-            let bounds = boxes.entry(vertex.joints[0] as usize).or_insert(Bounds::EMPTY);
+            let bounds = boxes[vertex.joints[0] as usize].get_or_insert(Bounds::EMPTY);
             *bounds = bounds.with(vertex.position.into());
         }
         Self(boxes)
@@ -44,8 +43,9 @@ impl Extent {
     pub fn in_world(&self, world: &mut World, avatar: AvatarId) -> tassel::Result<Bounds> {
         let placement = world.placement(avatar)?;
         let matrices = world.skinning_matrices(avatar)?;
-        let corners = self.0.iter().flat_map(|(&joint, bounds)| {
-            let rows = matrices[joint].map(Vec4::from);
+        let boxes = self.0.iter().zip(matrices).filter_map(|(bounds, matrix)| Some((bounds.as_ref()?, matrix)));
+        let corners = boxes.flat_map(|(bounds, matrix)| {
+            let rows = matrix.map(Vec4::from);
             bounds.corners().map(move |corner| rows.map(|row| f64::from(row.dot(corner.extend(1.0)))))
         });
         Ok(corners

@@ -51,8 +51,9 @@ impl Model {
             let resources = [numbers.as_entire_binding(), image, BindingResource::Sampler(&sampler)];
             (part.clone(), bind_group(device, &pipelines.material_layout, &resources))
         };
-        let mut parts: Vec<_> = mesh.parts.iter().map(bind).collect();
-        parts.sort_by_key(|(part, _)| part.material.alpha == Alpha::Blend);
+        let (blended, solid): (Vec<_>, Vec<_>) =
+            mesh.parts.iter().partition(|part| part.material.alpha == Alpha::Blend);
+        let parts = solid.into_iter().chain(blended).map(bind).collect();
         let vertices = upload(device, &mesh.vertices, BufferUsages::VERTEX);
         Self { vertices, indices: upload(device, &mesh.indices, BufferUsages::INDEX), parts }
     }

@@ -230,10 +230,11 @@ impl Scene {
     }
 
     fn change(&mut self, changes: Field, scope: usize, inner: usize) -> Result<()> {
-        let mut overrides = changes.list("m_Modifications")?;
-        overrides.sort_by_key(|entry| !entry.label("propertyPath").ends_with(".Array.size"));
+        // A list gets its size before its items are written.
+        let is_size = |entry: &Field| entry.label("propertyPath").ends_with(".Array.size");
+        let (sizes, values): (Vec<_>, Vec<_>) = changes.list("m_Modifications")?.into_iter().partition(is_size);
         let mut lost = 0;
-        for entry in overrides {
+        for entry in sizes.into_iter().chain(values) {
             let path = entry.label("propertyPath");
             match self.aimed_at(entry.require("target")?, inner)? {
                 Some(object) => self.write(object, path, entry, scope)?,

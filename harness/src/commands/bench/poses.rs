@@ -1,7 +1,7 @@
 //! Writes a crowd's poses from outside the world, as an engine with its own animation does.
 
+use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
@@ -17,8 +17,8 @@ pub struct PoseWriter(HashMap<*const Model, Sampler>);
 
 struct Sampler {
     pose_sampler: PoseSampler,
-    /// The nodes that have ever left their rest. Only these are written.
-    animated: BTreeSet<usize>,
+    /// Whether each node has ever left its rest. Only these are written.
+    animated: Vec<bool>,
     /// This frame's samples, by their layers' times.
     samples: HashMap<Vec<u32>, Vec<(usize, Transform)>>,
 }
@@ -28,7 +28,8 @@ impl PoseWriter {
         let sampler = |model: &Rc<Model>| {
             let pose_sampler =
                 PoseSampler::new(model.rig.description(), &model.animator).with_context(|| model.name.clone())?;
-            Ok((Rc::as_ptr(model), Sampler { pose_sampler, animated: BTreeSet::new(), samples: HashMap::new() }))
+            let animated = vec![false; model.rig.description().nodes.len()];
+            Ok((Rc::as_ptr(model), Sampler { pose_sampler, animated, samples: HashMap::new() }))
         };
         models.iter().filter(|model| model.animation.is_some()).map(sampler).collect::<Result<_>>().map(Self)
     }
@@ -51,8 +52,10 @@ impl Sampler {
             Entry::Occupied(sample) => sample.into_mut(),
             Entry::Vacant(place) => {
                 let (pose, nodes) = (self.pose_sampler.pose(times)?, &model.rig.description().nodes);
-                self.animated.extend((0..pose.len()).filter(|&node| pose[node] != nodes[node].rest));
-                place.insert(self.animated.iter().map(|&node| (node, pose[node])).collect())
+                for (node, animated) in self.animated.iter_mut().enumerate() {
+                    *animated |= pose[node] != nodes[node].rest;
+                }
+                place.insert(pose.iter().copied().enumerate().filter(|&(node, _)| self.animated[node]).collect())
             }
         })
     }

@@ -35,11 +35,11 @@ pub(crate) fn read(source: &Source, description: &mut Description) -> Result<Mes
     }
     let hierarchy = Hierarchy::new(&description.nodes, |node| format!("nodes[{node}]"))?;
     let worlds = hierarchy.rest_worlds(&description.nodes);
-    let mut shown: Vec<usize> = match nodes::scene(root, &description.nodes)? {
-        Some(top_nodes) => top_nodes.iter().flat_map(|&top| hierarchy.subtree(top)).copied().collect(),
-        None => hierarchy.order().to_vec(),
-    };
-    shown.sort_unstable();
+    let top_nodes = nodes::scene(root, &description.nodes)?;
+    let mut is_shown = vec![top_nodes.is_none(); declared.len()];
+    for &node in top_nodes.iter().flatten().flat_map(|&top| hierarchy.subtree(top)) {
+        is_shown[node] = true;
+    }
 
     let mut reader = Reader {
         accessors: Accessors::new(root, binary, source)?,
@@ -49,7 +49,7 @@ pub(crate) fn read(source: &Source, description: &mut Description) -> Result<Mes
     let mut whole = Mesh::default();
     let mut decoded: Vec<Option<Primitives>> = meshes.iter().map(|_| None).collect();
     let mut joints = Joints::new(description, file_joints);
-    for node in shown {
+    for node in (0..declared.len()).filter(|&node| is_shown[node]) {
         let Some(entry) = declared[node].get("mesh") else { continue };
         let index = entry.index(meshes.len(), "meshes")?;
         let primitives = match decoded[index].take() {
