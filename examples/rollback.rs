@@ -28,11 +28,13 @@ impl Game {
 
 fn main() -> Result<()> {
     let rig = Rig::compile(&procedural::avatar(0, procedural::Chains::default()))?;
-    let (mut server, mut client) = (Game::new(&rig)?, Game::new(&rig)?);
+    let mut server = Game::new(&rig)?;
+    let mut client = Game::new(&rig)?;
     let speeds: Vec<f64> = (0..150).map(|frame| [1.5, -2.0, 0.0, 0.7][frame / 40]).collect();
 
     // A snapshot from before each frame whose input is still a guess.
-    let (mut unconfirmed, mut guess) = (VecDeque::new(), 0.0);
+    let mut unconfirmed = VecDeque::new();
+    let mut guess = 0.0;
     for (frame, &speed) in speeds.iter().enumerate() {
         server.advance(speed)?;
         unconfirmed.push_back(client.world.snapshot()?);

@@ -81,9 +81,11 @@ impl TrackExt for Track {
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
             return key(next.saturating_sub(1));
         }
-        let (start, end) = (f64::from(self.times[next - 1]), f64::from(self.times[next]));
+        let start = f64::from(self.times[next - 1]);
+        let end = f64::from(self.times[next]);
         let t = ((time - start) / (end - start)).clamp(0.0, 1.0);
-        let (a, b) = (key(next - 1)?, key(next)?);
+        let a = key(next - 1)?;
+        let b = key(next)?;
         Some(match (self.interpolation, self.property) {
             (Interpolation::Cubic, property) => {
                 let bend = element(3 * next - 1)? * (1.0 - t) - element(3 * next)? * t;

@@ -102,7 +102,7 @@ stored_as! {
     usize => u32, |&value| value as u32, |value| value as usize;
     String => Vec<u8>, |text| text.clone().into_bytes(), |bytes| String::from_utf8_lossy(&bytes).into_owned();
     DVec3 => [f64; 3], DVec3::to_array, DVec3::from_array;
-    DQuat => [f64; 4], |turn| turn.to_array(), DQuat::from_array;
+    DQuat => [f64; 4], |rotation| rotation.to_array(), DQuat::from_array;
     BTreeSet<usize> => Vec<usize>, |set| set.iter().copied().collect(), BTreeSet::from_iter;
 }
 

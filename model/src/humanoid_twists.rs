@@ -15,7 +15,9 @@ use crate::skeleton::{Skeleton, axis_vector};
 /// If the skeleton is damaged.
 pub fn add_humanoid_twists(description: &mut Description) -> Result<usize> {
     let skeleton = Skeleton::new(description, "avatar")?;
-    let (mut twists, mut constraints, mut limbs) = (Vec::new(), Vec::new(), 0);
+    let mut twists = Vec::new();
+    let mut constraints = Vec::new();
+    let mut limbs = 0;
     for (root, end) in [
         (LeftLowerArm, LeftHand),
         (RightLowerArm, RightHand),

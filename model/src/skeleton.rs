@@ -68,7 +68,8 @@ impl<'a> Skeleton<'a> {
     /// `None` is the space of the whole skeleton.
     pub fn route(&self, mut from: Option<usize>, mut to: Option<usize>) -> (Vec<usize>, Vec<usize>) {
         let depth = |node: Option<usize>| node.map_or(0, |node| self.depths[node]);
-        let (mut up, mut down) = (Vec::new(), Vec::new());
+        let mut up = Vec::new();
+        let mut down = Vec::new();
         while from != to {
             let (deeper, side) = if depth(from) >= depth(to) { (&mut from, &mut up) } else { (&mut to, &mut down) };
             side.extend(*deeper);

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 use tassel_core::host::avatar::Avatar;
-use tassel_core::host::driver::{Backend, Batches, FrameDriver, PublishBatch, SolveBatch};
+use tassel_core::host::driver::{BatchRunner, Batches, FrameDriver, PublishBatch, SolveBatch};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::motion::Motion;
 use tassel_core::host::solver::{Output, Report, Solver};
@@ -67,7 +67,7 @@ impl CpuSolver {
     }
 }
 
-impl Backend for CpuSolver {
+impl BatchRunner for CpuSolver {
     fn begin_frame(&mut self, frame: &FrameInput, avatars: usize) -> usize {
         // A small crowd never starts rayon's global pool.
         let threads = if avatars > self.options.batch_size { self.options.threads.count() } else { 1 };

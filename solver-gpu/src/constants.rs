@@ -10,7 +10,7 @@ use tassel_core::rig::{Animation, AnimationExt, Rig, RigExt, Tuning};
 use tassel_model::error::Result;
 
 use crate::arena::{Arena, Block};
-use crate::effort::Effort;
+use crate::loop_bounds::LoopBounds;
 use crate::tables::{rig_words, tuning_words};
 use crate::uploads::Uploads;
 
@@ -23,7 +23,7 @@ pub struct Constants {
 struct Shared {
     block: Block,
     users: usize,
-    effort: Effort,
+    loops: LoopBounds,
     /// Keeps that address from being reused.
     _source: Box<dyn Any + Send + Sync>,
 }
@@ -41,7 +41,7 @@ pub struct Lease {
     identities: [Option<usize>; 3],
     /// Where each starts, or `NONE`.
     pub starts: [u32; 3],
-    pub effort: Effort,
+    pub loops: LoopBounds,
 }
 
 impl Lease {
@@ -59,15 +59,15 @@ impl Source<'_> {
         }
     }
 
-    fn compile(self) -> (Vec<u32>, Effort, Box<dyn Any + Send + Sync>) {
+    fn compile(self) -> (Vec<u32>, LoopBounds, Box<dyn Any + Send + Sync>) {
         match self {
-            Self::Rig(rig) => (rig_words(rig), Effort::of_rig(rig.program()), Box::new(rig.clone())),
+            Self::Rig(rig) => (rig_words(rig), LoopBounds::of_rig(rig.program()), Box::new(rig.clone())),
             Self::Tuning(rig, tuning) => {
-                (tuning_words(rig, tuning), Effort::of_tuning(rig.program(), tuning), Box::new(tuning.clone()))
+                (tuning_words(rig, tuning), LoopBounds::of_tuning(rig.program(), tuning), Box::new(tuning.clone()))
             }
             Self::Layers(animation) => {
                 let words = animation.compiled().program.words();
-                (words.to_vec(), Effort::of_layers(words), Box::new(animation.clone()))
+                (words.to_vec(), LoopBounds::of_layers(words), Box::new(animation.clone()))
             }
         }
     }
@@ -84,12 +84,13 @@ impl Constants {
     pub fn lease(&mut self, uploads: &mut Uploads, avatar: &Avatar) -> Result<Option<Lease>> {
         let layers = avatar.playback.as_ref().map(|playback| Source::Layers(&playback.animation));
         let sources = [Source::Rig(&avatar.rig), Source::Tuning(&avatar.rig, &avatar.tuning)].into_iter().chain(layers);
-        let mut lease = Lease { identities: [None; 3], starts: [NONE; 3], effort: Effort::default() };
+        let mut lease = Lease { identities: [None; 3], starts: [NONE; 3], loops: LoopBounds::default() };
         for (index, source) in sources.enumerate() {
             match self.share(uploads, source) {
-                Ok(Some((start, effort))) => {
-                    (lease.identities[index], lease.starts[index]) = (Some(source.identity()), start);
-                    lease.effort = lease.effort.and(effort);
+                Ok(Some((start, loops))) => {
+                    lease.identities[index] = Some(source.identity());
+                    lease.starts[index] = start;
+                    lease.loops = lease.loops.and(loops);
                 }
                 failure => {
                     self.release(lease);
@@ -100,16 +101,16 @@ impl Constants {
         Ok(Some(lease))
     }
 
-    fn share(&mut self, uploads: &mut Uploads, source: Source) -> Result<Option<(u32, Effort)>> {
+    fn share(&mut self, uploads: &mut Uploads, source: Source) -> Result<Option<(u32, LoopBounds)>> {
         if let Some(shared) = self.shared.get_mut(&source.identity()) {
             shared.users += 1;
-            return Ok(Some((shared.block.start, shared.effort)));
+            return Ok(Some((shared.block.start, shared.loops)));
         }
-        let (words, effort, _source) = source.compile();
+        let (words, loops, _source) = source.compile();
         let Some(block) = self.arena.allocate(uploads, words.len())? else { return Ok(None) };
         self.arena.store.edit(block.start, &words);
-        self.shared.insert(source.identity(), Shared { block, users: 1, effort, _source });
-        Ok(Some((block.start, effort)))
+        self.shared.insert(source.identity(), Shared { block, users: 1, loops, _source });
+        Ok(Some((block.start, loops)))
     }
 
     pub fn release(&mut self, lease: Lease) {

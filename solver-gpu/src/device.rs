@@ -41,7 +41,8 @@ impl Gpu {
     /// There is no such adapter, or it cannot run the kernels.
     pub fn open() -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        (descriptor.backends, descriptor.flags) = (wgpu::Backends::PRIMARY, wgpu::InstanceFlags::empty().with_env());
+        descriptor.backends = wgpu::Backends::PRIMARY;
+        descriptor.flags = wgpu::InstanceFlags::empty().with_env();
         let wanted = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
             ..Default::default()
@@ -71,7 +72,8 @@ impl Gpu {
     /// # Errors
     /// The device cannot run them.
     pub fn on_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
-        let (info, bindings) = (device.adapter_info(), device.limits().max_storage_buffers_per_shader_stage);
+        let info = device.adapter_info();
+        let bindings = device.limits().max_storage_buffers_per_shader_stage;
         if (bindings as usize) < READ_ONLY.len() {
             return Err(Error::Gpu(format!("the device binds {bindings} storage buffers, and the kernels need 8")));
         }

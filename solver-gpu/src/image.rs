@@ -19,7 +19,8 @@ pub fn image_of(avatar: &Avatar, motion: &Motion, parts: &Parts) -> Vec<Lanes> {
     let slots = &avatar.rig.program().slots;
     let mut image = vec![Lanes::default(); parts.transforms as usize / LANES];
     motion.write(&avatar.rig, &mut image[parts.rows as usize / LANES..]);
-    let (pose, all) = (slots.by_slot(&motion.pose), cast_slice_mut::<_, u32>(&mut image));
+    let pose = slots.by_slot(&motion.pose);
+    let all = cast_slice_mut::<_, u32>(&mut image);
     let poses = [
         (parts.before, &pose[slots.interpolated(true)]),
         (parts.input, &avatar.input.accepted),
@@ -31,9 +32,10 @@ pub fn image_of(avatar: &Avatar, motion: &Motion, parts: &Parts) -> Vec<Lanes> {
     image
 }
 
-/// `has_animated` says whether the image has a staged pose.
+/// `has_animated` says whether the image has an animated pose.
 pub fn motion_of(avatar: &Avatar, image: &[u32], parts: &Parts, has_animated: bool, hands: &[HandState]) -> Motion {
-    let (slots, layout) = (&avatar.rig.program().slots, avatar.rig.state_layout());
+    let slots = &avatar.rig.program().slots;
+    let layout = avatar.rig.state_layout();
     let transforms =
         |start: u32, count| cast_slice::<_, Transform>(&image[start as usize..][..words::<Transform>(count)]);
     let mut pose =

@@ -6,10 +6,10 @@
 mod arena;
 mod constants;
 mod device;
-mod effort;
 mod image;
 #[allow(dead_code, reason = "much of it is read only by the shaders, through the test that writes their layout")]
 mod layout;
+mod loop_bounds;
 mod mapping;
 mod options;
 mod packer;

@@ -1,13 +1,13 @@
 //! The host's half of the GPU back end: it packs each avatar's plan into its page's packet.
 
 use tassel_core::host::avatar::Avatar;
-use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, Backend, Batches, PublishBatch, SolveBatch};
+use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, BatchRunner, Batches, PublishBatch, SolveBatch};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
 
 use crate::options::Readback;
 use crate::page::Page;
-use crate::readback::{Contents, Entry};
+use crate::readback::{Entry, ResultLayout};
 use crate::resident::Resident;
 
 pub struct Packer<'a> {
@@ -15,18 +15,18 @@ pub struct Packer<'a> {
     pub pages: &'a mut [Page],
     pub residents: &'a mut [Option<Resident>],
     /// Where the frame will leave each avatar's results.
-    pub contents: &'a mut Contents,
+    pub result_layout: &'a mut ResultLayout,
 }
 
-impl Backend for Packer<'_> {
+impl BatchRunner for Packer<'_> {
     fn begin_frame(&mut self, frame: &FrameInput, avatars: usize) -> usize {
         let globals = frame.globals();
-        self.contents.frame = frame.number;
-        self.contents.most_contacts = globals.contact_capacity as usize;
-        self.contents.has_bones = self.readback == Readback::Poses;
-        self.contents.entries.resize(avatars, Entry::default());
+        self.result_layout.frame = frame.number;
+        self.result_layout.most_contacts = globals.contact_capacity as usize;
+        self.result_layout.has_bones = self.readback == Readback::Poses;
+        self.result_layout.entries.resize(avatars, Entry::default());
         for page in self.pages.iter_mut() {
-            page.packet.begin(page.avatars, globals, self.contents.has_bones);
+            page.packet.begin(page.avatars, globals, self.result_layout.has_bones);
         }
         avatars
     }
@@ -58,7 +58,7 @@ impl AvatarSolver for Packer<'_> {
     fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput) {
         let resident = self.residents[index].as_mut().expect("the world inserts each avatar before it steps");
         let start = self.pages[resident.page].packet.add(avatar, resident, plan);
-        self.contents.entries[index] =
+        self.result_layout.entries[index] =
             Entry { page: resident.page as u16, computes_pose: resident.computes_pose, start };
     }
 }

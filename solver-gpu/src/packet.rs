@@ -11,8 +11,8 @@ use tassel_core::host::plan::Plan;
 use tassel_core::layout::{words, *};
 use tassel_core::rig::{Region, RigExt};
 
-use crate::effort::Allowance;
 use crate::layout::{JOB_PAUSED, Job, PageHeader};
+use crate::loop_bounds::LoopLimit;
 use crate::resident::Resident;
 
 #[derive(Debug, Default)]
@@ -24,7 +24,7 @@ pub struct Packet {
     pub extras: bool,
     /// The most passes of an avatar, and the most loop iterations of a pass.
     most_passes: usize,
-    pub dearest_pass: usize,
+    pub longest_pass: usize,
     pub solve_dispatches: usize,
 }
 
@@ -59,17 +59,18 @@ impl Packet {
         self.output_words += resident.output_words[self.header.sends_bones as usize];
         if !plan.passes.is_empty() {
             let iterations =
-                resident.lease.effort.of_plan(avatar.rig.program(), plan, self.header.globals.contact_passes);
-            self.dearest_pass = self.dearest_pass.max(iterations);
+                resident.lease.loops.of_plan(avatar.rig.program(), plan, self.header.globals.contact_passes);
+            self.longest_pass = self.longest_pass.max(iterations);
             self.most_passes = self.most_passes.max(plan.passes.len());
             self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !plan.nearby.is_empty();
         }
         job.output
     }
 
-    pub fn end(&mut self, allowance: Allowance) {
-        let passes = allowance.passes(self.dearest_pass);
-        (self.header.passes_per_dispatch, self.solve_dispatches) = (passes as u32, self.most_passes.div_ceil(passes));
+    pub fn end(&mut self, loop_limit: LoopLimit) {
+        let passes = loop_limit.passes(self.longest_pass);
+        self.header.passes_per_dispatch = passes as u32;
+        self.solve_dispatches = self.most_passes.div_ceil(passes);
         self.put(0, self.header);
     }
 
@@ -90,7 +91,8 @@ impl Packet {
                 plan.nearby[pass.nearby.range()].iter().for_each(|nearby| self.add_foreign(nearby, sweeps));
                 let middle = self.words.len();
                 self.words.extend_from_slice(cast_slice(&plan.grabs[pass.grabs.range()]));
-                let (nearby, grabs) = (Span::new(first, middle), Span::new(middle, self.words.len()));
+                let nearby = Span::new(first, middle);
+                let grabs = Span::new(middle, self.words.len());
                 self.put(start + words::<Pass>(index), Pass { nearby, grabs, ..*pass });
             }
         }
@@ -132,7 +134,8 @@ fn longest_repeat(plan: &Plan) -> Range<usize> {
             && plan.nearby[a.nearby.range()] == plan.nearby[b.nearby.range()]
             && plan.grabs[a.grabs.range()] == plan.grabs[b.grabs.range()]
     };
-    let (mut longest, mut start) = (1..1, 0);
+    let mut longest = 1..1;
+    let mut start = 0;
     for run in plan.passes.chunk_by(alike) {
         if run.len() - 1 > longest.len() {
             longest = start + 1..start + run.len();

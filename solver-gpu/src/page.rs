@@ -1,13 +1,17 @@
 //! Avatars of any rigs that share one bind group, and so each dispatch.
 
+use tassel_core::host::avatar::Avatar;
 use tassel_core::layout::{LANES, words};
 use tassel_core::math::Affine;
+use tassel_core::rig::RigExt;
 use tassel_model::error::Result;
 
 use crate::Gpu;
-use crate::arena::Arena;
+use crate::arena::{Arena, Block};
 use crate::constants::Constants;
+use crate::loop_bounds::LoopLimit;
 use crate::packet::Packet;
+use crate::resident::{Resident, SkinBlock};
 use crate::store::Store;
 use crate::uploads::Uploads;
 
@@ -15,6 +19,8 @@ use crate::uploads::Uploads;
 const MOST_AVATARS: usize = 16_384;
 
 pub struct Page {
+    /// Its position among the world's pages.
+    number: usize,
     pub avatars: usize,
     pub constants: Constants,
     pub state: Arena,
@@ -27,22 +33,95 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(uploads: &mut Uploads, bytes: u64) -> Result<Self> {
+    pub fn new(uploads: &mut Uploads, number: usize, bytes: u64) -> Result<Self> {
         let largest = uploads.gpu.largest_buffer();
         Ok(Self {
+            number,
             avatars: 0,
             constants: Constants::new(uploads, MOST_AVATARS)?,
             state: Arena::new(uploads, "tassel state", bytes, LANES, MOST_AVATARS)?,
             skin: Arena::new(uploads, "tassel skin", bytes, words::<Affine>(1), MOST_AVATARS + 1)?,
             packet: Packet::default(),
-            packet_store: Store::new(uploads, "tassel frame", largest)?,
+            packet_store: Store::new(uploads, "tassel packet", largest)?,
             output: Store::new(uploads, "tassel output", largest)?,
             bound: None,
         })
     }
 
-    pub fn is_full(&self) -> bool {
-        self.avatars == MOST_AVATARS
+    /// Takes a range of `state_words`, and all else that an avatar needs. `None` if there is no room.
+    pub fn admit(
+        &mut self,
+        uploads: &mut Uploads,
+        limit: LoopLimit,
+        avatar: &Avatar,
+        state_words: usize,
+    ) -> Result<Option<Resident>> {
+        if self.avatars == MOST_AVATARS {
+            return Ok(None);
+        }
+        let Some(state) = self.state.allocate(uploads, state_words)? else { return Ok(None) };
+        let resident = self.allocate(uploads, limit, avatar, state, None);
+        match resident {
+            Ok(Some(_)) => self.avatars += 1,
+            _ => self.state.free(state),
+        }
+        resident
+    }
+
+    /// Follows a change of tuning, playback or options. Returns false, with nothing changed, if there is no room.
+    pub fn update(
+        &mut self,
+        uploads: &mut Uploads,
+        limit: LoopLimit,
+        avatar: &Avatar,
+        resident: &mut Resident,
+    ) -> Result<bool> {
+        let kept_skin = resident.skin.filter(|skin| skin.sets == avatar.skin_sets());
+        let Some(mut new) = self.allocate(uploads, limit, avatar, resident.state, kept_skin)? else { return Ok(false) };
+        new.needs_pose = new.computes_pose && (resident.needs_pose || !resident.computes_pose);
+        let old = std::mem::replace(resident, new);
+        self.constants.release(old.lease);
+        if let (Some(skin), None) = (old.skin, kept_skin) {
+            self.skin.free(skin.block);
+        }
+        Ok(true)
+    }
+
+    /// Gives back all that an avatar holds.
+    pub fn release(&mut self, resident: Resident) {
+        self.avatars -= 1;
+        self.state.free(resident.state);
+        self.constants.release(resident.lease);
+        if let Some(skin) = resident.skin {
+            self.skin.free(skin.block);
+        }
+    }
+
+    /// Takes an avatar's constants, and its matrices unless it keeps those that it has. A failure takes nothing.
+    fn allocate(
+        &mut self,
+        uploads: &mut Uploads,
+        limit: LoopLimit,
+        avatar: &Avatar,
+        state: Block,
+        kept_skin: Option<SkinBlock>,
+    ) -> Result<Option<Resident>> {
+        let Some(lease) = self.constants.lease(uploads, avatar)? else { return Ok(None) };
+        let sets = avatar.skin_sets();
+        let skin = limit.admit(lease.loops).and_then(|()| {
+            if sets == 0 || kept_skin.is_some() {
+                return Ok(kept_skin);
+            }
+            let block = self.skin.allocate(uploads, words::<Affine>(sets * avatar.rig.program().skin.len()))?;
+            Ok(block.map(|block| SkinBlock { block, sets }))
+        });
+        match skin {
+            Ok(skin) if skin.is_some() || sets == 0 => Ok(Some(Resident::new(avatar, self.number, state, lease, skin))),
+            failure => {
+                self.constants.release(lease);
+                failure.map(|_| None)
+            }
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -76,8 +155,9 @@ impl Page {
 
     /// Brings the bind group up to date, given the buffers that all pages share.
     pub fn bind(&mut self, gpu: &Gpu, [hands, report, poses]: [&wgpu::Buffer; 3]) {
-        let (constants, state, skin) =
-            (&self.constants.arena.store.buffer, &self.state.store.buffer, &self.skin.store.buffer);
+        let constants = &self.constants.arena.store.buffer;
+        let state = &self.state.store.buffer;
+        let skin = &self.skin.store.buffer;
         let buffers = [constants, &self.packet_store.buffer, state, &self.output.buffer, skin, hands, report, poses];
         if self.bound.as_ref().is_some_and(|(_, bound)| bound.each_ref() == buffers) {
             return;

@@ -22,7 +22,7 @@ pub const TIMESTAMPS: usize = 6;
 
 /// What a frame leaves on the device, and where.
 #[derive(Debug, Default)]
-pub struct Contents {
+pub struct ResultLayout {
     pub frame: u64,
     pub has_bones: bool,
     pub most_contacts: usize,
@@ -40,9 +40,9 @@ pub struct Entry {
 
 /// One frame's copy: timestamps, the report, and each page's output.
 #[derive(Debug)]
-struct Slot {
+struct ResultCopy {
     memory: Mappable,
-    contents: Contents,
+    result_layout: ResultLayout,
     /// Where each page's output starts, and where the last one ends.
     page_starts: Vec<usize>,
 }
@@ -51,17 +51,17 @@ struct Slot {
 pub struct Ring {
     /// The newest frame that has been copied.
     pub requested: u64,
-    in_flight: VecDeque<Slot>,
-    free: Vec<Slot>,
+    in_flight: VecDeque<ResultCopy>,
+    free: Vec<ResultCopy>,
     /// The frame that has been brought in. It is a copy, as destroying a device panics while a view of it is held.
     words: Vec<u32>,
-    contents: Contents,
+    result_layout: ResultLayout,
     page_starts: Vec<usize>,
 }
 
 /// The buffers that a frame's results are in.
 pub struct Sources<'a> {
-    pub contents: &'a Contents,
+    pub result_layout: &'a ResultLayout,
     pub timestamps: Option<&'a wgpu::Buffer>,
     pub report: &'a wgpu::Buffer,
     pub pages: &'a [Page],
@@ -74,79 +74,79 @@ impl Ring {
 
     /// Records a copy of the last frame's results, and returns its size in bytes.
     pub fn request(&mut self, uploads: &mut Uploads, encoder: &mut wgpu::CommandEncoder, from: Sources) -> Result<u64> {
-        let Sources { contents, timestamps, report, pages } = from;
-        let (first, report_words) =
-            (words::<u64>(TIMESTAMPS), words::<Tally>(1) + words::<ContactRecord>(contents.most_contacts));
+        let Sources { result_layout, timestamps, report, pages } = from;
+        let first = words::<u64>(TIMESTAMPS);
+        let report_words = words::<Tally>(1) + words::<ContactRecord>(result_layout.most_contacts);
         let total = first + report_words + pages.iter().map(|page| page.packet.output_words).sum::<usize>();
-        let mut slot = self.take_slot(uploads, 4 * total as u64)?;
+        let mut result = self.take_copy(uploads, 4 * total as u64)?;
         let mut copy = |source: &wgpu::Buffer, start: usize, words: usize| {
-            encoder.copy_buffer_to_buffer(source, 0, &slot.memory.buffer, 4 * start as u64, 4 * words as u64);
+            encoder.copy_buffer_to_buffer(source, 0, &result.memory.buffer, 4 * start as u64, 4 * words as u64);
             start + words
         };
         timestamps.map(|timestamps| copy(timestamps, 0, first));
         let mut end = copy(report, first, report_words);
-        slot.page_starts.clear();
-        slot.page_starts.push(end);
+        result.page_starts.clear();
+        result.page_starts.push(end);
         for page in pages {
             end = copy(&page.output.buffer, end, page.packet.output_words);
-            slot.page_starts.push(end);
+            result.page_starts.push(end);
         }
-        slot.memory.map_after(encoder, wgpu::MapMode::Read);
-        slot.contents.entries.clone_from(&contents.entries);
-        slot.contents = Contents { entries: slot.contents.entries, ..*contents };
-        self.in_flight.push_back(slot);
-        self.requested = contents.frame;
+        result.memory.map_after(encoder, wgpu::MapMode::Read);
+        result.result_layout.entries.clone_from(&result_layout.entries);
+        result.result_layout = ResultLayout { entries: result.result_layout.entries, ..*result_layout };
+        self.in_flight.push_back(result);
+        self.requested = result_layout.frame;
         Ok(4 * (total - if timestamps.is_some() { 0 } else { first }) as u64)
     }
 
-    fn take_slot(&mut self, uploads: &mut Uploads, bytes: u64) -> Result<Slot> {
-        self.free.retain(|slot| slot.memory.buffer.size() >= bytes);
-        if let Some(slot) = self.free.pop() {
-            return Ok(slot);
+    fn take_copy(&mut self, uploads: &mut Uploads, bytes: u64) -> Result<ResultCopy> {
+        self.free.retain(|result| result.memory.buffer.size() >= bytes);
+        if let Some(result) = self.free.pop() {
+            return Ok(result);
         }
         let most = uploads.gpu.device().limits().max_buffer_size & !7;
         if bytes > most {
             return Err(Error::Gpu(format!("the results need {bytes} bytes, and the device's buffers hold {most}")));
         }
-        let (size, usage) =
-            ((bytes + bytes / 4).next_multiple_of(8), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        let size = (bytes + bytes / 4).next_multiple_of(8);
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
         let memory = Mappable::new(uploads.create_buffer("tassel readback", size.min(most), usage)?);
-        Ok(Slot { memory, contents: Contents::default(), page_starts: Vec::new() })
+        Ok(ResultCopy { memory, result_layout: ResultLayout::default(), page_starts: Vec::new() })
     }
 
     /// Whether the `position`th oldest frame in flight has arrived.
     pub fn has_arrived(&self, position: usize) -> Result<bool> {
-        self.in_flight.get(position).map_or(Ok(false), |slot| slot.memory.is_mapped())
+        self.in_flight.get(position).map_or(Ok(false), |result| result.memory.is_mapped())
     }
 
     /// Drops the frames that a newer one has replaced, unless they have contacts to tell of.
     pub fn drop_replaced(&mut self) -> Result<()> {
-        while self.has_arrived(1)? && self.has_arrived(0)? && self.in_flight[0].contents.most_contacts == 0 {
-            self.in_flight.pop_front().into_iter().for_each(|slot| self.recycle(slot));
+        while self.has_arrived(1)? && self.has_arrived(0)? && self.in_flight[0].result_layout.most_contacts == 0 {
+            self.in_flight.pop_front().into_iter().for_each(|result| self.recycle(result));
         }
         Ok(())
     }
 
-    fn recycle(&mut self, slot: Slot) {
-        slot.memory.buffer.unmap();
+    fn recycle(&mut self, result: ResultCopy) {
+        result.memory.buffer.unmap();
         // A device that was far behind needed more than are worth keeping.
         if self.free.len() < 4 {
-            self.free.push(slot);
+            self.free.push(result);
         }
     }
 
     /// Brings in the oldest frame in flight if it has arrived, and says whether it had.
     pub fn advance(&mut self) -> Result<bool> {
         let arrived = self.has_arrived(0)?;
-        let Some(mut slot) = self.in_flight.pop_front_if(|_| arrived) else { return Ok(false) };
-        let end = slot.page_starts[slot.page_starts.len() - 1];
-        let view = slot.memory.view()?;
+        let Some(mut result) = self.in_flight.pop_front_if(|_| arrived) else { return Ok(false) };
+        let end = result.page_starts[result.page_starts.len() - 1];
+        let view = result.memory.view()?;
         self.words.clear();
         self.words.extend_from_slice(&cast_slice(&view)[..end]);
         drop(view);
-        std::mem::swap(&mut self.contents, &mut slot.contents);
-        std::mem::swap(&mut self.page_starts, &mut slot.page_starts);
-        self.recycle(slot);
+        std::mem::swap(&mut self.result_layout, &mut result.result_layout);
+        std::mem::swap(&mut self.page_starts, &mut result.page_starts);
+        self.recycle(result);
         Ok(true)
     }
 
@@ -172,29 +172,32 @@ impl Ring {
 
     pub fn fill(&self, report: &mut Report) {
         let tally = self.tally();
-        let kept = self.contents.most_contacts.min(tally.contacts as usize);
+        let kept = self.result_layout.most_contacts.min(tally.contacts as usize);
         report.contacts.clear();
         let records: &[u32] = self.read(words::<u64>(TIMESTAMPS) + words::<Tally>(1), words::<ContactRecord>(kept));
         // Only a faulty device writes a kind that does not exist. Its contacts count as dropped.
         report.contacts.extend_from_slice(bytemuck::checked::try_cast_slice(records).unwrap_or_default());
         report.contacts_dropped = tally.contacts as usize - report.contacts.len();
-        (report.frame, report.awake, report.avatar_ticks) =
-            (self.contents.frame, tally.awake as usize, tally.ticks as usize);
+        report.frame = self.result_layout.frame;
+        report.awake = tally.awake as usize;
+        report.avatar_ticks = tally.ticks as usize;
     }
 
     #[inline]
     pub fn output(&self, index: usize, avatar: &Avatar) -> Output<'_> {
-        let Self { contents, page_starts, .. } = self;
-        let (entry, layout) = (contents.entries[index], avatar.rig.state_layout());
+        let Self { result_layout, page_starts, .. } = self;
+        let entry = result_layout.entries[index];
+        let layout = avatar.rig.state_layout();
         let start = page_starts[usize::from(entry.page)] + entry.start as usize;
-        let (status, parameter_values) = (self.read::<Status>(start, 1)[0], layout.angles - layout.parameter_values);
+        let status = self.read::<Status>(start, 1)[0];
+        let parameter_values = layout.angles - layout.parameter_values;
         let bones = start + words::<Status>(1) + parameter_values;
         let animated = || self.read::<Transform>(bones + layout.output_words, avatar.input.accepted.len());
         Output {
             asleep: status.asleep != 0,
             ticked: status.ticks > 0,
             parameter_values: cast_slice(self.read::<u32>(bones - parameter_values, parameter_values)),
-            bones: contents.has_bones.then(|| {
+            bones: result_layout.has_bones.then(|| {
                 ChainPose::from_words(self.read(bones, layout.output_words), layout, entry.computes_pose.then(animated))
             }),
         }

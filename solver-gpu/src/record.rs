@@ -24,10 +24,10 @@ impl GpuSolver {
                 readback: solver.options.readback,
                 pages: &mut solver.pages,
                 residents: &mut solver.residents,
-                contents: &mut solver.contents,
+                result_layout: &mut solver.result_layout,
             };
             driver.run(&mut packer);
-            solver.pages.iter_mut().for_each(|page| page.packet.end(solver.allowance));
+            solver.pages.iter_mut().for_each(|page| page.packet.end(solver.loop_limit));
             solver.encode(encoder)
         })
     }
@@ -54,11 +54,11 @@ impl GpuSolver {
 
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         for page in &mut self.pages {
-            self.allowance.check("a tick with all that touches its avatar", page.packet.dearest_pass)?;
+            self.loop_limit.check("a tick with all that touches its avatar", page.packet.longest_pass)?;
             page.reserve_frame(&mut self.uploads)?;
         }
         self.report_store
-            .reserve(&mut self.uploads, words::<Tally>(1) + words::<ContactRecord>(self.contents.most_contacts))?;
+            .reserve(&mut self.uploads, words::<Tally>(1) + words::<ContactRecord>(self.result_layout.most_contacts))?;
         self.flush(encoder)?;
         // An upload rather than a clear, so that every step has a chunk whose return says that it has run.
         self.uploads.write(encoder, &self.report_store.buffer, 0, bytemuck::cast_slice(&[Tally::default()]))?;
@@ -73,7 +73,7 @@ impl GpuSolver {
         self.statistics.dispatches = self.dispatch(encoder);
 
         self.ring.drop_replaced()?;
-        if self.contents.most_contacts > 0 {
+        if self.result_layout.most_contacts > 0 {
             if self.ring.in_flight() >= RING_FRAMES_WITH_CONTACTS {
                 self.gpu().wait_until(|| self.ring.has_arrived(0))?;
             }
@@ -90,10 +90,11 @@ impl GpuSolver {
         self.pages.iter_mut().try_for_each(|page| page.flush(&mut self.uploads, encoder))
     }
 
-    /// Records the three passes, and returns how many dispatches they have. Every page is posed before any is solved,
+    /// Records the three kernels, and returns how many dispatches they have. All hands are placed before any page is solved,
     /// since hands reach across pages.
     fn dispatch(&self, encoder: &mut wgpu::CommandEncoder) -> u32 {
-        let (kernels, mut dispatches) = (self.gpu().kernels(), 0);
+        let kernels = self.gpu().kernels();
+        let mut dispatches = 0;
         let solve = |page: &Page| if page.packet.extras { &kernels.solve } else { &kernels.solve_plain };
         for (number, label) in (0..).zip(["tassel pose", "tassel solve", "tassel finish"]) {
             let timestamp_writes = self.timer.as_ref().map(|(query_set, _)| wgpu::ComputePassTimestampWrites {
@@ -125,7 +126,7 @@ impl GpuSolver {
 
     fn request_results(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let sources = Sources {
-            contents: &self.contents,
+            result_layout: &self.result_layout,
             timestamps: self.timer.as_ref().map(|(_, resolved)| resolved),
             report: &self.report_store.buffer,
             pages: &self.pages,
@@ -135,7 +136,7 @@ impl GpuSolver {
     }
 
     /// Brings in the newest frame that has arrived, or with contacts the oldest.
-    pub(crate) fn bring_in(&mut self, wait: bool) -> Result<()> {
+    pub(crate) fn receive(&mut self, wait: bool) -> Result<()> {
         self.failure.clone().map_or(Ok(()), Err)?;
         if wait {
             self.uploads.wait()?;
@@ -144,7 +145,7 @@ impl GpuSolver {
         }
         // The device still has the results of a last step that did not copy them.
         let wanted = wait || self.options.readback != Readback::Nothing;
-        if wanted && self.ring.requested < self.contents.frame && self.uploads.reclaim()? {
+        if wanted && self.ring.requested < self.result_layout.frame && self.uploads.reclaim()? {
             self.submit(Self::request_results)?;
         }
         if let Some(last) = self.ring.in_flight().checked_sub(1).filter(|_| wait) {

@@ -11,13 +11,13 @@ use tassel_core::rig::RigExt;
 use tassel_model::error::{Error, Result, invalid};
 
 use crate::device::LARGEST_BUFFER;
-use crate::effort::Allowance;
 use crate::image::{hands_start, image_of, motion_of};
 use crate::layout::HANDS_WORDS;
+use crate::loop_bounds::LoopLimit;
 use crate::mapping::Mappable;
 use crate::page::Page;
-use crate::readback::{Contents, Ring, TIMESTAMPS};
-use crate::resident::{Resident, Site};
+use crate::readback::{ResultLayout, Ring, TIMESTAMPS};
+use crate::resident::Resident;
 use crate::store::Store;
 use crate::tables::parts;
 use crate::uploads::Uploads;
@@ -25,19 +25,19 @@ use crate::{Gpu, GpuOptions, GpuStatistics, SkinRange};
 
 pub struct GpuSolver {
     pub(crate) options: GpuOptions,
-    pub(crate) allowance: Allowance,
+    pub(crate) loop_limit: LoopLimit,
     pub(crate) uploads: Uploads,
     pub(crate) pages: Vec<Page>,
     pub(crate) residents: Vec<Option<Resident>>,
     pub(crate) hands: Store,
     pub(crate) report_store: Store,
     /// The caller's pose buffer, and what is bound without one.
-    pub poses: Option<wgpu::Buffer>,
+    pub(crate) poses: Option<wgpu::Buffer>,
     pub(crate) no_poses: wgpu::Buffer,
     /// Timestamp queries, and the buffer that they resolve into.
     pub(crate) timer: Option<(wgpu::QuerySet, wgpu::Buffer)>,
     /// Of the last step.
-    pub(crate) contents: Contents,
+    pub(crate) result_layout: ResultLayout,
     pub(crate) ring: Ring,
     pub(crate) report: Report,
     pub(crate) statistics: GpuStatistics,
@@ -56,11 +56,13 @@ impl GpuSolver {
         if options.timestamps && !gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             return Err(Error::Gpu("timestamps need a device with the TIMESTAMP_QUERY feature".into()));
         }
-        let (largest, mut uploads) = (gpu.largest_buffer(), Uploads::new(gpu.clone()));
+        let largest = gpu.largest_buffer();
+        let mut uploads = Uploads::new(gpu.clone());
         options.page_bytes = options.page_bytes.min(largest) & !63;
         let mut timer = None;
         if options.timestamps {
-            let (label, count) = ("tassel timestamps", TIMESTAMPS as u32);
+            let label = "tassel timestamps";
+            let count = TIMESTAMPS as u32;
             let descriptor = wgpu::QuerySetDescriptor { label: Some(label), ty: wgpu::QueryType::Timestamp, count };
             let resolved =
                 uploads.create_buffer(label, 8 * u64::from(count), Usages::QUERY_RESOLVE | Usages::COPY_SRC)?;
@@ -68,7 +70,7 @@ impl GpuSolver {
         }
         Ok(Self {
             options,
-            allowance: Allowance::of(gpu),
+            loop_limit: LoopLimit::of(gpu),
             pages: Vec::new(),
             residents: Vec::new(),
             hands: Store::new(&mut uploads, "tassel hands", largest)?,
@@ -77,7 +79,7 @@ impl GpuSolver {
             no_poses: uploads.create_buffer("tassel no poses", 16, Usages::STORAGE)?,
             timer,
             uploads,
-            contents: Contents::default(),
+            result_layout: ResultLayout::default(),
             ring: Ring::default(),
             report: Report::default(),
             statistics: GpuStatistics::default(),
@@ -88,6 +90,14 @@ impl GpuSolver {
 
     pub fn gpu(&self) -> &Gpu {
         &self.uploads.gpu
+    }
+
+    pub fn pose_buffer(&self) -> Option<&wgpu::Buffer> {
+        self.poses.as_ref()
+    }
+
+    pub fn set_pose_buffer(&mut self, buffer: Option<wgpu::Buffer>) {
+        self.poses = buffer;
     }
 
     pub fn statistics(&self) -> GpuStatistics {
@@ -109,30 +119,29 @@ impl GpuSolver {
     /// `None` if the avatar's skinning is off.
     pub fn skin_range(&self, index: usize, avatar: &Avatar) -> Option<SkinRange> {
         let resident = self.residents.get(index)?.as_ref()?;
-        let ((_, sets), first) = (resident.skin?, resident.first_matrix());
-        let (page, count) = (resident.page, avatar.rig.program().skin.len() as u32);
+        let sets = resident.skin?.sets;
+        let first = resident.first_matrix();
+        let page = resident.page;
+        let count = avatar.rig.program().skin.len() as u32;
         let buffer = self.pages[page].skin.store.buffer.clone();
         Some(SkinRange { buffer, page, first, previous: (sets > 1).then_some(first + count), count })
-    }
-
-    fn site(&mut self, number: usize) -> Site<'_> {
-        Site { page: &mut self.pages[number], number, uploads: &mut self.uploads, allowance: self.allowance }
     }
 
     /// Puts an avatar on the first page that has room, or on a new one.
     fn admit(&mut self, avatar: &Avatar, state_words: usize) -> Result<Resident> {
         for number in 0..usize::from(u16::MAX) {
             if number == self.pages.len() {
-                self.pages.push(Page::new(&mut self.uploads, self.options.page_bytes)?);
+                self.pages.push(Page::new(&mut self.uploads, number, self.options.page_bytes)?);
             }
-            if let Some(resident) = self.site(number).admit(avatar, state_words)? {
+            if let Some(resident) = self.pages[number].admit(&mut self.uploads, self.loop_limit, avatar, state_words)? {
                 return Ok(resident);
             }
             if self.pages[number].avatars == 0 {
                 break;
             }
         }
-        let (needed, most) = (4 * state_words, self.options.page_bytes);
+        let needed = 4 * state_words;
+        let most = self.options.page_bytes;
         Err(Error::Gpu(format!(
             "the avatar does not fit in a page of {most} bytes: its state needs {needed}, beside its matrices and clips"
         )))
@@ -141,8 +150,8 @@ impl GpuSolver {
     /// Waits for ranges of words, and leaves them one after another in `fetched`.
     fn fetch(&mut self, ranges: &[(wgpu::Buffer, usize, usize)]) -> Result<()> {
         self.uploads.wait()?;
-        let (total, usage) =
-            (ranges.iter().map(|range| range.2).sum(), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        let total = ranges.iter().map(|range| range.2).sum();
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
         let memory = Mappable::new(self.uploads.create_buffer("tassel fetch", 4 * total as u64 + 8, usage)?);
         self.submit(|solver, encoder| {
             solver.flush(encoder)?;
@@ -188,7 +197,8 @@ impl Solver for GpuSolver {
         }
         let Some(resident) = &mut self.residents[index] else { return Ok(()) };
         resident.needs_pose = false;
-        let (mut image, header) = (image_of(avatar, motion, &parts), [resident.header(index, avatar)]);
+        let mut image = image_of(avatar, motion, &parts);
+        let header = [resident.header(index, avatar)];
         let image = bytemuck::cast_slice_mut::<_, u32>(&mut image);
         image[..size_of_val(&header) / 4].copy_from_slice(cast_slice(&header));
         self.pages[resident.page].state.store.edit(resident.state.start, image);
@@ -198,16 +208,14 @@ impl Solver for GpuSolver {
 
     fn remove(&mut self, index: usize) {
         if let Some(resident) = self.residents[index].take() {
-            let page = &mut self.pages[resident.page];
-            resident.leave(page);
+            self.pages[resident.page].release(resident);
         }
     }
 
     fn retune(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
         let Some(resident) = &mut self.residents[index] else { return Ok(()) };
-        let (number, allowance) = (resident.page, self.allowance);
-        let page = &mut self.pages[number];
-        if !(Site { page, number, uploads: &mut self.uploads, allowance }).refit(avatar, resident)? {
+        let page = &mut self.pages[resident.page];
+        if !page.update(&mut self.uploads, self.loop_limit, avatar, resident)? {
             return Err(Error::Gpu("the avatar's page has no room for its new settings, clips or matrices".into()));
         }
         page.state.store.edit(resident.state.start, cast_slice(&[resident.header(index, avatar)]));
@@ -219,7 +227,7 @@ impl Solver for GpuSolver {
     }
 
     fn collect(&mut self, wait: bool) -> Result<()> {
-        self.bring_in(wait)
+        self.receive(wait)
     }
 
     fn has_more(&self) -> bool {
@@ -235,9 +243,10 @@ impl Solver for GpuSolver {
     }
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
-        let (resident, parts) = (self.resident(index)?, parts(&avatar.rig));
-        let (state, has_animated) =
-            (self.pages[resident.page].state.store.buffer.clone(), resident.computes_pose && !resident.needs_pose);
+        let resident = self.resident(index)?;
+        let parts = parts(&avatar.rig);
+        let state = self.pages[resident.page].state.store.buffer.clone();
+        let has_animated = resident.computes_pose && !resident.needs_pose;
         let hands =
             (self.hands.buffer.clone(), hands_start(index), words::<HandState>(avatar.rig.hand_colliders().len()));
         self.fetch(&[(state, resident.state.start as usize, parts.transforms as usize), hands])?;

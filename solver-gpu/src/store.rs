@@ -30,7 +30,8 @@ impl Store {
 
     /// Makes it at least so long. It keeps its contents, but may become another buffer.
     pub fn reserve(&mut self, uploads: &mut Uploads, words: usize) -> Result<()> {
-        let (bytes, Self { name, most_bytes, .. }) = (4 * words as u64, &*self);
+        let bytes = 4 * words as u64;
+        let Self { name, most_bytes, .. } = &*self;
         if bytes <= self.buffer.size() {
             return Ok(());
         }

@@ -59,17 +59,20 @@ impl Uploads {
         start: u32,
         words: &[u32],
     ) -> Result<()> {
-        let (mut bytes, mut offset) = (bytemuck::cast_slice::<_, u8>(words), 4 * u64::from(start));
+        let mut bytes = bytemuck::cast_slice::<_, u8>(words);
+        let mut offset = 4 * u64::from(start);
         self.bytes += bytes.len() as u64;
         while !bytes.is_empty() {
             if self.open.is_empty() || self.used == CHUNK_BYTES {
                 self.open_chunk()?;
             }
             let size = (CHUNK_BYTES - self.used).min(bytes.len() as u64);
-            let ((piece, rest), chunk) = (bytes.split_at(size as usize), &self.open[self.open.len() - 1].buffer);
+            let (piece, rest) = bytes.split_at(size as usize);
+            let chunk = &self.open[self.open.len() - 1].buffer;
             chunk.get_mapped_range_mut(self.used..self.used + size).map_err(|_| lost())?.copy_from_slice(piece);
             encoder.copy_buffer_to_buffer(chunk, self.used, target, offset, size);
-            (bytes, offset) = (rest, offset + size);
+            bytes = rest;
+            offset += size;
             self.used = (self.used + size).next_multiple_of(wgpu::MAP_ALIGNMENT);
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::driver::{
-    AvatarPublisher, AvatarSolver, Backend, Batches, FrameDriver, PublishBatch, SolveBatch,
+    AvatarPublisher, AvatarSolver, BatchRunner, Batches, FrameDriver, PublishBatch, SolveBatch,
 };
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::motion::Motion;
@@ -67,7 +67,7 @@ impl Solver for ReferenceSolver {
     }
 }
 
-impl Backend for ReferenceSolver {
+impl BatchRunner for ReferenceSolver {
     fn begin_frame(&mut self, frame: &FrameInput, avatars: usize) -> usize {
         self.report.begin(frame.number);
         avatars

@@ -46,7 +46,8 @@ fn fan(count: usize, from_degrees: f32, to_degrees: f32) -> impl Iterator<Item =
 }
 
 pub(super) fn strands(seed: u64, body: &Description, colliders: &Colliders) -> Vec<Strand> {
-    let (mut random, mut strands) = (Random(seed), Vec::new());
+    let mut random = Random(seed);
+    let mut strands = Vec::new();
     let [head, hips] = [HumanBone::Head, HumanBone::Hips].map(|bone| node_of(body, bone));
     let upper_body = [&colliders.head[..], &colliders.torso, &colliders.arms].concat();
     let lower_body = [&colliders.hips[..], &colliders.legs].concat();
@@ -77,7 +78,9 @@ pub(super) fn strands(seed: u64, body: &Description, colliders: &Colliders) -> V
             has_parameter: false,
         });
     }
-    let (panels, rows, cloth) = (random.count(10, 14), random.count(3, 5), random.feel());
+    let panels = random.count(10, 14);
+    let rows = random.count(3, 5);
+    let cloth = random.feel();
     let half_panel = 180.0 / panels as f32;
     for (index, turn) in fan(panels, half_panel, 360.0 - half_panel) {
         strands.push(Strand {

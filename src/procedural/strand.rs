@@ -32,10 +32,12 @@ pub(super) struct Strand {
 impl Strand {
     pub fn add_to(self, description: &mut Description, chains: Chains) {
         let first = description.nodes.len();
-        let (mut parent, mut offset) = (self.parent, self.start);
+        let mut parent = self.parent;
+        let mut offset = self.start;
         for index in 0..=self.joints {
             let rest = Transform::from_translation(offset.into());
-            (parent, offset) = (description.add_node(format!("{}{index}", self.prefix), Some(parent), rest), self.step);
+            parent = description.add_node(format!("{}{index}", self.prefix), Some(parent), rest);
+            offset = self.step;
         }
         match chains {
             Chains::Springs => description.springs.push(self.spring(first)),
@@ -56,7 +58,8 @@ impl Strand {
             joint.hit_radius = self.feel.radius;
             joint.limit = self.limit;
         }
-        (spring.name, spring.colliders) = (self.name(), self.colliders);
+        spring.name = self.name();
+        spring.colliders = self.colliders;
         spring
     }
 
@@ -72,11 +75,14 @@ impl Strand {
             Limit::Spherical { pitch, yaw } => (LimitType::Polar, pitch, yaw),
             _ => (LimitType::None, 0.0, 0.0),
         };
-        (bone.limit_type, bone.max_angle_x, bone.max_angle_z) = (kind, x.into(), z.into());
+        bone.limit_type = kind;
+        bone.max_angle_x = x.into();
+        bone.max_angle_z = z.into();
         if self.has_parameter {
             bone.parameter = self.name();
         }
-        (bone.name, bone.colliders) = (self.name(), self.colliders);
+        bone.name = self.name();
+        bone.colliders = self.colliders;
         bone
     }
 }

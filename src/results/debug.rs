@@ -187,7 +187,8 @@ fn draw_limit(pen: &mut Pen, limit: &JointLimit, head: DVec3, point: impl Fn(DVe
         (0..4).for_each(|quarter| pen.line(head, rim(f64::from(quarter) * TAU / 4.0)));
         return;
     }
-    let (pitch, yaw) = (sin.abs().atan2(cos), sin_yaw.atan2(cos_yaw));
+    let pitch = sin.abs().atan2(cos);
+    let yaw = sin_yaw.atan2(cos_yaw);
     let on_sphere =
         |pitch: f64, yaw: f64| point(DVec3::new(yaw.sin(), yaw.cos() * pitch.cos(), yaw.cos() * pitch.sin()));
     for side in [-1.0, 1.0] {

@@ -24,7 +24,7 @@ pub struct EventLog {
     pub open: Vec<ContactKey>,
     still_open: Vec<ContactKey>,
     /// This frame's contacts, each with its entry in the report.
-    touching: Vec<(ContactKey, usize)>,
+    current: Vec<(ContactKey, usize)>,
     followed_frame: u64,
     pub(super) events: Vec<Event>,
     pub(super) statistics: Statistics,
@@ -38,7 +38,7 @@ impl Default for EventLog {
             counts: Box::new([Statistics::default(); KEPT_FRAMES]),
             open: Vec::new(),
             still_open: Vec::new(),
-            touching: Vec::new(),
+            current: Vec::new(),
             followed_frame: 0,
             events: Vec::new(),
             statistics: Statistics::default(),
@@ -91,30 +91,31 @@ impl EventLog {
         self.dropped += report.contacts_dropped;
         let reported =
             |id: AvatarId| avatars.get(id.to_bits()).filter(|(_, avatar)| avatar.first_frame <= report.frame);
-        let (mut touching, open) = (std::mem::take(&mut self.touching), std::mem::take(&mut self.open));
-        touching.clear();
+        let mut current = std::mem::take(&mut self.current);
+        let open = std::mem::take(&mut self.open);
+        current.clear();
         let keys = report
             .contacts
             .iter()
             .enumerate()
-            .filter_map(|(entry, touch)| Some((key_of(touch, avatars, colliders)?, entry)));
-        touching.extend(keys.filter(|(key, _)| reported(key.0).is_some()));
+            .filter_map(|(entry, record)| Some((key_of(record, avatars, colliders)?, entry)));
+        current.extend(keys.filter(|(key, _)| reported(key.0).is_some()));
         // Of several ticks' contacts, the last gives the point.
-        touching.sort_unstable_by_key(|&(key, entry)| (key, std::cmp::Reverse(entry)));
-        touching.dedup_by_key(|item| item.0);
+        current.sort_unstable_by_key(|&(key, entry)| (key, std::cmp::Reverse(entry)));
+        current.dedup_by_key(|item| item.0);
 
         let event = |(avatar, node, collider): ContactKey, phase, point| {
             Event::Contact(Contact { frame: report.frame, phase, avatar, node, collider, point })
         };
         self.still_open.clear();
-        for &key in open.iter().filter(|key| touching.binary_search_by_key(key, |item| &item.0).is_err()) {
+        for &key in open.iter().filter(|key| current.binary_search_by_key(key, |item| &item.0).is_err()) {
             if reported(key.0).is_some_and(|(index, avatar)| !solver.output(index, avatar).ticked) {
                 self.still_open.push(key);
             } else {
                 self.note(event(key, ContactPhase::Ended, None), settings);
             }
         }
-        for &(key, entry) in &touching {
+        for &(key, entry) in &current {
             let phase = if open.binary_search(&key).is_ok() { ContactPhase::Persisted } else { ContactPhase::Began };
             let local = Vec3::from(report.contacts[entry].point).as_dvec3();
             let avatar = reported(key.0).filter(|_| settings.contact_points);
@@ -125,18 +126,19 @@ impl EventLog {
             self.still_open.push(key);
         }
         self.still_open.sort_unstable();
-        (self.touching, self.open) = (touching, std::mem::replace(&mut self.still_open, open));
+        self.current = current;
+        self.open = std::mem::replace(&mut self.still_open, open);
     }
 }
 
-fn key_of(touch: &ContactRecord, avatars: &Table<Avatar>, colliders: &Table<MovingCollider>) -> Option<ContactKey> {
+fn key_of(record: &ContactRecord, avatars: &Table<Avatar>, colliders: &Table<MovingCollider>) -> Option<ContactKey> {
     let avatar = |index: u32| avatars.live_bits(index as usize).map(AvatarId::from_bits);
-    let collider = match touch.kind {
-        ColliderSource::Rig => Touched::Own(touch.owner as usize),
-        ColliderSource::World => Touched::World(ColliderId::from_bits(colliders.live_bits(touch.owner as usize)?)),
+    let collider = match record.kind {
+        ColliderSource::Rig => Touched::Own(record.owner as usize),
+        ColliderSource::World => Touched::World(ColliderId::from_bits(colliders.live_bits(record.owner as usize)?)),
         ColliderSource::OwnHands | ColliderSource::OtherHands => {
-            Touched::Hand(avatar(touch.owner)?, touch.part as usize)
+            Touched::Hand(avatar(record.owner)?, record.part as usize)
         }
     };
-    Some((avatar(touch.avatar)?, touch.node as usize, collider))
+    Some((avatar(record.avatar)?, record.node as usize, collider))
 }

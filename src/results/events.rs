@@ -56,7 +56,7 @@ pub struct Contact {
     pub point: Option<[f64; 3]>,
 }
 
-/// The stage of a [`Contact`]. While its avatar runs no tick, as in sleep, a contact stays open without events.
+/// The phase of a [`Contact`]. While its avatar runs no tick, as in sleep, a contact stays open without events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ContactPhase {
     /// It was not there in the avatar's last frame with a tick.

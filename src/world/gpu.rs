@@ -97,7 +97,7 @@ impl World {
             return Err(invalid("pose buffer", cause));
         }
         self.avatars.iter().try_for_each(|(_, avatar)| check_pose(avatar, avatar.device_pose, buffer))?;
-        as_gpu(&mut *self.solver)?.poses = buffer.cloned();
+        as_gpu(&mut *self.solver)?.set_pose_buffer(buffer.cloned());
         Ok(())
     }
 
@@ -109,7 +109,7 @@ impl World {
     pub fn set_device_pose(&mut self, avatar: AvatarId, pose: Option<DevicePose>) -> Result<()> {
         let solver = as_gpu(&mut *self.solver)?;
         let (index, avatar) = self.avatars.get_mut(avatar.to_bits()).ok_or_else(stale_avatar)?;
-        check_pose(avatar, pose, solver.poses.as_ref())?;
+        check_pose(avatar, pose, solver.pose_buffer())?;
         avatar.set_device_pose(pose, |avatar| solver.retune(index, avatar))
     }
 

@@ -75,7 +75,8 @@ impl World {
     pub fn grab_node(&mut self, grabber: Grabber, avatar: AvatarId, node: usize) -> Result<Option<GrabId>> {
         let hand = self.position_of(&grabber)?;
         let (_, found) = self.avatar(avatar)?;
-        let (description, joints) = (found.rig.description(), &found.rig.anatomy().joints);
+        let description = found.rig.description();
+        let joints = &found.rig.anatomy().joints;
         let parent = item("node", &description.nodes, node)?.parent;
         let in_physbone = |node: usize| {
             let joint = joints.of_node[node]?;

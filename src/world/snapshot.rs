@@ -114,7 +114,10 @@ impl World {
         }
 
         (0..self.avatars.items.len()).for_each(|index| self.discard(index));
-        (self.settings, self.clock, self.spawns, self.grab_serial) = (settings, clock, spawns, grab_serial);
+        self.settings = settings;
+        self.clock = clock;
+        self.spawns = spawns;
+        self.grab_serial = grab_serial;
         self.commands.configure(&settings);
         self.broad_phase = BroadPhase::default();
         *self.broad_phase.colliders_mut() = colliders;
@@ -124,7 +127,8 @@ impl World {
         self.avatars = Table { items: items.iter().map(|_| None).collect(), generations, free };
         let mut failed = Vec::new();
         for one in items.into_iter().flatten() {
-            let (id, index) = (one.id, one.id.to_bits() as u32 as usize);
+            let id = one.id;
+            let index = one.id.to_bits() as u32 as usize;
             if let Err(error) = self.solver.insert(index, &one.avatar, &one.motion) {
                 self.avatars.generations[index] = self.avatars.generations[index].wrapping_add(1).max(1);
                 self.avatars.free.push(index as u32);

@@ -26,7 +26,8 @@ impl Scenes<'_, '_> {
         }
         families.values_mut().for_each(|family| family.sort_by_key(|&node| description.nodes[node].sibling_rank));
 
-        let (mut bones, mut taken) = (vec![None; description.nodes.len()], EntityHashSet::new());
+        let mut bones = vec![None; description.nodes.len()];
+        let mut taken = EntityHashSet::new();
         for &top in families.get(&None).into_iter().flatten() {
             // The scene's own entity may have a top node's name, so the candidate that matches most wins.
             let candidates = std::iter::once(root).chain(self.children.iter_descendants(root));
@@ -47,7 +48,8 @@ impl Scenes<'_, '_> {
         top: usize,
         entity: Entity,
     ) -> Vec<(usize, Entity)> {
-        let (mut found, mut done) = (vec![(top, entity)], 0);
+        let mut found = vec![(top, entity)];
+        let mut done = 0;
         while let Some(&(node, entity)) = found.get(done) {
             done += 1;
             let mut free = self.children.get(entity).map(|children| children.to_vec()).unwrap_or_default();
@@ -61,7 +63,8 @@ impl Scenes<'_, '_> {
 
     /// Bevy's glTF loader calls a node without a name after its index.
     fn is(&self, entity: Entity, description: &Description, node: usize) -> bool {
-        let (name, wanted) = (self.names.get(entity).map_or("", Name::as_str), &description.nodes[node].name);
+        let name = self.names.get(entity).map_or("", Name::as_str);
+        let wanted = &description.nodes[node].name;
         name == wanted
             || (wanted.is_empty() && name.strip_prefix("GltfNode").is_some_and(|index| index.parse() == Ok(node)))
     }

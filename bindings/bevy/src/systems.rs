@@ -132,8 +132,9 @@ fn placement_of(global: GlobalTransform) -> Placement {
 /// Chains that are exactly at rest take the solver's fastest path.
 fn from_bevy(local: &Transform, rest: tassel::Transform) -> tassel::Transform {
     let near = |a: &[f32], b: &[f32]| a.iter().zip(b).all(|(a, b)| (a - b).abs() <= ROUNDING * b.abs().max(1e-2));
-    let (translation, rotation, scale) =
-        (local.translation.to_array(), local.rotation.to_array(), local.scale.to_array());
+    let translation = local.translation.to_array();
+    let rotation = local.rotation.to_array();
+    let scale = local.scale.to_array();
     let at_rest = near(&rotation, &rest.rotation) && near(&translation, &rest.translation) && near(&scale, &rest.scale);
     if at_rest { rest } else { tassel::Transform { translation, rotation, scale } }
 }

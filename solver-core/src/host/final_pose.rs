@@ -5,7 +5,7 @@ use tassel_model::placement::PlacementExt;
 use tassel_model::transform::Transform;
 
 use super::avatar::Avatar;
-use super::solver::ChainPose;
+use super::chain_pose::ChainPose;
 use crate::rig::RigExt;
 
 #[derive(Clone, Copy)]

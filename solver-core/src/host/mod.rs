@@ -4,9 +4,12 @@
 
 pub mod avatar;
 pub mod broad_phase;
+mod chain_pose;
 pub mod clock;
 pub mod driver;
 pub mod final_pose;
+#[cfg(test)]
+mod fixtures;
 pub mod frame;
 pub mod ids;
 pub mod motion;

@@ -21,20 +21,20 @@ pub struct JointMotion {
     pub slack: f32,
 }
 
-/// All that a solver keeps for an avatar.
+/// All that a back end keeps for an avatar.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Motion {
     /// In the order of the rig's joints.
     pub joints: Vec<JointMotion>,
-    /// Where centres and immobile parents were, in order of reading.
+    /// Where centres and immobile parents were, in order of node.
     pub centers: Vec<(NodeRef, ModelTransform)>,
-    /// Where colliders were, in order of collider and reading. Empty unless a chain is continuous.
+    /// Where colliders were, in order of collider and node. Empty unless a chain is continuous.
     pub previous_cores: Vec<((usize, NodeRef), PreviousCore)>,
     pub parameter_values: Vec<ParameterValues>,
     pub twist_angles: Vec<f32>,
     pub sleep: Sleep,
     pub hands: Vec<HandState>,
-    /// The last frame's pose under the chains, by node.
+    /// The last frame's animated pose, by node.
     pub pose: Vec<Transform>,
 }
 
@@ -72,8 +72,9 @@ impl Motion {
     }
 
     /// Reads an avatar's range of state.
-    pub fn read(rig: &Rig, memory: &mut [Lanes], traced: bool, hands: &[HandState], pose: Vec<Transform>) -> Self {
-        let (program, state) = (rig.program(), rig.state_layout().split(memory));
+    pub fn read(rig: &Rig, memory: &mut [Lanes], is_swept: bool, hands: &[HandState], pose: Vec<Transform>) -> Self {
+        let program = rig.program();
+        let state = rig.state_layout().split(memory);
         let mut motion = Self::at_rest(rig, pose);
         for joint in &mut motion.joints {
             let (row, lane) = row_and_lane(program.cell_of_node[joint.node]);
@@ -91,8 +92,8 @@ impl Motion {
         }
         motion.centers = program.center_nodes.iter().copied().zip(state.centers.iter().copied()).collect();
         motion.centers.sort_by_key(|item| item.0);
-        if traced {
-            motion.previous_cores = trace_keys(program).zip(state.previous_cores.iter().copied()).collect();
+        if is_swept {
+            motion.previous_cores = core_keys(program).zip(state.previous_cores.iter().copied()).collect();
             motion.previous_cores.sort_by_key(|item| item.0);
         }
         motion.parameter_values = state.parameter_values.to_vec();
@@ -104,12 +105,14 @@ impl Motion {
 
     /// Fills an avatar's range of state, which must be zeroed. The motion must fit the rig.
     pub fn write(&self, rig: &Rig, memory: &mut [Lanes]) {
-        let (program, state) = (rig.program(), rig.state_layout().split(memory));
-        for (row, shape) in state.rows.iter_mut().zip(&program.geometries) {
-            (row.rotation, row.previous_rotation) = (shape.rotation, shape.rotation);
+        let program = rig.program();
+        let state = rig.state_layout().split(memory);
+        for (row, geometry) in state.rows.iter_mut().zip(&program.geometries) {
+            (row.rotation, row.previous_rotation) = (geometry.rotation, geometry.rotation);
         }
         for bones in state.bones.iter_mut() {
-            (bones.stretch, bones.previous_stretch) = (Lanes([1.0; LANES]), Lanes([1.0; LANES]));
+            bones.stretch = Lanes([1.0; LANES]);
+            bones.previous_stretch = Lanes([1.0; LANES]);
         }
         for joint in &self.joints {
             let (row, lane) = row_and_lane(program.cell_of_node[joint.node]);
@@ -125,10 +128,10 @@ impl Motion {
                 bones.slack.0[lane] = joint.slack;
             }
         }
-        for (frame, reading) in state.centers.iter_mut().zip(&program.center_nodes) {
-            *frame = lookup(&self.centers, reading).unwrap_or(ModelTransform::ORIGIN);
+        for (transform, node) in state.centers.iter_mut().zip(&program.center_nodes) {
+            *transform = lookup(&self.centers, node).unwrap_or(ModelTransform::ORIGIN);
         }
-        for (previous_core, key) in state.previous_cores.iter_mut().zip(trace_keys(program)) {
+        for (previous_core, key) in state.previous_cores.iter_mut().zip(core_keys(program)) {
             *previous_core = lookup(&self.previous_cores, &key).unwrap_or_default();
         }
         state.parameter_values.copy_from_slice(&self.parameter_values);
@@ -136,7 +139,7 @@ impl Motion {
         *state.sleep = self.sleep;
     }
 
-    /// Whether it has the joints, parameters, hands and nodes of `rig`, and all that it shows is finite.
+    /// Whether it has the joints, parameters, hands and nodes of `rig`, and all that outputs are made from is finite.
     /// Tails need not be: an absurd pose can overflow them, and a tick mends them.
     pub fn fits(&self, rig: &Rig) -> bool {
         let blank = Self::at_rest(rig, Vec::new());
@@ -152,7 +155,7 @@ impl Motion {
     }
 }
 
-fn trace_keys(program: &Program) -> impl Iterator<Item = (usize, NodeRef)> + '_ {
+fn core_keys(program: &Program) -> impl Iterator<Item = (usize, NodeRef)> + '_ {
     program.colliders.iter().map(|operation| operation.collider as usize).zip(program.collider_nodes.iter().copied())
 }
 

@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3};
 use tassel_model::description::Hand;
 
 use crate::host::avatar::{Avatar, Holder, Requests};
-use crate::host::broad_phase::{BroadPhase, Moment, Neighbourhood};
+use crate::host::broad_phase::{BroadPhase, Neighbourhood, TickSpan};
 use crate::host::frame::FrameInput;
 use crate::host::space::{AvatarSpace, Rigid};
 use crate::host::wind;
@@ -86,7 +86,7 @@ impl Plan {
             0
         };
         let changed = std::mem::replace(&mut avatar.history.nearby, hash) != hash;
-        if changed || self.neighbourhood.restless {
+        if changed || self.neighbourhood.hands_moved {
             avatar.flags |= PLAN_DISTURBED;
         }
     }
@@ -199,12 +199,12 @@ impl PassBuilder<'_> {
         let first_nearby = self.plan.nearby.len();
         let first_grab = self.plan.grabs.len();
         if self.frame.has_broad_phase && fade > 0.0 && !space.is_vanished() {
-            let moment = Moment { space: &space, last_space: &trajectory.last_tick, time, previous_time };
-            self.broad_phase.describe(
+            let tick = TickSpan { space: &space, last_space: &trajectory.last_tick, time, previous_time };
+            self.broad_phase.add_nearby(
                 self.index,
                 self.avatar,
                 &self.plan.neighbourhood,
-                &moment,
+                &tick,
                 &mut self.plan.nearby,
             );
         }
@@ -232,13 +232,13 @@ impl PassBuilder<'_> {
             let (owner, palm, to_avatar) = match grab.holder {
                 Holder::Point { now, before, .. } => {
                     let holder = Rigid { position: before.lerp(now, time) + grab.offset, ..Rigid::default() };
-                    (NONE, 0, space.receive(&holder, 1.0, DVec3::ONE))
+                    (NONE, 0, space.matrix_from(&holder, 1.0, DVec3::ONE))
                 }
                 Holder::Hand { avatar, hand } => {
                     let owner = avatar.to_bits() as u32;
                     let Some(proxy) = self.broad_phase.proxy(owner as usize) else { continue };
                     let other = proxy.before.towards(&proxy.now, time);
-                    let to_avatar = space.receive(&other.in_world(), other.size, other.mirror);
+                    let to_avatar = space.matrix_from(&other.in_world(), other.size, other.mirror);
                     let palm = if hand == Hand::Left { 0 } else { proxy.second_hand };
                     (owner, palm, to_avatar * DAffine3::from_translation(grab.offset))
                 }

@@ -3,14 +3,13 @@
 use std::any::Any;
 
 use tassel_model::error::Result;
-use tassel_model::transform::Transform;
 
+pub use super::chain_pose::ChainPose;
 use super::driver::FrameDriver;
 use crate::host::avatar::Avatar;
 use crate::host::motion::Motion;
-use crate::layout::{ContactRecord, Driven, ParameterValues};
+use crate::layout::{ContactRecord, ParameterValues};
 use crate::math::Affine;
-use crate::rig::StateLayout;
 
 /// Solves the avatars of a world, which it knows by their index.
 pub trait Solver: Any + Send + Sync {
@@ -27,7 +26,7 @@ pub trait Solver: Any + Send + Sync {
         Ok(())
     }
 
-    /// Has the driver run a frame on its [`Backend`](super::driver::Backend), and finishes or submits that frame.
+    /// Has the driver run a frame on its [`BatchRunner`](super::driver::BatchRunner), and finishes or submits that frame.
     fn step(&mut self, driver: FrameDriver) -> Result<()>;
 
     /// Brings in the newest results that are ready, or waits for the last step's.
@@ -82,46 +81,4 @@ pub struct Output<'a> {
     pub parameter_values: &'a [ParameterValues],
     /// `None` if poses stay on a device.
     pub bones: Option<ChainPose<'a>>,
-}
-
-/// What an avatar's chains show.
-#[derive(Clone, Copy, Debug)]
-pub struct ChainPose<'a> {
-    /// Local rotations by place.
-    pub rotations: &'a [[f32; 4]],
-    /// By place, counted from the first of a PhysBone.
-    pub stretches: &'a [f32],
-    /// The rotations of constraints that run after the chains.
-    pub late: &'a [[f32; 4]],
-    /// The pose under the chains by slot, if the avatar has a pose stage; otherwise that is its input.
-    pub animated: Option<&'a [Transform]>,
-}
-
-impl<'a> ChainPose<'a> {
-    /// Splits an avatar's output words.
-    #[inline]
-    pub fn from_words(words: &'a [f32], layout: &StateLayout, animated: Option<&'a [Transform]>) -> Self {
-        let (words, late) = words[..layout.output_words].split_at(layout.output_late);
-        let (rotations, stretches) = words.split_at(layout.output_stretches);
-        Self { rotations: rotations.as_chunks().0, stretches, late: late.as_chunks().0, animated }
-    }
-
-    /// The stretch of a place that holds a PhysBone.
-    #[inline]
-    pub fn stretch(&self, cell: u32) -> Option<f32> {
-        self.stretches.get((cell as usize).wrapping_sub(self.rotations.len() - self.stretches.len())).copied()
-    }
-
-    /// A driven node's local transform, given the one that it has in the pose under the chains.
-    #[inline]
-    pub fn apply(&self, driven: &Driven, mut local: Transform) -> Transform {
-        if let Some(rotation) = self.rotations.get(driven.cell as usize).or_else(|| self.late.get(driven.late as usize))
-        {
-            local.rotation = *rotation;
-        }
-        if let Some(stretch) = self.stretch(driven.stretched_by) {
-            local.translation = local.translation.map(|part| part * stretch);
-        }
-        local
-    }
 }

@@ -61,7 +61,8 @@ impl AvatarSpace {
     #[inline]
     pub fn new(placement: &Placement, carrier: Option<&Placement>) -> Self {
         let scale = DVec3::from(placement.scale);
-        let (own, carrier) = (Rigid::of(placement), carrier.map(Rigid::of));
+        let own = Rigid::of(placement);
+        let carrier = carrier.map(Rigid::of);
         Self {
             local: carrier.map_or(own, |carrier| carrier.relative(&own)),
             size: scale.abs().max_element(),
@@ -80,7 +81,7 @@ impl AvatarSpace {
         self.size < SMALLEST
     }
 
-    /// The stance at `time`, from 0 here to 1 at `next`.
+    /// The space at `time`, from 0 here to 1 at `next`.
     #[inline]
     pub fn towards(&self, next: &Self, time: f64) -> Self {
         if time == 1.0 {
@@ -109,15 +110,15 @@ impl AvatarSpace {
 
     /// From a space with this `size` and `mirror`, which stands at `other` in the world, to this one.
     #[inline]
-    pub fn receive(&self, other: &Rigid, size: f64, mirror: DVec3) -> DAffine3 {
+    pub fn matrix_from(&self, other: &Rigid, size: f64, mirror: DVec3) -> DAffine3 {
         self.mirrored(self.in_world().relative(other), mirror, size / self.size.max(SMALLEST))
     }
 
     /// From the world's axes to the avatar's.
     #[inline]
     pub fn axes_from_world(&self) -> DMat3 {
-        let turn = DMat3::from_quat(self.in_world().rotation.conjugate());
-        DMat3::from_cols(turn.x_axis * self.mirror, turn.y_axis * self.mirror, turn.z_axis * self.mirror)
+        let axes = DMat3::from_quat(self.in_world().rotation.conjugate());
+        DMat3::from_cols(axes.x_axis * self.mirror, axes.y_axis * self.mirror, axes.z_axis * self.mirror)
     }
 
     /// Where a point of the avatar's space lies in the world.
@@ -129,13 +130,14 @@ impl AvatarSpace {
 
     #[inline]
     fn mirrored(&self, change: Rigid, other_mirror: DVec3, scale: f64) -> DAffine3 {
-        let (turn, scale) = (DMat3::from_quat(change.rotation), other_mirror * scale);
+        let axes = DMat3::from_quat(change.rotation);
+        let scale = other_mirror * scale;
         let column = |axis: DVec3, scale: f64| axis * self.mirror * scale;
         let translation = change.position * self.mirror * (1.0 / self.size.max(SMALLEST));
         DAffine3::from_cols(
-            column(turn.x_axis, scale.x),
-            column(turn.y_axis, scale.y),
-            column(turn.z_axis, scale.z),
+            column(axes.x_axis, scale.x),
+            column(axes.y_axis, scale.y),
+            column(axes.z_axis, scale.z),
             translation,
         )
     }

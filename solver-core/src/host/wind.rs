@@ -12,7 +12,7 @@ pub fn is_gusty(settings: &Settings) -> bool {
     settings.gust_strength > 0.0 && settings.gust_frequency > 0.0 && settings.wind != [0.0; 3]
 }
 
-/// The wind at a place and time, in the world's axes.
+/// The wind at a position and time, in the world's axes.
 #[inline]
 pub fn at(settings: &Settings, seconds: f64, position: impl FnOnce() -> DVec3) -> DVec3 {
     let steady = Vec3::from(settings.wind).as_dvec3();

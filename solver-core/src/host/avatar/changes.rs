@@ -127,3 +127,44 @@ impl Avatar {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tassel_model::animator::Animator;
+    use tassel_model::error::Error;
+
+    use super::*;
+    use crate::host::fixtures::avatar;
+    use crate::host::options::Skinning;
+
+    #[test]
+    fn a_change_that_the_back_end_refuses_leaves_the_avatar_as_it_was() {
+        let mut avatar = avatar();
+        let before = format!("{avatar:?}");
+        let refuse = |_: &Avatar| Err(Error::Gpu("full".into()));
+        let animation = Animation::compile(&avatar.rig, &Animator::default()).unwrap();
+        let mut edits = Edits::default();
+        let mut spring = avatar.rig.description().springs[0].clone();
+        spring.options.continuous = true;
+        edits.set_spring(&avatar.rig, 0, spring).unwrap();
+        let tuning = Arc::new(Tuning::new(&avatar.rig, &edits, 1.0, 1));
+
+        assert!(avatar.set_options(AvatarOptions { skinning: Skinning::Current, ..avatar.options }, refuse).is_err());
+        assert!(avatar.set_animation(Some(&animation), refuse).is_err());
+        assert!(avatar.set_device_pose(Some(DevicePose::at(0)), refuse).is_err());
+        assert!(avatar.set_tuning(tuning, edits, refuse).is_err());
+        assert_eq!(format!("{avatar:?}"), before);
+    }
+
+    #[test]
+    fn setting_the_same_again_asks_nothing_of_the_next_step() {
+        let mut avatar = avatar();
+        let before = avatar.requests;
+        avatar.set_options(avatar.options, |_| unreachable!("its memory is the same")).unwrap();
+        avatar.set_detail(Detail::FULL);
+        avatar.end_grabs(|_| true, |_| unreachable!("it has no grabs"));
+        assert_eq!(avatar.requests, before);
+        avatar.set_detail(Detail::PAUSED);
+        assert!(avatar.requests.wake);
+    }
+}

@@ -15,7 +15,7 @@ pub struct Input {
     pub accepted: Box<[Transform]>,
     /// The regions in which the two may differ.
     pub touched: u8,
-    /// Some scale in the body is more than a frame can carry.
+    /// Some scale above the chains is uneven or negative.
     uneven: bool,
     /// The chains are not at rest.
     animated: bool,
@@ -58,7 +58,7 @@ impl Input {
         }
     }
 
-    /// Whether the rig's compiled shape no longer describes the chains.
+    /// Whether the rig's compiled geometry no longer describes the chains.
     #[inline(always)]
     pub fn is_flexible(&self) -> bool {
         self.uneven | self.animated
@@ -77,9 +77,9 @@ impl Input {
                 continue;
             }
             let pose = &self.written[range];
-            let turns = |local: &Transform| local.rotation.iter().rev().any(|part| part.abs() > 1e-6);
-            if !(all_finite(pose) && pose.iter().all(turns)) {
-                let bad = pose.iter().position(|local| !all_finite(&[*local]) || !turns(local)).unwrap_or(0);
+            let has_rotation = |local: &Transform| local.rotation.iter().rev().any(|part| part.abs() > 1e-6);
+            if !(all_finite(pose) && pose.iter().all(has_rotation)) {
+                let bad = pose.iter().position(|local| !all_finite(&[*local]) || !has_rotation(local)).unwrap_or(0);
                 return Err(self.undo(slots, pending, slots.range(region).start + bad));
             }
             changed |= region.bit();

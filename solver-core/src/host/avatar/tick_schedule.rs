@@ -20,9 +20,9 @@ pub struct TickSchedule {
     pub velocity_seconds: f64,
     /// From 0, without colliders, to 1.
     pub collider_fade: f64,
-    /// Whether its velocities are stowed for a pause.
+    /// Whether a pause has turned its velocities into the joints' own axes.
     pub velocities_paused: bool,
-    /// What it shows, from 0 at the tick before its last to 1 at its last.
+    /// Where its output lies, from 0 at the tick before its last to 1 at its last.
     pub alpha: f32,
 }
 
@@ -49,7 +49,8 @@ impl TickSchedule {
         if self.elapsed < self.stride {
             return None;
         }
-        (self.elapsed, self.last_stride) = (0, self.stride);
+        self.elapsed = 0;
+        self.last_stride = self.stride;
         let wanted = self.detail.stride;
         if wanted > 1 {
             // Ticks one short drift into the avatar's own phase, which the golden ratio spreads evenly for any keys.
@@ -57,7 +58,7 @@ impl TickSchedule {
             let next = if tick % u64::from(wanted) == phase { wanted } else { wanted - 1 };
             self.stride = next.clamp(self.stride - 1, self.stride + 1);
         } else {
-            // One step at a time, as smoothing would show a sudden change of its delay as a jump.
+            // By one at a time, as smoothing would show a sudden change of its delay as a jump.
             self.stride = (self.stride - 1).max(1);
         }
         Some(self.last_stride)
@@ -67,12 +68,14 @@ impl TickSchedule {
     #[inline]
     pub fn run(&mut self, seconds: f64) -> (f64, f64) {
         let last = std::mem::replace(&mut self.velocity_seconds, seconds);
-        let step = if self.detail.colliders { seconds } else { -seconds };
-        self.collider_fade = (self.collider_fade + step * (1.0 / COLLIDER_FADE)).clamp(0.0, 1.0);
-        (if last == seconds || last == 0.0 { 1.0 } else { seconds / last }, self.collider_fade * self.collider_fade)
+        let change = if self.detail.colliders { seconds } else { -seconds };
+        self.collider_fade = (self.collider_fade + change * (1.0 / COLLIDER_FADE)).clamp(0.0, 1.0);
+        // A velocity is stored as the displacement in a tick, so it grows with the tick.
+        let velocity_scale = if last == seconds || last == 0.0 { 1.0 } else { seconds / last };
+        (velocity_scale, self.collider_fade * self.collider_fade)
     }
 
-    /// Works out what to show, `remainder` of a tick after the world's last.
+    /// Sets `alpha` for a time `remainder` of a tick after the world's last.
     #[inline]
     pub fn update_alpha(&mut self, smoothing: settings::Smoothing, remainder: f64) {
         let progress = |stride: u32| ((self.elapsed as f32 + remainder as f32) / stride as f32).min(1.0);
@@ -82,6 +85,12 @@ impl TickSchedule {
             Smoothing::Interpolate => progress(self.stride),
             Smoothing::Extrapolate => 1.0 + progress(self.last_stride),
         };
+    }
+
+    /// False while it is paused, and once its colliders have faded out.
+    #[inline]
+    pub fn may_collide(&self) -> bool {
+        !self.detail.paused && (self.detail.colliders || self.collider_fade != 0.0)
     }
 
     /// The longest stride that it may use before its detail changes again.

@@ -1,6 +1,6 @@
 //! What other avatars need to know of one in a frame.
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use crate::host::avatar::Avatar;
 use crate::host::options::Filter;
@@ -8,6 +8,7 @@ use crate::host::space::AvatarSpace;
 use crate::layout::{PLAN_DISTURBED, PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_MOVED, PLAN_REFRESH};
 use crate::rig::{AnimationExt, Region, RigExt};
 
+/// An avatar as the broad phase sees it.
 #[derive(Clone, Copy, Debug)]
 pub struct Proxy {
     pub before: AvatarSpace,
@@ -21,27 +22,29 @@ pub struct Proxy {
     /// Its hand parts, if it publishes them.
     pub parts: u32,
     pub second_hand: u32,
-    /// Whether its hands moved in this frame.
-    pub restless: bool,
+
+    pub hands_moved: bool,
 }
 
 impl Proxy {
-    /// Brings the last frame's presence up to date. Call it between `begin_frame` and `plan`.
+    /// Brings the last frame's proxy up to date, once the avatar's frame has begun.
     #[inline]
     pub(crate) fn update(proxy: &mut Option<Self>, avatar: &Avatar) {
         let publishes = avatar.flags & PLAN_HANDS != 0;
         let quiet = avatar.flags & (PLAN_DISTURBED | PLAN_REFRESH) == 0;
-        if !(quiet && proxy.as_ref().is_some_and(|last| !last.restless && (last.parts > 0) == publishes)) {
+        if !(quiet && proxy.as_ref().is_some_and(|last| !last.hands_moved && (last.parts > 0) == publishes)) {
             *proxy = Some(Self::of(avatar));
         }
     }
 
     pub fn of(avatar: &Avatar) -> Self {
-        let (program, trajectory) = (avatar.rig.program(), &avatar.trajectory);
-        let (root, growth, extra) = bounds(avatar);
+        let program = avatar.rig.program();
+        let trajectory = &avatar.trajectory;
+        let root = root_position(avatar);
+        let (growth, extra) = pose_margins(avatar);
         let center = trajectory.now.point_in_world(root);
-        let (size, travel) =
-            (trajectory.now.size.max(trajectory.before.size), center.distance(trajectory.before.point_in_world(root)));
+        let size = trajectory.now.size.max(trajectory.before.size);
+        let travel = center.distance(trajectory.before.point_in_world(root));
         Proxy {
             before: trajectory.before,
             now: trajectory.now,
@@ -52,21 +55,27 @@ impl Proxy {
             filter: avatar.options.filter,
             parts: if avatar.flags & PLAN_HANDS != 0 { program.hands.len() as u32 } else { 0 },
             second_hand: program.second_hand as u32,
-            restless: avatar.flags & (PLAN_MOVED | PLAN_FRESH_HANDS) != 0 || trajectory.before != trajectory.now,
+            hands_moved: avatar.flags & (PLAN_MOVED | PLAN_FRESH_HANDS) != 0 || trajectory.before != trajectory.now,
         }
     }
 }
 
-/// Where the root of the rig's bounds is in the avatar's space, and how far the pose scales and then lengthens what
-/// hangs from it.
-fn bounds(avatar: &Avatar) -> (DVec3, f64, f64) {
-    let (slots, tree, root) = (&avatar.rig.program().slots, &avatar.rig.anatomy().tree, avatar.rig.bounds_root());
+/// Where the input pose puts the root of the rig's bounds, in the avatar's space.
+fn root_position(avatar: &Avatar) -> DVec3 {
+    let slots = &avatar.rig.program().slots;
+    let above = avatar.rig.bounds_root().into_iter().flat_map(|root| avatar.rig.anatomy().tree.upwards(root));
+    let locals = above.map(|node| avatar.input.accepted[slots.of_node[node] as usize]);
+    let position = locals.fold(DVec3::ZERO, |point, local| local.affine().transform_point3(point));
+    if position.is_finite() { position } else { DVec3::ZERO }
+}
+
+/// A rig's reach holds for any rotations. These cover the rest of a pose: the most that its scales multiply a length
+/// by, and the most that its translations add.
+fn pose_margins(avatar: &Avatar) -> (f64, f64) {
+    let slots = &avatar.rig.program().slots;
+    let tree = &avatar.rig.anatomy().tree;
+    let root = avatar.rig.bounds_root();
     let pose = &avatar.input.accepted;
-    let above = root.into_iter().flat_map(|root| tree.upwards(root));
-    let position = above.fold(DVec3::ZERO, |point, node| {
-        let local: DAffine3 = pose[slots.of_node[node] as usize].affine();
-        local.transform_point3(point)
-    });
     let animation = avatar.playback.as_ref().map(|playback| playback.animation.compiled());
     let (mut growth, mut extra) = animation.map_or((1.0, 0.0), |animation| (animation.growth, animation.extra_reach));
     let end = slots.range(if avatar.input.is_flexible() { Region::Chains } else { Region::Kinematic }).end;
@@ -81,5 +90,5 @@ fn bounds(avatar: &Avatar) -> (DVec3, f64, f64) {
             extra += f64::from(Vec3::from(local.translation).distance(rest.translation.into())) * size;
         }
     }
-    (if position.is_finite() { position } else { DVec3::ZERO }, growth.min(1e15), extra)
+    (growth.min(1e15), extra)
 }

@@ -14,10 +14,10 @@ pub struct Sphere {
     pub index: u32,
 }
 
-/// A ball that a query found.
+/// A sphere that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found {
-    /// From the query's point to the ball's surface; below zero inside it.
+    /// From the query's point to the sphere's surface; below zero inside it.
     pub distance: f64,
     pub key: u64,
     pub index: u32,
@@ -47,7 +47,7 @@ struct Branch {
     index: u32,
 }
 
-/// Branch `n` has the children `2n + 1` and `2n + 2`, each with half of its balls.
+/// Branch `n` has the children `2n + 1` and `2n + 2`, each with half of its spheres.
 #[derive(Clone, Debug, Default)]
 pub struct SphereTree {
     spheres: Vec<Sphere>,
@@ -64,7 +64,7 @@ impl SphereTree {
         }
     }
 
-    /// Adds the wanted balls that come within `reach` of `point` to `list`, which keeps the nearest `most`.
+    /// Adds the wanted spheres that come within `reach` of `point` to `list`, which keeps the nearest `most`.
     pub fn search(&self, point: DVec3, reach: f64, most: usize, wanted: &impl Fn(u32) -> bool, list: &mut Vec<Found>) {
         if !self.spheres.is_empty() {
             let mut search = Search { branches: &self.branches, point, reach, most, wanted, list };
@@ -85,7 +85,8 @@ fn build(branches: &mut [Branch], at: usize, spheres: &mut [Sphere]) {
     });
     branches[at] = branch;
     if spheres.len() > LEAF {
-        let (axis, half) = ((branch.high - branch.low).max_position(), spheres.len() / 2);
+        let axis = (branch.high - branch.low).max_position();
+        let half = spheres.len() / 2;
         spheres.select_nth_unstable_by(half, |a, b| a.center[axis].total_cmp(&b.center[axis]).then(a.key.cmp(&b.key)));
         let (left, right) = spheres.split_at_mut(half);
         build(branches, 2 * at + 1, left);

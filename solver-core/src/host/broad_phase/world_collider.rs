@@ -57,6 +57,13 @@ impl MovingCollider {
         Self { collider, wanted: placement, now: placement, before: placement }
     }
 
+    /// Starts a frame. A jump of more than `teleport_distance` sweeps nothing.
+    pub(super) fn advance(&mut self, teleport_distance: f64) {
+        let jump = DVec3::from(self.wanted.translation).distance(self.now.translation.into());
+        self.before = if jump > teleport_distance { self.wanted } else { self.now };
+        self.now = self.wanted;
+    }
+
     /// Changes whenever it touches bones differently.
     pub(super) fn stamp(&self) -> u64 {
         self.placed(1.0).stamp()

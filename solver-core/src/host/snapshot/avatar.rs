@@ -139,8 +139,9 @@ fn is_sound_schedule(schedule: &TickSchedule) -> bool {
 
 fn is_sound_trajectory(trajectory: &Trajectory) -> bool {
     let is_sound = |space: &AvatarSpace| {
-        let mut frames = space.carrier.iter().chain([&space.local]);
-        frames.all(|rigid| rigid.position.abs().cmplt(glam::DVec3::splat(1e17)).all() && rigid.rotation.is_normalized())
+        let mut transforms = space.carrier.iter().chain([&space.local]);
+        transforms
+            .all(|rigid| rigid.position.abs().cmplt(glam::DVec3::splat(1e17)).all() && rigid.rotation.is_normalized())
             && (0.0..=1e15).contains(&space.size)
             && space.mirror.abs() == glam::DVec3::ONE
     };

@@ -20,7 +20,7 @@ use super::frame::FrameInput;
 use super::plan::Plan;
 
 /// How a back end takes the batches of a frame. It must run each batch once.
-pub trait Backend {
+pub trait BatchRunner {
     /// Prepares for a frame over indices below `avatars`, and returns how many of them a batch is to hold.
     fn begin_frame(&mut self, frame: &FrameInput, avatars: usize) -> usize;
 
@@ -142,20 +142,20 @@ impl<'a> FrameDriver<'a> {
     }
 
     /// Takes every avatar through the frame.
-    pub fn run(self, backend: &mut impl Backend) {
+    pub fn run(self, runner: &mut impl BatchRunner) {
         let Self { ref frame, avatars, broad_phase, planners } = self;
-        let size = backend.begin_frame(frame, avatars.len()).max(1);
+        let size = runner.begin_frame(frame, avatars.len()).max(1);
         planners.reset(avatars.len().div_ceil(size));
         broad_phase.begin_frame(frame, avatars.len());
 
         if frame.has_broad_phase {
             let proxies = broad_phase.proxies_mut().chunks_mut(size);
             let batches = batches(frame, size, avatars, planners).zip(proxies);
-            backend.publish(batches.map(|(batch, proxies)| PublishBatch { batch, proxies }));
+            runner.publish(batches.map(|(batch, proxies)| PublishBatch { batch, proxies }));
             broad_phase.index();
         }
         let broad_phase = &*broad_phase;
-        backend.solve(batches(frame, size, avatars, planners).map(|batch| SolveBatch { batch, broad_phase }));
+        runner.solve(batches(frame, size, avatars, planners).map(|batch| SolveBatch { batch, broad_phase }));
     }
 }
 
@@ -250,3 +250,6 @@ impl<'a> SolveBatch<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -11,13 +11,13 @@ use tassel_model::error::{Error, Result};
 
 use crate::Gpu;
 
-/// Under half of the driver's limit, as an avatar also idles through the steps and levels of its workgroup's others.
+/// Under half of the driver's limit, as an avatar also idles through the tasks and levels of its workgroup's others.
 const SOFTWARE_ITERATIONS: usize = 30_000;
 /// Keeps a warm-up from tripping a driver's watchdog.
 const MOST_PASSES: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Effort {
+pub struct LoopBounds {
     /// In the kernel before the passes, or in the one after them.
     posing: usize,
     /// In a pass without contacts.
@@ -27,7 +27,7 @@ pub struct Effort {
     rows: usize,
 }
 
-impl Effort {
+impl LoopBounds {
     pub fn of_rig(program: &Program) -> Self {
         let rows = program.rows.len();
         let aiming = |cell: &Cell| -> usize {
@@ -83,7 +83,7 @@ impl Effort {
         }
     }
 
-    /// The dearest of a plan's passes.
+    /// The longest of a plan's passes.
     #[inline]
     pub fn of_plan(&self, program: &Program, plan: &Plan, contact_passes: u32) -> usize {
         let plain = self.pass + contact_passes as usize * self.contacts;
@@ -106,15 +106,15 @@ fn depth(program: &Program, cell: u32) -> usize {
 
 /// The iterations that a device lets an invocation run.
 #[derive(Clone, Copy, Debug)]
-pub struct Allowance(usize);
+pub struct LoopLimit(usize);
 
-impl Allowance {
+impl LoopLimit {
     pub fn of(gpu: &Gpu) -> Self {
         Self(if gpu.adapter().name.contains("llvmpipe") { SOFTWARE_ITERATIONS } else { usize::MAX })
     }
 
-    pub fn admit(self, effort: Effort) -> Result<()> {
-        self.check("the rig", effort.posing.max(effort.pass + effort.contacts))
+    pub fn admit(self, loops: LoopBounds) -> Result<()> {
+        self.check("the rig", loops.posing.max(loops.pass + loops.contacts))
     }
 
     pub fn check(self, what: &str, iterations: usize) -> Result<()> {
