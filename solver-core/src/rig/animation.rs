@@ -1,6 +1,6 @@
 //! An animator, compiled for one rig.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
 use tassel_animation::bind::Binding;
@@ -9,7 +9,8 @@ use tassel_model::animator::Animator;
 use tassel_model::clip::Property;
 use tassel_model::error::Result;
 
-use crate::rig::{Region, Rig, RigExt};
+use super::compiled::{Rig, RigExt};
+use super::slots::Region;
 
 /// A change this small is rounding in a file, not motion.
 const NOISE: f64 = 2e-6;
@@ -26,10 +27,11 @@ pub struct Compiled {
     pub program: LayerProgram,
     /// Whether it animates chains, or scales what is above them unevenly.
     pub flexible: bool,
-    /// How far it can move bones beyond the rig's bounds, in metres, and how much it can enlarge them.
+    /// How far it can move bones beyond the rig's bounds, in metres.
     pub extra_reach: f64,
+    /// The most that it can enlarge them, as a factor.
     pub growth: f64,
-    hash: std::sync::OnceLock<u64>,
+    hash: OnceLock<u64>,
 }
 
 impl Animation {
@@ -38,37 +40,45 @@ impl Animation {
     /// # Errors
     /// A weight out of range, a damaged clip, or a clip that matches none of the rig's nodes.
     pub fn compile(rig: &Rig, animator: &Animator) -> Result<Self> {
-        let (description, slots, tree) = (rig.description(), &rig.program().slots, &rig.anatomy().tree);
+        let description = rig.description();
+        let slots = &rig.program().slots;
+        let tree = &rig.anatomy().tree;
         let binding = Binding::new(description, animator)?;
         let program = LayerProgram::compile(&binding, &slots.of_node)?;
-        let (mut flexible, mut extra_reach, mut growth) = (false, 0.0, 1.0_f64);
-        // The way from a node above the root of the rig's bounds to the hub, in metres along that node's axes.
-        let lever = |node: usize| {
-            let Some(bounds_root) = rig.bounds_root().filter(|&bounds_root| tree.contains(node, bounds_root)) else {
-                return DVec3::ZERO;
+
+        let mut flexible = false;
+        let mut extra_reach = 0.0;
+        let mut growth = 1.0_f64;
+        for extent in binding.extents(description, &|node| lever_arm(rig, node)) {
+            let region = slots.region(slots.of_node[extent.node] as usize);
+            flexible |= match region {
+                Region::Other => continue,
+                Region::Hands => false,
+                Region::Kinematic => extent.property == Property::Scale && !extent.even,
+                Region::Chains => extent.change > NOISE,
             };
-            let way = tree.rest[bounds_root].translation - tree.rest[node].translation;
-            let local = tree.rest[node].matrix3.inverse() * way * description.nodes[node].rest.parts().2;
-            local.normalize_or_zero() * way.length()
-        };
-        for extent in binding.extents(description, &lever) {
-            let (node, region) = (extent.node, slots.region(slots.of_node[extent.node] as usize));
-            let rest = &description.nodes[node].rest;
-            flexible |= region == Region::Chains && extent.change > NOISE;
-            flexible |= region == Region::Kinematic && extent.property == Property::Scale && !extent.even;
             match extent.property {
-                _ if region == Region::Other => {}
                 Property::Translation => {
-                    extra_reach += extent.change * tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
+                    let parent_size = tree.parents[extent.node].map_or(1.0, |parent| tree.rest_size(parent));
+                    extra_reach += extent.change * parent_size;
                 }
                 Property::Rotation => extra_reach += extent.travel,
                 Property::Scale => {
-                    growth *= 1.0 + extent.change / f64::from(Vec3::from(rest.scale).abs().max_element()).max(1e-9);
+                    let rest_scale = Vec3::from(description.nodes[extent.node].rest.scale).abs().max_element();
+                    growth *= 1.0 + extent.change / f64::from(rest_scale).max(1e-9);
                 }
             }
         }
-        let (rig, growth, hash) = (rig.clone(), growth.min(1e15), std::sync::OnceLock::new());
-        Ok(Self(Arc::new(Compiled { rig, binding, program, flexible, extra_reach, growth, hash })))
+        let growth = growth.min(1e15);
+        Ok(Self(Arc::new(Compiled {
+            rig: rig.clone(),
+            binding,
+            program,
+            flexible,
+            extra_reach,
+            growth,
+            hash: OnceLock::new(),
+        })))
     }
 
     /// The length of each layer's clip, in seconds.
@@ -80,6 +90,16 @@ impl Animation {
     pub fn warnings(&self) -> &[String] {
         self.0.binding.warnings()
     }
+}
+
+/// From `node` to the root of the rig's bounds, in metres along that node's axes. It is zero unless the node is above
+/// that root, since the bounds already allow for any rotation below it.
+fn lever_arm(rig: &Rig, node: usize) -> DVec3 {
+    let tree = &rig.anatomy().tree;
+    let Some(root) = rig.bounds_root().filter(|&root| tree.contains(node, root)) else { return DVec3::ZERO };
+    let offset = tree.rest[root].translation - tree.rest[node].translation;
+    let local = tree.rest[node].matrix3.inverse() * offset * rig.description().nodes[node].rest.parts().2;
+    local.normalize_or_zero() * offset.length()
 }
 
 /// What the host and the back ends read of an [`Animation`], and users do not.

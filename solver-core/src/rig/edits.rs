@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tassel_animation::twists::Twists;
-use tassel_model::check::{
-    item, label, {self},
-};
+use tassel_model::check::{self, item, label};
 use tassel_model::description::{Collider, PhysBone, Spring, Twist};
 use tassel_model::error::{Result, invalid};
 
-use super::Rig;
-use crate::rig::{Modifiers, RigExt};
+use super::compiled::{Rig, RigExt};
+use super::modifiers::Modifiers;
 
+/// The items that an avatar has changed, by their index. An edit may change settings, but not what the program depends on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edits {
     pub springs: BTreeMap<usize, Spring>,
@@ -45,7 +44,7 @@ impl Edits {
     }
 
     /// The rig's constraints, with this avatar's twists.
-    pub fn modifiers(&self, rig: &Rig) -> Option<Arc<Modifiers>> {
+    pub(super) fn modifiers(&self, rig: &Rig) -> Option<Arc<Modifiers>> {
         if self.twists.is_empty() {
             return rig.modifiers().cloned();
         }
@@ -111,11 +110,11 @@ fn keep_structure(same: bool, place: String, fixed: &str) -> Result<()> {
     }
 }
 
-/// An avatar whose edits are all undone shares its rig's constants again.
+/// Forgets an edit that restores the rig's own item, so that an avatar whose edits are all undone shares a tuning again.
 fn record<T: PartialEq>(edited: &mut BTreeMap<usize, T>, index: usize, old: &T, new: T) {
     if new == *old {
-        edited.remove(&index)
+        edited.remove(&index);
     } else {
-        edited.insert(index, new)
-    };
+        edited.insert(index, new);
+    }
 }

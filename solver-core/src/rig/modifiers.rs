@@ -6,8 +6,10 @@ use tassel_animation::twists::Twists;
 use tassel_model::description::{Description, Twist};
 use tassel_model::error::Result;
 
-use crate::rig::{Anatomy, Region, Slots};
+use super::anatomy::Anatomy;
+use super::slots::{Region, Slots};
 
+/// Constraints and twist, both as their rules read and as a program for the kernels.
 #[derive(Debug)]
 pub struct Modifiers {
     pub constraints: Constraints,
@@ -19,7 +21,12 @@ pub struct Modifiers {
 
 impl Modifiers {
     /// `None` if there is nothing to do.
-    pub fn new(description: &Description, twists: &[Twist], anatomy: &Anatomy, slots: &Slots) -> Result<Option<Self>> {
+    pub(super) fn new(
+        description: &Description,
+        twists: &[Twist],
+        anatomy: &Anatomy,
+        slots: &Slots,
+    ) -> Result<Option<Self>> {
         if description.constraints.is_empty() && twists.is_empty() {
             return Ok(None);
         }

@@ -17,10 +17,10 @@ pub struct StateLayout {
     pub angles: usize,
     pub previous_cores: usize,
     pub previous_cores_end: usize,
-    /// Last, as only an avatar that is falling asleep touches it.
+    /// Last, as only an avatar that is falling asleep uses it.
     pub rests: usize,
     pub words: usize,
-    /// The output has a quaternion for each place, a stretch for each place of a PhysBone, and then a quaternion for
+    /// The output has a quaternion for each cell, a stretch for each cell of a PhysBone, and then a quaternion for
     /// each constraint that runs after the chains.
     pub output_stretches: usize,
     pub output_late: usize,
@@ -41,18 +41,20 @@ pub struct State<'a> {
 }
 
 impl StateLayout {
-    pub(crate) fn new(description: &Description, program: &Program, modifiers: Option<&Modifiers>) -> Self {
-        let (rows, bone_rows) = (program.rows.len(), program.rows.len() - program.spring_rows);
+    pub(super) fn new(description: &Description, program: &Program, modifiers: Option<&Modifiers>) -> Self {
+        let rows = program.rows.len();
+        let physbone_rows = rows - program.spring_rows;
         let parameters = description.physbones.iter().filter(|bone| !bone.parameter.is_empty()).count();
         let bones = words::<RowState>(rows);
-        let sleep = bones + words::<PhysBoneState>(bone_rows);
+        let sleep = bones + words::<PhysBoneState>(physbone_rows);
         let centers = sleep + words::<Sleep>(1);
         let parameter_values = centers + words::<ModelTransform>(program.centers.len());
         let angles = parameter_values + words::<ParameterValues>(parameters);
         let previous_cores = angles + description.twists.len();
         let previous_cores_end = previous_cores + words::<PreviousCore>(program.colliders.len());
         let rests = previous_cores_end.next_multiple_of(LANES);
-        let (output_stretches, output_late) = (4 * rows * LANES, (4 * rows + bone_rows) * LANES);
+        let output_stretches = 4 * rows * LANES;
+        let output_late = output_stretches + physbone_rows * LANES;
         let output_words = output_late + 4 * modifiers.map_or(0, |modifiers| modifiers.program.late_writes.len());
         Self {
             bones,

@@ -9,9 +9,18 @@ use tassel_model::error::{Result, invalid};
 use super::chain::Chain;
 use super::joints::Joints;
 use super::tree::Tree;
+use crate::layout::NONE;
 
 /// The most dependencies followed in all, which bounds the time that a hostile file can take.
 const BUDGET: usize = 20_000_000;
+
+/// A node as a chain reads it: after swinging, or from the animated pose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NodeRef {
+    /// `NONE` for the avatar itself.
+    pub node: u32,
+    pub animated: bool,
+}
 
 /// Pairs of a chain and a swinging node that it reads from the animated pose.
 #[derive(Debug, Default)]
@@ -20,8 +29,8 @@ pub struct Cycles(BTreeSet<(Chain, usize)>);
 impl Cycles {
     /// Grows a graph of which chain waits for which, and leaves out each edge that would close a cycle.
     ///
-    /// The graph starts with the chains that hang from others, which form a forest. Colliders and centres are added in
-    /// the description's order, so of two chains that collide with each other, the later reads the animated pose.
+    /// The graph starts with the chains that hang from others. Colliders and centres are added in the description's
+    /// order, so of two chains that collide with each other, the later reads the animated pose.
     pub(super) fn find(
         description: &Description,
         tree: &Tree,
@@ -77,6 +86,14 @@ impl Cycles {
     /// Whether `chain` reads `node` from the animated pose although it swings.
     pub fn reads_animated(&self, chain: Chain, node: usize) -> bool {
         self.0.contains(&(chain, node))
+    }
+
+    /// `node`, or else the avatar itself, as `chain` reads it.
+    pub fn node_ref(&self, chain: Chain, node: Option<usize>) -> NodeRef {
+        match node {
+            Some(node) => NodeRef { node: node as u32, animated: self.reads_animated(chain, node) },
+            None => NodeRef { node: NONE, animated: false },
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The node hierarchy, walked without recursion.
 
 use glam::DAffine3;
+use tassel_model::check::node_name;
 use tassel_model::description::{Description, MAX_DEPTH, Node};
 use tassel_model::error::{Result, invalid};
 
@@ -10,7 +11,7 @@ pub struct Tree {
     /// Every node, depth first, siblings by rank.
     pub order: Vec<usize>,
     pub parents: Vec<Option<usize>>,
-    pub depths: Vec<usize>,
+    pub(crate) depths: Vec<usize>,
     /// Each node's matrix in the avatar's space, at rest.
     pub rest: Vec<DAffine3>,
     /// Where each node stands in `order`, and where its descendants end.
@@ -19,7 +20,7 @@ pub struct Tree {
 
 impl Tree {
     /// Refuses cycles and depths past the limit. Parents must be in range.
-    pub fn new(description: &Description) -> Result<Self> {
+    pub(super) fn new(description: &Description) -> Result<Self> {
         let nodes = &description.nodes;
         let order = depth_first(nodes);
         let mut spans = vec![(usize::MAX, 0); nodes.len()];
@@ -32,7 +33,7 @@ impl Tree {
                 depths[node] = depths[parent] + 1;
                 rest[node] = rest[parent] * rest[node];
             }
-            let place = || tassel_model::check::node_name(description, node);
+            let place = || node_name(description, node);
             if depths[node] > MAX_DEPTH {
                 return Err(invalid(place(), format!("it is nested deeper than the limit of {MAX_DEPTH}")));
             }
@@ -41,7 +42,7 @@ impl Tree {
             }
         }
         if let Some(lost) = spans.iter().position(|span| span.0 == usize::MAX) {
-            return Err(invalid(tassel_model::check::node_name(description, lost), "its ancestors form a cycle"));
+            return Err(invalid(node_name(description, lost), "its ancestors form a cycle"));
         }
         for &node in order.iter().rev() {
             if let Some(parent) = nodes[node].parent {
@@ -52,7 +53,7 @@ impl Tree {
     }
 
     /// `node` and its descendants, parents first.
-    pub fn subtree(&self, node: usize) -> &[usize] {
+    pub(crate) fn subtree(&self, node: usize) -> &[usize] {
         &self.order[self.spans[node].0..self.spans[node].1]
     }
 
@@ -79,7 +80,7 @@ impl Tree {
     }
 
     /// Marks `node` and its ancestors, given that the ancestors of marked nodes are marked.
-    pub fn mark_upwards(&self, node: usize, marks: &mut [bool]) {
+    pub(crate) fn mark_upwards(&self, node: usize, marks: &mut [bool]) {
         for node in self.upwards(node) {
             if std::mem::replace(&mut marks[node], true) {
                 break;
@@ -98,6 +99,7 @@ impl Tree {
 
 /// Nodes on or below a cycle are left out.
 fn depth_first(nodes: &[Node]) -> Vec<usize> {
+    // A family is the children of one node, and family 0 the top nodes. Sorting puts each in one run of `siblings`.
     let family = |node: usize| nodes[node].parent.map_or(0, |parent| parent + 1);
     let mut siblings: Vec<usize> = (0..nodes.len()).collect();
     siblings.sort_by_key(|&node| (family(node), nodes[node].sibling_rank));

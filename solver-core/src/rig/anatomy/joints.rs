@@ -1,11 +1,12 @@
 //! Which nodes swing, for which chain, and what they aim at.
 
-use super::chain::Chain;
 use glam::{DVec3, Vec3};
 use tassel_model::check::node_name;
-use tassel_model::description::{Description, MultiChild, PhysBone};
+use tassel_model::description::{Description, PhysBone};
 use tassel_model::error::{Result, invalid};
+use tassel_model::exhaustive::{Exhaustive, MultiChild};
 
+use super::chain::Chain;
 use super::tree::Tree;
 use crate::math::SHORTEST_BONE;
 
@@ -46,11 +47,11 @@ pub struct Joints {
     /// For each PhysBone, the bones on its longest path.
     pub longest_paths: Vec<usize>,
     /// For each PhysBone, the nodes that it covers.
-    pub covered: Vec<usize>,
+    pub(crate) covered: Vec<usize>,
 }
 
 impl Joints {
-    pub fn find(description: &Description, tree: &Tree, warnings: &mut Vec<String>) -> Result<Self> {
+    pub(super) fn find(description: &Description, tree: &Tree, warnings: &mut Vec<String>) -> Result<Self> {
         let nodes = description.nodes.len();
         let joints = Self {
             list: Vec::new(),
@@ -78,17 +79,17 @@ impl Joints {
     }
 
     /// The chains that have a joint, in order.
-    pub(super) fn chains(&self) -> impl Iterator<Item = Chain> + '_ {
+    pub(crate) fn chains(&self) -> impl Iterator<Item = Chain> + '_ {
         self.list.chunk_by(|a, b| a.chain == b.chain).map(|joints| joints[0].chain)
     }
 
     /// The chain that swings `node`, or else its nearest ancestor that swings.
-    pub(super) fn chain_moving(&self, node: usize) -> Option<Chain> {
+    pub(crate) fn chain_moving(&self, node: usize) -> Option<Chain> {
         self.drivers[node].map(|joint| self.list[joint].chain)
     }
 
     /// How many unbranched runs of joints there are. Each ends at a joint that no other continues.
-    pub(super) fn runs(&self) -> usize {
+    pub(crate) fn runs(&self) -> usize {
         let continues = |position: usize| {
             let joint = &self.list[position];
             let next = match (joint.chain, &joint.aims[..]) {
@@ -102,9 +103,9 @@ impl Joints {
     }
 }
 
-/// Each is reported once for a chain.
+/// What may be amiss with a joint. Each is reported once for a chain.
 #[derive(Clone, Copy)]
-enum Oddity {
+enum Warning {
     Shared,
     Short,
     Humanoid,
@@ -114,8 +115,10 @@ struct Finder<'a> {
     description: &'a Description,
     tree: &'a Tree,
     warnings: &'a mut Vec<String>,
+    /// For each node, the first chain that listed it.
     owners: Vec<Option<Chain>>,
     joints: Joints,
+    /// For each kind of [`Warning`], the last chain that got one.
     warned: [Option<Chain>; 3],
 }
 
@@ -135,7 +138,8 @@ impl Finder<'_> {
             let node = joint.node;
             let (aims, endpoint) = match (spring.joints.get(index + 1), spring.end) {
                 (Some(next), _) if next.node == node || !self.tree.contains(node, next.node) => {
-                    let (below, above) = (node_name(description, next.node), node_name(description, node));
+                    let below = node_name(description, next.node);
+                    let above = node_name(description, node);
                     let cause = format!("{below} does not descend from the joint before, {above}");
                     return Err(invalid(format!("{}, joint {}", name(), index + 1), cause));
                 }
@@ -150,16 +154,19 @@ impl Finder<'_> {
         Ok(())
     }
 
+    /// `left_out` is scratch, all false before and after. Reusing it keeps a rig of many PhysBones from taking quadratic time.
     fn add_physbone(&mut self, chain: Chain, bone: &PhysBone, left_out: &mut [bool]) {
         let tree = self.tree;
         bone.ignored.iter().filter(|&&node| node != bone.root).for_each(|&node| left_out[node] = true);
-        let (mut longest, mut covered) = (0, 0);
+        let mut longest = 0;
+        let mut covered = 0;
         let mut remaining = tree.subtree(bone.root);
         while let Some(&node) = remaining.first() {
-            remaining = &remaining[if left_out[node] { tree.subtree(node).len() } else { 1 }..];
             if left_out[node] {
+                remaining = &remaining[tree.subtree(node).len()..];
                 continue;
             }
+            remaining = &remaining[1..];
             covered += 1;
             let children = || tree.children(node).filter(|&child| !left_out[child]);
             if children().next().is_none() && bone.endpoint == [0.0; 3] {
@@ -171,13 +178,13 @@ impl Finder<'_> {
                 continue;
             }
             let mut aims: Vec<usize> = children().collect();
-            match bone.multi_child {
+            match bone.multi_child.exhaustive() {
                 MultiChild::Ignore if aims.len() > 1 => continue,
                 MultiChild::First => aims.truncate(1),
-                _ => {}
+                MultiChild::Ignore | MultiChild::Average => {}
             }
             if let Some(human) = self.description.humanoid.bone_of(node) {
-                self.warn(Oddity::Humanoid, chain, node, &format!("is the humanoid bone {}", human.name()));
+                self.warn(Warning::Humanoid, chain, node, &format!("is the humanoid bone {}", human.name()));
             }
             let endpoint = if aims.is_empty() { bone.endpoint } else { [0.0; 3] };
             self.add(Joint { node, chain, index, aims, endpoint });
@@ -191,26 +198,33 @@ impl Finder<'_> {
         self.joints.covered.push(covered);
     }
 
+    /// Gives `node` to `chain` unless another has it, and says whether `chain` has it now.
     fn claim(&mut self, node: usize, chain: Chain) -> bool {
         let owner = *self.owners[node].get_or_insert(chain);
-        if owner != chain && self.warned[Oddity::Shared as usize] != Some(chain) {
+        if owner != chain && self.warned[Warning::Shared as usize] != Some(chain) {
             let first = owner.name(self.description);
-            self.warn(Oddity::Shared, chain, node, &format!("is also in {first}, which keeps it"));
+            self.warn(Warning::Shared, chain, node, &format!("is also in {first}, which keeps it"));
         }
         owner == chain
     }
 
     fn add(&mut self, joint: Joint) {
         if joint.rest_bone(self.tree).length() < f64::from(SHORTEST_BONE) {
-            return self.warn(Oddity::Short, joint.chain, joint.node, "is under 1e-6 m long, so it follows its parent");
+            return self.warn(
+                Warning::Short,
+                joint.chain,
+                joint.node,
+                "is under 1e-6 m long, so it follows its parent",
+            );
         }
         self.joints.of_node[joint.node] = Some(self.joints.list.len());
         self.joints.list.push(joint);
     }
 
-    fn warn(&mut self, oddity: Oddity, chain: Chain, node: usize, what: &str) {
-        if self.warned[oddity as usize].replace(chain) != Some(chain) {
-            let (chain, node) = (chain.name(self.description), node_name(self.description, node));
+    fn warn(&mut self, warning: Warning, chain: Chain, node: usize, what: &str) {
+        if self.warned[warning as usize].replace(chain) != Some(chain) {
+            let chain = chain.name(self.description);
+            let node = node_name(self.description, node);
             self.warnings.push(format!("{chain}: {node} {what}"));
         }
     }

@@ -1,0 +1,43 @@
+//! What a description means, before any layout.
+
+mod chain;
+mod cycles;
+mod hands;
+mod joints;
+mod tree;
+
+pub use chain::Chain;
+use cycles::Cycles;
+pub use cycles::NodeRef;
+pub use joints::Joint;
+use joints::Joints;
+use tassel_model::description::{Description, HandCollider};
+use tassel_model::error::Result;
+pub use tree::Tree;
+
+/// A description's hierarchy, joints and hands. The reference solver works from this, and not from rows.
+#[derive(Debug)]
+pub struct Anatomy {
+    pub tree: Tree,
+    pub joints: Joints,
+    pub cycles: Cycles,
+    /// All of the left hand's colliders, then the right's, each with its palm first.
+    pub hands: Vec<HandCollider>,
+}
+
+impl Anatomy {
+    /// The description's indices must have been checked.
+    pub(super) fn new(description: &Description, warnings: &mut Vec<String>) -> Result<Self> {
+        let tree = Tree::new(description)?;
+        let joints = Joints::find(description, &tree, warnings)?;
+        let cycles = Cycles::find(description, &tree, &joints, warnings)?;
+        let hands = hands::hand_colliders(description, &tree);
+        Ok(Self { tree, joints, cycles, hands })
+    }
+
+    /// The joints of one chain, parents first.
+    pub fn joints_of(&self, chain: Chain) -> &[Joint] {
+        let list = &self.joints.list;
+        &list[list.partition_point(|joint| joint.chain < chain)..list.partition_point(|joint| joint.chain <= chain)]
+    }
+}

@@ -1,0 +1,77 @@
+//! The operations that place colliders and follow centres. Chains that read one the same way share its operation.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tassel_model::description::Description;
+
+use super::transforms::{TransformRef, Transforms};
+use crate::layout::ColliderOp;
+use crate::rig::anatomy::{Anatomy, Chain, NodeRef};
+use crate::rig::program::Program;
+
+pub struct Operations {
+    pub of_chain: BTreeMap<Chain, ChainOperations>,
+    /// The stage of each collider operation, rising.
+    pub collider_stages: Vec<usize>,
+    /// The stage of each centre, rising.
+    pub center_stages: Vec<usize>,
+}
+
+/// The operations whose results one chain's joints read.
+pub struct ChainOperations {
+    /// In the order of the chain's own list.
+    pub colliders: Vec<u32>,
+    pub center: Option<u32>,
+}
+
+/// Tells operations apart: a collider's index, or 0 for a centre, and how its node is read.
+type Key = (usize, NodeRef);
+
+pub fn add_operations(
+    program: &mut Program,
+    description: &Description,
+    anatomy: &Anatomy,
+    involved_of: &[u32],
+    transforms: &mut Transforms,
+) -> Operations {
+    let Anatomy { joints, cycles, .. } = anatomy;
+    let collider_keys = |chain: Chain| {
+        let key = move |&index: &usize| (index, cycles.node_ref(chain, Some(description.colliders[index].node)));
+        chain.colliders(description).iter().map(key)
+    };
+    let center_key = |chain: Chain| {
+        chain.has_center(description).then(|| (0, cycles.node_ref(chain, chain.center_node(description))))
+    };
+
+    let colliders = by_stage(joints.chains().flat_map(collider_keys).collect(), program, transforms);
+    for &((collider, node), transform) in &colliders {
+        let involved = involved_of[node.node as usize];
+        program.colliders.push(ColliderOp { collider: collider as u32, transform: transform.index, involved });
+        program.collider_nodes.push(node);
+    }
+    let centers = by_stage(joints.chains().filter_map(center_key).collect(), program, transforms);
+    for &((_, node), transform) in &centers {
+        program.centers.push(transform.index);
+        program.center_nodes.push(node);
+    }
+
+    let [collider_indices, center_indices] = [&colliders, &centers]
+        .map(|operations| operations.iter().map(|&(key, _)| key).zip(0..).collect::<BTreeMap<Key, u32>>());
+    let operations_of = |chain: Chain| ChainOperations {
+        colliders: collider_keys(chain).map(|key| collider_indices[&key]).collect(),
+        center: center_key(chain).map(|key| center_indices[&key]),
+    };
+    let stages = |operations: &[(Key, TransformRef)]| operations.iter().map(|(_, transform)| transform.stage).collect();
+    Operations {
+        of_chain: joints.chains().map(|chain| (chain, operations_of(chain))).collect(),
+        collider_stages: stages(&colliders),
+        center_stages: stages(&centers),
+    }
+}
+
+/// Gives each key its node's transform, and orders them by stage, so that each task is a range of them.
+fn by_stage(keys: BTreeSet<Key>, program: &mut Program, transforms: &mut Transforms) -> Vec<(Key, TransformRef)> {
+    let mut operations: Vec<_> = keys.into_iter().map(|key| (key, transforms.request(program, key.1))).collect();
+    operations.sort_by_key(|(_, transform)| transform.stage);
+    operations
+}

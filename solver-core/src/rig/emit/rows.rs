@@ -1,0 +1,79 @@
+//! Lists what each row reads: the transforms that its segments start from, its colliders and its centres.
+//!
+//! Lanes that read the same thing share one entry, so that a kernel loads it once for all of them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::operations::ChainOperations;
+use crate::layout::{LANES, LaneRef, NONE, Span};
+use crate::rig::anatomy::{Anatomy, Chain};
+use crate::rig::program::Program;
+
+/// How far ahead a test is looked for when lists are merged. It keeps a hostile file from making that quadratic.
+const LOOKAHEAD: usize = 256;
+
+pub fn add_lane_refs(program: &mut Program, anatomy: &Anatomy, operations: &BTreeMap<Chain, ChainOperations>) {
+    let joints = &anatomy.joints;
+    for row in 0..program.rows.len() {
+        let mut starts = Vec::new();
+        let mut lists = Vec::new();
+        let mut centers = Vec::new();
+        for lane in (0..LANES).filter(|lane| program.rows[row].lanes >> lane & 1 == 1) {
+            let cell = row * LANES + lane;
+            if program.cells[cell].start != NONE {
+                add_lane(&mut starts, program.cells[cell].start, lane);
+            }
+            let Some(joint) = joints.of_node[program.node_at(cell)] else { continue };
+            let operations = &operations[&joints.list[joint].chain];
+            add_lane(&mut lists, &operations.colliders[..], lane);
+            if let Some(center) = operations.center {
+                add_lane(&mut centers, center, lane);
+            }
+        }
+        // Shorter lists are mostly parts of the longest, and then add no test to it.
+        lists.sort_by_key(|(list, _)| Reverse(list.len()));
+        program.rows[row].starts = append(&mut program.refs, &starts);
+        program.rows[row].tests = append(&mut program.refs, &merge_tests(&lists));
+        program.rows[row].centers = append(&mut program.refs, &centers);
+    }
+}
+
+/// Adds `lane` to the mask of the group with this key.
+fn add_lane<K: PartialEq>(groups: &mut Vec<(K, u32)>, key: K, lane: usize) {
+    match groups.iter_mut().find(|(other, _)| *other == key) {
+        Some((_, lanes)) => *lanes |= 1 << lane,
+        None => groups.push((key, 1 << lane)),
+    }
+}
+
+fn append(refs: &mut Vec<LaneRef>, items: &[(u32, u32)]) -> Span {
+    let start = refs.len();
+    refs.extend(items.iter().map(|&(index, lanes)| LaneRef { index, lanes }));
+    Span::new(start, refs.len())
+}
+
+/// One order of tests that keeps the order of every list, each test with the lanes that want it.
+///
+/// A push changes what the next collider sees, so no lane's order may change. The result is therefore a common
+/// supersequence of the lists, found greedily: where two disagree on the order, a collider is tested twice.
+fn merge_tests(lists: &[(&[u32], u32)]) -> Vec<(u32, u32)> {
+    let mut merged: Vec<(u32, u32)> = Vec::new();
+    for &(list, lanes) in lists {
+        let mut result = Vec::with_capacity(merged.len() + list.len());
+        let mut remaining = &merged[..];
+        for &test in list {
+            match remaining.iter().take(LOOKAHEAD).position(|&(other, _)| other == test) {
+                Some(found) => {
+                    result.extend_from_slice(&remaining[..found]);
+                    result.push((test, remaining[found].1 | lanes));
+                    remaining = &remaining[found + 1..];
+                }
+                None => result.push((test, lanes)),
+            }
+        }
+        result.extend_from_slice(remaining);
+        merged = result;
+    }
+    merged
+}

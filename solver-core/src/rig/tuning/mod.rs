@@ -1,0 +1,137 @@
+//! Compiles settings into rows of constants.
+
+mod colliders;
+mod lane;
+mod limits;
+mod outputs;
+mod physbones;
+mod rates;
+mod springs;
+
+use std::sync::Arc;
+
+use lane::LaneWriter;
+pub use physbones::{MAX_STRETCH, MIN_STRETCH, SLACK_KEEP};
+
+use super::anatomy::{Chain, Joint};
+use super::bounds::reach_of_chains;
+use super::compiled::{Rig, RigExt};
+use super::edits::Edits;
+use super::modifiers::Modifiers;
+use crate::layout::*;
+
+/// The longest tick of a level of detail, in the world's ticks.
+pub const MAX_STRIDE: u32 = 8;
+
+/// The tables of [`crate::layout`] that depend on settings and the tick length.
+#[derive(Debug, Default)]
+pub struct Tuning {
+    pub masks: Vec<RowMasks>,
+    pub settings: Vec<RowSettings>,
+    /// All rows for a stride of 1, then all for 2, up to `strides`.
+    pub rates: Vec<RowRates>,
+    pub strides: u32,
+    /// The world's tick, in sixtieths of a second.
+    pub tick_length: f64,
+    /// One for each collider operation.
+    pub colliders: Vec<ColliderSettings>,
+    /// The same at rest, in rows.
+    pub shape_rows: Vec<ShapeRow>,
+    /// For each involved node, 1 if its input rotation is ignored.
+    pub ignores_rotation: Vec<u32>,
+    pub parameters: Vec<ParameterOp>,
+    /// What the spans of `parameters` point into.
+    pub parameter_cells: Vec<u32>,
+    /// The PhysBone of each parameter operation.
+    pub parameter_owners: Vec<usize>,
+    /// In the order of the tree.
+    pub driven: Vec<Driven>,
+    pub modifiers: Option<Arc<Modifiers>>,
+    /// The union of all rows' masks.
+    pub any: RowMasks,
+    /// Whether some joint's output is blended with the animated pose.
+    pub blends: bool,
+    /// The farthest that a bone or its radius reaches from the root of the rig's bounds, in metres.
+    pub reach: f64,
+}
+
+impl Tuning {
+    /// `tick_length` is in sixtieths of a second.
+    pub fn new(rig: &Rig, edits: &Edits, tick_length: f64, strides: u32) -> Self {
+        let program = rig.program();
+        let rows = program.rows.len();
+        // A lane without a joint must not stretch, nor count as blended.
+        let one = Lanes([1.0; LANES]);
+        let idle = RowSettings { stretch_range: [one; 2], weight: one, ..RowSettings::default() };
+        let mut tuning = Self {
+            masks: vec![RowMasks::default(); rows],
+            settings: vec![idle; rows],
+            rates: vec![RowRates::default(); rows * strides as usize],
+            strides,
+            tick_length,
+            ignores_rotation: vec![0; program.involved.len()],
+            modifiers: edits.modifiers(rig),
+            ..Self::default()
+        };
+        for joint in &rig.anatomy().joints.list {
+            tuning.add_joint(rig, edits, joint);
+        }
+        for (masks, row) in tuning.masks.iter().zip(&program.rows) {
+            debug_assert_eq!(masks.swings & masks.holds, 0, "a joint either swings or holds");
+            debug_assert_eq!((masks.swings | masks.holds) & !row.lanes, 0, "an empty lane does neither");
+            add_masks(&mut tuning.any, masks);
+        }
+        tuning.blends = tuning.settings.iter().flat_map(|settings| settings.weight.0).any(|weight| weight < 1.0);
+        tuning.colliders = colliders::collider_settings(rig, edits);
+        tuning.shape_rows = colliders::shape_rows(&tuning.colliders);
+        tuning.parameter_owners = outputs::parameter_owners(rig.description());
+        tuning.parameters = outputs::parameters(rig, &tuning.parameter_owners, &mut tuning.parameter_cells);
+        tuning.driven = outputs::driven(rig, &tuning.settings, tuning.modifiers.as_deref());
+        tuning.reach = reach_of_chains(rig.anatomy(), program, rig.bounds_root(), &tuning.settings);
+        tuning
+    }
+
+    /// The rates of all rows for a tick of `stride`.
+    #[inline(always)]
+    pub fn rates_for(&self, stride: u32) -> &[RowRates] {
+        &self.rates[(stride as usize - 1) * self.masks.len()..][..self.masks.len()]
+    }
+
+    /// The least and most stretch of a cell.
+    pub fn stretch_range(&self, cell: u32) -> [f32; 2] {
+        let (row, lane) = row_and_lane(cell);
+        read_lane(&self.settings[row].stretch_range, lane)
+    }
+
+    fn add_joint(&mut self, rig: &Rig, edits: &Edits, joint: &Joint) {
+        let program = rig.program();
+        let cell = program.cell_of_node[joint.node];
+        let (row, lane) = row_and_lane(cell);
+        let mut writer = LaneWriter {
+            lane,
+            axis: program.rest_axis(cell),
+            masks: &mut self.masks[row],
+            settings: &mut self.settings[row],
+            rates: self.rates[row..].iter_mut().step_by(program.rows.len()),
+            tick_length: self.tick_length,
+        };
+        match joint.chain {
+            Chain::Spring(index) => springs::write(&mut writer, edits.spring(rig, index), joint.index),
+            Chain::PhysBone(index) => {
+                let physbone = edits.physbone(rig, index);
+                let positions = physbones::CurvePositions::new(joint.index, rig.anatomy().joints.longest_paths[index]);
+                physbones::write(&mut writer, physbone, positions, edits.posed.contains(&index));
+                self.ignores_rotation[program.cells[cell as usize].involved as usize] = (!physbone.is_animated).into();
+            }
+        }
+    }
+}
+
+/// Takes the union word by word, so that a new mask cannot be forgotten.
+fn add_masks(union: &mut RowMasks, masks: &RowMasks) {
+    let union: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(union));
+    let masks: &[u32] = bytemuck::cast_slice(std::slice::from_ref(masks));
+    for (union, mask) in union.iter_mut().zip(masks) {
+        *union |= mask;
+    }
+}

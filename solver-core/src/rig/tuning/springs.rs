@@ -1,0 +1,36 @@
+//! The constants of a VRM spring's joint.
+
+use glam::DQuat;
+use tassel_model::description::Spring;
+use tassel_model::exhaustive::Exhaustive;
+
+use super::lane::LaneWriter;
+use super::limits::write_limit;
+use super::rates::TickFactors;
+use crate::layout::write_lane;
+
+/// Writes joint number `index` of `spring`.
+pub fn write(writer: &mut LaneWriter, spring: &Spring, index: usize) {
+    let joint = &spring.joints[index];
+    let lane = writer.lane;
+    writer.write_options(&spring.options, spring.options.enabled);
+    write_limit(writer, joint.limit.exhaustive(), DQuat::from_array(joint.limit_rotation.map(f64::from)));
+    writer.masks.follows_center |= writer.bit(spring.center.is_some());
+
+    let settings = &mut *writer.settings;
+    if !spring.options.enabled {
+        settings.weight.0[lane] = 0.0;
+    }
+    settings.radius.0[lane] = joint.hit_radius.max(0.0);
+    settings.stiffness.0[lane] = joint.stiffness;
+    // A spring follows all of its centre's motion.
+    settings.immobility.0[lane] = 1.0;
+    write_lane(&mut settings.gravity, lane, joint.gravity_direction.map(|part| part * joint.gravity_power));
+
+    for (rates, length) in writer.strides() {
+        let factors = TickFactors::new(1.0 - f64::from(joint.drag).clamp(0.0, 1.0), length);
+        rates.keep.0[lane] = factors.keep as f32;
+        // Stiffness and gravity are in metres a second, so at 60 Hz a tick adds a sixtieth of them.
+        rates.pull.0[lane] = (factors.force / 60.0) as f32;
+    }
+}
