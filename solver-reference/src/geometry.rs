@@ -1,10 +1,11 @@
-//! Directions, turns and segments in f64.
+//! Directions and rotations in f64.
 
 use std::f64::consts::PI;
 
 use glam::{DMat3, DQuat, DVec3, Vec3};
 use tassel_core::math::{OPPOSITE, TINY_SQUARED};
 
+/// A vector has no direction when its squared length is below this.
 pub const TINY: f64 = TINY_SQUARED as f64;
 
 pub fn vector(parts: [f32; 3]) -> DVec3 {
@@ -32,7 +33,7 @@ pub fn perpendicular(axis: DVec3) -> DVec3 {
     if axis.x.abs() < 0.9 { axis.cross(DVec3::X) } else { axis.cross(DVec3::Y) }
 }
 
-/// The shortest turn from one unit vector to another; about `fallback` if they are opposite.
+/// The shortest rotation from one unit vector to another; about `fallback` if they are opposite.
 pub fn arc(from: DVec3, to: DVec3, fallback: DVec3) -> DQuat {
     if 1.0 + from.dot(to) < OPPOSITE.into() {
         return DQuat::from_axis_angle(fallback.normalize(), PI);
@@ -42,9 +43,9 @@ pub fn arc(from: DVec3, to: DVec3, fallback: DVec3) -> DQuat {
 }
 
 /// The angle between two rotations.
-pub fn turn_between(from: DQuat, to: DQuat) -> f64 {
-    let turn = from.inverse() * to;
-    2.0 * libm::atan2(turn.xyz().length(), turn.w.abs())
+pub fn angle_between(from: DQuat, to: DQuat) -> f64 {
+    let change = from.inverse() * to;
+    2.0 * libm::atan2(change.xyz().length(), change.w.abs())
 }
 
 /// The blend that all solvers use for poses and weights: a normalised one, evened out to a nearly constant speed.
@@ -55,49 +56,4 @@ pub fn blend(from: DQuat, to: DQuat, share: f64) -> DQuat {
 
 pub fn largest_scale(axes: DMat3) -> f64 {
     axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length())
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Segment {
-    pub start: DVec3,
-    pub end: DVec3,
-}
-
-impl Segment {
-    pub fn new(start: [f32; 3], end: [f32; 3]) -> Self {
-        Self { start: vector(start), end: vector(end) }
-    }
-
-    pub fn map(self, place: impl Fn(DVec3) -> DVec3) -> Self {
-        Self { start: place(self.start), end: place(self.end) }
-    }
-
-    pub fn at(self, fraction: f64) -> DVec3 {
-        self.start + self.span() * fraction
-    }
-
-    pub fn span(self) -> DVec3 {
-        self.end - self.start
-    }
-
-    /// How far along it `point` is nearest.
-    pub fn fraction_nearest(self, point: DVec3) -> f64 {
-        let squared = self.span().length_squared();
-        if squared > TINY { ((point - self.start).dot(self.span()) / squared).clamp(0.0, 1.0) } else { 0.0 }
-    }
-
-    /// From its nearest point to `point`.
-    pub fn offset_to(self, point: DVec3) -> DVec3 {
-        point - self.at(self.fraction_nearest(point))
-    }
-
-    /// How far along it comes nearest to `other`. A slight bias gives its end where the two are parallel.
-    pub fn fraction_nearest_segment(self, other: Self) -> f64 {
-        let (own, theirs, apart) = (self.span(), other.span(), self.start - other.start);
-        let bias = own.length_squared() * (theirs.length_squared() + TINY) * 1e-4;
-        let normal = own.cross(theirs);
-        let between_lines = (theirs.cross(apart).dot(normal) + bias) / (normal.length_squared() + bias);
-        let guess = self.at(between_lines.clamp(0.0, 1.0));
-        self.fraction_nearest(other.at(other.fraction_nearest(guess)))
-    }
 }

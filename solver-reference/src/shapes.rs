@@ -7,7 +7,8 @@ use tassel_core::layout::{PackedShape, SHAPE_INSIDE, ShapeKind};
 use tassel_model::description::{Collider, Shape};
 use tassel_model::exhaustive::{self, Exhaustive};
 
-use crate::geometry::{Segment, direction_or, largest_scale, vector};
+use crate::geometry::{direction_or, largest_scale, vector};
+use crate::segment::Segment;
 
 /// The way out of a collider, and how far it is.
 pub type Overlap = (DVec3, f64);
@@ -102,10 +103,10 @@ impl PlacedShape {
         }
     }
 
-    /// The path, over the tick, of the point of its core that was nearest to `old_point`.
-    pub fn path_near(&self, old_core: Segment, old_point: DVec3) -> Segment {
-        let fraction = old_core.fraction_nearest(old_point);
-        Segment { start: old_core.at(fraction), end: self.core().at(fraction) }
+    /// The path, over the tick, of the point of its core that was nearest to `previous_point`.
+    pub fn path_near(&self, previous_core: Segment, previous_point: DVec3) -> Segment {
+        let fraction = previous_core.fraction_nearest(previous_point);
+        Segment { start: previous_core.at(fraction), end: self.core().at(fraction) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The node tree under the input pose, and rigid frames that swing on it.
+//! The node tree in the animated pose, and the model transforms that swing on it.
 //!
 //! A swing turns all that hangs from a joint rigidly, whatever the scales above it.
 
@@ -23,7 +23,7 @@ impl Local {
         Self { translation, rotation, scale }
     }
 
-    pub fn towards(self, next: Self, time: f64) -> Self {
+    pub fn interpolate(self, next: Self, time: f64) -> Self {
         Self {
             translation: self.translation.lerp(next.translation, time),
             rotation: blend(self.rotation, next.rotation, time),
@@ -58,6 +58,7 @@ impl ModelTransform {
 #[derive(Debug)]
 pub struct Skeleton<'a> {
     tree: &'a Tree,
+    /// From each node's own space to the avatar's.
     pub matrices: Vec<DAffine3>,
     /// The product of the local rotations and flips down to each node.
     rotations: Vec<DQuat>,
@@ -67,7 +68,8 @@ pub struct Skeleton<'a> {
 impl<'a> Skeleton<'a> {
     pub fn new(tree: &'a Tree, local_of: impl Fn(usize) -> Local) -> Self {
         let nodes = tree.order.len();
-        let (mut matrices, mut rotations) = (vec![DAffine3::IDENTITY; nodes], vec![DQuat::IDENTITY; nodes]);
+        let mut matrices = vec![DAffine3::IDENTITY; nodes];
+        let mut rotations = vec![DQuat::IDENTITY; nodes];
         let mut handedness = vec![1.0; nodes];
         for &node in &tree.order {
             let local = local_of(node);
@@ -87,27 +89,28 @@ impl<'a> Skeleton<'a> {
         Self::new(tree, |node| Local::of(&pose[node]))
     }
 
-    pub fn frame(&self, node: usize) -> ModelTransform {
+    /// A node's model transform in this pose.
+    pub fn transform(&self, node: usize) -> ModelTransform {
         ModelTransform { position: self.matrices[node].translation, rotation: self.rotations[node], stretch: 1.0 }
     }
 
-    fn parent_frame(&self, node: usize) -> ModelTransform {
-        self.tree.parents[node].map_or(ModelTransform::ORIGIN, |parent| self.frame(parent))
+    fn parent_transform(&self, node: usize) -> ModelTransform {
+        self.tree.parents[node].map_or(ModelTransform::ORIGIN, |parent| self.transform(parent))
     }
 
-    /// A node's position in its parent's frame.
+    /// A node's position in its parent's axes.
     pub fn offset(&self, node: usize) -> DVec3 {
-        let parent = self.parent_frame(node);
+        let parent = self.parent_transform(node);
         parent.rotation.inverse() * (self.matrices[node].translation - parent.position)
     }
 
-    /// A node's rotation in its parent's frame.
+    /// A node's rotation in its parent's axes.
     pub fn local_rotation(&self, node: usize) -> DQuat {
-        self.parent_frame(node).rotation.inverse() * self.rotations[node]
+        self.parent_transform(node).rotation.inverse() * self.rotations[node]
     }
 
-    /// A node's frame when its parent's is `parent`.
-    pub fn hang(&self, node: usize, parent: &ModelTransform) -> ModelTransform {
+    /// A node's model transform when its parent's is `parent`.
+    pub fn child_transform(&self, node: usize, parent: &ModelTransform) -> ModelTransform {
         ModelTransform {
             position: parent.position + parent.rotation * self.offset(node) * parent.stretch,
             rotation: (parent.rotation * self.local_rotation(node)).normalize(),
@@ -115,12 +118,12 @@ impl<'a> Skeleton<'a> {
         }
     }
 
-    /// From a node's own space to the avatar's, when it stands at `frame`.
-    pub fn matrix_at(&self, node: usize, frame: &ModelTransform) -> DAffine3 {
-        frame.affine() * self.frame(node).affine().inverse() * self.matrices[node]
+    /// From a node's own space to the avatar's, when it stands at `transform`.
+    pub fn matrix_at(&self, node: usize, transform: &ModelTransform) -> DAffine3 {
+        transform.affine() * self.transform(node).affine().inverse() * self.matrices[node]
     }
 
-    /// From a joint's head to its tail, in its frame.
+    /// From a joint's head to its tail, in its own axes.
     pub fn bone(&self, joint: &Joint) -> DVec3 {
         let own = &self.matrices[joint.node];
         let to_aims: DVec3 = joint.aims.iter().map(|&aim| self.matrices[aim].translation - own.translation).sum();
@@ -133,7 +136,7 @@ impl<'a> Skeleton<'a> {
         largest_scale(self.matrices[node].matrix3) / self.tree.rest_size(node)
     }
 
-    /// −1 where a node's frame sees its own space through a point inversion, otherwise 1.
+    /// −1 where a node's rigid axes see its own space through a point inversion, otherwise 1.
     pub fn handedness(&self, node: usize) -> f64 {
         self.handedness[node]
     }

@@ -11,16 +11,16 @@ use tassel_core::host::solver::{Output, Report, Solver};
 use tassel_core::math::Affine;
 use tassel_model::error::Result;
 
-use crate::body::AvatarState;
-use crate::hands::Hands;
-use crate::pass::Context;
+use crate::avatar::AvatarState;
+use crate::chains::FrameContext;
+use crate::pose::Hands;
 
 /// The back end that works in f64.
 #[derive(Debug, Default)]
 pub struct ReferenceSolver {
     states: Vec<AvatarState>,
+    /// Kept apart from the states, since every avatar reads them while one state changes.
     hands: Vec<Hands>,
-
     report: Report,
 }
 
@@ -30,16 +30,18 @@ impl Solver for ReferenceSolver {
             self.states.resize_with(index + 1, AvatarState::default);
             self.hands.resize_with(index + 1, Hands::default);
         }
-        (self.states[index], self.hands[index]) = (AvatarState::new(avatar, motion), Hands::new(&motion.hands));
+        self.states[index] = AvatarState::new(avatar, motion);
+        self.hands[index] = Hands::new(&motion.hands);
         Ok(())
     }
 
     fn remove(&mut self, index: usize) {
-        (self.states[index], self.hands[index]) = Default::default();
+        self.states[index] = AvatarState::default();
+        self.hands[index] = Hands::default();
     }
 
     fn retune(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
-        self.states[index].shown.refit(avatar);
+        self.states[index].outputs.refit(avatar);
         Ok(())
     }
 
@@ -54,8 +56,8 @@ impl Solver for ReferenceSolver {
 
     fn output<'a>(&'a self, index: usize, avatar: &'a Avatar) -> Output<'a> {
         let state = &self.states[index];
-        let bones = Some(state.shown.bones(avatar));
-        Output { asleep: state.asleep, ticked: state.ticks > 0, parameter_values: &state.parameter_values, bones }
+        let bones = Some(state.outputs.bones(avatar));
+        Output { asleep: state.is_asleep(), ticked: state.ticks > 0, parameter_values: &state.parameter_values, bones }
     }
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
@@ -63,7 +65,7 @@ impl Solver for ReferenceSolver {
     }
 
     fn skinning(&mut self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {
-        Ok(&self.states[index].shown.skin)
+        Ok(&self.states[index].outputs.skin)
     }
 }
 
@@ -95,14 +97,14 @@ impl AvatarSolver for ReferenceSolver {
     }
 
     fn is_asleep(&self, index: usize) -> bool {
-        self.states[index].asleep
+        self.states[index].is_asleep()
     }
 
     fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, frame: &FrameInput) {
         let state = &mut self.states[index];
         let report = &mut self.report;
-        state.solve(&Context { index, avatar, frame, plan, hands: &self.hands }, &mut report.contacts);
-        report.awake += usize::from(!state.asleep);
+        state.solve(&FrameContext { index, avatar, frame, plan, hands: &self.hands }, &mut report.contacts);
+        report.awake += usize::from(!state.is_asleep());
         report.avatar_ticks += state.ticks;
 
         let capacity = frame.globals().contact_capacity as usize;

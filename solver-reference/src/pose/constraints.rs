@@ -35,6 +35,7 @@ fn constrain(checked: &CheckedConstraint, pose: &mut [Transform]) {
     pose[constraint.node].rotation = rotation.as_quat().to_array();
 }
 
+/// The twist of the swing–twist decomposition of `rotation`.
 fn twist_about(rotation: DQuat, axis: DVec3) -> DQuat {
     let twist = rotation.xyz().project_onto_normalized(axis).extend(rotation.w);
     DQuat::from_vec4(if twist.length_squared() < TINY_SQUARED.into() { DVec4::W } else { twist.normalize() })

@@ -29,6 +29,7 @@ fn disperse(chain: &TwistChain, pose: &mut [Transform], last_angle: &mut f32) {
     let from = twist.twist_from.map_or(end_rest, |from| end_rest.with_rotation(from)).parts().1;
     let rotation = from.inverse() * pose[end_node].parts().1;
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
+    // The part of a rotation that is about an axis keeps its w, and the projection of its vector on that axis.
     let mut angle = 2.0 * libm::atan2(rotation.xyz().dot(axes[end]), rotation.w.abs());
     if twist.follow_through {
         angle += TAU * ((f64::from(*last_angle) - angle) / TAU).round_ties_even();
@@ -36,6 +37,7 @@ fn disperse(chain: &TwistChain, pose: &mut [Transform], last_angle: &mut f32) {
     *last_angle = angle as f32;
 
     let Some(amounts) = amounts(chain, &offsets) else { return };
+    // Each bone takes its share and undoes its parent's, so that twisting a bone does not move those below it.
     let mut previous = DQuat::IDENTITY;
     for (bone, (axis, amount)) in axes.into_iter().zip(amounts).enumerate() {
         let share = DQuat::from_scaled_axis(axis * angle * if bone == end { amount - 1.0 } else { amount });
@@ -65,14 +67,15 @@ fn amounts(chain: &TwistChain, offsets: &[DVec3]) -> Option<Vec<f64>> {
     let Dispersal::Weighted(position) = chain.dispersal else {
         return Some((0..chain.turning).map(|bone| chain.fixed_amount(bone)).collect());
     };
-    let (p, end) = (f64::from(position), chain.turning - 1);
+    let position = f64::from(position);
+    let end = chain.turning - 1;
     let length = |bone: usize| direction(offsets[bone]).map_or(0.0, |_| offsets[bone].length());
     let mut total = 0.0;
     let running_sum = |bone: usize| {
         total += match bone {
-            0 => p * length(1),
-            _ if bone == end => (1.0 - p) * length(end),
-            _ => p * length(bone) + (1.0 - p) * length(bone + 1),
+            0 => position * length(1),
+            _ if bone == end => (1.0 - position) * length(end),
+            _ => position * length(bone) + (1.0 - position) * length(bone + 1),
         };
         total
     };

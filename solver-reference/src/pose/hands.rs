@@ -5,10 +5,12 @@ use tassel_core::layout::{HandPart, HandState, PLAN_FRESH_HANDS, PLAN_HANDS};
 use tassel_core::rig::RigExt;
 use tassel_model::transform::Transform;
 
-use crate::geometry::{Segment, mix, rounded};
+use crate::geometry::{mix, rounded};
+use crate::segment::Segment;
 use crate::shapes::core_of;
 use crate::skeleton::Skeleton;
 
+/// A palm or finger in its avatar's space.
 #[derive(Clone, Copy, Debug)]
 pub struct Part {
     pub core: Segment,
@@ -53,7 +55,8 @@ impl Hands {
     /// A part at `time`, from 0 on the last frame to 1 on this one.
     pub fn part(&self, index: u32, time: f64) -> Part {
         let [before, now] = self.0[index as usize];
-        let (start, end) = (before.core.start.lerp(now.core.start, time), before.core.end.lerp(now.core.end, time));
+        let start = before.core.start.lerp(now.core.start, time);
+        let end = before.core.end.lerp(now.core.end, time);
         Part { core: Segment { start, end }, radius: mix(before.radius, now.radius, time) }
     }
 }

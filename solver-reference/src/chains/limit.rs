@@ -1,4 +1,7 @@
 //! Cone, hinge and spherical limits, by their angles.
+//!
+//! A limit has axes of its own, in which the allowed directions are centred on +Y. A direction is brought into those
+//! axes, split into angles, clamped, and put together again.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -6,15 +9,17 @@ use glam::{DQuat, DVec3};
 use libm::{atan2, hypot, sincos};
 use tassel_model::exhaustive::Limit;
 
-/// Nearer than this to a direction with no nearest point, a limit takes its fixed one.
+/// Some directions are equally near to many allowed ones. Within this of such a direction, all solvers make the same
+/// fixed choice, so that rounding does not decide.
 const DEGENERATE: f64 = 1e-4;
 
 /// A limit in the avatar's space.
 #[derive(Clone, Copy, Debug)]
 pub struct PlacedLimit {
     pub limit: Limit,
-    pub frame: DQuat,
-    /// −1 under a mirror, where the frame sees directions negated.
+    /// From the limit's axes to the avatar's.
+    pub axes: DQuat,
+    /// −1 under a mirror, where those axes see directions negated.
     pub handedness: f64,
 }
 
@@ -28,30 +33,40 @@ pub fn arc_from_y(axis: DVec3) -> DQuat {
 }
 
 impl PlacedLimit {
-    /// The nearest allowed direction.
+    /// `direction` if it is allowed, and otherwise the one that its clamped angles give.
     pub fn apply(&self, direction: DVec3) -> DVec3 {
-        let local = self.frame.inverse() * direction * self.handedness;
+        let local = self.axes.inverse() * direction * self.handedness;
         let up_to = |angle: f32, most: f64| f64::from(angle).clamp(0.0, most);
         let allowed = match self.limit {
             Limit::None => return direction,
             Limit::Cone { angle } => in_cone(local, up_to(angle, PI)),
-            Limit::Hinge { angle } => in_patch(local, up_to(angle, PI), 0.0),
-            Limit::Spherical { pitch, yaw } => in_patch(local, up_to(pitch, PI), up_to(yaw, FRAC_PI_2)),
+            Limit::Hinge { angle } => in_pitch_and_yaw(local, up_to(angle, PI), 0.0),
+            Limit::Spherical { pitch, yaw } => in_pitch_and_yaw(local, up_to(pitch, PI), up_to(yaw, FRAC_PI_2)),
         };
-        self.frame * allowed * self.handedness
+        self.axes * allowed * self.handedness
     }
 }
 
+/// The nearest direction in a cone lies in the plane of its axis and `direction`, so only the angle from +Y changes.
+/// A direction straight backwards lies in every such plane, and goes towards +Z.
 fn in_cone(direction: DVec3, angle: f64) -> DVec3 {
     let sideways = hypot(direction.x, direction.z);
     if atan2(sideways, direction.y) <= angle {
         return direction;
     }
-    let around = if sideways < DEGENERATE { 0.0 } else { atan2(direction.x, direction.z) };
-    DQuat::from_rotation_y(around) * DQuat::from_rotation_x(angle) * DVec3::Y
+    let azimuth = if sideways < DEGENERATE { 0.0 } else { atan2(direction.x, direction.z) };
+    DQuat::from_rotation_y(azimuth) * DQuat::from_rotation_x(angle) * DVec3::Y
 }
 
-fn in_patch(direction: DVec3, max_pitch: f64, max_yaw: f64) -> DVec3 {
+/// Pitch turns +Y about X, and yaw then turns it towards X, like longitude and latitude with X as the pole:
+///
+/// ```text
+/// direction = (sin yaw, cos yaw · cos pitch, cos yaw · sin pitch)
+/// ```
+///
+/// Each is clamped by itself, and a hinge allows no yaw. At a pole the pitch is taken as zero, and straight backwards
+/// as positive.
+fn in_pitch_and_yaw(direction: DVec3, max_pitch: f64, max_yaw: f64) -> DVec3 {
     let DVec3 { x, y, z } = direction;
     let yaw = atan2(x, hypot(y, z));
     let pitch = if hypot(y, z) < DEGENERATE { 0.0 } else { atan2(z, y) };

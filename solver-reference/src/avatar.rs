@@ -1,0 +1,138 @@
+//! What the solver keeps for one avatar, and its work in a frame.
+
+use glam::{DQuat, DVec3};
+use tassel_animation::play::play_layers;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::motion::Motion;
+use tassel_core::layout::{ContactRecord, PLAN_FRESH, PLAN_MOVED, ParameterValues, PassMode, Sleep};
+use tassel_core::rig::{AnimationExt, RigExt};
+use tassel_model::transform::Transform;
+
+use crate::chains::{FrameContext, History, JointState, PassInput, arc_from_y, count_stillness, joint_order, run_pass};
+use crate::geometry::direction_or;
+use crate::output::{Outputs, measure_parameters};
+use crate::pose::{constrain_early, disperse_twists};
+use crate::settings::{Activity, JointSettings};
+use crate::skeleton::{Local, Skeleton};
+
+#[derive(Debug, Default)]
+pub struct AvatarState {
+    /// How many ticks the last frame ran.
+    pub ticks: usize,
+    pub parameter_values: Vec<ParameterValues>,
+    pub outputs: Outputs,
+    /// The animated pose, by node.
+    pub pose: Vec<Transform>,
+    /// The same on the last frame.
+    previous_pose: Vec<Transform>,
+    sleep: Sleep,
+    twist_angles: Vec<f32>,
+    joints: Vec<JointState>,
+    history: History,
+    order: Vec<usize>,
+    /// For each joint, the shortest arc from +Y to its bone at rest.
+    bone_arcs: Vec<DQuat>,
+}
+
+impl AvatarState {
+    pub fn new(avatar: &Avatar, motion: &Motion) -> Self {
+        let anatomy = avatar.rig.anatomy();
+        let rest = Skeleton::new(&anatomy.tree, |node| Local::of(&avatar.rig.description().nodes[node].rest));
+        let bones = anatomy.joints.list.iter().map(|joint| rest.bone(joint) * rest.handedness(joint.node));
+        Self {
+            ticks: 0,
+            parameter_values: motion.parameter_values.clone(),
+            outputs: Outputs::new(avatar, &motion.pose),
+            pose: motion.pose.clone(),
+            previous_pose: motion.pose.clone(),
+            sleep: Sleep { asleep: (motion.sleep.asleep != 0).into(), ..motion.sleep },
+            twist_angles: motion.twist_angles.clone(),
+            joints: motion.joints.iter().map(JointState::new).collect(),
+            history: History::new(motion),
+            order: joint_order(&avatar.rig),
+            bone_arcs: bones.map(|bone| arc_from_y(direction_or(bone, DVec3::Y))).collect(),
+        }
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.sleep.asleep != 0
+    }
+
+    /// All but its hands.
+    pub fn export(&self, avatar: &Avatar) -> Motion {
+        let joints = self.joints.iter().zip(&avatar.rig.anatomy().joints.list);
+        let is_swept = |joint: &JointSettings| joint.options.continuous && joint.activity == Activity::Swings;
+        let any_swept = JointSettings::of_all(avatar).iter().any(is_swept);
+        Motion {
+            joints: joints.map(|(state, joint)| state.export(joint.node)).collect(),
+            centers: self.history.export_centers(),
+            previous_cores: if any_swept { self.history.export_cores() } else { Vec::new() },
+            parameter_values: self.parameter_values.clone(),
+            twist_angles: self.twist_angles.clone(),
+            sleep: self.sleep,
+            hands: Vec::new(),
+            pose: self.previous_pose.clone(),
+        }
+    }
+
+    /// Makes the animated pose: the input, then layers, constraints and twist.
+    pub fn make_pose(&mut self, avatar: &Avatar) {
+        if avatar.computes_pose() && avatar.changed == 0 {
+            return;
+        }
+        self.pose = avatar.rig.program().slots.by_node(&avatar.input.accepted);
+        if let Some(playback) = &avatar.playback {
+            play_layers(&playback.animation.compiled().binding, &playback.controls, &mut self.pose);
+        }
+        if let Some(modifiers) = &avatar.tuning.modifiers {
+            constrain_early(&modifiers.constraints, &mut self.pose);
+            disperse_twists(&modifiers.twists, &mut self.pose, &mut self.twist_angles);
+        }
+    }
+
+    /// Runs a frame's passes, and writes its outputs.
+    pub fn solve(&mut self, context: &FrameContext, contacts: &mut Vec<ContactRecord>) {
+        let FrameContext { avatar, plan, frame, .. } = *context;
+        let settings = JointSettings::of_all(avatar);
+        self.ticks = 0;
+        if plan.wakes() {
+            self.sleep = Sleep::default();
+        }
+        let interpolates = plan.flags & (PLAN_MOVED | PLAN_FRESH) == PLAN_MOVED;
+        for pass in &plan.passes {
+            let skeleton = self.skeleton(avatar, &settings, if interpolates { pass.time.into() } else { 1.0 });
+            let input = PassInput {
+                context: *context,
+                pass,
+                skeleton: &skeleton,
+                settings: &settings,
+                bone_arcs: &self.bone_arcs,
+            };
+            self.history = run_pass(&input, &self.order, &self.history, &mut self.joints, contacts);
+            self.parameter_values = measure_parameters(&avatar.rig, &skeleton, &settings, &self.joints);
+            if pass.mode == PassMode::Tick {
+                self.ticks += 1;
+                if !plan.wakes() {
+                    let seconds = frame.globals().tick_seconds * pass.stride as f32;
+                    count_stillness(&mut self.sleep, &mut self.joints, &settings, frame.settings, seconds);
+                }
+            }
+        }
+        if plan.flags & PLAN_MOVED != 0 {
+            self.previous_pose.clone_from(&self.pose);
+        }
+        self.outputs.update(avatar, plan, &self.pose, &settings, &self.joints);
+    }
+
+    /// The animated pose at `time`, from 0 on the last frame to 1 on this one.
+    fn skeleton<'a>(&self, avatar: &'a Avatar, settings: &[JointSettings], time: f64) -> Skeleton<'a> {
+        let nodes = &avatar.rig.description().nodes;
+        let anatomy = avatar.rig.anatomy();
+        Skeleton::new(&anatomy.tree, |node| {
+            let now = Local::of(&self.pose[node]);
+            let local = if time == 1.0 { now } else { Local::of(&self.previous_pose[node]).interpolate(now, time) };
+            let ignores_rotation = anatomy.joints.of_node[node].is_some_and(|joint| !settings[joint].animated);
+            if ignores_rotation { Local { rotation: nodes[node].rest.parts().1, ..local } } else { local }
+        })
+    }
+}

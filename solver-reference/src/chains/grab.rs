@@ -1,0 +1,72 @@
+//! Gives goals to the joints between a PhysBone's root and the point that a hand holds.
+
+use glam::{DQuat, DVec3};
+use tassel_core::layout::{GrabOp, NONE};
+use tassel_core::math::{SHORTEST_BONE, affine_to_f64};
+use tassel_core::rig::RigExt;
+
+use super::fabrik::{self, Limb, TurningJoint};
+use super::input::PassInput;
+use super::joint::JointState;
+use super::order::path_to;
+use super::transforms::Transforms;
+
+pub struct Grab<'a> {
+    operation: &'a GrabOp,
+    /// The nodes from the root down to the held joint.
+    path: Vec<usize>,
+    /// The topmost joint among them.
+    pub first_joint: usize,
+}
+
+impl<'a> Grab<'a> {
+    /// The grabs of a pass.
+    pub fn all(input: &PassInput<'a>) -> Vec<Self> {
+        let rig = &input.context.avatar.rig;
+        let joints = &rig.anatomy().joints;
+        let grab = |operation: &'a GrabOp| {
+            let held = joints.of_node[rig.program().node_at(operation.cell as usize)]?;
+            let path = path_to(rig, held);
+            let first_joint = path.iter().find_map(|&node| joints.of_node[node])?;
+            Some(Self { operation, path, first_joint })
+        };
+        input.context.plan.grabs[input.pass.grabs.range()].iter().filter_map(grab).collect()
+    }
+
+    /// Each joint on the path that can turn, with the goal of its tail.
+    pub fn goals(&self, input: &PassInput, transforms: &mut Transforms, states: &[JointState]) -> Vec<(usize, DVec3)> {
+        let limbs: Vec<Limb> = (0..self.path.len()).map(|index| self.limb(input, states, index)).collect();
+        let parent = transforms.swung(input.anatomy().tree.parents[self.path[0]]);
+        let root = input.skeleton.child_transform(self.path[0], &parent).position;
+        fabrik::goals(&limbs, root, parent.rotation, self.hand(input))
+    }
+
+    fn limb(&self, input: &PassInput, states: &[JointState], index: usize) -> Limb {
+        let joints = &input.anatomy().joints;
+        let node = self.path[index];
+        let joint = joints.of_node[node];
+        let bone = joint.map_or(DVec3::ZERO, |joint| input.skeleton.bone(&joints.list[joint]));
+        let span = match self.path.get(index + 1) {
+            Some(&next) => input.skeleton.offset(next),
+            None => bone * f64::from(self.operation.fraction),
+        };
+        let can_turn = |&joint: &usize| input.swings(joint, bone) && span.length() > SHORTEST_BONE.into();
+        let turning = joint.filter(can_turn).map(|joint| TurningJoint {
+            index: joint,
+            bone,
+            last_rotation: states[joint].rotation,
+            limit: input.limit(joint, DQuat::IDENTITY),
+            stretch_range: input.settings[joint].stretch_range,
+        });
+        Limb { rotation: input.skeleton.local_rotation(node), span, turning }
+    }
+
+    /// Where the held point should be, in the avatar's space.
+    fn hand(&self, input: &PassInput) -> DVec3 {
+        let palm = match self.operation.owner {
+            NONE => DVec3::ZERO,
+            owner => input.context.hands[owner as usize].part(self.operation.palm, input.pass.time.into()).core.at(0.5),
+        };
+        affine_to_f64(&self.operation.to_avatar).transform_point3(palm)
+    }
+}

@@ -1,0 +1,113 @@
+//! The first phase of a tick: where a tail goes by its inertia and forces alone.
+//!
+//! Both force models are defined for a tick of a sixtieth of a second. For a tick of `h` sixtieths, a share `r` of the
+//! velocity that is kept becomes `rʰ`, so that motion fades as fast. A force's displacement is multiplied by
+//! `h·(1 − rʰ) / (1 − r)`, so that it leads to the same steady speed. The compiler's `rates.rs` derives that.
+
+use glam::{DAffine3, DVec3};
+use libm::pow;
+use tassel_model::exhaustive::{Integration, PhysBoneVersion};
+
+use super::input::JointInput;
+use super::joint::JointState;
+use crate::geometry::{direction_or, mix};
+use crate::settings::{Forces, Immobility, PhysBoneForces, SpringForces};
+
+/// How a tail was moving at the end of the last tick, in this tick's space.
+#[derive(Clone, Copy, Debug)]
+pub struct Inertia {
+    pub tail: DVec3,
+    /// Its displacement in that tick, scaled to this tick's length.
+    pub velocity: DVec3,
+    /// From head to tail.
+    pub bone: DVec3,
+}
+
+/// Leaves the stored motion where it was in the world, except for the share that follows a centre or the avatar.
+pub fn inertia(input: &JointInput, state: &JointState) -> Inertia {
+    let left_behind = input.from_last_tick;
+    let (following, share) = match input.settings.immobility {
+        Immobility::Center(share) => (input.center_motion, share),
+        // A point that follows the avatar's translation is left behind by its rotation alone.
+        Immobility::Translation(share) => (DAffine3::from_mat3(left_behind.matrix3), share),
+    };
+    let point = |point| left_behind.transform_point3(point).lerp(following.transform_point3(point), share);
+    let vector = |vector| left_behind.transform_vector3(vector).lerp(following.transform_vector3(vector), share);
+    Inertia {
+        tail: point(state.tail),
+        velocity: vector(state.velocity) * input.velocity_scale,
+        bone: vector(state.bone),
+    }
+}
+
+/// Where the tail would go if its bone had no length to keep.
+pub fn integrate(input: &JointInput, inertia: &Inertia) -> DVec3 {
+    match &input.settings.forces {
+        Forces::Spring(forces) => integrate_spring(forces, input, inertia),
+        Forces::PhysBone(forces) => integrate_physbone(forces, input, inertia),
+    }
+}
+
+/// A VRM spring's forces are speeds, so each displaces the tail by a sixtieth of itself at 60 Hz.
+fn integrate_spring(forces: &SpringForces, input: &JointInput, inertia: &Inertia) -> DVec3 {
+    let JointInput { rest, sixtieths, .. } = *input;
+    let keep = 1.0 - forces.drag;
+    let speed = rest.direction * forces.stiffness + input.from_world * forces.gravity + input.wind;
+    let displacement = speed * rest.size / 60.0;
+    inertia.tail + inertia.velocity * pow(keep, sixtieths) + displacement * sixtieths * geometric_sum(keep, sixtieths)
+}
+
+/// A PhysBone is pulled towards a target, and its stiffness holds it to its last direction.
+fn integrate_physbone(forces: &PhysBoneForces, input: &JointInput, inertia: &Inertia) -> DVec3 {
+    let JointInput { rest, sixtieths, .. } = *input;
+    let last_direction = direction_or(inertia.bone, rest.direction);
+    let down = input.from_world * DVec3::NEG_Y;
+    let gravity = forces.gravity * (1.0 - forces.falloff * last_direction.dot(rest.direction).max(0.0));
+    let wanted = match forces.version {
+        PhysBoneVersion::V1_1 => rest.direction * (1.0 - gravity.abs()) + down * gravity + input.wind,
+        PhysBoneVersion::V1_0 => rest.direction + input.wind,
+    };
+    let wanted = if wanted.length() > 1e-5 { wanted.normalize() } else { rest.direction };
+    let target = input.goal.unwrap_or(rest.head + wanted * rest.length);
+    let last = rest.head + last_direction * rest.length;
+
+    // The rule is linear, so giving it one term at a time yields that term's coefficient.
+    let keep = at_60_hz(forces, 1.0, 0.0, 0.0, 0.0);
+    let pull = at_60_hz(forces, 0.0, 1.0, 0.0, 0.0);
+    let stiffness = at_60_hz(forces, 0.0, 0.0, 1.0, 0.0);
+    let fall = at_60_hz(forces, 0.0, 0.0, 0.0, 1.0);
+
+    // Part of the way to `target` and to `last` is the head's own movement. That grows with the tick by itself, so it
+    // takes a factor without `h`. The caps keep a long tick from overshooting, which would grow without bound.
+    let rigid_tail = rest.head + inertia.bone;
+    let head_factor = geometric_sum(keep, sixtieths);
+    let factor = (head_factor * sixtieths).min(1.0 / pull);
+    let next = inertia.tail
+        + inertia.velocity * pow(keep, sixtieths)
+        + (rigid_tail - inertia.tail) * (head_factor * (pull + stiffness)).min(1.0)
+        + (target - rigid_tail) * factor * pull
+        + (last - rigid_tail) * (factor * stiffness).min(1.0 - factor * pull)
+        + down * gravity * rest.length * factor * fall;
+    input.goal.map_or(next, |goal| goal.lerp(next, pow(1.0 - forces.grab_movement, sixtieths)))
+}
+
+/// Along one axis, where a PhysBone's tail at zero goes in a sixtieth of a second. `last` is where its last direction
+/// leads, and `fall` is gravity's displacement in version 1.0.
+fn at_60_hz(forces: &PhysBoneForces, velocity: f64, target: f64, last: f64, fall: f64) -> f64 {
+    let PhysBoneForces { pull, momentum, stiffness, .. } = *forces;
+    let spring = 0.99 * forces.spring;
+    let force = pull * target + fall;
+    match (forces.integration, forces.version) {
+        (Integration::Simplified, PhysBoneVersion::V1_1) => spring * velocity + (1.0 - spring) * pull * target,
+        (Integration::Simplified, PhysBoneVersion::V1_0) => spring * velocity + (1.0 - spring) * force,
+        (Integration::Advanced, PhysBoneVersion::V1_1) => mix(mix(momentum * velocity, target, pull), last, stiffness),
+        (Integration::Advanced, PhysBoneVersion::V1_0) => {
+            mix(0.99 * momentum * (1.0 - pull) * velocity + force, last, stiffness / 2.0)
+        }
+    }
+}
+
+/// `1 + ratio + ratio² + …` with so many `terms`, which need not be a whole number.
+fn geometric_sum(ratio: f64, terms: f64) -> f64 {
+    if ratio > 1.0 - 1e-9 { terms } else { (1.0 - pow(ratio, terms)) / (1.0 - ratio) }
+}

@@ -1,0 +1,94 @@
+//! What an avatar gives back: its chains' pose, its skinning matrices and its PhysBones' parameters.
+
+mod parameters;
+mod skin;
+mod smooth;
+
+pub use parameters::measure_parameters;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::host::plan::Plan;
+use tassel_core::host::solver::ChainPose;
+use tassel_core::layout::{PLAN_FRESH, PLAN_FRESH_SKIN};
+use tassel_core::math::{AFFINE_IDENTITY, Affine};
+use tassel_core::rig::RigExt;
+use tassel_model::transform::Transform;
+
+use crate::chains::JointState;
+use crate::pose::constrain_late;
+use crate::settings::JointSettings;
+
+/// An avatar's outputs, in the form that every solver gives them.
+#[derive(Debug, Default)]
+pub struct Outputs {
+    /// Laid out as the rig's `StateLayout` says.
+    words: Vec<f32>,
+    /// The animated pose, by slot.
+    animated: Vec<Transform>,
+    /// This frame's skinning matrices, and then the last frame's, as far as the avatar's options ask for them.
+    pub skin: Vec<Affine>,
+}
+
+impl Outputs {
+    pub fn new(avatar: &Avatar, animated: &[Transform]) -> Self {
+        let mut outputs = Self {
+            words: vec![0.0; avatar.rig.state_layout().output_words],
+            animated: avatar.rig.program().slots.by_slot(animated),
+            skin: Vec::new(),
+        };
+        outputs.refit(avatar);
+        outputs
+    }
+
+    /// Makes room for the matrices that the avatar's options ask for.
+    pub fn refit(&mut self, avatar: &Avatar) {
+        self.skin.resize(avatar.rig.program().skin.len() * avatar.skin_sets(), AFFINE_IDENTITY);
+    }
+
+    pub fn bones(&self, avatar: &Avatar) -> ChainPose<'_> {
+        ChainPose::from_words(&self.words, avatar.rig.state_layout(), avatar.computes_pose().then_some(&self.animated))
+    }
+
+    pub fn update(
+        &mut self,
+        avatar: &Avatar,
+        plan: &Plan,
+        animated: &[Transform],
+        settings: &[JointSettings],
+        states: &[JointState],
+    ) {
+        let rig = &avatar.rig;
+        let mut pose = animated.to_vec();
+        let stretches = smooth::pose_chains(rig.anatomy(), settings, states, plan.alpha.into(), &mut pose);
+        self.write_joints(avatar, &pose, &stretches);
+        if let Some(modifiers) = &avatar.tuning.modifiers {
+            constrain_late(&modifiers.constraints, &mut pose);
+            let late = self.words[rig.state_layout().output_late..].as_chunks_mut().0;
+            for (rotation, &slot) in late.iter_mut().zip(&modifiers.program.late_writes) {
+                *rotation = pose[rig.program().slots.nodes[slot as usize] as usize].rotation;
+            }
+        }
+        self.animated = rig.program().slots.by_slot(animated);
+        if !self.skin.is_empty() {
+            let current = skin::skinning_matrices(rig, &pose);
+            let is_first = plan.flags & (PLAN_FRESH | PLAN_FRESH_SKIN) != 0;
+            let previous = if is_first { &current } else { &self.skin[..current.len()] };
+            self.skin = current.iter().chain(previous).copied().take(self.skin.len()).collect();
+        }
+    }
+
+    /// Puts each joint's rotation and stretch where a solver that works in rows has them.
+    fn write_joints(&mut self, avatar: &Avatar, pose: &[Transform], joint_stretches: &[f64]) {
+        let layout = avatar.rig.state_layout();
+        let (rotations, stretches) = self.words[..layout.output_late].split_at_mut(layout.output_stretches);
+        let rotations = rotations.as_chunks_mut().0;
+        // Only the cells of PhysBones, which come last, have a stretch.
+        let spring_cells = rotations.len() - stretches.len();
+        for (joint, &stretch) in avatar.rig.anatomy().joints.list.iter().zip(joint_stretches) {
+            let cell = avatar.rig.program().cell_of_node[joint.node] as usize;
+            rotations[cell] = pose[joint.node].rotation;
+            if cell >= spring_cells {
+                stretches[cell - spring_cells] = stretch as f32;
+            }
+        }
+    }
+}
