@@ -40,7 +40,8 @@ impl CheckedConstraint {
 }
 
 impl Constraints {
-    /// Refuses constraints that are out of range or form a cycle. `swinging` says of each node whether a chain moves it.
+    /// Refuses constraints that are out of range or form a cycle.
+    /// `swinging` says of each node whether a chain moves it.
     pub fn new(description: &Description, constraints: &[Constraint], swinging: &[bool]) -> Result<Self> {
         if constraints.is_empty() {
             return Ok(Self::default());

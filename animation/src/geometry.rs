@@ -13,8 +13,8 @@ pub fn shortest_arc(from: DVec3, to: DVec3, fallback: DVec3) -> DQuat {
     if sum_squared < OPPOSITE_SQUARED.into() {
         return DQuat::from_vec4(fallback.extend(0.0));
     }
-    // For an angle θ this is (sin θ · axis, 1 + cos θ), a multiple of (sin θ/2 · axis, cos θ/2). Half the squared sum is
-    // 1 + cos θ without the cancellation that adding 1 to the dot product has near a half turn.
+    // For an angle θ this is (sin θ · axis, 1 + cos θ), a multiple of (sin θ/2 · axis, cos θ/2). Half the squared sum
+    // is 1 + cos θ without the cancellation that adding 1 to the dot product has near a half turn.
     DQuat::from_vec4(from.cross(to).extend(0.5 * sum_squared)).normalize()
 }
 

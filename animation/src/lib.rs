@@ -1,6 +1,6 @@
 //! Layers, masks, retargeting, constraints and twist, compiled to pose programs. It knows skeletons, and no rig.
 //!
-//! [`bind`] resolves an animator against a skeleton, and [`constraints`] and [`twists`] check a description's modifiers.
+//! [`bind`] resolves an animator against a skeleton, and [`constraints`] and [`twists`] check the modifiers.
 //! [`play`] plays a binding in f64. [`program`] bakes all three into the words that kernels run.
 //!
 //! Use it through the `tassel` crate. What that does not re-export serves tassel's other crates, and is not promised.

@@ -1,7 +1,7 @@
 //! The solver that the others are judged by: f64, one joint at a time, on the node tree, with real trigonometry.
 //!
-//! It is slow, and written to be read. The CPU's kernels and the shaders follow the same rules, in files of the same
-//! names.
+//! It is slow, and written to be read. The CPU's kernels and the shaders follow the same rules, in files that mostly
+//! have the same names.
 //!
 //! # Reading order
 //!

@@ -130,7 +130,8 @@ impl JointSettings {
     fn of_physbone(physbone: &PhysBone, depth: f64, bones: f64, posed: bool) -> Self {
         let position = if bones > 1.0 { depth / (bones - 1.0) } else { 0.0 };
         let share = |number: &Curved| number.at(position).clamp(0.0, 1.0);
-        let (angle, yaw) = (physbone.max_angle_x.at(position) as f32, physbone.max_angle_z.at(position) as f32);
+        let angle = physbone.max_angle_x.at(position) as f32;
+        let yaw = physbone.max_angle_z.at(position) as f32;
         let euler = DVec3::from(physbone.limit_rotation.each_ref().map(|angle| angle.at(position)));
         let max_stretch =
             f64::from(physbone.max_stretch.value).min(MAX_STRETCH) * physbone.max_stretch.curve.at(position);

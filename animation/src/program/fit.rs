@@ -34,7 +34,7 @@ pub(super) struct Keys {
 
 struct Fitter<'a> {
     source: &'a RowSource<'a>,
-    /// The first frame of an additive layer.
+    /// An additive layer's value at time 0, which its changes are measured from.
     first: Option<Point>,
     /// The point that was added last, at which the next span starts.
     last: Point,
@@ -57,7 +57,7 @@ pub(super) fn fit(source: &RowSource, room: usize) -> Result<Keys, &'static str>
     let mut start = 0.0;
     for end in breaks {
         fitter.push_span(start, end);
-        // A step in a track makes the value just after a key differ from the one before, which takes a span of no length.
+        // Where a track jumps at a key, a span of no length leads to its new value.
         let after = fitter.sample(end, end.into(), &fitter.last);
         if fitter.differs(&after, &fitter.last, 0.1 * TOLERANCE) {
             fitter.keys.times.push(end);

@@ -69,7 +69,7 @@ pub struct LayerKeys {
     pub playable_control: u32,
     /// A bit for each lane that it writes.
     pub lanes: u32,
-    /// 1 if its points are changes from the first frame, to be added.
+    /// 1 if its points are changes from the start of its clip, to be added.
     pub additive: u32,
     /// Key times as f32, from 0. Two that are equal make a jump.
     pub times: Section,

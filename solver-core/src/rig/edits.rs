@@ -11,7 +11,7 @@ use tassel_model::error::{Result, invalid};
 use super::compiled::{Rig, RigExt};
 use super::modifiers::Modifiers;
 
-/// The items that an avatar has changed, by their index. An edit may change settings, but not what the program depends on.
+/// The items that an avatar has changed, by their index. No edit changes what the program depends on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edits {
     pub springs: BTreeMap<usize, Spring>,
@@ -110,7 +110,7 @@ fn keep_structure(same: bool, place: String, fixed: &str) -> Result<()> {
     }
 }
 
-/// Forgets an edit that restores the rig's own item, so that an avatar whose edits are all undone shares a tuning again.
+/// Forgets an edit that restores the rig's item, so that an avatar whose edits are all undone shares a tuning again.
 fn record<T: PartialEq>(edited: &mut BTreeMap<usize, T>, index: usize, old: &T, new: T) {
     if new == *old {
         edited.remove(&index);

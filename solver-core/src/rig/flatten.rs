@@ -80,7 +80,7 @@ pub fn flatten(program: &Program, rigid_nodes: &mut [RigidNode], local_of: impl 
 
 /// From a joint's head to its tail, in its rigid axes.
 #[inline(always)]
-pub fn bone_of(program: &Program, rigid_nodes: &[RigidNode], cell: &Cell) -> Vec3 {
+fn bone_of(program: &Program, rigid_nodes: &[RigidNode], cell: &Cell) -> Vec3 {
     let mut bone = Mat3::from_cols_array_2d(&rigid_nodes[cell.involved as usize].basis) * Vec3::from(cell.endpoint);
     let aims = &program.aims[cell.aims.range()];
     for &aim in aims {

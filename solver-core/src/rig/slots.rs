@@ -7,7 +7,7 @@ use tassel_model::transform::{Transform, is_even};
 
 use super::anatomy::Anatomy;
 
-/// Why a step would read a node. Regions lie in this order, so that what changes together is side by side.
+/// Why a solver would read a node. Regions lie in this order, so that what changes together is side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Region {
     /// Only hand colliders hang from it.
@@ -37,7 +37,7 @@ pub struct Slots {
     pub nodes: Vec<u32>,
     /// The rest pose, by slot.
     pub rest: Vec<Transform>,
-    /// Whether the rest pose has scales that the compiled geometry cannot express, so that the avatar is always flexible.
+    /// Whether the rest pose has scales that make the avatar always flexible.
     pub irregular: bool,
     /// Where each region starts, and where the last one ends.
     bounds: [usize; 5],

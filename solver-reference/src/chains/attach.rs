@@ -6,7 +6,7 @@ use super::input::JointInput;
 use super::joint::JointState;
 use crate::settings::Activity;
 
-/// Puts a joint at rest, unless it holds its shape.
+/// Puts a joint at rest, unless it holds its rotation.
 pub fn reset(input: &JointInput, state: &mut JointState) {
     follow_parent(input, input.settings.activity == Activity::Holds, state);
     state.velocity = DVec3::ZERO;

@@ -38,7 +38,7 @@ fn push_on_middle(bone: &BoneCapsule, collider: &PlacedCollider, response: Respo
 
 /// How much a contact along the bone counts: from 0 while its head is in the collider, to 1 once that is well clear.
 ///
-/// No turn of a bone can free its own head. Hair that is rooted in a collider would try on every tick, and only be
+/// No rotation of a bone can free its own head. Hair that is rooted in a collider would try on every tick, and only be
 /// thrown about.
 fn head_fade(bone: &BoneCapsule, head_radius: f64, collider: &PlacedCollider) -> f64 {
     let (_, depth) = collider.shape.ball_overlap(bone.core.start, head_radius);

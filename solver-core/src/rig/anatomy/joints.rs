@@ -154,7 +154,7 @@ impl Finder<'_> {
         Ok(())
     }
 
-    /// `left_out` is scratch, all false before and after. Reusing it keeps a rig of many PhysBones from taking quadratic time.
+    /// `left_out` is scratch, all false before and after. Reusing it saves clearing it for each PhysBone.
     fn add_physbone(&mut self, chain: Chain, bone: &PhysBone, left_out: &mut [bool]) {
         let tree = self.tree;
         bone.ignored.iter().filter(|&&node| node != bone.root).for_each(|&node| left_out[node] = true);

@@ -1,6 +1,7 @@
-//! The compiler's guarantees about rows, lanes and stages.
+//! The compiler's guarantees about rows, lanes, stages and links.
 
 mod collider_order;
+mod folding;
 mod packing;
 mod rigs;
 mod stages;
