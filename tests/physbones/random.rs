@@ -1,7 +1,5 @@
 //! Random branching rigs, over the whole range of every setting.
 
-use std::ops::Range;
-
 use glam::DQuat;
 use tassel::description::{Curved, Description, Limit, LimitType, PhysBone, PhysBoneVersion};
 use tassel::{Event, Grabber};
@@ -92,51 +90,55 @@ fn random_physbones_stay_finite_and_within_their_lengths_and_limits(backend: Bac
     }
 }
 
-/// How much each of these seeds' rigs still turns in a tick, twenty seconds after a dance, in degrees.
+/// These seeds' rigs at the end of a short dance.
 ///
 /// Pull is at least 0.05, and spring and momentum at most 0.9. Colliders, limits and the rest are anything.
-fn unrest_after_twenty_seconds(backend: Backend, seeds: Range<u64>) -> Vec<f64> {
+fn after_a_dance(backend: Backend, seeds: &[u64]) -> Scene {
     let tame = |bone: &mut PhysBone| {
         let within = |number: &Curved, least: f32, most: f32| Curved::from(number.value.clamp(least, most));
         (bone.pull, bone.spring) = (within(&bone.pull, 0.05, 1.0), within(&bone.spring, 0.0, 0.9));
         bone.momentum = within(&bone.momentum, 0.0, 0.9);
     };
     let rigs: Vec<_> = seeds
-        .clone()
-        .map(|seed| edited(random_rig(seed, 1.0), |rig| rig.physbones.iter_mut().for_each(tame)))
+        .iter()
+        .map(|&seed| edited(random_rig(seed, 1.0), |rig| rig.physbones.iter_mut().for_each(tame)))
         .collect();
     let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
     scene.record(0.3, |scene| {
         scene.step_with(|scene, time| {
-            seeds.clone().enumerate().for_each(|(avatar, seed)| dance(scene, avatar, seed, time))
+            seeds.iter().enumerate().for_each(|(avatar, &seed)| dance(scene, avatar, seed, time))
         });
     });
-    scene.wait_long(19.6);
-    let mut settings = exact();
-    settings.contact_events = true;
-    scene.world.set_settings(settings).unwrap();
-    let unrest = scene.unrest(0.2);
-    let is_contact = |event: &&Event| matches!(event, Event::Contact(_));
-    let contacts = scene.world.wait().unwrap().events().iter().filter(is_contact).count();
-    tassel_testing::report(format!("{contacts} contacts are left among {} rigs", rigs.len()));
-    assert!(contacts >= rigs.len(), "too few chains rest on a collider: {contacts}");
-    unrest
+    scene
 }
 
 #[test(long = "gpu")]
 fn random_physbones_settle_among_their_colliders_within_twenty_seconds(backend: Backend) {
-    assert_settled(unrest_after_twenty_seconds(backend, 0..64));
+    let mut scene = after_a_dance(backend, &Vec::from_iter(0..64));
+    scene.wait_long(19.6);
+    assert_settled(scene.unrest(0.2));
+
+    let mut settings = exact();
+    settings.contact_events = true;
+    scene.world.set_settings(settings).unwrap();
+    scene.step();
+    let is_contact = |event: &&Event| matches!(event, Event::Contact(_));
+    let contacts = scene.world.wait().unwrap().events().iter().filter(is_contact).count();
+    assert!(contacts >= scene.ids.len(), "only {contacts} bones rest on a collider");
 }
 
-/// Two of these rigs are known to shake, on the reference too. A change that calms one must take it off the list.
 #[test(long)]
-fn all_but_two_of_hundreds_of_random_physbones_settle() {
-    const SHAKING: [u64; 2] = [187, 302];
-    let seeds = 64..512;
-    for (seed, unrest) in seeds.clone().zip(unrest_after_twenty_seconds(Backend::Cpu, seeds)) {
-        let expected = if SHAKING.contains(&seed) { SETTLED..1.0 } else { 0.0..SETTLED };
-        assert!(expected.contains(&unrest), "seed {seed} turns by {unrest}° a tick");
-    }
+fn hundreds_of_random_physbones_settle_in_twenty_seconds_but_for_two_that_take_longer() {
+    // These creep on, with their colliders or without, and on the reference too.
+    const SLOW: [u64; 2] = [187, 302];
+    let mut scene = after_a_dance(Backend::Cpu, &Vec::from_iter(64..512));
+    scene.wait_long(19.6);
+    let moving = (64..).zip(scene.unrest(0.2)).filter(|(_, turn)| !(..SETTLED).contains(turn));
+    assert_eq!(Vec::from_iter(moving.map(|(seed, _)| seed)), SLOW);
+
+    let mut scene = after_a_dance(Backend::Cpu, &SLOW);
+    scene.wait_long(120.0);
+    assert_settled(scene.unrest(0.2));
 }
 
 #[test(long = "gpu")]
