@@ -12,6 +12,11 @@ pub trait Cases: Sized + Send + 'static {
     /// Each value, with the name that ends its test's.
     fn cases() -> Vec<(&'static str, Self)>;
 
+    /// Whether this case of a test is a long run, unless the test says otherwise.
+    fn is_long(&self) -> bool {
+        false
+    }
+
     /// Calls [`skip`] if this machine cannot run this case.
     fn skip_if_unavailable(&self) {}
 }
@@ -19,6 +24,7 @@ pub trait Cases: Sized + Send + 'static {
 /// One run of a test function.
 pub struct Case {
     name: Option<&'static str>,
+    is_long: bool,
     run: Box<dyn FnOnce() + Send>,
 }
 
@@ -30,7 +36,7 @@ pub trait TestFunction<Parameters> {
 
 impl<F: Fn() + Send + 'static> TestFunction<()> for F {
     fn cases(self) -> Vec<Case> {
-        vec![Case { name: None, run: Box::new(self) }]
+        vec![Case { name: None, is_long: false, run: Box::new(self) }]
     }
 }
 
@@ -47,15 +53,18 @@ impl<F: Fn(P) + Copy + Send + 'static, P: Cases> TestFunction<(P,)> for F {
 }
 
 fn cases_of<P: Cases>(bind: &dyn Fn(P) -> Box<dyn FnOnce() + Send>) -> Vec<Case> {
-    P::cases().into_iter().map(|(name, value)| Case { name: Some(name), run: bind(value) }).collect()
+    P::cases()
+        .into_iter()
+        .map(|(name, value)| Case { name: Some(name), is_long: value.is_long(), run: bind(value) })
+        .collect()
 }
 
 /// What `#[test]` records of a function.
 pub struct Registration {
     /// Its path, which starts with the crate's name.
     pub path: &'static str,
-    /// Whether only `--ignored` runs the case of this name.
-    pub is_long: fn(Option<&str>) -> bool,
+    /// Whether only `--ignored` runs it; `None` leaves that to each case.
+    pub is_long: Option<bool>,
     /// Makes its runs.
     pub cases: fn() -> Vec<Case>,
 }
@@ -68,15 +77,15 @@ pub static REGISTRATIONS: [Registration];
 #[macro_export]
 macro_rules! register {
     ($function:ident,) => {
-        $crate::register!($function, where |_| false);
+        $crate::register!($function, is_long: None);
     };
     ($function:ident, long) => {
-        $crate::register!($function, where |_| true);
+        $crate::register!($function, is_long: Some(true));
     };
-    ($function:ident, long = $case:literal) => {
-        $crate::register!($function, where |case| case == Some($case));
+    ($function:ident, quick) => {
+        $crate::register!($function, is_long: Some(false));
     };
-    ($function:ident, where $is_long:expr) => {
+    ($function:ident, is_long: $is_long:expr) => {
         const _: () = {
             #[$crate::linkme::distributed_slice($crate::REGISTRATIONS)]
             #[linkme(crate = $crate::linkme)]
@@ -113,7 +122,7 @@ pub fn report(figure: impl Display) {
 fn trial(registration: &Registration, case: Case) -> Trial {
     let (_crate, function) = registration.path.split_once("::").expect("a path starts with its crate");
     let name = case.name.map_or(function.to_owned(), |case| format!("{function}::{case}"));
-    let is_long = (registration.is_long)(case.name);
+    let is_long = registration.is_long.unwrap_or(case.is_long);
     let trial = Trial::ignorable_test(name.clone(), move || {
         RUNNING_TEST.set(name);
         let Err(payload) = catch_unwind(AssertUnwindSafe(case.run)) else { return Ok(Completion::Completed) };

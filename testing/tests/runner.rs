@@ -29,6 +29,7 @@ fn a_long_run_waits_to_be_asked_for() {
     assert_prints("long_run --ignored", &[], PASSED);
     assert_prints("partly_long", &[], "ok. 2 passed; 0 failed; 1 ignored");
     assert_prints("partly_long --ignored", &[], PASSED);
+    assert_prints("always_quick", &[], "ok. 3 passed; 0 failed; 0 ignored");
 }
 
 #[test]

@@ -21,6 +21,11 @@ impl Cases for Backend {
         ]
     }
 
+    /// A software GPU takes several times as long over these tests as the other back ends together.
+    fn is_long(&self) -> bool {
+        !matches!(self, Self::Reference | Self::Cpu)
+    }
+
     fn skip_if_unavailable(&self) {
         #[cfg(feature = "gpu")]
         if *self == Self::Gpu {
@@ -36,6 +41,10 @@ impl Cases for F32Backend {
     fn cases() -> Vec<(&'static str, Self)> {
         let others = Backend::cases().into_iter().filter(|&(_, backend)| backend != Backend::Reference);
         others.map(|(name, backend)| (name, Self(backend))).collect()
+    }
+
+    fn is_long(&self) -> bool {
+        self.0.is_long()
     }
 
     fn skip_if_unavailable(&self) {

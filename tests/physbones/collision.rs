@@ -129,18 +129,33 @@ fn assert_settles(backend: Backend, elastic: bool, seeds: u64) {
     assert_settled(scene.unrest(0.25));
 }
 
-#[test(long = "gpu")]
+#[test]
 fn chains_settle_against_a_still_collider(backend: Backend) {
     assert_settles(backend, false, 32);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn chains_that_stretch_and_squish_settle_against_a_still_collider(backend: Backend) {
     assert_settles(backend, true, 32);
 }
 
 #[test(long)]
-fn more_chains_settle_against_a_still_collider(backend: Backend) {
-    assert_settles(backend, false, 300);
-    assert_settles(backend, true, 300);
+fn more_chains_settle_against_a_still_collider_on_the_reference_and_the_cpu() {
+    for backend in [Backend::Reference, Backend::Cpu] {
+        assert_settles(backend, false, 300);
+        assert_settles(backend, true, 300);
+    }
+}
+
+/// A software GPU would take minutes to settle so many itself.
+#[test(long)]
+#[cfg(feature = "gpu")]
+fn more_chains_that_settled_on_the_cpu_stay_still_on_the_gpu() {
+    for elastic in [false, true] {
+        let rigs: Vec<Description> = (0..300).map(|seed| pressed(seed, elastic)).collect();
+        let [mut gpu, mut cpu] = [Backend::Gpu, Backend::Cpu].map(|backend| Scene::new(backend, &rigs));
+        cpu.wait_long(19.6);
+        gpu.world.restore(&cpu.world.snapshot().unwrap()).unwrap();
+        assert_settled(gpu.unrest(0.25));
+    }
 }

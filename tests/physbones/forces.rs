@@ -65,7 +65,7 @@ fn each_model_follows_its_formula(backend: Backend) {
     });
 }
 
-#[test(long = "gpu")]
+#[test]
 fn lag_and_sag_are_the_same_at_any_tick_rate(backend: Backend) {
     let rigs = [of_each_model(&[DOWN], |_| {}), of_each_model(&[LEVEL], |bone| bone.gravity = 0.3.into())].concat();
     let mut at_60 = None;

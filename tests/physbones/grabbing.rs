@@ -99,7 +99,7 @@ fn a_grab_stretches_each_bone_by_its_room_in_both_versions(backend: Backend) {
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_grab_stays_within_limits_and_comes_to_rest(backend: Backend) {
     let limited = [LimitType::Angle, LimitType::Hinge, LimitType::Polar].map(|kind| {
         tail(|bone| (bone.limit_type, bone.max_angle_x, bone.max_angle_z) = (kind, 0.3.into(), 0.1.into()))

@@ -34,7 +34,7 @@ fn swings(scene: &mut Scene) -> Vec<f64> {
     scene.pose(0)[2..].iter().step_by(2).map(|local| turn_between(&tassel::Transform::IDENTITY, local)).collect()
 }
 
-#[test]
+#[test(quick)]
 fn bones_sag_as_far_as_was_measured(backend: Backend) {
     let rows = table("measured/physbone_rest.csv");
     let case = |row: &Vec<String>| {
@@ -55,7 +55,7 @@ fn bones_sag_as_far_as_was_measured(backend: Backend) {
     assert!(peak(&errors) <= 0.3, "{errors:?}");
 }
 
-#[test]
+#[test(quick)]
 fn bones_settle_from_their_first_tick_as_was_measured(backend: Backend) {
     let rows = table("measured/physbone_settling.csv");
     let case = |row: &Vec<String>| {
@@ -77,7 +77,7 @@ fn bones_settle_from_their_first_tick_as_was_measured(backend: Backend) {
     assert!(peak(&errors) <= 0.15, "{errors:?}");
 }
 
-#[test(long = "gpu")]
+#[test]
 #[cfg(feature = "import")]
 fn the_physbones_of_a_real_prefab_swing_and_settle(backend: Backend) {
     let path = tassel_testing::corpus("unity/himiko_test.prefab");

@@ -74,7 +74,7 @@ fn check(scene: &mut Scene, avatar: usize, rig: &Description, bones: &[Bone]) {
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn random_physbones_stay_finite_and_within_their_lengths_and_limits(backend: Backend) {
     let rigs = rigs(48, 1.0);
     let bones: Vec<_> = rigs.iter().map(bones_of).collect();
@@ -112,7 +112,7 @@ fn after_a_dance(backend: Backend, seeds: &[u64]) -> Scene {
     scene
 }
 
-#[test(long = "gpu")]
+#[test]
 fn random_physbones_settle_among_their_colliders_within_twenty_seconds(backend: Backend) {
     let mut scene = after_a_dance(backend, &Vec::from_iter(0..64));
     scene.wait_long(19.6);
@@ -141,19 +141,19 @@ fn hundreds_of_random_physbones_settle_in_twenty_seconds_but_for_two_that_take_l
     assert_settled(scene.unrest(0.2));
 }
 
-#[test(long = "gpu")]
+#[test]
 fn back_ends_agree_over_a_tick_of_random_physbones(F32Backend(backend): F32Backend) {
     assert_agreement(backend, &rigs(48, 1.0), exact(), 50, |_, _| {});
 }
 
-#[test]
+#[test(quick)]
 fn back_ends_agree_on_mixed_rigs_at_another_rate_in_wind(F32Backend(backend): F32Backend) {
     let mut settings = exact();
     (settings.tick_rate, settings.wind, settings.contact_passes) = (24.0, [0.3, 0.1, -0.5], 2);
     assert_agreement(backend, &rigs(24, 0.6), settings, 30, |_, _| {});
 }
 
-#[test]
+#[test(quick)]
 fn back_ends_agree_on_random_grabs_and_poses(F32Backend(backend): F32Backend) {
     assert_agreement(backend, &rigs(24, 1.0), exact(), 30, |scene, tick| {
         let mut dice = Dice::new(tick as u64);
@@ -168,7 +168,7 @@ fn back_ends_agree_on_random_grabs_and_poses(F32Backend(backend): F32Backend) {
     });
 }
 
-#[test(long = "gpu")]
+#[test]
 fn random_physbones_do_not_depend_on_neighbours_or_threads(backend: Backend) {
     assert_independence(backend, &rigs(24, 0.7), 30);
 }

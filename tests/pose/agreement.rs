@@ -113,7 +113,7 @@ fn assert_agreement(backend: Backend, seeds: std::ops::Range<u64>) {
     }
 }
 
-#[test]
+#[test(quick)]
 fn random_stages_agree_with_the_reference(F32Backend(backend): F32Backend) {
     assert_agreement(backend, 0..30);
 }

@@ -123,7 +123,7 @@ fn godot_twist(setting: &Value, first: usize) -> Twist {
     twist
 }
 
-#[test]
+#[test(quick)]
 fn every_case_measured_in_godot_is_reproduced(backend: Backend) {
     for (file, count, tolerance) in [("godot_twist.json", 60, 1e-4), ("godot_twist_degenerate.json", 30, 3e-4)] {
         let path = testdata(&format!("measured/{file}"));

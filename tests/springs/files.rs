@@ -8,7 +8,7 @@ use tassel_testing::{report, testdata};
 use crate::common::exact;
 use crate::scene::*;
 
-#[test]
+#[test(quick)]
 fn the_dancer_is_within_half_a_millimetre_of_three_vrm(backend: Backend) {
     let asset = load(testdata("synthetic/dancer.vrm")).unwrap();
     let table = std::fs::read_to_string(testdata("measured/dancer_three_vrm.csv")).unwrap();

@@ -39,7 +39,7 @@ fn drag_outside_its_range_is_clamped_with_a_warning(backend: Backend) {
     assert!(swings[0] == swings[1] && swings[2] == swings[3] && swings[0] != swings[2]);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn the_bent_shape_never_becomes_the_rest_shape(backend: Backend) {
     let mut scene = Scene::new(backend, &[spring(&[DOWN; 3], gravity(2.0, [1.0, 0.0, 0.0]))]);
     scene.input(0, TOP).translation = [0.0, 1.0, 0.0];

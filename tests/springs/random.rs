@@ -12,7 +12,7 @@ fn rigs(count: u64) -> Vec<Description> {
     (0..count).map(|seed| random_rig(seed, 0.0)).collect()
 }
 
-#[test(long = "gpu")]
+#[test]
 fn random_springs_stay_finite_and_keep_their_lengths_and_limits(backend: Backend) {
     let rigs = rigs(48);
     let mut scene = Scene::unstarted(backend.world(exact()), &rigs);
@@ -52,12 +52,12 @@ fn swung(spring: &tassel::description::Spring, node: usize) -> Option<usize> {
     (spring.end.is_some() || index + 1 < spring.joints.len()).then_some(index)
 }
 
-#[test(long = "gpu")]
+#[test]
 fn back_ends_agree_over_a_tick_of_random_springs(F32Backend(backend): F32Backend) {
     assert_agreement(backend, &rigs(48), exact(), 50, |_, _| {});
 }
 
-#[test]
+#[test(quick)]
 fn back_ends_agree_at_another_rate_in_wind_with_soft_contacts(F32Backend(backend): F32Backend) {
     let mut settings = exact();
     (settings.tick_rate, settings.wind, settings.gust_strength) = (45.0, [0.3, 0.1, -0.5], 1.0);
@@ -66,7 +66,7 @@ fn back_ends_agree_at_another_rate_in_wind_with_soft_contacts(F32Backend(backend
     assert_agreement(backend, &rigs(24), settings, 30, |_, _| {});
 }
 
-#[test(long = "gpu")]
+#[test]
 fn random_springs_do_not_depend_on_neighbours_or_threads(backend: Backend) {
     assert_independence(backend, &rigs(24), 30);
 }

@@ -18,7 +18,7 @@ pub fn lively() -> tassel::description::Description {
     spring(&[DOWN], |joint| joint.drag = 0.1)
 }
 
-#[test(long = "gpu")]
+#[test]
 fn the_swing_is_the_same_at_any_frame_rate(backend: Backend) {
     let even = [30.0, 60.0, 90.0, 144.0, 240.0].map(|rate| vec![1.0 / rate]);
     for (case, frames) in even.into_iter().chain([UNEVEN.to_vec()]).enumerate() {
@@ -32,7 +32,7 @@ fn the_swing_is_the_same_at_any_frame_rate(backend: Backend) {
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn lag_and_sag_are_the_same_at_any_tick_rate(backend: Backend) {
     for (tick_rate, substeps) in [(30.0, 1), (60.0, 1), (240.0, 1), (60.0, 3), (20.0, 4), (144.0, 1)] {
         let mut settings = exact();

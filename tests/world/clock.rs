@@ -50,7 +50,7 @@ fn a_hitch_runs_what_the_cap_allows_and_counts_the_rest(backend: Backend) {
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn frames_without_time_change_nothing_in_any_feature(backend: Backend) {
     let wardrobe = Wardrobe::new();
     let [mut plain, mut stalled] = [(); 2].map(|()| backend.world(show::settings()));

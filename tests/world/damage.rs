@@ -69,7 +69,7 @@ fn an_unknown_section_is_skipped() {
     assert!(bench.world.snapshot().unwrap() == snapshot);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_forged_snapshot_is_refused_or_runs_and_never_panics(backend: Backend) {
     let (mut source, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
     let mut show = Show::open(&mut source, &wardrobe, 0..4);

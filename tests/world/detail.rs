@@ -10,7 +10,7 @@ fn crowd(world: &mut World, count: u32, spacing: f64) -> Vec<AvatarId> {
     (1..=count).map(|place| world.spawn(&rig, along_x(spacing * f64::from(place))).unwrap()).collect()
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_change_of_stride_does_not_jolt_a_fast_bone(backend: Backend) {
     for description in [chain(1, |joint| joint.drag = 0.1), physbone(|bone| bone.spring = 0.8.into())] {
         let mut bench = Bench::new(backend, Settings::default(), &description);
@@ -26,7 +26,7 @@ fn a_change_of_stride_does_not_jolt_a_fast_bone(backend: Backend) {
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_change_of_stride_does_not_jump_in_a_swing(backend: Backend) {
     let mut bench = Bench::new(backend, Settings::default(), &spring());
     bench.frame_length = TICK / 4.0;
@@ -90,7 +90,7 @@ fn with_joints_to_spare_distance_alone_picks_the_level() {
     assert_eq!([level(8), level(9)], [Detail::PAUSED; 2]);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_budget_is_kept_mostly_spent_and_favours_the_near(backend: Backend) {
     let mut world = backend.world(exact());
     let avatars = crowd(&mut world, 40, 0.2);

@@ -31,7 +31,7 @@ fn assert_within(found: &[Vec3], wanted: &[Vec3], metres: f32) {
     found.iter().zip(wanted).for_each(|(a, b)| assert!(a.distance(*b) < metres, "{a} is not at {b}"));
 }
 
-#[test]
+#[test(quick)]
 fn version_1_snapshots_open_and_replay(backend: Backend) {
     let (mut live, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
     let mut show = Show::open(&mut live, &wardrobe, 0..ROLES);

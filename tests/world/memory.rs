@@ -59,7 +59,7 @@ fn each_further_dancer_takes_at_most_48_kb() {
     assert!(each <= 48_000);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn memory_does_not_creep_under_random_operations(backend: Backend) {
     let wardrobe = Wardrobe::new();
     let mut world = backend.world(Settings::default());

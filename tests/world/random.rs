@@ -11,7 +11,7 @@ use crate::playground::{bits, disagreement};
 const ROUNDS_A_SEED: u64 = 2000;
 
 /// Each back end runs on unbroken, and a witness on the CPU takes its state before each frame.
-#[test(long = "gpu")]
+#[test]
 fn random_operations_stay_finite_and_agree_over_each_frame(backend: Backend) {
     let wardrobe = Wardrobe::new();
     for seed in 0..tassel_testing::fuzz_rounds(ROUNDS_A_SEED).div_ceil(ROUNDS_A_SEED) {

@@ -147,7 +147,7 @@ fn a_refused_call_changes_nothing(backend: Backend) {
     assert!(world.snapshot().unwrap() == before);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn the_most_extreme_input_that_is_accepted_stays_finite_and_is_recovered_from(backend: Backend) {
     type Extreme = fn(&mut Transform, &mut Placement);
     let extremes: [Extreme; 8] = [

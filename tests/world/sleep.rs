@@ -36,7 +36,7 @@ fn the_world_and_the_avatar_can_each_forbid_sleep(backend: Backend) {
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn each_cause_wakes_a_sleeper_and_moves_it_as_if_it_had_not_slept(backend: Backend) {
     type Cause = fn(&mut Bench) -> Result<()>;
     let causes: [(&str, Cause); 7] = [
@@ -115,7 +115,7 @@ fn writing_the_same_input_and_far_colliders_do_not_wake(backend: Backend) {
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn sleep_stays_within_half_a_degree_even_for_soft_chains(backend: Backend) {
     let tuned = |stiffness, drag| chain(4, move |joint| (joint.stiffness, joint.drag) = (stiffness, drag));
     let slack = physbone(|bone| bone.pull = 0.02.into());

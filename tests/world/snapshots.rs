@@ -45,7 +45,7 @@ fn the_show_uses_the_features_that_snapshots_must_hold() {
     assert_eq!(seen.len(), 10, "{seen:?}");
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_replay_from_any_frame_gives_the_same_bits(F32Backend(backend): F32Backend) {
     let wardrobe = Wardrobe::new();
     let mut world = backend.world(show::settings());
@@ -75,7 +75,7 @@ fn a_replay_from_any_frame_gives_the_same_bits(F32Backend(backend): F32Backend) 
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_restored_world_shows_what_it_showed_and_goes_on_the_same(F32Backend(backend): F32Backend) {
     let wardrobe = Wardrobe::new();
     let [mut world, mut copy] = [(); 2].map(|()| backend.world(show::settings()));
@@ -94,7 +94,7 @@ fn a_restored_world_shows_what_it_showed_and_goes_on_the_same(F32Backend(backend
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_snapshot_moves_between_back_ends(F32Backend(backend): F32Backend) {
     let wardrobe = Wardrobe::new();
     let mut backends = vec![Backend::Reference, Backend::Cpu, backend];

@@ -111,7 +111,7 @@ fn a_collider_is_found_wherever_the_pose_takes_the_chain(backend: Backend) {
     assert_near(bench.position(TIP).x, 37.02, 1e-3);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn results_do_not_depend_on_the_order_of_spawning(backend: Backend) {
     let wardrobe = Wardrobe::new();
     let [mut first, mut second] = [(); 2].map(|()| backend.world(show::settings()));

@@ -12,6 +12,11 @@ impl Cases for Backend {
         ["reference", "cpu", "gpu"].map(|name| (name, Self(name))).into()
     }
 
+    /// Each process compiles the kernels again.
+    fn is_long(&self) -> bool {
+        self.0 == "gpu"
+    }
+
     fn skip_if_unavailable(&self) {
         if self.0 == "gpu" {
             require_gpu();
@@ -22,6 +27,10 @@ impl Cases for Backend {
 impl Cases for F32Backend {
     fn cases() -> Vec<(&'static str, Self)> {
         ["cpu", "gpu"].map(|name| (name, Self(name))).into()
+    }
+
+    fn is_long(&self) -> bool {
+        Backend(self.0).is_long()
     }
 
     fn skip_if_unavailable(&self) {

@@ -3,7 +3,7 @@
 use super::backend::{Backend, require_gpu};
 use super::support::Desk;
 
-#[test]
+#[test(quick)]
 fn its_json_has_the_fixed_keys_on_every_back_end(Backend(backend): Backend) {
     let arguments = format!("bench tail.gltf --setup tail.toml --avatars 7 --threads 3 --backend {backend}");
     let report = Desk::new().json(&arguments);

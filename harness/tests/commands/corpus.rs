@@ -33,7 +33,7 @@ fn every_vrm_file_runs_and_traces_finite_numbers() {
     }
 }
 
-#[test]
+#[test(long)]
 fn every_rig_and_clip_can_be_inspected_and_run() {
     let desk = Desk::new();
     for file in ["rigs", "clips"].into_iter().flat_map(corpus_words) {
@@ -42,7 +42,7 @@ fn every_rig_and_clip_can_be_inspected_and_run() {
     }
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_thousand_of_a_real_avatar_dance(F32Backend(backend): F32Backend) {
     let clips = [("", "\"Dance\""), ("--clip CORPUS/clips/quaternius_ual_rigify.glb#Dance_Loop", "\"Dance_Loop\"")];
     for (clip, name) in clips {

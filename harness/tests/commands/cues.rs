@@ -20,7 +20,7 @@ fn desk_with(setup: &str) -> Desk {
     desk
 }
 
-#[test(long = "gpu")]
+#[test]
 fn a_hand_grabs_moves_poses_and_lets_go(Backend(backend): Backend) {
     let trace = desk_with(STORY).trace(&format!("tail.gltf --setup cues.toml --frames 330 --backend {backend}"));
     let rest = [0.0, 1.0, -0.4];

@@ -17,7 +17,7 @@ fn whip_after_a_jump(scene: Scene, arguments: &str) -> f64 {
     trace.at(1, "Tail3").distance(DVec3::new(10.0, 1.0, -0.4))
 }
 
-#[test(long = "gpu")]
+#[test]
 fn the_one_top_node_moves_the_avatars_transform(Backend(backend): Backend) {
     let arguments = format!("jump.gltf --setup tail.toml --backend {backend}");
     assert!(whip_after_a_jump(Scene::tail(), &arguments) < 1e-5, "{backend}");

@@ -32,7 +32,7 @@ fn without_a_clip_it_stands_still() {
     Desk::new().trace("tail.gltf --setup tail.toml --frames 30").assert_at(30, "Tail3", [0.0, 1.0, -0.4]);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn frame_k_is_at_k_over_f_and_a_clip_holds_its_last_key(Backend(backend): Backend) {
     let desk = desk_with_clips();
     let trace = desk.trace(&format!("clips.gltf --frames 10 --fps 10 --backend {backend}"));
@@ -42,7 +42,7 @@ fn frame_k_is_at_k_over_f_and_a_clip_holds_its_last_key(Backend(backend): Backen
     desk.trace("clips.gltf --frames 15").assert_at(15, "Body", [0.0, 1.5, 0.0]);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn frame_0_is_the_first_pose_with_chains_at_rest_and_frame_1_shows_its_tick(Backend(backend): Backend) {
     let desk = desk_with_clips();
     desk.write("heavy.toml", format!("{TAIL}gravity = 1.0"));
@@ -61,7 +61,7 @@ fn smoothing_is_off_unless_the_setup_asks_for_it() {
     assert!(trace.at(2, "Tail3").y < 0.99);
 }
 
-#[test(long = "gpu")]
+#[test]
 fn the_commands_clip_is_the_first_base_layer(Backend(backend): Backend) {
     let desk = desk_with_clips();
     desk.write("layers.toml", "[[layer]]\nclip = 'clips.gltf#Slide'\nweight = 0.25");

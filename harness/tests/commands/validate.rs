@@ -4,11 +4,12 @@ use super::backend::{F32Backend, require_gpu};
 use super::support::{Desk, corpus_words};
 
 #[test(long)]
-fn the_back_ends_agree_on_the_built_in_crowd(F32Backend(backend): F32Backend) {
-    let report = Desk::new().run(&format!("validate --only {backend}"));
+fn the_back_ends_agree_on_the_built_in_crowd() {
+    require_gpu();
+    let report = Desk::new().run("validate");
     let size: Vec<&str> = report.lines().next().unwrap().split([',', ' ']).collect();
     assert!(size[3].parse::<u32>().unwrap() >= 5000 && size[4] == "chains" && size[9] == "240", "{report}");
-    assert_eq!(report.matches("agrees with the reference").count(), 1);
+    assert_eq!(report.matches("agrees with the reference").count(), 2);
     assert!(report.contains("99%") && report.contains("worst of one tick, tails: node "));
 }
 
@@ -17,7 +18,7 @@ fn the_cpu_agrees_on_a_small_built_in_crowd() {
     assert!(Desk::new().run("validate --only cpu --avatars 4 --frames 40").contains("agrees with the reference"));
 }
 
-#[test(long = "gpu")]
+#[test]
 fn it_fails_when_one_back_end_is_slightly_wrong_and_says_where(F32Backend(wrong): F32Backend) {
     let output = Desk::new().attempt(&format!("validate --avatars 4 --frames 20 --nudge {wrong} --only {wrong}"));
     let [report, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -28,7 +29,7 @@ fn it_fails_when_one_back_end_is_slightly_wrong_and_says_where(F32Backend(wrong)
     }
 }
 
-#[test]
+#[test(long)]
 fn it_checks_both_back_ends_and_blames_only_the_wrong_one() {
     require_gpu();
     let output = Desk::new().attempt("validate --avatars 4 --frames 20 --nudge cpu");

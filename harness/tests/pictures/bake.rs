@@ -48,7 +48,7 @@ fn the_dancer_plays_back_within_a_millimetre() {
     assert_plays_back(&studio, "model", "--frames 60");
 }
 
-#[test]
+#[test(long)]
 fn real_files_play_back_within_a_millimetre() {
     let studio = Studio::new();
     let dance = "--clip moves.glb#Dance_Loop";

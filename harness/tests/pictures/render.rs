@@ -55,7 +55,7 @@ fn assert_framed(picture: &RgbImage) {
     assert!(shares[0].max(shares[1]) > 0.6, "the subject is small: {shares:?}");
 }
 
-#[test]
+#[test(long)]
 fn frames_with_and_without_springs_differ_only_where_the_hair_is() {
     let studio = studio();
     // A backdrop and a speck in front, which do not swing, give both pictures the same camera.
@@ -74,7 +74,7 @@ fn frames_with_and_without_springs_differ_only_where_the_hair_is() {
     assert!(count(&stiff, is_blue) > 1000 && elsewhere.all(|(a, b)| is_blue(a) == is_blue(b)), "the rest moves");
 }
 
-#[test]
+#[test(long)]
 fn a_real_avatar_is_textured_and_its_skin_follows_its_bones() {
     let studio = studio();
     studio.copy(&tassel_testing::corpus("vrm/godette_v0.vrm"), "godette.vrm");

@@ -4,7 +4,8 @@ use proc_macro::TokenStream;
 
 /// Registers a function with the runner.
 ///
-/// `#[test(long)]` marks a long run, which only `--ignored` starts. `#[test(long = "gpu")]` marks only that case.
+/// `#[test(long)]` marks a long run, which only `--ignored` starts. `#[test(quick)]` says that none of
+/// its cases is one, whatever `Cases::is_long` says.
 #[proc_macro_attribute]
 pub fn test(option: TokenStream, mut function: TokenStream) -> TokenStream {
     let mut from_keyword = function.clone().into_iter().skip_while(|token| token.to_string() != "fn");

@@ -33,8 +33,23 @@ fn each_fate(fate: Fate) {
 #[test(long)]
 fn long_run() {}
 
-#[test(long = "fail")]
-fn partly_long(_: Fate) {}
+struct IsLong(bool);
+
+impl Cases for IsLong {
+    fn cases() -> Vec<(&'static str, Self)> {
+        vec![("first", Self(false)), ("second", Self(false)), ("third", Self(true))]
+    }
+
+    fn is_long(&self) -> bool {
+        self.0
+    }
+}
+
+#[test]
+fn partly_long(_: IsLong) {}
+
+#[test(quick)]
+fn always_quick(_: IsLong) {}
 
 #[test]
 fn listed_file() {
