@@ -97,18 +97,20 @@ impl Random {
 
 /// Chains that branch, skip nodes, overlap and hang from each other, with colliders and centres anywhere.
 ///
-/// That spreads them over many stages, so every other seed keeps its colliders still, to get full rows.
+/// That spreads them over many stages, so every fourth rig is wide instead, to get full rows.
 fn random_description(seed: u64) -> Description {
     let random = &mut Random { seed, draws: 0 };
     let mut description = skeleton();
     let mut runs = Vec::new();
-    for _ in 0..1 + random.below(80) {
-        let parent = if random.below(3) == 0 { random.below(description.nodes.len()) } else { 0 };
+    let is_wide = seed.is_multiple_of(4);
+    let (least_runs, nested_one_in) = if is_wide { (70, 12) } else { (1, 3) };
+    for _ in 0..least_runs + random.below(40) {
+        let parent = if random.below(nested_one_in) == 0 { random.below(description.nodes.len()) } else { 0 };
         runs.push(add_nodes(&mut description, "node", parent, 2 + random.below(6)));
     }
     let nodes = description.nodes.len();
     for _ in 0..6 {
-        let may_swing = seed.is_multiple_of(2) && random.below(2) == 0;
+        let may_swing = !is_wide && random.below(2) == 0;
         add_sphere(&mut description, if may_swing { random.below(nodes) } else { 0 });
     }
     for run in runs.iter().chain(&runs[..1]) {
