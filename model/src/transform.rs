@@ -29,7 +29,7 @@ impl Transform {
         Self { rotation, ..self }
     }
 
-    // These three speak glam, whose version is not promised. Released programs call them, so they cannot move to a trait.
+    // These three use glam, whose version is not promised. Released code calls them, so they cannot move to a trait.
     #[doc(hidden)]
     #[inline]
     pub fn from_parts(translation: DVec3, rotation: DQuat, scale: DVec3) -> Self {

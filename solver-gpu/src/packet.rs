@@ -88,7 +88,7 @@ impl Packet {
             let sweeps = avatar.tuning.any.continuous != 0;
             for (index, pass) in sent().enumerate() {
                 let first = self.words.len();
-                plan.nearby[pass.nearby.range()].iter().for_each(|nearby| self.add_foreign(nearby, sweeps));
+                plan.nearby[pass.nearby.range()].iter().for_each(|nearby| self.add_nearby(nearby, sweeps));
                 let middle = self.words.len();
                 self.words.extend_from_slice(cast_slice(&plan.grabs[pass.grabs.range()]));
                 let nearby = Span::new(first, middle);
@@ -100,7 +100,7 @@ impl Packet {
     }
 
     /// Leaves out the fields that its kind does not use, and the last tick's unless the avatar `sweeps`.
-    fn add_foreign(&mut self, nearby: &NearbyCollider, sweeps: bool) {
+    fn add_nearby(&mut self, nearby: &NearbyCollider, sweeps: bool) {
         let (now, before): (&[u32], &[u32]) = match nearby.kind {
             ColliderSource::World => (cast_slice(from_ref(&nearby.shape)), cast_slice(from_ref(&nearby.previous_core))),
             ColliderSource::OtherHands => (cast_slice(&nearby.now), cast_slice(&nearby.before)),

@@ -17,7 +17,7 @@ use crate::mapping::Mappable;
 use crate::page::Page;
 use crate::uploads::Uploads;
 
-/// The start and end of each of the three passes.
+/// The start and end of each of the three kernels.
 pub const TIMESTAMPS: usize = 6;
 
 /// What a frame leaves on the device, and where.

@@ -90,8 +90,8 @@ impl GpuSolver {
         self.pages.iter_mut().try_for_each(|page| page.flush(&mut self.uploads, encoder))
     }
 
-    /// Records the three kernels, and returns how many dispatches they have. All hands are placed before any page is solved,
-    /// since hands reach across pages.
+    /// Records the three kernels, and returns how many dispatches they have. All hands are placed before any page is
+    /// solved, since hands reach across pages.
     fn dispatch(&self, encoder: &mut wgpu::CommandEncoder) -> u32 {
         let kernels = self.gpu().kernels();
         let mut dispatches = 0;

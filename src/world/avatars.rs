@@ -1,6 +1,6 @@
 //! Spawning avatars, and what an engine asks of one now and then.
 
-use tassel_core::host::avatar::Avatar;
+use tassel_core::host::avatar::{Avatar, check_warm_up};
 use tassel_core::host::motion::Motion;
 use tassel_core::host::rig_swap::swap_rig;
 use tassel_core::rig::{Animation, Edits};
@@ -112,7 +112,9 @@ impl World {
 
     /// Has the next step run so many ticks, up to 3600, on an avatar's standing pose, so that its chains have settled.
     pub fn warm_up(&mut self, avatar: AvatarId, ticks: u32) -> Result<()> {
-        self.avatar_mut(avatar)?.request_warm_up(ticks)
+        check_warm_up(ticks)?;
+        self.avatar_mut(avatar)?.request_warm_up(ticks);
+        Ok(())
     }
 
     /// Wakes an avatar in the next step. Any change to it or near it does so too.

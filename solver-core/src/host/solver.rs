@@ -26,7 +26,7 @@ pub trait Solver: Any + Send + Sync {
         Ok(())
     }
 
-    /// Has the driver run a frame on its [`BatchRunner`](super::driver::BatchRunner), and finishes or submits that frame.
+    /// Has the driver run a frame on its [`BatchRunner`](super::driver::BatchRunner), and finishes or submits it.
     fn step(&mut self, driver: FrameDriver) -> Result<()>;
 
     /// Brings in the newest results that are ready, or waits for the last step's.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use tassel_animation::bind::Controls;
 use tassel_model::error::{Result, invalid};
+use tassel_model::settings::within;
 
 use super::grab::Grab;
 use super::playback::Playback;
@@ -118,14 +119,16 @@ impl Avatar {
         self.requests.reset = true;
     }
 
-    /// Refuses more ticks than a step should run.
-    pub fn request_warm_up(&mut self, ticks: u32) -> Result<()> {
-        if ticks > MAX_WARM_UP {
-            return Err(invalid("warm-up", format!("{ticks} is outside the range 0 to {MAX_WARM_UP}")));
-        }
+    /// `ticks` must have passed [`check_warm_up`].
+    pub fn request_warm_up(&mut self, ticks: u32) {
+        debug_assert!(ticks <= MAX_WARM_UP);
         self.requests.warm_up = ticks;
-        Ok(())
     }
+}
+
+/// Refuses more ticks than a step should run.
+pub fn check_warm_up(ticks: u32) -> Result<()> {
+    within("warm-up", ticks, 0..=MAX_WARM_UP)
 }
 
 #[cfg(test)]

@@ -108,7 +108,7 @@ impl Input {
         slots.nodes[bad_slot] as usize
     }
 
-    /// A slot for results: the accepted pose, or in regions that no step has `needed`, what was written if it is usable.
+    /// The accepted pose of a slot; or, in a region that no step has `needed`, what was written if that is usable.
     pub(crate) fn latest(&self, slots: &Slots, needed: u8, slot: usize) -> Transform {
         let unread = needed & slots.region(slot).bit() == 0 && is_usable(&self.written[slot]);
         if unread { self.written[slot] } else { self.accepted[slot] }

@@ -10,6 +10,7 @@ mod record;
 mod requests;
 mod tick_schedule;
 
+pub use changes::check_warm_up;
 pub use grab::{Grab, Holder};
 pub(crate) use input::is_usable;
 pub use input::{Input, PoseMut};

@@ -108,7 +108,7 @@ impl Avatar {
         self.tuning.any.own_hands | self.tuning.any.other_hands != 0
     }
 
-    /// Whether layers, constraints, twist or a device make its pose, which its back end then keeps apart from the input.
+    /// Whether layers, constraints, twist or a device make its pose, which its back end keeps beside the input.
     #[inline]
     pub fn computes_pose(&self) -> bool {
         self.playback.is_some() || self.tuning.modifiers.is_some() || self.device_pose.is_some()

@@ -23,6 +23,7 @@ pub struct Proxy {
     pub parts: u32,
     pub second_hand: u32,
 
+    /// Since the last frame.
     pub hands_moved: bool,
 }
 
