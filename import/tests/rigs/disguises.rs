@@ -113,7 +113,7 @@ fn is_told_by_place(bones: &BoneMap) -> impl Fn(HumanBone) -> bool {
     |bone| doubtful.iter().all(|word| !bone.name().contains(word))
 }
 
-#[test]
+#[test(long)]
 fn prefixes_suffixes_case_and_separators_do_not_matter() {
     let renamings: [fn(usize, &str) -> String; 7] = [
         |_, name| format!("mixamorig:{name}"),
@@ -129,7 +129,7 @@ fn prefixes_suffixes_case_and_separators_do_not_matter() {
     }
 }
 
-#[test]
+#[test(long)]
 fn facing_up_axis_unit_and_origin_do_not_matter() {
     for turn in turns() {
         assert_no_faults(|rig, plain| {
@@ -153,7 +153,7 @@ fn stripped_of_names_the_bones_are_the_same() {
     assert_no_faults(|rig, plain| rig.nameless(|_| String::new()).faults(&plain.bones, is_told_by_place(&plain.bones)));
 }
 
-#[test]
+#[test(long)]
 fn numbered_turned_and_in_a_pose_at_once_the_bones_are_the_same() {
     for turn in turns() {
         assert_no_faults(|rig, plain| {
