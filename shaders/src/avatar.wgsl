@@ -15,7 +15,7 @@ struct Avatar {
     progress: u32,
     rig: u32,
     tuning: u32,
-    // The pose under its chains.
+    // Where its animated pose is in `state`.
     pose: u32,
 }
 
@@ -51,7 +51,7 @@ fn wakes() -> bool {
     return has_flag(PLAN_DISTURBED) || !has_flag(PLAN_MAY_SLEEP);
 }
 
-fn rule(field: u32) -> f32 {
+fn global_number(field: u32) -> f32 {
     return packet_number(PageHeader_globals + field);
 }
 
@@ -81,13 +81,13 @@ fn region_start(region: u32) -> u32 {
     return constants[me.rig + RigTables_regions + region];
 }
 
-// Where a place's lane starts in a table of rows that are `row_words` long.
+// Where a cell's lane starts in a table of rows that are `row_words` long.
 fn in_rows(table: u32, row_words: u32, cell: u32) -> u32 {
     return table + (cell / ROW_LANES) * row_words + cell % ROW_LANES;
 }
 
 // The same for a table that has rows of PhysBones only.
-fn in_bone_rows(table: u32, row_words: u32, cell: u32) -> u32 {
+fn in_physbone_rows(table: u32, row_words: u32, cell: u32) -> u32 {
     return in_rows(table, row_words, cell - constants[me.rig + RigTables_spring_rows] * ROW_LANES);
 }
 
@@ -95,8 +95,8 @@ fn row_state_at(cell: u32) -> u32 {
     return in_rows(part(Parts_rows), RowState_words, cell);
 }
 
-fn bone_state_at(cell: u32) -> u32 {
-    return in_bone_rows(part(Parts_physbones), PhysBoneState_words, cell);
+fn physbone_state_at(cell: u32) -> u32 {
+    return in_physbone_rows(part(Parts_physbones), PhysBoneState_words, cell);
 }
 
 fn settings_at(cell: u32) -> u32 {
@@ -107,7 +107,7 @@ fn masks_at(cell: u32) -> u32 {
     return tuning_table(TuningTables_masks) + (cell / ROW_LANES) * RowMasks_words;
 }
 
-fn place_record(cell: u32) -> u32 {
+fn cell_record(cell: u32) -> u32 {
     return rig_table(RigTables_cells) + cell * Cell_words;
 }
 

@@ -1,5 +1,5 @@
 // A page's buffers, and the way from their words to values.
-// `read_` is from the constants, `packet_` from this frame's upload, and `gather_` and `scatter_` from and to the state.
+// `read_` is from the constants, `packet_` from this frame's packet, and `gather_` and `scatter_` from and to the state.
 // A `_lane_` value has its components a row apart, so that neighbouring invocations touch neighbouring words.
 
 @group(0) @binding(0) var<storage, read> constants: array<u32>;
@@ -39,19 +39,19 @@ fn read_vector(word: u32) -> vec3<f32> {
     return vec3(read_number(word), read_number(word + 1u), read_number(word + 2u));
 }
 
-fn read_turn(word: u32) -> vec4<f32> {
+fn read_quaternion(word: u32) -> vec4<f32> {
     return vec4(read_vector(word), read_number(word + 3u));
 }
 
 fn read_affine(word: u32) -> Affine {
-    return Affine(read_turn(word), read_turn(word + 4u), read_turn(word + 8u));
+    return Affine(read_quaternion(word), read_quaternion(word + 4u), read_quaternion(word + 8u));
 }
 
 fn read_lane_vector(word: u32) -> vec3<f32> {
     return vec3(read_number(word), read_number(word + ROW_LANES), read_number(word + 2u * ROW_LANES));
 }
 
-fn read_lane_turn(word: u32) -> vec4<f32> {
+fn read_lane_quaternion(word: u32) -> vec4<f32> {
     return vec4(read_lane_vector(word), read_number(word + 3u * ROW_LANES));
 }
 
@@ -83,23 +83,23 @@ fn gather_vector(word: u32) -> vec3<f32> {
     return vec3(gather_number(word), gather_number(word + 1u), gather_number(word + 2u));
 }
 
-fn gather_turn(word: u32) -> vec4<f32> {
+fn gather_quaternion(word: u32) -> vec4<f32> {
     return vec4(gather_vector(word), gather_number(word + 3u));
 }
 
 fn gather_affine(word: u32) -> Affine {
-    return Affine(gather_turn(word), gather_turn(word + 4u), gather_turn(word + 8u));
+    return Affine(gather_quaternion(word), gather_quaternion(word + 4u), gather_quaternion(word + 8u));
 }
 
 fn gather_transform(word: u32) -> Transform {
-    return Transform(gather_vector(word), gather_turn(word + ROTATION_WORD), gather_vector(word + SCALE_WORD));
+    return Transform(gather_vector(word), gather_quaternion(word + ROTATION_WORD), gather_vector(word + SCALE_WORD));
 }
 
 fn gather_lane_vector(word: u32) -> vec3<f32> {
     return vec3(gather_number(word), gather_number(word + ROW_LANES), gather_number(word + 2u * ROW_LANES));
 }
 
-fn gather_lane_turn(word: u32) -> vec4<f32> {
+fn gather_lane_quaternion(word: u32) -> vec4<f32> {
     return vec4(gather_lane_vector(word), gather_number(word + 3u * ROW_LANES));
 }
 
@@ -113,20 +113,20 @@ fn scatter_vector(word: u32, value: vec3<f32>) {
     scatter_number(word + 2u, value.z);
 }
 
-fn scatter_turn(word: u32, value: vec4<f32>) {
+fn scatter_quaternion(word: u32, value: vec4<f32>) {
     scatter_vector(word, value.xyz);
     scatter_number(word + 3u, value.w);
 }
 
 fn scatter_affine(word: u32, value: Affine) {
-    scatter_turn(word, value[0]);
-    scatter_turn(word + 4u, value[1]);
-    scatter_turn(word + 8u, value[2]);
+    scatter_quaternion(word, value[0]);
+    scatter_quaternion(word + 4u, value[1]);
+    scatter_quaternion(word + 8u, value[2]);
 }
 
 fn scatter_transform(word: u32, value: Transform) {
     scatter_vector(word, value.translation);
-    scatter_turn(word + ROTATION_WORD, value.rotation);
+    scatter_quaternion(word + ROTATION_WORD, value.rotation);
     scatter_vector(word + SCALE_WORD, value.scale);
 }
 
@@ -136,7 +136,7 @@ fn scatter_lane_vector(word: u32, value: vec3<f32>) {
     scatter_number(word + 2u * ROW_LANES, value.z);
 }
 
-fn scatter_lane_turn(word: u32, value: vec4<f32>) {
+fn scatter_lane_quaternion(word: u32, value: vec4<f32>) {
     scatter_lane_vector(word, value.xyz);
     scatter_number(word + 3u * ROW_LANES, value.w);
 }

@@ -1,7 +1,15 @@
 //! The WGSL sources of tassel, composed into the three kernels of a frame. Use them through the `tassel` crate.
 //!
-//! A file has a twin of the same name in `tassel-cpu` or `tassel-core`. Sixteen invocations serve an avatar, one for
-//! each lane of its rows. Buffers are arrays of words, whose offsets are in the generated `layout.wgsl`.
+//! `pose`, `chains` and `output` are the twins of the folders of those names in `tassel-cpu`, file by file. The
+//! derivations are there, and `chains/mod.rs` there gives an order to read in. `math`, `flatten` and `fold_shape` have
+//! their twins in `tassel-core`.
+//!
+//! Sixteen invocations serve an avatar, one for each lane of its rows. Buffers are arrays of words, whose offsets are in
+//! the generated `layout.wgsl`. An enum's variant is a constant there, such as `ShapeKind_Sphere`. A `switch` on one
+//! names every variant, beside the `default` that WGSL demands.
+
+#[cfg(test)]
+mod tests;
 
 macro_rules! compose {
     ($($file:literal),*) => {
@@ -25,49 +33,52 @@ pub const POSE: &str = compose!(
     "pose/layers",
     "pose/constraints",
     "pose/twist",
-    "skin",
-    "hand_parts",
-    "hands",
+    "pose/matrices",
+    "pose/hand_parts",
+    "pose/hands",
     "kernels/pose"
 );
 
 /// Runs passes over the chains. Its `EXTRAS` constant may be set to false for plain springs.
 pub const SOLVE: &str = compose!(
-    "shape",
-    "flatten",
-    "frames",
-    "obstacle",
-    "contact",
-    "limit",
-    "force",
-    "swing",
-    "hand_parts",
-    "foreign",
-    "touches",
-    "grab",
-    "collide",
-    "rows",
-    "pass",
-    "sleep",
+    "pose/hand_parts",
+    "chains/attach",
+    "chains/collide",
+    "chains/colliders",
+    "chains/commit",
+    "chains/constrain",
+    "chains/contact",
+    "chains/cull",
+    "chains/events",
+    "chains/flatten",
+    "chains/geometry",
+    "chains/grab",
+    "chains/input",
+    "chains/integrate",
+    "chains/joint",
+    "chains/limit",
+    "chains/nearby",
+    "chains/pass",
+    "chains/push",
+    "chains/rows",
+    "chains/segment",
+    "chains/shapes",
+    "chains/sleep",
+    "chains/sweep",
+    "chains/tick",
+    "chains/transforms",
     "kernels/solve"
 );
 
-/// Writes parameters, what the chains show, and skinning matrices.
-pub const FINISH: &str =
-    compose!("pose/lanes", "pose/rotation", "pose/constraints", "shape", "measure", "show", "skin", "kernels/finish");
-
-#[cfg(test)]
-mod tests {
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
-
-    #[test]
-    fn every_kernel_is_valid_without_optional_capabilities() {
-        for source in [super::POSE, super::SOLVE, super::FINISH] {
-            let module =
-                naga::front::wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
-            let checked = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-            checked.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-            assert_eq!(module.entry_points[0].workgroup_size, [64, 1, 1]);
-        }
-    }
-}
+/// Writes parameters, the chains' rotations and stretches, and skinning matrices.
+pub const FINISH: &str = compose!(
+    "pose/lanes",
+    "pose/rotation",
+    "pose/constraints",
+    "pose/matrices",
+    "chains/geometry",
+    "output/parameters",
+    "output/smooth",
+    "output/skin",
+    "kernels/finish"
+);

@@ -6,7 +6,11 @@ const OPPOSITE = 1e-6;
 const TINY_SQUARED = 1e-18;
 // Bones shorter than this, in metres, follow their parent.
 const SHORTEST_BONE = 1e-6;
-const IDENTITY_TURN = vec4(0.0, 0.0, 0.0, 1.0);
+// The factor of 1 − cos θ in `blend_rotations`.
+const BLEND_CORRECTION = 2.0 / 3.0;
+// A unit vector whose X is at least this is too near that axis for a good cross product with it.
+const NEARLY_ALONG_X = 0.9;
+const QUATERNION_IDENTITY = vec4(0.0, 0.0, 0.0, 1.0);
 const UNIT_Y = vec3(0.0, 1.0, 0.0);
 const UNIT_Z = vec3(0.0, 0.0, 1.0);
 
@@ -37,11 +41,12 @@ fn between(value: f32, low: f32, high: f32) -> f32 {
     return select(high, raised, raised < high);
 }
 
-fn unit_share(value: f32) -> f32 {
+// Unlike `saturate`, it is sure to give 0 for NaN.
+fn saturated(value: f32) -> f32 {
     return between(value, 0.0, 1.0);
 }
 
-fn squared(vector: vec3<f32>) -> f32 {
+fn length_squared(vector: vec3<f32>) -> f32 {
     return dot(vector, vector);
 }
 
@@ -51,33 +56,33 @@ fn lerp(start: vec3<f32>, end: vec3<f32>, share: f32) -> vec3<f32> {
 }
 
 // A vector's direction, or `fallback` if it has none, and in `w` its length.
-fn split(vector: vec3<f32>, fallback: vec3<f32>) -> vec4<f32> {
-    let length_squared = squared(vector);
-    let size = sqrt(length_squared);
-    let usable = length_squared > TINY_SQUARED && is_finite(length_squared);
+fn normalize_and_length(vector: vec3<f32>, fallback: vec3<f32>) -> vec4<f32> {
+    let squared = length_squared(vector);
+    let size = sqrt(squared);
+    let usable = squared > TINY_SQUARED && is_finite(squared);
     return vec4(select(fallback, vector * (1.0 / size), usable), size);
 }
 
 fn direction_or(vector: vec3<f32>, fallback: vec3<f32>) -> vec3<f32> {
-    return split(vector, fallback).xyz;
+    return normalize_and_length(vector, fallback).xyz;
 }
 
 // Some vector at a right angle to a unit vector, and not much shorter.
 fn perpendicular(axis: vec3<f32>) -> vec3<f32> {
-    return select(vec3(-axis.z, 0.0, axis.x), vec3(0.0, axis.z, -axis.y), abs(axis.x) < 0.9);
+    return select(vec3(-axis.z, 0.0, axis.x), vec3(0.0, axis.z, -axis.y), abs(axis.x) < NEARLY_ALONG_X);
 }
 
 fn multiply(a: vec4<f32>, b: vec4<f32>) -> vec4<f32> {
     return vec4(b.xyz * a.w + a.xyz * b.w + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
 }
 
-fn inverse(turn: vec4<f32>) -> vec4<f32> {
-    return vec4(-turn.xyz, turn.w);
+fn inverse(rotation: vec4<f32>) -> vec4<f32> {
+    return vec4(-rotation.xyz, rotation.w);
 }
 
-fn rotate(turn: vec4<f32>, vector: vec3<f32>) -> vec3<f32> {
-    let twice = 2.0 * cross(turn.xyz, vector);
-    return vector + twice * turn.w + cross(turn.xyz, twice);
+fn rotate(rotation: vec4<f32>, vector: vec3<f32>) -> vec3<f32> {
+    let twice = 2.0 * cross(rotation.xyz, vector);
+    return vector + twice * rotation.w + cross(rotation.xyz, twice);
 }
 
 // A normalised blend by the shorter way.
@@ -85,9 +90,9 @@ fn nlerp(start: vec4<f32>, end: vec4<f32>, share: f32) -> vec4<f32> {
     return normalize(start * (1.0 - share) + end * select(share, -share, dot(start, end) < 0.0));
 }
 
-// Two nearby unit rotations meet at a constant speed, which `nlerp` alone does not give.
-fn blend_turns(start: vec4<f32>, end: vec4<f32>, share: f32) -> vec4<f32> {
-    let bend = (1.0 - abs(dot(start, end))) * (2.0 / 3.0);
+// A blend at a nearly constant speed, which `nlerp` alone does not give. `Quaternion::blend` derives the correction.
+fn blend_rotations(start: vec4<f32>, end: vec4<f32>, share: f32) -> vec4<f32> {
+    let bend = (1.0 - abs(dot(start, end))) * BLEND_CORRECTION;
     return nlerp(start, end, share + bend * share * (1.0 - share) * (0.5 - share));
 }
 
@@ -98,19 +103,19 @@ fn flip_of(scale: vec3<f32>) -> vec4<f32> {
     return select(vec4(0.0), vec4(1.0), vec4(odd_one, !any(odd_one)));
 }
 
-// The shortest turn from one unit vector to another, not normalised; about `fallback` if they are opposite.
+// The shortest arc from one unit vector to another, not normalised; about `fallback` if they are opposite.
 fn arc(start: vec3<f32>, end: vec3<f32>, fallback: vec3<f32>) -> vec4<f32> {
     // This is 1 + start·end, without its cancellation.
-    let w = 0.5 * squared(start + end);
+    let w = 0.5 * length_squared(start + end);
     return select(vec4(cross(start, end), w), vec4(fallback, 0.0), w < OPPOSITE);
 }
 
 // The rotation need not be normalised.
-fn matrix_of(turn: vec4<f32>) -> mat3x3<f32> {
-    let twice = turn.xyz * (2.0 / dot(turn, turn));
-    let own = turn.xyz * twice;
-    let mixed = turn.yxx * twice.zzy;
-    let skew = turn.w * twice;
+fn matrix_of(rotation: vec4<f32>) -> mat3x3<f32> {
+    let twice = rotation.xyz * (2.0 / dot(rotation, rotation));
+    let own = rotation.xyz * twice;
+    let mixed = rotation.yxx * twice.zzy;
+    let skew = rotation.w * twice;
     return mat3x3(
         vec3(1.0 - (own.y + own.z), mixed.z + skew.z, mixed.y - skew.y),
         vec3(mixed.z - skew.z, 1.0 - (own.x + own.z), mixed.x + skew.x),

@@ -43,10 +43,20 @@ impl Quaternion {
         Self([a + x, b + y, c + z, d + w]).normalized()
     }
 
-    /// Two nearby unit rotations meet at a constant speed, which `nlerp` alone does not give.
+    /// A blend between two nearby unit rotations at a nearly constant speed, without trigonometry.
+    ///
+    /// `nlerp` moves evenly along the chord, and so is fastest in the middle of the arc. Let the quaternions be θ apart,
+    /// and `u = 2t − 1`. At `u'` on the chord, the angle from the middle has the tangent `u' tan(θ/2)`. For that angle
+    /// to be `u θ/2`,
+    ///
+    /// ```text
+    /// u' = tan(u θ/2) / tan(θ/2) ≈ u + u (u² − 1) θ²/12,   that is   t' ≈ t + t (1 − t) (½ − t) θ²/3
+    /// ```
+    ///
+    /// and θ² is about `2 (1 − cos θ)`, where the cosine is their dot product.
     #[inline(always)]
     pub fn blend(self, other: Self, t: f32) -> Self {
-        let bend = (1.0 - self.dot(other).abs()) * (2.0 / 3.0);
+        let bend = (1.0 - self.dot(other).abs()) * BLEND_CORRECTION;
         self.nlerp(other, t + bend * t * (1.0 - t) * (0.5 - t))
     }
 
@@ -61,9 +71,10 @@ impl Quaternion {
         }
     }
 
-    /// The shortest turn from one unit vector to another; about `fallback` if they are opposite.
+    /// The shortest arc from one unit vector to another; about `fallback` if they are opposite.
     #[inline(always)]
     pub fn arc(from: Vec3, to: Vec3, fallback: Vec3) -> Self {
+        // This is 1 + from·to, without its cancellation.
         let w = 0.5 * (from + to).length_squared();
         let (axis, w) = if w < OPPOSITE { (fallback, 0.0) } else { (from.cross(to), w) };
         Self([axis.x, axis.y, axis.z, w]).normalized()
@@ -111,6 +122,10 @@ impl Mul<Vec3> for Quaternion {
     }
 }
 
+/// The factor of `1 − cos θ` in [`Quaternion::blend`].
+pub const BLEND_CORRECTION: f32 = 2.0 / 3.0;
+/// A unit vector whose X is at least this is too near that axis for a good cross product with it.
+pub const NEARLY_ALONG_X: f32 = 0.9;
 /// Unit vectors count as opposite when one plus their dot product is below this.
 pub const OPPOSITE: f32 = 1e-6;
 /// A vector has no direction when its squared length is below this.
@@ -123,7 +138,7 @@ pub const SHORTEST_BONE: f32 = 1e-6;
 /// Some vector at a right angle to a unit vector, and not much shorter.
 #[inline(always)]
 pub fn perpendicular(axis: Vec3) -> Vec3 {
-    if axis.x.abs() < 0.9 { Vec3::new(0.0, axis.z, -axis.y) } else { Vec3::new(-axis.z, 0.0, axis.x) }
+    if axis.x.abs() < NEARLY_ALONG_X { Vec3::new(0.0, axis.z, -axis.y) } else { Vec3::new(-axis.z, 0.0, axis.x) }
 }
 
 /// The direction of `vector`, or `fallback` if it has none.
@@ -152,10 +167,13 @@ pub fn affine_from_f64(affine: &DAffine3) -> Affine {
 /// The rotation need not be normalised.
 #[inline(always)]
 pub fn affine_of(local: &Transform) -> Affine {
-    let ([x, y, z, w], [a, b, c], [u, v, t]) = (local.rotation, local.scale, local.translation);
+    let [x, y, z, w] = local.rotation;
+    let [a, b, c] = local.scale;
+    let [u, v, t] = local.translation;
     let twice = 2.0 / Quaternion(local.rotation).dot(Quaternion(local.rotation));
     let (x2, y2, z2) = (x * twice, y * twice, z * twice);
-    let (xx, yy, zz, xy, xz, yz, wx, wy, wz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2, w * x2, w * y2, w * z2);
+    let (xx, yy, zz, xy, xz, yz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2);
+    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
     [
         [(1.0 - (yy + zz)) * a, (xy - wz) * b, (xz + wy) * c, u],
         [(xy + wz) * a, (1.0 - (xx + zz)) * b, (yz - wx) * c, v],
@@ -168,6 +186,11 @@ pub fn affine_to_f64(rows: &Affine) -> DAffine3 {
 }
 
 #[inline(always)]
+pub fn translation_of(rows: &Affine) -> [f32; 3] {
+    [rows[0][3], rows[1][3], rows[2][3]]
+}
+
+#[inline(always)]
 pub fn transform_vector(rows: &Affine, vector: Vec3) -> Vec3 {
     let along = |row: &[f32; 4]| row[0] * vector.x + row[1] * vector.y + row[2] * vector.z;
     Vec3::new(along(&rows[0]), along(&rows[1]), along(&rows[2]))
@@ -175,7 +198,7 @@ pub fn transform_vector(rows: &Affine, vector: Vec3) -> Vec3 {
 
 #[inline(always)]
 pub fn transform_point(rows: &Affine, point: Vec3) -> Vec3 {
-    transform_vector(rows, point) + Vec3::new(rows[0][3], rows[1][3], rows[2][3])
+    transform_vector(rows, point) + Vec3::from(translation_of(rows))
 }
 
 /// The length of a matrix's longest axis.
@@ -183,4 +206,29 @@ pub fn transform_point(rows: &Affine, point: Vec3) -> Vec3 {
 pub fn largest_scale(rows: &Affine) -> f32 {
     let squared = |column: usize| Vec3::new(rows[0][column], rows[1][column], rows[2][column]).length_squared();
     squared(0).max(squared(1)).max(squared(2)).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn about_x(angle: f32) -> Quaternion {
+        Quaternion([(angle / 2.0).sin(), 0.0, 0.0, (angle / 2.0).cos()])
+    }
+
+    #[test]
+    fn a_blend_keeps_its_speed_far_better_than_nlerp() {
+        let whole = 60_f32.to_radians();
+        for t in [0.1, 0.2, 0.3, 0.7, 0.8, 0.9] {
+            let error = |Quaternion([x, _, _, w]): Quaternion| (2.0 * x.atan2(w) - t * whole).abs();
+            let blend = error(Quaternion::IDENTITY.blend(about_x(whole), t));
+            let nlerp = error(Quaternion::IDENTITY.nlerp(about_x(whole), t));
+            assert!(blend < nlerp / 20.0, "at {t}: {blend} against {nlerp}");
+        }
+    }
+
+    #[test]
+    fn an_arc_between_opposites_is_a_half_turn_about_the_fallback() {
+        assert_eq!(Quaternion::arc(Vec3::Y, Vec3::NEG_Y, Vec3::Z), Quaternion([0.0, 0.0, 1.0, 0.0]));
+    }
 }

@@ -22,7 +22,7 @@ pub fn pack_shape(shape: &Shape) -> PackedShape {
 }
 
 /// Brings a shape from its node's own space to the node's rigid axes, which have no mirror and no uneven scale.
-#[inline]
+#[inline(always)]
 pub fn fold_shape(local: &PackedShape, node: &RigidNode) -> PackedShape {
     let basis = Mat3::from_cols_array_2d(&node.basis);
     let end = match local.kind {
@@ -39,7 +39,7 @@ pub fn fold_shape(local: &PackedShape, node: &RigidNode) -> PackedShape {
 
 /// Normals go by the inverse transpose. That is the matrix of cofactors over the determinant, of which only the sign
 /// matters to a direction. Axes are brought near 1 first, so that tiny scales do not underflow.
-#[inline]
+#[inline(always)]
 fn fold_normal(basis: Mat3, normal: Vec3) -> Vec3 {
     let largest = basis.x_axis.abs().max(basis.y_axis.abs()).max(basis.z_axis.abs()).max_element();
     let Mat3 { x_axis: x, y_axis: y, z_axis: z } = basis * (1.0 / largest);
@@ -129,5 +129,42 @@ impl WorldShape {
         let Self { start, end, radius, .. } = *self;
         let numbers = [start.x, start.y, start.z, end.x, end.y, end.z, radius, tag.into()];
         xxhash_rust::xxh64::xxh64(bytemuck::cast_slice(&numbers), 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SPHERE: Shape = Shape::Sphere { center: [0.0, 1.0, 0.0], radius: 0.5 };
+    const CAPSULE: Shape = Shape::Capsule { start: [0.0, 1.0, 0.0], end: [0.0, 1.0, 0.0], radius: 0.5 };
+    const PLANE: Shape = Shape::Plane { point: [0.0, 1.0, 0.0], normal: [0.0, 2.0, 0.0] };
+
+    #[test]
+    fn stamps_hash_the_numbers_that_stored_snapshots_have() {
+        let cases = [
+            (SPHERE, 0, 0.5, 2.0),
+            (SPHERE, SHAPE_TAILS_ONLY, 0.5, 3.0),
+            (CAPSULE, 0, 0.5, 4.0),
+            (SPHERE, SHAPE_INSIDE, 0.5, 6.0),
+            (CAPSULE, SHAPE_INSIDE | SHAPE_TAILS_ONLY, 0.5, 7.0),
+            (PLANE, SHAPE_INSIDE, 0.0, 8.0),
+        ];
+        for (shape, flags, radius, tag) in cases {
+            let stamp = WorldShape::place(PackedShape { flags, ..pack_shape(&shape) }, &Placement::IDENTITY).stamp();
+            let numbers: [f64; 8] = [0.0, 1.0, 0.0, 0.0, 1.0, 0.0, radius, tag];
+            assert_eq!(stamp, xxhash_rust::xxh64::xxh64(bytemuck::cast_slice(&numbers), 0), "{shape:?}, {flags}");
+        }
+    }
+
+    #[test]
+    fn a_folded_plane_holds_the_points_that_it_held() {
+        let basis = Mat3::from_diagonal(Vec3::new(-2.0, 1.0, 0.5));
+        let node = RigidNode { basis: basis.to_cols_array_2d(), ..RigidNode::default() };
+        let plane = fold_shape(&pack_shape(&Shape::Plane { point: [0.0; 3], normal: [1.0; 3] }), &node);
+        let height = |point: Vec3| (basis * point).dot(plane.end.into());
+        assert!(height(Vec3::new(1.0, -1.0, 0.0)).abs() < 1e-6);
+        assert!(height(Vec3::new(0.0, 1.0, -1.0)).abs() < 1e-6);
+        assert!(height(Vec3::ONE) > 0.0, "a mirror keeps the front in front");
     }
 }

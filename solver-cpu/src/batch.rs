@@ -8,10 +8,10 @@ use tassel_core::host::plan::Plan;
 use tassel_core::layout::{Globals, PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_STILL_HANDS};
 use tassel_core::rig::RigExt;
 
-use crate::ahead::{Ahead, fetch_all, fetch_headers, fetch_input};
-use crate::body::{AvatarState, Canvas};
-use crate::hands::Hands;
-use crate::pass::{Passes, Scratch};
+use crate::avatar::{AvatarState, PoseScratch};
+use crate::chains::{PassScratch, Passes};
+use crate::pose::Hands;
+use crate::prefetch::{Prefetcher, prefetch_headers, prefetch_input, prefetch_slice};
 
 /// Like `fearless_simd::dispatch`, without a copy of every kernel for SSE4.2, which would gain nothing.
 macro_rules! dispatch {
@@ -34,16 +34,16 @@ macro_rules! dispatch {
 #[derive(Debug, Default)]
 #[repr(align(128))]
 pub struct Worker {
-    pub scratch: Scratch,
-    canvas: Canvas,
+    pub scratch: PassScratch,
+    pose_scratch: PoseScratch,
     pub awake: usize,
     pub ticks: usize,
 }
 
 impl Worker {
     pub fn clear(&mut self) {
-        self.scratch.contacts.list.clear();
-        self.scratch.contacts.dropped = 0;
+        self.scratch.collisions.records.list.clear();
+        self.scratch.collisions.records.dropped = 0;
         self.awake = 0;
         self.ticks = 0;
     }
@@ -59,8 +59,8 @@ impl Worker {
     pub fn solve(&mut self, level: Level, batch: SolveBatch, states: &mut [AvatarState], hands: &[Hands]) {
         let first = batch.first();
         let globals = batch.frame().globals();
-        let ahead = Ahead::default();
-        dispatch!(level, simd => batch.run(&mut Solving { simd, first, globals, ahead, states, hands, worker: self }));
+        let prefetcher = Prefetcher::default();
+        dispatch!(level, simd => batch.run(&mut Solving { simd, first, globals, prefetcher, states, hands, worker: self }));
     }
 }
 
@@ -83,11 +83,11 @@ impl<S: Simd> AvatarPublisher for Publishing<'_, S> {
         if self.states[offset].asleep {
             return;
         }
-        fetch_all(later.get(..1).unwrap_or_default());
-        fetch_input(next, self.needs_hands);
-        fetch_all(&upcoming.proxies[..1]);
+        prefetch_slice(later.get(..1).unwrap_or_default());
+        prefetch_input(next, self.needs_hands);
+        prefetch_slice(&upcoming.proxies[..1]);
         if self.needs_hands {
-            fetch_all(&self.hands[offset + 1].parts);
+            prefetch_slice(&self.hands[offset + 1].parts);
         }
     }
 
@@ -98,7 +98,7 @@ impl<S: Simd> AvatarPublisher for Publishing<'_, S> {
         state.pose_avatar(self.simd, avatar);
         if avatar.flags & (PLAN_HANDS | PLAN_STILL_HANDS) == PLAN_HANDS {
             let fresh = avatar.flags & PLAN_FRESH_HANDS != 0;
-            let matrices = &mut self.worker.canvas.matrices;
+            let matrices = &mut self.worker.pose_scratch.matrices;
             self.hands[offset].publish(self.simd, avatar.rig.program(), state.pose(avatar), fresh, matrices);
         }
     }
@@ -110,7 +110,7 @@ struct Solving<'a, S> {
     first: usize,
     globals: Globals,
     /// The next avatar's rows, which are prefetched while this one's are solved.
-    ahead: Ahead,
+    prefetcher: Prefetcher,
     states: &'a mut [AvatarState],
     hands: &'a [Hands],
     worker: &'a mut Worker,
@@ -121,21 +121,21 @@ impl<S: Simd> AvatarSolver for Solving<'_, S> {
     /// headers, and the next one's rows.
     #[inline(always)]
     fn prefetch(&mut self, index: usize, avatar: &Avatar, upcoming: Upcoming) {
-        self.ahead = Ahead::default();
+        self.prefetcher = Prefetcher::default();
         let [Some(next), later @ ..] = upcoming.avatars else { return };
         let [next_state, later_states @ ..] = &self.states[index - self.first + 1..] else { return };
         if next_state.asleep {
             return;
         }
-        fetch_all(later.get(1..2).unwrap_or_default());
+        prefetch_slice(later.get(1..2).unwrap_or_default());
         if let Some(Some(second)) = later.first()
             && second.rig.identity() != next.rig.identity()
         {
-            fetch_headers(second);
+            prefetch_headers(second);
         }
-        fetch_all(later_states.get(..1).unwrap_or_default());
-        fetch_all(upcoming.proxies.get(..1).unwrap_or_default());
-        self.ahead = next_state.fetch(avatar, next);
+        prefetch_slice(later_states.get(..1).unwrap_or_default());
+        prefetch_slice(upcoming.proxies.get(..1).unwrap_or_default());
+        self.prefetcher = next_state.prefetch(avatar, next);
     }
 
     #[inline(always)]
@@ -152,9 +152,9 @@ impl<S: Simd> AvatarSolver for Solving<'_, S> {
     fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput) {
         let state = &mut self.states[index - self.first];
         let worker = &mut *self.worker;
-        worker.scratch.contacts.avatar = index as u32;
-        let passes = Passes { avatar, plan, globals: &self.globals, hands: self.hands, ahead: self.ahead };
-        state.solve(self.simd, &passes, &mut worker.scratch, &mut worker.canvas);
+        worker.scratch.collisions.records.avatar = index as u32;
+        let passes = Passes { avatar, plan, globals: &self.globals, hands: self.hands, prefetcher: &self.prefetcher };
+        state.solve(self.simd, &passes, &mut worker.scratch, &mut worker.pose_scratch);
         worker.awake += usize::from(!state.asleep);
         worker.ticks += state.ticks as usize;
     }

@@ -1,34 +1,21 @@
 //! The SIMD solver of tassel. Use it through the `tassel` crate.
 //!
-//! A kernel's module has a twin of the same name in `tassel-shaders`.
+//! An avatar's frame goes through three folders of kernels, which are written with the types of `simd`. `pose` makes
+//! the animated pose, `chains` swings the joints that hang from it, and `output` writes what an engine reads. A file
+//! there has a twin of the same name in `tassel-shaders`. `avatar` calls them in turn, and `solver`, `batch` and
+//! `share` spread the avatars over threads.
 
-mod ahead;
+mod avatar;
 mod batch;
-mod body;
-mod collide;
-mod contact;
-mod force;
-mod foreign;
-mod frames;
-mod grab;
-mod hands;
-mod limit;
-mod measure;
-mod obstacle;
+mod chains;
 mod options;
-mod pass;
+mod output;
 mod pose;
-mod quad;
-mod rows;
+mod prefetch;
 mod share;
-mod show;
-mod skin;
-mod sleep;
+mod simd;
 #[allow(missing_docs, reason = "users do not see it")]
 mod solver;
-mod swing;
-mod touches;
-mod wide;
 
 pub use options::{CpuOptions, Threads};
 pub use rayon;

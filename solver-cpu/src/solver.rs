@@ -11,9 +11,9 @@ use tassel_core::rig::RigExt;
 use tassel_model::error::Result;
 
 use crate::CpuOptions;
+use crate::avatar::AvatarState;
 use crate::batch::Worker;
-use crate::body::AvatarState;
-use crate::hands::Hands;
+use crate::pose::Hands;
 
 /// Enough batches to even out uneven avatars, and few enough that their scratch memory stays in the cache.
 const BATCHES_PER_THREAD: usize = 32;
@@ -57,7 +57,7 @@ impl CpuSolver {
     fn gather(&mut self) {
         let report = &mut self.report;
         for worker in &self.workers {
-            let contacts = &worker.scratch.contacts;
+            let contacts = &worker.scratch.collisions.records;
             let taken = contacts.list.len().min(self.contact_capacity - report.contacts.len());
             report.contacts.extend_from_slice(&contacts.list[..taken]);
             report.contacts_dropped += contacts.dropped + contacts.list.len() - taken;

@@ -4,6 +4,7 @@ use tassel_animation::program::{
     Section, {self as pose},
 };
 use tassel_core::layout::{Globals, HandState, LANES, PreviousCore};
+use tassel_core::rig::Region;
 use tassel_core::{shared_constants, shared_structs};
 
 shared_constants! {
@@ -19,12 +20,16 @@ shared_constants! {
     NODE_WORDS = pose::NODE_WORDS;
     ROTATION_WORD = pose::ROTATION_WORD;
     SCALE_WORD = pose::SCALE_WORD;
-    CONSTRAINT_ROTATION = pose::ConstraintRowKind::Rotation as u32;
-    CONSTRAINT_AIM = pose::ConstraintRowKind::Aim as u32;
+
+    /// Indices into `regions` of the [`RigTables`], and bits of a [`Job`]'s `changed`.
+    REGION_KINEMATIC = Region::Kinematic as u32;
+    REGION_CHAINS = Region::Chains as u32;
+    REGION_OTHER = Region::Other as u32;
+    REGIONS = Region::ALL.len() as u32;
 }
 
 shared_structs! {
-    /// The start of a page's frame buffer. Its [`Job`]s come next, then what they point to.
+    /// The start of a page's packet. Its [`Job`]s come next, then what they point to.
     struct PageHeader: Pod {
         globals: Globals,
         jobs: u32,
@@ -41,13 +46,13 @@ shared_structs! {
         flags: u32,
         changed: u32,
         alpha: f32,
-        /// Their spans count words of the frame buffer, where a `NearbyCollider` has only the fields that it uses.
+        /// Their spans count words of the packet, where a `NearbyCollider` has only the fields that it uses.
         passes: Section,
         /// The pass that is run again, in the high half, and how many more times. Warm-ups are sent that way.
         repeat: u32,
         /// Its layers' controls, then the regions of its input that changed.
         input: u32,
-        /// Where its [`Status`] goes in the output buffer. Its measures follow, then its bones and its staged pose.
+        /// Where its [`Status`] goes in the output buffer. Its parameter values follow, then its bones and its animated pose.
         output: u32,
     }
 
@@ -73,7 +78,7 @@ shared_structs! {
         passes_done: u32,
         ticks: u32,
         /// Whether its outputs are written in this frame.
-        shows: u32,
+        writes_output: u32,
         /// Whether last frame's skinning matrices differ from this frame's.
         skin_moved: u32,
     }
@@ -92,7 +97,7 @@ shared_structs! {
         before: u32,
         animated: u32,
         input: u32,
-        /// What its chains show, laid out as `StateLayout`'s output.
+        /// Its chains' output, laid out as `StateLayout`'s output.
         rotations: u32,
         stretches: u32,
         late: u32,
@@ -138,7 +143,7 @@ shared_structs! {
         skin: Section,
     }
 
-    /// What a row needs of its places, lane by lane. Each is `NONE` where it does not apply.
+    /// What a row needs of its cells, lane by lane. Each is `NONE` where it does not apply.
     struct RowLinks: Pod {
         start: [u32; LANES],
         published: [u32; LANES],
@@ -159,7 +164,7 @@ shared_structs! {
         parameter_cells: Section,
         /// One for each slot.
         driven: Section,
-        /// The words of the rig program, if there is one.
+        /// The words of the modifier program, if there is one.
         modifiers: Section,
         late_reads: Section,
         late_writes: Section,
@@ -176,14 +181,14 @@ shared_structs! {
         previous_core: PreviousCore,
     }
 
-    /// A place on the way from a chain's root to the hand that holds it.
+    /// A joint on the way from a chain's root to the hand that holds it.
     struct GrabLimb: Pod {
         cell: u32,
         span: [f32; 3],
         turns: u32,
         stretch: f32,
-        /// Its local rotation after the last round.
-        local: [f32; 4],
+        /// Its local rotation after the last forward reach.
+        local_rotation: [f32; 4],
         end: [f32; 3],
         tail: [f32; 3],
     }
@@ -200,7 +205,7 @@ shared_structs! {
         ticks: u32,
     }
 
-    /// The start of the report buffer. `ContactRecord`es come next.
+    /// The start of the report buffer. `ContactRecord`s come next.
     struct Tally: Pod {
         awake: u32,
         ticks: u32,
@@ -232,6 +237,20 @@ pose_offsets! {
     TwistBone { rotations, offsets, fixed_offset, amounts, own_weights, next_weights, lanes, reads_pose }
 }
 
+/// The name and value of each variant of the pose programs' enum. The match fails to compile if one is left out.
+#[cfg(test)]
+fn pose_variants() -> Vec<(&'static str, u32)> {
+    macro_rules! variants {
+        ($($variant:ident),*) => {{
+            let value = |kind| match kind {
+                $(pose::ConstraintRowKind::$variant)|* => kind as u32,
+            };
+            vec![$((concat!("ConstraintRowKind_", stringify!($variant)), value(pose::ConstraintRowKind::$variant))),*]
+        }};
+    }
+    variants!(Rotation, Roll, Aim)
+}
+
 /// The source of `layout.wgsl`: every shared constant, and the word offset of every field.
 #[cfg(test)]
 fn wgsl_source() -> String {
@@ -239,7 +258,7 @@ fn wgsl_source() -> String {
 
     let mut source =
         String::from("// Generated from the Rust layout by `TASSEL_BLESS=1 cargo test -p tassel-gpu`.\n\n");
-    for (name, value) in [&tassel_core::layout::shared_constants()[..], CONSTANTS].concat() {
+    for (name, value) in [&tassel_core::layout::shared_constants()[..], CONSTANTS, &pose_variants()].concat() {
         writeln!(source, "const {name} = {value}u;").unwrap();
     }
     for (record, field, words) in [&tassel_core::layout::shared_offsets()[..], OFFSETS, POSE_OFFSETS].concat() {

@@ -85,15 +85,15 @@ impl LoopBounds {
 
     /// The longest of a plan's passes.
     #[inline]
-    pub fn of_plan(&self, program: &Program, plan: &Plan, contact_passes: u32) -> usize {
-        let plain = self.pass + contact_passes as usize * self.contacts;
+    pub fn of_plan(&self, program: &Program, plan: &Plan, contact_iterations: u32) -> usize {
+        let plain = self.pass + contact_iterations as usize * self.contacts;
         if plan.nearby.is_empty() && plan.grabs.is_empty() {
             return plain;
         }
         let more = |pass: &Pass| {
             let nearby: usize = plan.nearby[pass.nearby.range()].iter().map(|near| near.parts as usize + 4).sum();
             let limbs: usize = plan.grabs[pass.grabs.range()].iter().map(|grab| depth(program, grab.cell) + 2).sum();
-            contact_passes as usize * self.rows * nearby + limbs * (2 * GRAB_ROUNDS as usize + 12)
+            contact_iterations as usize * self.rows * nearby + limbs * (2 * GRAB_ITERATIONS as usize + 12)
         };
         plain + plan.passes.iter().map(more).max().unwrap_or(0)
     }

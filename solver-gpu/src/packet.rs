@@ -59,7 +59,7 @@ impl Packet {
         self.output_words += resident.output_words[self.header.sends_bones as usize];
         if !plan.passes.is_empty() {
             let iterations =
-                resident.lease.loops.of_plan(avatar.rig.program(), plan, self.header.globals.contact_passes);
+                resident.lease.loops.of_plan(avatar.rig.program(), plan, self.header.globals.contact_iterations);
             self.longest_pass = self.longest_pass.max(iterations);
             self.most_passes = self.most_passes.max(plan.passes.len());
             self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !plan.nearby.is_empty();

@@ -15,12 +15,16 @@ pub fn parts(rig: &Rig) -> Parts {
     fn take(end: &mut u32, words: usize) -> u32 {
         std::mem::replace(end, *end + words.next_multiple_of(LANES) as u32)
     }
-    let (program, layout) = (rig.program(), rig.state_layout());
-    let (nodes, rows) = (program.slots.nodes.len(), program.rows.len());
-    let (pose, bone_rows) = (words::<Transform>(nodes), rows - program.spring_rows);
+    let program = rig.program();
+    let layout = rig.state_layout();
+    let nodes = program.slots.nodes.len();
+    let rows = program.rows.len();
+    let pose = words::<Transform>(nodes);
+    let physbone_rows = rows - program.spring_rows;
     let end = &mut 0;
     take(end, words::<AvatarHeader>(1) + words::<Progress>(1));
-    let (state, shown) = (take(end, layout.words), take(end, layout.output_words));
+    let state = take(end, layout.words);
+    let output = take(end, layout.output_words);
     let parts = Parts {
         rows: state,
         physbones: state + layout.bones as u32,
@@ -30,10 +34,10 @@ pub fn parts(rig: &Rig) -> Parts {
         angles: state + layout.angles as u32,
         previous_cores: state + layout.previous_cores as u32,
         rests: state + layout.rests as u32,
-        rotations: shown,
-        stretches: shown + layout.output_stretches as u32,
-        late: shown + layout.output_late as u32,
-        output_end: shown + layout.output_words as u32,
+        rotations: output,
+        stretches: output + layout.output_stretches as u32,
+        late: output + layout.output_late as u32,
+        output_end: output + layout.output_words as u32,
         before: take(end, words::<Transform>(program.slots.interpolated(true).len())),
         input: take(end, pose),
         animated: take(end, pose),
@@ -42,8 +46,8 @@ pub fn parts(rig: &Rig) -> Parts {
         colliders: take(end, words::<PlacedCollider>(program.colliders.len())),
         rigid_nodes: take(end, words::<RigidNode>(program.involved.len())),
         geometries: take(end, words::<RowGeometry>(rows)),
-        goals: take(end, words::<RowGoal>(bone_rows)),
-        limbs: take(end, words::<GrabLimb>(bone_rows)),
+        goals: take(end, words::<RowGoal>(physbone_rows)),
+        limbs: take(end, words::<GrabLimb>(physbone_rows)),
         ..Parts::default()
     };
     let scratch = parts.transforms;
@@ -72,13 +76,14 @@ impl Blob {
 }
 
 pub fn rig_words(rig: &Rig) -> Vec<u32> {
-    let (program, mut blob) = (rig.program(), Blob::behind::<RigTables>());
-    let [hands, body, chains, other] = Region::ALL.map(|region| program.slots.range(region).end as u32);
+    let program = rig.program();
+    let mut blob = Blob::behind::<RigTables>();
+    let [hands, kinematic, chains, other] = Region::ALL.map(|region| program.slots.range(region).end as u32);
     let header = RigTables {
         parts: parts(rig),
         spring_rows: program.spring_rows as u32,
         second_hand: program.second_hand as u32,
-        regions: [0, hands, body, chains, other],
+        regions: [0, hands, kinematic, chains, other],
         tasks: blob.push(&program.tasks),
         nodes: blob.push(&program.nodes),
         colliders: blob.push(&program.colliders),
@@ -102,8 +107,9 @@ pub fn rig_words(rig: &Rig) -> Vec<u32> {
 }
 
 fn row_links(program: &Program, row: usize) -> RowLinks {
-    let (cells, centers) = (&program.cells[row * LANES..], &program.refs[program.rows[row].centers.range()]);
-    let center = |lane| centers.iter().find(|center| center.lanes >> lane & 1 == 1).map_or(NONE, |center| center.index);
+    let cells = &program.cells[row * LANES..];
+    let centers = &program.refs[program.rows[row].centers.range()];
+    let center = |lane| centers.iter().find(|center| has_lane(center.lanes, lane)).map_or(NONE, |center| center.index);
     let slot = |lane: usize| program.involved.get(cells[lane].involved as usize).map_or(NONE, |node| node.slot);
     RowLinks {
         start: std::array::from_fn(|lane| cells[lane].start),
@@ -117,8 +123,8 @@ pub fn tuning_words(rig: &Rig, tuning: &Tuning) -> Vec<u32> {
     let undriven = Driven { cell: NONE, stretched_by: NONE, late: NONE, ..Driven::default() };
     let mut by_slot = vec![undriven; rig.program().slots.nodes.len()];
     tuning.driven.iter().for_each(|driven| by_slot[driven.slot as usize] = *driven);
-    let (modifiers, mut blob) =
-        (tuning.modifiers.as_ref().map(|modifiers| &modifiers.program), Blob::behind::<TuningTables>());
+    let modifiers = tuning.modifiers.as_ref().map(|modifiers| &modifiers.program);
+    let mut blob = Blob::behind::<TuningTables>();
     let header = TuningTables {
         continuous: tuning.any.continuous,
         blends: tuning.blends.into(),

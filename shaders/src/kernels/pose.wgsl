@@ -1,7 +1,9 @@
-// The first kernel of a frame: takes in the input, runs the pose stage, and publishes hands.
+// The first kernel of a frame: takes in the input, makes the animated pose, and publishes hands.
 
 // The bits of 1e9, the largest number that a pose may hold. NaN's are larger.
 const LARGEST_BITS = 0x4e6e6b28u;
+// A rotation needs some component that is larger than this.
+const LEAST_ROTATION = 1e-6;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
@@ -31,7 +33,7 @@ fn begin_frame() {
     state[me.progress + Progress_passes] = select(packet[me.job + Job_passes + Section_count], 0u, asleep);
     state[me.progress + Progress_passes_done] = 0u;
     state[me.progress + Progress_ticks] = 0u;
-    state[me.progress + Progress_shows] = u32(!(asleep || has_flag(JOB_PAUSED)) || has_flag(PLAN_REFRESH));
+    state[me.progress + Progress_writes_output] = u32(!(asleep || has_flag(JOB_PAUSED)) || has_flag(PLAN_REFRESH));
 }
 
 fn store_input(word: u32, value: u32) {
@@ -43,7 +45,7 @@ fn store_input(word: u32, value: u32) {
 
 fn take_regions(changed: u32) {
     var uploaded = packet[me.job + Job_input] + state[me.header + AvatarHeader_control_words];
-    for (var region = 0u; region < 4u; region++) {
+    for (var region = 0u; region < REGIONS; region++) {
         let start = region_start(region) * NODE_WORDS;
         let count = select(0u, region_start(region + 1u) * NODE_WORDS - start, has_lane(changed, region));
         for (var word = me.lane; word < count; word += ROW_LANES) {
@@ -63,8 +65,8 @@ fn take_source(source: u32, wanted: bool) {
         let at = first + word;
         unusable = unusable || (source_poses[at] & 0x7fffffffu) > LARGEST_BITS;
         if word % NODE_WORDS == ROTATION_WORD {
-            let turn = vec4(source_poses[at], source_poses[at + 1u], source_poses[at + 2u], source_poses[at + 3u]);
-            unusable = unusable || !any(abs(bitcast<vec4<f32>>(turn)) > vec4(1e-6));
+            let bits = vec4(source_poses[at], source_poses[at + 1u], source_poses[at + 2u], source_poses[at + 3u]);
+            unusable = unusable || !any(abs(bitcast<vec4<f32>>(bits)) > vec4(LEAST_ROTATION));
         }
     }
     let refused = any_lane(unusable, 1u);
@@ -80,23 +82,23 @@ fn take_source(source: u32, wanted: bool) {
 
 // Runs layers, constraints and twist. It holds barriers.
 fn make_pose(wanted: bool) {
-    let stage = tuning_records(TuningTables_modifiers);
-    let has_stage = wanted && stage.count != 0u;
+    let modifiers = tuning_records(TuningTables_modifiers);
+    let has_modifiers = wanted && modifiers.count != 0u;
     let layers = state[me.header + AvatarHeader_layers];
-    if has_stage {
-        restore_twisted(stage.start, part(Parts_input), me.pose, me.lane);
+    if has_modifiers {
+        restore_twisted(modifiers.start, part(Parts_input), me.pose, me.lane);
     }
     storageBarrier();
     if wanted && layers != NONE {
         play_layers(layers, packet[me.job + Job_input], part(Parts_input), me.pose, me.lane);
     }
     storageBarrier();
-    if has_stage {
-        constrain_early(stage.start, me.pose, me.lane);
+    if has_modifiers {
+        constrain_early(modifiers.start, me.pose, me.lane);
     }
     storageBarrier();
-    if has_stage {
-        disperse_twists(stage.start, me.pose, part(Parts_angles), me.lane);
+    if has_modifiers {
+        disperse_twists(modifiers.start, me.pose, part(Parts_angles), me.lane);
     }
     storageBarrier();
 }

@@ -1,7 +1,7 @@
 // The second kernel of a frame: runs passes. It is dispatched again if an avatar has more than one dispatch may run.
 
 // Without extras there are only springs with their own colliders and limits, which need far fewer registers.
-// Extras are PhysBones, flexible avatars, foreign colliders, sweeps and events.
+// Extras are PhysBones, flexible avatars, nearby colliders, sweeps and events.
 override EXTRAS: bool = true;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -13,15 +13,15 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     var still_time = gather_number(part(Parts_sleep) + Sleep_still_time);
     var ticks = 0u;
     if count > 0u && me.lane == 0u {
-        scatter_frame(frame_at(0u), ORIGIN);
+        scatter_model_transform(model_transform_at(0u), ORIGIN);
     }
     storageBarrier();
     let most_passes = workgroup_most(count);
-    let most_steps = workgroup_most(select(0u, rig_records(RigTables_tasks).count, count > 0u));
+    let most_tasks = workgroup_most(select(0u, rig_records(RigTables_tasks).count, count > 0u));
     for (var index = 0u; index < most_passes; index++) {
         let runs = index < count;
         this_pass = select(0u, pass_record(done + index), runs);
-        run_pass(runs, most_steps);
+        run_pass(runs, most_tasks);
         let ticked = runs && packet[this_pass + Pass_mode] == PassMode_Tick;
         ticks += u32(ticked);
         still_time = count_stillness(ticked && !wakes(), still_time, index + 1u);

@@ -2,7 +2,7 @@
 
 const AIM_OPPOSITE_SQUARED = 1e-10;
 
-// Applies a rig program's constraints to the pose that the chains will hang from.
+// Applies a modifier program's constraints to the pose that the chains will hang from.
 fn constrain_early(program: u32, pose: u32, lane: u32) {
     constrain(program, records(program, program + ModifierHeader_early), pose, lane);
 }
@@ -19,43 +19,51 @@ fn constrain(program: u32, rows: Records, pose: u32, lane: u32) {
             continue;
         }
         let node = pose + constants[row + ConstraintRow_nodes + lane];
-        let rest = load_turn(row + ConstraintRow_rest + lane);
+        let rest = load_quaternion(row + ConstraintRow_rest + lane);
         let axis = load_vector(row + ConstraintRow_axis + lane);
-        let kind = constants[row + ConstraintRow_kind];
-        var turn: vec4<f32>;
-        if kind == CONSTRAINT_AIM {
-            turn = aim(axis, rotate(inverse(rest), source_in_parent(program, row, pose, lane) - gather_vector(node)));
-        } else {
-            let source = rotation_of(pose + constants[row + ConstraintRow_sources + lane]);
-            let unrest = load_turn(row + ConstraintRow_inverse_source_rest + lane);
-            if kind == CONSTRAINT_ROTATION {
-                turn = multiply(unrest, source);
-            } else {
-                let whole = multiply(source, unrest);
-                turn = unit_turn(vec4(axis * dot(whole.xyz, rotate(rest, axis)), whole.w));
+        var change: vec4<f32>;
+        switch constants[row + ConstraintRow_kind] {
+            case ConstraintRowKind_Rotation, default: {
+                change = multiply(inverse_source_rest(row, lane), source_rotation(row, pose, lane));
+            }
+            case ConstraintRowKind_Roll: {
+                let whole = multiply(source_rotation(row, pose, lane), inverse_source_rest(row, lane));
+                change = normalize_or_identity(vec4(axis * dot(whole.xyz, rotate(rest, axis)), whole.w));
+            }
+            case ConstraintRowKind_Aim: {
+                let to_source = source_in_parent(program, row, pose, lane) - gather_vector(node);
+                change = aim(axis, rotate(inverse(rest), to_source));
             }
         }
         let weight = load_number(row + ConstraintRow_weights + lane);
-        scatter_turn(node + ROTATION_WORD, multiply(rest, slerp(IDENTITY_TURN, turn, weight)));
+        scatter_quaternion(node + ROTATION_WORD, multiply(rest, slerp(QUATERNION_IDENTITY, change, weight)));
     }
 }
 
+fn source_rotation(row: u32, pose: u32, lane: u32) -> vec4<f32> {
+    return rotation_of(pose + constants[row + ConstraintRow_sources + lane]);
+}
+
+fn inverse_source_rest(row: u32, lane: u32) -> vec4<f32> {
+    return load_quaternion(row + ConstraintRow_inverse_source_rest + lane);
+}
+
 fn rotation_of(node: u32) -> vec4<f32> {
-    return unit_turn(gather_turn(node + ROTATION_WORD));
+    return normalize_or_identity(gather_quaternion(node + ROTATION_WORD));
 }
 
 // The shortest arc from `axis` to `goal`, or no turn if that has no direction.
 fn aim(axis: vec3<f32>, goal: vec3<f32>) -> vec4<f32> {
-    let length_squared = dot(goal, goal);
-    if !has_direction(length_squared) {
-        return IDENTITY_TURN;
+    let squared = dot(goal, goal);
+    if !has_direction(squared) {
+        return QUATERNION_IDENTITY;
     }
-    let direction = goal / sqrt(length_squared);
+    let direction = goal / sqrt(squared);
     let sum_squared = dot(axis + direction, axis + direction);
     if sum_squared < AIM_OPPOSITE_SQUARED {
         return vec4(axis.zxy, 0.0);
     }
-    return unit_turn(vec4(cross(axis, direction), 0.5 * sum_squared));
+    return normalize_or_identity(vec4(cross(axis, direction), 0.5 * sum_squared));
 }
 
 // The source's origin, in the space of the node's parent.

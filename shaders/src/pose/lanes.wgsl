@@ -12,6 +12,6 @@ fn load_vector(field: u32) -> vec3<f32> {
     return vec3(load_number(field), load_number(field + POSE_LANES), load_number(field + 2u * POSE_LANES));
 }
 
-fn load_turn(field: u32) -> vec4<f32> {
+fn load_quaternion(field: u32) -> vec4<f32> {
     return vec4(load_vector(field), load_number(field + 3u * POSE_LANES));
 }

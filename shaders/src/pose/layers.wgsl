@@ -1,8 +1,8 @@
 // Samples baked clips and blends them. Sixteen invocations take two rows at a time.
 
-// Plays a layer program over `input`, and writes every value that any of its layers has to `posed`.
-// `controls` is where the avatar's times and weights start in `frame`.
-fn play_layers(program: u32, controls: u32, input: u32, posed: u32, lane: u32) {
+// Plays a layer program over `input`, and writes every value that any of its layers has to `animated`.
+// `controls` is where the avatar's times and weights start in `packet`.
+fn play_layers(program: u32, controls: u32, input: u32, animated: u32, lane: u32) {
     let rows = records(program, program + LayerHeader_rows);
     let column = lane % POSE_LANES;
     for (var index = lane / POSE_LANES; index < rows.count; index += 2u) {
@@ -12,21 +12,21 @@ fn play_layers(program: u32, controls: u32, input: u32, posed: u32, lane: u32) {
         }
         let word = constants[row + ChannelRow_values + column];
         if constants[row + ChannelRow_width] == 4u {
-            let under = unit_turn(gather_turn(input + word));
-            scatter_turn(posed + word, play_row(program, row, controls, column, 4u, under));
+            let under = normalize_or_identity(gather_quaternion(input + word));
+            scatter_quaternion(animated + word, play_row(program, row, controls, column, 4u, under));
         } else {
             let under = vec4(gather_vector(input + word), 0.0);
-            scatter_vector(posed + word, play_row(program, row, controls, column, 3u, under).xyz);
+            scatter_vector(animated + word, play_row(program, row, controls, column, 3u, under).xyz);
         }
     }
 }
 
 fn play_row(program: u32, row: u32, controls: u32, lane: u32, width: u32, input: vec4<f32>) -> vec4<f32> {
-    let passes = records(program, row + ChannelRow_layers);
+    let layers = records(program, row + ChannelRow_layers);
     var value = input;
     var before = input;
-    for (var index = 0u; index < passes.count; index++) {
-        let layer = passes.start + index * LayerKeys_words;
+    for (var index = 0u; index < layers.count; index++) {
+        let layer = layers.start + index * LayerKeys_words;
         let time_control = controls + constants[layer + LayerKeys_time_control];
         let playable_control = constants[layer + LayerKeys_playable_control];
         let weight = bitcast<f32>(packet[time_control + 1u]);
@@ -35,17 +35,17 @@ fn play_row(program: u32, row: u32, controls: u32, lane: u32, width: u32, input:
             continue;
         }
         if weight != 0.0 && has_lane(constants[layer + LayerKeys_lanes], lane) {
-            let sampled = sample_pass(program, layer, lane, width, bitcast<f32>(packet[time_control]));
+            let sampled = sample(program, layer, lane, width, bitcast<f32>(packet[time_control]));
             if constants[layer + LayerKeys_additive] == 0u {
                 value = blend(value, sampled, weight, width);
             } else if width == 4u {
-                value = multiply(value, blend(IDENTITY_TURN, sampled, weight, width));
+                value = multiply(value, blend(QUATERNION_IDENTITY, sampled, weight, width));
             } else {
                 value += sampled * weight;
             }
         }
         let next = layer + LayerKeys_words;
-        if index + 1u == passes.count || constants[next + LayerKeys_playable_control] != playable_control {
+        if index + 1u == layers.count || constants[next + LayerKeys_playable_control] != playable_control {
             value = blend(before, value, playable_weight, width);
             before = value;
         }
@@ -66,12 +66,12 @@ fn blend(start: vec4<f32>, end: vec4<f32>, weight: f32, width: u32) -> vec4<f32>
 fn load_point(points: u32, index: u32, width: u32) -> vec4<f32> {
     let field = points + index * width * POSE_LANES;
     if width == 4u {
-        return load_turn(field);
+        return load_quaternion(field);
     }
     return vec4(load_vector(field), 0.0);
 }
 
-fn sample_pass(program: u32, layer: u32, lane: u32, width: u32, time: f32) -> vec4<f32> {
+fn sample(program: u32, layer: u32, lane: u32, width: u32, time: f32) -> vec4<f32> {
     let times = records(program, layer + LayerKeys_times);
     let degree = constants[layer + LayerKeys_degree];
     let points = program + constants[layer + LayerKeys_points] + lane;
@@ -90,13 +90,14 @@ fn sample_pass(program: u32, layer: u32, lane: u32, width: u32, time: f32) -> ve
         let gap = 1.0 - dot(first, second);
         return first * arc_weight(gap, 1.0 - share) + second * arc_weight(gap, share);
     }
+    // A cubic span passes through four evenly spaced points, and these give their Lagrange weights.
     let t = 3.0 * share - vec4(0.0, 1.0, 2.0, 3.0);
     // Taken from the first point, so that a value far from zero keeps its precision.
     let change = (second - first) * (t.x * t.z * t.w * 0.5)
         + (load_point(points, 3u * span + 2u, width) - first) * (t.x * t.y * t.w * -0.5)
         + (load_point(points, 3u * span + 3u, width) - first) * (t.x * t.y * t.z / 6.0);
     if width == 4u {
-        return unit_turn(first + change);
+        return normalize_or_identity(first + change);
     }
     return first + change;
 }

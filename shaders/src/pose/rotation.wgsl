@@ -21,23 +21,23 @@ fn sine_cosine(angle: f32) -> vec2<f32> {
     return vec2(angle * (sine * s + 1.0), (cosine * s - 0.5) * s + 1.0);
 }
 
-// A turn about a unit `axis`, by any angle.
-fn turn_about(axis: vec3<f32>, half_angle: f32) -> vec4<f32> {
+// A rotation about a unit `axis`, by any angle.
+fn rotation_about(axis: vec3<f32>, half_angle: f32) -> vec4<f32> {
     // Taking off half turns changes the quaternion's sign only.
-    let turn = sine_cosine(half_angle - round(half_angle / HALF_TURN) * HALF_TURN);
-    return vec4(axis * turn.x, turn.y);
+    let sin_cos = sine_cosine(half_angle - round(half_angle / HALF_TURN) * HALF_TURN);
+    return vec4(axis * sin_cos.x, sin_cos.y);
 }
 
 // Whether a squared length is neither too small nor too large to divide by. As bits, NaN is too large.
-fn has_direction(length_squared: f32) -> bool {
+fn has_direction(squared: f32) -> bool {
     let largest = bitcast<u32>(f32(1.0 / POSE_TINY_SQUARED));
-    return length_squared >= POSE_TINY_SQUARED && bitcast<u32>(length_squared) < largest;
+    return squared >= POSE_TINY_SQUARED && bitcast<u32>(squared) < largest;
 }
 
-// Of unit length, or no turn where it has no length.
-fn unit_turn(turn: vec4<f32>) -> vec4<f32> {
-    let length_squared = dot(turn, turn);
-    return select(IDENTITY_TURN, turn / sqrt(length_squared), has_direction(length_squared));
+// Of unit length, or the identity where it has no length.
+fn normalize_or_identity(quaternion: vec4<f32>) -> vec4<f32> {
+    let squared = dot(quaternion, quaternion);
+    return select(QUATERNION_IDENTITY, quaternion / sqrt(squared), has_direction(squared));
 }
 
 // `share` of the short way between two unit quaternions.
@@ -45,7 +45,7 @@ fn slerp(start: vec4<f32>, end: vec4<f32>, share: f32) -> vec4<f32> {
     let along = dot(start, end);
     let across = end - start * along;
     let width = sqrt(dot(across, across));
-    let turn = sine_cosine(arctangent(width, abs(along)) * share);
-    let reach = turn.x / max(width, 1e-30);
-    return start * turn.y + across * select(reach, -reach, along < 0.0);
+    let sin_cos = sine_cosine(arctangent(width, abs(along)) * share);
+    let reach = sin_cos.x / max(width, 1e-30);
+    return start * sin_cos.y + across * select(reach, -reach, along < 0.0);
 }

@@ -42,7 +42,7 @@ impl<'a> FrameInput<'a> {
             sleep_time: settings.sleep_time,
             contact_slop: settings.contact_slop,
             max_contact_push: settings.max_contact_push.min(1e30),
-            contact_passes: settings.contact_passes,
+            contact_iterations: settings.contact_passes,
             contact_capacity: if settings.contact_events { settings.event_capacity } else { 0 },
         }
     }

@@ -1,8 +1,9 @@
 //! The one structure-of-arrays layout, read by the SIMD and WGSL solvers.
 //!
-//! A *lane* holds unbranched segments of one avatar's chains, and a *row* is all lanes at one step. A joint's *place*
-//! is `row × LANES + lane`. Poses are kept in *slot* order, which puts the nodes that a tick reads side by side.
-//! Every type is a run of 32-bit words; [`shared_offsets`] gives the shaders their offsets.
+//! A *lane* holds unbranched segments of one avatar's chains, one after another, and a *row* holds the next joint of
+//! each of sixteen lanes. A joint's *cell* is `row × LANES + lane`. Poses are kept in *slot* order, which puts the nodes
+//! that a tick reads side by side. Every record is a run of 32-bit words, and [`shared_offsets`] gives the shaders their
+//! offsets.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -46,7 +47,13 @@ pub fn write_lane<const N: usize>(field: &mut [Lanes; N], lane: usize, value: [f
     }
 }
 
-/// The row and lane of a place.
+/// Whether `lane` is among a row's `bits`.
+#[inline(always)]
+pub fn has_lane(bits: u32, lane: usize) -> bool {
+    bits >> lane & 1 != 0
+}
+
+/// The row and lane of a cell.
 #[inline(always)]
 pub fn row_and_lane(cell: u32) -> (usize, usize) {
     (cell as usize / LANES, cell as usize % LANES)

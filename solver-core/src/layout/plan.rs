@@ -7,7 +7,7 @@ shared_constants! {
     /// The avatar's input or surroundings changed, so it is awake.
     PLAN_DISTURBED = 1;
     PLAN_MAY_SLEEP = 2;
-    /// Chains are animated, or a scale above them is uneven: each pass works out their shape.
+    /// Chains are animated, or a scale above them is uneven: each pass works out their geometry.
     PLAN_FLEXIBLE = 4;
     /// The pose differs from the last frame's.
     PLAN_MOVED = 8;
@@ -17,7 +17,7 @@ shared_constants! {
     PLAN_HANDS = 32;
     /// Its hands were not needed on the last frame.
     PLAN_FRESH_HANDS = 64;
-    /// Its colliders' traces are out of date.
+    /// Its colliders' previous cores are out of date.
     PLAN_FRESH_CORES = 128;
     /// Its hands are where they were on the last two frames.
     PLAN_STILL_HANDS = 256;
@@ -26,10 +26,10 @@ shared_constants! {
     /// It has no skinning matrices from the last frame.
     PLAN_FRESH_SKIN = 1024;
 
-    /// Rounds of reaching for a hand in a tick.
-    GRAB_ROUNDS = 32;
+    /// The most iterations of reaching for a hand in a tick.
+    GRAB_ITERATIONS = 32;
     /// How many of those are FABRIK where a bone has a limit. It stalls there, so the rest turn one bone at a time.
-    GRAB_LIMITED_ROUNDS = 2;
+    GRAB_LIMITED_ITERATIONS = 2;
 }
 
 shared_enums! {
@@ -60,7 +60,7 @@ shared_enums! {
 }
 
 shared_structs! {
-    /// One run through an avatar's steps.
+    /// One run over an avatar's tasks.
     struct Pass: NoUninit {
         /// From the avatar's space on the last tick to its space now.
         from_last_tick: [[f32; 4]; 3],
@@ -93,7 +93,7 @@ shared_structs! {
         second_hand: u32,
         /// A world collider, in the avatar's space.
         shape: PackedShape,
-        /// The same on the tick before.
+        /// Its core on the tick before.
         previous_core: PreviousCore,
         /// From the space of the hands' owner to the avatar's.
         now: [[f32; 4]; 3],
@@ -124,12 +124,13 @@ shared_structs! {
         sleep_time: f32,
         contact_slop: f32,
         max_contact_push: f32,
-        contact_passes: u32,
+        /// How often a tick goes through a joint's colliders.
+        contact_iterations: u32,
         /// The most contacts to record; zero if events are off.
         contact_capacity: u32,
     }
 
-    /// A joint touched a collider.
+    /// A contact, as it is reported.
     #[derive(bytemuck::CheckedBitPattern)]
     struct ContactRecord: NoUninit {
         avatar: u32,

@@ -4,8 +4,8 @@ use super::Lanes;
 use crate::{shared_constants, shared_enums, shared_structs};
 
 shared_constants! {
-/// No index.
-NONE = u32::MAX;
+    /// No index.
+    NONE = u32::MAX;
 }
 
 shared_enums! {
@@ -32,14 +32,14 @@ shared_structs! {
         end: u32,
     }
 
-    /// A run of work that needs only the steps before it.
+    /// A run of work that needs only the tasks before it.
     struct Task: NoUninit {
         kind: TaskKind,
-        /// Node, collider or carry operations, or rows.
+        /// Node, collider or centre operations, or rows.
         items: Span,
     }
 
-    /// A node's place relative to its parent's frame, with mirrors and uneven scales folded away.
+    /// A node relative to its parent's model transform, with mirrors and uneven scales folded away.
     struct Link: Pod {
         offset: [f32; 3],
         /// Multiplies the parent's scale.
@@ -47,7 +47,7 @@ shared_structs! {
         rotation: [f32; 4],
     }
 
-    /// Computes the frame of a node that is in no lane. Frame 0 is the avatar's own.
+    /// Computes the model transform of a node that is in no lane. Transform 0 is the avatar's own.
     struct NodeOp: Pod {
         transform: u32,
         parent: u32,
@@ -61,7 +61,7 @@ shared_structs! {
         rest: Link,
     }
 
-    /// Puts one of the rig's colliders on a frame.
+    /// Places one of the rig's colliders on a model transform.
     struct ColliderOp: Pod {
         collider: u32,
         transform: u32,
@@ -71,6 +71,7 @@ shared_structs! {
     /// An item that only some lanes of a row use.
     struct LaneRef: Pod {
         index: u32,
+        /// A bit for each lane that uses it.
         lanes: u32,
     }
 
@@ -78,38 +79,41 @@ shared_structs! {
     struct Row: Pod {
         /// The lanes in use.
         lanes: u32,
-        /// The lanes whose frames a later step reads.
+        /// The lanes whose model transforms a later task reads.
         published: u32,
-        /// The frames that new segments start from.
+        /// The model transforms that new segments start from.
         starts: Span,
         /// Collider operations, in an order that keeps each lane's own.
         tests: Span,
-        /// Carry operations: centres, and the parents of immobile chains.
+        /// Centres: those of springs, and the parents of immobile PhysBones.
         centers: Span,
     }
 
     /// The bones of a row, in metres for the model at rest.
     struct RowGeometry: Pod {
+        /// From the parent's head to the joint's, in the parent's axes.
         offset: [Lanes; 3],
+        /// Relative to the parent.
         rotation: [Lanes; 4],
+        /// The unit vector from head to tail, in the joint's own axes.
         axis: [Lanes; 3],
-        /// Zero for a node that only passes its parent's frame on.
+        /// Zero for a node that only passes its parent's model transform on.
         length: Lanes,
         /// Multiplies radii and forces.
         size: Lanes,
-        /// As in a [`RigidNode`](super::Flat).
+        /// As in a [`RigidNode`](super::RigidNode).
         handedness: Lanes,
     }
 
-    /// What stands at a place.
+    /// What stands in one lane of one row.
     struct Cell: Pod {
         /// `NONE` if it is empty.
         involved: u32,
-        /// The frame that it publishes, or `NONE`.
+        /// The model transform that it publishes, or `NONE`.
         transform: u32,
-        /// The frame of its parent, if it starts a segment; otherwise `NONE`.
+        /// The model transform of its parent, if it starts a segment; otherwise `NONE`.
         start: u32,
-        /// The place of its parent, if that belongs to the same chain; otherwise `NONE`.
+        /// The cell of its parent, if that belongs to the same chain; otherwise `NONE`.
         parent: u32,
         /// The involved nodes whose mean it aims at.
         aims: Span,

@@ -46,6 +46,15 @@ impl ShapeKind {
             Self::Plane => true,
         }
     }
+
+    /// Whether, with these `SHAPE_` flags, what it keeps bones out of reaches without end, so that nothing bounds it.
+    #[inline(always)]
+    pub fn is_endless(self, flags: u32) -> bool {
+        match self {
+            Self::Sphere | Self::Capsule => flags & SHAPE_INSIDE != 0,
+            Self::Plane => true,
+        }
+    }
 }
 
 impl PackedShape {
@@ -59,13 +68,10 @@ impl PackedShape {
         self.flags & flag != 0
     }
 
-    /// Whether what it keeps bones out of reaches without end, so that no sphere bounds it.
+    /// See [`ShapeKind::is_endless`].
     #[inline(always)]
     pub fn is_endless(&self) -> bool {
-        match self.kind {
-            ShapeKind::Sphere | ShapeKind::Capsule => self.has_flag(SHAPE_INSIDE),
-            ShapeKind::Plane => true,
-        }
+        self.kind.is_endless(self.flags)
     }
 }
 
@@ -101,7 +107,7 @@ impl ShapeRow {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, lane: usize, shape: &PackedShape) {
         debug_assert!(shape.flags <= u8::MAX.into(), "a row has room for eight flags");
         let with_bit = |bits: u32, bit: bool| bits & !(1 << lane) | u32::from(bit) << lane;

@@ -10,6 +10,7 @@ shared_structs! {
         tail: [Lanes; 3],
         /// The tail's displacement in the last tick.
         velocity: [Lanes; 3],
+        /// Relative to the parent, after the last tick and after the one before.
         rotation: [Lanes; 4],
         previous_rotation: [Lanes; 4],
     }
@@ -18,6 +19,7 @@ shared_structs! {
     struct PhysBoneState: Pod {
         /// From head to tail.
         bone: [Lanes; 3],
+        /// Its length as a multiple of its length at rest, after the last tick and after the one before.
         stretch: Lanes,
         previous_stretch: Lanes,
         /// The stretch that contacts have caused. It fades, because snapping back into a collider shakes.
@@ -45,7 +47,7 @@ shared_structs! {
         stretch: f32,
     }
 
-    /// Where a collider was on the last tick.
+    /// Where a collider's core was on the last tick: a capsule's axis, or twice a sphere's centre.
     struct PreviousCore: Pod {
         start: [f32; 3],
         end: [f32; 3],
@@ -72,14 +74,14 @@ shared_structs! {
         now: HandPart,
     }
 
-    /// An involved node under the input pose.
+    /// An involved node under the animated pose.
     struct RigidNode: Pod {
         link: Link,
-        /// The columns of the matrix from its own space to its frame.
+        /// The columns of the matrix from its own space to its rigid axes.
         basis: [[f32; 3]; 3],
         /// Relative to its size at rest.
         size: f32,
-        /// −1 under an odd number of negative scales, where its frame sees its own space negated; otherwise 1.
+        /// −1 under an odd number of negative scales, where its rigid axes see its own space negated; otherwise 1.
         handedness: f32,
     }
 
@@ -99,6 +101,6 @@ impl ParameterValues {
 }
 
 impl ModelTransform {
-    /// The avatar's own frame.
+    /// The avatar's own.
     pub const ORIGIN: Self = Self { position: [0.0; 3], scale: 1.0, rotation: Quaternion::IDENTITY.0, stretch: 1.0 };
 }

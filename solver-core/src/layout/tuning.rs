@@ -6,18 +6,22 @@ use crate::shared_structs;
 shared_structs! {
     /// Which lanes of a row have each feature.
     struct RowMasks: Pod {
+        /// Lanes that are simulated.
         swings: u32,
-        /// Lanes that keep their local rotation. Those that neither swing nor hold follow the input.
+        /// Lanes that keep their local rotation. Those that neither swing nor hold follow the animated pose.
         holds: u32,
         limited: u32,
+        /// Limited lanes whose limit is a cone.
         cones: u32,
+        /// Lanes whose collisions are swept.
         continuous: u32,
         /// Lanes that motion and collisions may stretch.
         elastic: u32,
-        /// Lanes that a carry operation moves.
+        /// Lanes that a centre moves.
         follows_center: u32,
         /// Lanes that the avatar's translation moves.
         follows_avatar: u32,
+        /// Lanes that collide with each of these.
         world_colliders: u32,
         own_hands: u32,
         other_hands: u32,
@@ -25,13 +29,16 @@ shared_structs! {
 
     /// A row's settings that hold at any tick length.
     struct RowSettings: Pod {
+        /// At the tail.
         radius: Lanes,
+        /// A spring's force along its rest direction.
         stiffness: Lanes,
         /// A spring's gravity in the world.
         gravity: [Lanes; 3],
         wind_response: Lanes,
+        /// How much of a centre's motion, or of the avatar's, a tail takes part in.
         immobility: Lanes,
-        /// From the limit's frame to the joint's.
+        /// From the limit's axes to the joint's.
         limit_rotation: [Lanes; 4],
         /// Cosine and sine of the cone's angle or of the pitch, then of the yaw.
         limit: [Lanes; 4],
@@ -41,7 +48,7 @@ shared_structs! {
         gravity_falloff: Lanes,
         /// The least and most stretch, as multiples of the length.
         stretch_range: [Lanes; 2],
-        /// How much of the simulation is shown.
+        /// How much of the simulation is in the output.
         weight: Lanes,
     }
 
@@ -65,15 +72,15 @@ shared_structs! {
 
     /// The collider of a collider operation.
     struct ColliderSettings: NoUninit {
-        /// Relative to the operation's frame, for the model at rest.
+        /// Relative to the operation's model transform, for the model at rest.
         resting: PackedShape,
-        /// In its node's own space, for when the shape of the pose is worked out on each tick.
+        /// In its node's own space, for a flexible avatar.
         local: PackedShape,
     }
 
     /// A PhysBone that has parameters.
     struct ParameterOp: Pod {
-        /// Into the list of places: its end bones, then the others.
+        /// Into the list of cells: its end bones, then the others.
         cells: Span,
         end_bones: u32,
     }
@@ -82,9 +89,9 @@ shared_structs! {
     struct Driven: Pod {
         node: u32,
         slot: u32,
-        /// The place whose rotation it takes, or `NONE`.
+        /// The cell whose rotation it takes, or `NONE`.
         cell: u32,
-        /// The place whose stretch moves it, or `NONE`.
+        /// The cell whose stretch moves it, or `NONE`.
         stretched_by: u32,
         /// Its entry among the rotations of constraints that run after the chains, or `NONE`.
         late: u32,

@@ -7,10 +7,11 @@ use tassel_animation::program::{
     SCALE_WORD, Section, TINY_SQUARED, header,
 };
 
-use super::lanes::{Value, lanes_of, load};
-use super::rotation::{has_direction, inverse, multiply, rotate, slerp, unit_turn};
+use super::lanes::{Quaternion, lanes_of, load};
+use super::rotation::{has_direction, inverse, multiply, normalize_or_identity, rotate, slerp};
+use crate::simd::run_kernel;
 
-/// Applies a rig program's constraints to the pose that the chains will hang from.
+/// Applies a modifier program's constraints to the pose that the chains will hang from.
 #[inline(always)]
 pub fn constrain_early<S: Simd>(simd: S, program: &[u32], pose: &mut [f32]) {
     constrain(simd, program, header::<ModifierHeader>(program).early, pose);
@@ -22,61 +23,72 @@ pub fn constrain_late<S: Simd>(simd: S, program: &[u32], pose: &mut [f32]) {
     constrain(simd, program, header::<ModifierHeader>(program).late, pose);
 }
 
+/// Early and late constraints share this one kernel.
 #[inline(always)]
 fn constrain<S: Simd>(simd: S, program: &[u32], rows: Section, pose: &mut [f32]) {
+    if rows.count != 0 {
+        run_kernel!(simd, constrain_rows(simd, program, rows, pose));
+    }
+}
+
+#[inline(always)]
+fn constrain_rows<S: Simd>(simd: S, program: &[u32], rows: Section, pose: &mut [f32]) {
     for row in rows.of::<ConstraintRow>(program) {
-        let (rest, axis) = (Value::load(simd, &row.rest), Value::load(simd, &row.axis));
-        let turn = match row.kind {
+        let rest = Quaternion::load(simd, &row.rest);
+        let axis = Quaternion::load(simd, &row.axis);
+        let change = match row.kind {
             ConstraintRowKind::Rotation => {
-                multiply(Value::load(simd, &row.inverse_source_rest), rotation_of(simd, pose, &row.sources))
+                multiply(Quaternion::load(simd, &row.inverse_source_rest), rotation_of(simd, pose, &row.sources))
             }
             ConstraintRowKind::Roll => {
-                let turn = multiply(rotation_of(simd, pose, &row.sources), Value::load(simd, &row.inverse_source_rest));
-                unit_turn(Value { w: turn.w, ..axis.scaled(turn.dot3(rotate(rest, axis))) })
+                let change =
+                    multiply(rotation_of(simd, pose, &row.sources), Quaternion::load(simd, &row.inverse_source_rest));
+                normalize_or_identity(Quaternion { w: change.w, ..axis.scaled(change.dot3(rotate(rest, axis))) })
             }
             ConstraintRowKind::Aim => {
                 let to_source =
-                    source_in_parent(simd, program, row, pose) - Value::gather::<3>(simd, pose, &row.nodes, 0);
+                    source_in_parent(simd, program, row, pose) - Quaternion::gather::<3>(simd, pose, &row.nodes, 0);
                 aim(axis, rotate(inverse(rest), to_source))
             }
         };
-        let rotation = multiply(rest, slerp(Value::identity(simd), turn, load(simd, &row.weights)));
+        let rotation = multiply(rest, slerp(Quaternion::identity(simd), change, load(simd, &row.weights)));
         rotation.scatter::<4>(pose, &row.nodes, ROTATION_WORD, row.lanes);
     }
 }
 
 #[inline(always)]
-fn rotation_of<S: Simd>(simd: S, pose: &[f32], nodes: &[u32; POSE_LANES]) -> Value<S> {
-    unit_turn(Value::gather::<4>(simd, pose, nodes, ROTATION_WORD))
+fn rotation_of<S: Simd>(simd: S, pose: &[f32], nodes: &[u32; POSE_LANES]) -> Quaternion<S> {
+    normalize_or_identity(Quaternion::gather::<4>(simd, pose, nodes, ROTATION_WORD))
 }
 
 /// The shortest arc from `axis` to `target`, or no turn if that has no direction.
 #[inline(always)]
-fn aim<S: Simd>(axis: Value<S>, target: Value<S>) -> Value<S> {
+fn aim<S: Simd>(axis: Quaternion<S>, target: Quaternion<S>) -> Quaternion<S> {
     let length_squared = target.dot3(target);
     let direction = target.scaled(1.0 / length_squared.sqrt());
     let sum_squared = (axis + direction).dot3(axis + direction);
-    let about_face = Value { x: axis.z, y: axis.x, z: axis.y, w: axis.w };
-    let arc = unit_turn(Value { w: sum_squared * 0.5, ..axis.cross(direction) });
-    let turn = about_face.where_else(sum_squared.simd_lt(OPPOSITE_SQUARED), arc);
-    turn.where_else(has_direction(length_squared), Value::identity(axis.x.simd))
+    let about_face = Quaternion { x: axis.z, y: axis.x, z: axis.y, w: axis.w };
+    let arc = normalize_or_identity(Quaternion { w: sum_squared * 0.5, ..axis.cross(direction) });
+    let arc = Quaternion::select(sum_squared.simd_lt(OPPOSITE_SQUARED), about_face, arc);
+    Quaternion::select(has_direction(length_squared), arc, Quaternion::identity(axis.x.simd))
 }
 
 /// The source's origin, in the space of the node's parent.
 #[inline(always)]
-fn source_in_parent<S: Simd>(simd: S, program: &[u32], row: &ConstraintRow, pose: &[f32]) -> Value<S> {
-    let mut point = Value::zero(simd);
-    for step in row.up.of::<RouteNode>(program) {
-        let scaled = point.times(Value::gather::<3>(simd, pose, &step.nodes, SCALE_WORD));
-        let turned = rotate(rotation_of(simd, pose, &step.nodes), scaled);
-        point = (Value::gather::<3>(simd, pose, &step.nodes, 0) + turned).where_else(lanes_of(simd, step.lanes), point);
+fn source_in_parent<S: Simd>(simd: S, program: &[u32], row: &ConstraintRow, pose: &[f32]) -> Quaternion<S> {
+    let mut point = Quaternion::zero(simd);
+    for route in row.up.of::<RouteNode>(program) {
+        let scaled = point.mul_components(Quaternion::gather::<3>(simd, pose, &route.nodes, SCALE_WORD));
+        let turned = rotate(rotation_of(simd, pose, &route.nodes), scaled);
+        let in_parent = Quaternion::gather::<3>(simd, pose, &route.nodes, 0) + turned;
+        point = Quaternion::select(lanes_of(simd, route.lanes), in_parent, point);
     }
-    for step in row.down.of::<RouteNode>(program) {
-        let offset = point - Value::gather::<3>(simd, pose, &step.nodes, 0);
-        let turned = rotate(inverse(rotation_of(simd, pose, &step.nodes)), offset);
-        let scale = Value::gather::<3>(simd, pose, &step.nodes, SCALE_WORD);
-        let unscale = Value { x: reciprocal(scale.x), y: reciprocal(scale.y), z: reciprocal(scale.z), ..scale };
-        point = turned.times(unscale).where_else(lanes_of(simd, step.lanes), point);
+    for route in row.down.of::<RouteNode>(program) {
+        let offset = point - Quaternion::gather::<3>(simd, pose, &route.nodes, 0);
+        let turned = rotate(inverse(rotation_of(simd, pose, &route.nodes)), offset);
+        let scale = Quaternion::gather::<3>(simd, pose, &route.nodes, SCALE_WORD);
+        let unscale = Quaternion { x: reciprocal(scale.x), y: reciprocal(scale.y), z: reciprocal(scale.z), ..scale };
+        point = Quaternion::select(lanes_of(simd, route.lanes), turned.mul_components(unscale), point);
     }
     point
 }

@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, mask32x8};
 use tassel_animation::program::POSE_LANES;
 
-/// A quaternion or a vector in each lane. A vector's `w` is zero.
+/// A quaternion in each lane. A vector is held as a pure one, whose `w` is zero.
 #[derive(Clone, Copy)]
-pub(super) struct Value<S: Simd> {
+pub(super) struct Quaternion<S: Simd> {
     pub x: f32x8<S>,
     pub y: f32x8<S>,
     pub z: f32x8<S>,
@@ -29,7 +29,7 @@ pub(super) fn each_lane(bits: u32) -> impl Iterator<Item = usize> {
     (0..POSE_LANES).filter(move |lane| bits >> lane & 1 != 0)
 }
 
-impl<S: Simd> Value<S> {
+impl<S: Simd> Quaternion<S> {
     #[inline(always)]
     pub fn zero(simd: S) -> Self {
         let zero = f32x8::splat(simd, 0.0);
@@ -57,7 +57,8 @@ impl<S: Simd> Value<S> {
             value[..WIDTH].copy_from_slice(&pose[(word + skip) as usize..][..WIDTH]);
             halves[lane / 4][lane % 4] = f32x4::load_array(simd, value);
         }
-        let (low, high) = (transpose(halves[0]), transpose(halves[1]));
+        let low = transpose(halves[0]);
+        let high = transpose(halves[1]);
         let w = if WIDTH == 4 { low[3].combine(high[3]) } else { f32x8::splat(simd, 0.0) };
         Self { x: low[0].combine(high[0]), y: low[1].combine(high[1]), z: low[2].combine(high[2]), w }
     }
@@ -75,14 +76,13 @@ impl<S: Simd> Value<S> {
         }
     }
 
-    /// This value in the lanes of `mask`, and `other` elsewhere.
     #[inline(always)]
-    pub fn where_else(self, mask: mask32x8<S>, other: Self) -> Self {
+    pub fn select(mask: mask32x8<S>, if_set: Self, if_clear: Self) -> Self {
         Self {
-            x: mask.select(self.x, other.x),
-            y: mask.select(self.y, other.y),
-            z: mask.select(self.z, other.z),
-            w: mask.select(self.w, other.w),
+            x: mask.select(if_set.x, if_clear.x),
+            y: mask.select(if_set.y, if_clear.y),
+            z: mask.select(if_set.z, if_clear.z),
+            w: mask.select(if_set.w, if_clear.w),
         }
     }
 
@@ -115,12 +115,12 @@ impl<S: Simd> Value<S> {
 
     /// The product, component by component.
     #[inline(always)]
-    pub fn times(self, other: Self) -> Self {
+    pub fn mul_components(self, other: Self) -> Self {
         Self { x: self.x * other.x, y: self.y * other.y, z: self.z * other.z, w: self.w * other.w }
     }
 }
 
-impl<S: Simd> std::ops::Add for Value<S> {
+impl<S: Simd> std::ops::Add for Quaternion<S> {
     type Output = Self;
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl<S: Simd> std::ops::Add for Value<S> {
     }
 }
 
-impl<S: Simd> std::ops::Sub for Value<S> {
+impl<S: Simd> std::ops::Sub for Quaternion<S> {
     type Output = Self;
 
     #[inline(always)]

@@ -4,8 +4,8 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use tassel_animation::program::{ChannelRow, LayerHeader, LayerKeys, POSE_LANES, Section, header};
 
-use super::lanes::{Value, lanes_of};
-use super::rotation::{multiply, slerp, unit_turn};
+use super::lanes::{Quaternion, lanes_of};
+use super::rotation::{multiply, normalize_or_identity, slerp};
 
 const ALL_LANES: u32 = (1 << POSE_LANES) - 1;
 
@@ -28,39 +28,41 @@ fn play_row<S: Simd, const WIDTH: usize>(
     row: &ChannelRow,
     controls: &[f32],
     input: &[f32],
-) -> Value<S> {
-    let passes = row.layers.of::<LayerKeys>(program);
-    let weights =
-        |pass: &LayerKeys| (controls[pass.time_control as usize + 1], controls[pass.playable_control as usize]);
+) -> Quaternion<S> {
+    let layers = row.layers.of::<LayerKeys>(program);
+    let weight_of = |layer: &LayerKeys| controls[layer.time_control as usize + 1];
+    let playable_weight_of = |layer: &LayerKeys| controls[layer.playable_control as usize];
     // Nothing under a layer that replaces the whole row is needed, not even the input.
-    let covering =
-        passes.iter().rposition(|pass| pass.lanes == ALL_LANES && pass.additive == 0 && weights(pass) == (1.0, 1.0));
-    let mut value = Value::zero(simd);
+    let covering = layers.iter().rposition(|layer| {
+        layer.lanes == ALL_LANES && layer.additive == 0 && weight_of(layer) == 1.0 && playable_weight_of(layer) == 1.0
+    });
+    let mut value = Quaternion::zero(simd);
     if covering.is_none() {
-        value = Value::gather::<WIDTH>(simd, input, &row.values, 0);
+        value = Quaternion::gather::<WIDTH>(simd, input, &row.values, 0);
         if WIDTH == 4 {
-            value = unit_turn(value);
+            value = normalize_or_identity(value);
         }
     }
-    for playable in passes[covering.unwrap_or(0)..].chunk_by(|a, b| a.playable_control == b.playable_control) {
-        let (before, playable_weight) = (value, weights(&playable[0]).1);
+    for playable in layers[covering.unwrap_or(0)..].chunk_by(|a, b| a.playable_control == b.playable_control) {
+        let before = value;
+        let playable_weight = playable_weight_of(&playable[0]);
         if playable_weight == 0.0 {
             continue;
         }
-        for pass in playable {
-            let weight = weights(pass).0;
+        for layer in playable {
+            let weight = weight_of(layer);
             if weight == 0.0 {
                 continue;
             }
-            let sample = sample::<S, WIDTH>(simd, program, pass, controls[pass.time_control as usize]);
-            let neutral = if WIDTH == 4 { Value::identity(simd) } else { Value::zero(simd) };
-            let blended = blend::<S, WIDTH>(if pass.additive == 0 { value } else { neutral }, sample, weight);
-            let result = match (pass.additive, WIDTH) {
+            let sample = sample::<S, WIDTH>(simd, program, layer, controls[layer.time_control as usize]);
+            let neutral = if WIDTH == 4 { Quaternion::identity(simd) } else { Quaternion::zero(simd) };
+            let blended = blend::<S, WIDTH>(if layer.additive == 0 { value } else { neutral }, sample, weight);
+            let result = match (layer.additive, WIDTH) {
                 (0, _) => blended,
                 (_, 4) => multiply(value, blended),
                 _ => value + blended,
             };
-            value = result.where_else(lanes_of(simd, pass.lanes), value);
+            value = Quaternion::select(lanes_of(simd, layer.lanes), result, value);
         }
         value = blend::<S, WIDTH>(before, value, playable_weight);
     }
@@ -68,7 +70,7 @@ fn play_row<S: Simd, const WIDTH: usize>(
 }
 
 #[inline(always)]
-fn blend<S: Simd, const WIDTH: usize>(from: Value<S>, to: Value<S>, weight: f32) -> Value<S> {
+fn blend<S: Simd, const WIDTH: usize>(from: Quaternion<S>, to: Quaternion<S>, weight: f32) -> Quaternion<S> {
     if weight == 1.0 {
         to
     } else if WIDTH == 4 {
@@ -79,32 +81,33 @@ fn blend<S: Simd, const WIDTH: usize>(from: Value<S>, to: Value<S>, weight: f32)
 }
 
 #[inline(always)]
-fn sample<S: Simd, const WIDTH: usize>(simd: S, program: &[u32], pass: &LayerKeys, time: f32) -> Value<S> {
-    let times = pass.times.of::<f32>(program);
-    let count = (pass.times.count - 1) * pass.degree + 1;
-    let fields = Section { start: pass.points, count: count * WIDTH as u32 }.of::<[f32; POSE_LANES]>(program);
+fn sample<S: Simd, const WIDTH: usize>(simd: S, program: &[u32], layer: &LayerKeys, time: f32) -> Quaternion<S> {
+    let times = layer.times.of::<f32>(program);
+    let count = (layer.times.count - 1) * layer.degree + 1;
+    let fields = Section { start: layer.points, count: count * WIDTH as u32 }.of::<[f32; POSE_LANES]>(program);
     let points = fields.as_chunks::<WIDTH>().0;
     if time >= times[times.len() - 1] {
-        return Value::load(simd, &points[points.len() - 1]);
+        return Quaternion::load(simd, &points[points.len() - 1]);
     }
-    let span = find_span(times, time, pass.key_rate);
+    let span = find_span(times, time, layer.key_rate);
     let share = (time - times[span]) / (times[span + 1] - times[span]);
-    if pass.degree == 1 {
-        let (from, to) = (Value::load(simd, &points[span]), Value::load(simd, &points[span + 1]));
+    if layer.degree == 1 {
+        let (from, to) = (Quaternion::load(simd, &points[span]), Quaternion::load(simd, &points[span + 1]));
         if WIDTH == 3 {
             return from + (to - from).scaled(share);
         }
         let gap = 1.0 - from.dot(to);
         return from.scaled(arc_weight(gap, 1.0 - share)) + to.scaled(arc_weight(gap, share));
     }
+    // A cubic span passes through four evenly spaced points, and these are their Lagrange weights.
     let points = &points[3 * span..][..4];
-    let first = Value::load(simd, &points[0]);
+    let first = Quaternion::load(simd, &points[0]);
     let (a, b, c, d) = (3.0 * share, 3.0 * share - 1.0, 3.0 * share - 2.0, 3.0 * share - 3.0);
     // Taken from the first point, so that a value far from zero keeps its precision.
-    let change = (Value::load(simd, &points[1]) - first).scaled(a * c * d * 0.5)
-        + (Value::load(simd, &points[2]) - first).scaled(a * b * d * -0.5)
-        + (Value::load(simd, &points[3]) - first).scaled(a * b * c * (1.0 / 6.0));
-    if WIDTH == 4 { unit_turn(first + change) } else { first + change }
+    let change = (Quaternion::load(simd, &points[1]) - first).scaled(a * c * d * 0.5)
+        + (Quaternion::load(simd, &points[2]) - first).scaled(a * b * d * -0.5)
+        + (Quaternion::load(simd, &points[3]) - first).scaled(a * b * c * (1.0 / 6.0));
+    if WIDTH == 4 { normalize_or_identity(first + change) } else { first + change }
 }
 
 /// The last key at or before `time`, which is before the end.

@@ -1,14 +1,18 @@
-//! The pose stage, with lanes across one avatar's nodes. Each function has a twin in `shaders/src/pose`.
+//! The animated pose, with lanes across one avatar's nodes, and the hands that it puts in the world.
 //!
-//! Poses are the words of transforms in slot order. Call the phases in the order that `tassel_animation::program`
+//! Poses are the words of transforms in slot order. Call the kernels in the order that `tassel_animation::program`
 //! gives.
 
 mod constraints;
+mod hands;
 mod lanes;
 mod layers;
+mod matrices;
 mod rotation;
 mod twist;
 
 pub use constraints::{constrain_early, constrain_late};
+pub use hands::{Hands, part_at};
 pub use layers::play_layers;
+pub use matrices::walk_matrices;
 pub use twist::{disperse_twists, restore_twisted};

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 use tassel_animation::program::TINY_SQUARED;
 
-use super::lanes::Value;
+use super::lanes::Quaternion;
 
 /// Abramowitz and Stegun's 4.4.49, highest power first: within 2e-8 from 0 to 1.
 const ARCTANGENT: [f32; 9] = [
@@ -50,28 +50,28 @@ fn sine_cosine<S: Simd>(angle: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
     (angle * polynomial(angle * angle, &SINE), polynomial(angle * angle, &COSINE))
 }
 
-/// A turn about a unit `axis`, by any angle.
+/// A rotation about a unit `axis`, by any angle.
 #[inline(always)]
-pub(super) fn turn_about<S: Simd>(axis: Value<S>, half_angle: f32x8<S>) -> Value<S> {
+pub(super) fn rotation_about<S: Simd>(axis: Quaternion<S>, half_angle: f32x8<S>) -> Quaternion<S> {
     // Taking off half turns changes the quaternion's sign only.
     let (sine, cosine) = sine_cosine(half_angle - (half_angle * FRAC_1_PI).round_ties_even() * PI);
-    Value { w: cosine, ..axis.scaled(sine) }
+    Quaternion { w: cosine, ..axis.scaled(sine) }
 }
 
 #[inline(always)]
-pub(super) fn multiply<S: Simd>(a: Value<S>, b: Value<S>) -> Value<S> {
-    Value { w: a.w * b.w - a.dot3(b), ..(b.scaled(a.w) + a.scaled(b.w)) + a.cross(b) }
+pub(super) fn multiply<S: Simd>(a: Quaternion<S>, b: Quaternion<S>) -> Quaternion<S> {
+    Quaternion { w: a.w * b.w - a.dot3(b), ..(b.scaled(a.w) + a.scaled(b.w)) + a.cross(b) }
 }
 
 #[inline(always)]
-pub(super) fn inverse<S: Simd>(turn: Value<S>) -> Value<S> {
-    Value { x: -turn.x, y: -turn.y, z: -turn.z, w: turn.w }
+pub(super) fn inverse<S: Simd>(quaternion: Quaternion<S>) -> Quaternion<S> {
+    Quaternion { x: -quaternion.x, y: -quaternion.y, z: -quaternion.z, w: quaternion.w }
 }
 
 #[inline(always)]
-pub(super) fn rotate<S: Simd>(turn: Value<S>, vector: Value<S>) -> Value<S> {
-    let twice = turn.cross(vector).scaled(2.0);
-    vector + twice.scaled(turn.w) + turn.cross(twice)
+pub(super) fn rotate<S: Simd>(quaternion: Quaternion<S>, vector: Quaternion<S>) -> Quaternion<S> {
+    let twice = quaternion.cross(vector).scaled(2.0);
+    vector + twice.scaled(quaternion.w) + quaternion.cross(twice)
 }
 
 /// The lanes in which a squared length is neither too small nor too large to divide by.
@@ -80,16 +80,17 @@ pub(super) fn has_direction<S: Simd>(length_squared: f32x8<S>) -> mask32x8<S> {
     length_squared.simd_ge(TINY_SQUARED) & length_squared.simd_lt(1.0 / TINY_SQUARED)
 }
 
-/// Of unit length, or no turn where it has no length.
+/// Of unit length, or the identity where it has no length.
 #[inline(always)]
-pub(super) fn unit_turn<S: Simd>(turn: Value<S>) -> Value<S> {
-    let length_squared = turn.dot(turn);
-    turn.scaled(1.0 / length_squared.sqrt()).where_else(has_direction(length_squared), Value::identity(turn.x.simd))
+pub(super) fn normalize_or_identity<S: Simd>(quaternion: Quaternion<S>) -> Quaternion<S> {
+    let length_squared = quaternion.dot(quaternion);
+    let unit = quaternion.scaled(1.0 / length_squared.sqrt());
+    Quaternion::select(has_direction(length_squared), unit, Quaternion::identity(quaternion.x.simd))
 }
 
 /// `share` of the short way between two unit quaternions.
 #[inline(always)]
-pub(super) fn slerp<S: Simd>(from: Value<S>, to: Value<S>, share: f32x8<S>) -> Value<S> {
+pub(super) fn slerp<S: Simd>(from: Quaternion<S>, to: Quaternion<S>, share: f32x8<S>) -> Quaternion<S> {
     let along = from.dot(to);
     let across = to - from.scaled(along);
     let width = across.dot(across).sqrt();

@@ -1,10 +1,10 @@
 //! Inverse kinematics from a chain's root to the hand that holds it, which gives each tail on the way a goal.
 //!
-//! This is FABRIK, forward and backward reaching: each round hangs the limbs from the hand, and then from the root
+//! This is FABRIK, forward and backward reaching: each iteration hangs the limbs from the hand, and then from the root
 //! again. It stalls against limits, so a limited chain goes on with a damped cyclic coordinate descent (CCD).
 
 use glam::{DQuat, DVec3};
-use tassel_core::layout::{GRAB_LIMITED_ROUNDS, GRAB_ROUNDS};
+use tassel_core::layout::{GRAB_LIMITED_ITERATIONS, GRAB_ITERATIONS};
 use tassel_model::exhaustive::Limit;
 
 use super::limit::PlacedLimit;
@@ -58,8 +58,8 @@ pub fn goals(limbs: &[Limb], root: DVec3, mut parent: DQuat, hand: DVec3) -> Vec
 
     let is_limited = limbs.iter().filter_map(|limb| limb.turning).any(|joint| joint.limit.limit != Limit::None);
     let mut goals = Vec::new();
-    for round in 0..GRAB_ROUNDS {
-        let uses_ccd = is_limited && round >= GRAB_LIMITED_ROUNDS;
+    for iteration in 0..GRAB_ITERATIONS {
+        let uses_ccd = is_limited && iteration >= GRAB_LIMITED_ITERATIONS;
         if !uses_ccd {
             solver.backward();
         }
@@ -76,7 +76,7 @@ struct Solver<'a> {
     parent: DQuat,
     hand: DVec3,
     stretches: Vec<f64>,
-    /// Each limb's local rotation after the last round.
+    /// Each limb's local rotation after the last iteration.
     locals: Vec<DQuat>,
     /// The first limb's head, which stays, and then each limb's end.
     points: Vec<DVec3>,

@@ -1,0 +1,42 @@
+// Hangs joints from their parents without simulating them.
+
+// One joint's part in a pass that is not a tick. Returns the model transform that its children hang from.
+fn attach(input: RowInput, parent: ModelTransform, joint: JointState) -> ModelTransform {
+    let mode = packet[this_pass + Pass_mode];
+    let rest = rest_bone(input, parent);
+    let held = has_mask(input, RowMasks_holds) || (has_mask(input, RowMasks_swings) && keeps_rotations(mode));
+    let outcome = follow_parent(parent, rest, joint, held);
+
+    var velocity = joint.inertia.velocity;
+    switch mode {
+        case PassMode_Reset: { velocity = vec3(0.0); }
+        case PassMode_Pause: { velocity = rotate(inverse(outcome.rotation), velocity); }
+        case PassMode_Resume: { velocity = rotate(outcome.rotation, velocity); }
+        // A tick never comes here.
+        case PassMode_Reattach, PassMode_Tick, default: {}
+    }
+    if !keeps_rotations(mode) {
+        store_previous(input, outcome.local_rotation, outcome.stretch);
+    }
+    return store(input, parent, rest, outcome, velocity);
+}
+
+// Whether swinging joints keep their local rotations, as posed ones always do.
+fn keeps_rotations(mode: u32) -> bool {
+    var keeps: bool;
+    switch mode {
+        case PassMode_Tick, PassMode_Reset, default: { keeps = false; }
+        case PassMode_Reattach, PassMode_Pause, PassMode_Resume: { keeps = true; }
+    }
+    return keeps;
+}
+
+// A joint that moves rigidly with its parent. If `held`, it keeps the local rotation and the stretch that it has, and
+// otherwise it is at rest.
+fn follow_parent(parent: ModelTransform, rest: RestBone, joint: JointState, held: bool) -> Outcome {
+    let local_rotation = select(rest.local_rotation, joint.local_rotation, held);
+    let rotation = multiply(parent.rotation, local_rotation);
+    let stretch = select(1.0, joint.stretch, held);
+    let tail = rest.head + rotate(rotation, rest.axis) * (rest.length * stretch);
+    return Outcome(rotation, local_rotation, tail, stretch, select(0.0, joint.slack, held));
+}

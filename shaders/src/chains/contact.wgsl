@@ -1,0 +1,43 @@
+// The exact test of one bone against one collider, which gives the push on the bone's tail.
+
+// A contact along a bone fades in while the head's clearance grows to this share of the bone's length.
+const HEAD_FADE = 0.1;
+
+fn contact(physbone: bool, bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response) -> Push {
+    if is_off(collider) {
+        return Push();
+    }
+    if is_endless(collider) {
+        // A bone is deepest behind a plane, or beyond an inside's wall, at one of its ends, and only the tail can
+        // move. Nothing can pass right through these either, so they need no sweep.
+        return push_for(response, endless_overlap(collider, bone.tail, bone.tail_radius));
+    }
+    let whole_bone = physbone && !is_tails_only(collider);
+    var push = push_for(response, overlap(collider, bone.tail, bone.tail_radius));
+    var fade = 0.0;
+    if whole_bone {
+        fade = head_fade(bone, collider);
+        push = plus_excess(push, push_on_middle(bone, collider, response), fade);
+    }
+    if sweep.wanted {
+        push = longer(push, sweep_tail(bone, collider, sweep, response));
+        if whole_bone {
+            push = longer(push, sweep_middle(bone, collider, sweep, response, fade));
+        }
+    }
+    return push;
+}
+
+// The push on the tail that frees the point of the bone that is nearest to the core, wherever along it that is.
+fn push_on_middle(bone: BoneCapsule, collider: PlacedCollider, response: Response) -> Push {
+    let fraction = nearest_fraction_of_bone(collider, bone.head, bone.tail - bone.head);
+    let way_out = overlap(collider, point_at(bone, fraction), radius_at(bone, fraction));
+    return levered(push_for(response, way_out), fraction, 1.0);
+}
+
+// How much a contact along the bone counts. No turn of a bone can free its own head, so it is 0 while that is inside.
+fn head_fade(bone: BoneCapsule, collider: PlacedCollider) -> f32 {
+    let on_core = nearest(collider, bone.head);
+    let clearance = length(on_core.offset) - bone.head_radius - on_core.radius;
+    return saturated(clearance / (bone.length * HEAD_FADE));
+}

@@ -1,0 +1,266 @@
+// Bends a chain from its root to the hand that holds it, by FABRIK, which gives each tail on the way a goal.
+// One lane runs it.
+
+// The held point has reached the hand when it is within this share of the chain's length.
+const REACHED = 1e-5;
+// A chain is straight when its ends are this share of its length apart.
+const STRAIGHT = 0.9999;
+// A straight chain points at a hand that is within this share of its length from its line.
+const IN_LINE = 0.01;
+// Such a chain is bent sideways by this share of its length.
+const FIRST_BEND = 0.05;
+// A nudge's half angle over the sine of the angle that is wanted, before it is weakened.
+const NUDGE_GAIN = 0.125;
+
+// A joint on the way to the hand.
+struct Limb {
+    cell: u32,
+    // From its head to the next limb's, or to the held point, in its own axes.
+    span: vec3<f32>,
+    // Whether it turns towards the hand; if not, it follows its parent.
+    turns: bool,
+    stretch: f32,
+}
+
+// One grab being solved. Limbs are known by where their `GrabLimb` is in `state`.
+struct Reach {
+    // What the chain's root hangs from, and that root's head.
+    parent: ModelTransform,
+    root: vec3<f32>,
+    start: u32,
+    // The first limb that turns.
+    first: u32,
+    end: u32,
+}
+
+fn clear_goals() {
+    let cells = rig_records(RigTables_cells).count;
+    let first_physbone = constants[me.rig + RigTables_spring_rows] * ROW_LANES;
+    for (var cell = first_physbone + me.lane; cell < cells; cell += ROW_LANES) {
+        scatter_number(goal_record(cell) + RowGoal_active, 0.0);
+    }
+}
+
+fn gather_limb(at: u32) -> Limb {
+    let turns = state[at + GrabLimb_turns] != 0u;
+    let stretch = gather_number(at + GrabLimb_stretch);
+    return Limb(state[at + GrabLimb_cell], gather_vector(at + GrabLimb_span), turns, stretch);
+}
+
+fn limb_length(at: u32) -> f32 {
+    return length(gather_vector(at + GrabLimb_span)) * gather_number(at + GrabLimb_stretch);
+}
+
+fn limb_head(reach: Reach, at: u32) -> vec3<f32> {
+    if at == reach.start {
+        return reach.root;
+    }
+    return gather_vector(at - GrabLimb_words + GrabLimb_end);
+}
+
+// Solves the grabs of the chains that start in `rows`.
+fn solve_grabs(rows: Span) {
+    let grabs = packet_span(this_pass + Pass_grabs);
+    for (var grab = grabs.start; grab < grabs.end; grab += GrabOp_words) {
+        let row = packet[grab + GrabOp_root] / ROW_LANES;
+        if rows.start <= row && row < rows.end {
+            solve_grab(grab, hand_of(grab));
+        }
+    }
+}
+
+// Where a grab wants its point, in the avatar's space.
+fn hand_of(grab: u32) -> vec3<f32> {
+    var point = vec3(0.0);
+    let owner = packet[grab + GrabOp_owner];
+    if owner != NONE {
+        let word = hand_state_of(owner, packet[grab + GrabOp_palm]);
+        let time = packet_number(this_pass + Pass_time);
+        let palm = part_at(hand_part(word + HandState_before), hand_part(word + HandState_now), time);
+        point = 0.5 * (palm.start + palm.end);
+    }
+    return transform_point(packet_affine(grab + GrabOp_to_avatar), point);
+}
+
+fn solve_grab(grab: u32, hand: vec3<f32>) {
+    let reach = find_limbs(grab);
+    if reach.first == reach.end {
+        return;
+    }
+    let rest_end = lay_out(reach, false);
+    let pivot = limb_head(reach, reach.first);
+    let whole = share_stretch(reach, distance(pivot, hand), distance(pivot, rest_end));
+    unstick(reach, pivot, lay_out(reach, true), hand, whole);
+    let limited = is_limited(reach);
+    for (var iteration = 0u; iteration < GRAB_ITERATIONS; iteration++) {
+        let nudges = limited && iteration >= GRAB_LIMITED_ITERATIONS;
+        if !nudges {
+            reach_backward(reach, pivot, hand);
+        }
+        if distance(reach_forward(reach, hand, nudges), hand) <= REACHED * whole {
+            break;
+        }
+    }
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        if state[at + GrabLimb_turns] != 0u {
+            let goal = goal_record(state[at + GrabLimb_cell]);
+            scatter_lane_vector(goal + RowGoal_tail, gather_vector(at + GrabLimb_tail));
+            scatter_number(goal + RowGoal_active, 1.0);
+        }
+    }
+}
+
+fn is_limited(reach: Reach) -> bool {
+    var limited = false;
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        limited |= limb.turns && has_lane(constants[masks_at(limb.cell) + RowMasks_limited], limb.cell % ROW_LANES);
+    }
+    return limited;
+}
+
+// Fills the limbs from the held bone backwards. There is room for one in each row of PhysBones.
+fn find_limbs(grab: u32) -> Reach {
+    let physbone_rows = rig_records(RigTables_rows).count - constants[me.rig + RigTables_spring_rows];
+    let end = part(Parts_limbs) + physbone_rows * GrabLimb_words;
+    let root = cell_record(packet[grab + GrabOp_root]);
+    let parent = gather_model_transform(model_transform_at(constants[root + Cell_start]));
+    var reach = Reach(parent, vec3(0.0), end, end, end);
+    var offset = vec3(0.0);
+    for (var cell = packet[grab + GrabOp_cell]; cell != NONE; cell = constants[cell_record(cell) + Cell_parent]) {
+        let geometry = geometry_at(cell, is_flexible());
+        let held = geometry.axis * (geometry.length * packet_number(grab + GrabOp_fraction));
+        let span = select(offset, held, reach.start == end) * parent.scale;
+        let swings = has_lane(constants[masks_at(cell) + RowMasks_swings], cell % ROW_LANES) && geometry.length > 0.0;
+        let turns = swings && length(span) > SHORTEST_BONE;
+        reach.start -= GrabLimb_words;
+        reach.first = select(reach.first, reach.start, turns);
+        state[reach.start + GrabLimb_cell] = cell;
+        scatter_vector(reach.start + GrabLimb_span, span);
+        state[reach.start + GrabLimb_turns] = u32(turns);
+        scatter_number(reach.start + GrabLimb_stretch, 1.0);
+        offset = geometry.offset;
+    }
+    reach.root = parent.position + rotate(parent.rotation, offset * (parent.scale * parent.stretch));
+    return reach;
+}
+
+// Gives the limbs the rotations that they have if `swung`, or else those at rest, and returns the last one's end.
+fn lay_out(reach: Reach, swung: bool) -> vec3<f32> {
+    var point = reach.root;
+    var rotation = reach.parent.rotation;
+    for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        if swung && limb.turns {
+            rotation = multiply(rotation, gather_lane_quaternion(row_state_at(limb.cell) + RowState_rotation));
+        } else {
+            rotation = multiply(rotation, geometry_at(limb.cell, is_flexible()).rotation);
+        }
+        point += rotate(rotation, limb.span) * limb.stretch;
+        scatter_vector(at + GrabLimb_end, point);
+    }
+    return point;
+}
+
+fn room_of(limb: Limb, stretches: bool) -> f32 {
+    let range = stretch_range(settings_at(limb.cell));
+    return select(0.0, select(range.x, range.y, stretches) - 1.0, limb.turns);
+}
+
+// Stretches or squishes each limb by the same share of its room, and returns their length then.
+fn share_stretch(reach: Reach, to_hand: f32, rest_chord: f32) -> f32 {
+    var at_rest = 0.0;
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        at_rest += limb_length(at);
+    }
+    let stretches = to_hand > at_rest;
+    let need = select(max(rest_chord - to_hand, 0.0), to_hand - at_rest, stretches);
+    var all_room = 0.0;
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        all_room += length(limb.span) * abs(room_of(limb, stretches));
+    }
+    let share = select(1.0, need / all_room, need < all_room);
+    var whole = 0.0;
+    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        let stretch = 1.0 + share * room_of(limb, stretches);
+        scatter_number(at + GrabLimb_stretch, stretch);
+        whole += length(limb.span) * stretch;
+    }
+    return whole;
+}
+
+// FABRIK is slow to straighten a chain, and cannot bend one that points straight at the hand.
+fn unstick(reach: Reach, pivot: vec3<f32>, end: vec3<f32>, hand: vec3<f32>, whole: f32) {
+    let line = direction_or(end - pivot, UNIT_Y);
+    if distance(pivot, hand) >= STRAIGHT * whole {
+        let towards = direction_or(hand - pivot, line);
+        var covered = 0.0;
+        for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
+            covered += limb_length(at);
+            scatter_vector(at + GrabLimb_end, pivot + towards * covered);
+        }
+    } else if distance(pivot, end) > STRAIGHT * whole && length(cross(line, hand - pivot)) < IN_LINE * whole {
+        for (var at = reach.first; at + GrabLimb_words < reach.end; at += GrabLimb_words) {
+            let bend = perpendicular(line) * (FIRST_BEND * whole);
+            scatter_vector(at + GrabLimb_end, gather_vector(at + GrabLimb_end) + bend);
+        }
+    }
+}
+
+// Hangs the limbs from the hand.
+fn reach_backward(reach: Reach, pivot: vec3<f32>, hand: vec3<f32>) {
+    var end = hand;
+    for (var at = reach.end - GrabLimb_words; at >= reach.first; at -= GrabLimb_words) {
+        let head = select(limb_head(reach, at), pivot, at == reach.first);
+        let back = head - gather_vector(at + GrabLimb_end);
+        scatter_vector(at + GrabLimb_end, end);
+        let towards = direction_or(head - end, direction_or(back, UNIT_Y));
+        end += select(back, towards * limb_length(at), state[at + GrabLimb_turns] != 0u);
+    }
+}
+
+// Hangs them from the root again, within their limits, and returns the last one's end. Each aims at its own end, or if
+// it `nudges`, turns with all below it to bring the held point nearer to the hand.
+fn reach_forward(reach: Reach, hand: vec3<f32>, nudges: bool) -> vec3<f32> {
+    var held = gather_vector(reach.end - GrabLimb_words + GrabLimb_end);
+    var head = reach.root;
+    var rotation = reach.parent.rotation;
+    for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
+        let limb = gather_limb(at);
+        let geometry = geometry_at(limb.cell, is_flexible());
+        let parent = rotation;
+        rotation = multiply(parent, geometry.rotation);
+        if limb.turns {
+            let rest = rotate(rotation, geometry.axis);
+            let heading = rotate(rotation, normalize(limb.span));
+            let fallback = rotate(rotation, perpendicular(geometry.axis));
+            let to_end = direction_or(gather_vector(at + GrabLimb_end) - head, heading);
+            let towards_end = normalize(arc(heading, to_end, fallback));
+            let last = multiply(parent, gather_quaternion(at + GrabLimb_local_rotation));
+            var wanted = rotate(towards_end, rest);
+            if nudges {
+                let present = rotate(last, geometry.axis);
+                wanted = rotate(nudge(held - head, hand - head, limb_length(at), dot(present, rest)), present);
+            }
+            let limit = new_limit(masks_at(limb.cell), settings_at(limb.cell), limb.cell, rotation);
+            let direction = apply_limit(limit, normalize(wanted));
+            rotation = normalize(multiply(arc(rest, direction, fallback), rotation));
+            held = head + rotate(rotation, rotate(inverse(last), held - head));
+            scatter_quaternion(at + GrabLimb_local_rotation, normalize(multiply(inverse(parent), rotation)));
+            let bone = direction * (geometry.length * reach.parent.scale * limb.stretch);
+            scatter_vector(at + GrabLimb_tail, head + bone);
+        }
+        head += rotate(rotation, limb.span) * limb.stretch;
+        scatter_vector(at + GrabLimb_end, head);
+    }
+    return head;
+}
+
+// Part of the rotation from one lever to another. It is less where they are short beside the limb's `size`, and where
+// the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
+fn nudge(lever: vec3<f32>, wanted: vec3<f32>, size: f32, cosine: f32) -> vec4<f32> {
+    let share = NUDGE_GAIN * (1.0 + cosine) * (1.0 + cosine) / (length(lever) * length(wanted) + size * size);
+    return normalize(vec4(cross(lever, wanted) * share, 1.0));
+}

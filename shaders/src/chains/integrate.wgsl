@@ -1,0 +1,106 @@
+// The first phase of a tick: where a tail goes by itself, under its inertia and one of the two force models.
+
+// Where gravity and the rest direction cancel to below this squared length, rounding would pick the direction.
+const CANCELLED_SQUARED = 1e-10;
+
+// Where a grab wants a tail.
+struct Goal {
+    grabbed: bool,
+    tail: vec3<f32>,
+}
+
+fn goal_of(input: RowInput) -> Goal {
+    if !input.physbone || !has_grabs() {
+        return Goal();
+    }
+    let goal = goal_record(input.cell);
+    return Goal(gather_number(goal + RowGoal_active) > 0.0, gather_lane_vector(goal + RowGoal_tail));
+}
+
+// Brings `stored` from the avatar's space of the last tick to its space now. The tail stays where it was in the world,
+// except as far as immobility moves it along with the avatar's position or with a centre.
+fn inertia_now(input: RowInput, stored: Inertia) -> Inertia {
+    let from_last_tick = packet_affine(this_pass + Pass_from_last_tick);
+    let immobility = read_number(input.settings + RowSettings_immobility);
+    var inertia = transform_inertia(stored, from_last_tick);
+    if has_mask(input, RowMasks_follows_avatar) {
+        inertia.tail -= translation_of(from_last_tick) * immobility;
+    }
+    if has_mask(input, RowMasks_follows_center) {
+        let center = constants[input.links + RowLinks_center];
+        let moved = transform_inertia(stored, gather_affine(part(Parts_center_motions) + center * AFFINE_WORDS));
+        // The blend starts from `moved`, so that an immobility of one gives exactly that.
+        let mobility = 1.0 - immobility;
+        inertia = Inertia(
+            lerp(moved.tail, inertia.tail, mobility),
+            lerp(moved.velocity, inertia.velocity, mobility),
+            lerp(moved.bone, inertia.bone, mobility),
+        );
+    }
+    return inertia;
+}
+
+fn transform_inertia(inertia: Inertia, rows: Affine) -> Inertia {
+    return Inertia(
+        transform_point(rows, inertia.tail),
+        transform_vector(rows, inertia.velocity),
+        transform_vector(rows, inertia.bone),
+    );
+}
+
+// Returns the free bone: from the head to where the tail would go if it had no length or limit to keep.
+fn integrate(input: RowInput, rest: RestBone, inertia: Inertia, goal: Goal) -> vec3<f32> {
+    if input.physbone {
+        return integrate_physbone(input, rest, inertia, goal);
+    }
+    return integrate_spring(input, rest, inertia);
+}
+
+// A spring's stiffness is a constant force along its rest direction, beside gravity and wind.
+fn integrate_spring(input: RowInput, rest: RestBone, inertia: Inertia) -> vec3<f32> {
+    let to_avatar = packet_affine(this_pass + Pass_to_avatar);
+    let gravity = transform_vector(to_avatar, read_lane_vector(input.settings + RowSettings_gravity));
+    let force = rest.direction * read_number(input.settings + RowSettings_stiffness) + (gravity + wind(input));
+    return (inertia.tail - rest.head)
+        + kept_velocity(input, inertia)
+        + force * (read_number(input.rates + RowRates_pull) * rest.size);
+}
+
+// A PhysBone is pulled a share of the way to a target: its rest direction as gravity and wind turn it, or a grab's.
+fn integrate_physbone(input: RowInput, rest: RestBone, inertia: Inertia, goal: Goal) -> vec3<f32> {
+    let to_avatar = packet_affine(this_pass + Pass_to_avatar);
+    let down = -vec3(to_avatar[0].y, to_avatar[1].y, to_avatar[2].y);
+
+    // Falloff weakens gravity for a bone that is near its rest direction.
+    let last_direction = direction_or(inertia.bone, rest.direction);
+    let near_rest = max(dot(last_direction, rest.direction), 0.0);
+    let gravity_share = 1.0 - read_number(input.settings + RowSettings_gravity_falloff) * near_rest;
+    let gravity = read_number(input.settings + RowSettings_gravity_turn) * gravity_share;
+
+    let sum = rest.direction * (1.0 - abs(gravity)) + down * gravity + wind(input);
+    let has_direction = length_squared(sum) > CANCELLED_SQUARED;
+    let ungrabbed = select(rest.direction, direction_or(sum, rest.direction), has_direction) * rest.length;
+    let target_bone = select(ungrabbed, goal.tail - rest.head, goal.grabbed);
+
+    let left_behind = inertia.tail - rest.head;
+    let head_motion = inertia.bone - left_behind;
+    let free_bone = left_behind
+        + kept_velocity(input, inertia)
+        + head_motion * read_number(input.rates + RowRates_follow)
+        + (target_bone - inertia.bone) * read_number(input.rates + RowRates_pull)
+        + (last_direction * rest.length - inertia.bone) * read_number(input.rates + RowRates_stiffness)
+        + down * (read_number(input.rates + RowRates_gravity) * gravity_share * rest.length);
+    let grabbed_bone = lerp(free_bone, target_bone, read_number(input.rates + RowRates_grab_movement));
+    return select(free_bone, grabbed_bone, goal.grabbed);
+}
+
+// What drag leaves of the last tick's displacement.
+fn kept_velocity(input: RowInput, inertia: Inertia) -> vec3<f32> {
+    let keep = read_number(input.rates + RowRates_keep);
+    return inertia.velocity * (keep * packet_number(this_pass + Pass_velocity_scale));
+}
+
+fn wind(input: RowInput) -> vec3<f32> {
+    let response = read_number(input.settings + RowSettings_wind_response);
+    return translation_of(packet_affine(this_pass + Pass_to_avatar)) * response;
+}

@@ -1,0 +1,124 @@
+// The forms that a joint takes on its way through a pass.
+
+// A bone as it would be if its own joint did not swing. The joints above it have already swung.
+struct RestBone {
+    head: vec3<f32>,
+    // The joint's rotation in the avatar's space, and relative to its parent.
+    rotation: vec4<f32>,
+    local_rotation: vec4<f32>,
+    // The unit vector from head to tail: in the joint's own axes, and in the avatar's space.
+    axis: vec3<f32>,
+    direction: vec3<f32>,
+    length: f32,
+    // Multiplies radii and forces.
+    size: f32,
+}
+
+// How a tail was moving at the end of the last tick.
+struct Inertia {
+    tail: vec3<f32>,
+    // Its displacement in that tick.
+    velocity: vec3<f32>,
+    // From head to tail. Only PhysBones store it and use it.
+    bone: vec3<f32>,
+}
+
+// A joint as the last pass left it.
+struct JointState {
+    inertia: Inertia,
+    local_rotation: vec4<f32>,
+    // A spring's are always 1 and 0.
+    stretch: f32,
+    slack: f32,
+}
+
+// A bone as colliders see it: a capsule whose radius goes from `head_radius` to `tail_radius`.
+struct BoneCapsule {
+    head: vec3<f32>,
+    tail: vec3<f32>,
+    head_radius: f32,
+    tail_radius: f32,
+    // Without stretch.
+    length: f32,
+}
+
+// A joint at the end of a pass.
+struct Outcome {
+    // In the avatar's space, and relative to its parent.
+    rotation: vec4<f32>,
+    local_rotation: vec4<f32>,
+    tail: vec3<f32>,
+    stretch: f32,
+    slack: f32,
+}
+
+fn gather_joint(input: RowInput) -> JointState {
+    let row = row_state_at(input.cell);
+    let tail = gather_lane_vector(row + RowState_tail);
+    let inertia = Inertia(tail, gather_lane_vector(row + RowState_velocity), vec3(0.0));
+    var joint = JointState(inertia, gather_lane_quaternion(row + RowState_rotation), 1.0, 0.0);
+    if input.physbone {
+        let physbone = physbone_state_at(input.cell);
+        joint.inertia.bone = gather_lane_vector(physbone + PhysBoneState_bone);
+        joint.stretch = gather_number(physbone + PhysBoneState_stretch);
+        joint.slack = gather_number(physbone + PhysBoneState_slack);
+    }
+    return joint;
+}
+
+// Stores the joint, and returns the model transform that its children hang from.
+fn store(
+    input: RowInput,
+    parent: ModelTransform,
+    rest: RestBone,
+    outcome: Outcome,
+    velocity: vec3<f32>,
+) -> ModelTransform {
+    let row = row_state_at(input.cell);
+    scatter_lane_vector(row + RowState_tail, outcome.tail);
+    scatter_lane_vector(row + RowState_velocity, velocity);
+    scatter_lane_quaternion(row + RowState_rotation, outcome.local_rotation);
+    if input.physbone {
+        let physbone = physbone_state_at(input.cell);
+        scatter_lane_vector(physbone + PhysBoneState_bone, outcome.tail - rest.head);
+        scatter_number(physbone + PhysBoneState_stretch, outcome.stretch);
+        scatter_number(physbone + PhysBoneState_slack, outcome.slack);
+    }
+    return ModelTransform(rest.head, parent.scale, outcome.rotation, outcome.stretch);
+}
+
+// Stores where the output starts from, when it is smoothed between ticks.
+fn store_previous(input: RowInput, local_rotation: vec4<f32>, stretch: f32) {
+    scatter_lane_quaternion(row_state_at(input.cell) + RowState_previous_rotation, local_rotation);
+    if input.physbone {
+        scatter_number(physbone_state_at(input.cell) + PhysBoneState_previous_stretch, stretch);
+    }
+}
+
+// Hangs a bone from its parent.
+fn rest_bone(input: RowInput, parent: ModelTransform) -> RestBone {
+    let geometry = geometry_at(input.cell, is_flexible());
+    let rotation = multiply(parent.rotation, geometry.rotation);
+    return RestBone(
+        parent.position + rotate(parent.rotation, geometry.offset * (parent.scale * parent.stretch)),
+        rotation,
+        geometry.rotation,
+        geometry.axis,
+        rotate(rotation, geometry.axis),
+        geometry.length * parent.scale,
+        geometry.size * parent.scale,
+    );
+}
+
+// The point at `fraction`, which is 0 at the head and 1 at the tail.
+fn point_at(bone: BoneCapsule, fraction: f32) -> vec3<f32> {
+    return lerp(bone.head, bone.tail, fraction);
+}
+
+fn radius_at(bone: BoneCapsule, fraction: f32) -> f32 {
+    return bone.head_radius + (bone.tail_radius - bone.head_radius) * fraction;
+}
+
+fn largest_radius(bone: BoneCapsule) -> f32 {
+    return max(bone.tail_radius, bone.head_radius);
+}

@@ -1,0 +1,54 @@
+// Turns overlaps into one move of the tail, which is the only point of a bone that can move.
+
+// Bounds the leverage of a contact near the head.
+const LEAST_FRACTION = 0.05;
+
+// How a contact moves a tail.
+struct Push {
+    // Points out of the collider.
+    normal: vec3<f32>,
+    // How far the tail moves. It is zero where there is no contact.
+    distance: f32,
+    // Where the bone touches, from 0 at its head to 1 at its tail.
+    fraction: f32,
+}
+
+// The world's settings for how much of an overlap one push removes.
+struct Response {
+    slop: f32,
+    share: f32,
+    most: f32,
+}
+
+fn new_response() -> Response {
+    let share = packet_number(this_pass + Pass_contact_share);
+    return Response(global_number(Globals_contact_slop), share, global_number(Globals_max_contact_push));
+}
+
+// The push for an overlap at the tail: a share of what is deeper than the slop, up to the largest push.
+fn push_for(response: Response, way_out: Overlap) -> Push {
+    return Push(way_out.normal, between((way_out.depth - response.slop) * response.share, 0.0, response.most), 1.0);
+}
+
+// Turns a push on the point at `fraction` into one on the tail, and scales it by `fade`.
+fn levered(push: Push, fraction: f32, fade: f32) -> Push {
+    return Push(push.normal, push.distance * fade / max(fraction, LEAST_FRACTION), fraction);
+}
+
+// The push for the `tail` stays whole, and the one for the `middle` of the bone adds `fade` of what it is longer by.
+fn plus_excess(tail: Push, middle: Push, fade: f32) -> Push {
+    let excess = (middle.distance - tail.distance) * fade;
+    if excess > 0.0 {
+        let sum = normalize_and_length(tail.normal * tail.distance + middle.normal * excess, middle.normal);
+        return Push(sum.xyz, sum.w, middle.fraction);
+    }
+    return tail;
+}
+
+// A tie goes to the first.
+fn longer(push: Push, other: Push) -> Push {
+    if other.distance > push.distance {
+        return other;
+    }
+    return push;
+}

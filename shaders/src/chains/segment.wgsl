@@ -1,0 +1,31 @@
+// Nearest points on segments. A point of a segment is given by its fraction: 0 at the start and 1 at the end.
+
+// Two segments count as parallel when the squared sine of their angle is well below this.
+const PARALLEL_BIAS = 1e-4;
+
+// One over the squared length of `axis`, or zero if it has no length.
+fn inverse_squared(axis: vec3<f32>) -> f32 {
+    return select(0.0, 1.0 / length_squared(axis), length_squared(axis) > TINY_SQUARED);
+}
+
+// The fraction of a segment that is nearest to a point at `offset` from its start.
+fn fraction_nearest_point(offset: vec3<f32>, axis: vec3<f32>, axis_inverse_squared: f32) -> f32 {
+    return saturated(dot(offset, axis) * axis_inverse_squared);
+}
+
+// The fraction of a bone that is nearest to a segment. Where the two are parallel, the end nearest to the tail counts.
+fn fraction_nearest_segment(head: vec3<f32>, bone: vec3<f32>, start: vec3<f32>, axis: vec3<f32>) -> f32 {
+    let offset = head - start;
+    let bone_squared = length_squared(bone);
+    let axis_squared = length_squared(axis) + TINY_SQUARED;
+    let bone_dot_axis = dot(bone, axis);
+    let offset_dot_bone = dot(offset, bone);
+    let offset_dot_axis = dot(offset, axis);
+
+    let bias = bone_squared * axis_squared * PARALLEL_BIAS;
+    let numerator = bone_dot_axis * offset_dot_axis - offset_dot_bone * axis_squared + bias;
+    let denominator = bone_squared * axis_squared - bone_dot_axis * bone_dot_axis + bias;
+    let on_lines = saturated(numerator / denominator);
+    let on_axis = saturated((offset_dot_axis + bone_dot_axis * on_lines) / axis_squared);
+    return saturated((bone_dot_axis * on_axis - offset_dot_bone) / bone_squared);
+}

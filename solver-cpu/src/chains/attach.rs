@@ -1,0 +1,57 @@
+//! Hangs joints from their parents without simulating them.
+
+use fearless_simd::prelude::*;
+use tassel_core::layout::PassMode;
+
+use super::input::RowInput;
+use super::joint::{JointState, Outcome, RestBone, rest_bone};
+use super::transforms::ModelTransforms;
+use crate::simd::Quaternion;
+
+/// One strip's part in a pass that is not a tick. Returns the model transforms that the joints' children hang from.
+#[inline(always)]
+pub fn attach<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>, mut state: JointState) -> ModelTransforms<S> {
+    let RowInput { shared, strip, masks, .. } = *input;
+    let mode = shared.pass.mode;
+    let rest = rest_bone(input, parent);
+    let held = if mode.keeps_rotations() { masks.holds | masks.swings } else { masks.holds };
+    let outcome = follow_parent(input, parent, &rest, &state, held);
+
+    let stored_velocity = state.inertia(strip).velocity;
+    let velocity = match mode {
+        PassMode::Reset => strip.splat_vector([0.0; 3]),
+        PassMode::Reattach => stored_velocity,
+        PassMode::Pause => outcome.rotation.inverse_rotate(stored_velocity),
+        PassMode::Resume => outcome.rotation.rotate(stored_velocity),
+        PassMode::Tick => unreachable!("a tick has a kernel of its own"),
+    };
+    if !mode.keeps_rotations() {
+        state.store_previous(strip, outcome.local_rotation, outcome.stretch);
+    }
+    state.store(strip, parent, &rest, &outcome, velocity)
+}
+
+/// Joints that move rigidly with their parents. Those in the row bits `held` keep the local rotation and the stretch
+/// that they have, and the others are at rest.
+#[inline(always)]
+pub fn follow_parent<S: Simd>(
+    input: &RowInput<S>,
+    parent: &ModelTransforms<S>,
+    rest: &RestBone<S>,
+    state: &JointState,
+    held: u32,
+) -> Outcome<S> {
+    let RowInput { strip, geometry, .. } = *input;
+    let held = strip.mask_of_row(held);
+    let local_rotation =
+        Quaternion::select(held, strip.load_quaternion(&state.row.rotation), strip.load_quaternion(&geometry.rotation));
+    let rotation = parent.rotation * local_rotation;
+    let stretch = held.select(state.stretch(strip), strip.splat(1.0));
+    Outcome {
+        rotation,
+        local_rotation,
+        tail: rest.head + rotation.rotate(rest.axis) * (rest.length * stretch),
+        stretch,
+        slack: held.select(state.slack(strip), strip.splat(0.0)),
+    }
+}

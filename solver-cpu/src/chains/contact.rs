@@ -1,0 +1,160 @@
+//! The exact test of one bone against one collider, which gives the push on the bone's tail.
+//!
+//! A sphere or a capsule is all that lies within its radius of a *core*: a point, or a segment. So a ball overlaps it
+//! when the ball's centre is nearer to the core than the sum of their radii, which is called their *reach*. The way
+//! out is straight away from the core.
+
+use fearless_simd::prelude::*;
+use tassel_core::math::TINY_SQUARED;
+
+use super::cull::bone_may_touch;
+use super::joint::BoneCapsule;
+use super::push::{Push, Response};
+use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
+use super::sweep::{Sweep, sweep_middle, sweep_tail};
+use crate::simd::{Float, Mask, Strip, Vector, saturate};
+
+/// A contact along a bone fades in while the head's clearance grows to this share of the bone's length.
+const HEAD_FADE: f32 = 0.1;
+
+/// The push of `collider` on each lane's tail, or `None` if it clearly touches none of `lanes`.
+#[inline(always)]
+pub fn contact<S: Simd, const PHYSBONE: bool>(
+    strip: Strip<S>,
+    bone: &BoneCapsule<S>,
+    collider: &PlacedCollider,
+    lanes: Mask<S>,
+    sweep: Option<Sweep>,
+    response: Response,
+) -> Option<Push<S>> {
+    if collider.is_off() {
+        return None;
+    }
+    if collider.is_endless() {
+        // A bone is deepest behind a plane, or beyond an inside's wall, at one of its ends, and only the tail can
+        // move. Nothing can pass right through these either, so they need no sweep.
+        return Some(response.push(strip, collider.endless_overlap(strip, bone.tail, bone.tail_radius)));
+    }
+    let whole_bone = PHYSBONE && !collider.is_tails_only();
+    if whole_bone && sweep.is_none() && !(bone_may_touch(strip, bone, collider) & lanes).any_true() {
+        return None;
+    }
+
+    let mut push = if PHYSBONE {
+        response.push(strip, collider.overlap(strip, bone.tail, bone.tail_radius))
+    } else {
+        push_on_spring(strip, bone, collider, response)
+    };
+    let mut fade = strip.splat(0.0);
+    if whole_bone {
+        fade = head_fade(strip, bone, collider);
+        push = push.plus_excess(strip, push_on_middle(strip, bone, collider, response), fade);
+    }
+    if let Some(sweep) = sweep {
+        push = push.longer(sweep_tail(strip, bone, collider, &sweep, response));
+        if whole_bone {
+            push = push.longer(sweep_middle(strip, bone, collider, &sweep, response, fade));
+        }
+    }
+    Some(push)
+}
+
+/// The push on a tail's ball, with a normal that is not normalised.
+///
+/// A spring has a fixed length, so only the direction of its pushed bone counts. It can do without the division, which
+/// all that follows would have to wait for.
+#[inline(always)]
+fn push_on_spring<S: Simd>(
+    strip: Strip<S>,
+    bone: &BoneCapsule<S>,
+    collider: &PlacedCollider,
+    response: Response,
+) -> Push<S> {
+    let nearest = collider.nearest(strip, bone.tail);
+    let distance_squared = nearest.offset.length_squared();
+    let distance = distance_squared.sqrt();
+    let off_core = distance_squared.simd_gt(TINY_SQUARED);
+    let overlap = Overlap {
+        normal: Vector::select(off_core, nearest.offset, strip.splat_vector(FALLBACK_NORMAL)),
+        depth: bone.tail_radius + nearest.radius - distance,
+    };
+    Push { normal_length: off_core.select(distance, strip.splat(1.0)), ..response.push(strip, overlap) }
+}
+
+/// The push on the tail that frees the point of the bone that is nearest to the core, wherever along it that is.
+#[inline(always)]
+fn push_on_middle<S: Simd>(
+    strip: Strip<S>,
+    bone: &BoneCapsule<S>,
+    collider: &PlacedCollider,
+    response: Response,
+) -> Push<S> {
+    let fraction = collider.nearest_fraction_of_bone(strip, bone.head, bone.tail - bone.head);
+    let overlap = collider.overlap(strip, bone.point_at(fraction), bone.radius_at(fraction));
+    response.push(strip, overlap).levered(strip, fraction, strip.splat(1.0))
+}
+
+/// How much a contact along the bone counts: from 0 while its head is in the collider, to 1 once that is well clear.
+///
+/// No turn of a bone can free its own head. If it tried, as hair that is rooted in a head's collider would on every
+/// tick, it would only be thrown about.
+#[inline(always)]
+fn head_fade<S: Simd>(strip: Strip<S>, bone: &BoneCapsule<S>, collider: &PlacedCollider) -> Float<S> {
+    let nearest = collider.nearest(strip, bone.head);
+    let clearance = nearest.offset.length_squared().sqrt() - bone.head_radius - nearest.radius;
+    saturate::<S>(clearance / (bone.length * HEAD_FADE))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+    use tassel_core::layout::{Globals, SHAPE_OFF, SHAPE_TAILS_ONLY};
+
+    use super::*;
+    use crate::simd::testing::with_strip;
+
+    /// The move of the tail of a PhysBone that hangs a metre down from the origin, and has no radius.
+    fn move_of_tail(collider: PlacedCollider) -> Vec3 {
+        let globals = Globals { max_contact_push: f32::MAX, ..Globals::default() };
+        let response = Response::new::<true>(&globals, 1.0).unwrap();
+        with_strip!(strip => {
+            let bone = BoneCapsule {
+                head: strip.splat_vector([0.0; 3]),
+                tail: strip.splat_vector([0.0, -1.0, 0.0]),
+                head_radius: strip.splat(0.0),
+                tail_radius: strip.splat(0.0),
+                length: strip.splat(1.0),
+            };
+            match contact::<_, true>(strip, &bone, &collider, strip.mask(1), None, response) {
+                Some(push) => (push.normal * push.distance).lane(0).into(),
+                None => Vec3::ZERO,
+            }
+        })
+    }
+
+    /// A sphere that reaches 1 cm past the bone, so far down it.
+    fn sphere_at(fraction: f32) -> PlacedCollider {
+        PlacedCollider::round(Vec3::new(0.09, -fraction, 0.0), Vec3::ZERO, 0.1)
+    }
+
+    #[test]
+    fn a_contact_half_way_along_moves_the_tail_twice_as_far() {
+        assert!(move_of_tail(sphere_at(0.5)).abs_diff_eq(Vec3::NEG_X * 0.02, 1e-6));
+    }
+
+    #[test]
+    fn a_contact_at_the_tail_counts_once() {
+        assert!(move_of_tail(sphere_at(1.0)).abs_diff_eq(Vec3::NEG_X * 0.01, 1e-6));
+    }
+
+    #[test]
+    fn a_collider_around_the_head_does_not_push() {
+        assert_eq!(move_of_tail(sphere_at(0.02)), Vec3::ZERO);
+    }
+
+    #[test]
+    fn flags_keep_a_collider_from_pushing_a_bone() {
+        assert_eq!(move_of_tail(PlacedCollider { flags: SHAPE_TAILS_ONLY, ..sphere_at(0.5) }), Vec3::ZERO);
+        assert_eq!(move_of_tail(PlacedCollider { flags: SHAPE_OFF, ..sphere_at(1.0) }), Vec3::ZERO);
+    }
+}

@@ -1,0 +1,44 @@
+//! What the joints read and never write: in a pass, and in one row of it.
+
+use fearless_simd::Simd;
+use tassel_core::layout::*;
+use tassel_core::math::Affine;
+use tassel_core::rig::{Program, Tuning};
+
+use crate::pose::Hands;
+use crate::prefetch::Prefetcher;
+use crate::simd::Strip;
+
+/// What all rows of a pass share.
+#[derive(Clone, Copy)]
+pub struct PassInput<'a> {
+    pub pass: &'a Pass,
+    pub program: &'a Program,
+    pub tuning: &'a Tuning,
+    pub globals: &'a Globals,
+    /// The program's, or this pass's own if the avatar is flexible.
+    pub geometries: &'a [RowGeometry],
+    /// How each centre has moved since the last pass.
+    pub center_motions: &'a [Affine],
+    /// One for each row of PhysBones, or none if nothing is grabbed.
+    pub goals: &'a [RowGoal],
+    /// The world's colliders and the hands that the broad phase found near the avatar.
+    pub nearby: &'a [NearbyCollider],
+    /// Every avatar's.
+    pub hands: &'a [Hands],
+    pub prefetcher: &'a Prefetcher,
+}
+
+/// One strip of one row, and its constants.
+#[derive(Clone, Copy)]
+pub struct RowInput<'a, S: Simd> {
+    pub shared: &'a PassInput<'a>,
+    pub strip: Strip<S>,
+    /// The row's index in the program.
+    pub index: usize,
+    pub row: &'a Row,
+    pub geometry: &'a RowGeometry,
+    pub masks: &'a RowMasks,
+    pub settings: &'a RowSettings,
+    pub rates: &'a RowRates,
+}

@@ -1,0 +1,131 @@
+//! Brings the world's colliders and avatars' hands to the rows that are near them.
+//!
+//! A hand has up to sixteen parts, and most are never touched. So a hand is first tested as one ball, and its parts are
+//! placed only when some row comes within reach of that.
+
+use fearless_simd::prelude::*;
+use tassel_core::layout::*;
+use tassel_core::math::{Affine, largest_scale, transform_point};
+
+use super::colliders::{PlacedColliders, Source};
+use super::cull::LENGTH_MARGIN;
+use super::input::{PassInput, RowInput};
+use crate::pose::{Hands, part_at};
+use crate::simd::{Float, Vector, run_kernel};
+
+#[derive(Debug, Default)]
+pub struct NearbyColliders {
+    groups: Vec<Group>,
+    /// All that the present strip is to test, if any of it is nearby.
+    tests: Vec<LaneRef>,
+}
+
+/// A world collider, or one hand.
+#[derive(Clone, Copy, Debug)]
+struct Group {
+    /// Its entry in the pass's list of what is nearby.
+    entry: usize,
+    /// A hand's parts among its owner's. A world collider has one.
+    parts: Span,
+    /// A ball that holds it. The broad phase has already found a world collider to be near, so its ball is endless.
+    center: [f32; 3],
+    radius: f32,
+    /// Its indices among the placed colliders, once a row has needed it.
+    placed: Option<Span>,
+}
+
+impl NearbyColliders {
+    /// Starts a pass. `hands` are every avatar's.
+    #[inline(always)]
+    pub fn begin(&mut self, nearby: &[NearbyCollider], hands: &[Hands]) {
+        self.groups.clear();
+        for (entry, nearby) in nearby.iter().enumerate() {
+            if nearby.kind == ColliderSource::World {
+                let parts = Span::new(0, 1);
+                self.groups.push(Group { entry, parts, center: [0.0; 3], radius: f32::INFINITY, placed: None });
+                continue;
+            }
+            let scale = largest_scale(&nearby.now);
+            for hand in hands[nearby.owner as usize].bounds.iter().flatten() {
+                let center = transform_point(&nearby.now, hand.center).into();
+                self.groups.push(Group { entry, parts: hand.parts, center, radius: hand.radius * scale, placed: None });
+            }
+        }
+    }
+
+    /// Returns `rig_tests`, and after them the nearby tests for a strip of bones that stay within `reach` of `head`.
+    #[inline(always)]
+    pub fn append_tests<'a, S: Simd>(
+        &'a mut self,
+        input: &RowInput<S>,
+        rig_tests: &'a [LaneRef],
+        head: Vector<S>,
+        reach: Float<S>,
+        colliders: &mut PlacedColliders,
+    ) -> &'a [LaneRef] {
+        let RowInput { shared, strip, masks, .. } = *input;
+        self.tests.clear();
+        for group in &mut self.groups {
+            let allowed = match shared.nearby[group.entry].kind {
+                ColliderSource::World => masks.world_colliders,
+                ColliderSource::OwnHands => masks.own_hands,
+                ColliderSource::OtherHands => masks.other_hands,
+                ColliderSource::Rig => unreachable!("a plan does not list the rig's own colliders"),
+            };
+            let reach = (reach + group.radius) * (1.0 + LENGTH_MARGIN);
+            let near = (head - strip.splat_vector(group.center)).length_squared().simd_lt(reach * reach);
+            let lanes = allowed & ((near.to_bitmask() as u32) << strip.first() | masks.continuous);
+            if strip.bits(lanes) != 0 {
+                if self.tests.is_empty() {
+                    self.tests.extend_from_slice(rig_tests);
+                }
+                group.add_tests(strip.simd, shared, lanes, colliders, &mut self.tests);
+            }
+        }
+        if self.tests.is_empty() { rig_tests } else { &self.tests }
+    }
+}
+
+impl Group {
+    /// Adds a test of each of its parts by the row bits `lanes`.
+    #[inline(never)]
+    fn add_tests<S: Simd>(
+        &mut self,
+        simd: S,
+        shared: &PassInput,
+        lanes: u32,
+        colliders: &mut PlacedColliders,
+        tests: &mut Vec<LaneRef>,
+    ) {
+        let placed = *self.placed.get_or_insert_with(|| {
+            let indices = colliders.reserve(self.parts.range().len());
+            for (part, index) in self.parts.range().zip(indices.clone()) {
+                let (shape, source) = place_nearby(shared, &shared.nearby[self.entry], part);
+                colliders.set(index, &shape, source);
+            }
+            run_kernel!(simd, colliders.bound(simd, indices.clone()));
+            Span::new(indices.start, indices.end)
+        });
+        tests.extend((placed.start..placed.end).map(|index| LaneRef { index, lanes }));
+    }
+}
+
+/// A world collider, or one part of a hand, at the time of the pass.
+fn place_nearby(shared: &PassInput, nearby: &NearbyCollider, part: usize) -> (PackedShape, Source) {
+    let source = |previous_core| Source { kind: nearby.kind, owner: nearby.owner, part: part as u32, previous_core };
+    if nearby.kind == ColliderSource::World {
+        return (nearby.shape, source(nearby.previous_core));
+    }
+    let state = &shared.hands[nearby.owner as usize].parts[part];
+    let now = part_at(state, shared.pass.time);
+    let before = part_at(state, shared.pass.previous_time);
+    let place = |rows: &Affine, point: [f32; 3]| transform_point(rows, point.into()).into();
+    let shape = PackedShape {
+        kind: ShapeKind::Capsule,
+        flags: 0,
+        start: place(&nearby.now, now.start),
+        radius: now.radius * largest_scale(&nearby.now),
+        end: place(&nearby.now, now.end),
+    };
+    (shape, source(PreviousCore { start: place(&nearby.before, before.start), end: place(&nearby.before, before.end) }))
+}

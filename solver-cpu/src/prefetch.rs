@@ -1,0 +1,149 @@
+//! Prefetches the next avatar's memory while this one is solved, so that a crowd too big for the cache costs no more.
+
+use std::mem::offset_of;
+
+use fearless_simd::Simd;
+use tassel_core::host::avatar::Avatar;
+use tassel_core::layout::{LANES, Lanes, RowGeometry, RowRates, RowSettings, RowState};
+use tassel_core::rig::{Region, RigExt};
+
+use crate::simd::Strip;
+
+/// The bytes of a cache line, and of a word.
+const LINE: usize = 64;
+const WORD: usize = size_of::<u32>();
+const STATE_LINES: usize = size_of::<RowState>() / LINE;
+const STATE_LINES_IN_A_PART: usize = STATE_LINES.div_ceil(3);
+/// A row's output is a quaternion for each lane.
+const OUTPUT_LINES: usize = LANES * size_of::<[f32; 4]>() / LINE;
+const LIMIT_LINES: usize = (offset_of!(RowSettings, head_radius) - offset_of!(RowSettings, limit_rotation)) / LINE;
+
+/// Addresses of the next avatar's rows. They are only hints to the processor, and are never read through.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Prefetcher {
+    rows: usize,
+    state: usize,
+    output: usize,
+    /// Its geometries, settings and rates, unless they are this avatar's too.
+    constants: Option<[usize; 3]>,
+    limited: bool,
+}
+
+/// A row is prefetched in three parts, spread over a tick. All at once would be more than a processor keeps in flight,
+/// and stall it.
+#[derive(Clone, Copy)]
+pub enum RowPart {
+    First,
+    Second,
+    Third,
+}
+
+impl Prefetcher {
+    /// Prefetches what `next` reads before its rows. `memory` is its state and output, and `before` its last pose.
+    #[inline(always)]
+    pub fn new<T>(current: &Avatar, next: &Avatar, memory: &[Lanes], before: &[T]) -> Self {
+        let program = next.rig.program();
+        let layout = next.rig.state_layout();
+        let tuning = &*next.tuning;
+        prefetch_slice(&before[..program.slots.range(Region::Kinematic).len()]);
+        prefetch_input(next, false);
+        prefetch_lines(address(memory) + WORD * layout.sleep, 1);
+        let shared = std::ptr::eq(tuning, &*current.tuning);
+        if !shared {
+            prefetch_slice(&program.tasks);
+            prefetch_slice(&program.nodes);
+            prefetch_slice(&program.refs);
+            prefetch_slice(&program.rows);
+            prefetch_slice(&program.colliders);
+            prefetch_slice(&tuning.masks);
+            prefetch_slice(&tuning.shape_rows);
+        }
+        Self {
+            rows: program.rows.len(),
+            state: address(memory),
+            output: address(memory) + WORD * layout.words,
+            constants: (!shared)
+                .then(|| [address(&program.geometries), address(&tuning.settings), address(&tuning.rates)]),
+            limited: tuning.any.limited != 0,
+        }
+    }
+
+    /// Prefetches part of the next avatar's `row`, while the first strip of this one's is solved.
+    #[inline(always)]
+    pub fn prefetch_row<S: Simd>(&self, strip: Strip<S>, row: usize, part: RowPart) {
+        if row >= self.rows || strip.first() != 0 {
+            return;
+        }
+        let lines_done = part as usize * STATE_LINES_IN_A_PART;
+        let state = self.state + row * size_of::<RowState>();
+        prefetch_lines(state + lines_done * LINE, STATE_LINES_IN_A_PART.min(STATE_LINES - lines_done));
+        if matches!(part, RowPart::Third) {
+            prefetch_lines(self.output + row * OUTPUT_LINES * LINE, OUTPUT_LINES);
+        }
+
+        // Of each table it takes the leading fields, which are those that a plain spring reads.
+        let Some([geometries, settings, rates]) = self.constants else { return };
+        let settings = settings + row * size_of::<RowSettings>();
+        match part {
+            RowPart::First => prefetch_lines(settings, offset_of!(RowSettings, immobility) / LINE),
+            RowPart::Second => {
+                prefetch_lines(geometries + row * size_of::<RowGeometry>(), offset_of!(RowGeometry, handedness) / LINE);
+            }
+            RowPart::Third => {
+                prefetch_lines(rates + row * size_of::<RowRates>(), offset_of!(RowRates, follow) / LINE);
+                if self.limited {
+                    prefetch_lines(settings + offset_of!(RowSettings, limit_rotation), LIMIT_LINES);
+                }
+            }
+        }
+    }
+}
+
+/// Prefetches the tables' own headers, which [`Prefetcher::new`] reads to find the rest.
+#[inline(always)]
+pub fn prefetch_headers(avatar: &Avatar) {
+    prefetch_slice(std::slice::from_ref(avatar.rig.program()));
+    prefetch_slice(std::slice::from_ref(avatar.rig.state_layout()));
+    prefetch_slice(std::slice::from_ref(&*avatar.tuning));
+}
+
+/// Prefetches the pose that an avatar's frame begins with, and if `hands` that of its hands too.
+#[inline(always)]
+pub fn prefetch_input(avatar: &Avatar, hands: bool) {
+    let kinematic = avatar.rig.program().slots.range(Region::Kinematic);
+    let slots = if hands { 0 } else { kinematic.start }..kinematic.end;
+    if avatar.input.touched != 0 {
+        prefetch_slice(&avatar.input.written[slots.clone()]);
+    }
+    prefetch_slice(&avatar.input.accepted[slots]);
+}
+
+#[inline(always)]
+fn address<T>(items: &[T]) -> usize {
+    items.as_ptr().addr()
+}
+
+#[inline(always)]
+pub fn prefetch_slice<T>(items: &[T]) {
+    prefetch_lines(address(items), (address(items) % LINE + size_of_val(items)).div_ceil(LINE));
+}
+
+#[inline(always)]
+fn prefetch_lines(address: usize, lines: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(_sse2: Sse2, address: usize) {
+                _mm_prefetch::<_MM_HINT_T1>(std::ptr::without_provenance(address));
+            }
+        );
+        for line in 0..lines {
+            hint(sse2, address + line * LINE);
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (address, lines);
+}
