@@ -30,7 +30,8 @@
 //! | Feature | Default | What it adds |
 //! | --- | --- | --- |
 //! | `gpu` | on | Worlds on wgpu. |
-//! | `import` | on | The `import` module, which reads avatar files. |
+//! | `import` | on | The `import` module, which reads avatar files of every format. |
+//! | `import-gltf`, `import-unity`, `import-fbx`, `import-blend`, `import-setup`, `import-bake` | on | That module with one format, or with baking. |
 
 pub mod procedural;
 mod results;
@@ -59,7 +60,13 @@ pub use tassel_gpu::Readback;
 pub use tassel_gpu::SkinRange;
 #[cfg(feature = "gpu")]
 pub use tassel_gpu::wgpu;
-#[cfg(feature = "import")]
+#[cfg(any(
+    feature = "import-gltf",
+    feature = "import-unity",
+    feature = "import-fbx",
+    feature = "import-blend",
+    feature = "import-setup"
+))]
 pub use tassel_import as import;
 pub use tassel_model::error::{Error, Result};
 pub use tassel_model::placement::Placement;
