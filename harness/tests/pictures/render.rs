@@ -2,8 +2,6 @@
 
 use std::io::Cursor;
 
-use image::codecs::gif::GifDecoder;
-use image::{AnimationDecoder, Rgb, RgbImage};
 use serde_json::json;
 
 use super::support::Studio;
@@ -15,42 +13,54 @@ fn studio() -> Studio {
     Studio::new()
 }
 
-#[track_caller]
-fn picture(studio: &Studio, arguments: &str) -> RgbImage {
-    studio.run(&format!("render {arguments} --size 200x160 -o out.png"));
-    image::load_from_memory(&studio.read("out.png")).unwrap().into_rgb8()
+type Rgb = [u8; 3];
+
+struct Picture {
+    size: [usize; 2],
+    pixels: Vec<Rgb>,
 }
 
-fn is_red(&Rgb([red, green, blue]): &Rgb<u8>) -> bool {
+#[track_caller]
+fn picture(studio: &Studio, arguments: &str) -> Picture {
+    studio.run(&format!("render {arguments} --size 200x160 -o out.png"));
+    let mut reader = png::Decoder::new(Cursor::new(studio.read("out.png"))).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut bytes).unwrap();
+    assert_eq!((frame.color_type, frame.bit_depth), (png::ColorType::Rgb, png::BitDepth::Eight));
+    Picture { size: [frame.width as usize, frame.height as usize], pixels: bytes.as_chunks().0.to_vec() }
+}
+
+fn is_red(&[red, green, blue]: &Rgb) -> bool {
     red > 100 && green.max(blue) < 60
 }
 
-fn is_blue(&Rgb([red, green, blue]): &Rgb<u8>) -> bool {
+fn is_blue(&[red, green, blue]: &Rgb) -> bool {
     blue > 100 && red.max(green) < 60
 }
 
 /// Neither the background nor the shadow.
-fn is_subject(pixel: &Rgb<u8>) -> bool {
-    pixel.0.iter().any(|&part| part < 180)
+fn is_subject(pixel: &Rgb) -> bool {
+    pixel.iter().any(|&part| part < 180)
 }
 
-fn count(picture: &RgbImage, test: fn(&Rgb<u8>) -> bool) -> usize {
-    picture.pixels().filter(|pixel| test(pixel)).count()
+fn count(picture: &Picture, test: fn(&Rgb) -> bool) -> usize {
+    picture.pixels.iter().filter(|pixel| test(pixel)).count()
 }
 
 /// The pixels that pass `test` in only one of two pictures.
-fn changed(a: &RgbImage, b: &RgbImage, test: fn(&Rgb<u8>) -> bool) -> usize {
-    a.pixels().zip(b.pixels()).filter(|(a, b)| test(a) != test(b)).count()
+fn changed(a: &Picture, b: &Picture, test: fn(&Rgb) -> bool) -> usize {
+    a.pixels.iter().zip(b.pixels.iter()).filter(|(a, b)| test(a) != test(b)).count()
 }
 
 #[track_caller]
-fn assert_framed(picture: &RgbImage) {
-    let places = || picture.enumerate_pixels().filter(|(.., pixel)| is_subject(pixel)).map(|(x, y, _)| [x, y]);
+fn assert_framed(picture: &Picture) {
+    let subject = || (0..picture.pixels.len()).filter(|&index| is_subject(&picture.pixels[index]));
+    let places = || subject().map(|index| [index % picture.size[0], index / picture.size[0]]);
     let shares = [0, 1].map(|axis| {
-        let (size, along) = ([picture.width(), picture.height()][axis], || places().map(|place| place[axis]));
+        let (size, along) = (picture.size[axis], || places().map(|place| place[axis]));
         let (first, last) = (along().min().unwrap(), along().max().unwrap());
         assert!(first > 0 && last < size - 1, "the subject is cut off");
-        f64::from(last - first) / f64::from(size)
+        (last - first) as f64 / size as f64
     });
     assert!(shares[0].max(shares[1]) > 0.6, "the subject is small: {shares:?}");
 }
@@ -69,8 +79,8 @@ fn frames_with_and_without_springs_differ_only_where_the_hair_is() {
     let soft = picture(&studio, "hair.gltf --frames 30");
     let stiff = picture(&studio, "hair.gltf --frames 30 --setup stiff.toml");
     assert!(changed(&soft, &stiff, is_red) > count(&stiff, is_red) / 4, "the hair does not move");
-    let is_hair = |pixel: &Rgb<u8>| pixel[0] > pixel[1] + 2;
-    let mut elsewhere = soft.pixels().zip(stiff.pixels()).filter(|(a, b)| !is_hair(a) && !is_hair(b));
+    let is_hair = |pixel: &Rgb| pixel[0] > pixel[1] + 2;
+    let mut elsewhere = soft.pixels.iter().zip(stiff.pixels.iter()).filter(|(a, b)| !is_hair(a) && !is_hair(b));
     assert!(count(&stiff, is_blue) > 1000 && elsewhere.all(|(a, b)| is_blue(a) == is_blue(b)), "the rest moves");
 }
 
@@ -79,7 +89,7 @@ fn a_real_avatar_is_textured_and_its_skin_follows_its_bones() {
     let studio = studio();
     studio.copy(&tassel_testing::corpus("vrm/godette_v0.vrm"), "godette.vrm");
     let [first, later] = [0, 50].map(|frame| picture(&studio, &format!("godette.vrm --frames {frame}")));
-    let hair = count(&first, |&Rgb([red, _, blue])| blue > 110 && red < blue - 60);
+    let hair = count(&first, |&[red, _, blue]| blue > 110 && red < blue - 60);
     assert!(hair > count(&first, is_subject) / 5, "her hair and shirt are not blue");
     assert!(changed(&first, &later, is_subject) > count(&first, is_subject) / 5, "she does not dance");
     assert_framed(&later);
@@ -91,11 +101,11 @@ fn a_crowd_shows_every_avatar() {
     let mut crowd = picture(&studio, "hair.gltf --avatars 4 --spacing 4 --turn 45 --frames 0 --setup stiff.toml");
     assert_framed(&crowd);
     let mut heads = 0;
-    while let Some(start) = crowd.enumerate_pixels().find(|(.., pixel)| is_blue(pixel)).map(|(x, y, _)| (x, y)) {
+    while let Some(start) = crowd.pixels.iter().position(is_blue) {
         let mut pending = vec![start];
-        while let Some((x, y)) = pending.pop() {
-            if is_subject(&std::mem::replace(&mut crowd[(x, y)], Rgb([255; 3]))) {
-                pending.extend([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]);
+        while let Some(index) = pending.pop() {
+            if is_subject(&std::mem::replace(&mut crowd.pixels[index], [255; 3])) {
+                pending.extend([index - 1, index + 1, index - crowd.size[0], index + crowd.size[0]]);
             }
         }
         heads += 1;
@@ -108,7 +118,7 @@ fn a_model_without_meshes_is_drawn_as_bones_and_debug_lines_go_over_it() {
     let studio = studio();
     let [plain, lined] = ["", "--debug"].map(|flag| picture(&studio, &format!("--frames 10 {flag}")));
     assert_framed(&plain);
-    let green = |picture| count(picture, |&Rgb([red, green, blue])| green > red.max(blue).saturating_add(20));
+    let green = |picture| count(picture, |&[red, green, blue]| green > red.max(blue).saturating_add(20));
     assert!(green(&plain) == 0 && green(&lined) > 20, "{} and {}", green(&plain), green(&lined));
 }
 
@@ -116,10 +126,13 @@ fn a_model_without_meshes_is_drawn_as_bones_and_debug_lines_go_over_it() {
 fn a_gif_moves_and_keeps_time() {
     let studio = studio();
     studio.run("render hair.gltf --frames 10 --size 64x48 -o out.gif");
-    let frames = GifDecoder::new(Cursor::new(studio.read("out.gif"))).unwrap().into_frames().collect_frames().unwrap();
-    let length: std::time::Duration = frames.iter().map(|frame| std::time::Duration::from(frame.delay())).sum();
-    assert_eq!((frames.len(), length.as_millis(), frames[0].buffer().dimensions()), (6, 200, (64, 48)));
-    assert_ne!(frames[0].buffer(), frames[5].buffer());
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let decoder = options.read_info(Cursor::new(studio.read("out.gif"))).unwrap();
+    let frames: Vec<gif::Frame> = decoder.into_iter().map(Result::unwrap).collect();
+    let hundredths: u16 = frames.iter().map(|frame| frame.delay).sum();
+    assert_eq!((frames.len(), hundredths, frames[0].width, frames[0].height), (6, 20, 64, 48));
+    assert_ne!(frames[0].buffer, frames[5].buffer);
 }
 
 #[test]
