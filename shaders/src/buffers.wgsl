@@ -1,5 +1,5 @@
 // A page's buffers, and the way from their words to values.
-// `read_` is from the constants, `packet_` from this frame's packet, and `gather_` and `scatter_` from and to the state.
+// `read_` is from the constants, `packet_` from the packet, and `gather_` and `scatter_` from and to the state.
 // A `_lane_` value has its components a row apart, so that neighbouring invocations touch neighbouring words.
 
 @group(0) @binding(0) var<storage, read> constants: array<u32>;

@@ -2,11 +2,11 @@
 //!
 //! `pose`, `chains` and `output` are the twins of the folders of those names in `tassel-cpu`, file by file. The
 //! derivations are there, and `chains/mod.rs` there gives an order to read in. `math`, `flatten` and `fold_shape` have
-//! their twins in `tassel-core`.
+//! their twins in `tassel-core`. `geometry` and `hand_parts` only find records, and need none.
 //!
-//! Sixteen invocations serve an avatar, one for each lane of its rows. Buffers are arrays of words, whose offsets are in
-//! the generated `layout.wgsl`. An enum's variant is a constant there, such as `ShapeKind_Sphere`. A `switch` on one
-//! names every variant, beside the `default` that WGSL demands.
+//! Sixteen invocations serve an avatar, one for each lane of its rows. Buffers are arrays of words, whose offsets are
+//! in the generated `layout.wgsl`. An enum's variant is a constant there, such as `ShapeKind_Sphere`. A `switch` on
+//! one names every variant, beside the `default` that WGSL demands.
 
 #[cfg(test)]
 mod tests;

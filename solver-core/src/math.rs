@@ -45,7 +45,7 @@ impl Quaternion {
 
     /// A blend between two nearby unit rotations at a nearly constant speed, without trigonometry.
     ///
-    /// `nlerp` moves evenly along the chord, and so is fastest in the middle of the arc. Let the quaternions be θ apart,
+    /// `nlerp` moves evenly along the chord, and so is fastest in the middle of the arc. Let the two be θ apart,
     /// and `u = 2t − 1`. At `u'` on the chord, the angle from the middle has the tangent `u' tan(θ/2)`. For that angle
     /// to be `u θ/2`,
     ///

@@ -60,7 +60,9 @@ impl Worker {
         let first = batch.first();
         let globals = batch.frame().globals();
         let prefetcher = Prefetcher::default();
-        dispatch!(level, simd => batch.run(&mut Solving { simd, first, globals, prefetcher, states, hands, worker: self }));
+        dispatch!(level, simd => {
+            batch.run(&mut Solving { simd, first, globals, prefetcher, states, hands, worker: self })
+        });
     }
 }
 

@@ -52,7 +52,7 @@ shared_structs! {
         repeat: u32,
         /// Its layers' controls, then the regions of its input that changed.
         input: u32,
-        /// Where its [`Status`] goes in the output buffer. Its parameter values follow, then its bones and its animated pose.
+        /// Where its [`Status`] goes in the output buffer. Its parameter values, bones and animated pose follow.
         output: u32,
     }
 

@@ -9,7 +9,7 @@ const STRAIGHT = 0.9999;
 const IN_LINE = 0.01;
 // Such a chain is bent sideways by this share of its length.
 const FIRST_BEND = 0.05;
-// A nudge's half angle over the sine of the angle that is wanted, before it is weakened.
+// Times `(1 + cosine)²`, this is one half for a limb at rest, as a quaternion holds half of its angle.
 const NUDGE_GAIN = 0.125;
 
 // A joint on the way to the hand.

@@ -1,9 +1,9 @@
 //! The one structure-of-arrays layout, read by the SIMD and WGSL solvers.
 //!
 //! A *lane* holds unbranched segments of one avatar's chains, one after another, and a *row* holds the next joint of
-//! each of sixteen lanes. A joint's *cell* is `row × LANES + lane`. Poses are kept in *slot* order, which puts the nodes
-//! that a tick reads side by side. Every record is a run of 32-bit words, and [`shared_offsets`] gives the shaders their
-//! offsets.
+//! each of sixteen lanes. A joint's *cell* is `row × LANES + lane`. Poses are kept in *slot* order, which puts the
+//! nodes that a tick reads side by side. Every record is a run of 32-bit words, and [`shared_offsets`] gives the
+//! shaders their offsets.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -98,7 +98,7 @@ impl<S: Simd, const PHYSBONE: bool> Swing<'_, S, PHYSBONE> {
 
     /// The allowed direction nearest to that of `bone`, and the length of `bone`.
     ///
-    /// A `bone` that has no direction, or is not finite, gets the rest direction. So a bad tail lasts for one tick.
+    /// A `bone` that has no direction, or is not finite, gets the rest direction. So NaN cannot last in a tail.
     #[inline(always)]
     fn aim(&self, bone: Vector<S>) -> (Vector<S>, Float<S>) {
         let (direction, length) = bone.normalize_and_length(self.rest_direction);

@@ -4,7 +4,7 @@
 //! distances. A backward reach puts the last point in the hand, and drags each earlier one straight towards its
 //! successor until their distance is right. That pulls the root loose, so a forward reach puts the root back, and drags
 //! each later point in the same way. Each drag is the least move that mends one length, so the gap at the loose end
-//! never grows, and a few iterations close it.
+//! never grows from one reach to the next.
 //!
 //! A limit breaks that argument, as it is applied on the way forward only, and FABRIK then stalls. So a limited chain
 //! goes on by nudges: each limb in turn rotates, with all below it, to bring the held point nearer to the hand.
@@ -32,7 +32,7 @@ const STRAIGHT: f32 = 0.9999;
 const IN_LINE: f32 = 0.01;
 /// Such a chain is bent sideways by this share of its length.
 const FIRST_BEND: f32 = 0.05;
-/// A nudge's half angle over the sine of the angle that is wanted, before it is weakened.
+/// Times `(1 + cosine)²`, this is one half for a limb at rest, as a quaternion holds half of its angle.
 const NUDGE_GAIN: f32 = 0.125;
 
 /// A joint on the way to the hand.

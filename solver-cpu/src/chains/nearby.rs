@@ -1,6 +1,6 @@
 //! Brings the world's colliders and avatars' hands to the rows that are near them.
 //!
-//! A hand has up to sixteen parts, and most are never touched. So a hand is first tested as one ball, and its parts are
+//! A hand is a palm and fingers, and most are never touched. So a hand is first tested as one ball, and its parts are
 //! placed only when some row comes within reach of that.
 
 use fearless_simd::prelude::*;

@@ -4,7 +4,7 @@
 //! again. It stalls against limits, so a limited chain goes on with a damped cyclic coordinate descent (CCD).
 
 use glam::{DQuat, DVec3};
-use tassel_core::layout::{GRAB_LIMITED_ITERATIONS, GRAB_ITERATIONS};
+use tassel_core::layout::{GRAB_ITERATIONS, GRAB_LIMITED_ITERATIONS};
 use tassel_model::exhaustive::Limit;
 
 use super::limit::PlacedLimit;
