@@ -1,6 +1,5 @@
 //! What VRChat's SDK was measured to do, and what real prefabs do here.
 
-use glam::DVec3;
 use tassel::description::{Description, Integration, PhysBoneVersion};
 
 use tassel_testing::{report, testdata};
@@ -90,7 +89,9 @@ fn the_physbones_of_a_real_prefab_swing_and_settle(backend: Backend) {
     scene.wait(2.0);
     let still = scene.pose(0);
     let poses = scene.record(1.0, |scene| {
-        scene.step_along(|time| tassel::Placement::at((DVec3::new(0.2, 0.1, 0.2) * (6.0 * (time - 2.0)).sin()).into()));
+        scene.step_along(|time| {
+            tassel::Placement::at((glam::DVec3::new(0.2, 0.1, 0.2) * (6.0 * (time - 2.0)).sin()).into())
+        });
         scene.pose(0)
     });
     for &root in &roots {
