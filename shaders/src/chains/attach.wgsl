@@ -4,8 +4,8 @@
 fn attach(input: RowInput, parent: ModelTransform, joint: JointState) -> ModelTransform {
     let mode = packet[this_pass + Pass_mode];
     let rest = rest_bone(input, parent);
-    let held = has_mask(input, RowMasks_holds) || (has_mask(input, RowMasks_swings) && keeps_rotations(mode));
-    let outcome = follow_parent(parent, rest, joint, held);
+    let frozen = has_mask(input, RowMasks_holds) || (has_mask(input, RowMasks_swings) && keeps_rotations(mode));
+    let outcome = follow_parent(parent, rest, joint, frozen);
 
     var velocity = joint.inertia.velocity;
     switch mode {
@@ -31,12 +31,12 @@ fn keeps_rotations(mode: u32) -> bool {
     return keeps;
 }
 
-// A joint that moves rigidly with its parent. If `held`, it keeps the local rotation and the stretch that it has, and
+// A joint that moves rigidly with its parent. If `frozen`, it keeps the local rotation and the stretch that it has, and
 // otherwise it is at rest.
-fn follow_parent(parent: ModelTransform, rest: RestBone, joint: JointState, held: bool) -> Outcome {
-    let local_rotation = select(rest.local_rotation, joint.local_rotation, held);
+fn follow_parent(parent: ModelTransform, rest: RestBone, joint: JointState, frozen: bool) -> Outcome {
+    let local_rotation = select(rest.local_rotation, joint.local_rotation, frozen);
     let rotation = multiply(parent.rotation, local_rotation);
-    let stretch = select(1.0, joint.stretch, held);
+    let stretch = select(1.0, joint.stretch, frozen);
     let tail = rest.head + rotate(rotation, rest.axis) * (rest.length * stretch);
-    return Outcome(rotation, local_rotation, tail, stretch, select(0.0, joint.slack, held));
+    return Outcome(rotation, local_rotation, tail, stretch, select(0.0, joint.slack, frozen));
 }

@@ -17,7 +17,7 @@ struct Swing {
     rest_direction: vec3<f32>,
     limit: Limit,
     // What `slack_of` starts from.
-    faded_slack: f32,
+    earlier_slack: f32,
     stretch_before_contacts: f32,
     grabbed: bool,
 }
@@ -33,12 +33,12 @@ fn constrain(input: RowInput, rest: RestBone, free_bone: vec3<f32>, slack: f32, 
     swing.stretch_range = vec2(1.0);
     swing.rest_direction = rest.direction;
     swing.limit = new_limit(input.masks, input.settings, input.cell, rest.rotation);
-    swing.faded_slack = slack;
+    swing.earlier_slack = slack;
     swing.grabbed = goal.grabbed;
     let free_length = aim(&swing, free_bone);
     if input.physbone {
         swing.bone.head_radius = read_number(input.settings + RowSettings_head_radius) * rest.size;
-        stretch_towards(&swing, input, free_length);
+        constrain_length(&swing, input, free_length);
     }
     swing.stretch_before_contacts = swing.stretch;
     update_tail(&swing);
@@ -58,11 +58,11 @@ fn apply_push(swing: ptr<function, Swing>, push: Push) {
 
 // The stretch that contacts have caused, in this tick and fading from earlier ones. A grabbed bone has none.
 fn slack_of(swing: Swing) -> f32 {
-    let slack = swing.faded_slack + (swing.stretch - swing.stretch_before_contacts);
+    let slack = swing.earlier_slack + (swing.stretch - swing.stretch_before_contacts);
     return select(between(slack, swing.stretch_range.x - 1.0, swing.stretch_range.y - 1.0), 0.0, swing.grabbed);
 }
 
-// Takes the allowed direction nearest to that of `bone`, and returns the length of `bone`.
+// Takes the direction of `bone`, clamped to the limit, and returns the length of `bone`.
 fn aim(swing: ptr<function, Swing>, bone: vec3<f32>) -> f32 {
     let direction_and_length = normalize_and_length(bone, (*swing).rest_direction);
     (*swing).direction = apply_limit((*swing).limit, direction_and_length.xyz);
@@ -70,14 +70,14 @@ fn aim(swing: ptr<function, Swing>, bone: vec3<f32>) -> f32 {
 }
 
 // Motion stretches a PhysBone a share of the way to `free_length`, and a grab stretches it all the way.
-fn stretch_towards(swing: ptr<function, Swing>, input: RowInput, free_length: f32) {
+fn constrain_length(swing: ptr<function, Swing>, input: RowInput, free_length: f32) {
     if (*swing).grabbed || has_mask(input, RowMasks_elastic) {
         (*swing).stretch_range = stretch_range(input.settings);
     }
-    let slack = (*swing).faded_slack * read_number(input.rates + RowRates_slack_keep);
-    (*swing).faded_slack = select(0.0, slack, abs(slack) > LEAST_SLACK);
+    let slack = (*swing).earlier_slack * read_number(input.rates + RowRates_slack_keep);
+    (*swing).earlier_slack = select(0.0, slack, abs(slack) > LEAST_SLACK);
 
-    let relaxed = 1.0 + (*swing).faded_slack;
+    let relaxed = 1.0 + (*swing).earlier_slack;
     let free = free_length / (*swing).bone.length;
     let eased = relaxed + (free - relaxed) * read_number(input.rates + RowRates_stretch_motion);
     let range = (*swing).stretch_range;

@@ -17,19 +17,19 @@ fn contact(physbone: bool, bone: BoneCapsule, collider: PlacedCollider, sweep: S
     var fade = 0.0;
     if whole_bone {
         fade = head_fade(bone, collider);
-        push = plus_excess(push, push_on_middle(bone, collider, response), fade);
+        push = plus_excess(push, push_on_shaft(bone, collider, response), fade);
     }
     if sweep.wanted {
         push = longer(push, sweep_tail(bone, collider, sweep, response));
         if whole_bone {
-            push = longer(push, sweep_middle(bone, collider, sweep, response, fade));
+            push = longer(push, sweep_shaft(bone, collider, sweep, response, fade));
         }
     }
     return push;
 }
 
 // The push on the tail that frees the point of the bone that is nearest to the core, wherever along it that is.
-fn push_on_middle(bone: BoneCapsule, collider: PlacedCollider, response: Response) -> Push {
+fn push_on_shaft(bone: BoneCapsule, collider: PlacedCollider, response: Response) -> Push {
     let fraction = nearest_fraction_of_bone(collider, bone.head, bone.tail - bone.head);
     let way_out = overlap(collider, point_at(bone, fraction), radius_at(bone, fraction));
     return levered(push_for(response, way_out), fraction, 1.0);

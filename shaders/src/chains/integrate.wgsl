@@ -102,5 +102,6 @@ fn kept_velocity(input: RowInput, inertia: Inertia) -> vec3<f32> {
 
 fn wind(input: RowInput) -> vec3<f32> {
     let response = read_number(input.settings + RowSettings_wind_response);
+    // The wind rides in the last column, which turning a vector does not use.
     return translation_of(packet_affine(this_pass + Pass_to_avatar)) * response;
 }

@@ -35,12 +35,12 @@ fn levered(push: Push, fraction: f32, fade: f32) -> Push {
     return Push(push.normal, push.distance * fade / max(fraction, LEAST_FRACTION), fraction);
 }
 
-// The push for the `tail` stays whole, and the one for the `middle` of the bone adds `fade` of what it is longer by.
-fn plus_excess(tail: Push, middle: Push, fade: f32) -> Push {
-    let excess = (middle.distance - tail.distance) * fade;
+// The push for the `tail` stays whole, and the one for the `shaft` of the bone adds `fade` of what it is longer by.
+fn plus_excess(tail: Push, shaft: Push, fade: f32) -> Push {
+    let excess = (shaft.distance - tail.distance) * fade;
     if excess > 0.0 {
-        let sum = normalize_and_length(tail.normal * tail.distance + middle.normal * excess, middle.normal);
-        return Push(sum.xyz, sum.w, middle.fraction);
+        let sum = normalize_and_length(tail.normal * tail.distance + shaft.normal * excess, shaft.normal);
+        return Push(sum.xyz, sum.w, shaft.fraction);
     }
     return tail;
 }

@@ -20,7 +20,7 @@ fn sweep_tail(bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, respons
 }
 
 // The push that keeps the point of a whole bone that is nearest to the collider's path from passing through.
-fn sweep_middle(bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response, fade: f32) -> Push {
+fn sweep_shaft(bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response, fade: f32) -> Push {
     let old_head = sweep.tail - sweep.bone;
 
     // The collider's path as it is seen from the bone's head picks the point to sweep.

@@ -1,6 +1,7 @@
 //! What the host hands the solvers on each frame.
 
 use super::{PackedShape, PreviousCore, Span};
+use crate::math::translation_of;
 use crate::{shared_constants, shared_enums, shared_structs};
 
 shared_constants! {
@@ -153,5 +154,13 @@ impl PassMode {
             Self::Tick | Self::Reset => false,
             Self::Reattach | Self::Pause | Self::Resume => true,
         }
+    }
+}
+
+impl Pass {
+    /// In the avatar's axes. It rides in the last column of `to_avatar`, which turning a vector does not use.
+    #[inline(always)]
+    pub fn wind(&self) -> [f32; 3] {
+        translation_of(&self.to_avatar)
     }
 }

@@ -14,8 +14,8 @@ pub fn attach<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>, mut sta
     let RowInput { shared, strip, masks, .. } = *input;
     let mode = shared.pass.mode;
     let rest = rest_bone(input, parent);
-    let held = if mode.keeps_rotations() { masks.holds | masks.swings } else { masks.holds };
-    let outcome = follow_parent(input, parent, &rest, &state, held);
+    let frozen = if mode.keeps_rotations() { masks.holds | masks.swings } else { masks.holds };
+    let outcome = follow_parent(input, parent, &rest, &state, frozen);
 
     let stored_velocity = state.inertia(strip).velocity;
     let velocity = match mode {
@@ -31,7 +31,7 @@ pub fn attach<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>, mut sta
     state.store(strip, parent, &rest, &outcome, velocity)
 }
 
-/// Joints that move rigidly with their parents. Those in the row bits `held` keep the local rotation and the stretch
+/// Joints that move rigidly with their parents. Those in the row bits `frozen` keep the local rotation and the stretch
 /// that they have, and the others are at rest.
 #[inline(always)]
 pub fn follow_parent<S: Simd>(
@@ -39,19 +39,22 @@ pub fn follow_parent<S: Simd>(
     parent: &ModelTransforms<S>,
     rest: &RestBone<S>,
     state: &JointState,
-    held: u32,
+    frozen: u32,
 ) -> Outcome<S> {
     let RowInput { strip, geometry, .. } = *input;
-    let held = strip.mask_of_row(held);
-    let local_rotation =
-        Quaternion::select(held, strip.load_quaternion(&state.row.rotation), strip.load_quaternion(&geometry.rotation));
+    let frozen = strip.mask_of_row(frozen);
+    let local_rotation = Quaternion::select(
+        frozen,
+        strip.load_quaternion(&state.row.rotation),
+        strip.load_quaternion(&geometry.rotation),
+    );
     let rotation = parent.rotation * local_rotation;
-    let stretch = held.select(state.stretch(strip), strip.splat(1.0));
+    let stretch = frozen.select(state.stretch(strip), strip.splat(1.0));
     Outcome {
         rotation,
         local_rotation,
         tail: rest.head + rotation.rotate(rest.axis) * (rest.length * stretch),
         stretch,
-        slack: held.select(state.slack(strip), strip.splat(0.0)),
+        slack: frozen.select(state.slack(strip), strip.splat(0.0)),
     }
 }

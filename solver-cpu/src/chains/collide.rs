@@ -30,7 +30,8 @@ pub struct Collisions {
 struct Candidate {
     /// Its index among the placed colliders.
     collider: usize,
-    /// The strip's bits of those joints.
+    /// The strip's bits of all swinging joints that list it, not only of those that culling left. A register tests
+    /// them all in the time of one.
     bits: u32,
 }
 
@@ -48,8 +49,8 @@ pub fn collide<S: Simd, const PHYSBONE: bool>(
     // A *test* is a collider, and the lanes that list it.
     let mut tests = &shared.program.refs[row.tests.range()];
     if !shared.nearby.is_empty() {
-        let reach = swing.bone.length * swing.stretch_range[1] + swing.bone.largest_radius();
-        tests = nearby.append_tests(input, tests, swing.bone.head, reach, colliders);
+        let extent = swing.bone.length * swing.stretch_range[1] + swing.bone.largest_radius();
+        tests = nearby.append_tests(input, tests, swing.bone.head, extent, colliders);
     }
 
     // One collider may push a tail into another, so the world's settings may ask for several iterations.

@@ -25,8 +25,8 @@ pub struct Swing<'a, S: Simd, const PHYSBONE: bool> {
     pub stretch_range: [Float<S>; 2],
     rest_direction: Vector<S>,
     limit: Option<Limit<'a, S>>,
-    /// What [`slack`](Self::slack) starts from.
-    faded_slack: Float<S>,
+    /// The stretch that contacts caused on earlier ticks. It fades, because snapping back into a collider would shake.
+    earlier_slack: Float<S>,
     stretch_before_contacts: Float<S>,
     grabbed: Mask<S>,
 }
@@ -53,7 +53,7 @@ pub fn constrain<'a, S: Simd, const PHYSBONE: bool>(
         stretch_range: [one; 2],
         rest_direction: rest.direction,
         limit: Limit::new(strip, masks, settings, geometry, rest.rotation),
-        faded_slack: slack,
+        earlier_slack: slack,
         stretch_before_contacts: one,
         grabbed: match goal {
             Some(goal) => goal.grabbed,
@@ -63,7 +63,7 @@ pub fn constrain<'a, S: Simd, const PHYSBONE: bool>(
     let (direction, free_length) = swing.aim(free_bone);
     swing.direction = direction;
     if PHYSBONE {
-        swing.stretch_towards(input, free_length);
+        swing.constrain_length(input, free_length);
     }
     swing.update_tail();
     swing
@@ -73,7 +73,8 @@ impl<S: Simd, const PHYSBONE: bool> Swing<'_, S, PHYSBONE> {
     /// Moves the tails of `lanes` by a contact's push, and constrains them again.
     ///
     /// That may undo some of the push, and leave the tail a little inside the collider. The next iteration of the
-    /// collide phase, or the next tick, pushes it again.
+    /// collide phase, or the next tick, pushes it again. A limit changes only the direction, so a bone that may stretch
+    /// takes the pushed length even where its limit cancels the turn.
     #[inline(always)]
     pub fn apply_push(&mut self, lanes: Mask<S>, push: &Push<S>) {
         let bone = self.bone.tail - self.bone.head;
@@ -92,11 +93,11 @@ impl<S: Simd, const PHYSBONE: bool> Swing<'_, S, PHYSBONE> {
     #[inline(always)]
     pub fn slack(&self, input: &RowInput<S>) -> Float<S> {
         let [least, most] = self.stretch_range;
-        let slack = self.faded_slack + (self.stretch - self.stretch_before_contacts);
+        let slack = self.earlier_slack + (self.stretch - self.stretch_before_contacts);
         self.grabbed.select(input.strip.splat(0.0), between::<S>(slack, [least - 1.0, most - 1.0]))
     }
 
-    /// The allowed direction nearest to that of `bone`, and the length of `bone`.
+    /// The direction of `bone`, clamped to the limit, and the length of `bone`.
     ///
     /// A `bone` that has no direction, or is not finite, gets the rest direction. So NaN cannot last in a tail.
     #[inline(always)]
@@ -108,19 +109,22 @@ impl<S: Simd, const PHYSBONE: bool> Swing<'_, S, PHYSBONE> {
         }
     }
 
-    /// Motion stretches a PhysBone a share of the way to `free_length`, and a grab stretches it all the way.
+    /// Sets a PhysBone's range of stretch for this tick, fades its slack, and then stretches it.
+    ///
+    /// Motion stretches an *elastic* bone, one of version 1.1 with room to stretch or squish, a share of the way to
+    /// `free_length`. A grab stretches any bone all the way.
     #[inline(always)]
-    fn stretch_towards(&mut self, input: &RowInput<S>, free_length: Float<S>) {
+    fn constrain_length(&mut self, input: &RowInput<S>, free_length: Float<S>) {
         let RowInput { strip, masks, settings, rates, .. } = *input;
         let one = strip.splat(1.0);
         let elastic = strip.mask_of_row(masks.elastic) | self.grabbed;
         let [least, most] = &settings.stretch_range;
         self.stretch_range = [elastic.select(strip.load(least), one), elastic.select(strip.load(most), one)];
 
-        let slack = self.faded_slack * strip.load(&rates.slack_keep);
-        self.faded_slack = slack.abs().simd_gt(LEAST_SLACK).select(slack, strip.splat(0.0));
+        let slack = self.earlier_slack * strip.load(&rates.slack_keep);
+        self.earlier_slack = slack.abs().simd_gt(LEAST_SLACK).select(slack, strip.splat(0.0));
 
-        let relaxed = one + self.faded_slack;
+        let relaxed = one + self.earlier_slack;
         let free = free_length / self.bone.length;
         let eased = relaxed + (free - relaxed) * strip.load(&rates.stretch_motion);
         self.stretch = between::<S>(self.grabbed.select(free, eased), self.stretch_range);

@@ -3,6 +3,9 @@
 //! A sphere or a capsule is all that lies within its radius of a *core*: a point, or a segment. So a ball overlaps it
 //! when the ball's centre is nearer to the core than the sum of their radii, which is called their *reach*. The way
 //! out is straight away from the core.
+//!
+//! A bone is tested as one ball at its tail. A PhysBone has a second on its *shaft*, which is all of the bone, at the
+//! point that is nearest to the core.
 
 use fearless_simd::prelude::*;
 use tassel_core::math::TINY_SQUARED;
@@ -11,7 +14,7 @@ use super::cull::bone_may_touch;
 use super::joint::BoneCapsule;
 use super::push::{Push, Response};
 use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
-use super::sweep::{Sweep, sweep_middle, sweep_tail};
+use super::sweep::{Sweep, sweep_shaft, sweep_tail};
 use crate::simd::{Float, Mask, Strip, Vector, saturate};
 
 /// A contact along a bone fades in while the head's clearance grows to this share of the bone's length.
@@ -48,12 +51,12 @@ pub fn contact<S: Simd, const PHYSBONE: bool>(
     let mut fade = strip.splat(0.0);
     if whole_bone {
         fade = head_fade(strip, bone, collider);
-        push = push.plus_excess(strip, push_on_middle(strip, bone, collider, response), fade);
+        push = push.plus_excess(strip, push_on_shaft(strip, bone, collider, response), fade);
     }
     if let Some(sweep) = sweep {
         push = push.longer(sweep_tail(strip, bone, collider, &sweep, response));
         if whole_bone {
-            push = push.longer(sweep_middle(strip, bone, collider, &sweep, response, fade));
+            push = push.longer(sweep_shaft(strip, bone, collider, &sweep, response, fade));
         }
     }
     Some(push)
@@ -83,7 +86,7 @@ fn push_on_spring<S: Simd>(
 
 /// The push on the tail that frees the point of the bone that is nearest to the core, wherever along it that is.
 #[inline(always)]
-fn push_on_middle<S: Simd>(
+fn push_on_shaft<S: Simd>(
     strip: Strip<S>,
     bone: &BoneCapsule<S>,
     collider: &PlacedCollider,
@@ -97,7 +100,8 @@ fn push_on_middle<S: Simd>(
 /// How much a contact along the bone counts: from 0 while its head is in the collider, to 1 once that is well clear.
 ///
 /// No turn of a bone can free its own head. If it tried, as hair that is rooted in a head's collider would on every
-/// tick, it would only be thrown about.
+/// tick, it would only be thrown about. The same holds for a bone whose parent's tail rests on the collider: only its
+/// own tail keeps it out, so a chain that is draped over a collider is held at its joints.
 #[inline(always)]
 fn head_fade<S: Simd>(strip: Strip<S>, bone: &BoneCapsule<S>, collider: &PlacedCollider) -> Float<S> {
     let nearest = collider.nearest(strip, bone.head);

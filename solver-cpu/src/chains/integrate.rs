@@ -1,6 +1,6 @@
 //! The first phase of a tick: where a tail goes by itself, under its inertia and one of the two force models.
 //!
-//! This is Verlet integration, in which a velocity is the displacement of the last tick. The compiler has already
+//! This is Verlet integration, in which a velocity is the displacement of the last tick. The rig's tuning has already
 //! folded the tick's length into the `RowRates`, so no time appears here.
 
 use fearless_simd::prelude::*;
@@ -139,6 +139,6 @@ fn kept_velocity<S: Simd>(input: &RowInput<S>, inertia: &Inertia<S>) -> Vector<S
 
 #[inline(always)]
 fn wind<S: Simd>(input: &RowInput<S>) -> Vector<S> {
-    let wind = input.strip.splat_vector(translation_of(&input.shared.pass.to_avatar));
+    let wind = input.strip.splat_vector(input.shared.pass.wind());
     wind * input.strip.load(&input.settings.wind_response)
 }

@@ -14,9 +14,10 @@
 //! 1. [`tick`] calls the four phases, on the types of [`joint`].
 //! 2. [`integrate`] moves the tail by its inertia and forces.
 //! 3. [`constrain`] brings it back to the bone's length and [`limit`].
-//! 4. [`collide`] goes through the colliders. [`cull`] rules most of them out. For the rest, [`contact`] finds the
-//!    overlap, with the help of [`shapes`] and [`segment`], and [`push`] turns it into a move of the tail. [`sweep`]
-//!    catches what passed right through. After each push the tail is constrained again.
+//! 4. [`collide`] goes through the colliders. [`cull`] rules most of them out, and has a second test that [`contact`]
+//!    starts with. That finds the overlap, with the help of [`shapes`] and [`segment`], and [`push`] turns it into a
+//!    move of the tail. In chains that ask for it, [`sweep`] catches what passed right through. After each push the
+//!    tail is constrained again.
 //! 5. [`commit`] turns the joint, and stores it.
 //!
 //! Around that:

@@ -45,6 +45,8 @@ impl Response {
     }
 
     /// The push for an overlap at the tail: a share of what is deeper than the slop, up to the largest push.
+    ///
+    /// That limit is on the move of the point that touches. A [`levered`](Push::levered) push moves the tail farther.
     #[inline(always)]
     pub fn push<S: Simd>(self, strip: Strip<S>, overlap: Overlap<S>) -> Push<S> {
         let mut distance = overlap.depth;
@@ -66,28 +68,28 @@ impl<S: Simd> Push<S> {
         Self { distance, fraction, ..self }
     }
 
-    /// Combines the push for the tail's own ball with the one for the `middle` of the bone.
+    /// Combines the push for the tail's own ball with the one for the bone's `shaft`.
     ///
     /// Their sum would count an overlap twice where the nearest point is the tail. The longer of the two would jump
     /// between their normals as the lead changes, and a resting bone would shake. So the tail's push stays whole, and
-    /// the middle adds only what it is longer by:
+    /// the shaft adds only what it is longer by:
     ///
     /// ```text
-    /// tail.normal × tail.distance + middle.normal × max(middle.distance − tail.distance, 0) × fade
+    /// tail.normal × tail.distance + shaft.normal × max(shaft.distance − tail.distance, 0) × fade
     /// ```
     ///
-    /// That is continuous where the two are equal, and is the middle's push where the tail is clear.
+    /// That is continuous where the two are equal, and is the shaft's push where the tail is clear.
     #[inline(always)]
-    pub fn plus_excess(self, strip: Strip<S>, middle: Self, fade: Float<S>) -> Self {
-        let excess = (middle.distance - self.distance) * fade;
-        let sum = self.normal * self.distance + middle.normal * excess;
-        let (normal, distance) = sum.normalize_and_length(middle.normal);
+    pub fn plus_excess(self, strip: Strip<S>, shaft: Self, fade: Float<S>) -> Self {
+        let excess = (shaft.distance - self.distance) * fade;
+        let sum = self.normal * self.distance + shaft.normal * excess;
+        let (normal, distance) = sum.normalize_and_length(shaft.normal);
         let has_excess = excess.simd_gt(strip.splat(0.0));
         Self {
             normal: Vector::select(has_excess, normal, self.normal),
             normal_length: self.normal_length,
             distance: has_excess.select(distance, self.distance),
-            fraction: has_excess.select(middle.fraction, self.fraction),
+            fraction: has_excess.select(shaft.fraction, self.fraction),
         }
     }
 

@@ -1,4 +1,5 @@
-//! A task of rows: each lane walks its segments from root to tip, and hands each joint's transform on to the next.
+//! A task of rows: each lane walks unbranched runs of joints from root to tip, and hands each joint's transform on to
+//! the next.
 
 use std::ops::Range;
 

@@ -1,7 +1,10 @@
 //! Continuous collision: a bone that went into a collider during the tick is kept on the side where it came in.
 //!
 //! The plain test sees only where a bone has ended up. A fast one may by then be past a thin collider, or past its
-//! core, and be pushed out of the far side.
+//! core, and be pushed out of the far side. Only *continuous* joints are swept, which a chain's options ask for.
+//!
+//! A capsule is swept as one sphere, on the point of its core that the bone was nearest to. So a bone that crosses a
+//! capsule while it also slides far along it, by more than their reach, can still pass through.
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::PreviousCore;
@@ -13,11 +16,14 @@ use super::segment::fraction_nearest_segment;
 use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
 use crate::simd::{Float, Mask, Strip, Vector, at_least, saturate};
 
-/// A path is swept only if its square is more than this share of the reach's. A shorter one cannot get from the
-/// surface to the core. Leaving it to the plain test gives a resting contact one normal, so that it does not shake.
+/// A path is swept only if its square is more than this share of the reach's. It takes a whole reach to get from the
+/// surface past the core, and this leaves a margin for a point that began inside. Leaving shorter paths to the plain
+/// test gives a resting contact one normal, so that it does not shake.
 const SHORTEST_PATH_SQUARED: f32 = 0.5;
 
-/// Where bones and a collider were on the last tick. Both are in that tick's space, and only their difference is used.
+/// Where bones and a collider were on the last tick. Both are in that tick's space, as they were stored.
+///
+/// Only their difference is used, so the avatar's travel cancels. Its turn in one tick is small, and is ignored.
 pub struct Sweep<'a> {
     /// The strip's bits of the continuous joints.
     pub bits: u32,
@@ -43,7 +49,7 @@ pub fn sweep_tail<S: Simd>(
 
 /// The push that keeps the point of a whole bone that is nearest to the collider's path from passing through.
 #[inline(always)]
-pub fn sweep_middle<S: Simd>(
+pub fn sweep_shaft<S: Simd>(
     strip: Strip<S>,
     bone: &BoneCapsule<S>,
     collider: &PlacedCollider,
@@ -54,11 +60,13 @@ pub fn sweep_middle<S: Simd>(
     let Inertia { tail: old_tail, bone: old_bone, .. } = sweep.state.inertia(strip);
     let old_head = old_tail - old_bone;
 
-    // The collider's path as it is seen from the bone's head picks the point to sweep.
+    // 1. Each of the two points to sweep depends on the other. The bone's midpoint gives a first point of the core.
     let path = collider.core_path(strip, sweep.previous_core, old_head + old_bone * strip.splat(0.5));
+    // 2. That point's path, as it is seen from the bone's head, picks the point of the bone that it comes nearest.
     let path_start = path.before - old_head + bone.head;
     let fraction = fraction_nearest_segment(bone.head, bone.tail - bone.head, path_start, path.now - path_start);
 
+    // 3. That point of the bone picks its own point of the core, and is swept as a tail is.
     let old_point = old_head + old_bone * fraction;
     let core = collider.core_path(strip, sweep.previous_core, old_point);
     let reach = bone.radius_at(fraction) + core.radius;

@@ -30,11 +30,11 @@ pub fn resume(input: &JointInput, state: &mut JointState) {
     state.velocity = input.rest.parent_rotation * state.rotation * state.velocity;
 }
 
-/// Moves a joint rigidly with its parent. If it is `held` it keeps its local rotation and its stretch, and otherwise
+/// Moves a joint rigidly with its parent. If it is `frozen` it keeps its local rotation and its stretch, and otherwise
 /// it takes those of the animated pose.
-pub fn follow_parent(input: &JointInput, held: bool, state: &mut JointState) {
+pub fn follow_parent(input: &JointInput, frozen: bool, state: &mut JointState) {
     let rest = &input.rest;
-    if !held {
+    if !frozen {
         state.rotation = rest.local_rotation;
         state.stretch = 1.0;
         state.slack = 0.0;

@@ -17,7 +17,7 @@ pub struct Swing<'a> {
     pub stretch: f64,
     stretch_range: [f64; 2],
     /// The slack that is left from earlier ticks.
-    faded_slack: f64,
+    earlier_slack: f64,
     /// The stretch before any contact in this tick.
     free_stretch: f64,
 }
@@ -32,9 +32,10 @@ pub fn constrain<'a>(input: &'a JointInput<'a>, free_tail: DVec3, slack: f64) ->
     // Motion stretches a bone a share of the way to its free length, and a grab stretches it all the way.
     let stretch_range = if settings.elastic || is_grabbed { settings.stretch_range } else { [1.0; 2] };
     let share = if is_grabbed { 1.0 } else { pow(settings.stretch_motion, sixtieths) };
-    let faded_slack = slack * pow(SLACK_KEEP, sixtieths);
-    let stretch = mix(1.0 + faded_slack, bone.length() / rest.length, share).clamp(stretch_range[0], stretch_range[1]);
-    Swing { input, direction, stretch, stretch_range, faded_slack, free_stretch: stretch }
+    let earlier_slack = slack * pow(SLACK_KEEP, sixtieths);
+    let stretch =
+        mix(1.0 + earlier_slack, bone.length() / rest.length, share).clamp(stretch_range[0], stretch_range[1]);
+    Swing { input, direction, stretch, stretch_range, earlier_slack, free_stretch: stretch }
 }
 
 impl Swing<'_> {
@@ -59,7 +60,7 @@ impl Swing<'_> {
     /// The stretch that contacts have caused, in this tick and fading from earlier ones. A grabbed bone has none.
     pub fn slack(&self) -> f64 {
         let [least, most] = self.stretch_range;
-        let slack = (self.faded_slack + self.stretch - self.free_stretch).clamp(least - 1.0, most - 1.0);
+        let slack = (self.earlier_slack + self.stretch - self.free_stretch).clamp(least - 1.0, most - 1.0);
         if self.input.goal.is_some() { 0.0 } else { slack }
     }
 }

@@ -15,22 +15,22 @@ pub fn contact(bone: &BoneCapsule, collider: &PlacedCollider, response: Response
     let swept_at = |fraction: f64| swept_overlap(bone, collider, fraction).map(|overlap| response.push(overlap));
 
     // A bone is deepest behind a plane, or beyond an inside's wall, at one of its ends, and only the tail can move.
-    let tests_middle = shape.bounded_radius().is_some() && !collider.tails_only;
-    let (resting, swept_middle) = match bone.head_radius.filter(|_| tests_middle) {
+    let tests_shaft = shape.bounded_radius().is_some() && !collider.tails_only;
+    let (resting, swept_shaft) = match bone.head_radius.filter(|_| tests_shaft) {
         None => (on_tail, None),
         Some(head_radius) => {
             let fade = head_fade(bone, head_radius, collider);
-            let resting = on_tail.plus_excess(push_on_middle(bone, collider, response), fade);
+            let resting = on_tail.plus_excess(push_on_shaft(bone, collider, response), fade);
             let swept = fraction_in_path(bone, collider).and_then(|at| Some(swept_at(at)?.levered(at, fade)));
             (resting, swept)
         }
     };
-    let push = [swept_at(1.0), swept_middle].into_iter().flatten().fold(resting, Push::longer);
+    let push = [swept_at(1.0), swept_shaft].into_iter().flatten().fold(resting, Push::longer);
     (push.distance > 0.0).then_some(push)
 }
 
 /// The push on the tail that frees the point of the bone that is nearest to the collider's core.
-fn push_on_middle(bone: &BoneCapsule, collider: &PlacedCollider, response: Response) -> Push {
+fn push_on_shaft(bone: &BoneCapsule, collider: &PlacedCollider, response: Response) -> Push {
     let nearest = bone.core.fraction_nearest_segment(collider.shape.core());
     let overlap = collider.shape.ball_overlap(bone.core.at(nearest), bone.radius_at(nearest));
     response.push(overlap).levered(nearest, 1.0)

@@ -43,16 +43,16 @@ impl Push {
         Self { distance: self.distance * fade / fraction.max(LEAST_FRACTION), fraction, ..self }
     }
 
-    /// Combines the push for the tail's own ball with the one for the `middle` of the bone.
+    /// Combines the push for the tail's own ball with the one for the `shaft` of the bone.
     ///
     /// Their sum would count an overlap twice where the nearest point is the tail. The longer of the two would jump
     /// between their normals as the lead changes, and a resting bone would shake. So the tail's push stays whole, and
-    /// the middle adds only what it is longer by, times `fade`.
-    pub fn plus_excess(self, middle: Self, fade: f64) -> Self {
-        let excess = (middle.distance - self.distance) * fade;
+    /// the shaft adds only what it is longer by, times `fade`.
+    pub fn plus_excess(self, shaft: Self, fade: f64) -> Self {
+        let excess = (shaft.distance - self.distance) * fade;
         if excess > 0.0 {
-            let sum = self.normal * self.distance + middle.normal * excess;
-            Self { normal: direction_or(sum, middle.normal), distance: sum.length(), fraction: middle.fraction }
+            let sum = self.normal * self.distance + shaft.normal * excess;
+            Self { normal: direction_or(sum, shaft.normal), distance: sum.length(), fraction: shaft.fraction }
         } else {
             self
         }
