@@ -31,7 +31,7 @@
 //! | --- | --- | --- |
 //! | `gpu` | on | Worlds on wgpu. |
 //! | `import` | on | The `import` module, which reads avatar files of every format. |
-//! | `import-gltf`, `import-unity`, `import-fbx`, `import-blend`, `import-setup`, `import-bake` | on | That module with one format, or with baking. |
+//! | `import-gltf`, `-unity`, `-fbx`, `-blend`, `-setup`, `-bake` | on | That module with one format, or with baking. |
 
 pub mod procedural;
 mod results;

@@ -271,7 +271,7 @@ fn wgsl_source() -> String {
 #[test]
 fn the_shaders_have_the_current_layout() {
     let current = wgsl_source();
-    if std::env::var_os("TASSEL_BLESS").is_some() {
+    if std::env::var_os("TASSEL_BLESS").is_some_and(|value| value == "1") {
         return std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders/src/layout.wgsl"), current).unwrap();
     }
     assert!(

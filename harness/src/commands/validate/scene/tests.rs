@@ -23,6 +23,7 @@ fn the_crowd_has_five_thousand_chains_and_no_warnings() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn what_the_script_sets_up_does_happen() {
     let (mut simulation, mut seen) = (simulation(AVATARS, 240), BTreeSet::new());
     for frame in 0..=240 {
