@@ -45,7 +45,8 @@ impl CrowdOptions {
     /// Refuses a crowd of which `copies` would not fit in memory.
     pub fn check_room(&self, models: &[Rc<Model>], copies: usize) -> Result<()> {
         let bytes = |model: &Rc<Model>| {
-            let (cost, description) = (model.rig.cost(), model.rig.description());
+            let cost = model.rig.cost();
+            let description = model.rig.description();
             let matrices =
                 if self.skinning == Skinning::Off { 0 } else { cost.nodes.max(description.skin_joints.len()) };
             cost.bytes_per_avatar + matrices * size_of::<[[f32; 4]; 3]>() + BOOKKEEPING_BYTES
@@ -133,7 +134,8 @@ impl Crowd {
             _ => None,
         });
         let warn = |&(model, node): &(&Rc<Model>, usize)| {
-            let (file, name) = (&model.name, &model.rig.description().nodes[node].name);
+            let file = &model.name;
+            let name = &model.rig.description().nodes[node].name;
             output::warn(format_args!("{file}: node {node} {name:?}: its pose is not finite, so the last one is kept"));
         };
         refusal.inspect(warn).is_some()

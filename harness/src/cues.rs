@@ -82,7 +82,8 @@ pub fn check(rig: &Rig, cues: &[Cue]) -> Result<Vec<String>> {
     }
     let mut world = World::on_cpu(Settings::default(), CpuOptions::on(Threads::Caller))?;
     let avatar = world.spawn(rig, Placement::IDENTITY)?;
-    let (mut player, mut warnings) = (CuePlayer::default(), Vec::new());
+    let mut player = CuePlayer::default();
+    let mut warnings = Vec::new();
     for cue in cues {
         let place = format!("the cue at {} s", cue.at);
         let refusal = player.act(&mut world, avatar, cue.action, DVec3::ZERO).with_context(|| place.clone())?;

@@ -7,7 +7,8 @@ use sysinfo::System;
 const FALLBACK_BYTES: u64 = 16 << 30;
 
 pub fn check_room(avatars: u64, bytes_each: usize) -> Result<()> {
-    let (needed, free) = (avatars as f64 * bytes_each as f64, free_bytes() as f64);
+    let needed = avatars as f64 * bytes_each as f64;
+    let free = free_bytes() as f64;
     ensure!(
         needed <= free,
         "--avatars {avatars} may need {:.1} GB of memory, but {:.1} GB is free: the most that is safe is {}",

@@ -34,7 +34,8 @@ impl Body {
         let mut chest_upwards = tree.upwards(arms.fork).chain([tree.top()]).take(MAX_SPINE);
         let base = chest_upwards.find(|&node| tree.contains(node, legs.fork))?;
         let detour = tree.upwards(legs.fork).take(5).take_while(|&node| node != base).count();
-        let (pelvis, shoulders) = (legs.centre(tree, 0), arms.centre(tree, 0));
+        let pelvis = legs.centre(tree, 0);
+        let shoulders = arms.centre(tree, 0);
         let height = pelvis.distance(shoulders);
         if detour > 4 || height < 0.05 * legs.length() {
             return None;
@@ -113,11 +114,13 @@ impl Body {
 
     /// Without names, only a symmetrical body of roughly human proportions is believed.
     pub fn check_shape(&self, tree: &Tree) -> Result<(), String> {
-        let (leg, arm) = (self.legs.length(), self.arms.length());
+        let leg = self.legs.length();
+        let arm = self.arms.length();
         if self.legs.asymmetry().max(self.arms.asymmetry()) > 0.15 || self.squareness(tree) < 0.8 {
             Err("its names do not tell, and its limbs do not come in left and right pairs".into())
         } else if !(0.4..5.0).contains(&(leg / self.height)) || !(0.3..2.2).contains(&(arm / leg)) {
-            let (leg, arm) = (leg / self.height, arm / self.height);
+            let leg = leg / self.height;
+            let arm = arm / self.height;
             Err(format!(
                 "its names do not tell, and its legs are {leg:.1} and its arms {arm:.1} times its trunk's length"
             ))

@@ -37,7 +37,8 @@ fn search(tree: &Tree, given: &Tree) -> Result<Humanoid, String> {
     let mut findings = Findings::default();
     trunk::map(tree, &body, head, &mut findings)?;
     let orientation = Orientation::of(tree, &body, &mut findings.warnings);
-    let (arms, legs) = (orientation.sort(tree, &body.arms), orientation.sort(tree, &body.legs));
+    let arms = orientation.sort(tree, &body.arms);
+    let legs = orientation.sort(tree, &body.legs);
     for (index, side) in [Side::Left, Side::Right].into_iter().enumerate() {
         map_leg(tree, &legs[index], side, &mut findings);
         map_arm(tree, &arms[index], side, &mut findings);

@@ -35,7 +35,8 @@ impl Findings {
             self.warnings.push(format!("{count} humanoid bones were found by place alone, as their names do not tell"));
         } else {
             for &(bone, node) in &self.by_place {
-                let (name, bone) = (given.mention(node), bone.name());
+                let name = given.mention(node);
+                let bone = bone.name();
                 self.warnings.push(format!("{name} is taken for {bone} by its place: it is not a name for that bone"));
             }
         }

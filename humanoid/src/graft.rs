@@ -27,7 +27,8 @@ pub(crate) fn parents(tree: &Tree) -> Option<Vec<usize>> {
         chain.sort_by_key(|&node| (tree.label(node).part, tree.label(node).number));
     }
     let trunk = chains.get(&Chain::Trunk)?;
-    let (hips, head) = (*trunk.first()?, *trunk.last()?);
+    let hips = *trunk.first()?;
+    let head = *trunk.last()?;
     let height = |node: usize| tree.offset(hips, node).dot(tree.offset(hips, head));
     // A bone just above the named hips may already carry both them and the legs.
     let is_pelvis = |node: usize| {

@@ -87,7 +87,8 @@ fn find_digits(tree: &Tree, arm: &Limb) -> Vec<Digit> {
             }
             let finger = tree.label(last).finger;
             let promise = |&child: &usize| {
-                let (label, has_more) = (tree.label(child), !tree.children(child).is_empty());
+                let label = tree.label(child);
+                let has_more = !tree.children(child).is_empty();
                 f64::from(u8::from(label.finger == finger) + u8::from(has_more)) - 0.1 * label.word_count as f64
                     + 0.01 * tree.reach_through(child) / arm.length()
             };
@@ -143,7 +144,8 @@ impl Digit {
             joints.pop();
         }
         let &[first, second, ..] = &joints[..] else { return None };
-        let (base, next) = (tree.label(first), tree.label(second));
+        let base = tree.label(first);
+        let next = tree.label(second);
         let is_named_metacarpal = base.is_metacarpal || base.is(&[Part::Palm, Part::Hand]) && base.finger.is_none();
         // Four joints are a metacarpal and three bones if the first starts near the wrist, else three and a tip.
         let share = tree.distance(hand, first) / tree.distance(hand, second);

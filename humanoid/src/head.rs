@@ -24,7 +24,9 @@ pub(crate) fn find(tree: &Tree, body: &Body) -> Option<(usize, f64)> {
 }
 
 fn score(tree: &Tree, body: &Body, node: usize) -> Option<f64> {
-    let (label, parent, children) = (tree.label(node), tree.parent(node), tree.children(node));
+    let label = tree.label(node);
+    let parent = tree.parent(node);
+    let children = tree.children(node);
     let offset = (tree.position(node) - body.shoulders) / body.height;
     let rise = offset.dot(body.up);
     let aside = offset.dot(body.arms.across(tree).normalize_or_zero()).abs();

@@ -54,7 +54,8 @@ impl Limb {
         let skinned = joints.iter().filter(|&&joint| tree.is_skinned(joint)).count();
         // A limb fills most of its branch: only a clavicle comes before it, and a hand or foot after.
         let fingers = fingers.filter(|&reach| kind == LimbKind::Arm && reach < 0.8 * length);
-        let (before, after) = (tree.distance(branch, upper) / length, fingers.unwrap_or(tree.reach(end)) / length);
+        let before = tree.distance(branch, upper) / length;
+        let after = fingers.unwrap_or(tree.reach(end)) / length;
         let leftover = (2.0 * (before - 0.35)).clamp(0.0, 3.0) + (2.0 * (after - 0.6)).clamp(0.0, 2.0);
         let extremity = match kind {
             LimbKind::Arm if fingers.is_some() => 1.5,

@@ -21,7 +21,8 @@ impl Orientation {
     /// Names tell left from right. Without them the toes and knees do, since they point forward.
     pub fn of(tree: &Tree, body: &Body, warnings: &mut Vec<String>) -> Self {
         let up = body.up;
-        let (hips, shoulders) = (body.legs.across(tree), body.arms.across(tree));
+        let hips = body.legs.across(tree);
+        let shoulders = body.arms.across(tree);
         let across = (hips + shoulders * hips.dot(shoulders).signum()).reject_from_normalized(up);
         let left = across.normalize_or(up.any_orthonormal_vector());
         let forward = left.cross(up);
@@ -64,7 +65,8 @@ impl Orientation {
                 _ => Stance::Other,
             }
         };
-        let (left, right) = (of_arm(arms[0], self.left), of_arm(arms[1], -self.left));
+        let left = of_arm(arms[0], self.left);
+        let right = of_arm(arms[1], -self.left);
         if left == right { left } else { Stance::Other }
     }
 }

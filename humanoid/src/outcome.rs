@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{BoneMap, HumanBone};
 
-/// A humanoid that [`detect`] found.
+/// A humanoid that [`detect`](crate::detect) found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Humanoid {

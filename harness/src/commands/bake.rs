@@ -69,7 +69,8 @@ impl Bake {
     }
 
     fn simulate(&self, models: &[Rc<Model>]) -> Result<Motion> {
-        let (model, skeleton) = (&models[0], models[0].skeleton());
+        let model = &models[0];
+        let skeleton = models[0].skeleton();
         let length = model.animation.iter().flat_map(|animation| animation.durations()).copied().reduce(f32::max);
         let length = length.filter(|&length| length > 0.0).unwrap_or(DEFAULT_LENGTH);
         let last = self.frames.unwrap_or((f64::from(length) * self.fps).round() as u64);
@@ -78,8 +79,10 @@ impl Bake {
 
         let mut world = self.solver.open()?.world(model.settings)?;
         let mut crowd = Crowd::spawn(&mut world, models, CrowdOptions::SINGLE)?;
-        let (avatar, progress) = (crowd.members[0].id, output::progress("baking", last + 1));
-        let (mut frames, mut warned) = (Vec::new(), false);
+        let avatar = crowd.members[0].id;
+        let progress = output::progress("baking", last + 1);
+        let mut frames = Vec::new();
+        let mut warned = false;
         for frame in 0..=last {
             crowd.advance(&mut world, frame, self.fps)?;
             let placement = world.placement(avatar)?;

@@ -41,8 +41,10 @@ impl Run {
         crowd.advance(&mut world, 0, FPS)?;
         world.wait()?;
 
-        let (mut timings, mut statistics) = (Timings::default(), Statistics::default());
-        let (mut swing, mut warned) = (0.0_f64, false);
+        let mut timings = Timings::default();
+        let mut statistics = Statistics::default();
+        let mut swing = 0.0_f64;
+        let mut warned = false;
         let progress = output::progress("simulating", self.frames);
         for frame in 1..=self.frames {
             crowd.drive(&mut world, frame as f64 / FPS)?;
@@ -51,7 +53,8 @@ impl Run {
             let results = world.wait()?;
             timings.push(start.elapsed());
             warned = warned || crowd.warn_of_refused_pose(&results);
-            (statistics, swing) = (results.statistics(), swing.max(widest_swing(&crowd, &results)?));
+            statistics = results.statistics();
+            swing = swing.max(widest_swing(&crowd, &results)?);
             progress.inc(1);
         }
         drop(progress);
@@ -65,11 +68,14 @@ impl Run {
         if models.len() > SHOWN {
             writeln!(out, "          and {} more", models.len() - SHOWN)?;
         }
-        let (joints, median) = (crowd.joints(), timings.median_ms());
-        let (avatars, awake) = (counted(statistics.avatars, "avatar"), statistics.awake_avatars);
+        let joints = crowd.joints();
+        let median = timings.median_ms();
+        let avatars = counted(statistics.avatars, "avatar");
+        let awake = statistics.awake_avatars;
         writeln!(out, "crowd     {avatars}, {}, {awake} awake at the end", counted(joints, "joint"))?;
         writeln!(out, "back end  {backend}")?;
-        let (slow, frames) = (timings.percentile_ms(0.99), counted(self.frames as usize, "frame"));
+        let slow = timings.percentile_ms(0.99);
+        let frames = counted(self.frames as usize, "frame");
         writeln!(out, "frame     {median:.3} ms median, {slow:.3} ms 99th percentile, over {frames}")?;
         if joints == 0 {
             output::warn("nothing swings: there are no springs or PhysBones, which --setup can add");

@@ -37,7 +37,8 @@ pub struct Trace {
 /// The default settings without smoothing and sleep, so that every frame shows its last tick as it is.
 pub fn exact_settings() -> Settings {
     let mut settings = Settings::default();
-    (settings.smoothing, settings.sleep) = (Smoothing::None, false);
+    settings.smoothing = Smoothing::None;
+    settings.sleep = false;
     settings
 }
 
@@ -45,7 +46,8 @@ impl Trace {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let models =
             Model::all(vec![Source::read(&self.file, false)?], &self.setup_and_clip, exact_settings(), Idle::Stands)?;
-        let (model, skeleton) = (&models[0], models[0].skeleton());
+        let model = &models[0];
+        let skeleton = models[0].skeleton();
         let mut world = self.solver.open()?.world(model.settings)?;
         let mut crowd = Crowd::spawn(&mut world, &models, CrowdOptions::SINGLE)?;
         let avatar = crowd.members[0].id;
@@ -77,7 +79,8 @@ impl Trace {
 
 fn write_nodes(out: &mut impl Write, frame: u64, model: &Model, worlds: &[WorldTransform]) -> Result<()> {
     for (index, (node, world)) in model.rig.description().nodes.iter().zip(worlds).enumerate() {
-        let (position, rotation) = (world.matrix.translation, world.rotation);
+        let position = world.matrix.translation;
+        let rotation = world.rotation;
         ensure!(
             position.is_finite() && rotation.is_finite(),
             "{}: node {index} {:?}: in frame {frame} it is too far away to be written as a number",
@@ -95,7 +98,8 @@ fn write_nodes(out: &mut impl Write, frame: u64, model: &Model, worlds: &[WorldT
 }
 
 fn write_parameters(out: &mut impl Write, frame: u64, parameters: &Parameters) -> Result<()> {
-    let (flag, number) = (|flag| u8::from(flag).to_string(), |number| format!("{number:.6}"));
+    let flag = |flag| u8::from(flag).to_string();
+    let number = |number| format!("{number:.6}");
     for (suffix, value) in [
         ("IsGrabbed", flag(parameters.is_grabbed)),
         ("IsPosed", flag(parameters.is_posed)),

@@ -77,7 +77,8 @@ impl Model {
         settings: Settings,
         idle: Idle,
     ) -> Result<Vec<Rc<Self>>> {
-        let (clip, mut told) = (read_clip(setup_and_clip)?, HashSet::new());
+        let clip = read_clip(setup_and_clip)?;
+        let mut told = HashSet::new();
         let load = |source| {
             let model = Self::new(source, setup_and_clip.setup.as_deref(), clip.as_ref(), settings, idle)?;
             let own = model.warnings.iter().map(|warning| format!("{}: {warning}", model.name));
@@ -101,7 +102,10 @@ impl Model {
         if let Some(path) = setup_file {
             let mut setup = Setup::load(path, &description, settings)?;
             setup.animator.layers.splice(..0, animator.layers);
-            (description, settings, animator, cues) = (setup.description, setup.settings, setup.animator, setup.cues);
+            description = setup.description;
+            settings = setup.settings;
+            animator = setup.animator;
+            cues = setup.cues;
             other_files_warnings.extend(setup.warnings);
         }
         let rig = Rig::compile(&description).with_context(|| name.clone())?;
@@ -113,7 +117,8 @@ impl Model {
 
         let clip = clip.map(|loaded| loaded.clip.clone()).or(first_clip);
         let has_base = clip.is_some() || animator.layers.iter().any(|layer| layer.playable == Playable::Base);
-        let (needs_motion, is_humanoid) = (idle == Idle::Moves && !has_base, !description.humanoid.is_empty());
+        let needs_motion = idle == Idle::Moves && !has_base;
+        let is_humanoid = !description.humanoid.is_empty();
         let clip = clip.or_else(|| (needs_motion && is_humanoid).then(procedural::dance));
         animator.layers.splice(..0, clip.map(|clip| Layer::new(Playable::Base, clip)));
 

@@ -33,9 +33,12 @@ impl PoseSampler {
             return Ok(Self { player: Player::Clip(layer.clip.clone()), pose });
         }
         let mut bare = Description::default();
-        (bare.nodes, bare.humanoid) = (description.nodes.clone(), description.humanoid.clone());
-        (bare.t_pose, bare.skin_joints) = (description.t_pose.clone(), description.skin_joints.clone());
-        let (rig, mut settings) = (Rig::compile(&bare)?, Settings::default());
+        bare.nodes = description.nodes.clone();
+        bare.humanoid = description.humanoid.clone();
+        bare.t_pose = description.t_pose.clone();
+        bare.skin_joints = description.skin_joints.clone();
+        let rig = Rig::compile(&bare)?;
+        let mut settings = Settings::default();
         settings.sleep = false;
         let mut world = World::on_cpu(settings, CpuOptions::on(Threads::Caller))?;
         let avatar = world.spawn(&rig, Placement::IDENTITY)?;

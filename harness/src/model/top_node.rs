@@ -30,7 +30,8 @@ impl TopNode {
         let rest = description.nodes[node].rest;
         let mut alone = Description::default();
         alone.add_node(&description.nodes[node].name, None, rest);
-        let (alone, mut taken) = (Arc::new(alone), animator.clone());
+        let alone = Arc::new(alone);
+        let mut taken = animator.clone();
         for (layer, taken) in animator.layers.iter_mut().zip(&mut taken.layers) {
             let tracks = source_node(description, node, layer).map(|source| extract_tracks(layer, source, &rest));
             taken.clip = Arc::new(Clip::new(&layer.clip.name, alone.clone(), tracks.unwrap_or_default()));

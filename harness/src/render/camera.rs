@@ -34,7 +34,8 @@ impl Camera {
         // Each side of the frustum is pushed in until it touches a point; the eye is where opposite sides meet.
         let slopes = camera.slopes() * FILL;
         let reach = |sign: f32| seen.iter().map(|p| sign * p.truncate() + slopes * p.z).fold(Vec2::MIN, Vec2::max);
-        let (high, low) = (reach(1.0), reach(-1.0));
+        let high = reach(1.0);
+        let low = reach(-1.0);
         let (far, near) = seen.iter().fold((first.z, first.z), |(far, near), p| (far.min(p.z), near.max(p.z)));
         let eye = ((high + low) / (2.0 * slopes)).max_element().max(near + 0.1 * (near - far));
         let middle = (far + near) / 2.0;
@@ -53,7 +54,8 @@ impl Camera {
     }
 
     pub fn clip_from_world(&self) -> Mat4 {
-        let (slopes, near) = (self.slopes(), 0.05 * self.distance);
+        let slopes = self.slopes();
+        let near = 0.05 * self.distance;
         // There is no far plane.
         let depth = Vec4::new(0.0, 0.0, -1.0, -1.0);
         let projection = Mat4::from_cols(Vec4::X / slopes.x, Vec4::Y / slopes.y, depth, Vec4::Z * -near);

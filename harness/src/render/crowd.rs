@@ -31,7 +31,8 @@ pub struct LineEnd {
 pub fn batches(world: &World) -> tassel::Result<Vec<Batch>> {
     let mut batches: Vec<Batch> = Vec::new();
     for avatar in world.avatars() {
-        let (range, placement) = (world.skin_range(avatar)?, world.placement(avatar)?);
+        let range = world.skin_range(avatar)?;
+        let placement = world.placement(avatar)?;
         let rotation = DQuat::from_array(placement.rotation).normalize();
         let matrix =
             DMat4::from_scale_rotation_translation(placement.scale.into(), rotation, placement.translation.into());
@@ -47,7 +48,9 @@ pub fn batches(world: &World) -> tassel::Result<Vec<Batch>> {
 
 /// The bones, radii, limits and colliders of the last step. It waits for the device.
 pub fn debug_lines(world: &mut World) -> tassel::Result<Vec<LineEnd>> {
-    let (avatars, style, mut lines) = (world.avatars().collect::<Vec<_>>(), DebugStyle::default(), Vec::new());
+    let avatars = world.avatars().collect::<Vec<_>>();
+    let style = DebugStyle::default();
+    let mut lines = Vec::new();
     let results = world.wait()?;
     avatars.into_iter().try_for_each(|avatar| results.avatar_lines(avatar, &style, &mut lines))?;
     results.world_lines(&style, &mut lines);

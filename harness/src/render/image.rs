@@ -41,9 +41,11 @@ impl Image {
         let row = |y: usize| &self.pixels[y.min(height - 1) * width..][..width];
         let mut pixels = Vec::with_capacity(size[0] as usize * size[1] as usize);
         for y in 0..size[1] as usize {
-            let (upper, lower) = (row(2 * y), row(2 * y + 1));
+            let upper = row(2 * y);
+            let lower = row(2 * y + 1);
             for x in 0..size[0] as usize {
-                let (left, right) = (2 * x, (2 * x + 1).min(width - 1));
+                let left = 2 * x;
+                let right = (2 * x + 1).min(width - 1);
                 pixels.push(mean([upper[left], upper[right], lower[left], lower[right]]));
             }
         }

@@ -58,7 +58,8 @@ pub fn mannequin(rig: &Rig) -> (Mesh, Description) {
     for is_clear in [false, true] {
         let start = mesh.parts.last().map_or(0, |part| part.indices.end);
         for collider in description.colliders.iter().filter(|collider| collider.enabled) {
-            let (node, color) = (collider.node, if is_clear { CLEAR_COLLIDER } else { COLLIDER });
+            let node = collider.node;
+            let color = if is_clear { CLEAR_COLLIDER } else { COLLIDER };
             let (ends, radius) = match collider.shape {
                 Shape::Sphere { center, radius } if collider.inside == is_clear => ([center; 2], radius),
                 Shape::Capsule { start, end, radius } if collider.inside == is_clear => ([start, end], radius),
@@ -95,7 +96,8 @@ pub fn rest_world(description: &Description, node: usize) -> Affine3A {
 type Ring = (Vec3, f32, f32);
 
 fn capsule(mesh: &mut Mesh, node: usize, ends: [Vec3; 2], radii: [f32; 2], color: [f32; 4], sides: u32) {
-    let (axis, steps) = ((ends[1] - ends[0]).normalize_or(Vec3::Y), sides / 4);
+    let axis = (ends[1] - ends[0]).normalize_or(Vec3::Y);
+    let steps = sides / 4;
     let ring = |(end, step): (usize, u32)| {
         let latitude = FRAC_PI_2 * (step as f32 / steps as f32 + end as f32 - 1.0);
         (ends[end] + axis * radii[end] * latitude.sin(), radii[end] * latitude.cos(), latitude)
@@ -111,7 +113,8 @@ fn disc(mesh: &mut Mesh, node: usize, center: Vec3, normal: Vec3, radius: f32) {
 }
 
 fn lathe(mesh: &mut Mesh, node: usize, axis: Vec3, rings: &[Ring], color: [f32; 4], sides: u32) {
-    let (first, across) = (mesh.vertices.len() as u32, axis.any_orthonormal_vector());
+    let first = mesh.vertices.len() as u32;
+    let across = axis.any_orthonormal_vector();
     for &(center, radius, latitude) in rings {
         for side in 0..sides {
             let outward = Quat::from_axis_angle(axis, TAU * side as f32 / sides as f32) * across;

@@ -89,7 +89,8 @@ impl Pipelines {
             })
         };
         let skins = [Some(wgpu::Face::Back), None].map(|cull_mode| pipeline("skin", cull_mode));
-        let (shadow, line) = (pipeline("shadow", None), pipeline("line", None));
+        let shadow = pipeline("shadow", None);
+        let line = pipeline("line", None);
         Self { view_layout, skinning_layout, material_layout, shadow, line, skins }
     }
 

@@ -37,9 +37,11 @@ pub(super) fn add(output: &mut Output, nodes: &[Node], motion: &Motion) -> Resul
     }
     let input = accessor(output, &times, 1)?;
     let bounded = &mut output.list("accessors")?[input];
-    (bounded["min"], bounded["max"]) = (json!([0]), json!([end]));
+    bounded["min"] = json!([0]);
+    bounded["max"] = json!([end]);
 
-    let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+    let mut samplers = Vec::new();
+    let mut channels = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
         for (path, width, property) in PROPERTIES {
             let mut keys: Vec<[f32; 4]> = motion.frames.iter().map(|frame| property(&frame[index])).collect();

@@ -30,7 +30,8 @@ impl<'a> Armature<'a> {
             return Ok(Self { object, bones: bones(file.owned_by(data, "Bone").collect(), at_rest)? });
         }
         let library = data.pointer("lib").ok().and_then(|address| library_path(file.id(address)?));
-        let (name, library) = (quoted(&object.id_name()?), library.unwrap_or_else(|| "another file".into()));
+        let name = quoted(&object.id_name()?);
+        let library = library.unwrap_or_else(|| "another file".into());
         let bones = bones(file.owned_by(object, "bPoseChannel").collect(), unposed)?;
         if bones.is_empty() || !bones.iter().all(|bone| bone.rest.inverse().is_finite()) {
             return Err(Error::at(name, format!("its bones are linked from {library}: load that file instead")));

@@ -41,7 +41,8 @@ pub(super) fn split(bytes: &[u8]) -> Result<(Platform, Vec<Block<'_>>)> {
         let (size, layout) = if is_large { (16..24, 4..8) } else { (4..8, address_end..address_end + 4) };
         let size = usize::try_from(platform.number(&head[size])).ok();
         let data = size.and_then(|size| rest.get(..size)).ok_or_else(cut_short)?;
-        let (address, layout) = (platform.number(&head[8..address_end]), platform.number(&head[layout]) as usize);
+        let address = platform.number(&head[8..address_end]);
+        let layout = platform.number(&head[layout]) as usize;
         blocks.push(Block { code: &head[..4], address, layout, data, offset: offset + head_size });
         offset += head_size + data.len();
     }

@@ -33,7 +33,8 @@ pub(super) fn parse(data: &[u8], platform: Platform) -> Option<Vec<Layout<'_>>> 
         // Blender pads its structs by hand, so each field starts where the last one ends.
         let mut start: usize = 0;
         for _ in 0..cursor.number(2)? {
-            let (kind, declaration) = (cursor.number(2)?, declarations.get(cursor.number(2)?)?);
+            let kind = cursor.number(2)?;
+            let declaration = declarations.get(cursor.number(2)?)?;
             let is_pointer = declaration.starts_with(['*', '(']);
             let element = if is_pointer { platform.pointer_size } else { *sizes.get(kind)? };
             let end = start.checked_add(element.checked_mul(element_count(declaration)?)?)?;

@@ -31,7 +31,9 @@ impl<'a> File<'a> {
         let layouts = dna::parse(catalogue.data, platform)
             .ok_or_else(|| Error::at(format!("byte {}", catalogue.offset), "the DNA block is damaged"))?;
         let layout_by_name = layouts.iter().enumerate().map(|(index, layout)| (layout.name, index)).collect();
-        let (mut ids, mut owned, mut owner) = (HashMap::new(), HashMap::<_, Vec<usize>>::new(), 0);
+        let mut ids = HashMap::new();
+        let mut owned = HashMap::<_, Vec<usize>>::new();
+        let mut owner = 0;
         for (index, block) in blocks.iter().enumerate() {
             if block.code != b"DATA" {
                 owner = block.address;

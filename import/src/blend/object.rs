@@ -59,6 +59,7 @@ fn local(object: Record) -> Result<DAffine3> {
         mode => return Err(object.error(format!("its rotation mode {mode} is unknown"))),
     };
     let delta_scale = if object.has("dscale") { vector("dscale")? } else { DVec3::ONE };
-    let (scale, translation) = (vector("size")? * delta_scale, vector("loc")? + vector("dloc")?);
+    let scale = vector("size")? * delta_scale;
+    let translation = vector("loc")? + vector("dloc")?;
     Ok(DAffine3::from_scale_rotation_translation(scale, rotation, translation))
 }

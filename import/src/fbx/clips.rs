@@ -57,7 +57,8 @@ pub(super) fn bake(scene: &ufbx::Scene, skeleton: &Skeleton) -> Result<Vec<(Stri
 
 /// The part of `keys` that lies in the take's range, since a take may be a window on longer curves.
 fn track(node: usize, property: Property, keys: &[(f64, DVec4)], [begin, end]: [f64; 2]) -> Option<Track> {
-    let (first, last) = (keys.first()?, keys.last()?);
+    let first = keys.first()?;
+    let last = keys.last()?;
     let at = |time: f64| {
         let next = keys.partition_point(|key| key.0 <= time);
         let (Some(a), Some(b)) = (next.checked_sub(1).map(|index| keys[index]), keys.get(next)) else {
@@ -68,7 +69,8 @@ fn track(node: usize, property: Property, keys: &[(f64, DVec4)], [begin, end]: [
     };
     let is_constant = keys.iter().all(|key| key.1.as_vec4() == first.1.as_vec4());
     let inside = keys.iter().copied().filter(|key| !is_constant && begin < key.0 && key.0 < end);
-    let (mut times, mut values) = (Vec::new(), Vec::new());
+    let mut times = Vec::new();
+    let mut values = Vec::new();
     for (time, value) in [at(begin)].into_iter().chain(inside).chain([at(end)]) {
         let time = (time - begin) as f32;
         if time.is_finite() && times.last().is_none_or(|&before| time > before) {

@@ -75,7 +75,8 @@ fn failure(bytes: &[u8], is_text: bool, error: &ufbx::Error) -> Error {
 
 /// ufbx takes the end of a text for the end of every open block, and would give a skeleton without its hierarchy.
 fn is_cut_short(text: &str, version: u32) -> bool {
-    let (mut depth, mut is_connected) = (0_usize, version < 6000);
+    let mut depth = 0_usize;
+    let mut is_connected = version < 6000;
     for line in text.lines() {
         is_connected |= depth == 0 && line.contains("Connections") && line.contains('{');
         for unquoted in line.split('"').step_by(2) {

@@ -99,7 +99,8 @@ fn bake_axes(nodes: &mut [Node], file_to_y_up: DQuat) {
 
 /// Unity numbers siblings that share a name: `Bone`, `Bone 1`, `Bone 2`.
 fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let (mut taken, mut repeats) = (HashSet::new(), HashMap::new());
+    let mut taken = HashSet::new();
+    let mut repeats = HashMap::new();
     let distinct = |name: &'a str| {
         let mut candidate = name.to_owned();
         while !taken.insert(candidate.clone()) {

@@ -98,7 +98,8 @@ impl<'a> Accessors<'a> {
         if kind != wanted {
             return Err(index.error(format!("expected an accessor of {wanted}, found one of {kind}")).into());
         }
-        let (component, normalized) = (Component::of(accessor)?, accessor.flag("normalized")?);
+        let component = Component::of(accessor)?;
+        let normalized = accessor.flag("normalized")?;
         let count = accessor.require("count")?.count()?;
         let size = N * component.size();
         let element = |bytes: &[u8]| -> [f32; N] {
@@ -127,7 +128,8 @@ impl<'a> Accessors<'a> {
     }
 
     fn sparse_places(&mut self, sparse: Json, length: usize) -> std::result::Result<Vec<usize>, Unread> {
-        let (count, indices) = (sparse.require("count")?.count()?, sparse.require("indices")?);
+        let count = sparse.require("count")?.count()?;
+        let indices = sparse.require("indices")?;
         if count > length {
             return Err(sparse.error(format!("it replaces {count} elements, but there are {length}")).into());
         }

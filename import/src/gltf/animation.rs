@@ -87,7 +87,8 @@ fn track(
             return Err(sampler.error(cause).into());
         }
     };
-    let (input, output) = (sampler.require("input")?, sampler.require("output")?);
+    let input = sampler.require("input")?;
+    let output = sampler.require("output")?;
     let mut times = accessors.read::<1>(input)?.into_flattened();
     if let Some(key) = times.windows(2).position(|pair| pair[1] < pair[0]) {
         return Err(input.error(format!("the time of key {} is before that of key {key}", key + 1)).into());
@@ -101,7 +102,8 @@ fn track(
         _ => accessors.read::<3>(output)?.into_iter().map(|[x, y, z]| [x, y, z, 0.0]).collect(),
     };
     if values.len() != times.len() * values_per_key {
-        let (keys, needed) = (times.len(), times.len() * values_per_key);
+        let keys = times.len();
+        let needed = times.len() * values_per_key;
         return Err(output.error(format!("{keys} keys need {needed} values, but there are {}", values.len())).into());
     }
     Ok(Track::new(node, property, interpolation, times, values))
@@ -112,7 +114,8 @@ fn mend_zero_rotations(track: &mut Track) -> bool {
     let (first, step) = if track.interpolation == Interpolation::Cubic { (1, 3) } else { (0, 1) };
     let mut mended = false;
     for value in track.values.iter_mut().skip(first).step_by(step).filter(|value| **value == [0.0; 4]) {
-        (*value, mended) = (Transform::IDENTITY.rotation, true);
+        *value = Transform::IDENTITY.rotation;
+        mended = true;
     }
     mended
 }

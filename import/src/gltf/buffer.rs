@@ -45,7 +45,8 @@ impl<'a> Buffers<'a> {
     /// The bytes of a buffer view.
     pub fn view(&mut self, view: Json) -> std::result::Result<&[u8], Unread> {
         let index = view.require("buffer")?.index(self.declared.len(), "buffers")?;
-        let (offset, length) = (view.count_or("byteOffset", 0)?, view.require("byteLength")?.count()?);
+        let offset = view.count_or("byteOffset", 0)?;
+        let length = view.require("byteLength")?.count()?;
         let packed = ["EXT_meshopt_compression", "KHR_meshopt_compression"].map(|name| view.extension(name));
         let bytes = match self.whole(index) {
             Err(Unread::Absent(_)) if packed.iter().any(Option::is_some) => {

@@ -76,7 +76,8 @@ fn from_matrix(matrix: Json, warn: &mut impl FnMut(&str)) -> Result<Transform> {
     }
     let mut axes = [x, y, z].map(DVec3::normalize_or_zero);
     if DMat3::from_cols(x, y, z).determinant() < 0.0 {
-        (scale.x, axes[0]) = (-scale.x, -axes[0]);
+        scale.x = -scale.x;
+        axes[0] = -axes[0];
     }
     if (0..3).any(|axis| axes[axis].dot(axes[(axis + 1) % 3]).abs() > 1e-3) {
         warn("its matrix has shear, which is dropped");
@@ -89,7 +90,8 @@ fn rotation_of(mut axes: [DVec3; 3]) -> DQuat {
     let present = |axis: usize| axes[axis % 3] != DVec3::ZERO;
     let pair = (0..3).find(|&axis| present(axis) && present(axis + 1));
     let Some(first) = pair.or_else(|| (0..3).find(|&axis| present(axis))) else { return DQuat::IDENTITY };
-    let (second, third) = ((first + 1) % 3, (first + 2) % 3);
+    let second = (first + 1) % 3;
+    let third = (first + 2) % 3;
     let across = axes[second].reject_from_normalized(axes[first]);
     axes[second] = if across.length() > 1e-9 { across.normalize() } else { axes[first].any_orthonormal_vector() };
     axes[third] = axes[first].cross(axes[second]);

@@ -88,7 +88,8 @@ fn joints(spring: Json, place: &str, hierarchy: &Hierarchy, springs: &mut Spring
         let nodes = &springs.contents.description.nodes;
         let node = declaration.require("node")?.index(nodes.len(), "nodes")?;
         if let Some(before) = joints.last().filter(|before| !hierarchy.descends(node, before.node)) {
-            let (node, before) = (label(nodes, node), label(nodes, before.node));
+            let node = label(nodes, node);
+            let before = label(nodes, before.node);
             return Err(declaration.error(format!("{node} does not descend from the joint before it, {before}")));
         }
         let mut joint = SpringJoint::new(node);

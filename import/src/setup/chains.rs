@@ -176,7 +176,8 @@ fn permission(value: Value) -> Result<Permission> {
     if !value.is_table() {
         return Err(value.expected("true, false or { self = …, others = … }"));
     }
-    let (table, mut permission) = (value.table(&["self", "others"])?, Permission::from(true));
+    let table = value.table(&["self", "others"])?;
+    let mut permission = Permission::from(true);
     table.set("self", &mut permission.wearer, Value::flag)?;
     table.set("others", &mut permission.others, Value::flag)?;
     Ok(permission)

@@ -53,7 +53,8 @@ impl Setup {
     /// Applies a setup that is in memory. `path` stands for it in messages, and its paths are relative to that.
     pub fn parse(text: &str, path: impl AsRef<Path>, description: &Description, settings: Settings) -> Result<Self> {
         let path = path.as_ref();
-        let (description, animator) = (description.clone(), Animator::default());
+        let description = description.clone();
+        let animator = Animator::default();
         let mut setup = Self { description, settings, animator, cues: Vec::new(), warnings: Vec::new() };
         let mut files = Files::new(folder_of(path));
         setup.apply(text, &mut files).map_err(|error| error.in_file(path.display()))?;

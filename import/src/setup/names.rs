@@ -24,7 +24,8 @@ pub(super) fn node(nodes: &[Node], value: Value) -> Result<usize> {
     }
     let describe = |&node: &usize| format!("{} (index {node})", quoted(&shown_path(nodes, node)));
     let listed: Vec<String> = matches.iter().take(MAX_LISTED).map(describe).collect();
-    let (name, count) = (quoted(path), matches.len());
+    let name = quoted(path);
+    let count = matches.len();
     Err(value.error(format!("{name} names {count} nodes; give a path or an index: {}", listed.join(", "))))
 }
 
@@ -48,7 +49,8 @@ pub(super) fn all_nodes(nodes: &[Node], value: Value) -> Result<Vec<usize>> {
     if let more @ 1.. = names().count() - listed.len() {
         listed.push(format!("and {more} more"));
     }
-    let (path, hint) = (quoted(path), quoted(hint.unwrap_or(name)));
+    let path = quoted(path);
+    let hint = quoted(hint.unwrap_or(name));
     Err(value.error(format!("there is no node {path}; the nearest is {hint}. The model has {}", listed.join(", "))))
 }
 
@@ -59,7 +61,8 @@ fn above_path(nodes: &[Node], mut node: usize, mut path: &str) -> Option<Option<
         if path.is_empty() {
             return Some(nodes[node].parent);
         }
-        (path, node) = (path.strip_suffix('/')?, nodes[node].parent?);
+        path = path.strip_suffix('/')?;
+        node = nodes[node].parent?;
     }
 }
 

@@ -41,7 +41,8 @@ pub(super) fn read(section: Value, context: &Context, setup: &mut Setup) -> Resu
     let end = table.require("end_bone")?;
     let mut twist = Twist::new(node(nodes, table.require("root_bone")?)?, node(nodes, end)?);
     if twist.end != twist.root && !context.hierarchy.descends(twist.end, twist.root) {
-        let (below, root) = (label(nodes, twist.end), label(nodes, twist.root));
+        let below = label(nodes, twist.end);
+        let root = label(nodes, twist.root);
         return Err(end.error(format!("{below} does not descend from the root bone, {root}")));
     }
     table.set("extend_end_bone", &mut twist.extend_end, Value::flag)?;

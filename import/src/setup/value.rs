@@ -158,7 +158,8 @@ impl<'a> Value<'a> {
         // Unity's inspector, which people copy from, shows capitals.
         choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, choice)| choice).ok_or_else(|| {
             let names = || choices.iter().map(|&(name, _)| name);
-            let (all, nearest) = (names().collect::<Vec<_>>().join(", "), nearest(text, names()).unwrap_or_default());
+            let all = names().collect::<Vec<_>>().join(", ");
+            let nearest = nearest(text, names()).unwrap_or_default();
             self.error(format!("{} is not one of {all}; the nearest is \"{nearest}\"", quoted(text)))
         })
     }

@@ -99,7 +99,8 @@ fn omissions(clip: Field, has_no_tracks: bool) -> Result<Vec<String>> {
     let floats = clip.list("m_FloatCurves")?;
     let muscles: Vec<_> = floats.iter().filter(|curve| is_muscle(**curve)).collect();
     if let Some(first) = muscles.first() {
-        let (count, example) = (muscles.len(), quoted(first.label("attribute")));
+        let count = muscles.len();
+        let example = quoted(first.label("attribute"));
         omissions.push(format!(
             "its {count} muscle curves, such as {example}, are left out: export the animation as FBX or glTF to play them"
         ));

@@ -101,7 +101,9 @@ impl Curve {
         }
         let mut samples = vec![(self.keys[0].time, self.keys[0].value)];
         for span in self.keys.windows(2) {
-            let (from, to, count) = (&span[0], &span[1], self.samples_in(&span[0], &span[1]));
+            let from = &span[0];
+            let to = &span[1];
+            let count = self.samples_in(&span[0], &span[1]);
             let length = f64::from(to.time) - f64::from(from.time);
             for share in (1..=count).map(|sample| sample as f64 / count as f64) {
                 let value = DVec4::from_array([0, 1, 2, 3].map(|part| part_between(from, to, part, share)));
@@ -157,7 +159,8 @@ impl Tangent {
 impl Key {
     fn read(key: Field, size: usize) -> Result<Self> {
         let vector = |name: &str, read: &dyn Fn(Field) -> Result<f32>| {
-            let (field, mut vector) = (key.require(name)?, DVec4::ZERO);
+            let field = key.require(name)?;
+            let mut vector = DVec4::ZERO;
             for (part, name) in ["x", "y", "z", "w"].into_iter().take(size).enumerate() {
                 vector[part] = read(field.require(name)?)?.into();
             }
@@ -182,15 +185,18 @@ impl Key {
 
 /// One part of the value, `share` of the time from one key to the next, and before any jump at the next.
 fn part_between(from: &Key, to: &Key, part: usize, share: f64) -> f64 {
-    let (start, end) = (from.value[part], to.value[part]);
-    let (leaving, arriving) = (from.after.slope[part], to.before.slope[part]);
+    let start = from.value[part];
+    let end = to.value[part];
+    let leaving = from.after.slope[part];
+    let arriving = to.before.slope[part];
     if !leaving.is_finite() || !arriving.is_finite() {
         return start;
     }
     if share == 1.0 {
         return end;
     }
-    let (first, second) = (from.after.weight[part], to.before.weight[part]);
+    let first = from.after.weight[part];
+    let second = to.before.weight[part];
     let mut along = share;
     if [first, second] != [PLAIN_WEIGHT; 2] {
         // With weights from 0 to 1 time never runs backwards, so bisection finds it.

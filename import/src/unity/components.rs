@@ -53,7 +53,8 @@ pub(super) fn read(skeleton: &Skeleton, description: &mut Description, warnings:
         let fields = collider_fields(component.fields, largest_scale(skeleton, component.root))?;
         let collider = fields.on(component.root, &skeleton.worlds[component.root]);
         let mut collider = collider.ok_or_else(|| component.fields.whole_error("the collider's size is not finite"))?;
-        (collider.name, collider.enabled) = (component.name, component.is_enabled);
+        collider.name = component.name;
+        collider.enabled = component.is_enabled;
         colliders.insert(object, description.add_collider(collider));
     }
     for object in all(Class::PhysBone) {

@@ -46,7 +46,8 @@ impl Document<'_> {
 
 pub(super) fn split(text: &str) -> Result<Vec<Document<'_>>> {
     let mut documents: Vec<Document> = Vec::new();
-    let (mut start, mut end) = (0, 0);
+    let mut start = 0;
+    let mut end = 0;
     for (index, line) in text.split_inclusive('\n').enumerate() {
         end += line.len();
         if line.starts_with("<<<<<<< ") {
@@ -66,6 +67,7 @@ pub(super) fn split(text: &str) -> Result<Vec<Document<'_>>> {
 fn header(text: &str, line: usize) -> Option<Document<'_>> {
     let words: Vec<&str> = text.split_whitespace().take(5).collect();
     let (["---", class, id] | ["---", class, id, "stripped"]) = words[..] else { return None };
-    let (class, id) = (class.strip_prefix("!u!")?.parse().ok()?, id.strip_prefix('&')?.parse().ok()?);
+    let class = class.strip_prefix("!u!")?.parse().ok()?;
+    let id = id.strip_prefix('&')?.parse().ok()?;
     Some(Document { class, id, stripped: words.len() == 4, line, text: "" })
 }

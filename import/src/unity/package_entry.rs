@@ -39,7 +39,9 @@ pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Resu
         return load(named.ok_or_else(missing)?, &mut library, &mut 0);
     }
 
-    let (mut best, mut errors, mut cost) = (None::<(_, &Entry, Contents)>, Vec::new(), 0);
+    let mut best = None::<(_, &Entry, Contents)>;
+    let mut errors = Vec::new();
+    let mut cost = 0;
     for entry in &entries {
         let is_settled = best
             .as_ref()
@@ -49,7 +51,8 @@ pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Resu
         }
         match load(entry, &mut library, &mut cost) {
             Ok(contents) => {
-                let (physbones, nodes) = (contents.description.physbones.len(), contents.description.nodes.len());
+                let physbones = contents.description.physbones.len();
+                let nodes = contents.description.nodes.len();
                 let merit = (physbones, nodes > 0, EXTENSIONS.len() - entry.kind, nodes);
                 if best.as_ref().is_none_or(|(most, ..)| merit > *most) {
                     best = Some((merit, entry, contents));
@@ -62,7 +65,8 @@ pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Resu
         // Without PhysBones, the damaged entry was probably the avatar.
         Some((_, chosen, mut contents)) if errors.is_empty() || !contents.description.physbones.is_empty() => {
             if entries.iter().filter(|entry| entry.kind <= chosen.kind).count() > 1 {
-                let (chosen, all) = (quoted(chosen.path), listed(&entries));
+                let chosen = quoted(chosen.path);
+                let all = listed(&entries);
                 contents.warnings.insert(0, format!("{chosen} is loaded; for another, add #NAME to the path: {all}"));
             }
             contents.warnings.extend(errors.iter().map(|error| format!("an entry is damaged: {error}")));

@@ -164,7 +164,8 @@ impl Scene {
             self.warnings
                 .push(format!("{place}: the instance{name} of the source with guid {guid} is left out: {reason}"));
         }
-        let (scope, is_missing) = (self.scopes.len(), found.is_err());
+        let scope = self.scopes.len();
+        let is_missing = found.is_err();
         let (prefab, file) = found.unwrap_or_default();
         self.add_scope(prefab, file, Some(at))?;
         self.scopes[scope].is_missing = is_missing;
@@ -194,7 +195,8 @@ impl Scene {
 
     /// Gives `scope` ids for the objects of its instances, and applies their changes.
     fn link(&mut self, scope: usize) -> Result<()> {
-        let (prefab, inner) = (self.scopes[scope].prefab.clone(), self.scopes[scope].inner.clone());
+        let prefab = self.scopes[scope].prefab.clone();
+        let inner = self.scopes[scope].inner.clone();
         let by_id: HashMap<i64, usize> =
             prefab.instances.iter().map(|instance| instance.id).zip(inner.clone()).collect();
         let mut ids = std::mem::take(&mut self.scopes[scope].ids);
@@ -275,7 +277,8 @@ impl Scene {
         let Some(field) = overrides::field_at(Rc::make_mut(fields), list_path.unwrap_or(path)) else { return Ok(()) };
         let value = entry.require("value")?;
         if list_path.is_some() {
-            let (length, filler) = (usize::try_from(value.whole()?).unwrap_or(usize::MAX), overrides::filler(field));
+            let length = usize::try_from(value.whole()?).unwrap_or(usize::MAX);
+            let filler = overrides::filler(field);
             let cost = length.saturating_add(1).saturating_mul(4 * filler.cost());
             if cost > room {
                 return Err(value.error(format!("the size of {} is out of range", quoted(path))));

@@ -51,7 +51,8 @@ impl<'a> Skeleton<'a> {
         let mut kept = vec![false; all.len()];
         let mut active = vec![false; all.len()];
         for &node in Hierarchy::new(&all, place)?.order() {
-            let (entry, parent) = (&entries[node], all[node].parent);
+            let entry = &entries[node];
+            let parent = all[node].parent;
             let is_removed = entry.owner.is_some_and(|owner| scene.objects[owner].is_removed);
             kept[node] = !is_removed && parent.is_none_or(|parent| kept[parent]);
             active[node] = entry.is_active && parent.is_none_or(|parent| active[parent]);
@@ -65,7 +66,8 @@ impl<'a> Skeleton<'a> {
         let mut nodes: Vec<Node> = survivors().map(|node| all[node].clone()).collect();
         nodes.iter_mut().for_each(|node| node.parent = node.parent.map(|parent| node_of[&entries[parent].transform]));
         let hierarchy = Hierarchy::new(&nodes, place)?;
-        let (worlds, active) = (hierarchy.rest_worlds(&nodes), survivors().map(|node| active[node]).collect());
+        let worlds = hierarchy.rest_worlds(&nodes);
+        let active = survivors().map(|node| active[node]).collect();
         Ok(Self { scene, nodes, hierarchy, worlds, active, node_of })
     }
 
@@ -117,7 +119,9 @@ impl<'a> Skeleton<'a> {
             }
             match bones.iter().find(|&&(bone, _)| map.get(bone).is_none()) {
                 Some((bone, name)) => {
-                    let (place, bone, name) = (animator.place(), bone.name(), quoted(name));
+                    let place = animator.place();
+                    let bone = bone.name();
+                    let name = quoted(name);
                     warnings.push(format!("{place}: the avatar's map is not used, as its {bone} {name} is not there"));
                 }
                 None if map.is_empty() => {}
@@ -144,7 +148,8 @@ impl<'a> Skeleton<'a> {
 fn entries(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<TransformEntry>, Vec<Node>)> {
     let transforms = || (0..scene.objects.len()).filter(|&object| scene.objects[object].class == Class::Transform);
     let index_of: HashMap<usize, usize> = transforms().zip(0..).collect();
-    let (mut entries, mut nodes) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
+    let mut nodes = Vec::new();
     let mut orphans: BTreeMap<usize, Vec<String>> = BTreeMap::new();
     for transform in transforms() {
         let fields = scene.fields(transform);
@@ -180,7 +185,8 @@ fn entries(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<TransformEn
         }
     }
     for (scope, names) in orphans {
-        let (guid, names) = (quoted(scene.guid_of(scope)), names.join(", "));
+        let guid = quoted(scene.guid_of(scope));
+        let names = names.join(", ");
         warnings.push(format!("these may be out of place, as their parents are missing with guid {guid}: {names}"));
     }
     Ok((entries, nodes))

@@ -53,7 +53,8 @@ impl Yaml {
 
     /// Roughly the memory of a copy, in values.
     pub fn cost(&self) -> usize {
-        let (mut cost, mut pending) = (0, vec![self]);
+        let mut cost = 0;
+        let mut pending = vec![self];
         while let Some(value) = pending.pop() {
             let keys: usize = value.members().iter().map(|(key, _)| key.len()).sum();
             cost += 1 + (keys + value.text().map_or(0, str::len)) / 64;
@@ -142,7 +143,8 @@ fn join_surrogates(line: &str) -> Cow<'_, str> {
         let unit = u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok()?;
         (0xD800..0xE000).contains(&unit).then_some(unit)
     };
-    let (mut joined, mut rest) = (String::new(), line);
+    let mut joined = String::new();
+    let mut rest = line;
     while let Some(next) = rest.chars().next() {
         let mut halves = Vec::new();
         while let Some(unit) = half(rest) {

@@ -96,8 +96,8 @@ impl DeviceReport {
             _ => writeln!(out, "passes    not timed: the device has no timestamp queries")?,
         }
         writeln!(out, "traffic   {} bytes up and {} back in a frame", self.bytes_uploaded, self.bytes_read_back)?;
-        let (megabytes, Self { pages, dispatches, buffers_created: created, .. }) =
-            (self.device_bytes as f64 / 1e6, self);
+        let megabytes = self.device_bytes as f64 / 1e6;
+        let Self { pages, dispatches, buffers_created: created, .. } = self;
         Ok(writeln!(out, "device    {megabytes:.1} MB; pages {pages}, dispatches {dispatches}, new buffers {created}")?)
     }
 }

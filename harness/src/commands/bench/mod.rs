@@ -92,13 +92,15 @@ impl Bench {
 
         let mut writer = if options.animated { None } else { Some(PoseWriter::new(&models)?) };
         let mut meter = world.gpu().map(|gpu| DeviceMeter::new(gpu, self.resident));
-        let (fps, mut timings) = (f64::from(settings.tick_rate), Timings::default());
+        let fps = f64::from(settings.tick_rate);
+        let mut timings = Timings::default();
         let progress = output::progress("timing", self.warm_up + self.frames + 1);
         for frame in 0..=self.warm_up + self.frames {
             let seconds = frame as f64 / fps;
             crowd.drive(&mut world, seconds)?;
             writer.as_mut().map_or(Ok(()), |writer| writer.write(&crowd, &mut world, seconds))?;
-            let (dt, is_timed) = (frame_length(frame, fps), frame > self.warm_up);
+            let dt = frame_length(frame, fps);
+            let is_timed = frame > self.warm_up;
             let elapsed = match &mut meter {
                 Some(meter) => meter.frame(&mut world, dt, is_timed)?,
                 None => time_frame(&mut world, dt)?,

@@ -51,7 +51,8 @@ impl Sampler {
         Ok(match self.samples.entry(times.iter().map(|time| (time / SAME_TIME).round() as u32).collect()) {
             Entry::Occupied(sample) => sample.into_mut(),
             Entry::Vacant(place) => {
-                let (pose, nodes) = (self.pose_sampler.pose(times)?, &model.rig.description().nodes);
+                let pose = self.pose_sampler.pose(times)?;
+                let nodes = &model.rig.description().nodes;
                 for (node, animated) in self.animated.iter_mut().enumerate() {
                     *animated |= pose[node] != nodes[node].rest;
                 }

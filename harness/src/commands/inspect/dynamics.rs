@@ -49,7 +49,8 @@ impl Cost {
     }
 
     pub fn write(&self, out: &mut impl Write) -> Result<()> {
-        let (rows, tests) = (counted(self.rows, "row"), counted(self.collider_tests, "test"));
+        let rows = counted(self.rows, "row");
+        let tests = counted(self.collider_tests, "test");
         writeln!(out, "\nCost\n  each tick: {rows} of joints, and {tests} of a row against a collider")?;
         Ok(writeln!(out, "  each avatar: {:.1} KB", self.bytes_per_avatar as f64 / 1e3)?)
     }
@@ -65,7 +66,8 @@ pub struct VrChat {
 impl VrChat {
     /// `None` for a rig without PhysBones.
     pub fn of(rig: &Rig) -> Option<Self> {
-        let (description, counts) = (rig.description(), rig.physbone_transforms());
+        let description = rig.description();
+        let counts = rig.physbone_transforms();
         let transforms = counts.iter().sum();
         let rank = RANKS.iter().position(|&(_, most)| transforms <= most);
         let mut advice = Vec::new();

@@ -70,7 +70,8 @@ impl Inspect {
 
 impl<'a> Report<'a> {
     fn new(asset: &'a Asset, model: &'a Model) -> Result<Self> {
-        let (description, cost) = (model.rig.description(), model.rig.cost());
+        let description = model.rig.description();
+        let cost = model.rig.cost();
         let clips = asset.clips.iter();
         let bones = description.humanoid.iter();
         Ok(Self {
@@ -112,7 +113,8 @@ impl<'a> Report<'a> {
         }
         heading(out, "Layers", model.animator.layers.len())?;
         for (index, layer) in model.animator.layers.iter().enumerate() {
-            let (playable, name) = (layer.playable.name(), &layer.clip.name);
+            let playable = layer.playable.name();
+            let name = &layer.clip.name;
             let weight = layer.weight * model.animator.playable_weight(layer.playable);
             let masked = if layer.mask.is_some() { ", masked" } else { "" };
             writeln!(out, "  {index:>3}  {playable}: {name:?} at weight {weight}{masked}")?;

@@ -79,13 +79,15 @@ impl Render {
         }
         let path = self.output.path.display();
         std::fs::write(&self.output.path, bytes?).with_context(|| format!("{path}: cannot be written"))?;
-        let ([width, height], avatars) = (self.size, output::counted(self.avatars as usize, "avatar"));
+        let [width, height] = self.size;
+        let avatars = output::counted(self.avatars as usize, "avatar");
         Ok(writeln!(out, "{path}: {width}x{height}, {avatars}, drawn on {}", gpu.adapter().name)?)
     }
 
     /// The model, with the skin joints that its mesh needs.
     fn load(&self) -> Result<([Rc<Model>; 1], Mesh)> {
-        let (mut source, mut mesh) = (Source::built_in(0, Chains::Springs), Mesh::default());
+        let mut source = Source::built_in(0, Chains::Springs);
+        let mut mesh = Mesh::default();
         if let Some(file) = &self.file {
             source = Source::read(file, false)?;
             ensure!(!source.description.nodes.is_empty(), "{}: there are no nodes to draw", source.name);
@@ -110,9 +112,11 @@ impl Render {
 
     /// The camera and the floor. A dry run on the CPU finds all the room that the pictures need.
     fn fit_camera(&self, models: &[Rc<Model>], mesh: &Mesh) -> Result<(Camera, f32)> {
-        let (mut world, extent) = (World::new(models[0].settings)?, Extent::of(mesh));
+        let mut world = World::new(models[0].settings)?;
+        let extent = Extent::of(mesh);
         let mut crowd = Crowd::spawn(&mut world, models, self.crowd_options())?;
-        let (mut subjects, mut floor) = (vec![Bounds::EMPTY; crowd.members.len()], 0.0);
+        let mut subjects = vec![Bounds::EMPTY; crowd.members.len()];
+        let mut floor = 0.0;
         for frame in output::progress("framing", self.frames + 1).wrap_iter(0..=self.frames) {
             crowd.advance(&mut world, frame, FPS as f64)?;
             if frame == 0 {
@@ -136,7 +140,9 @@ impl Render {
         let readback = if self.debug { Readback::Poses } else { Readback::Nothing };
         let mut world = World::on_shared_gpu(gpu, models[0].settings, GpuOptions::reading(readback))?;
         let mut crowd = Crowd::spawn(&mut world, models, self.crowd_options())?;
-        let (device, queue, mut warnings) = (gpu.device(), gpu.queue(), Vec::new());
+        let device = gpu.device();
+        let queue = gpu.queue();
+        let mut warnings = Vec::new();
         let mut renderer = Renderer::new(device, queue, Target::FORMAT, mesh, &mut warnings);
         warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", models[0].name)));
         let target = Target::new(device, self.size);

@@ -56,7 +56,8 @@ fn encode_png([width, height]: [u32; 2], pictures: impl Iterator<Item = Result<I
 }
 
 fn encode_gif([width, height]: [u32; 2], pictures: impl Iterator<Item = Result<Image>>) -> Result<Vec<u8>> {
-    let (width, height) = (u16::try_from(width)?, u16::try_from(height)?);
+    let width = u16::try_from(width)?;
+    let height = u16::try_from(height)?;
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     // Delays are whole hundredths of a second, so they vary to keep time.

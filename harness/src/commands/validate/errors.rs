@@ -63,13 +63,15 @@ impl Errors {
             self.outliers.push((error, place()));
         }
         if error > self.worst || self.count == 1 {
-            (self.worst, self.worst_place) = (error, place());
+            self.worst = error;
+            self.worst_place = place();
         }
     }
 
     /// The error that `share` of them are within.
     pub fn percentile(&self, share: f64) -> f64 {
-        let (wanted, mut seen) = ((share * self.count as f64).ceil() as u64, 0);
+        let wanted = (share * self.count as f64).ceil() as u64;
+        let mut seen = 0;
         let bucket = self.buckets.iter().position(|count| {
             seen += count;
             seen >= wanted

@@ -87,13 +87,15 @@ impl Validate {
                 .cpu
                 .open(kind)
                 .with_context(|| format!("cannot validate the {} back end (--only picks one)", kind.name()))?;
-            let (guided, free) = (simulation(&backend)?, simulation(&backend)?);
+            let guided = simulation(&backend)?;
+            let free = simulation(&backend)?;
             candidates.push(Candidate { backend, guided, free, comparison: Comparison::default() });
         }
         let mut reference = simulation(&OpenBackend::Reference)?;
         let members = &reference.crowd.members;
         let chains = members.iter().map(|member| member.model.rig.cost().chains).sum();
-        let (avatars, joints) = (counted(members.len(), "avatar"), counted(reference.crowd.joints(), "joint"));
+        let avatars = counted(members.len(), "avatar");
+        let joints = counted(reference.crowd.joints(), "joint");
         let size = format!("{avatars}, {}, {joints}, {}", counted(chains, "chain"), counted(self.frames as _, "tick"));
         if chains == 0 {
             output::warn("nothing swings, so only the pose stage is compared");

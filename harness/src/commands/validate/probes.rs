@@ -87,7 +87,8 @@ impl Probes {
             for &Probe { node, swings, ref points } in &self.of(member).probes {
                 let error = distances.by_ref().take(points.len()).fold(0.0, f64::max);
                 let place = || {
-                    let (model, name) = (&member.model.name, &member.model.rig.description().nodes[node].name);
+                    let model = &member.model.name;
+                    let name = &member.model.rig.description().nodes[node].name;
                     format!("node {node} {name:?} of avatar {index} ({model}), tick {frame}")
                 };
                 let errors = if swings { &mut errors.tails } else { &mut errors.posed };

@@ -32,7 +32,8 @@ impl Simulation {
 
     /// Takes over what `other` keeps outside its world. The ids in it hold once that world's snapshot is restored.
     pub fn copy_progress_of(&mut self, other: &Self) {
-        (self.crowd, self.script) = (other.crowd.clone(), other.script.clone());
+        self.crowd = other.crowd.clone();
+        self.script = other.script.clone();
     }
 
     /// Runs a frame of one tick.
@@ -57,7 +58,8 @@ impl Simulation {
 
 /// Gives the first avatar a little more gravity than its rig has, and a thousandth less of its clip.
 fn nudge(world: &mut World, crowd: &Crowd) -> Result<()> {
-    let (avatar, model) = (crowd.members[0].id, &crowd.members[0].model);
+    let avatar = crowd.members[0].id;
+    let model = &crowd.members[0].model;
     for (index, authored) in model.rig.description().springs.iter().enumerate() {
         world.edit_spring(avatar, index, |spring| {
             for (joint, authored) in spring.joints.iter_mut().zip(&authored.joints) {

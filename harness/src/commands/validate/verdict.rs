@@ -46,7 +46,8 @@ impl Comparison {
         for Row { title, errors, passes, limit, past_limit, allowed } in &rows {
             let [median, high, higher] = [0.5, 0.99, 0.999].map(|share| errors.percentile(share));
             let figures = [median, high, higher, errors.worst, *limit].map(|error| format!(" {:>9.4}", error * 1e3));
-            let (mark, figures) = (if *passes { "ok" } else { "FAIL" }, figures.concat());
+            let mark = if *passes { "ok" } else { "FAIL" };
+            let figures = figures.concat();
             writeln!(out, "  {mark:<5}{title:<23}{figures}  {past_limit} of {} ({allowed} allowed)", errors.count)?;
         }
         for Row { title, errors, .. } in &rows {
@@ -68,12 +69,14 @@ impl Comparison {
 
 impl<'a> Row<'a> {
     fn one_tick(title: &'static str, errors: &'a Errors) -> Self {
-        let (past_limit, allowed) = (errors.past_one_tick_limit, errors.count / TAILS_PER_OUTLIER);
+        let past_limit = errors.past_one_tick_limit;
+        let allowed = errors.count / TAILS_PER_OUTLIER;
         Self { title, errors, passes: errors.passes_one_tick(), limit: ONE_TICK_LIMIT, past_limit, allowed }
     }
 
     fn whole_run(title: &'static str, errors: &'a Errors) -> Self {
-        let (past_limit, allowed) = (errors.past_whole_run_limit, errors.count / TAILS_PER_STRAY);
+        let past_limit = errors.past_whole_run_limit;
+        let allowed = errors.count / TAILS_PER_STRAY;
         Self { title, errors, passes: errors.passes_whole_run(), limit: WHOLE_RUN_LIMIT, past_limit, allowed }
     }
 }

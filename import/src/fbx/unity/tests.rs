@@ -5,7 +5,8 @@ use super::*;
 /// A text FBX in centimetres, from (name, kind, parent) with parents counted from 1.
 fn model(z_up: bool, nodes: &[(&str, &str, usize)]) -> Vec<u8> {
     let (up, front, sign) = if z_up { (2, 1, -1) } else { (1, 2, 1) };
-    let (mut objects, mut connections) = (String::new(), String::new());
+    let mut objects = String::new();
+    let mut connections = String::new();
     for (id, (name, kind, parent)) in (1..).zip(nodes) {
         objects += &format!(
             "Model: {id}, \"Model::{name}\", \"{kind}\" {{\nProperties70: {{\n\
@@ -63,7 +64,8 @@ fn scale_settings_multiply_the_translations() {
 fn baking_the_axes_leaves_no_turn_on_the_top_node() {
     let bytes = model(true, &[("Hips", "LimbNode", 0), ("Spine", "LimbNode", 1)]);
     let spine = |nodes: &[Node]| (nodes[1].rest.affine() * nodes[2].rest.affine()).translation;
-    let (plain, baked) = (import(&bytes, ""), import(&bytes, "bakeAxisConversion: 1"));
+    let plain = import(&bytes, "");
+    let baked = import(&bytes, "bakeAxisConversion: 1");
     assert!(plain[1].rest.parts().1.angle_between(DQuat::from_rotation_x(-PI / 2.0)) < 1e-3);
     assert!(baked[1].rest.parts().1.angle_between(DQuat::IDENTITY) < 1e-3);
     assert!(spine(&plain).abs_diff_eq(DVec3::new(0.2, 0.6, -0.4), 1e-6));

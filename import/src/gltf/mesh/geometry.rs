@@ -147,7 +147,8 @@ fn triangles(mut corners: Vec<u32>, mode: usize) -> Vec<u32> {
 
 /// The vertices of `pool` that `corners` name, and the corners as indices into those.
 fn used(pool: &[Vertex], mut corners: Vec<u32>) -> (Vec<Vertex>, Vec<u32>) {
-    let (mut vertices, mut places) = (Vec::new(), HashMap::new());
+    let mut vertices = Vec::new();
+    let mut places = HashMap::new();
     for corner in &mut corners {
         *corner = *places.entry(*corner).or_insert_with(|| {
             vertices.push(pool[*corner as usize]);

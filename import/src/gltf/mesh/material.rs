@@ -32,7 +32,9 @@ pub(super) struct Materials<'a> {
 
 impl<'a> Materials<'a> {
     pub fn new(root: Json<'a>) -> Result<Self> {
-        let (materials, textures, images) = (root.list("materials")?, root.list("textures")?, root.list("images")?);
+        let materials = root.list("materials")?;
+        let textures = root.list("textures")?;
+        let images = root.list("images")?;
         Ok(Self { materials, textures, images, loaded: HashMap::new(), image_bytes: 0 })
     }
 
@@ -43,7 +45,8 @@ impl<'a> Materials<'a> {
         accessors: &mut Accessors<'a>,
         mesh: &mut Mesh,
     ) -> Result<(Material, Mapping)> {
-        let (mut material, mut mapping) = (Material::default(), Mapping::default());
+        let mut material = Material::default();
+        let mut mapping = Mapping::default();
         let Some(index) = optional_index(primitive, "material", self.materials.len(), "materials")? else {
             return Ok((material, mapping));
         };
@@ -113,7 +116,8 @@ fn mapping_of(reference: Json) -> Result<Mapping> {
     let Some(change) = reference.extension("KHR_texture_transform") else {
         return Ok(Mapping { set, ..Mapping::default() });
     };
-    let (scale, offset) = (change.numbers_or("scale", [1.0; 2])?, change.numbers_or("offset", [0.0; 2])?);
+    let scale = change.numbers_or("scale", [1.0; 2])?;
+    let offset = change.numbers_or("offset", [0.0; 2])?;
     // V runs down, so glTF's anticlockwise turn is a negative one.
     let angle = -change.number_or("rotation", 0.0)?;
     let transform = Affine2::from_scale_angle_translation(scale.into(), angle, offset.into());

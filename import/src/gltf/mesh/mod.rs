@@ -28,7 +28,9 @@ type Primitives = Vec<(Geometry, Material)>;
 pub(crate) fn read(source: &Source, description: &mut Description) -> Result<Mesh> {
     let (document, binary) = container::unpack(source.bytes)?;
     let root = Json::root(&document).object()?;
-    let (declared, meshes, skins) = (root.list("nodes")?, root.list("meshes")?, skin_ranges(root)?);
+    let declared = root.list("nodes")?;
+    let meshes = root.list("meshes")?;
+    let skins = skin_ranges(root)?;
     let file_joints = skins.last().map_or(0, |last| last.end);
     if declared.len() != description.nodes.len() || file_joints > description.skin_joints.len() {
         return Err(Error::new("the description lacks this file's nodes and skins: it was loaded from another"));
@@ -111,7 +113,8 @@ fn append(
     material: Material,
     is_mirrored: bool,
 ) -> std::result::Result<usize, String> {
-    let (first, start) = (whole.vertices.len(), whole.indices.len());
+    let first = whole.vertices.len();
+    let start = whole.indices.len();
     let totals = [
         (first + geometry.vertices.len(), MAX_VERTICES, "vertices"),
         (start + geometry.indices.len(), MAX_INDICES, "indices"),
@@ -135,7 +138,8 @@ fn bind(
     rigid: impl FnOnce() -> u32,
 ) -> std::result::Result<(), String> {
     let Some(skin) = skin.filter(|_| vertex.weights != [0.0; 4]) else {
-        (vertex.joints, vertex.weights) = ([rigid(); 4], [1.0, 0.0, 0.0, 0.0]);
+        vertex.joints = [rigid(); 4];
+        vertex.weights = [1.0, 0.0, 0.0, 0.0];
         return Ok(());
     };
     for joint in &mut vertex.joints {

@@ -78,7 +78,9 @@ fn vary_physbones(description: &mut Description, extra: &ExtraColliders) {
         bone.colliders.extend(extra.for_chain(&bone.name));
         bone.version = [PhysBoneVersion::V1_1, PhysBoneVersion::V1_0][index % 2];
         bone.integration = [Integration::Simplified, Integration::Advanced][index / 2 % 2];
-        (bone.pull, bone.radius, bone.momentum) = (tapered(bone.pull.value), tapered(bone.radius.value), 0.5.into());
+        bone.pull = tapered(bone.pull.value);
+        bone.radius = tapered(bone.radius.value);
+        bone.momentum = 0.5.into();
         bone.gravity_falloff = (0.4 * (index % 3) as f32).into();
         bone.immobile = (0.2 * (index % 5) as f32).into();
         bone.immobile_type = if index % 3 == 1 { Immobile::World } else { Immobile::AllMotion };
@@ -90,10 +92,13 @@ fn vary_physbones(description: &mut Description, extra: &ExtraColliders) {
             bone.endpoint = [0.0, -0.03, 0.01];
         }
         if index % 3 == 0 || bone.name == "Tail" {
-            (bone.max_stretch, bone.max_squish, bone.stretch_motion) = (0.4.into(), 0.2.into(), 0.3.into());
+            bone.max_stretch = 0.4.into();
+            bone.max_squish = 0.2.into();
+            bone.stretch_motion = 0.3.into();
         }
         if bone.name == "Tail" {
-            (bone.version, bone.is_animated) = (PhysBoneVersion::V1_1, true);
+            bone.version = PhysBoneVersion::V1_1;
+            bone.is_animated = true;
         }
     }
 }
@@ -116,7 +121,9 @@ fn add_branches(description: &mut Description) {
         let prongs = [("Left", 0.02), ("Right", -0.02), ("Stiff", 0.0)]
             .map(|(prong, x)| add_line(description, &format!("{name}{prong}"), stem[1], [x, -0.04, 0.01], 3)[0]);
         let mut bone = PhysBone::new(stem[0]);
-        (bone.multi_child, bone.ignored, bone.gravity) = (multi_child, vec![prongs[2]], 0.2.into());
+        bone.multi_child = multi_child;
+        bone.ignored = vec![prongs[2]];
+        bone.gravity = 0.2.into();
         description.physbones.push(bone);
     }
 }
@@ -159,8 +166,10 @@ fn add_twists(description: &mut Description) {
         ("hips", "spine", Dispersal::Curve(Curve::linear(&[[0.0, 0.2], [1.0, 1.0]]))),
     ] {
         let mut twist = Twist::new(named(description, root), named(description, end));
-        (twist.dispersal, twist.extend_end) = (dispersal, true);
-        (twist.mutable_axes, twist.follow_through) = (root != "chest", root == "leftUpperArm");
+        twist.dispersal = dispersal;
+        twist.extend_end = true;
+        twist.mutable_axes = root != "chest";
+        twist.follow_through = root == "leftUpperArm";
         description.twists.push(twist);
     }
 }

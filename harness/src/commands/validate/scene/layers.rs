@@ -47,12 +47,14 @@ fn dance_at(speed: f32) -> Clip {
 
 /// A clip of the avatar's own nodes, with each kind of key and each property.
 fn wag(description: &Description) -> Clip {
-    let (times, turn) = (vec![0.0, 0.5, 1.0], |angle| Quat::from_rotation_y(angle).to_array());
+    let times = vec![0.0, 0.5, 1.0];
+    let turn = |angle| Quat::from_rotation_y(angle).to_array();
     let track = |node, property, interpolation, values: &[[f32; 4]]| {
         Track::new(named(description, node), property, interpolation, times.clone(), values.to_vec())
     };
     let eased = [-0.4, 0.4, -0.4].map(|angle| [[0.0; 4], turn(angle), [0.0; 4]]);
-    let (low, high) = ([0.0, 0.05, 0.0, 0.0], [0.0, 0.07, 0.0, 0.0]);
+    let low = [0.0, 0.05, 0.0, 0.0];
+    let high = [0.0, 0.07, 0.0, 0.0];
     let tracks = vec![
         track("Tail0", Property::Rotation, Interpolation::Cubic, eased.as_flattened()),
         track("Pad0", Property::Scale, Interpolation::Linear, &[[1.0; 4], [1.2, 1.0, 0.9, 0.0], [1.0; 4]]),

@@ -40,7 +40,8 @@ pub fn models(setup_and_clip: &SetupAndClip) -> Result<Vec<Rc<Model>>> {
     let variants = kinds.into_iter().flat_map(|kind| [(kind, Chains::Springs), (kind, Chains::PhysBones)]);
     let mut settings = Settings::default();
     // Few neighbours keep the reference quick, and make their lists overflow.
-    (settings.smoothing, settings.max_neighbours) = (Smoothing::None, 2);
+    settings.smoothing = Smoothing::None;
+    settings.max_neighbours = 2;
     let sources = (0..).zip(variants).map(|(seed, (kind, chains))| {
         let mut source = Source::built_in(seed, chains);
         source.name = format!("{kind:?} {chains:?} {seed}").to_lowercase();

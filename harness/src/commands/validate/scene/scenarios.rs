@@ -65,7 +65,8 @@ impl AvatarScript {
     pub fn apply(&mut self, world: &mut World, crowd: &mut Crowd, models: &[Rc<Model>], time: RunTime) -> Result<()> {
         let neighbour = crowd.members[self.index.saturating_sub(1)].id;
         let member = &mut crowd.members[self.index];
-        let (avatar, placement) = (member.id, world.placement(member.id)?);
+        let avatar = member.id;
+        let placement = world.placement(member.id)?;
         let pulse = (3.0 * time.seconds()).sin();
         if member.model.animation.is_some() {
             world.input(avatar)?.set_playable_weight(Playable::Action, (0.5 + pulse as f32).clamp(0.0, 1.0))?;
@@ -156,7 +157,8 @@ fn teleport(world: &mut World, avatar: AvatarId, placement: Placement, time: Run
 
 /// Retunes some chains and a collider, and turns others off for a while.
 fn edit(world: &mut World, member: &Member, time: RunTime) -> Result<()> {
-    let (avatar, description) = (member.id, member.model.rig.description());
+    let avatar = member.id;
+    let description = member.model.rig.description();
     if time.is(0.9) {
         world.reset(avatar)?;
     }
@@ -172,7 +174,8 @@ fn edit(world: &mut World, member: &Member, time: RunTime) -> Result<()> {
     }
     for index in 0..description.physbones.len() {
         world.edit_physbone(avatar, index, |bone| {
-            (bone.options.enabled, bone.reset_when_disabled) = (enabled || index % 3 != 0, index % 2 == 0);
+            bone.options.enabled = enabled || index % 3 != 0;
+            bone.reset_when_disabled = index % 2 == 0;
             bone.pull.value *= 1.3;
         })?;
     }

@@ -61,10 +61,14 @@ impl Script {
         // The first half is calm, since wind wakes everyone.
         let mut settings = world.settings();
         if time.is(0.5) {
-            (settings.wind, settings.gust_strength, settings.gust_frequency) = ([0.15, 0.0, 0.08], 0.8, 2.0);
+            settings.wind = [0.15, 0.0, 0.08];
+            settings.gust_strength = 0.8;
+            settings.gust_frequency = 2.0;
         }
         if time.is(0.7) {
-            (settings.contact_correction, settings.contact_slop, settings.max_contact_push) = (0.8, 0.001, 0.03);
+            settings.contact_correction = 0.8;
+            settings.contact_slop = 0.001;
+            settings.max_contact_push = 0.03;
             settings.contact_passes = 2;
         }
         for (share, smoothing) in [(0.85, Smoothing::Interpolate), (0.92, Smoothing::Extrapolate)] {

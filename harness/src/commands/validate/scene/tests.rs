@@ -9,7 +9,8 @@ use crate::crowd::CrowdOptions;
 fn simulation(avatars: u64, frames: u64) -> Simulation {
     let models = models(&SetupAndClip::default()).unwrap();
     let mut settings = models[0].settings;
-    (settings.contact_events, settings.event_capacity) = (true, 1 << 16);
+    settings.contact_events = true;
+    settings.event_capacity = 1 << 16;
     let world = World::on_cpu(settings, CpuOptions::on(Threads::Caller)).unwrap();
     Simulation::new(world, &models, CrowdOptions::grid(avatars, SPACING), Some(Script::new(&models, frames)), false)
         .unwrap()
@@ -25,7 +26,8 @@ fn the_crowd_has_five_thousand_chains_and_no_warnings() {
 #[test]
 #[ignore = "a long run"]
 fn what_the_script_sets_up_does_happen() {
-    let (mut simulation, mut seen) = (simulation(AVATARS, 240), BTreeSet::new());
+    let mut simulation = simulation(AVATARS, 240);
+    let mut seen = BTreeSet::new();
     for frame in 0..=240 {
         simulation.step(frame).unwrap();
         let results = simulation.world.wait().unwrap();
