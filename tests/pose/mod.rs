@@ -1,4 +1,4 @@
-//! The pose stage, through the public API on every back end.
+//! Layers, constraints and twist, through the public API on every back end.
 
 mod agreement;
 mod constraints;

@@ -1,4 +1,4 @@
-//! Where the pose stage meets the chains.
+//! Where layers, constraints and twist meet the chains.
 
 use glam::{DQuat, DVec3};
 

@@ -98,7 +98,7 @@ impl Validate {
         let joints = counted(reference.crowd.joints(), "joint");
         let size = format!("{avatars}, {}, {joints}, {}", counted(chains, "chain"), counted(self.frames as _, "tick"));
         if chains == 0 {
-            output::warn("nothing swings, so only the pose stage is compared");
+            output::warn("nothing swings, so only the animated pose is compared");
         }
 
         self.compare(&models, &mut reference, &mut candidates)?;

@@ -17,7 +17,7 @@ const POSED_LEVER: f64 = 0.1;
 /// The same for a constraint that follows a chain. It is as short as a short bone, so as not to magnify that one's error.
 const FOLLOWER_LEVER: f64 = 0.02;
 
-/// Errors of what swings, and of what the pose stage alone moves.
+/// Errors of what swings, and of what only layers, constraints and twist move.
 #[derive(Default)]
 pub struct ErrorsByKind {
     pub tails: Errors,
