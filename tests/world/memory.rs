@@ -62,7 +62,12 @@ fn each_further_dancer_takes_at_most_48_kb() {
 #[test]
 fn memory_does_not_creep_under_random_operations(backend: Backend) {
     let wardrobe = Wardrobe::new();
-    let mut world = backend.world(Settings::default());
+    let mut world = match backend {
+        // Polling a device tidies up after every world on it, so a shared one would count other tests' memory.
+        #[cfg(feature = "gpu")]
+        Backend::Gpu => tassel::World::on_gpu(Settings::default(), tassel::GpuOptions::default()).unwrap(),
+        _ => backend.world(Settings::default()),
+    };
     let empty = world.snapshot().unwrap();
     #[cfg_attr(not(feature = "gpu"), expect(unused_mut))]
     let mut on_device = Vec::<u64>::with_capacity(5);
