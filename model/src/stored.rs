@@ -13,12 +13,12 @@ stored_struct! {
         tick_rate, substeps, max_catch_up, smoothing, sleep, sleep_speed, sleep_time, teleport_distance, teleport, wind,
         gust_strength, gust_frequency, gust_seed, contact_correction, contact_slop, max_contact_push, contact_passes,
         contact_events, contact_points, event_capacity, max_world_colliders, max_neighbours, command_capacity,
-        command_growth
+        command_growth; ..Settings::default()
     }
     Placement { translation, rotation, scale }
     Transform { translation, rotation, scale }
-    Node { name, parent, rest, sibling_rank }
-    Collider { name, node, shape, inside, bones_as_spheres, enabled }
+    Node { name, parent, rest, sibling_rank; ..Node::new("", None, Transform::IDENTITY) }
+    Collider { name, node, shape, inside, bones_as_spheres, enabled; ..Collider::new(0, Shape::Sphere { center: [0.0; 3], radius: 0.0 }) }
     HandCollider { hand, node, shape }
     ChainOptions { enabled, weight, continuous, wind_response, world_collision }
     SpringJoint { node, stiffness, drag, gravity_power, gravity_direction, hit_radius, limit, limit_rotation }
@@ -31,7 +31,7 @@ stored_struct! {
         name, root, ignored, endpoint, multi_child, version, integration, pull, spring, momentum, stiffness, gravity,
         gravity_falloff, immobile, immobile_type, limit_type, max_angle_x, max_angle_z, limit_rotation, radius,
         colliders, allow_collision, allow_grabbing, allow_posing, grab_movement, snap_to_hand, max_stretch, max_squish,
-        stretch_motion, parameter, is_animated, reset_when_disabled, options
+        stretch_motion, parameter, is_animated, reset_when_disabled, options; ..PhysBone::new(0)
     }
     Constraint { node, source, kind, weight }
     Twist { root, end, extend_end, end_direction, dispersal, twist_from, mutable_axes, follow_through, enabled }

@@ -1,5 +1,7 @@
 //! Shapes that bones cannot enter, or cannot leave.
 
+use super::physbone::Permission;
+
 /// A collider's shape. Points and normals are local to its node. Radii are metres for the model at rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -45,12 +47,25 @@ pub struct Collider {
     pub bones_as_spheres: bool,
     /// Default true.
     pub enabled: bool,
+    /// Whose PhysBones it pushes as a hand does, without their listing it. Default nobody's.
+    pub global: Permission,
+    /// It is on an object that an upload strips, so it touches nothing and counts for nothing. Default false.
+    pub editor_only: bool,
 }
 
 impl Collider {
     /// An enabled collider that keeps bones outside.
     pub fn new(node: usize, shape: Shape) -> Self {
-        Self { name: String::new(), node, shape, inside: false, bones_as_spheres: false, enabled: true }
+        Self {
+            name: String::new(),
+            node,
+            shape,
+            inside: false,
+            bones_as_spheres: false,
+            enabled: true,
+            global: false.into(),
+            editor_only: false,
+        }
     }
 }
 

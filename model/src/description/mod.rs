@@ -81,12 +81,14 @@ pub struct Node {
     pub rest: Transform,
     /// Orders the node among its siblings; equal ranks go by index. It decides which child is the first.
     pub sibling_rank: u32,
+    /// An upload strips it with its descendants, so no PhysBone covers it or aims at it. Default false.
+    pub editor_only: bool,
 }
 
 impl Node {
     /// A node that comes after its siblings of lower index.
     pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
-        Self { name: name.into(), parent, rest, sibling_rank: 0 }
+        Self { name: name.into(), parent, rest, sibling_rank: 0, editor_only: false }
     }
 }
 

@@ -90,6 +90,8 @@ pub struct PhysBone {
     pub root: usize,
     /// Nodes left out, with their descendants.
     pub ignored: Vec<usize>,
+    /// Also leaves out the roots of other PhysBones below its own, disabled ones too. Default false.
+    pub ignore_other_physbones: bool,
     /// A tail for each leaf, local to it. At zero, the default, a leaf is only a tail.
     pub endpoint: [f32; 3],
     /// Default ignore.
@@ -150,6 +152,8 @@ pub struct PhysBone {
     pub reset_when_disabled: bool,
     /// Enabling, weight, wind and sweeping.
     pub options: ChainOptions,
+    /// It is on an object that an upload strips, so it covers no node and counts for nothing. Default false.
+    pub editor_only: bool,
 }
 
 impl PhysBone {
@@ -159,6 +163,7 @@ impl PhysBone {
             name: String::new(),
             root,
             ignored: Vec::new(),
+            ignore_other_physbones: false,
             endpoint: [0.0; 3],
             multi_child: MultiChild::default(),
             version: PhysBoneVersion::default(),
@@ -189,6 +194,7 @@ impl PhysBone {
             is_animated: false,
             reset_when_disabled: false,
             options: ChainOptions::default(),
+            editor_only: false,
         }
     }
 }
