@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use tassel_model::clip::Clip;
 use tassel_model::description::Description;
+use tassel_model::message;
 
 use crate::contents::Contents;
 use crate::{Format, Humanoid, NotHumanoid, Options, Result, humanoid};
-
-/// A damaged file could otherwise give a warning for each of a million entries.
-const MAX_WARNINGS: usize = 1000;
 
 /// What a file holds.
 #[derive(Clone, Debug)]
@@ -39,11 +37,7 @@ impl Asset {
         } else {
             None
         };
-        warnings.dedup();
-        if warnings.len() > MAX_WARNINGS {
-            let more = warnings.drain(MAX_WARNINGS..).count();
-            warnings.push(format!("and {more} more warnings"));
-        }
+        let warnings = message::fold(warnings);
         let is_top = |&node: &usize| description.nodes[node].parent.is_none();
         let top_nodes = top_nodes.unwrap_or_else(|| (0..description.nodes.len()).filter(is_top).collect());
         let skeleton = Arc::new(skeleton_of(&description));

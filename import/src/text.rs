@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+pub(crate) use tassel_model::message::quoted;
+
 /// UTF-8, or UTF-16 where a byte-order mark says so. The mark is dropped, and stray bytes become U+FFFD.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
@@ -10,14 +12,6 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// As [`decode`], for a format that is read by lines: each ends in a line feed.
 pub(crate) fn decode_lines(bytes: &[u8]) -> String {
     decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// A file's text in a message: escaped, and cut if long.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(80) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
-    }
 }
 
 /// A label that many chains may each copy, cut if long.

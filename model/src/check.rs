@@ -4,6 +4,7 @@ use crate::description::{
     ChainOptions, Collider, Curved, Description, Limit, MAX_COLLIDERS, MAX_NODES, PhysBone, Shape, Spring,
 };
 use crate::error::{Result, invalid};
+use crate::message::quoted;
 use crate::transform::Transform;
 
 const MAX_SPRINGS: usize = 16_384;
@@ -17,7 +18,7 @@ pub const LARGEST: f32 = 1e9;
 type Verdict = std::result::Result<(), String>;
 
 pub fn label(kind: &str, index: usize, name: &str) -> String {
-    if name.is_empty() { format!("{kind} {index}") } else { format!("{kind} {index} {name:?}") }
+    if name.is_empty() { format!("{kind} {index}") } else { format!("{kind} {index} {}", quoted(name)) }
 }
 
 pub fn node_name(description: &Description, node: usize) -> String {

@@ -15,6 +15,7 @@ pub mod exhaustive;
 pub mod humanoid_twists;
 pub mod identity;
 pub mod mask;
+pub mod message;
 pub mod placement;
 pub mod settings;
 #[allow(missing_docs, reason = "users do not see it")]

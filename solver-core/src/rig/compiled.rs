@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tassel_model::check;
 use tassel_model::description::{Description, HandCollider};
 use tassel_model::error::Result;
 use tassel_model::identity::hash_description;
 use tassel_model::transform::Transform;
+use tassel_model::{check, message};
 
 use super::anatomy::Anatomy;
 use super::bounds;
@@ -71,7 +71,7 @@ impl Rig {
             hand_reach: bounds::reach_of_hands(&anatomy, bounds_root),
             anatomy,
             program,
-            warnings,
+            warnings: message::fold(warnings),
             bounds_root,
             hash: OnceLock::new(),
         })))
