@@ -111,7 +111,9 @@ impl AvatarDrawing<'_> {
     fn colliders(&self, pen: &mut Pen) {
         let avatar = self.pose.avatar;
         let own = (0..avatar.rig.description().colliders.len()).map(|index| avatar.edits.collider(&avatar.rig, index));
-        let own = own.filter(|collider| collider.enabled).map(|collider| (collider.node, collider.shape));
+        let own = own
+            .filter(|collider| collider.enabled && !collider.editor_only)
+            .map(|collider| (collider.node, collider.shape));
         let hands = avatar.rig.hand_colliders().iter().filter(|_| avatar.feels_hands());
         for (node, shape) in own.chain(hands.map(|part| (part.node, part.shape))) {
             draw_shape(pen, shape.exhaustive(), &self.matrices[node], self.size(node));

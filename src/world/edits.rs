@@ -16,23 +16,23 @@ impl World {
     pub fn edit_spring(&mut self, avatar: AvatarId, spring: usize, edit: impl FnOnce(&mut Spring)) -> Result<()> {
         self.edit(avatar, |edits, rig| {
             item("spring", &rig.description().springs, spring)?;
-            edits.set_spring(rig, spring, edited(edits.spring(rig, spring), edit))
+            edits.set_spring(rig, spring, edited(edits.own_spring(rig, spring), edit))
         })
     }
 
     /// Changes a PhysBone for one avatar. Grabs and poses that it no longer allows end.
     ///
     /// # Errors
-    /// There is no such PhysBone, a number is not finite, or the edit changes its root, ignored nodes, endpoint,
-    /// `multi_child`, colliders or parameter.
+    /// There is no such PhysBone, a number is not finite, or the edit changes its root, ignored nodes,
+    /// `ignore_other_physbones`, endpoint, `multi_child`, colliders, parameter or `editor_only`.
     pub fn edit_physbone(&mut self, avatar: AvatarId, physbone: usize, edit: impl FnOnce(&mut PhysBone)) -> Result<()> {
         self.edit(avatar, |edits, rig| {
             item("PhysBone", &rig.description().physbones, physbone)?;
-            edits.set_physbone(rig, physbone, edited(edits.physbone(rig, physbone), edit))?;
-            let bone = edits.physbone(rig, physbone);
-            if bone.allow_posing == false.into() || (!bone.options.enabled && bone.reset_when_disabled) {
-                edits.posed.remove(&physbone);
-            }
+            edits.set_physbone(rig, physbone, edited(edits.own_physbone(rig, physbone), edit))?;
+            // The edit may also change which twin's settings another PhysBone has.
+            let mut posed = std::mem::take(&mut edits.posed);
+            posed.retain(|&posed| may_stay_posed(edits.physbone(rig, posed)));
+            edits.posed = posed;
             Ok(())
         })?;
         self.end_forbidden_grabs(avatar);
@@ -42,7 +42,7 @@ impl World {
     /// Changes one of an avatar's own colliders.
     ///
     /// # Errors
-    /// There is no such collider, a number is not finite, or the edit changes its node.
+    /// There is no such collider, a number is not finite, or the edit changes its node or `editor_only`.
     pub fn edit_collider(&mut self, avatar: AvatarId, collider: usize, edit: impl FnOnce(&mut Collider)) -> Result<()> {
         self.edit(avatar, |edits, rig| {
             item("collider", &rig.description().colliders, collider)?;
@@ -73,6 +73,10 @@ impl World {
         let (index, avatar) = self.avatars.get_mut(id.to_bits()).ok_or_else(stale_avatar)?;
         self.tunings.retune(avatar, edits, &self.settings, stride, |avatar| self.solver.retune(index, avatar))
     }
+}
+
+fn may_stay_posed(bone: &PhysBone) -> bool {
+    bone.allow_posing != false.into() && (bone.options.enabled || !bone.reset_when_disabled)
 }
 
 fn edited<T: Clone>(item: &T, edit: impl FnOnce(&mut T)) -> T {

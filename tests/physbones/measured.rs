@@ -83,7 +83,7 @@ fn the_physbones_of_a_real_prefab_swing_and_settle(backend: Backend) {
     let description = tassel::import::load(path).unwrap().description;
     let roots: Vec<usize> = description.physbones.iter().map(|bone| bone.root).collect();
     let rig = tassel::Rig::compile(&description).unwrap();
-    assert_eq!((roots.len(), rig.warnings().iter().filter(|warning| warning.contains("keeps it")).count()), (9, 1));
+    assert_eq!((roots.len(), rig.warnings().iter().filter(|warning| warning.contains("keeps it")).count()), (9, 0));
     let upwards = |node: usize| std::iter::successors(Some(node), |&node| description.nodes[node].parent);
     let mut scene = Scene::new(backend, std::slice::from_ref(&description));
     scene.wait(2.0);

@@ -7,6 +7,7 @@ mod forces;
 mod grabbing;
 mod hands;
 mod measured;
+mod ownership;
 mod parameters;
 mod random;
 mod stretch;

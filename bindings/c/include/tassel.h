@@ -458,6 +458,27 @@ typedef uint32_t TasselBodyPart;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a description holds that an upload can strip.
+enum TasselPart
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // No chain swings it or its descendants, or aims at them. They keep their places in a pose.
+  TASSEL_PART_NODE = 0,
+  // It covers no node.
+  TASSEL_PART_PHYS_BONE = 1,
+  // It touches nothing.
+  TASSEL_PART_COLLIDER = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TasselPart TasselPart;
+#else
+typedef uint32_t TasselPart;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // An animator, compiled for one rig.
 typedef struct TasselAnimation TasselAnimation;
 
@@ -1115,6 +1136,12 @@ TasselStatus tassel_description_add_collider(struct TasselDescription *descripti
                                              const struct TasselCollider *collider,
                                              uint32_t *index);
 
+// Says whether an upload strips a `TasselPart`, as it does what Unity tags `EditorOnly`. No index changes.
+TasselStatus tassel_description_set_editor_only(struct TasselDescription *description,
+                                                uint32_t part,
+                                                uint32_t index,
+                                                bool editor_only);
+
 // Adds a part to a `TasselHand`: first its palm, then any fingers. Without any, they are sized from the humanoid.
 TasselStatus tassel_description_add_hand(struct TasselDescription *description,
                                          uint32_t hand,
@@ -1269,6 +1296,11 @@ TasselStatus tassel_description_add_physbone(struct TasselDescription *descripti
 
 // Leaves a node and its descendants out of a PhysBone.
 TasselStatus tassel_description_ignore_node(struct TasselDescription *description, uint32_t physbone, uint32_t node);
+
+// Says whether a PhysBone also leaves out the roots of other PhysBones below its own. At first it does not.
+TasselStatus tassel_description_ignore_other_physbones(struct TasselDescription *description,
+                                                       uint32_t physbone,
+                                                       bool ignore);
 
 // Multiplies one of a PhysBone's numbers by a curve. `field` is its name, such as `pull` or `limit_rotation_x`.
 TasselStatus tassel_description_set_curve(struct TasselDescription *description,

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use bytemuck::{Pod, Zeroable};
 use tassel::description::{Collider, Description, Hand, HandCollider, HumanBone, Shape, SkinJoint};
 
-use crate::mirror::{Mirror, choices, choose, mirror, read, write};
+use crate::mirror::{Mirror, choices, choose, item, mirror, read, write};
 use crate::pointers::{give_index, give_object, list, need, text};
 use crate::status::{Result, TasselStatus, free, guard, invalid};
 use crate::transform::{TASSEL_NONE, TasselMatrix, TasselTransform};
@@ -150,6 +150,39 @@ pub unsafe extern "C" fn tassel_description_add_collider(
         // SAFETY: the caller keeps the header's rules for pointers.
         colliders.push(unsafe { read(collider, Collider::new(0, POINT)) }?);
         give_index(index, colliders)
+    })
+}
+
+/// What a description holds that an upload can strip.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum TasselPart {
+    /// No chain swings it or its descendants, or aims at them. They keep their places in a pose.
+    Node = 0,
+    /// It covers no node.
+    PhysBone = 1,
+    /// It touches nothing.
+    Collider = 2,
+}
+
+/// Says whether an upload strips a `TasselPart`, as it does what Unity tags `EditorOnly`. No index changes.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_set_editor_only(
+    description: Option<&mut TasselDescription>,
+    part: u32,
+    index: u32,
+    editor_only: bool,
+) -> TasselStatus {
+    guard(|| {
+        let Description { nodes, physbones, colliders, .. } = &mut need!(description).description;
+        let parts = [TasselPart::Node, TasselPart::PhysBone, TasselPart::Collider].map(|part| (part as u32, part));
+        let mark = match choose(part, "TasselPart", parts)? {
+            TasselPart::Node => &mut item("node", nodes, index)?.editor_only,
+            TasselPart::PhysBone => &mut item("PhysBone", physbones, index)?.editor_only,
+            TasselPart::Collider => &mut item("collider", colliders, index)?.editor_only,
+        };
+        *mark = editor_only;
+        Ok(())
     })
 }
 

@@ -218,6 +218,19 @@ pub extern "C" fn tassel_description_ignore_node(
     })
 }
 
+/// Says whether a PhysBone also leaves out the roots of other PhysBones below its own. At first it does not.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_ignore_other_physbones(
+    description: Option<&mut TasselDescription>,
+    physbone: u32,
+    ignore: bool,
+) -> TasselStatus {
+    guard(|| {
+        item("PhysBone", &mut need!(description).description.physbones, physbone)?.ignore_other_physbones = ignore;
+        Ok(())
+    })
+}
+
 /// Multiplies one of a PhysBone's numbers by a curve. `field` is its name, such as `pull` or `limit_rotation_x`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tassel_description_set_curve(

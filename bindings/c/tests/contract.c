@@ -56,6 +56,34 @@ static void wrong_values_and_stale_ids_are_errors(void) {
     tassel_description_free(description);
 }
 
+static uint32_t joints_of(const TasselDescription *description) {
+    TasselRig *compiled;
+    TasselRigInfo info;
+    OK(tassel_rig_compile(description, &compiled));
+    OK(tassel_rig_info(compiled, &info, sizeof info));
+    tassel_rig_free(compiled);
+    return info.joints;
+}
+
+static void nested_and_editor_only_parts_give_up_their_bones(void) {
+    TasselDescription *description = describe();
+    const uint32_t all = joints_of(description);
+    TasselPhysBone inner;
+    uint32_t index;
+    OK(tassel_physbone_default(&inner, sizeof inner));
+    inner.root = TAIL_MIDDLE;
+    OK(tassel_description_add_physbone(description, &inner, "", NULL, 0, &index));
+    REQUIRE(joints_of(description) == all);
+    OK(tassel_description_ignore_other_physbones(description, 0, true));
+    REQUIRE(joints_of(description) == all - 1);
+    OK(tassel_description_set_editor_only(description, TASSEL_PART_PHYS_BONE, index, true));
+    REQUIRE(joints_of(description) == all);
+    OK(tassel_description_set_editor_only(description, TASSEL_PART_NODE, TAIL, true));
+    REQUIRE(joints_of(description) == all - 2);
+    FAILS(tassel_description_set_editor_only(description, TASSEL_PART_COLLIDER, 9, true), INVALID, "collider 9");
+    tassel_description_free(description);
+}
+
 static void older_and_newer_structs_work(void) {
     struct { uint32_t size; float tick_rate; uint32_t beyond; } older = {0, 0, 77};
     struct { TasselSettings known; uint32_t added; } newer;
@@ -167,6 +195,7 @@ int main(int argc, char **argv) {
 
     null_pointers_are_errors();
     wrong_values_and_stale_ids_are_errors();
+    nested_and_editor_only_parts_give_up_their_bones();
     older_and_newer_structs_work();
     a_short_buffer_is_an_error_and_is_not_overrun();
     whole_poses_go_in_and_come_out_in_bulk();

@@ -51,7 +51,7 @@ impl Trace {
         let mut world = self.solver.open()?.world(model.settings)?;
         let mut crowd = Crowd::spawn(&mut world, &models, CrowdOptions::SINGLE)?;
         let avatar = crowd.members[0].id;
-        if self.parameters && model.rig.description().physbones.iter().all(|bone| bone.parameter.is_empty()) {
+        if self.parameters && model.rig.description().physbones.iter().all(|bone| !bone.has_parameters()) {
             output::warn(format_args!("{}: no PhysBone has a parameter name, so there are no rows", model.name));
         }
         writeln!(out, "{}", if self.parameters { "frame,name,value" } else { "frame,node,name,x,y,z,qx,qy,qz,qw" })?;

@@ -57,7 +57,7 @@ pub fn mannequin(rig: &Rig) -> (Mesh, Description) {
     }
     for is_clear in [false, true] {
         let start = mesh.parts.last().map_or(0, |part| part.indices.end);
-        for collider in description.colliders.iter().filter(|collider| collider.enabled) {
+        for collider in description.colliders.iter().filter(|collider| collider.enabled && !collider.editor_only) {
             let node = collider.node;
             let color = if is_clear { CLEAR_COLLIDER } else { COLLIDER };
             let (ends, radius) = match collider.shape {

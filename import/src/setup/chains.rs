@@ -31,6 +31,7 @@ const COLLIDER_KEYS: &[&str] = &[
     "rotation",
     "inside_bounds",
     "bones_as_spheres",
+    "global_collision",
     "enabled",
 ];
 const OPTION_KEYS: &[&str] = &["enabled", "weight", "continuous", "wind_response", "world_collision"];
@@ -43,6 +44,7 @@ const PHYSBONE_KEYS: &[&str] = &[
     "integration_type",
     "multi_child_type",
     "ignore_transforms",
+    "ignore_other_physbones",
     "endpoint_position",
     "immobile_type",
     "limit_type",
@@ -73,6 +75,7 @@ pub(super) fn collider(section: Value, worlds: &[DAffine3], context: &Context, s
     table.set("bones_as_spheres", &mut fields.bones_as_spheres, Value::flag)?;
     let mut collider = fields.on(node, &worlds[node]).ok_or_else(|| section.error("its size is not finite"))?;
     table.set("enabled", &mut collider.enabled, Value::flag)?;
+    table.set("global_collision", &mut collider.global, permission)?;
     if let Some(name) = table.get("name") {
         collider.name = name.text()?.into();
         if description.colliders[context.model_colliders..].iter().any(|other| other.name == collider.name) {
@@ -100,6 +103,7 @@ pub(super) fn physbone(section: Value, context: &Context, setup: &mut Setup) -> 
     table.set("version", &mut bone.version, version)?;
     table.set("integration_type", &mut bone.integration, |value| value.choice(INTEGRATIONS))?;
     table.set("multi_child_type", &mut bone.multi_child, |value| value.choice(MULTI_CHILD_TYPES))?;
+    table.set("ignore_other_physbones", &mut bone.ignore_other_physbones, Value::flag)?;
     table.set("endpoint_position", &mut bone.endpoint, Value::vector)?;
     table.set("immobile_type", &mut bone.immobile_type, |value| value.choice(IMMOBILE_TYPES))?;
     table.set("limit_type", &mut bone.limit_type, |value| value.choice(LIMIT_TYPES))?;

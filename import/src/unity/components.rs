@@ -18,6 +18,7 @@ use crate::physbone_fields::{
 use crate::text::{quoted, shortened};
 
 const VERSIONS: &[(&str, PhysBoneVersion)] = &[("1.0", PhysBoneVersion::V1_0), ("1.1", PhysBoneVersion::V1_1)];
+const PERMISSION_MODES: &[(&str, Option<bool>)] = &[("false", Some(false)), ("true", Some(true)), ("filter", None)];
 /// How many of a chain's nodes are checked for a scale unlike the root's.
 const MAX_SCALES_CHECKED: usize = 256;
 
@@ -27,6 +28,8 @@ struct Component<'a> {
     name: String,
     root: usize,
     is_enabled: bool,
+    /// Whether an upload strips the object that it is on.
+    editor_only: bool,
     /// How warnings name it.
     title: String,
     warnings: &'a mut Vec<String>,
@@ -55,6 +58,8 @@ pub(super) fn read(skeleton: &Skeleton, description: &mut Description, warnings:
         let mut collider = collider.ok_or_else(|| component.fields.whole_error("the collider's size is not finite"))?;
         collider.name = component.name;
         collider.enabled = component.is_enabled;
+        collider.editor_only = component.editor_only || skeleton.nodes[component.root].editor_only;
+        collider.global = global_collision(component.fields)?;
         colliders.insert(object, description.add_collider(collider));
     }
     for object in all(Class::PhysBone) {
@@ -62,7 +67,7 @@ pub(super) fn read(skeleton: &Skeleton, description: &mut Description, warnings:
         let mut bone = settings(&mut component)?;
         scale_radius(skeleton, &mut component, &mut bone)?;
         follow_lists(skeleton, &colliders, &mut component, &mut bone)?;
-        if !component.is_enabled {
+        if !component.is_enabled && !component.editor_only {
             component.warn("is disabled or on an inactive object, so it does not swing until it is enabled");
         }
         description.physbones.push(bone);
@@ -96,9 +101,10 @@ fn locate<'a>(
             return Ok(None);
         }
     };
+    let editor_only = skeleton.nodes[*owner.as_ref().unwrap_or(&root)].editor_only;
     let is_active = owner.map_or(true, |owner| skeleton.active[owner]);
     let is_enabled = fields.get("m_Enabled").map_or(Ok(true), Field::flag)? && is_active;
-    Ok(Some(Component { fields, name: shortened(name), root, is_enabled, title, warnings }))
+    Ok(Some(Component { fields, name: shortened(name), root, is_enabled, editor_only, title, warnings }))
 }
 
 fn largest_scale(skeleton: &Skeleton, node: usize) -> f32 {
@@ -122,6 +128,8 @@ fn settings(component: &mut Component) -> Result<PhysBone> {
     let mut bone = PhysBone::new(component.root);
     bone.name = component.name.clone();
     bone.options.enabled = component.is_enabled;
+    bone.editor_only = component.editor_only;
+    bone.ignore_other_physbones = fields.get("ignoreOtherPhysBones").map_or(Ok(true), Field::flag)?;
     bone.parameter = fields.label("parameter").into();
     bone.version = fields.get("version").map_or(Ok(PhysBoneVersion::V1_0), |field| field.choice(VERSIONS))?;
     fields.set("integrationType", &mut bone.integration, |field| field.choice(INTEGRATIONS))?;
@@ -174,11 +182,21 @@ fn beta_limit(component: &mut Component, degrees: f32, bone: &mut PhysBone) -> R
 }
 
 fn permission(mode: Field, filter: Option<Field>) -> Result<Permission> {
-    let fixed = mode.choice(&[("false", Some(false)), ("true", Some(true)), ("filter", None)])?;
+    let fixed = mode.choice(PERMISSION_MODES)?;
     let mut permission = Permission::from(fixed.unwrap_or(true));
     if let (None, Some(filter)) = (fixed, filter) {
         filter.set("allowSelf", &mut permission.wearer, Field::flag)?;
         filter.set("allowOthers", &mut permission.others, Field::flag)?;
+    }
+    Ok(permission)
+}
+
+fn global_collision(fields: Field) -> Result<Permission> {
+    let fixed = fields.get("globalCollision").map_or(Ok(Some(false)), |mode| mode.choice(PERMISSION_MODES))?;
+    let mut permission = Permission::from(fixed.unwrap_or(true));
+    if fixed.is_none() {
+        fields.set("globalCollisionAllowSelf", &mut permission.wearer, Field::flag)?;
+        fields.set("globalCollisionAllowOthers", &mut permission.others, Field::flag)?;
     }
     Ok(permission)
 }

@@ -31,7 +31,7 @@ impl Class {
         const TRANSFORM: [&str; 6] =
             ["m_Father", "m_Children", "m_RootOrder", "m_LocalPosition", "m_LocalRotation", "m_LocalScale"];
         match self {
-            Self::GameObject => matches!(key, "m_Name" | "m_IsActive"),
+            Self::GameObject => matches!(key, "m_Name" | "m_IsActive" | "m_TagString"),
             Self::Transform => key == "m_GameObject" || TRANSFORM.contains(&key),
             Self::Animator => matches!(key, "m_GameObject" | "m_Avatar"),
             Self::PhysBone | Self::Collider => true,

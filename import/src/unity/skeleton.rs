@@ -46,7 +46,7 @@ struct TransformEntry {
 
 impl<'a> Skeleton<'a> {
     pub fn new(scene: &'a Scene, warnings: &mut Vec<String>) -> Result<Self> {
-        let (entries, all) = entries(scene, warnings)?;
+        let (entries, mut all) = entries(scene, warnings)?;
         let place = |node: usize| scene.fields(entries[node].transform).place();
         let mut kept = vec![false; all.len()];
         let mut active = vec![false; all.len()];
@@ -56,6 +56,7 @@ impl<'a> Skeleton<'a> {
             let is_removed = entry.owner.is_some_and(|owner| scene.objects[owner].is_removed);
             kept[node] = !is_removed && parent.is_none_or(|parent| kept[parent]);
             active[node] = entry.is_active && parent.is_none_or(|parent| active[parent]);
+            all[node].editor_only |= parent.is_some_and(|parent| all[parent].editor_only);
         }
 
         let survivors = || (0..all.len()).filter(|&node| kept[node]);
@@ -158,6 +159,7 @@ fn entries(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<TransformEn
         if let Target::Object(owner) = scene.follow(fields.require("m_GameObject")?)? {
             entry.owner = Some(owner).filter(|&owner| scene.objects[owner].class == Class::GameObject);
             node.name = scene.fields(owner).label("m_Name").into();
+            node.editor_only = scene.fields(owner).label("m_TagString") == "EditorOnly";
             scene.fields(owner).set("m_IsActive", &mut entry.is_active, Field::flag)?;
         }
         fields.set("m_LocalPosition", &mut node.rest.translation, Field::position)?;

@@ -81,7 +81,8 @@ pub struct Node {
     pub rest: Transform,
     /// Orders the node among its siblings; equal ranks go by index. It decides which child is the first.
     pub sibling_rank: u32,
-    /// An upload strips it with its descendants, so no PhysBone covers it or aims at it. Default false.
+    /// An upload strips it with its descendants, so no chain swings it or aims at it. It keeps its place in a
+    /// pose. Default false.
     pub editor_only: bool,
 }
 

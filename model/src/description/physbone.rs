@@ -197,4 +197,9 @@ impl PhysBone {
             editor_only: false,
         }
     }
+
+    /// Whether its five parameters are computed.
+    pub fn has_parameters(&self) -> bool {
+        !self.parameter.is_empty() && !self.editor_only
+    }
 }

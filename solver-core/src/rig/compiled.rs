@@ -123,6 +123,12 @@ impl Rig {
         &self.0.anatomy.joints.covered
     }
 
+    /// How many bones each PhysBone would swing on its own. VRChat counts a collision check for each of them and each
+    /// collider that the PhysBone lists.
+    pub fn physbone_bones(&self) -> &[usize] {
+        &self.0.anatomy.joints.aiming
+    }
+
     /// Its palms and fingers: the left hand's, then the right's.
     pub fn hand_colliders(&self) -> &[HandCollider] {
         &self.0.anatomy.hands

@@ -8,6 +8,7 @@ use tassel_model::check::{self, item, label};
 use tassel_model::description::{Collider, PhysBone, Spring, Twist};
 use tassel_model::error::{Result, invalid};
 
+use super::anatomy::Chain;
 use super::compiled::{Rig, RigExt};
 use super::modifiers::Modifiers;
 
@@ -27,11 +28,23 @@ impl Edits {
         *self == Self::default()
     }
 
+    /// The spring whose settings move the joints of spring `index`. It is a twin while that stands in for it.
     pub fn spring<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a Spring {
+        let is_enabled = |twin| self.own_spring(rig, twin).options.enabled;
+        self.own_spring(rig, rig.anatomy().joints.twins.acting_for(Chain::Spring(index), is_enabled))
+    }
+
+    /// The PhysBone whose settings move the joints of PhysBone `index`. It is a twin while that stands in for it.
+    pub fn physbone<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a PhysBone {
+        let is_enabled = |twin| self.own_physbone(rig, twin).options.enabled;
+        self.own_physbone(rig, rig.anatomy().joints.twins.acting_for(Chain::PhysBone(index), is_enabled))
+    }
+
+    pub fn own_spring<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a Spring {
         self.springs.get(&index).unwrap_or(&rig.description().springs[index])
     }
 
-    pub fn physbone<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a PhysBone {
+    pub fn own_physbone<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a PhysBone {
         self.physbones.get(&index).unwrap_or(&rig.description().physbones[index])
     }
 
@@ -77,8 +90,9 @@ impl Edits {
         check::physbone(rig.description(), index, &new)?;
         let same = (old.root, &old.ignored, old.endpoint, old.multi_child, &old.colliders, &old.parameter)
             == (new.root, &new.ignored, new.endpoint, new.multi_child, &new.colliders, &new.parameter);
-        let fixed = "its root, ignored nodes, endpoint, multi_child, colliders and parameter";
-        keep_structure(same, label("PhysBone", index, &old.name), fixed)?;
+        let same_marks = (old.ignore_other_physbones, old.editor_only) == (new.ignore_other_physbones, new.editor_only);
+        let fixed = "its root, ignored nodes, ignore_other_physbones, endpoint, multi_child, colliders, parameter and editor_only";
+        keep_structure(same && same_marks, label("PhysBone", index, &old.name), fixed)?;
         record(&mut self.physbones, index, old, new);
         Ok(())
     }
@@ -86,7 +100,8 @@ impl Edits {
     pub fn set_collider(&mut self, rig: &Rig, index: usize, new: Collider) -> Result<()> {
         let old = item("collider", &rig.description().colliders, index)?;
         check::collider(rig.description(), index, &new)?;
-        keep_structure(old.node == new.node, label("collider", index, &old.name), "its node")?;
+        let same = (old.node, old.editor_only) == (new.node, new.editor_only);
+        keep_structure(same, label("collider", index, &old.name), "its node and editor_only")?;
         record(&mut self.colliders, index, old, new);
         Ok(())
     }

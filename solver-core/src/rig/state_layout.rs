@@ -44,7 +44,7 @@ impl StateLayout {
     pub(super) fn new(description: &Description, program: &Program, modifiers: Option<&Modifiers>) -> Self {
         let rows = program.rows.len();
         let physbone_rows = rows - program.spring_rows;
-        let parameters = description.physbones.iter().filter(|bone| !bone.parameter.is_empty()).count();
+        let parameters = description.physbones.iter().filter(|bone| bone.has_parameters()).count();
         let bones = words::<RowState>(rows);
         let sleep = bones + words::<PhysBoneState>(physbone_rows);
         let centers = sleep + words::<Sleep>(1);

@@ -109,7 +109,7 @@ impl Runner<'_> {
             let matrix = skeleton.matrix_at(collider.node, &transform);
             let shape = PlacedShape::place(collider, &matrix, transform.rotation, skeleton.size(collider.node));
             self.now.cores.insert((index, node), shape.core());
-            if collider.enabled {
+            if collider.enabled && !collider.editor_only {
                 let previous_core = self.before.cores.get(&(index, node)).filter(|_| has_history);
                 colliders.push(PlacedCollider {
                     shape,

@@ -34,7 +34,7 @@ pub fn measure_parameters(
         values
     };
     let physbones = &rig.description().physbones;
-    (0..physbones.len()).filter(|&index| !physbones[index].parameter.is_empty()).map(of_physbone).collect()
+    (0..physbones.len()).filter(|&index| physbones[index].has_parameters()).map(of_physbone).collect()
 }
 
 /// The squared distance from a bone's direction to the one that it has with its whole chain at rest.

@@ -19,6 +19,20 @@ impl Chain {
         }
     }
 
+    /// Its index among the chains of its kind.
+    pub(super) fn index(self) -> usize {
+        let (Self::Spring(index) | Self::PhysBone(index)) = self;
+        index
+    }
+
+    /// Whether the description has it enabled.
+    pub(super) fn is_enabled(self, description: &Description) -> bool {
+        match self {
+            Self::Spring(index) => description.springs[index].options.enabled,
+            Self::PhysBone(index) => description.physbones[index].options.enabled,
+        }
+    }
+
     /// The colliders that it lists, in the order in which they push.
     pub fn colliders(self, description: &Description) -> &[usize] {
         match self {

@@ -2,12 +2,14 @@
 
 use glam::{DVec3, Vec3};
 use tassel_model::check::node_name;
-use tassel_model::description::{Description, PhysBone};
+use tassel_model::description::Description;
 use tassel_model::error::{Result, invalid};
 use tassel_model::exhaustive::{Exhaustive, MultiChild};
 
 use super::chain::Chain;
+use super::coverage::Coverage;
 use super::tree::Tree;
+use super::twins::Twins;
 use crate::math::SHORTEST_BONE;
 
 /// The most joint–collider pairs in a rig.
@@ -48,25 +50,38 @@ pub struct Joints {
     pub longest_paths: Vec<usize>,
     /// For each PhysBone, the nodes that it covers.
     pub(crate) covered: Vec<usize>,
+    /// For each PhysBone, the covered nodes that aim at something, whether or not it swings them.
+    pub(crate) aiming: Vec<usize>,
+    pub(crate) twins: Twins,
 }
 
 impl Joints {
     pub(super) fn find(description: &Description, tree: &Tree, warnings: &mut Vec<String>) -> Result<Self> {
         let nodes = description.nodes.len();
+        let physbones = description.physbones.len();
+        let chains = chains_by_right(description);
         let joints = Self {
             list: Vec::new(),
             of_node: vec![None; nodes],
             drivers: vec![None; nodes],
-            longest_paths: Vec::new(),
-            covered: Vec::new(),
+            longest_paths: vec![0; physbones],
+            covered: vec![0; physbones],
+            aiming: vec![0; physbones],
+            twins: Twins::find(description, &chains),
         };
         let mut finder = Finder { description, tree, warnings, owners: vec![None; nodes], joints, warned: [None; 3] };
-        (0..description.springs.len()).try_for_each(|index| finder.add_spring(index))?;
-        let mut left_out = vec![false; nodes];
-        for (index, bone) in description.physbones.iter().enumerate() {
-            finder.add_physbone(Chain::PhysBone(index), bone, &mut left_out);
+        let mut coverage = Coverage::new(description, tree);
+        for chain in chains {
+            match chain {
+                Chain::Spring(index) => finder.add_spring(index, &coverage)?,
+                Chain::PhysBone(index) => finder.add_physbone(index, &mut coverage),
+            }
         }
         let mut joints = finder.joints;
+        joints.list.sort_by_key(|joint| joint.chain);
+        for (position, joint) in joints.list.iter().enumerate() {
+            joints.of_node[joint.node] = Some(position);
+        }
         for &node in &tree.order {
             joints.drivers[node] = joints.of_node[node].or_else(|| joints.drivers[tree.parents[node]?]);
         }
@@ -103,6 +118,15 @@ impl Joints {
     }
 }
 
+/// The chains that an upload keeps, in the order in which they claim their bones: the enabled ones first.
+fn chains_by_right(description: &Description) -> Vec<Chain> {
+    let springs = (0..description.springs.len()).map(Chain::Spring);
+    let physbones = (0..description.physbones.len()).filter(|&index| !description.physbones[index].editor_only);
+    let mut chains: Vec<Chain> = springs.chain(physbones.map(Chain::PhysBone)).collect();
+    chains.sort_by_key(|chain| !chain.is_enabled(description));
+    chains
+}
+
 /// What may be amiss with a joint. Each is reported once for a chain.
 #[derive(Clone, Copy)]
 enum Warning {
@@ -115,7 +139,7 @@ struct Finder<'a> {
     description: &'a Description,
     tree: &'a Tree,
     warnings: &'a mut Vec<String>,
-    /// For each node, the first chain that listed it.
+    /// For each node, the first chain that claimed it.
     owners: Vec<Option<Chain>>,
     joints: Joints,
     /// For each kind of [`Warning`], the last chain that got one.
@@ -123,7 +147,7 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn add_spring(&mut self, index: usize) -> Result<()> {
+    fn add_spring(&mut self, index: usize, coverage: &Coverage) -> Result<()> {
         let description = self.description;
         let chain = Chain::Spring(index);
         let spring = &description.springs[index];
@@ -147,55 +171,65 @@ impl Finder<'_> {
                 (None, Some(end)) => (Vec::new(), end),
                 (None, None) => break,
             };
-            if self.claim(node, chain) {
+            let is_stripped = coverage.is_stripped(aims.first().copied().unwrap_or(node));
+            if !is_stripped && self.claim(node, chain) {
                 self.add(Joint { node, chain, index, aims, endpoint });
             }
         }
         Ok(())
     }
 
-    /// `left_out` is scratch, all false before and after. Reusing it saves clearing it for each PhysBone.
-    fn add_physbone(&mut self, chain: Chain, bone: &PhysBone, left_out: &mut [bool]) {
-        let tree = self.tree;
-        bone.ignored.iter().filter(|&&node| node != bone.root).for_each(|&node| left_out[node] = true);
+    fn add_physbone(&mut self, physbone: usize, coverage: &mut Coverage) {
+        let Self { description, tree, .. } = *self;
+        let chain = Chain::PhysBone(physbone);
+        let bone = &description.physbones[physbone];
+        if coverage.is_stripped(bone.root) {
+            let root = node_name(description, bone.root);
+            return self
+                .warnings
+                .push(format!("{} cannot swing: its root, {root}, is editor only", chain.name(description)));
+        }
+        if let Some(Chain::PhysBone(keeper)) = self.joints.twins.keeper_of(chain) {
+            let Joints { longest_paths, covered, aiming, .. } = &mut self.joints;
+            [longest_paths, covered, aiming].into_iter().for_each(|counts| counts[physbone] = counts[keeper]);
+            if self.joints.longest_paths[physbone] > 0 {
+                self.claim(bone.root, chain);
+                return;
+            }
+        }
         let mut longest = 0;
         let mut covered = 0;
-        let mut remaining = tree.subtree(bone.root);
-        while let Some(&node) = remaining.first() {
-            if left_out[node] {
-                remaining = &remaining[tree.subtree(node).len()..];
-                continue;
-            }
-            remaining = &remaining[1..];
+        let mut aiming = 0;
+        coverage.walk(bone, |node, children| {
             covered += 1;
-            let children = || tree.children(node).filter(|&child| !left_out[child]);
-            if children().next().is_none() && bone.endpoint == [0.0; 3] {
-                continue;
+            if children.is_empty() && bone.endpoint == [0.0; 3] {
+                return;
             }
             let index = tree.depths[node] - tree.depths[bone.root];
             longest = longest.max(index + 1);
-            if !self.claim(node, chain) {
-                continue;
+            let is_own = self.claim(node, chain);
+            let aims = match bone.multi_child.exhaustive() {
+                MultiChild::Ignore if children.len() > 1 => return,
+                MultiChild::First => &children[..children.len().min(1)],
+                MultiChild::Ignore | MultiChild::Average => children,
+            };
+            aiming += 1;
+            if !is_own {
+                return;
             }
-            let mut aims: Vec<usize> = children().collect();
-            match bone.multi_child.exhaustive() {
-                MultiChild::Ignore if aims.len() > 1 => continue,
-                MultiChild::First => aims.truncate(1),
-                MultiChild::Ignore | MultiChild::Average => {}
-            }
-            if let Some(human) = self.description.humanoid.bone_of(node) {
+            if let Some(human) = description.humanoid.bone_of(node) {
                 self.warn(Warning::Humanoid, chain, node, &format!("is the humanoid bone {}", human.name()));
             }
             let endpoint = if aims.is_empty() { bone.endpoint } else { [0.0; 3] };
-            self.add(Joint { node, chain, index, aims, endpoint });
-        }
+            self.add(Joint { node, chain, index, aims: aims.to_vec(), endpoint });
+        });
         if longest == 0 {
-            let name = chain.name(self.description);
+            let name = chain.name(description);
             self.warnings.push(format!("{name} cannot swing: its root has no child and no endpoint"));
         }
-        bone.ignored.iter().for_each(|&node| left_out[node] = false);
-        self.joints.longest_paths.push(longest);
-        self.joints.covered.push(covered);
+        self.joints.longest_paths[physbone] = longest;
+        self.joints.covered[physbone] = covered;
+        self.joints.aiming[physbone] = aiming;
     }
 
     /// Gives `node` to `chain` unless another has it, and says whether `chain` has it now.
@@ -217,7 +251,6 @@ impl Finder<'_> {
                 "is under 1e-6 m long, so it follows its parent",
             );
         }
-        self.joints.of_node[joint.node] = Some(self.joints.list.len());
         self.joints.list.push(joint);
     }
 

@@ -1,10 +1,12 @@
 //! What a description means, before any layout.
 
 mod chain;
+mod coverage;
 mod cycles;
 mod hands;
 mod joints;
 mod tree;
+mod twins;
 
 pub use chain::Chain;
 use cycles::Cycles;

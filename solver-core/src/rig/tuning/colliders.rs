@@ -13,7 +13,7 @@ pub fn collider_settings(rig: &Rig, edits: &Edits) -> Vec<ColliderSettings> {
         let local = pack_shape(&collider.shape)
             .with_flag(SHAPE_INSIDE, collider.inside)
             .with_flag(SHAPE_TAILS_ONLY, collider.bones_as_spheres)
-            .with_flag(SHAPE_OFF, !collider.enabled);
+            .with_flag(SHAPE_OFF, !collider.enabled || collider.editor_only);
         let resting = fold_shape(&local, &program.rest_rigid_nodes[operation.involved as usize]);
         ColliderSettings { resting, local }
     };

@@ -10,7 +10,7 @@ use crate::rig::modifiers::Modifiers;
 /// The PhysBones that have parameters. No edit can change which they are.
 pub fn parameter_owners(description: &Description) -> Vec<usize> {
     let physbones = &description.physbones;
-    (0..physbones.len()).filter(|&index| !physbones[index].parameter.is_empty()).collect()
+    (0..physbones.len()).filter(|&index| physbones[index].has_parameters()).collect()
 }
 
 /// An operation for each of `owners`. Their joints are added to `cells`.

@@ -1,0 +1,83 @@
+//! Chains that describe the same bones. Authors switch between such twins to change a chain's settings.
+
+use std::collections::{BTreeMap, HashMap};
+
+use tassel_model::description::{Description, PhysBone, Spring};
+
+use super::chain::Chain;
+
+/// The most chains that take turns on one set of bones, since each lookup of their settings may try them all.
+const MAX_TWINS: usize = 16;
+
+/// All that decides a chain's joints and what they aim at.
+#[derive(PartialEq, Eq, Hash)]
+enum Bones {
+    Spring { nodes: Vec<usize>, end: Option<[u32; 3]> },
+    PhysBone { root: usize, ignored: Vec<usize>, ignores_others: bool, endpoint: [u32; 3], multi_child: u8 },
+}
+
+impl Bones {
+    fn of_spring(spring: &Spring) -> Self {
+        Self::Spring { nodes: spring.joints.iter().map(|joint| joint.node).collect(), end: spring.end.map(bits) }
+    }
+
+    fn of_physbone(bone: &PhysBone) -> Self {
+        let mut ignored = bone.ignored.clone();
+        ignored.sort_unstable();
+        ignored.dedup();
+        Self::PhysBone {
+            root: bone.root,
+            ignored,
+            ignores_others: bone.ignore_other_physbones,
+            endpoint: bits(bone.endpoint),
+            multi_child: bone.multi_child as u8,
+        }
+    }
+}
+
+/// Adding zero makes −0 the same as 0.
+fn bits(vector: [f32; 3]) -> [u32; 3] {
+    vector.map(|part| (part + 0.0).to_bits())
+}
+
+/// The sets of twins in a description.
+#[derive(Debug, Default)]
+pub struct Twins {
+    /// For each chain that gave way to a twin, that twin.
+    keepers: BTreeMap<Chain, Chain>,
+    /// For each of those keepers, the indices of itself and its twins, rising.
+    sets: BTreeMap<Chain, Vec<usize>>,
+}
+
+impl Twins {
+    /// Of each set of twins, the first in `chains` keeps the bones.
+    pub(super) fn find(description: &Description, chains: &[Chain]) -> Self {
+        let mut firsts = HashMap::new();
+        let mut twins = Self::default();
+        for &chain in chains {
+            let bones = match chain {
+                Chain::Spring(index) => Bones::of_spring(&description.springs[index]),
+                Chain::PhysBone(index) => Bones::of_physbone(&description.physbones[index]),
+            };
+            let keeper = *firsts.entry(bones).or_insert(chain);
+            if keeper != chain {
+                twins.keepers.insert(chain, keeper);
+                let set = twins.sets.entry(keeper).or_insert_with(|| vec![keeper.index()]);
+                set.extend((set.len() < MAX_TWINS).then_some(chain.index()));
+            }
+        }
+        twins.sets.values_mut().for_each(|set| set.sort_unstable());
+        twins
+    }
+
+    /// The twin that keeps the bones of `chain`, unless that is itself.
+    pub(super) fn keeper_of(&self, chain: Chain) -> Option<Chain> {
+        self.keepers.get(&chain).copied()
+    }
+
+    /// The index whose settings move the joints of `chain`: the first enabled among its twins, or else its own.
+    pub(crate) fn acting_for(&self, chain: Chain, is_enabled: impl Fn(usize) -> bool) -> usize {
+        let mut set = self.sets.get(&chain).into_iter().flatten().copied();
+        set.find(|&twin| is_enabled(twin)).unwrap_or(chain.index())
+    }
+}
