@@ -46,10 +46,12 @@ impl CrowdOptions {
     pub fn check_room(&self, models: &[Rc<Model>], copies: usize) -> Result<()> {
         let bytes = |model: &Rc<Model>| {
             let cost = model.rig.cost();
-            let description = model.rig.description();
-            let matrices =
-                if self.skinning == Skinning::Off { 0 } else { cost.nodes.max(description.skin_joints.len()) };
-            cost.bytes_per_avatar + matrices * size_of::<[[f32; 4]; 3]>() + BOOKKEEPING_BYTES
+            let unused_sets = match self.skinning {
+                Skinning::Off => 2,
+                Skinning::Current => 1,
+                _ => 0,
+            };
+            cost.bytes_per_avatar - unused_sets * cost.skin_matrices * size_of::<[[f32; 4]; 3]>() + BOOKKEEPING_BYTES
         };
         memory::check_room(self.avatars, copies * models.iter().map(bytes).sum::<usize>() / models.len())
     }

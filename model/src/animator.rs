@@ -100,7 +100,7 @@ pub struct Animator {
     pub layers: Vec<Layer>,
     /// A clip whose first frame, played alone, bends knees and elbows the way that they should go.
     pub ik_pose: Option<Arc<Clip>>,
-    playable_weights: [f32; 6],
+    pub(crate) playable_weights: [f32; 6],
 }
 
 impl Animator {

@@ -6,8 +6,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// Why a call failed.
 ///
 /// A call that fails changes nothing, unless the error is [`Error::Gpu`]. A device that is full or lost can stop these
-/// part-way: `step` and `record_step` have applied the queued commands and advanced the clock; `restore` and
-/// `restore_with` have restored the world without the avatars that the device could not take; `choose_detail` has set
+/// part-way: `step` and `record_step` have applied the queued commands and advanced the clock; `choose_detail` has set
 /// the avatars nearer than the one at fault; and `set_settings` keeps the old settings, but may have woken avatars.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]

@@ -1,19 +1,38 @@
-//! The hash by which a snapshot knows a description.
+//! The hashes by which a snapshot knows a rig or an animation.
 
-use crate::codec::Stored;
+use sha2::{Digest, Sha256};
+
+use crate::animator::Animator;
+use crate::codec::{Stored, Version, Writer};
 use crate::description::Description;
+use crate::stored_as;
 
-/// Covers what a snapshot's state depends on. The bone map is left out, because a later release may detect a better
-/// one, and so are skins and the T-pose. A field that descriptions gain may count only where it is not its default.
-pub fn hash_description(description: &Description) -> u64 {
-    let Description { nodes, colliders, springs, physbones, constraints, twists, hands, .. } = description;
-    let bytes = &mut Vec::new();
-    nodes.put(bytes);
-    colliders.put(bytes);
-    springs.put(bytes);
-    physbones.put(bytes);
-    constraints.put(bytes);
-    twists.put(bytes);
-    hands.put(bytes);
-    xxhash_rust::xxh64::xxh64(bytes, 0)
+/// Covers all of a thing's content. It is SHA-256, so that a stranger cannot make an avatar that passes for another's.
+///
+/// Fields that have their defaults are left out, so a new setting changes no old hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ContentHash([u8; 32]);
+
+impl ContentHash {
+    /// That of a rig.
+    pub fn of_description(description: &Description) -> Self {
+        Self(Sha256::digest(Writer::bytes_of(description, Version::Two)).into())
+    }
+
+    /// That of an animation, compiled for the rig with the hash `rig`.
+    pub fn of_animator(animator: &Animator, rig: Self) -> Self {
+        let mut writer = Writer::new(Version::Two);
+        rig.put(&mut writer);
+        animator.put(&mut writer);
+        Self(Sha256::digest(writer.bytes).into())
+    }
+}
+
+stored_as! {
+    ContentHash => [u8; 32], |hash| hash.0, ContentHash;
+}
+
+/// Covers only the fields that version 1 of the format has, so it leaves out the bone map, skins and the T-pose.
+pub fn loose_hash(description: &Description) -> u64 {
+    xxhash_rust::xxh64::xxh64(&Writer::bytes_of(description, Version::One), 0)
 }

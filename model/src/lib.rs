@@ -20,5 +20,5 @@ pub mod placement;
 pub mod settings;
 #[allow(missing_docs, reason = "users do not see it")]
 pub mod skeleton;
-mod stored;
+pub mod stored;
 pub mod transform;

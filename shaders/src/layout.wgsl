@@ -311,12 +311,13 @@ const AvatarHeader_source = 6u;
 const AvatarHeader_skin = 7u;
 const AvatarHeader_skin_sets = 8u;
 
-const Progress_words = 5u;
+const Progress_words = 6u;
 const Progress_passes = 0u;
 const Progress_passes_done = 1u;
 const Progress_ticks = 2u;
 const Progress_writes_output = 3u;
 const Progress_skin_moved = 4u;
+const Progress_lost_contacts = 5u;
 
 const Parts_words = 25u;
 const Parts_rows = 0u;
@@ -412,9 +413,10 @@ const HandBounds_words = 4u;
 const HandBounds_center = 0u;
 const HandBounds_radius = 3u;
 
-const Status_words = 2u;
+const Status_words = 3u;
 const Status_asleep = 0u;
 const Status_ticks = 1u;
+const Status_lost_contacts = 2u;
 
 const Tally_words = 4u;
 const Tally_awake = 0u;

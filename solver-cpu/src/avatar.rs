@@ -53,6 +53,7 @@ impl AvatarState {
         };
         motion.write(&avatar.rig, &mut state.memory);
         state.refit(avatar);
+        state.skin[..motion.skin.len()].copy_from_slice(&motion.skin);
         state
     }
 
@@ -72,13 +73,12 @@ impl AvatarState {
         let slots = &avatar.rig.program().slots;
         let mut pose = self.pose(avatar).to_vec();
         pose[slots.interpolated(true)].copy_from_slice(&self.before);
-        Motion::read(
-            &avatar.rig,
-            &mut self.memory,
-            avatar.tuning.any.continuous != 0,
-            &hands.parts,
-            slots.by_node(&pose),
-        )
+        let is_swept = avatar.tuning.any.continuous != 0;
+        let mut motion = Motion::read(&avatar.rig, &mut self.memory, is_swept, &hands.parts, slots.by_node(&pose));
+        if avatar.keeps_skin() {
+            motion.skin = self.skin[..avatar.rig.program().skin.len()].to_vec();
+        }
+        motion
     }
 
     #[inline]
@@ -88,7 +88,7 @@ impl AvatarState {
         let animated = (!self.animated.is_empty()).then_some(&self.animated[..]);
         Output {
             asleep: self.asleep,
-            ticked: self.ticks > 0,
+
             parameter_values: cast_slice(&words[layout.parameter_values..layout.angles]),
             bones: Some(ChainPose::from_words(&words[layout.words..], layout, animated)),
         }

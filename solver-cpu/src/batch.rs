@@ -42,8 +42,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn clear(&mut self) {
-        self.scratch.collisions.records.list.clear();
-        self.scratch.collisions.records.dropped = 0;
+        self.scratch.collisions.records.clear();
         self.awake = 0;
         self.ticks = 0;
     }

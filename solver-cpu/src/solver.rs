@@ -58,9 +58,10 @@ impl CpuSolver {
         let report = &mut self.report;
         for worker in &self.workers {
             let contacts = &worker.scratch.collisions.records;
-            let taken = contacts.list.len().min(self.contact_capacity - report.contacts.len());
-            report.contacts.extend_from_slice(&contacts.list[..taken]);
-            report.contacts_dropped += contacts.dropped + contacts.list.len() - taken;
+            report.contacts.extend_from_slice(&contacts.list);
+            report.limit_contacts(self.contact_capacity);
+            report.contacts_dropped += contacts.dropped;
+            report.cut_short.extend_from_slice(&contacts.cut_short);
             report.awake += worker.awake;
             report.avatar_ticks += worker.ticks;
         }
@@ -130,6 +131,10 @@ impl Solver for CpuSolver {
 
     fn output<'a>(&'a self, index: usize, avatar: &'a Avatar) -> Output<'a> {
         self.states[index].output(avatar)
+    }
+
+    fn ticked(&self, index: usize) -> bool {
+        self.states[index].ticks > 0
     }
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {

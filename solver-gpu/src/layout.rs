@@ -81,6 +81,8 @@ shared_structs! {
         writes_output: u32,
         /// Whether last frame's skinning matrices differ from this frame's.
         skin_moved: u32,
+        /// Whether the report had no room for one of its contacts in this frame.
+        lost_contacts: u32,
     }
 
     /// Where the parts of an avatar's range start, counted from its header.
@@ -203,6 +205,7 @@ shared_structs! {
     struct Status: Pod {
         asleep: u32,
         ticks: u32,
+        lost_contacts: u32,
     }
 
     /// The start of the report buffer. `ContactRecord`s come next.

@@ -3,6 +3,7 @@
 //! The host plans each frame and packs the plans into one upload for each *page* of avatars. Three kernels from
 //! `tassel-shaders` then run on every page, and what they send back is copied into a ring of mappable buffers.
 
+mod admission;
 mod arena;
 mod constants;
 mod device;

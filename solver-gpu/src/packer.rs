@@ -24,6 +24,7 @@ impl BatchRunner for Packer<'_> {
         self.result_layout.frame = frame.number;
         self.result_layout.most_contacts = globals.contact_capacity as usize;
         self.result_layout.has_bones = self.readback == Readback::Poses;
+        self.result_layout.entries.clear();
         self.result_layout.entries.resize(avatars, Entry::default());
         for page in self.pages.iter_mut() {
             page.packet.begin(page.avatars, globals, self.result_layout.has_bones);
@@ -59,6 +60,6 @@ impl AvatarSolver for Packer<'_> {
         let resident = self.residents[index].as_mut().expect("the world inserts each avatar before it steps");
         let start = self.pages[resident.page].packet.add(avatar, resident, plan);
         self.result_layout.entries[index] =
-            Entry { page: resident.page as u16, computes_pose: resident.computes_pose, start };
+            Entry { is_used: true, page: resident.page as u16, computes_pose: resident.computes_pose, start };
     }
 }

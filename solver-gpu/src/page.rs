@@ -68,23 +68,25 @@ impl Page {
         resident
     }
 
-    /// Follows a change of tuning, playback or options. Returns false, with nothing changed, if there is no room.
-    pub fn update(
+    /// Takes what a resident needs after a change of tuning, playback or options, beside what it holds. `None` if there
+    /// is no room. The two share a range of state, so one of them must go through [`Self::release_unshared`].
+    pub fn renew(
         &mut self,
         uploads: &mut Uploads,
         limit: LoopLimit,
         avatar: &Avatar,
-        resident: &mut Resident,
-    ) -> Result<bool> {
+        resident: &Resident,
+    ) -> Result<Option<Resident>> {
         let kept_skin = resident.skin.filter(|skin| skin.sets == avatar.skin_sets());
-        let Some(mut new) = self.allocate(uploads, limit, avatar, resident.state, kept_skin)? else { return Ok(false) };
-        new.needs_pose = new.computes_pose && (resident.needs_pose || !resident.computes_pose);
-        let old = std::mem::replace(resident, new);
-        self.constants.release(old.lease);
-        if let (Some(skin), None) = (old.skin, kept_skin) {
+        self.allocate(uploads, limit, avatar, resident.state, kept_skin)
+    }
+
+    /// Gives back what `dropped` holds and `kept` does not, where one is a renewal of the other.
+    pub fn release_unshared(&mut self, dropped: Resident, kept: &Resident) {
+        self.constants.release(dropped.lease);
+        if let Some(skin) = dropped.skin.filter(|skin| kept.skin.is_none_or(|kept| kept.sets != skin.sets)) {
             self.skin.free(skin.block);
         }
-        Ok(true)
     }
 
     /// Gives back all that an avatar holds.

@@ -32,6 +32,7 @@ pub struct ResultLayout {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Entry {
+    pub is_used: bool,
     pub page: u16,
     pub computes_pose: bool,
     /// In its page's output.
@@ -178,24 +179,42 @@ impl Ring {
         // Only a faulty device writes a kind that does not exist. Its contacts count as dropped.
         report.contacts.extend_from_slice(bytemuck::checked::try_cast_slice(records).unwrap_or_default());
         report.contacts_dropped = tally.contacts as usize - report.contacts.len();
+        report.cut_short.clear();
+        if report.contacts_dropped > 0 {
+            let entries = self.result_layout.entries.iter().zip(0..).filter(|(entry, _)| entry.is_used);
+            let is_cut = |&index: &u32| report.contacts.len() < kept || self.status(index as usize).lost_contacts != 0;
+            report.cut_short.extend(entries.map(|(_, index)| index).filter(is_cut));
+        }
         report.frame = self.result_layout.frame;
         report.awake = tally.awake as usize;
         report.avatar_ticks = tally.ticks as usize;
     }
 
     #[inline]
+    fn output_start(&self, index: usize) -> usize {
+        let entry = self.result_layout.entries[index];
+        self.page_starts[usize::from(entry.page)] + entry.start as usize
+    }
+
+    /// Valid for an index that had an avatar in the frame.
+    #[inline]
+    pub fn status(&self, index: usize) -> Status {
+        self.read(self.output_start(index), 1)[0]
+    }
+
+    #[inline]
     pub fn output(&self, index: usize, avatar: &Avatar) -> Output<'_> {
-        let Self { result_layout, page_starts, .. } = self;
+        let result_layout = &self.result_layout;
         let entry = result_layout.entries[index];
         let layout = avatar.rig.state_layout();
-        let start = page_starts[usize::from(entry.page)] + entry.start as usize;
-        let status = self.read::<Status>(start, 1)[0];
+        let start = self.output_start(index);
+        let status = self.status(index);
         let parameter_values = layout.angles - layout.parameter_values;
         let bones = start + words::<Status>(1) + parameter_values;
         let animated = || self.read::<Transform>(bones + layout.output_words, avatar.input.accepted.len());
         Output {
             asleep: status.asleep != 0,
-            ticked: status.ticks > 0,
+
             parameter_values: cast_slice(self.read::<u32>(bones - parameter_values, parameter_values)),
             bones: result_layout.has_bones.then(|| {
                 ChainPose::from_words(self.read(bones, layout.output_words), layout, entry.computes_pose.then(animated))

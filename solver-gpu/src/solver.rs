@@ -1,18 +1,20 @@
 //! The avatars of a world on a device.
 
+use std::collections::HashSet;
+
 use bytemuck::cast_slice;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::driver::FrameDriver;
 use tassel_core::host::motion::Motion;
-use tassel_core::host::solver::{Output, Report, Solver};
+use tassel_core::host::solver::{Arrival, Output, Report, Solver};
 use tassel_core::layout::{HandState, words};
 use tassel_core::math::Affine;
 use tassel_core::rig::RigExt;
 use tassel_model::error::{Error, Result, invalid};
 
 use crate::device::LARGEST_BUFFER;
-use crate::image::{hands_start, image_of, motion_of};
-use crate::layout::HANDS_WORDS;
+use crate::image::{hands_start, motion_of};
+
 use crate::loop_bounds::LoopLimit;
 use crate::mapping::Mappable;
 use crate::page::Page;
@@ -127,26 +129,6 @@ impl GpuSolver {
         Some(SkinRange { buffer, page, first, previous: (sets > 1).then_some(first + count), count })
     }
 
-    /// Puts an avatar on the first page that has room, or on a new one.
-    fn admit(&mut self, avatar: &Avatar, state_words: usize) -> Result<Resident> {
-        for number in 0..usize::from(u16::MAX) {
-            if number == self.pages.len() {
-                self.pages.push(Page::new(&mut self.uploads, number, self.options.page_bytes)?);
-            }
-            if let Some(resident) = self.pages[number].admit(&mut self.uploads, self.loop_limit, avatar, state_words)? {
-                return Ok(resident);
-            }
-            if self.pages[number].avatars == 0 {
-                break;
-            }
-        }
-        let needed = 4 * state_words;
-        let most = self.options.page_bytes;
-        Err(Error::Gpu(format!(
-            "the avatar does not fit in a page of {most} bytes: its state needs {needed}, beside its matrices and clips"
-        )))
-    }
-
     /// Waits for ranges of words, and leaves them one after another in `fetched`.
     fn fetch(&mut self, ranges: &[(wgpu::Buffer, usize, usize)]) -> Result<()> {
         self.uploads.wait()?;
@@ -181,43 +163,43 @@ impl Solver for GpuSolver {
     }
 
     fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()> {
+        let arrival = Arrival { index, avatar, motion };
+        let room = self.find_room(arrival)?;
+        self.move_in(arrival, room);
+        Ok(())
+    }
+
+    /// Room is found for all before any is given up, so for a moment an avatar that moves takes twice its memory.
+    fn replace_all(&mut self, leaving: &[usize], arriving: &[Arrival]) -> Result<()> {
         self.gpu().check()?;
-        let parts = parts(&avatar.rig);
-        if !motion.hands.is_empty() {
-            self.hands.reserve(&mut self.uploads, (index + 1) * HANDS_WORDS as usize)?;
+        let mut rooms = Vec::with_capacity(arriving.len());
+        for &arrival in arriving {
+            match self.find_room(arrival) {
+                Ok(room) => rooms.push(room),
+                Err(error) => {
+                    arriving.iter().zip(rooms).for_each(|(arrival, room)| self.give_up(arrival.index, room));
+                    return Err(error);
+                }
+            }
         }
-        self.residents.resize_with(self.residents.len().max(index + 1), || None);
-        // An avatar that is restored stays where it is, and so keeps the offset of its matrices.
-        if self.resident(index).is_ok_and(|resident| resident.lease.has_rig(&avatar.rig)) {
-            self.retune(index, avatar)?;
-        } else {
-            let resident = self.admit(avatar, parts.end as usize)?;
-            self.remove(index);
-            self.residents[index] = Some(resident);
-        }
-        let Some(resident) = &mut self.residents[index] else { return Ok(()) };
-        resident.needs_pose = false;
-        let mut image = image_of(avatar, motion, &parts);
-        let header = [resident.header(index, avatar)];
-        let image = bytemuck::cast_slice_mut::<_, u32>(&mut image);
-        image[..size_of_val(&header) / 4].copy_from_slice(cast_slice(&header));
-        self.pages[resident.page].state.store.edit(resident.state.start, image);
-        self.hands.edit(hands_start(index) as u32, cast_slice(&motion.hands));
+        let staying: HashSet<usize> = arriving.iter().map(|arrival| arrival.index).collect();
+        leaving.iter().filter(|index| !staying.contains(index)).for_each(|&index| self.remove(index));
+        arriving.iter().zip(rooms).for_each(|(&arrival, room)| self.move_in(arrival, room));
         Ok(())
     }
 
     fn remove(&mut self, index: usize) {
-        if let Some(resident) = self.residents[index].take() {
-            self.pages[resident.page].release(resident);
-        }
+        self.move_out(index);
     }
 
     fn retune(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
         let Some(resident) = &mut self.residents[index] else { return Ok(()) };
         let page = &mut self.pages[resident.page];
-        if !page.update(&mut self.uploads, self.loop_limit, avatar, resident)? {
+        let Some(mut renewed) = page.renew(&mut self.uploads, self.loop_limit, avatar, resident)? else {
             return Err(Error::Gpu("the avatar's page has no room for its new settings, clips or matrices".into()));
-        }
+        };
+        renewed.needs_pose = renewed.computes_pose && (resident.needs_pose || !resident.computes_pose);
+        page.release_unshared(std::mem::replace(resident, renewed), resident);
         page.state.store.edit(resident.state.start, cast_slice(&[resident.header(index, avatar)]));
         Ok(())
     }
@@ -242,6 +224,10 @@ impl Solver for GpuSolver {
         self.ring.output(index, avatar)
     }
 
+    fn ticked(&self, index: usize) -> bool {
+        self.ring.status(index).ticks > 0
+    }
+
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
         let resident = self.resident(index)?;
         let parts = parts(&avatar.rig);
@@ -249,9 +235,17 @@ impl Solver for GpuSolver {
         let has_animated = resident.computes_pose && !resident.needs_pose;
         let hands =
             (self.hands.buffer.clone(), hands_start(index), words::<HandState>(avatar.rig.hand_colliders().len()));
-        self.fetch(&[(state, resident.state.start as usize, parts.transforms as usize), hands])?;
-        let (image, hands) = self.fetched.split_at(parts.transforms as usize);
-        Ok(motion_of(avatar, image, &parts, has_animated, cast_slice(hands)))
+        let matrices = if avatar.keeps_skin() { avatar.rig.program().skin.len() } else { 0 };
+        let skin = self.pages[resident.page].skin.store.buffer.clone();
+        let skin = (skin, words::<Affine>(resident.first_matrix() as usize), words::<Affine>(matrices));
+        let hand_words = hands.2;
+        self.fetch(&[(state, resident.state.start as usize, parts.transforms as usize), hands, skin])?;
+        let (image, rest) = self.fetched.split_at(parts.transforms as usize);
+        let (hands, skin) = rest.split_at(hand_words);
+        Ok(Motion {
+            skin: cast_slice(skin).to_vec(),
+            ..motion_of(avatar, image, &parts, has_animated, cast_slice(hands))
+        })
     }
 
     fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]> {

@@ -42,8 +42,8 @@ impl AvatarState {
         Self {
             ticks: 0,
             parameter_values: motion.parameter_values.clone(),
-            outputs: Outputs::new(avatar, &motion.pose),
-            pose: motion.pose.clone(),
+            outputs: Outputs::new(avatar, motion),
+            pose: if avatar.computes_pose() { motion.pose.clone() } else { input_pose(avatar) },
             previous_pose: motion.pose.clone(),
             sleep: Sleep { asleep: (motion.sleep.asleep != 0).into(), ..motion.sleep },
             twist_angles: motion.twist_angles.clone(),
@@ -51,6 +51,14 @@ impl AvatarState {
             history: History::new(motion),
             order: joint_order(&avatar.rig),
             bone_arcs: bones.map(|bone| arc_from_y(direction_or(bone, DVec3::Y))).collect(),
+        }
+    }
+
+    /// Follows a change of the avatar's modifiers, layers or options.
+    pub fn refit(&mut self, avatar: &Avatar) {
+        self.outputs.refit(avatar);
+        if !avatar.computes_pose() {
+            self.pose = input_pose(avatar);
         }
     }
 
@@ -63,6 +71,12 @@ impl AvatarState {
         let joints = self.joints.iter().zip(&avatar.rig.anatomy().joints.list);
         let is_swept = |joint: &JointSettings| joint.options.continuous && joint.activity == Activity::Swings;
         let any_swept = JointSettings::of_all(avatar).iter().any(is_swept);
+        let slots = &avatar.rig.program().slots;
+        let mut pose = self.pose.clone();
+        for &node in &slots.nodes[slots.interpolated(true)] {
+            pose[node as usize] = self.previous_pose[node as usize];
+        }
+        let kept_matrices = if avatar.keeps_skin() { avatar.rig.program().skin.len() } else { 0 };
         Motion {
             joints: joints.map(|(state, joint)| state.export(joint.node)).collect(),
             centers: self.history.export_centers(),
@@ -71,7 +85,8 @@ impl AvatarState {
             twist_angles: self.twist_angles.clone(),
             sleep: self.sleep,
             hands: Vec::new(),
-            pose: self.previous_pose.clone(),
+            pose,
+            skin: self.outputs.skin[..kept_matrices].to_vec(),
         }
     }
 
@@ -80,7 +95,7 @@ impl AvatarState {
         if avatar.computes_pose() && avatar.changed == 0 {
             return;
         }
-        self.pose = avatar.rig.program().slots.by_node(&avatar.input.accepted);
+        self.pose = input_pose(avatar);
         if let Some(playback) = &avatar.playback {
             play_layers(&playback.animation.compiled().binding, &playback.controls, &mut self.pose);
         }
@@ -135,4 +150,8 @@ impl AvatarState {
             if ignores_rotation { Local { rotation: nodes[node].rest.parts().1, ..local } } else { local }
         })
     }
+}
+
+fn input_pose(avatar: &Avatar) -> Vec<Transform> {
+    avatar.rig.program().slots.by_node(&avatar.input.accepted)
 }

@@ -41,7 +41,7 @@ impl Solver for ReferenceSolver {
     }
 
     fn retune(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
-        self.states[index].outputs.refit(avatar);
+        self.states[index].refit(avatar);
         Ok(())
     }
 
@@ -57,7 +57,11 @@ impl Solver for ReferenceSolver {
     fn output<'a>(&'a self, index: usize, avatar: &'a Avatar) -> Output<'a> {
         let state = &self.states[index];
         let bones = Some(state.outputs.bones(avatar));
-        Output { asleep: state.is_asleep(), ticked: state.ticks > 0, parameter_values: &state.parameter_values, bones }
+        Output { asleep: state.is_asleep(), parameter_values: &state.parameter_values, bones }
+    }
+
+    fn ticked(&self, index: usize) -> bool {
+        self.states[index].ticks > 0
     }
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
@@ -107,8 +111,6 @@ impl AvatarSolver for ReferenceSolver {
         report.awake += usize::from(!state.is_asleep());
         report.avatar_ticks += state.ticks;
 
-        let capacity = frame.globals().contact_capacity as usize;
-        report.contacts_dropped += report.contacts.len().saturating_sub(capacity);
-        report.contacts.truncate(capacity);
+        report.limit_contacts(frame.globals().contact_capacity as usize);
     }
 }

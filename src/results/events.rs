@@ -18,7 +18,7 @@ pub enum Event {
         /// The joint whose bone is held.
         node: usize,
     },
-    /// A grab was released or taken over, or one of its avatars went away.
+    /// A grab was released, taken over or forbidden, or one of its avatars went away.
     #[non_exhaustive]
     GrabEnded {
         /// Its id, which is now stale.

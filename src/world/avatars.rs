@@ -67,10 +67,13 @@ impl World {
         Ok(self.avatar(avatar)?.1.options)
     }
 
-    /// Changes an avatar's own settings. A `key` of `None` keeps the one that it has.
+    /// Changes an avatar's own settings. A `key` of `None` keeps the one that it has. Grabs between avatars that
+    /// the new filter keeps apart end.
     pub fn set_options(&mut self, avatar: AvatarId, options: AvatarOptions) -> Result<()> {
-        let (index, avatar) = self.avatars.get_mut(avatar.to_bits()).ok_or_else(stale_avatar)?;
-        avatar.set_options(options, |avatar| self.solver.retune(index, avatar))
+        let (index, found) = self.avatars.get_mut(avatar.to_bits()).ok_or_else(stale_avatar)?;
+        found.set_options(options, |changed| self.solver.retune(index, changed))?;
+        self.end_forbidden_grabs(avatar);
+        Ok(())
     }
 
     /// Has the world pose an avatar with these layers, over its input pose; or, with `None`, no longer.

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use tassel_core::host::options::check_detail;
+use tassel_core::rig::RigExt;
 use tassel_model::error::invalid;
 
 use super::budget::{Candidate, DetailBudget, allocate};
@@ -31,6 +32,9 @@ impl World {
     /// Sets every avatar's level of detail by its distance from `viewer`. Where that would cost more than the budget,
     /// all strides lengthen together; if the longest are not enough, the farthest avatars pause.
     ///
+    /// An avatar that is far heavier than most counts against the others only up to a fair share. Beyond that it runs
+    /// on what they leave, at a longer stride or not at all.
+    ///
     /// # Errors
     /// The viewer is not finite, or a distance is not above zero.
     pub fn choose_detail(&mut self, viewer: [f64; 3], budget: &DetailBudget) -> Result<()> {
@@ -40,14 +44,21 @@ impl World {
         }
         let mut candidates = std::mem::take(&mut self.candidates);
         candidates.clear();
-        candidates.extend(self.avatars.iter().map(|(index, avatar)| Candidate {
-            avatar: AvatarId::from_bits(self.avatars.bits(index)),
-            key: avatar.key(),
-            distance: DVec3::from(avatar.trajectory.placement.translation).distance(viewer.into()).max(1e-3),
-            joints: avatar.rig.joints().len() as f64,
+        candidates.extend(self.avatars.iter().map(|(index, avatar)| {
+            let distance = DVec3::from(avatar.trajectory.placement.translation).distance(viewer.into()).max(1e-3);
+            let iterations = if distance > budget.collider_distance { 0 } else { self.settings.contact_passes };
+            Candidate {
+                avatar: AvatarId::from_bits(self.avatars.bits(index)),
+                key: avatar.key(),
+                distance,
+                tick_cost: avatar.rig.work().of_tick(iterations),
+                frame_cost: avatar.rig.work().of_frame(avatar.skin_sets() > 0),
+                stride: None,
+            }
         }));
+        allocate(budget, &mut candidates);
         let outcome =
-            allocate(budget, &mut candidates).try_for_each(|(avatar, detail)| self.set_detail(avatar, detail));
+            candidates.iter().try_for_each(|candidate| self.set_detail(candidate.avatar, candidate.detail(budget)));
         self.candidates = candidates;
         outcome
     }

@@ -65,7 +65,7 @@ impl World {
 
     /// Where steps leave an avatar's skinning matrices.
     ///
-    /// Its page and offsets stay until its skinning option or its rig changes, or the whole world is restored. A page's
+    /// Its page and offsets stay until its skinning option or its rig changes, or a restore finds its page full. A page's
     /// buffer is replaced when it grows: compare it with [`skin_buffers`](Self::skin_buffers) on each frame.
     ///
     /// # Errors

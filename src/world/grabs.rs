@@ -11,6 +11,8 @@ use tassel_model::placement::PlacementExt;
 use super::state::World;
 use crate::{AvatarId, Error, Event, GrabId, Placement, Result};
 
+const HANDS: [Hand; 2] = [Hand::Left, Hand::Right];
+
 /// What takes hold of a bone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grabber {
@@ -118,9 +120,7 @@ impl World {
     /// A hand holds one thing, and the joints under one root have one holder: whatever stands in the way ends.
     pub(super) fn begin_grab(&mut self, id: AvatarId, mut grab: Grab) -> Result<GrabId> {
         self.set_posed(id, grab.physbone, false)?;
-        if let Holder::Hand { .. } = grab.holder {
-            self.end_hand_grabs(|holder| *holder == grab.holder);
-        }
+        grab.holder.hand().into_iter().for_each(|hand| self.empty_hand(hand));
         let (index, avatar) = self.avatar(id)?;
         let rig = avatar.rig.clone();
         self.end_grabs(id, |held| share_a_root(&rig, held.node, grab.node));
@@ -128,10 +128,18 @@ impl World {
         // The id holds the avatar's index, so that no table is needed to find it.
         self.grab_serial = self.grab_serial.wrapping_add(1).max(1);
         grab.id = GrabId::from_bits(u64::from(self.grab_serial) << 32 | index as u64);
-        self.hand_grabs.extend(matches!(grab.holder, Holder::Hand { .. }).then_some(grab.id));
-        self.avatar_mut(id)?.grabs.push(grab);
+        self.hold(id, grab);
         self.log.note(Event::GrabBegan { grab: grab.id, avatar: id, node: grab.node }, &self.settings);
         Ok(grab.id)
+    }
+
+    /// Adds a grab that has its id. Its hand lets go of whatever else it holds.
+    pub(super) fn hold(&mut self, id: AvatarId, grab: Grab) {
+        if let Some(hand) = grab.holder.hand() {
+            self.empty_hand(hand);
+            self.hand_grabs.insert(hand, grab.id);
+        }
+        self.avatar_mut(id).into_iter().for_each(|avatar| avatar.grabs.push(grab));
     }
 
     fn find_grab(&self, id: GrabId) -> Result<(AvatarId, Grab)> {
@@ -145,14 +153,18 @@ impl World {
     pub(super) fn end_grabs(&mut self, id: AvatarId, ends: impl Fn(&Grab) -> bool) {
         let Some((_, avatar)) = self.avatars.get_mut(id.to_bits()) else { return };
         avatar.end_grabs(ends, |grab| {
-            self.hand_grabs.retain(|&held| held != grab.id);
+            grab.holder.hand().and_then(|hand| self.hand_grabs.remove(&hand));
             self.log.note(Event::GrabEnded { grab: grab.id, avatar: id }, &self.settings);
         });
     }
 
-    fn end_hand_grabs(&mut self, ends: impl Fn(&Holder) -> bool) {
-        let held = self.hand_grabs.iter().filter_map(|&grab| self.find_grab(grab).ok());
-        for (avatar, grab) in held.filter(|(_, grab)| ends(&grab.holder)).collect::<Vec<_>>() {
+    /// The grab that a hand holds, and the avatar that it holds.
+    fn held_by(&self, hand: (AvatarId, Hand)) -> Option<(AvatarId, Grab)> {
+        self.find_grab(*self.hand_grabs.get(&hand)?).ok()
+    }
+
+    fn empty_hand(&mut self, hand: (AvatarId, Hand)) {
+        if let Some((avatar, grab)) = self.held_by(hand) {
             self.end_grabs(avatar, |held| held.id == grab.id);
         }
     }
@@ -160,13 +172,28 @@ impl World {
     /// Ends the grabs of an avatar and by it.
     pub(super) fn end_grabs_with(&mut self, id: AvatarId) {
         self.end_grabs(id, |_| true);
-        self.end_hand_grabs(|holder| matches!(holder, Holder::Hand { avatar, .. } if *avatar == id));
+        HANDS.into_iter().for_each(|hand| self.empty_hand((id, hand)));
     }
 
+    /// Whether the filters let `holder` take hold of `avatar`. They part avatars, so no point and no wearer.
+    pub(super) fn filters_allow(&self, holder: Holder, by_wearer: bool, avatar: &Avatar) -> bool {
+        let other = holder.hand().filter(|_| !by_wearer).and_then(|(other, _)| self.avatar(other).ok());
+        other.is_none_or(|(_, other)| other.options.filter.touches(avatar.options.filter))
+    }
+
+    /// Ends the grabs of an avatar and by it that settings or filters no longer allow.
     pub(super) fn end_forbidden_grabs(&mut self, id: AvatarId) {
-        let Ok((_, avatar)) = self.avatar(id) else { return };
-        let forbidden = avatar.grabs.iter().filter(|grab| !may_grab(avatar, grab.physbone, grab.by_wearer));
-        let forbidden: Vec<GrabId> = forbidden.map(|grab| grab.id).collect();
-        self.end_grabs(id, |grab| forbidden.contains(&grab.id));
+        let Ok((_, own)) = self.avatar(id) else { return };
+        let of_it = own.grabs.iter().map(|&grab| (id, grab));
+        let by_it = HANDS.into_iter().filter_map(|hand| self.held_by((id, hand)));
+        let is_forbidden = |(held, grab): &(AvatarId, Grab)| {
+            self.avatar(*held).is_ok_and(|(_, held)| {
+                !(may_grab(held, grab.physbone, grab.by_wearer)
+                    && self.filters_allow(grab.holder, grab.by_wearer, held))
+            })
+        };
+        for (held, grab) in of_it.chain(by_it).filter(is_forbidden).collect::<Vec<_>>() {
+            self.end_grabs(held, |other| other.id == grab.id);
+        }
     }
 }

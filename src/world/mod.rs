@@ -12,10 +12,12 @@ mod grabs;
 mod input;
 mod picking;
 mod queue;
+mod restore;
 mod settings;
 mod snapshot;
 mod state;
 mod step;
+mod stored_contact;
 
 pub use budget::DetailBudget;
 pub use commands::Commands;

@@ -34,14 +34,9 @@ impl World {
             return Err(invalid("reach", format!("{reach} is outside the range 0 to inf")));
         }
         let hand = self.position_of(&grabber)?;
-        let filter = match grabber.holder {
-            Holder::Hand { avatar, .. } => Some(self.avatar(avatar)?.1.options.filter),
-            Holder::Point { .. } => None,
-        };
         let near = self.avatars().filter(|&id| {
             self.avatar(id).is_ok_and(|(_, avatar)| {
-                let touches =
-                    grabber.is_wearer_of(id) || filter.is_none_or(|filter| filter.touches(avatar.options.filter));
+                let touches = self.filters_allow(grabber.holder, grabber.is_wearer_of(id), avatar);
                 touches && !avatar.rig.description().physbones.is_empty() && may_reach(avatar, hand, reach)
             })
         });
@@ -68,7 +63,7 @@ impl World {
     }
 
     /// Grabs the origin of one of an avatar's nodes, from any distance. Returns `None` if its PhysBone is disabled or
-    /// does not allow this grabber. On a GPU this waits for the device.
+    /// does not allow this grabber, or if the two avatars' filters keep them apart. On a GPU this waits for the device.
     ///
     /// # Errors
     /// No PhysBone swings the node, a number is not finite, or the grabber's avatar has no such hand.
@@ -89,7 +84,8 @@ impl World {
             return Err(invalid(check::node_name(description, node), "no PhysBone swings it, so it cannot be grabbed"));
         };
         let node = joints.list[joint].node;
-        if !may_grab(found, physbone, grabber.is_wearer_of(avatar)) {
+        let by_wearer = grabber.is_wearer_of(avatar);
+        if !(may_grab(found, physbone, by_wearer) && self.filters_allow(grabber.holder, by_wearer, found)) {
             return Ok(None);
         }
         let [head, tail] = self.bones_of(avatar)?[joint];

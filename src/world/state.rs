@@ -1,5 +1,6 @@
 //! What a world holds, and how one is made.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use tassel_core::host::avatar::Avatar;
@@ -10,11 +11,12 @@ use tassel_core::host::ids::Table;
 use tassel_core::host::solver::Solver;
 use tassel_core::host::tunings::Tunings;
 use tassel_cpu::CpuSolver;
+use tassel_model::description::Hand;
 use tassel_reference::ReferenceSolver;
 
 use super::budget::Candidate;
 use super::queue::Queue;
-use crate::results::EventLog;
+use crate::results::{ContactTracker, EventLog};
 use crate::{AvatarId, CpuOptions, Error, GrabId, Result, Settings};
 
 pub(super) type Command = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
@@ -29,6 +31,7 @@ pub struct World {
     pub(super) broad_phase: BroadPhase,
     pub(super) solver: Box<dyn Solver>,
     pub(super) log: EventLog,
+    pub(super) contacts: ContactTracker,
     pub(super) clock: Clock,
     pub(super) planners: Planners,
     /// Steps taken.
@@ -37,8 +40,8 @@ pub struct World {
     pub(super) spawns: u64,
     /// Grabs begun, which gives their ids.
     pub(super) grab_serial: u32,
-    /// The grabs that avatars' hands hold.
-    pub(super) hand_grabs: Vec<GrabId>,
+    /// What each hand holds.
+    pub(super) hand_grabs: HashMap<(AvatarId, Hand), GrabId>,
     pub(super) tunings: Tunings,
     pub(super) commands: Arc<Queue<Command>>,
     /// Kept for [`World::choose_detail`], so that it does not allocate.
@@ -78,12 +81,13 @@ impl World {
             broad_phase: BroadPhase::default(),
             solver,
             log: EventLog::default(),
+            contacts: ContactTracker::default(),
             clock: Clock::default(),
             planners: Planners::default(),
             frame: 0,
             spawns: 0,
             grab_serial: 0,
-            hand_grabs: Vec::new(),
+            hand_grabs: HashMap::new(),
             tunings: Tunings::default(),
             commands: Arc::new(Queue::new(&settings)),
             candidates: Vec::new(),

@@ -11,7 +11,8 @@ use crate::{AvatarId, Error, Event, Result, Results, Statistics};
 impl World {
     /// Applies queued commands, and advances by `dt` seconds. It does not wait for a GPU.
     ///
-    /// A `dt` of zero, below zero or not finite advances nothing; it only gives new avatars their first results.
+    /// A `dt` of zero, below zero or not finite advances nothing; it only gives new avatars their first results, and
+    /// shows a new animation or rig.
     ///
     /// # Errors
     /// Only on a GPU: the device is lost, or out of memory.
@@ -53,8 +54,9 @@ impl World {
             crowded_avatars: self.planners.crowded_avatars(),
             ..Statistics::default()
         });
+        self.contacts.expect(self.frame, &self.avatars, self.broad_phase.colliders(), &self.settings);
         // Contacts begin and end in frames whose results nobody fetches, too.
-        if self.settings.contact_events {
+        if self.contacts.is_waiting() {
             self.collect(false)?;
         }
         Ok(())
@@ -89,7 +91,7 @@ impl World {
     pub(super) fn collect(&mut self, wait: bool) -> Result<()> {
         loop {
             self.solver.collect(wait)?;
-            self.log.follow_contacts(&*self.solver, &self.avatars, self.broad_phase.colliders(), &self.settings);
+            self.contacts.follow(&*self.solver, &mut self.log, &self.settings);
             if !self.solver.has_more() {
                 return Ok(());
             }

@@ -63,3 +63,32 @@ fn memory_does_not_creep_as_avatars_rigs_and_edits_come_and_go() {
     };
     assert_eq!(bytes_after(2), bytes_after(12));
 }
+
+#[test]
+fn a_snapshot_that_does_not_fit_changes_nothing() {
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
+    let mut options = GpuOptions::default();
+    options.page_bytes = 256 << 10;
+    let [mut calm, mut tried] = [(); 2].map(|()| Crowd::on(gpu, options).with(&dancer, 3));
+    [&mut calm, &mut tried].into_iter().for_each(|crowd| crowd.run(3));
+
+    let mut giant = description::Description::default();
+    (0..20_000).for_each(|_| _ = giant.add_node("", None, Transform::IDENTITY));
+    let giant = Rig::compile(&giant).unwrap();
+    let worn = tried.world.rig(tried.avatars[0]).unwrap().clone();
+    let mut source = World::new(Settings::default()).unwrap();
+    for rig in [&worn, &worn, &worn, &worn, &giant] {
+        source.spawn(rig, Placement::IDENTITY).unwrap();
+    }
+    let snapshot = source.snapshot().unwrap();
+    let mut bytes_after_a_try = || {
+        assert!(matches!(tried.world.restore_with(&snapshot, std::slice::from_ref(&giant), &[]), Err(Error::Gpu(_))));
+        tried.statistics().device_bytes
+    };
+    let first = bytes_after_a_try();
+    assert!((0..10).all(|_| bytes_after_a_try() == first));
+
+    assert!(tried.world.snapshot().unwrap() == calm.world.snapshot().unwrap());
+    [&mut calm, &mut tried].into_iter().for_each(|crowd| crowd.run(2));
+    assert_eq!(tried.matrices(), calm.matrices());
+}

@@ -64,3 +64,43 @@ fn contacts_of_frames_that_were_not_fetched_are_not_lost() {
     );
     assert_eq!(late.world.wait().unwrap().events(), expected);
 }
+
+/// The events of frames in which a wall and an avatar give up their indices, and in which the world is restored.
+fn events_through_changes(mut world: World, mut step: impl FnMut(&mut World)) -> World {
+    let rig = Rig::compile(&tassel::procedural::avatar(1, Chains::Springs)).unwrap();
+    let wall = WorldCollider::new(description::Shape::Plane { point: [0.0, 0.0, -0.05], normal: [0.0, 0.0, 1.0] });
+    let mut saved = Vec::new();
+    for round in 0..3 {
+        let avatar = world.spawn(&rig, Placement::at([0.0, f64::from(round), 0.0])).unwrap();
+        let collider = world.add_collider(wall, Placement::IDENTITY).unwrap();
+        if round == 0 {
+            saved = world.snapshot().unwrap();
+        }
+        (0..2).for_each(|_| step(&mut world));
+        world.despawn(avatar).and(world.remove_collider(collider)).unwrap();
+    }
+    world.restore_with(&saved, &[rig], &[]).unwrap();
+    (0..2).for_each(|_| step(&mut world));
+    world
+}
+
+#[test]
+fn late_contacts_have_the_ids_and_points_of_their_own_frame() {
+    let gpu = shared_gpu();
+    let mut settings = Settings::default();
+    (settings.contact_events, settings.contact_points, settings.event_capacity) = (true, true, 100_000);
+    let world = || World::on_shared_gpu(gpu, settings, GpuOptions::default()).unwrap();
+    let (mut encoder, mut expected) = (encoder(gpu), Vec::new());
+    events_through_changes(world(), |world| {
+        world.step(TICK).unwrap();
+        expected.extend_from_slice(world.wait().unwrap().events());
+    });
+    let mut late = events_through_changes(world(), |world| world.record_step(&mut encoder, TICK).unwrap());
+    gpu.queue().submit([encoder.finish()]);
+    let walls = expected.iter().filter_map(|event| match event {
+        Event::Contact(Contact { collider: Touched::World(wall), .. }) => Some(*wall),
+        _ => None,
+    });
+    assert_eq!(walls.collect::<std::collections::BTreeSet<_>>().len(), 3);
+    assert!(late.wait().unwrap().events() == expected);
+}

@@ -30,11 +30,21 @@ impl Chaos {
 
     /// Does so many operations and a step. Returns the errors, since some operations are bad on purpose.
     pub fn frame(&mut self, world: &mut World, wardrobe: &Wardrobe, operations: usize) -> Vec<Error> {
-        let errors = (0..operations).filter_map(|_| self.operate(world, wardrobe).err()).collect();
+        let errors = self.change(world, wardrobe, operations);
+        self.step(world);
+        errors
+    }
+
+    /// The first half of a [`frame`](Self::frame).
+    pub fn change(&mut self, world: &mut World, wardrobe: &Wardrobe, operations: usize) -> Vec<Error> {
+        (0..operations).filter_map(|_| self.operate(world, wardrobe).err()).collect()
+    }
+
+    /// The second half.
+    pub fn step(&mut self, world: &mut World) {
         let lengths = [TICK, TICK, TICK, TICK, 0.3 * TICK, 0.6 * TICK, 0.0, -1.0, f64::NAN, f64::INFINITY];
         let hitch = self.random.random_ratio(1, 40);
         world.step(if hitch { 5.0 } else { self.pick(&lengths) }).unwrap();
-        errors
     }
 
     fn operate(&mut self, world: &mut World, wardrobe: &Wardrobe) -> Result<()> {

@@ -108,7 +108,7 @@ fn dressed() -> Description {
     doll
 }
 
-fn waving() -> Clip {
+pub fn waving() -> Clip {
     let track = |node, [x, y, z]: [f32; 3]| {
         let keys = vec![[x, y, z, 1.0], [-x, -y, -z, 1.0], [x, y, z, 1.0]];
         Track::new(node, Property::Rotation, Interpolation::Linear, vec![0.0, 0.5, 1.0], keys)

@@ -15,7 +15,7 @@ fn mend_checksum(snapshot: &mut [u8]) {
 }
 
 #[track_caller]
-fn assert_refused(outcome: Result<()>, words: &str) {
+pub fn assert_refused(outcome: Result<()>, words: &str) {
     assert!(matches!(&outcome, Err(Error::Snapshot(cause)) if cause.contains(words)), "{outcome:?}");
 }
 
@@ -54,7 +54,7 @@ fn each_mismatch_is_named_and_changes_nothing(backend: Backend) {
     assert_refused(world.restore(&of_a_doll), "not a world");
     assert_refused(world.restore_avatar(avatar, &before), "not one avatar");
     assert_refused(world.restore(b"glTF, of all things"), "not a tassel snapshot");
-    assert_refused(world.restore(&with(before.clone(), |bytes| bytes[8] = 2)), "version 2");
+    assert_refused(world.restore(&with(before.clone(), |bytes| bytes[8] = 3)), "version 3");
     assert!(world.snapshot().unwrap() == before);
 }
 
@@ -67,6 +67,17 @@ fn an_unknown_section_is_skipped() {
     bench.follow(5, sway);
     bench.world.restore(&longer).unwrap();
     assert!(bench.world.snapshot().unwrap() == snapshot);
+}
+
+#[test]
+fn a_setting_from_a_later_release_is_refused_and_not_ignored() {
+    let mut world = Backend::Cpu.world(Settings::default());
+    let snapshot = world.snapshot().unwrap();
+    // Default settings are a record without fields.
+    assert_eq!(snapshot[16..29], *b"SETS\x01\0\0\0\0\0\0\0\0");
+    let mut later = [&snapshot[..20], &3_u64.to_le_bytes(), &[200, 1, 0], &snapshot[29..]].concat();
+    mend_checksum(&mut later);
+    assert_refused(world.restore(&later), "Settings has the field 200");
 }
 
 #[test]

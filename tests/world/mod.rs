@@ -1,6 +1,7 @@
 //! A world's controls, through the public API, on every back end.
 
 mod bench;
+mod budget;
 mod clock;
 mod commands;
 mod contacts;
@@ -8,12 +9,19 @@ mod damage;
 mod detail;
 mod edits;
 mod fixtures;
+mod holds;
+mod identity;
 mod lines;
 mod memory;
+mod overflow;
 mod random;
 mod refusals;
+mod rollback;
 mod sleep;
 mod snapshots;
+mod stale_poses;
 mod surroundings;
 mod teleports;
+#[cfg(feature = "import")]
+mod upgrades;
 mod wind;

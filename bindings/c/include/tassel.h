@@ -909,8 +909,18 @@ typedef struct TasselRigInfo {
   uint32_t joints;
   // Tests of a row of joints against a collider in a tick.
   uint32_t collider_tests;
-  // On the CPU, without skinning matrices.
+  // The most that it takes on the CPU, with both sets of skinning matrices.
   uint32_t bytes_per_avatar;
+  // Skinning matrices in a frame.
+  uint32_t skin_matrices;
+  // Node constraints.
+  uint32_t constraints;
+  // The bones of all twist chains.
+  uint32_t twist_bones;
+  // The radius, in metres at rest, that holds its hands and global colliders.
+  float hand_reach;
+  // All that a frame takes, in ordinary joints.
+  uint32_t work;
 } TasselRigInfo;
 
 // The settings of a world. All can change while it runs.
@@ -1411,8 +1421,7 @@ TasselStatus tassel_settings_default(struct TasselSettings *out, size_t size);
 TasselStatus tassel_world_snapshot(struct TasselWorld *world, uint8_t *buffer, size_t capacity, size_t *count);
 
 // Goes back to a snapshot. List the rigs and animations that it needs and that no avatar has now. Results come with
-// the next step. A snapshot that is refused changes nothing. After `TASSEL_STATUS_GPU` the world is restored, without
-// the avatars that the device could not take.
+// the next step. A failure changes nothing.
 TasselStatus tassel_world_restore(struct TasselWorld *world,
                                   const uint8_t *bytes,
                                   size_t byte_count,

@@ -4,8 +4,8 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use bytemuck::{Pod, Zeroable};
+use tassel::Rig;
 use tassel::description::Node;
-use tassel::{Rig, RigCost};
 
 use crate::description::TasselDescription;
 use crate::mirror::{Mirror, item};
@@ -37,17 +37,40 @@ pub struct TasselRigInfo {
     pub joints: u32,
     /// Tests of a row of joints against a collider in a tick.
     pub collider_tests: u32,
-    /// On the CPU, without skinning matrices.
+    /// The most that it takes on the CPU, with both sets of skinning matrices.
     pub bytes_per_avatar: u32,
+    /// Skinning matrices in a frame.
+    pub skin_matrices: u32,
+    /// Node constraints.
+    pub constraints: u32,
+    /// The bones of all twist chains.
+    pub twist_bones: u32,
+    /// The radius, in metres at rest, that holds its hands and global colliders.
+    pub hand_reach: f32,
+    /// All that a frame takes, in ordinary joints.
+    pub work: u32,
 }
 
 impl From<&Rig> for TasselRigInfo {
     fn from(rig: &Rig) -> Self {
-        let RigCost { nodes, colliders, joints, collider_tests, bytes_per_avatar, .. } = rig.cost();
-        let (springs, physbones) = (rig.description().springs.len(), rig.description().physbones.len());
-        let [nodes, springs, physbones, colliders, joints, collider_tests, bytes_per_avatar] =
-            Mirror::of(&[nodes, springs, physbones, colliders, joints, collider_tests, bytes_per_avatar]);
-        Self { size: 0, nodes, springs, physbones, colliders, joints, collider_tests, bytes_per_avatar }
+        let cost = rig.cost();
+        let description = rig.description();
+        let count = |count: usize| Mirror::of(&count);
+        Self {
+            size: 0,
+            nodes: count(cost.nodes),
+            springs: count(description.springs.len()),
+            physbones: count(description.physbones.len()),
+            colliders: count(cost.colliders),
+            joints: count(cost.joints),
+            collider_tests: count(cost.collider_tests),
+            bytes_per_avatar: count(cost.bytes_per_avatar),
+            skin_matrices: count(cost.skin_matrices),
+            constraints: count(cost.constraints),
+            twist_bones: count(cost.twist_bones),
+            hand_reach: cost.hand_reach,
+            work: count(cost.work),
+        }
     }
 }
 

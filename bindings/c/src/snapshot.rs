@@ -24,8 +24,7 @@ pub unsafe extern "C" fn tassel_world_snapshot(
 }
 
 /// Goes back to a snapshot. List the rigs and animations that it needs and that no avatar has now. Results come with
-/// the next step. A snapshot that is refused changes nothing. After `TASSEL_STATUS_GPU` the world is restored, without
-/// the avatars that the device could not take.
+/// the next step. A failure changes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tassel_world_restore(
     world: Option<&mut TasselWorld>,

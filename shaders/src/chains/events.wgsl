@@ -8,6 +8,8 @@ fn records_contacts() -> bool {
 fn record_contact(input: RowInput, group: Group, index: u32, point: vec3<f32>) {
     let number = atomicAdd(&report[Tally_contacts], 1u);
     if number >= packet[PageHeader_globals + Globals_contact_capacity] {
+        // Lanes that race here write the same.
+        state[me.progress + Progress_lost_contacts] = 1u;
         return;
     }
     var owner: u32;

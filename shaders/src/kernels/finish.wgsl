@@ -62,6 +62,7 @@ fn send() {
         let ticks = state[me.progress + Progress_ticks];
         output[status + Status_asleep] = asleep;
         output[status + Status_ticks] = ticks;
+        output[status + Status_lost_contacts] = state[me.progress + Progress_lost_contacts];
         if asleep == 0u || ticks != 0u {
             atomicAdd(&report[Tally_awake], 1u - asleep);
             atomicAdd(&report[Tally_ticks], ticks);

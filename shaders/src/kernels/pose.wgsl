@@ -33,6 +33,7 @@ fn begin_frame() {
     state[me.progress + Progress_passes] = select(packet[me.job + Job_passes + Section_count], 0u, asleep);
     state[me.progress + Progress_passes_done] = 0u;
     state[me.progress + Progress_ticks] = 0u;
+    state[me.progress + Progress_lost_contacts] = 0u;
     state[me.progress + Progress_writes_output] = u32(!(asleep || has_flag(JOB_PAUSED)) || has_flag(PLAN_REFRESH));
 }
 

@@ -3,7 +3,7 @@
 use tassel_model::transform::Transform;
 
 use crate::layout::*;
-use crate::math::Quaternion;
+use crate::math::{Affine, Quaternion};
 use crate::rig::{NodeRef, Program, Rig, RigExt};
 
 /// One joint's state; see [`RowState`] and [`PhysBoneState`].
@@ -21,6 +21,23 @@ pub struct JointMotion {
     pub slack: f32,
 }
 
+impl JointMotion {
+    pub fn at_rest(node: usize, rotation: [f32; 4]) -> Self {
+        Self {
+            node,
+            tail: [0.0; 3],
+            velocity: [0.0; 3],
+            rotation,
+            previous_rotation: rotation,
+            rested_rotation: rotation,
+            bone: [0.0; 3],
+            stretch: 1.0,
+            previous_stretch: 1.0,
+            slack: 0.0,
+        }
+    }
+}
+
 /// All that a back end keeps for an avatar.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Motion {
@@ -36,6 +53,8 @@ pub struct Motion {
     pub hands: Vec<HandState>,
     /// The last frame's animated pose, by node.
     pub pose: Vec<Transform>,
+    /// The last frame's skinning matrices, if the avatar keeps them.
+    pub skin: Vec<Affine>,
 }
 
 impl Motion {
@@ -44,18 +63,7 @@ impl Motion {
         let joint = |joint: &crate::rig::Joint| {
             let rest = &rig.description().nodes[joint.node].rest;
             let rotation = (Quaternion(rest.rotation).normalized() * Quaternion::flip_of(rest.scale)).0;
-            JointMotion {
-                node: joint.node,
-                tail: [0.0; 3],
-                velocity: [0.0; 3],
-                rotation,
-                previous_rotation: rotation,
-                rested_rotation: rotation,
-                bone: [0.0; 3],
-                stretch: 1.0,
-                previous_stretch: 1.0,
-                slack: 0.0,
-            }
+            JointMotion::at_rest(joint.node, rotation)
         };
         let layout = rig.state_layout();
         Self {

@@ -21,6 +21,13 @@ pub trait Solver: Any + Send + Sync {
 
     fn remove(&mut self, index: usize);
 
+    /// Exchanges all its avatars, whose indices are `leaving`, for those `arriving`. On an error nothing changes, so a
+    /// back end whose [`Self::insert`] can fail needs a version of its own.
+    fn replace_all(&mut self, leaving: &[usize], arriving: &[Arrival]) -> Result<()> {
+        leaving.iter().for_each(|&index| self.remove(index));
+        arriving.iter().try_for_each(|arrival| self.insert(arrival.index, arrival.avatar, arrival.motion))
+    }
+
     /// Takes note of an avatar's new tuning, playback or options. On an error nothing changes.
     fn retune(&mut self, _index: usize, _avatar: &Avatar) -> Result<()> {
         Ok(())
@@ -45,11 +52,22 @@ pub trait Solver: Any + Send + Sync {
     /// Valid for an avatar whose first frame is not after the report's.
     fn output<'a>(&'a self, index: usize, avatar: &'a Avatar) -> Output<'a>;
 
+    /// Whether the avatar that had `index` in the report's frame ran a tick in it.
+    fn ticked(&self, index: usize) -> bool;
+
     /// An avatar's motion after the last step. It may wait for a device.
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion>;
 
     /// An avatar's skinning matrices after the last step. It may wait for a device.
     fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]>;
+}
+
+/// An avatar that a back end is to take in.
+#[derive(Clone, Copy)]
+pub struct Arrival<'a> {
+    pub index: usize,
+    pub avatar: &'a Avatar,
+    pub motion: &'a Motion,
 }
 
 /// What comes back for a whole frame.
@@ -61,14 +79,29 @@ pub struct Report {
     pub avatar_ticks: usize,
     pub contacts: Vec<ContactRecord>,
     pub contacts_dropped: usize,
+    /// The avatars of those, in order.
+    pub cut_short: Vec<u32>,
 }
 
 impl Report {
     /// Empties it for frame `number`, and keeps its memory.
     pub fn begin(&mut self, number: u64) {
-        let mut contacts = std::mem::take(&mut self.contacts);
-        contacts.clear();
-        *self = Self { frame: number, contacts, ..Self::default() };
+        self.frame = number;
+        self.awake = 0;
+        self.avatar_ticks = 0;
+        self.contacts.clear();
+        self.contacts_dropped = 0;
+        self.cut_short.clear();
+    }
+
+    /// Drops the contacts past `capacity`. They must be in their avatars' order.
+    pub fn limit_contacts(&mut self, capacity: usize) {
+        for record in self.contacts.drain(capacity.min(self.contacts.len())..) {
+            self.contacts_dropped += 1;
+            if self.cut_short.last() != Some(&record.avatar) {
+                self.cut_short.push(record.avatar);
+            }
+        }
     }
 }
 
@@ -76,8 +109,7 @@ impl Report {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Output<'a> {
     pub asleep: bool,
-    /// Whether it ran a tick in this frame.
-    pub ticked: bool,
+
     pub parameter_values: &'a [ParameterValues],
     /// `None` if poses stay on a device.
     pub bones: Option<ChainPose<'a>>,

@@ -1,6 +1,7 @@
 //! An animator, compiled for one rig.
 
 use std::sync::{Arc, OnceLock};
+use tassel_model::identity::ContentHash;
 
 use glam::{DVec3, Vec3};
 use tassel_animation::bind::Binding;
@@ -31,7 +32,9 @@ pub struct Compiled {
     pub extra_reach: f64,
     /// The most that it can enlarge them, as a factor.
     pub growth: f64,
-    hash: OnceLock<u64>,
+    animator: Animator,
+    loose_hash: OnceLock<u64>,
+    content_hash: OnceLock<ContentHash>,
 }
 
 impl Animation {
@@ -77,7 +80,9 @@ impl Animation {
             flexible,
             extra_reach,
             growth,
-            hash: OnceLock::new(),
+            animator: animator.clone(),
+            loose_hash: OnceLock::new(),
+            content_hash: OnceLock::new(),
         })))
     }
 
@@ -107,8 +112,12 @@ pub trait AnimationExt {
     fn compiled(&self) -> &Compiled;
     /// The same for all clones, and unique while one lives.
     fn identity(&self) -> usize;
-    /// Identifies it in snapshots, by what does not depend on a layout: its rig, its clips' lengths and its nodes.
-    fn hash(&self) -> u64;
+    /// Whether an avatar that wears `rig` can play it.
+    fn fits(&self, rig: &Rig) -> bool;
+    /// Identifies it in snapshots.
+    fn content_hash(&self) -> ContentHash;
+    /// All that a version 1 snapshot knows of it: its rig's loose hash, its clips' lengths and its nodes.
+    fn loose_hash(&self) -> u64;
 }
 
 impl AnimationExt for Animation {
@@ -121,8 +130,17 @@ impl AnimationExt for Animation {
         Arc::as_ptr(&self.0) as usize
     }
 
-    fn hash(&self) -> u64 {
-        *self.0.hash.get_or_init(|| {
+    fn fits(&self, rig: &Rig) -> bool {
+        let own = &self.0.rig;
+        own.identity() == rig.identity() || own.description() == rig.description()
+    }
+
+    fn content_hash(&self) -> ContentHash {
+        *self.0.content_hash.get_or_init(|| ContentHash::of_animator(&self.0.animator, self.0.rig.content_hash()))
+    }
+
+    fn loose_hash(&self) -> u64 {
+        *self.0.loose_hash.get_or_init(|| {
             let lengths = self.durations().iter().map(|seconds| seconds.to_bits());
             let nodes = self.0.binding.nodes().into_iter().map(|node| node as u32);
             let bytes: Vec<u8> = lengths.chain(nodes).flat_map(u32::to_le_bytes).collect();

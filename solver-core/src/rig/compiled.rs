@@ -4,36 +4,17 @@ use std::sync::{Arc, OnceLock};
 
 use tassel_model::description::{Description, HandCollider};
 use tassel_model::error::Result;
-use tassel_model::identity::hash_description;
-use tassel_model::transform::Transform;
+use tassel_model::identity::{ContentHash, loose_hash};
+
 use tassel_model::{check, message};
 
 use super::anatomy::Anatomy;
 use super::bounds;
+use super::cost::{self, RigCost, Work};
 use super::emit::emit_program;
 use super::modifiers::Modifiers;
 use super::program::Program;
 use super::state_layout::StateLayout;
-
-/// What a rig holds and what each avatar that wears it costs, for refusing one that is too heavy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RigCost {
-    /// All nodes.
-    pub nodes: usize,
-    /// Unbranched runs of joints.
-    pub chains: usize,
-    /// Bones that swing; a tail is not one.
-    pub joints: usize,
-    /// All colliders, disabled ones too.
-    pub colliders: usize,
-    /// Rows of sixteen joints in a tick. Time grows with this and with `collider_tests`.
-    pub rows: usize,
-    /// Tests of a row against a collider in a tick.
-    pub collider_tests: usize,
-    /// An avatar's state, outputs and poses on the CPU, without skinning matrices.
-    pub bytes_per_avatar: usize,
-}
 
 /// A compiled description. It is immutable and cheap to clone, and is freed when its last clone and avatar are gone.
 #[derive(Clone)]
@@ -48,7 +29,10 @@ struct Compiled {
     warnings: Vec<String>,
     bounds_root: Option<usize>,
     hand_reach: f64,
-    hash: OnceLock<u64>,
+    cost: RigCost,
+    work: Work,
+    loose_hash: OnceLock<u64>,
+    content_hash: OnceLock<ContentHash>,
 }
 
 impl Rig {
@@ -64,16 +48,29 @@ impl Rig {
         let program = emit_program(description, &anatomy);
         let modifiers = Modifiers::new(description, &description.twists, &anatomy, &program.slots)?.map(Arc::new);
         let bounds_root = bounds::root(&anatomy);
+        let state = StateLayout::new(description, &program, modifiers.as_deref());
+        let hand_reach = bounds::reach_of_hands(&anatomy, bounds_root);
+        let (cost, work) = cost::count(cost::Parts {
+            description,
+            anatomy: &anatomy,
+            program: &program,
+            modifiers: modifiers.as_deref(),
+            state: &state,
+            hand_reach,
+        });
         Ok(Self(Arc::new(Compiled {
             description: description.clone(),
-            state: StateLayout::new(description, &program, modifiers.as_deref()),
+            state,
             modifiers,
-            hand_reach: bounds::reach_of_hands(&anatomy, bounds_root),
+            hand_reach,
+            cost,
+            work,
             anatomy,
             program,
             warnings: message::fold(warnings),
             bounds_root,
-            hash: OnceLock::new(),
+            loose_hash: OnceLock::new(),
+            content_hash: OnceLock::new(),
         })))
     }
 
@@ -89,17 +86,7 @@ impl Rig {
 
     /// Its size, and what an avatar costs.
     pub fn cost(&self) -> RigCost {
-        let Compiled { description, anatomy, program, state, .. } = &*self.0;
-        let poses = 2 * description.nodes.len() + program.involved.len();
-        RigCost {
-            nodes: description.nodes.len(),
-            chains: anatomy.joints.runs(),
-            joints: anatomy.joints.list.len(),
-            colliders: description.colliders.len(),
-            rows: program.rows.len(),
-            collider_tests: program.rows.iter().map(|row| row.tests.range().len()).sum(),
-            bytes_per_avatar: 4 * (state.words + state.output_words) + poses * size_of::<Transform>(),
-        }
+        self.0.cost
     }
 
     /// Each bone that swings: its node, and its tail in that node's own space at rest.
@@ -134,9 +121,12 @@ impl Rig {
         &self.0.anatomy.hands
     }
 
-    /// Identifies its description in snapshots. It is the same on every platform and in every release.
+    /// A hash of its skeleton and its dynamics, which is the same on every platform and in every release.
+    ///
+    /// It leaves out the bone map, skins, the T-pose and the fields `ignore_other_physbones`, `editor_only` and
+    /// `global`, so different rigs can share it. Snapshots know a rig by another hash, which leaves out nothing.
     pub fn hash(&self) -> u64 {
-        *self.0.hash.get_or_init(|| hash_description(&self.0.description))
+        *self.0.loose_hash.get_or_init(|| loose_hash(&self.0.description))
     }
 
     pub(super) fn modifiers(&self) -> Option<&Arc<Modifiers>> {
@@ -159,8 +149,11 @@ pub trait RigExt {
     fn program(&self) -> &Program;
     fn anatomy(&self) -> &Anatomy;
     fn state_layout(&self) -> &StateLayout;
+    fn work(&self) -> &Work;
     /// The same for all clones, and unique while one lives.
     fn identity(&self) -> usize;
+    /// Identifies it in snapshots.
+    fn content_hash(&self) -> ContentHash;
 }
 
 impl RigExt for Rig {
@@ -179,8 +172,16 @@ impl RigExt for Rig {
         &self.0.state
     }
 
+    fn work(&self) -> &Work {
+        &self.0.work
+    }
+
     fn identity(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
+    }
+
+    fn content_hash(&self) -> ContentHash {
+        *self.0.content_hash.get_or_init(|| ContentHash::of_description(&self.0.description))
     }
 }
 

@@ -13,6 +13,7 @@ mod anatomy;
 mod animation;
 mod bounds;
 mod compiled;
+mod cost;
 mod edits;
 mod emit;
 pub mod flatten;
@@ -28,7 +29,8 @@ pub mod tuning;
 
 pub use anatomy::{Anatomy, Chain, Joint, NodeRef, Tree};
 pub use animation::{Animation, AnimationExt};
-pub use compiled::{Rig, RigCost, RigExt};
+pub use compiled::{Rig, RigExt};
+pub use cost::{RigCost, Work};
 pub use edits::Edits;
 pub use hierarchy::Hierarchy;
 pub use modifiers::Modifiers;

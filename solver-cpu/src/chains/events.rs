@@ -14,9 +14,17 @@ pub struct ContactRecords {
     pub list: Vec<ContactRecord>,
     /// How many found no room in `list`.
     pub dropped: usize,
+    /// The avatars of those, in order.
+    pub cut_short: Vec<u32>,
 }
 
 impl ContactRecords {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.dropped = 0;
+        self.cut_short.clear();
+    }
+
     /// Records that the joints in `lanes` have touched a collider, at these `points` of their bones.
     #[inline(always)]
     pub fn record<S: Simd>(
@@ -50,6 +58,9 @@ impl ContactRecords {
         for lane in each_lane(row_bits) {
             if self.list.len() >= shared.globals.contact_capacity as usize {
                 self.dropped += 1;
+                if self.cut_short.last() != Some(&self.avatar) {
+                    self.cut_short.push(self.avatar);
+                }
                 continue;
             }
             let node = shared.program.node_at(row * LANES + lane) as u32;

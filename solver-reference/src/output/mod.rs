@@ -6,6 +6,7 @@ mod smooth;
 
 pub use parameters::measure_parameters;
 use tassel_core::host::avatar::Avatar;
+use tassel_core::host::motion::Motion;
 use tassel_core::host::plan::Plan;
 use tassel_core::host::solver::ChainPose;
 use tassel_core::layout::{PLAN_FRESH, PLAN_FRESH_SKIN};
@@ -29,11 +30,11 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    pub fn new(avatar: &Avatar, animated: &[Transform]) -> Self {
+    pub fn new(avatar: &Avatar, motion: &Motion) -> Self {
         let mut outputs = Self {
             words: vec![0.0; avatar.rig.state_layout().output_words],
-            animated: avatar.rig.program().slots.by_slot(animated),
-            skin: Vec::new(),
+            animated: avatar.rig.program().slots.by_slot(&motion.pose),
+            skin: motion.skin.clone(),
         };
         outputs.refit(avatar);
         outputs

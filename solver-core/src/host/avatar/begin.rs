@@ -19,8 +19,13 @@ impl Avatar {
         self.changed = 0;
         if !frame.ticks.advances && !self.requests.start {
             // What was written waits for a frame with time in it, and so does the end of a disturbance.
-            self.flags = flag(self.history.flexible, PLAN_FLEXIBLE)
-                | flag(self.requests.refresh, PLAN_REFRESH)
+            let reposes = self.requests.repose;
+            if reposes {
+                // The animated pose that is kept may be of a clip or a rig that is gone, so it must not be shown.
+                self.changed = ALL_REGIONS;
+            }
+            self.flags = flag(self.history.flexible || (reposes && self.is_flexible()), PLAN_FLEXIBLE)
+                | flag(self.requests.refresh | reposes, PLAN_REFRESH)
                 | flag(was_disturbed, PLAN_DISTURBED)
                 | PLAN_MAY_SLEEP
                 | skin_flags;

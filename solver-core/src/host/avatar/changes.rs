@@ -14,7 +14,7 @@ use super::playback::Playback;
 use super::record::Avatar;
 use super::requests::{Change, MAX_WARM_UP};
 use crate::host::options::{AvatarOptions, Detail, DevicePose};
-use crate::rig::{Animation, AnimationExt, Edits, RigExt, Tuning};
+use crate::rig::{Animation, AnimationExt, Edits, Tuning};
 
 impl Avatar {
     /// A `key` of `None` keeps the one that it has.
@@ -37,10 +37,7 @@ impl Avatar {
         animation: Option<&Animation>,
         admit: impl FnOnce(&Self) -> Result<()>,
     ) -> Result<()> {
-        if let Some(rig) = animation.map(|animation| &animation.compiled().rig)
-            && rig.identity() != self.rig.identity()
-            && rig.description() != self.rig.description()
-        {
+        if animation.is_some_and(|animation| !animation.fits(&self.rig)) {
             return Err(invalid("animation", "it was compiled for another rig than the avatar's"));
         }
         let old = std::mem::replace(&mut self.playback, animation.map(Playback::new));

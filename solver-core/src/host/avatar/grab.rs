@@ -13,6 +13,15 @@ pub enum Holder {
     Hand { avatar: AvatarId, hand: Hand },
 }
 
+impl Holder {
+    pub fn hand(self) -> Option<(AvatarId, Hand)> {
+        match self {
+            Self::Point { .. } => None,
+            Self::Hand { avatar, hand } => Some((avatar, hand)),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grab {
     pub id: GrabId,

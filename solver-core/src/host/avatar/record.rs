@@ -102,6 +102,11 @@ impl Avatar {
         !self.requests.reskin
     }
 
+    /// Whether its next step takes the matrices that its back end has now as the previous ones.
+    pub fn keeps_skin(&self) -> bool {
+        self.options.skinning == Skinning::WithPrevious && self.has_skin() && !self.requests.start
+    }
+
     /// Whether hands can touch its chains.
     #[inline]
     pub fn feels_hands(&self) -> bool {

@@ -49,8 +49,10 @@ pub(crate) enum Change {
     /// An edit that makes its first chain continuous.
     SweepsBegan,
     Rig,
-    /// It was read from a snapshot, which holds no outputs.
-    Restored,
+    /// It was read from a snapshot, which holds no outputs but the skinning matrices that are to be the previous ones.
+    Restored {
+        with_skin: bool,
+    },
 }
 
 impl Requests {
@@ -79,9 +81,9 @@ impl Requests {
                 self.refresh = true;
                 self.reskin = true;
             }
-            Change::Restored => {
+            Change::Restored { with_skin } => {
                 self.refresh = true;
-                self.reskin = true;
+                self.reskin = !with_skin;
             }
         }
     }

@@ -1,13 +1,17 @@
 //! One avatar's sections.
 
+use crate::host::options::{AvatarOptions, Skinning};
+use crate::rig::Animation;
 use bytemuck::bytes_of;
 use tassel_model::animator::Playable;
-use tassel_model::codec::{Sections, put_value, refuse};
+use tassel_model::codec::{Sections, Version, Writer, refuse};
 use tassel_model::error::Result;
+use tassel_model::identity::ContentHash;
 use tassel_model::placement::PlacementExt;
 use tassel_model::transform::Transform;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Name};
+use super::upgrade::{upgrade_edits, upgrade_grabs, upgrade_motion};
 use crate::host::avatar::{
     Avatar, Change, Grab, History, Holder, Input, MAX_WARM_UP, Playback, Requests, TickSchedule, is_usable,
 };
@@ -16,11 +20,13 @@ use crate::host::space::AvatarSpace;
 use crate::host::trajectory::Trajectory;
 use crate::layout::{HandState, PLAN_DISTURBED};
 use crate::rig::tuning::MAX_STRIDE;
-use crate::rig::{Animation, AnimationExt, Edits, Rig, RigExt};
+use crate::rig::{AnimationExt, Edits, Rig, RigExt};
 
 /// The nodes that differ from some other pose.
 type Changes = Vec<(usize, Transform)>;
-/// An animation's hash, its layers' times and weights, and its playables' weights.
+/// The content hashes of a rig, and of an animation.
+type Contents = (ContentHash, Option<ContentHash>);
+/// An animation's loose hash, its layers' times and weights, and its playables' weights.
 type Playing = Option<(u64, (Vec<(f32, f32)>, Vec<f32>))>;
 
 fn changes(pose: &[Transform], from: &[Transform]) -> Changes {
@@ -35,53 +41,70 @@ fn changed(from: &[Transform], changes: Changes) -> Result<Vec<Transform>> {
     Ok(pose)
 }
 
-pub fn put_avatar(bytes: &mut Vec<u8>, avatar: &Avatar, motion: &Motion) {
+pub fn put_avatar(writer: &mut Writer, avatar: &Avatar, motion: &Motion) {
     let slots = &avatar.rig.program().slots;
     let [rest, accepted, written] =
         [&slots.rest[..], &avatar.input.accepted, &avatar.input.written].map(|pose| slots.by_node(pose));
     let playing: Playing = avatar.playback.as_ref().map(|Playback { animation, controls }| {
         let layers = (0..controls.layers()).map(|layer| controls.layer(layer)).collect();
-        (animation.hash(), (layers, Playable::ALL.iter().map(|&playable| controls.playable_weight(playable)).collect()))
+        (
+            animation.loose_hash(),
+            (layers, Playable::ALL.iter().map(|&playable| controls.playable_weight(playable)).collect()),
+        )
     });
-    put_value(bytes, b"RIG ", &avatar.rig.hash());
-    put_value(bytes, b"OPTS", &avatar.options);
-    put_value(bytes, b"ASKS", &avatar.requests);
-    put_value(bytes, b"PAST", &(avatar.history, avatar.flags & PLAN_DISTURBED != 0));
-    put_value(bytes, b"CADE", &avatar.schedule);
-    put_value(bytes, b"PATH", &avatar.trajectory);
-    put_value(
-        bytes,
+    writer.put_value(b"RIG ", &avatar.rig.hash());
+    let animation = avatar.playback.as_ref().map(|playback| playback.animation.content_hash());
+    writer.put_value(b"HASH", &(avatar.rig.content_hash(), animation));
+    writer.put_value(b"OPTS", &avatar.options);
+    writer.put_value(b"ASKS", &avatar.requests);
+    writer.put_value(b"PAST", &(avatar.history, avatar.flags & PLAN_DISTURBED != 0));
+    writer.put_value(b"CADE", &avatar.schedule);
+    writer.put_value(b"PATH", &avatar.trajectory);
+    writer.put_value(
         b"POSE",
         &[changes(&accepted, &rest), changes(&written, &accepted), changes(&motion.pose, &accepted)],
     );
-    put_value(bytes, b"PLAY", &playing);
-    put_value(bytes, b"EDIT", &avatar.edits);
-    put_value(bytes, b"GRAB", &avatar.grabs);
-    put_value(bytes, b"MOVE", motion);
+    writer.put_value(b"PLAY", &playing);
+    writer.put_value(b"EDIT", &avatar.edits);
+    writer.put_value(b"GRAB", &avatar.grabs);
+    writer.put_value(b"MOVE", motion);
 }
 
-/// Refuses whatever a step could trip over, except for grabs by hands that are not there.
-pub fn take_avatar(sections: &Sections, catalog: &mut Catalog, first_frame: u64) -> Result<(Avatar, Motion)> {
-    let hash = sections.value(b"RIG ")?;
-    let rig = catalog
-        .rig(hash)
-        .ok_or_else(|| refuse(format!("it was made for another rig, with the hash {hash:016x}")))?
-        .clone();
+/// Refuses whatever a step could trip over, except for grabs by hands that are not there. `present` is the avatar that
+/// it is to replace.
+pub fn take_avatar(
+    sections: &Sections,
+    catalog: &mut Catalog,
+    present: Option<&Avatar>,
+    first_frame: u64,
+) -> Result<(Avatar, Motion)> {
+    let is_first_version = sections.version == Version::One;
+    let contents: Option<Contents> = if is_first_version { None } else { Some(sections.value(b"HASH")?) };
+    let rig = catalog.rig(Name { loose: sections.value(b"RIG ")?, content: contents.map(|(rig, _)| rig) }, present)?;
+    let playback = take_playback(sections.value(b"PLAY")?, |loose| {
+        let content = contents.map(|(_, animation)| animation.ok_or_else(|| refuse("its animation has no hash")));
+        catalog.animation(Name { loose, content: content.transpose()? }, &rig, present)
+    })?;
     let slots = &rig.program().slots;
     let [accepted, written, animated]: [Changes; 3] = sections.value(b"POSE")?;
     let accepted = changed(&slots.by_node(&slots.rest), accepted)?;
     let mut motion = Motion { pose: changed(&accepted, animated)?, ..sections.value(b"MOVE")? };
     let (mut history, disturbed): (History, bool) = sections.value(b"PAST")?;
     if motion.hands.len() != rig.hand_colliders().len() {
-        // Hands come from the bone map, which is not part of a rig's hash.
+        // Hands come from the bone map, which is not part of a rig's loose hash.
         motion.hands = vec![HandState::default(); rig.hand_colliders().len()];
         history.published_hands = false;
     }
-    let edits: Edits = sections.value(b"EDIT")?;
+    let mut edits: Edits = sections.value(b"EDIT")?;
     let schedule: TickSchedule = sections.value(b"CADE")?;
     let trajectory: Trajectory = sections.value(b"PATH")?;
     let mut requests: Requests = sections.value(b"ASKS")?;
-    let grabs: Vec<Grab> = sections.value(b"GRAB")?;
+    let mut grabs: Vec<Grab> = sections.value(b"GRAB")?;
+    if is_first_version {
+        upgrade_edits(&mut edits, &rig);
+        upgrade_grabs(&mut grabs, &mut edits, &rig);
+        upgrade_motion(&mut motion, &mut requests, &rig);
+    }
     edits.check(&rig).map_err(refuse)?;
     for (sound, part) in [
         (motion.fits(&rig) && accepted.iter().all(is_usable), "motion"),
@@ -91,33 +114,31 @@ pub fn take_avatar(sections: &Sections, catalog: &mut Catalog, first_frame: u64)
     ] {
         sound.then_some(()).ok_or_else(|| refuse(format!("an avatar's {part} is impossible")))?;
     }
-    requests.note(Change::Restored);
+    let options: AvatarOptions = sections.value(b"OPTS")?;
+    let is_finite = motion.skin.as_flattened().as_flattened().iter().all(|number| number.is_finite());
+    if !(is_finite && options.skinning == Skinning::WithPrevious && motion.skin.len() == rig.program().skin.len()) {
+        motion.skin.clear();
+    }
+    requests.note(Change::Restored { with_skin: !motion.skin.is_empty() });
     let tuning = catalog.tuning(&rig, &edits, schedule.longest_stride());
     let avatar = Avatar {
         flags: if disturbed { PLAN_DISTURBED } else { 0 },
         requests,
         input: Input::new(slots, slots.by_slot(&accepted), slots.by_slot(&changed(&accepted, written)?)),
-        playback: take_playback(sections.value(b"PLAY")?, &rig, catalog)?,
+        playback,
         history,
         schedule,
         grabs,
         trajectory,
         edits,
-        ..Avatar::new(rig.clone(), tuning, trajectory.placement, sections.value(b"OPTS")?, first_frame)
+        ..Avatar::new(rig.clone(), tuning, trajectory.placement, options, first_frame)
     };
     Ok((avatar, motion))
 }
 
-fn take_playback(playing: Playing, rig: &Rig, catalog: &Catalog) -> Result<Option<Playback>> {
+fn take_playback(playing: Playing, find: impl FnOnce(u64) -> Result<Animation>) -> Result<Option<Playback>> {
     let Some((hash, (layers, playables))) = playing else { return Ok(None) };
-    let fits = |animation: &&Animation| {
-        let own = &animation.compiled().rig;
-        own.hash() == rig.hash() && own.program().slots.nodes == rig.program().slots.nodes
-    };
-    let animation = catalog.animation(hash).filter(fits);
-    let mut playback = Playback::new(
-        animation.ok_or_else(|| refuse(format!("it plays another animation, with the hash {hash:016x}")))?,
-    );
+    let mut playback = Playback::new(&find(hash)?);
     for (layer, (time, weight)) in layers.into_iter().enumerate() {
         playback.controls.set_time(layer, time).and(playback.controls.set_weight(layer, weight)).map_err(refuse)?;
     }

@@ -6,6 +6,7 @@ mod avatar;
 mod catalog;
 mod envelope;
 mod state;
+mod upgrade;
 
 pub use avatar::{put_avatar, take_avatar};
 pub use catalog::Catalog;

@@ -1,8 +1,9 @@
 //! The stored form of an avatar's and a world's state.
 
-use tassel_model::codec::{Stored, refuse};
-use tassel_model::error::Result;
-use tassel_model::{stored_as, stored_enum, stored_struct};
+use glam::DVec3;
+use tassel_model::placement::Placement;
+use tassel_model::stored::POINT;
+use tassel_model::{stored_as, stored_enums, stored_records};
 
 use crate::host::avatar::{Grab, History, Holder, Requests, TickSchedule};
 use crate::host::broad_phase::{MovingCollider, WorldCollider};
@@ -13,39 +14,72 @@ use crate::host::options::{AvatarOptions, Detail, Filter, Skinning};
 use crate::host::space::{AvatarSpace, Rigid};
 use crate::host::trajectory::Trajectory;
 use crate::layout::{HandPart, HandState, ModelTransform, ParameterValues, PreviousCore, Sleep};
+use crate::math::Quaternion;
 use crate::rig::{Edits, NodeRef};
 
-stored_struct! {
-    Clock { ticks, remainder, seconds }
-    Rigid { position, rotation }
-    Filter { group, mask }
-    WorldCollider { shape, inside, bones_as_spheres, filter, key, enabled }
-    MovingCollider { collider, wanted, now, before }
+const BLANK_SPACE: AvatarSpace = AvatarSpace {
+    local: Rigid { position: DVec3::ZERO, rotation: glam::DQuat::IDENTITY },
+    size: 1.0,
+    mirror: DVec3::ONE,
+    carrier: None,
+};
 
-    AvatarOptions { key, filter, sleep, skinning }
-    Requests { start, reset, reattach, wake, forget_cores, replay, repose, warm_up; ..Requests::default() }
-    History { flexible, published_hands, hands_moved, nearby }
-    Detail { stride, colliders, paused }
-    TickSchedule { detail, elapsed, stride, last_stride, velocity_seconds, collider_fade, velocities_paused, alpha }
-    AvatarSpace { local, size, mirror, carrier }
-    Trajectory { moved, boarded, jump, placement, carrier, before, now, last_tick }
-    Edits { springs, physbones, colliders, twists, posed }
-    Grab { id, physbone, node, fraction, holder, offset, by_wearer }
+const BLANK_GRAB: Grab = Grab {
+    id: GrabId::from_bits(0),
+    physbone: 0,
+    node: 0,
+    fraction: 0.0,
+    holder: Holder::Point { wanted: DVec3::ZERO, now: DVec3::ZERO, before: DVec3::ZERO },
+    offset: DVec3::ZERO,
+    by_wearer: false,
+};
 
-    JointMotion {
-        node, tail, velocity, rotation, previous_rotation, rested_rotation, bone, stretch, previous_stretch, slack
+stored_records! {
+    Clock = Self::default() => { first: 1 ticks, 2 remainder, 3 seconds; }
+    Rigid = Self::default() => { first: 1 position, 2 rotation; }
+    Filter = Self::ALL => { first: 1 group, 2 mask; }
+    WorldCollider = Self::new(POINT) => { first: 1 shape, 2 inside, 3 bones_as_spheres, 4 filter, 5 key, 6 enabled; }
+    MovingCollider = Self::new(WorldCollider::new(POINT), Placement::IDENTITY) => {
+        first: 1 collider, 2 wanted, 3 now, 4 before;
     }
-    NodeRef { node, animated }
-    ModelTransform { position, scale, rotation, stretch }
-    PreviousCore { start, end }
-    ParameterValues { chord_squared, stretch, squish }
-    Sleep { asleep, still_time }
-    HandPart { start, end, radius }
-    HandState { before, now }
-    Motion { joints, centers, previous_cores, parameter_values, twist_angles, sleep, hands; ..Motion::default() }
+
+    AvatarOptions = Self::default() => { first: 1 key, 2 filter, 3 sleep, 4 skinning; }
+    Requests = Self::default() => {
+        first: 1 start, 2 reset, 3 reattach, 4 wake, 5 forget_cores, 6 replay, 7 repose, 8 warm_up;
+        unstored: refresh, reskin;
+    }
+    History = Self::default() => { first: 1 flexible, 2 published_hands, 3 hands_moved, 4 nearby; }
+    Detail = Self::FULL => { first: 1 stride, 2 colliders, 3 paused; }
+    TickSchedule = Self::default() => {
+        first: 1 detail, 2 elapsed, 3 stride, 4 last_stride, 5 velocity_seconds, 6 collider_fade, 7 velocities_paused,
+            8 alpha;
+    }
+    AvatarSpace = BLANK_SPACE => { first: 1 local, 2 size, 3 mirror, 4 carrier; }
+    Trajectory = Self::new(Placement::IDENTITY, None) => {
+        first: 1 moved, 2 boarded, 3 jump, 4 placement, 5 carrier, 6 before, 7 now, 8 last_tick;
+    }
+    Edits = Self::default() => { first: 1 springs, 2 physbones, 3 colliders, 4 twists, 5 posed; }
+    Grab = BLANK_GRAB => { first: 1 id, 2 physbone, 3 node, 4 fraction, 5 holder, 6 offset, 7 by_wearer; }
+
+    JointMotion = Self::at_rest(0, Quaternion::IDENTITY.0) => {
+        first: 1 node, 2 tail, 3 velocity, 4 rotation, 5 previous_rotation, 6 rested_rotation, 7 bone, 8 stretch,
+            9 previous_stretch, 10 slack;
+    }
+    NodeRef = Self { node: 0, animated: false } => { first: 1 node, 2 animated; }
+    ModelTransform = Self::ORIGIN => { first: 1 position, 2 scale, 3 rotation, 4 stretch; }
+    PreviousCore = Self::default() => { first: 1 start, 2 end; }
+    ParameterValues = Self::default() => { first: 1 chord_squared, 2 stretch, 3 squish; }
+    Sleep = Self::default() => { first: 1 asleep, 2 still_time; }
+    HandPart = Self::default() => { first: 1 start, 2 end, 3 radius; }
+    HandState = Self::default() => { first: 1 before, 2 now; }
+    Motion = Self::default() => {
+        first: 1 joints, 2 centers, 3 previous_cores, 4 parameter_values, 5 twist_angles, 6 sleep, 7 hands;
+        added: 8 skin;
+        unstored: pose;
+    }
 }
 
-stored_enum! {
+stored_enums! {
     Skinning { 0 => Off, 1 => Current, 2 => WithPrevious }
     Holder { 0 => Point { wanted, now, before }, 1 => Hand { avatar, hand } }
 }

@@ -1,0 +1,136 @@
+//! What a rig costs in memory and in time.
+
+use tassel_model::description::Description;
+use tassel_model::transform::Transform;
+
+use super::anatomy::Anatomy;
+use super::modifiers::Modifiers;
+use super::program::Program;
+use super::state_layout::StateLayout;
+
+use crate::layout::HandState;
+use crate::math::Affine;
+
+/// What each part takes, as a multiple of an ordinary joint's time.
+const ROW_WORK: f64 = 4.0;
+/// A test that is culled, as most of an ordinary rig's are, and one that finds a contact.
+const CULLED_TEST_WORK: f64 = 0.25;
+const CONTACT_WORK: f64 = 3.0;
+const OPERATION_WORK: f64 = 0.25;
+const MODIFIER_WORK: f64 = 1.0;
+const MATRIX_WORK: f64 = 0.25;
+/// Past so many tests for each row a rig is not ordinary, and every further test is taken to find a contact.
+const ORDINARY_TESTS: usize = 24;
+/// Every avatar costs about this much before its first joint, so a budget of joints takes it as given.
+const OVERHEAD: f64 = 32.0;
+/// The same for the work of a frame that any skeleton has.
+const FRAME_OVERHEAD: f64 = 256.0;
+/// An avatar's entries in the tables of its world.
+const TABLE_BYTES: usize = 2048;
+
+/// What a rig holds and what each avatar that wears it costs, for refusing one that is too heavy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RigCost {
+    /// All nodes.
+    pub nodes: usize,
+    /// Unbranched runs of joints.
+    pub chains: usize,
+    /// Bones that swing; a tail is not one.
+    pub joints: usize,
+    /// All colliders, disabled ones too.
+    pub colliders: usize,
+    /// Rows of sixteen joints in a tick.
+    pub rows: usize,
+    /// Tests of a row against a collider in a tick.
+    pub collider_tests: usize,
+    /// Skinning matrices in a frame: one for each skin joint, or for each node where there is no skin.
+    pub skin_matrices: usize,
+    /// Node constraints.
+    pub constraints: usize,
+    /// The bones of all twist chains.
+    pub twist_bones: usize,
+    /// The radius, in metres at rest, that holds its hands and global colliders however its bones turn.
+    pub hand_reach: f32,
+    /// All that a frame with one tick and with skinning takes, in ordinary joints. It is never below `joints`, and
+    /// above only for a rig whose rows, colliders, nodes, skins or modifiers are out of proportion.
+    pub work: usize,
+    /// The most that an avatar takes on the CPU: its state, outputs, poses, hands and both sets of skinning matrices.
+    pub bytes_per_avatar: usize,
+}
+
+// `hand_reach` is never NaN.
+impl Eq for RigCost {}
+
+/// A rig's time, in ordinary joints, by what it grows with.
+#[derive(Clone, Copy, Debug)]
+pub struct Work {
+    joints: f64,
+    tick: f64,
+    /// One iteration over the colliders.
+    collisions: f64,
+    frame: f64,
+    skinning: f64,
+}
+
+impl Work {
+    pub(super) fn new(cost: &RigCost, program: &Program) -> Self {
+        let operations =
+            program.nodes.len() + program.colliders.len() + program.centers.len() + program.aims.len() / 16;
+        let culled = cost.collider_tests.min(ORDINARY_TESTS * cost.rows);
+        let modifiers = cost.constraints + cost.twist_bones;
+        Self {
+            joints: cost.joints as f64,
+            tick: ROW_WORK * cost.rows as f64 + OPERATION_WORK * operations as f64,
+            collisions: CULLED_TEST_WORK * culled as f64 + CONTACT_WORK * (cost.collider_tests - culled) as f64,
+            frame: MODIFIER_WORK * modifiers as f64 + OPERATION_WORK * program.hand_walk.walk.len() as f64,
+            skinning: MATRIX_WORK * (cost.nodes + cost.skin_matrices) as f64,
+        }
+    }
+
+    /// With so many `iterations` over the colliders.
+    pub fn of_tick(&self, iterations: u32) -> f64 {
+        self.joints.max(self.tick + self.collisions * f64::from(iterations) - OVERHEAD)
+    }
+
+    /// What a frame takes beside its ticks, with or without skinning.
+    pub fn of_frame(&self, skins: bool) -> f64 {
+        (self.frame + if skins { self.skinning } else { 0.0 } - FRAME_OVERHEAD).max(0.0)
+    }
+}
+
+/// The parts of a compiled rig that its cost is counted from.
+pub(super) struct Parts<'a> {
+    pub description: &'a Description,
+    pub anatomy: &'a Anatomy,
+    pub program: &'a Program,
+    pub modifiers: Option<&'a Modifiers>,
+    pub state: &'a StateLayout,
+    pub hand_reach: f64,
+}
+
+pub(super) fn count(Parts { description, anatomy, program, modifiers, state, hand_reach }: Parts) -> (RigCost, Work) {
+    // The written, the accepted and the animated pose, and the part of the last one that ticks start from.
+    let transforms = 3 * description.nodes.len() + program.involved.len();
+    let mut cost = RigCost {
+        nodes: description.nodes.len(),
+        chains: anatomy.joints.runs(),
+        joints: anatomy.joints.list.len(),
+        colliders: description.colliders.len(),
+        rows: program.rows.len(),
+        collider_tests: program.rows.iter().map(|row| row.tests.range().len()).sum(),
+        skin_matrices: program.skin.len(),
+        constraints: description.constraints.len(),
+        twist_bones: modifiers.iter().flat_map(|all| &all.twists.chains).map(|chain| chain.bones.len()).sum(),
+        hand_reach: (hand_reach as f32).min(f32::MAX),
+        work: 0,
+        bytes_per_avatar: TABLE_BYTES
+            + 4 * (state.words + state.output_words)
+            + transforms * size_of::<Transform>()
+            + program.hands.len() * size_of::<HandState>()
+            + 2 * program.skin.len() * size_of::<Affine>(),
+    };
+    let work = Work::new(&cost, program);
+    cost.work = (work.of_tick(1) + work.of_frame(true)).ceil() as usize;
+    (cost, work)
+}
