@@ -30,6 +30,12 @@ pub fn printable(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
+/// A name from a file: in quotes, escaped, and cut if long, as the library's own messages have it.
+pub fn quoted(name: &str) -> String {
+    let shown: String = name.chars().take(80).collect();
+    format!("{shown:?}{}", if shown.len() < name.len() { "…" } else { "" })
+}
+
 /// A CSV field that reads back as one piece of text, and that a spreadsheet does not run as a formula.
 pub fn csv_text(text: &str) -> Cow<'_, str> {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);

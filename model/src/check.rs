@@ -10,7 +10,7 @@ use crate::transform::Transform;
 const MAX_SPRINGS: usize = 16_384;
 const MAX_PHYSBONES: usize = 1024;
 const MAX_HAND_COLLIDERS: usize = 32;
-const MAX_SKIN_JOINTS: usize = 1 << 20;
+pub const MAX_SKIN_JOINTS: usize = 1 << 20;
 /// The largest magnitude of any number, so that products of a few stay finite in f32.
 pub const LARGEST: f32 = 1e9;
 

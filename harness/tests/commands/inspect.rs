@@ -70,3 +70,37 @@ fn detection_is_explained_bone_by_bone_or_refused_with_a_reason() {
         desk.run("inspect CORPUS/rigs/nonhumanoid_fox.glb").contains("Humanoid: not a humanoid: it stands on four")
     );
 }
+
+#[test]
+fn the_rank_is_the_worst_of_transforms_components_colliders_and_checks() {
+    let desk = Desk::new();
+    let forty = &desk.json("inspect TESTDATA/faults/rank_40_colliders.prefab")["vrchat"];
+    assert_eq!(
+        (&forty["pc_rank"], &forty["advice"]),
+        (&json!("Very Poor"), &json!(["8 fewer colliders would rank Poor"]))
+    );
+    // The tail has three transforms and two bones, or three with an endpoint. A collider that is listed twice counts once.
+    let collider = "[[collider]]\nroot_transform = 'Body'\n";
+    let chain = "[[physbone]]\nroot_transform = 'Tail1'\ncolliders = [0, 1, 2, 3, 3]\n";
+    let tipped = format!("{chain}endpoint_position = [0, 1, 0]\n");
+    for (setup, counts, rank) in [
+        (collider.repeat(4) + &chain.repeat(4), [12, 4, 4, 32], "Excellent"),
+        (collider.repeat(4) + &chain.repeat(3) + &tipped, [12, 4, 4, 36], "Good"),
+        (collider.repeat(9) + chain, [3, 1, 9, 8], "Medium"),
+        ("[[physbone]]\nroot_transform = 'Tail1'\nenabled = false\n".repeat(17), [51, 17, 0, 0], "Poor"),
+    ] {
+        desk.write("rank.toml", setup);
+        let report = &desk.json("inspect tail.gltf --setup rank.toml")["vrchat"];
+        let keys = ["transforms", "components", "colliders", "collision_checks"];
+        assert_eq!((keys.map(|key| report[key].as_u64().unwrap()), &report["pc_rank"]), (counts, &json!(rank)));
+    }
+}
+
+#[test]
+fn what_is_editor_only_is_told_apart() {
+    let desk = Desk::new();
+    let report = desk.json("inspect TESTDATA/faults/editor_only.prefab");
+    assert_eq!(["nodes", "physbones", "joints"].map(|key| report[key].as_u64().unwrap()), [6, 0, 0]);
+    assert_eq!(report["editor_only"], json!({ "nodes": 1, "physbones": 1, "colliders": 0 }));
+    assert!(desk.run("inspect TESTDATA/faults/editor_only.prefab").contains("editor only: 1 node"));
+}

@@ -11,15 +11,30 @@ use tassel_model::description::Node;
 use tassel_model::transform::Transform;
 
 use super::skeleton::{Skeleton, affine, is_finite};
+use crate::{Error, Result};
+
+/// Each take may need tracks for every node that the bind pose moves, which the file does not pay for.
+const MAX_HELD: usize = 1 << 20;
 
 /// Makes the bind pose the rest pose. The clips get tracks that hold the old values, so they play as before.
+///
+/// Returns a warning if the bind pose is of no use.
 pub(super) fn adopt(
     scene: &ufbx::Scene,
     skeleton: &Skeleton,
     nodes: &mut [Node],
     animations: &mut [(String, Vec<Track>)],
-) {
-    let Some(changes) = changes(scene, skeleton, nodes) else { return };
+) -> Result<Option<String>> {
+    let Some(changes) = changes(scene, skeleton, nodes) else {
+        return Ok(Some(
+            "the skeleton was rescaled after it was bound, so it rests in the pose that it was saved in".into(),
+        ));
+    };
+    if changes.len() * animations.len() > MAX_HELD {
+        return Err(Error::new(format!(
+            "its takes times the nodes out of their bind pose are over the limit of {MAX_HELD}"
+        )));
+    }
     for (_, tracks) in animations {
         // A baked node has all three tracks.
         let animated: HashSet<usize> = tracks.iter().map(|track| track.node).collect();
@@ -32,6 +47,7 @@ pub(super) fn adopt(
     for (node, rest) in changes {
         nodes[node].rest = rest;
     }
+    Ok(None)
 }
 
 /// The nodes that the bind pose moves. `None` if the skeleton was rescaled after binding, which makes it stale.

@@ -5,6 +5,7 @@ use tassel_model::clip::{Interpolation, Property, Track};
 
 use super::parse::{allocator, cause};
 use super::skeleton::{Skeleton, quaternion, vector};
+use crate::text::quoted;
 use crate::{Error, Result};
 
 /// Curves are sampled this often between keys, in hertz.
@@ -17,7 +18,7 @@ pub(super) fn bake(scene: &ufbx::Scene, skeleton: &Skeleton) -> Result<Vec<(Stri
     let mut keys_left = allocator(size).memory_limit / size_of::<ufbx::BakedQuat>();
     let mut animations = Vec::new();
     for take in &scene.anim_stacks {
-        let place = format!("take \"{}\"", take.element.name);
+        let place = format!("take {}", quoted(&take.element.name));
         let options = ufbx::BakeOpts {
             temp_allocator: allocator(size),
             result_allocator: allocator(size),

@@ -2,6 +2,7 @@
 
 mod bind_pose;
 mod clips;
+mod oddities;
 mod parse;
 mod skeleton;
 #[cfg(feature = "unity")]
@@ -15,7 +16,7 @@ use crate::source::Source;
 use crate::{Error, Result};
 use skeleton::{Skeleton, affine};
 #[cfg(feature = "unity")]
-pub(crate) use unity::{ModelSettings, read_as_unity};
+pub(crate) use unity::{Model, ModelSettings, read_as_unity};
 
 pub(crate) fn read(source: &Source) -> Result<Contents> {
     let scene = parse::parse(source.bytes)?;
@@ -24,13 +25,10 @@ pub(crate) fn read(source: &Source) -> Result<Contents> {
     description.nodes = skeleton.nodes()?;
     description.skin_joints = skin_joints(&scene, &skeleton)?;
     let mut animations = clips::bake(&scene, &skeleton)?;
+    let mut warnings = oddities::of_hierarchy(&scene);
+    warnings.extend(oddities::of_constraints(&scene));
     if !animations.is_empty() {
-        bind_pose::adopt(&scene, &skeleton, &mut description.nodes, &mut animations);
-    }
-    let mut warnings = Vec::new();
-    if !scene.constraints.is_empty() {
-        let count = scene.constraints.len();
-        warnings.push(format!("{count} FBX constraints are left out: bake them into the animation before exporting"));
+        warnings.extend(bind_pose::adopt(&scene, &skeleton, &mut description.nodes, &mut animations)?);
     }
     Ok(Contents { description, animations, warnings, ..Contents::default() })
 }

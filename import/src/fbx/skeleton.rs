@@ -4,6 +4,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use tassel_model::description::Node;
 use tassel_model::transform::Transform;
 
+use crate::text::quoted;
 use crate::{Error, Result};
 
 /// The nodes of a scene, and the factors that convert their transforms.
@@ -59,7 +60,7 @@ impl<'a> Skeleton<'a> {
     }
 
     pub fn place(&self, node: usize) -> String {
-        format!("node \"{}\"", self.sources[node].element.name)
+        format!("node {}", quoted(&self.sources[node].element.name))
     }
 
     pub fn file_unit(&self) -> f64 {

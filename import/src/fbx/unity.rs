@@ -1,49 +1,55 @@
 //! A model's hierarchy as Unity imports it. A prefab's overrides and PhysBone offsets are in these frames.
 
-use std::collections::{HashMap, HashSet};
 use std::f64::consts::PI;
 
-use glam::{DMat3, DQuat};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+use tassel_model::check::MAX_SKIN_JOINTS;
 use tassel_model::description::Node;
 use tassel_model::transform::Transform;
 
+use super::oddities;
 use super::parse::parse;
-use super::skeleton::{Skeleton, is_finite, quaternion};
+use super::skeleton::{Skeleton, affine, is_finite, quaternion};
+use crate::text::quoted;
 use crate::{Error, Result};
 
 /// The settings of Unity's model importer that shape the hierarchy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ModelSettings {
-    global_scale: f64,
-    use_file_scale: bool,
-    bake_axis_conversion: bool,
-    preserve_hierarchy: bool,
-    sort_by_name: bool,
+    pub global_scale: f64,
+    pub use_file_scale: bool,
+    pub bake_axis_conversion: bool,
+    pub preserve_hierarchy: bool,
+    pub sort_by_name: bool,
+    pub import_constraints: bool,
 }
 
-impl ModelSettings {
-    /// Reads the text of a model's `.meta` file. What it lacks takes Unity's default.
-    pub fn from_meta(meta: &str) -> Self {
-        // The first `globalScale` is the mesh importer's; the second belongs to the humanoid.
-        let number = |key: &str| {
-            let value = meta.lines().find_map(|line| line.trim_start().strip_prefix(key)?.strip_prefix(':'))?;
-            value.trim().parse::<f64>().ok()
-        };
-        let flag = |key, default| number(key).map_or(default, |value| value != 0.0);
+impl Default for ModelSettings {
+    fn default() -> Self {
         Self {
-            global_scale: number("globalScale").unwrap_or(1.0),
-            use_file_scale: flag("useFileScale", true),
-            bake_axis_conversion: flag("bakeAxisConversion", false),
-            preserve_hierarchy: flag("preserveHierarchy", false),
-            sort_by_name: flag("sortHierarchyByName", true),
+            global_scale: 1.0,
+            use_file_scale: true,
+            bake_axis_conversion: false,
+            preserve_hierarchy: false,
+            sort_by_name: true,
+            import_constraints: false,
         }
     }
 }
 
-/// The objects that Unity makes of a model, in glTF's handedness, depth first in Unity's order.
-///
-/// Node 0 is the model's root, which has no name here: Unity names it after the file.
-pub(crate) fn read_as_unity(bytes: &[u8], settings: &ModelSettings) -> Result<Vec<Node>> {
+/// A node with a skinned mesh, and that mesh's bones, each with the matrix from the node's space to its own.
+type Skin = (usize, Vec<(usize, DAffine3)>);
+
+/// The objects that Unity makes of a model, in glTF's handedness.
+pub(crate) struct Model {
+    /// Depth first in Unity's order, with the file's names. Node 0 is the root, which Unity names after the file.
+    pub nodes: Vec<Node>,
+    pub has_mesh: Vec<bool>,
+    pub skins: Vec<Skin>,
+    pub warnings: Vec<String>,
+}
+
+pub(crate) fn read_as_unity(bytes: &[u8], settings: &ModelSettings) -> Result<Model> {
     let scene = parse(bytes)?;
     let unit = settings.global_scale * if settings.use_file_scale { scene.settings.unit_meters } else { 1.0 };
     if !(unit > 0.0 && unit.is_finite()) {
@@ -51,9 +57,25 @@ pub(crate) fn read_as_unity(bytes: &[u8], settings: &ModelSettings) -> Result<Ve
     }
     let skeleton = Skeleton::scaled(&scene, unit);
     let mut sources = skeleton.nodes()?;
+    // From a node's space in the file to the same in Unity.
+    let mut conversion = DAffine3::from_scale(DVec3::splat(unit));
     if settings.bake_axis_conversion {
-        bake_axes(&mut sources, quaternion(scene.metadata.root_rotation));
+        conversion *= DAffine3::from_quat(bake_axes(&mut sources, quaternion(scene.metadata.root_rotation)));
     }
+    let (nodes, origins) = arrange(&scene, &skeleton, &sources, settings)?;
+    let mut warnings = oddities::of_hierarchy(&scene);
+    warnings.extend(oddities::of_constraints(&scene).filter(|_| settings.import_constraints));
+    let has_mesh = origins.iter().map(|origin| origin.mesh.is_some()).collect();
+    Ok(Model { nodes, has_mesh, skins: skins(&scene, &origins, conversion)?, warnings })
+}
+
+/// The nodes in Unity's order, and the scene's node that each comes from.
+fn arrange<'a>(
+    scene: &'a ufbx::Scene,
+    skeleton: &Skeleton<'a>,
+    sources: &[Node],
+    settings: &ModelSettings,
+) -> Result<(Vec<Node>, Vec<&'a ufbx::Node>)> {
     let children = |parent: &ufbx::Node| {
         let mut children: Vec<usize> = parent.children.iter().filter_map(|child| skeleton.index_of(child)).collect();
         if settings.sort_by_name {
@@ -69,24 +91,52 @@ pub(crate) fn read_as_unity(bytes: &[u8], settings: &ModelSettings) -> Result<Ve
         _ => (&*scene.root_node, Transform::IDENTITY),
     };
     let mut nodes = Vec::with_capacity(sources.len() + 1);
+    let mut origins = Vec::with_capacity(sources.len() + 1);
     let mut pending = vec![(root, Node::new("", None, rest))];
-    while let Some((source, node)) = pending.pop() {
+    while let Some((origin, node)) = pending.pop() {
         if !is_finite(&node.rest) {
-            return Err(Error::at(format!("node \"{}\"", node.name), "its transform is not finite"));
+            return Err(Error::at(format!("node {}", quoted(&node.name)), "its transform is not finite"));
         }
         let parent = Some(nodes.len());
         nodes.push(node);
-        let children = children(source);
-        let names = distinct(children.iter().map(|&child| sources[child].name.as_str()));
-        for (child, name) in children.into_iter().zip(names).rev() {
-            pending.push((skeleton.source(child), Node::new(name, parent, sources[child].rest)));
+        origins.push(origin);
+        for child in children(origin).into_iter().rev() {
+            pending.push((skeleton.source(child), Node::new(&sources[child].name, parent, sources[child].rest)));
         }
     }
-    Ok(nodes)
+    Ok((nodes, origins))
+}
+
+fn skins(scene: &ufbx::Scene, origins: &[&ufbx::Node], conversion: DAffine3) -> Result<Vec<Skin>> {
+    let mut node_of = vec![None; scene.nodes.len()];
+    for (node, origin) in origins.iter().enumerate() {
+        node_of[origin.element.typed_id as usize] = Some(node);
+    }
+    let joint = |cluster: &ufbx::SkinCluster| {
+        let bone = node_of[cluster.bone_node.as_ref()?.element.typed_id as usize]?;
+        Some((bone, conversion * affine(&cluster.mesh_node_to_bone) * conversion.inverse()))
+    };
+    let mut skins = Vec::new();
+    // Many nodes may share one mesh, and many meshes one skin.
+    let mut count = 0;
+    for (node, origin) in origins.iter().enumerate() {
+        let mut joints = Vec::new();
+        for skin in origin.mesh.iter().flat_map(|mesh| &mesh.skin_deformers) {
+            count += skin.clusters.len().max(1);
+            if count > MAX_SKIN_JOINTS {
+                return Err(Error::new(format!("its skins are over the limit of {MAX_SKIN_JOINTS} joints")));
+            }
+            joints.extend(skin.clusters.iter().filter_map(|cluster| joint(cluster)));
+        }
+        skins.extend((!joints.is_empty()).then_some((node, joints)));
+    }
+    Ok(skins)
 }
 
 /// Turns every frame to Unity's axes, not the top ones alone. Unity then mirrors Z instead of X: a half turn.
-fn bake_axes(nodes: &mut [Node], file_to_y_up: DQuat) {
+///
+/// Returns the turn that each frame gets.
+fn bake_axes(nodes: &mut [Node], file_to_y_up: DQuat) -> DQuat {
     let half_turn = DQuat::from_rotation_y(PI);
     let turn = half_turn * file_to_y_up;
     for node in nodes {
@@ -95,22 +145,7 @@ fn bake_axes(nodes: &mut [Node], file_to_y_up: DQuat) {
         let scale = DMat3::from_quat(turn).abs() * scale;
         node.rest = Transform::from_parts(outer * translation, outer * rotation * turn.inverse(), scale);
     }
-}
-
-/// Unity numbers siblings that share a name: `Bone`, `Bone 1`, `Bone 2`.
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let mut repeats = HashMap::new();
-    let distinct = |name: &'a str| {
-        let mut candidate = name.to_owned();
-        while !taken.insert(candidate.clone()) {
-            let number = repeats.entry(name).or_insert(0);
-            *number += 1;
-            candidate = format!("{name} {number}");
-        }
-        candidate
-    };
-    names.map(distinct).collect()
+    turn
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use crate::physbone_fields::{
     SHAPE_TYPES, Unit,
 };
 use crate::suggest::nearest;
-use crate::text::quoted;
+use crate::text::{quoted, shortened};
 
 const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
 
@@ -98,7 +98,7 @@ pub(super) fn physbone(section: Value, context: &Context, setup: &mut Setup) -> 
     let text = |value: Value| value.text().map(String::from);
 
     let mut bone = PhysBone::new(node(nodes, table.require("root_transform")?)?);
-    bone.name = nodes[bone.root].name.clone();
+    bone.name = shortened(&nodes[bone.root].name);
     table.set("name", &mut bone.name, text)?;
     table.set("version", &mut bone.version, version)?;
     table.set("integration_type", &mut bone.integration, |value| value.choice(INTEGRATIONS))?;

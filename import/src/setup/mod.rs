@@ -24,6 +24,7 @@ use std::path::Path;
 pub use cue::{Cue, CueAction};
 use tassel_model::animator::Animator;
 use tassel_model::description::Description;
+use tassel_model::message::fold;
 use tassel_model::settings::Settings;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -58,6 +59,7 @@ impl Setup {
         let mut setup = Self { description, settings, animator, cues: Vec::new(), warnings: Vec::new() };
         let mut files = Files::new(folder_of(path));
         setup.apply(text, &mut files).map_err(|error| error.in_file(path.display()))?;
+        setup.warnings = fold(setup.warnings);
         setup.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
         setup.warnings.extend(files.warnings);
         Ok(setup)

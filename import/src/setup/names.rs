@@ -5,7 +5,7 @@ use tassel_model::description::Node;
 use super::value::Value;
 use crate::Result;
 use crate::suggest::nearest;
-use crate::text::quoted;
+use crate::text::{quoted, shortened};
 
 /// The most nodes that a message lists.
 const MAX_LISTED: usize = 12;
@@ -69,7 +69,7 @@ fn above_path(nodes: &[Node], mut node: usize, mut path: &str) -> Option<Option<
 /// The last few names of a node's path.
 fn shown_path(nodes: &[Node], node: usize) -> String {
     let lineage = std::iter::successors(Some(node), |&node| nodes[node].parent);
-    let mut names: Vec<&str> = lineage.take(4).map(|node| nodes[node].name.as_str()).collect();
+    let mut names: Vec<String> = lineage.take(4).map(|node| shortened(&nodes[node].name)).collect();
     names.reverse();
     names.join("/")
 }

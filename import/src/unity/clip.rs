@@ -11,7 +11,9 @@ use tassel_model::transform::Transform;
 
 use super::clip_curve::{Curve, Meaning};
 use super::documents::Document;
-use super::field::Field;
+use super::field::{Field, Reference};
+use super::prefab::PHYSBONE_GUID;
+use super::unread::Unread;
 use crate::Result;
 use crate::contents::Contents;
 use crate::hierarchy::check_node_count;
@@ -27,6 +29,13 @@ const LISTS: [(&str, Meaning); 4] = [
     ("m_EulerCurves", Meaning::Euler),
     ("m_PositionCurves", Meaning::Position),
     ("m_ScaleCurves", Meaning::Scale),
+];
+
+/// The settings that change how a clip plays unless they are 0.
+const IGNORED_SETTINGS: [(&str, &str); 3] = [
+    ("m_StartTime", "start time"),
+    ("m_CycleOffset", "cycle offset"),
+    ("m_HasAdditiveReferencePose", "additive reference pose"),
 ];
 
 pub(super) fn read(documents: &[Document]) -> Result<Contents> {
@@ -54,6 +63,7 @@ impl Reader {
         let stop = clip.get("m_AnimationClipSettings").and_then(|settings| settings.get("m_StopTime"));
         let stop = stop.map_or(Ok(0.0), Field::number)?;
         let mut tracks = BTreeMap::new();
+        let mut repeats = 0;
         for (list, meaning) in LISTS {
             for entry in clip.list(list)? {
                 let curve = entry.require("curve")?;
@@ -66,11 +76,13 @@ impl Reader {
                 if !track.values.as_flattened().iter().all(|value| value.is_finite()) {
                     return Err(curve.error("its slopes are too steep to stay finite"));
                 }
-                tracks.insert((track.node, track.property), track);
+                repeats += usize::from(tracks.insert((track.node, track.property), track).is_some());
             }
         }
         let name = clip.label("m_Name");
-        for omission in omissions(clip, tracks.is_empty())? {
+        let repeats =
+            (repeats > 0).then(|| format!("{repeats} of its curves are left out, as later ones animate the same"));
+        for omission in omissions(clip, tracks.is_empty())?.into_iter().chain(repeats) {
             self.contents.warnings.push(format!("clip {}: {omission}", quoted(name)));
         }
         self.contents.animations.push((name.into(), tracks.into_values().collect()));
@@ -108,10 +120,33 @@ fn omissions(clip: Field, has_no_tracks: bool) -> Result<Vec<String>> {
     if let count @ 1.. = clip.list("m_CompressedRotationCurves")?.len() {
         omissions.push(format!("its {count} compressed rotation curves are left out: save it without compression"));
     }
+    let switches: Vec<_> = floats.iter().filter(|curve| affects_bones(**curve)).collect();
+    if let Some(first) = switches.first() {
+        let count = switches.len();
+        let example = quoted(first.label("attribute"));
+        omissions
+            .push(format!("its {count} curves of objects, PhysBones or constraints, such as {example}, are left out"));
+    }
+    let settings = clip.map("m_AnimationClipSettings")?;
+    for (key, name) in IGNORED_SETTINGS {
+        if settings.and_then(|settings| settings.get(key)).map_or(Ok(0.0), Field::number)? != 0.0 {
+            omissions.push(format!("its {name} is ignored"));
+        }
+    }
     if has_no_tracks && omissions.is_empty() {
         omissions.push("it has no transform curves, so it moves no node".into());
     }
     Ok(omissions)
+}
+
+/// Whether a curve of one number switches an object, or drives a transform or a component that moves bones.
+fn affects_bones(curve: Field) -> bool {
+    let Ok(class) = curve.label("classID").parse() else { return false };
+    let script = match curve.get("script").map(Field::reference) {
+        Some(Ok(Reference::External(id, guid))) => (guid, id),
+        _ => ("", 0),
+    };
+    matches!(class, 1 | 4) || script.0 == PHYSBONE_GUID || Unread::identify(class, script).is_some()
 }
 
 /// An animator's curves are its muscles, its root and IK goals, and its parameters.

@@ -7,7 +7,7 @@ use tassel_model::description::{
 };
 
 use super::field::Field;
-use super::prefab::Class;
+use super::prefab::{Class, MAX_NAME_BYTES};
 use super::scene::Target;
 use super::skeleton::{NoNode, Skeleton};
 use crate::Result;
@@ -21,6 +21,8 @@ const VERSIONS: &[(&str, PhysBoneVersion)] = &[("1.0", PhysBoneVersion::V1_0), (
 const PERMISSION_MODES: &[(&str, Option<bool>)] = &[("false", Some(false)), ("true", Some(true)), ("filter", None)];
 /// How many of a chain's nodes are checked for a scale unlike the root's.
 const MAX_SCALES_CHECKED: usize = 256;
+/// Far more than a rig may have, so that a scene of many avatars still loads.
+const MAX_COMPONENTS: usize = 16_384;
 
 /// A component whose root is at hand.
 struct Component<'a> {
@@ -42,9 +44,12 @@ impl Component<'_> {
 }
 
 pub(super) fn read(skeleton: &Skeleton, description: &mut Description, warnings: &mut Vec<String>) -> Result<()> {
-    let objects = &skeleton.scene.objects;
-    let all =
-        |class| (0..objects.len()).filter(move |&index| objects[index].class == class && !objects[index].is_removed);
+    let all = |class| skeleton.scene.all(class);
+    if let Some(beyond) = all(Class::Collider).chain(all(Class::PhysBone)).nth(MAX_COMPONENTS) {
+        let cause = format!("the file is over the limit of {MAX_COMPONENTS} PhysBones and colliders");
+        return Err(skeleton.scene.fields(beyond).whole_error(&cause));
+    }
+    let mut parameter_bytes = 0;
     let mut colliders = HashMap::new();
     for object in all(Class::Collider) {
         let Some(component) = locate(skeleton, object, "collider", warnings)? else { continue };
@@ -65,12 +70,24 @@ pub(super) fn read(skeleton: &Skeleton, description: &mut Description, warnings:
     for object in all(Class::PhysBone) {
         let Some(mut component) = locate(skeleton, object, "PhysBone", warnings)? else { continue };
         let mut bone = settings(&mut component)?;
+        parameter_bytes += bone.parameter.len();
+        if parameter_bytes > MAX_NAME_BYTES {
+            let cause = format!("the parameters' names are over the limit of {MAX_NAME_BYTES} bytes");
+            return Err(component.fields.whole_error(&cause));
+        }
         scale_radius(skeleton, &mut component, &mut bone)?;
         follow_lists(skeleton, &colliders, &mut component, &mut bone)?;
         if !component.is_enabled && !component.editor_only {
             component.warn("is disabled or on an inactive object, so it does not swing until it is enabled");
         }
         description.physbones.push(bone);
+    }
+    let physbones = description.physbones.iter().filter(|bone| bone.editor_only).count();
+    let colliders = description.colliders.iter().filter(|collider| collider.editor_only).count();
+    if physbones + colliders > 0 {
+        warnings.push(format!(
+            "{physbones} of the PhysBones and {colliders} of the colliders are tagged EditorOnly, so they do nothing"
+        ));
     }
     Ok(())
 }
@@ -137,9 +154,9 @@ fn settings(component: &mut Component) -> Result<PhysBone> {
     fields.set("immobileType", &mut bone.immobile_type, |field| field.choice(IMMOBILE_TYPES))?;
     fields.set("limitType", &mut bone.limit_type, |field| field.choice(LIMIT_TYPES))?;
     fields.set("endpointPosition", &mut bone.endpoint, Field::position)?;
-    fields.set("allowCollision", &mut bone.allow_collision, |mode| permission(mode, fields.get("collisionFilter")))?;
-    fields.set("allowGrabbing", &mut bone.allow_grabbing, |mode| permission(mode, fields.get("grabFilter")))?;
-    fields.set("allowPosing", &mut bone.allow_posing, |mode| permission(mode, fields.get("poseFilter")))?;
+    fields.set("allowCollision", &mut bone.allow_collision, |mode| permission(mode, fields.map("collisionFilter")?))?;
+    fields.set("allowGrabbing", &mut bone.allow_grabbing, |mode| permission(mode, fields.map("grabFilter")?))?;
+    fields.set("allowPosing", &mut bone.allow_posing, |mode| permission(mode, fields.map("poseFilter")?))?;
     fields.set("snapToHand", &mut bone.snap_to_hand, Field::flag)?;
     fields.set("isAnimated", &mut bone.is_animated, Field::flag)?;
     fields.set("resetWhenDisabled", &mut bone.reset_when_disabled, Field::flag)?;
@@ -149,7 +166,7 @@ fn settings(component: &mut Component) -> Result<PhysBone> {
         fields.set(number.unity_key, &mut target.value, |field| match number.unit {
             Unit::Share | Unit::SignedShare => field.number(),
             Unit::Degrees => field.number().map(f32::to_radians),
-            Unit::Stretch if field.any_number()? > ENDLESS_STRETCH => Ok(ENDLESS_STRETCH),
+            Unit::Stretch if field.any_number::<f32>()? > ENDLESS_STRETCH => Ok(ENDLESS_STRETCH),
             Unit::Metres | Unit::Stretch => field.number().map(|length| length.max(0.0)),
         })?;
     }
@@ -202,13 +219,16 @@ fn global_collision(fields: Field) -> Result<Permission> {
 }
 
 fn curve(component: &mut Component, name: &str) -> Result<Curve> {
-    let Some(curve) = component.fields.get(name) else { return Ok(Curve::default()) };
+    let Some(curve) = component.fields.map(name)? else { return Ok(Curve::default()) };
     let mut keys = Vec::new();
     let mut is_weighted = false;
     for key in curve.list("m_Curve")? {
+        if key.value.members().is_empty() && key.value.text() != Some("") {
+            return Err(key.error("expected a key with its time and value"));
+        }
         // An override leaves out the parts of a new key that are zero.
         let number = |part| key.get(part).map_or(Ok(0.0), Field::number);
-        let slope = |part| key.get(part).map_or(Ok(0.0), Field::any_number);
+        let slope = |part| key.get(part).map_or(Ok(0.0), Field::any_number::<f32>);
         let [in_slope, out_slope] =
             [slope("inSlope")?, slope("outSlope")?].map(|slope| if slope.is_nan() { f32::INFINITY } else { slope });
         keys.push(CurveKey { position: number("time")?, value: number("value")?, in_slope, out_slope });
@@ -218,6 +238,13 @@ fn curve(component: &mut Component, name: &str) -> Result<Curve> {
         component.warn(&format!("has weighted tangents in {name}, whose weights are ignored"));
     }
     keys.sort_by(|a, b| a.position.total_cmp(&b.position));
+    // Modes 0 and 1 play a curve again beyond its keys, and 2 holds its end.
+    let repeats = |end| matches!(curve.label(end), "0" | "1");
+    if let [first, .., last] = keys[..]
+        && (repeats("m_PreInfinity") && first.position > 0.0 || repeats("m_PostInfinity") && last.position < 1.0)
+    {
+        component.warn(&format!("repeats {name} beyond its keys, where its ends are held instead"));
+    }
     Ok(Curve::hermite(keys))
 }
 
@@ -234,27 +261,55 @@ fn scale_radius(skeleton: &Skeleton, component: &mut Component, bone: &mut PhysB
     if bone.radius.value.is_finite() { Ok(()) } else { Err(component.fields.whole_error("the radius is not finite")) }
 }
 
+/// The entries of one list that lead nowhere. They share a warning.
+#[derive(Default)]
+struct Lost {
+    first_reason: Option<String>,
+    count: usize,
+}
+
+impl Lost {
+    fn add(&mut self, reason: String) {
+        self.first_reason.get_or_insert(reason);
+        self.count += 1;
+    }
+
+    fn warn(self, component: &mut Component, what: &str) {
+        let Some(reason) = self.first_reason else { return };
+        let others =
+            if self.count > 1 { format!(", and {} more that are not found", self.count - 1) } else { String::new() };
+        component.warn(&format!("{what} that is {reason}{others}"));
+    }
+}
+
 fn follow_lists(
     skeleton: &Skeleton,
     colliders: &HashMap<usize, usize>,
     component: &mut Component,
     bone: &mut PhysBone,
 ) -> Result<()> {
+    let mut lost = Lost::default();
     for entry in component.fields.list("ignoreTransforms")? {
         match skeleton.node(entry)? {
             Ok(node) => bone.ignored.push(node),
-            Err(NoNode::Lost(reason)) => component.warn(&format!("ignores a transform that is {reason}")),
+            Err(NoNode::Lost(reason)) => lost.add(reason),
             Err(NoNode::Null | NoNode::Removed) => {}
         }
     }
+    lost.warn(component, "ignores a transform");
+    let mut lost = Lost::default();
     for entry in component.fields.list("colliders")? {
         match skeleton.scene.follow(entry)? {
             Target::Null => {}
             // One that is not there was removed, or has a warning of its own.
-            Target::Object(object) => bone.colliders.extend(colliders.get(&object)),
-            target => component.warn(&format!("lists a collider that is {}", skeleton.why_lost(target, entry)?)),
+            Target::Object(object) if skeleton.scene.objects[object].class == Class::Collider => {
+                bone.colliders.extend(colliders.get(&object));
+            }
+            Target::Object(_) => lost.add("of another class".into()),
+            target => lost.add(skeleton.why_lost(target, entry)?),
         }
     }
+    lost.warn(component, "lists a collider");
     if bone.colliders.len() > MAX_COLLIDERS {
         return Err(component
             .fields

@@ -1,8 +1,15 @@
 //! Splits a Unity file into its objects. Their headers are not valid YAML, so no YAML parser sees them.
 
-use super::yaml::{Kind, Yaml};
+use super::yaml::{Kind, Yaml, estimated_values};
 use crate::text::quoted;
 use crate::{Error, Result};
+
+/// The most objects in a file.
+const MAX_DOCUMENTS: usize = 1 << 20;
+/// The most fields in one map. Finding a field tries them all, and many objects may ask for the same one.
+const MAX_FIELDS: usize = 1024;
+/// The most bytes of a reference, which Unity may wrap over two lines.
+const MAX_REFERENCE: usize = 256;
 
 /// One object, under its header `--- !u!CLASS &ID`.
 pub(super) struct Document<'a> {
@@ -23,7 +30,14 @@ impl Document<'_> {
 
     /// About how many values it holds, which is what parsing it costs.
     pub fn values(&self) -> usize {
-        self.text.bytes().filter(|byte| matches!(byte, b'\n' | b',' | b'[' | b'{')).count() + self.text.len() / 256
+        estimated_values(self.text)
+    }
+
+    /// The first reference called `key`, found without parsing the rest, which may be huge.
+    pub fn reference(&self, key: &str) -> Option<Yaml> {
+        let (_, rest) = self.text.split_once(&format!(" {key}: "))?;
+        let end = rest.bytes().take(MAX_REFERENCE).position(|byte| byte == b'}')?;
+        Yaml::parse(&rest[..=end], self.line).ok()
     }
 
     /// The map of its fields.
@@ -36,6 +50,11 @@ impl Document<'_> {
         };
         if let Some((key, stray)) = members.get(1) {
             return Err(Error::at_line(stray.line, format!("{} is outside any object", quoted(key))));
+        }
+        if let Some(wide) =
+            members.iter().flat_map(|(_, fields)| fields.all()).find(|map| map.members().len() > MAX_FIELDS)
+        {
+            return Err(Error::at_line(wide.line, format!("the map is over the limit of {MAX_FIELDS} fields")));
         }
         match members.pop() {
             Some((_, fields @ Yaml { kind: Kind::Map(_), .. })) => Ok(Yaml { line: self.line, ..fields }),
@@ -54,6 +73,12 @@ pub(super) fn split(text: &str) -> Result<Vec<Document<'_>>> {
             return Err(Error::at_line(index + 1, "the file has an unresolved merge conflict"));
         }
         if line.starts_with("---") {
+            if documents.len() == MAX_DOCUMENTS {
+                return Err(Error::at_line(
+                    index + 1,
+                    format!("the file is over the limit of {MAX_DOCUMENTS} objects"),
+                ));
+            }
             let cause = || format!("expected a header like `--- !u!4 &400000`, found {}", quoted(line.trim_end()));
             documents.push(header(line, index + 1).ok_or_else(|| Error::at_line(index + 1, cause()))?);
             start = end;

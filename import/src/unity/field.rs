@@ -1,8 +1,14 @@
 //! Typed reads of an object's fields, whose errors give the file and the line.
 
+use std::str::FromStr;
+
 use super::yaml::{Kind, Yaml};
 use crate::text::quoted;
 use crate::{Error, Result};
+
+/// The most bytes of a number or a guid. Many objects may read the same one.
+const MAX_SCALAR: usize = 128;
+const AXES: [&str; 4] = ["x", "y", "z", "w"];
 
 /// Where a reference points.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +83,12 @@ impl<'a> Field<'a> {
         self.get(key).ok_or_else(|| self.error(format!("`{key}` is missing: the file is truncated or damaged")))
     }
 
+    /// The map `key`, unless it is left out or empty.
+    pub fn map(self, key: &str) -> Result<Option<Self>> {
+        let Some(map) = self.get(key).filter(|map| map.value.text() != Some("")) else { return Ok(None) };
+        if matches!(map.value.kind, Kind::Map(_)) { Ok(Some(map)) } else { Err(map.expected("a map of fields")) }
+    }
+
     /// Overwrites `target` if there is a field `key`.
     pub fn set<T>(self, key: &str, target: &mut T, read: impl FnOnce(Self) -> Result<T>) -> Result<()> {
         if let Some(field) = self.get(key) {
@@ -97,8 +109,12 @@ impl<'a> Field<'a> {
         self.value.get(key).and_then(Yaml::text).unwrap_or_default()
     }
 
+    fn scalar(self) -> Option<&'a str> {
+        self.value.text().filter(|text| text.len() <= MAX_SCALAR)
+    }
+
     pub fn whole(self) -> Result<i64> {
-        self.value.text().and_then(|text| text.parse().ok()).ok_or_else(|| self.expected("a whole number"))
+        self.scalar().and_then(|text| text.parse().ok()).ok_or_else(|| self.expected("a whole number"))
     }
 
     pub fn flag(self) -> Result<bool> {
@@ -112,13 +128,15 @@ impl<'a> Field<'a> {
     }
 
     /// Any number, infinite ones too. Some releases wrote overrides in the user's locale.
-    pub fn any_number(self) -> Result<f32> {
+    pub fn any_number<T: FromStr>(self) -> Result<T> {
         let parse = |text: &str| text.parse().or_else(|_| text.replace(',', ".").replace('∞', "inf").parse()).ok();
-        self.value.text().and_then(parse).ok_or_else(|| self.expected("a number"))
+        self.scalar().and_then(parse).ok_or_else(|| self.expected("a number"))
     }
 
     pub fn number(self) -> Result<f32> {
-        Some(self.any_number()?).filter(|number| number.is_finite()).ok_or_else(|| self.expected("a finite number"))
+        Some(self.any_number::<f32>()?)
+            .filter(|number| number.is_finite())
+            .ok_or_else(|| self.expected("a finite number"))
     }
 
     /// A vector or a quaternion as stored. An override may have given only some of its parts.
@@ -126,7 +144,15 @@ impl<'a> Field<'a> {
         if self.value.members().is_empty() {
             return Err(self.expected("{x: …, y: …, z: …}"));
         }
-        for (key, part) in ["x", "y", "z", "w"].into_iter().zip(&mut parts) {
+        let mut unseen = AXES.to_vec();
+        for (key, part) in self.value.members() {
+            let Some(axis) = unseen.iter().position(|axis| axis == key) else {
+                let cause = format!("expected each of x, y, z and w at most once, found {}", quoted(key));
+                return Err(self.child(self.key, part).error(cause));
+            };
+            unseen.swap_remove(axis);
+        }
+        for (key, part) in AXES.into_iter().zip(&mut parts) {
             self.set(key, part, |field| Self { key: self.key, ..field }.number())?;
         }
         Ok(parts)
@@ -149,7 +175,8 @@ impl<'a> Field<'a> {
             return Ok(Reference::Null);
         }
         let id = self.get("fileID").ok_or_else(|| self.expected("{fileID: …}"))?;
-        Ok(match (Self { key: self.key, ..id }.whole()?, self.label("guid")) {
+        let guid = self.get("guid").map_or(Ok(""), |guid| guid.scalar().ok_or_else(|| guid.expected("a guid")))?;
+        Ok(match (Self { key: self.key, ..id }.whole()?, guid) {
             (0, _) => Reference::Null,
             (id, "") => Reference::Local(id),
             (id, guid) => Reference::External(id, guid),

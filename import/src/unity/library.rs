@@ -6,17 +6,19 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tassel_model::description::HumanBone;
+use tassel_model::check::MAX_SKIN_JOINTS;
+use tassel_model::message::shortened;
 
 use super::model_meta::ModelMeta;
 use super::package::Packed;
 use super::prefab::{self, Prefab};
+use super::yaml::estimated_values;
 use super::{documents, project};
 use crate::source::read_file;
 use crate::text::decode_lines;
 use crate::{Error, Format, Options, Result};
 
-/// The most values in all the prefabs that one load reads.
+/// The most values in all the prefabs, models and `.meta` files that one load reads.
 const MAX_TOTAL_VALUES: usize = 3 * prefab::MAX_VALUES;
 
 /// A source with its file's name, or why there is none.
@@ -41,13 +43,15 @@ pub(super) struct Library<'a> {
     store: Store<'a>,
     options: &'a Options,
     sources: HashMap<String, Result<Found>>,
-    metas: HashMap<String, Rc<ModelMeta>>,
+    metas: HashMap<String, Result<Rc<ModelMeta>>>,
     values: usize,
+    /// How many more bones the skins of all its files may list.
+    pub bones_left: usize,
 }
 
 impl<'a> Library<'a> {
     pub fn new(store: Store<'a>, options: &'a Options) -> Self {
-        Self { store, options, sources: HashMap::new(), metas: HashMap::new(), values: 0 }
+        Self { store, options, sources: HashMap::new(), metas: HashMap::new(), values: 0, bones_left: MAX_SKIN_JOINTS }
     }
 
     /// The prefab or model with this guid. An error means that it was found, and is damaged.
@@ -59,30 +63,30 @@ impl<'a> Library<'a> {
         self.sources[guid].clone()
     }
 
-    /// The humanoid bones, by node name, of the model with this guid.
-    pub fn humanoid(&mut self, guid: &str) -> Result<Vec<(HumanBone, String)>> {
-        Ok(self.meta(guid)?.bones.iter().take(2 * HumanBone::ALL.len()).cloned().collect())
+    /// The `.meta` file of the model with this guid. It is empty if there is none.
+    pub fn meta(&mut self, guid: &str) -> Result<Rc<ModelMeta>> {
+        if !self.metas.contains_key(guid) {
+            let meta = self.read_meta(guid).map(Rc::new);
+            self.metas.insert(guid.into(), meta);
+        }
+        self.metas[guid].clone()
     }
 
     fn read_source(&mut self, guid: &str) -> Result<Found> {
-        let Some(Stored { name, bytes }) = self.stored(guid, false)? else {
+        let Some(Stored { name: path, bytes }) = self.stored(guid, false)? else {
             return Ok(Err(match self.store {
                 Store::Disk(..) => "no .meta file in the project, or in this file's folder and below, has it".into(),
                 Store::Package(_) => "it is not in the package".into(),
                 Store::Nothing => "a file in memory cannot refer to others".into(),
             }));
         };
+        // Every instance and every warning has a copy of the name.
+        let name = shortened(&path).into_owned();
         let Some(bytes) = bytes else { return Ok(Err(format!("{name} is absent, or neither a text prefab nor FBX"))) };
         let prefab = match Format::of(&bytes) {
             Ok(Format::Unity) => self.read_prefab(&decode_lines(&bytes)),
             #[cfg(feature = "fbx")]
-            Ok(Format::Fbx) => {
-                let meta = self.meta(guid)?;
-                let settings = self.meta_text(guid)?.map(|(_, text)| text).unwrap_or_default();
-                let nodes = crate::fbx::read_as_unity(&bytes, &crate::fbx::ModelSettings::from_meta(&settings));
-                let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
-                nodes.and_then(|nodes| super::model::prefab(&nodes, &meta, &stem, guid))
-            }
+            Ok(Format::Fbx) => self.read_model(&bytes, &path, guid),
             #[cfg(not(feature = "fbx"))]
             Ok(Format::Fbx) => return Ok(Err(format!("{name}: {}", Format::Fbx.why_left_out()))),
             Ok(format) => return Ok(Err(format!("{name} is a {format} file; only prefabs and FBX are followed"))),
@@ -93,29 +97,37 @@ impl<'a> Library<'a> {
 
     fn read_prefab(&mut self, text: &str) -> Result<Prefab> {
         let documents = documents::split(text)?;
-        self.values += prefab::values(&documents).min(prefab::MAX_VALUES);
+        self.spend(prefab::values(&documents).min(prefab::MAX_VALUES))?;
+        Prefab::read(&documents, &mut self.bones_left)
+    }
+
+    #[cfg(feature = "fbx")]
+    fn read_model(&mut self, bytes: &[u8], path: &str, guid: &str) -> Result<Prefab> {
+        let meta = self.meta(guid)?;
+        let model = crate::fbx::read_as_unity(bytes, &meta.settings)?;
+        self.spend(model.nodes.len() * super::model::VALUES_PER_NODE)?;
+        let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+        super::model::prefab(&model, &meta, &stem, guid, &mut self.bones_left)
+    }
+
+    fn read_meta(&mut self, guid: &str) -> Result<ModelMeta> {
+        let Some(Stored { name, bytes: Some(bytes) }) = self.stored(guid, true)? else {
+            return Ok(ModelMeta::default());
+        };
+        if bytes.is_empty() {
+            return Ok(ModelMeta::default());
+        }
+        let text = decode_lines(&bytes);
+        let meta = self.spend(estimated_values(&text)).and_then(|()| ModelMeta::read(&text));
+        meta.map_err(|error| error.in_file(shortened(&name)))
+    }
+
+    fn spend(&mut self, values: usize) -> Result<()> {
+        self.values += values;
         if self.values > MAX_TOTAL_VALUES {
             return Err(Error::new(format!("together the prefabs are over the limit of {MAX_TOTAL_VALUES} values")));
         }
-        Prefab::read(&documents)
-    }
-
-    fn meta(&mut self, guid: &str) -> Result<Rc<ModelMeta>> {
-        if let Some(meta) = self.metas.get(guid) {
-            return Ok(meta.clone());
-        }
-        let meta = Rc::new(match self.meta_text(guid)? {
-            Some((name, text)) => ModelMeta::read(&text).map_err(|error| error.in_file(name))?,
-            None => ModelMeta::default(),
-        });
-        self.metas.insert(guid.into(), meta.clone());
-        Ok(meta)
-    }
-
-    /// The name and the text of an asset's `.meta` file, unless that is absent or empty.
-    fn meta_text(&self, guid: &str) -> Result<Option<(String, String)>> {
-        let Some(Stored { name, bytes: Some(bytes) }) = self.stored(guid, true)? else { return Ok(None) };
-        Ok((!bytes.is_empty()).then(|| (name, decode_lines(&bytes))))
+        Ok(())
     }
 
     fn stored(&self, guid: &str, meta: bool) -> Result<Option<Stored<'a>>> {

@@ -1,9 +1,10 @@
 //! Unity's prefabs, scenes, packages, clips and masks.
 //!
 //! A file is split into [`documents`] and reduced to a [`prefab`]. Its instances, found through the [`library`], are
-//! expanded into a [`scene`], from which come the [`skeleton`] and the [`components`].
+//! expanded into a [`scene`], from which come the [`skeleton`], the [`components`] and the [`skins`].
 
 mod avatar;
+mod bind_poses;
 mod clip;
 mod clip_curve;
 mod components;
@@ -14,6 +15,8 @@ mod mask;
 #[cfg(feature = "fbx")]
 mod model;
 mod model_meta;
+#[cfg(feature = "fbx")]
+mod model_names;
 mod overrides;
 mod package;
 mod package_entry;
@@ -21,6 +24,8 @@ mod prefab;
 mod project;
 mod scene;
 mod skeleton;
+mod skins;
+mod unread;
 mod yaml;
 
 use std::rc::Rc;
@@ -41,16 +46,16 @@ pub(crate) fn read(source: &Source) -> Result<Contents> {
     let Some(first) = documents.first() else {
         return Err(Error::at_line(text.lines().count(), "there are no Unity objects: the file may be truncated"));
     };
-    let prefab = Prefab::read(&documents)?;
-    if prefab.objects.is_empty() && prefab.instances.is_empty() {
+    let store = source.folder().map_or(Store::Nothing, |folder| Store::Disk(folder, Default::default()));
+    let mut library = Library::new(store, source.options);
+    let prefab = Prefab::read(&documents, &mut library.bones_left)?;
+    if prefab.is_empty() {
         if documents.iter().any(|document| document.class == clip::CLASS) {
             return clip::read(&documents);
         }
         let cause = format!("there are no game objects: the file starts with a {}", quoted(first.class_name()));
         return Err(Error::at_line(first.line, cause));
     }
-    let store = source.folder().map_or(Store::Nothing, |folder| Store::Disk(folder, Default::default()));
-    let mut library = Library::new(store, source.options);
     avatar::read(&Scene::expand(Rc::new(prefab), String::new(), &mut library)?, &mut library)
 }
 

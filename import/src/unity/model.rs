@@ -1,63 +1,158 @@
 //! A model file as the prefab that Unity makes of it.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 
 use tassel_model::description::Node;
 use xxhash_rust::xxh64::xxh64;
 
+use super::bind_poses::BindPoses;
 use super::field::{mirror_position, mirror_rotation};
 use super::model_meta::ModelMeta;
-use super::prefab::{Class, Prefab, StoredObject};
+use super::model_names;
+use super::prefab::{Class, MAX_NAME_BYTES, Prefab, StoredObject, TOO_MANY_BONES};
 use super::yaml::{Kind, Yaml};
-use crate::Result;
+use crate::fbx::Model;
+use crate::{Error, Result};
 
+/// About what a node's game object and transform hold.
+pub(super) const VALUES_PER_NODE: usize = 24;
 /// The most bytes in all of a model's paths, each of which repeats its parent's.
 const MAX_PATH_BYTES: usize = 64 << 20;
 
-/// `nodes` has the root first, and parents before their children.
-pub(super) fn prefab(nodes: &[Node], meta: &ModelMeta, name: &str, guid: &str) -> Result<Prefab> {
-    let mut paths: Vec<String> = Vec::with_capacity(nodes.len());
+/// One of Unity's classes, by the name that its hashed ids have and the number that its listed ones have.
+#[derive(Clone, Copy)]
+struct UnityClass(&'static str, i64);
+
+const GAME_OBJECT: UnityClass = UnityClass("GameObject", 1);
+const TRANSFORM: UnityClass = UnityClass("Transform", 4);
+const ANIMATOR: UnityClass = UnityClass("Animator", 95);
+const SKIN: UnityClass = UnityClass("SkinnedMeshRenderer", 137);
+const MESH: UnityClass = UnityClass("Mesh", 43);
+
+/// `name` is the file's, which the root takes. `bones_left` is how many more bones the skins of this load may list.
+pub(super) fn prefab(
+    model: &Model,
+    meta: &ModelMeta,
+    name: &str,
+    guid: &str,
+    bones_left: &mut usize,
+) -> Result<Prefab> {
+    let nodes = &model.nodes;
+    let mut ids = Ids::new(model, meta)?;
+    let [objects, transforms] = [GAME_OBJECT, TRANSFORM].map(|class| ids.of_all(class));
     let mut children = vec![Vec::new(); nodes.len()];
-    let mut path_bytes = 0;
-    for node in nodes {
-        let path = node.parent.map_or("//RootNode/root".into(), |parent| format!("{}/{}", paths[parent], node.name));
-        path_bytes += path.len();
-        if path_bytes > MAX_PATH_BYTES {
-            return Err(crate::Error::new(format!("its nodes' paths are over the limit of {MAX_PATH_BYTES} bytes")));
-        }
+    for (node, ids) in nodes.iter().zip(&transforms) {
         if let Some(parent) = node.parent {
-            children[parent].push(reference(hashed_id("Transform", &path)));
+            children[parent].push(reference(ids[0]));
         }
-        paths.push(path);
     }
 
-    let mut listed = meta.ids.clone();
-    let mut prefab = Prefab::default();
-    for ((node, path), children) in nodes.iter().zip(&paths).zip(children) {
-        let listed_name = if node.parent.is_some() { node.name.as_str() } else { "//RootNode" };
-        let mut add = |class: Class, number: i64, fields: Vec<(&str, Yaml)>| {
-            let older = listed.get_mut(&(number, listed_name.into())).and_then(VecDeque::pop_front);
-            let ids = older.into_iter().chain([hashed_id(&format!("{class:?}"), path)]).collect();
-            prefab.objects.push(StoredObject { ids, class, fields: Rc::new(map(fields)) });
-        };
-        let owner = || ("m_GameObject", reference(hashed_id("GameObject", path)));
-        add(Class::GameObject, 1, vec![("m_Name", text(if node.parent.is_some() { &node.name } else { name }))]);
+    let mut prefab = Prefab { warnings: model.warnings.clone(), ..Prefab::default() };
+    let mut add = |class: Class, ids: Vec<i64>, fields: Vec<(&str, Yaml)>| {
+        prefab.objects.push(StoredObject { ids, class, fields: Rc::new(map(fields)) });
+    };
+    let owner = |node: usize| ("m_GameObject", reference(objects[node][0]));
+    let asset = |id: i64| map(vec![("fileID", text(id)), ("guid", text(guid))]);
+    for ((index, node), children) in nodes.iter().enumerate().zip(children) {
+        let name = if node.parent.is_some() { ids.name(index) } else { name };
+        add(Class::GameObject, objects[index].clone(), vec![("m_Name", text(name))]);
         let transform = vec![
-            owner(),
-            ("m_Father", reference(node.parent.map_or(0, |parent| hashed_id("Transform", &paths[parent])))),
+            owner(index),
+            ("m_Father", reference(node.parent.map_or(0, |parent| transforms[parent][0]))),
             ("m_Children", Yaml::new(Kind::List(children), 0)),
             ("m_LocalPosition", vector(&mirror_position(node.rest.translation))),
             ("m_LocalRotation", vector(&mirror_rotation(node.rest.rotation))),
             ("m_LocalScale", vector(&node.rest.scale)),
         ];
-        add(Class::Transform, 4, transform);
+        add(Class::Transform, transforms[index].clone(), transform);
         if node.parent.is_none() && !meta.bones.is_empty() {
-            let avatar = map(vec![("fileID", text(9_000_000)), ("guid", text(guid))]);
-            add(Class::Animator, 95, vec![owner(), ("m_Avatar", avatar)]);
+            add(Class::Animator, ids.of(ANIMATOR, index), vec![owner(index), ("m_Avatar", asset(9_000_000))]);
+        }
+    }
+    for (node, joints) in &model.skins {
+        let Some(left) = bones_left.checked_sub(joints.len()) else {
+            prefab.warnings.push(format!("some of its skins are left out: {TOO_MANY_BONES}"));
+            break;
+        };
+        *bones_left = left;
+        let mesh = ids.of_mesh(*node);
+        let bones = Yaml::new(Kind::List(joints.iter().map(|&(bone, _)| reference(transforms[bone][0])).collect()), 0);
+        add(Class::Skin, ids.of(SKIN, *node), vec![owner(*node), ("m_Mesh", asset(mesh[0])), ("m_Bones", bones)]);
+        let poses = Rc::new(BindPoses::new(joints.iter().map(|&(bone, pose)| (ids.name(bone), pose))));
+        for id in mesh {
+            prefab.meshes.entry(id).or_insert_with(|| poses.clone());
         }
     }
     Ok(prefab.with_cost())
+}
+
+/// The ids by which a prefab may refer to a model's objects. Each list starts with the one that the model uses itself.
+struct Ids<'a> {
+    model: &'a Model,
+    /// For each way in which Unity may have named the nodes, their names and their paths.
+    names: Vec<Vec<String>>,
+    paths: Vec<Vec<String>>,
+    /// What the `.meta` file lists, and no object has taken yet.
+    listed: HashMap<(i64, String), VecDeque<i64>>,
+    /// The first id of each object so far.
+    taken: HashSet<i64>,
+}
+
+impl<'a> Ids<'a> {
+    fn new(model: &'a Model, meta: &ModelMeta) -> Result<Self> {
+        if model.nodes.iter().map(|node| node.name.len()).sum::<usize>() > MAX_NAME_BYTES {
+            return Err(Error::new(format!("its nodes' names are over the limit of {MAX_NAME_BYTES} bytes")));
+        }
+        let names = model_names::candidates(&model.nodes, &model.has_mesh, &meta.skeleton);
+        let paths = names.iter().map(|names| paths(&model.nodes, names)).collect::<Result<_>>()?;
+        Ok(Self { model, names, paths, listed: meta.ids.clone(), taken: HashSet::new() })
+    }
+
+    fn name(&self, node: usize) -> &str {
+        &self.names[0][node]
+    }
+
+    fn of_all(&mut self, class: UnityClass) -> Vec<Vec<i64>> {
+        (0..self.model.nodes.len()).map(|node| self.of(class, node)).collect()
+    }
+
+    fn of(&mut self, class: UnityClass, node: usize) -> Vec<i64> {
+        let mut ids: Vec<i64> = self.paths.iter().map(|paths| hashed_id(class.0, &paths[node])).collect();
+        ids.dedup();
+        // Two nodes have one path if a name has a slash in it.
+        if !self.taken.insert(ids[0]) {
+            ids[0] = hashed_id(class.0, &node.to_string());
+        }
+        ids.extend(self.take_listed(class, node));
+        ids
+    }
+
+    /// A mesh has no path, and is named after its node.
+    fn of_mesh(&mut self, node: usize) -> Vec<i64> {
+        let names = [self.name(node), &self.model.nodes[node].name];
+        let hashed = names.map(|name| xxh64(format!("Type:{}->{name}0", MESH.0).as_bytes(), 0) as i64);
+        hashed.into_iter().chain(self.take_listed(MESH, node)).collect()
+    }
+
+    fn take_listed(&mut self, class: UnityClass, node: usize) -> Option<i64> {
+        let mut names = self.names.iter().map(|names| if node == 0 { "//RootNode" } else { &names[node] });
+        names.find_map(|name| self.listed.get_mut(&(class.1, name.into()))?.pop_front())
+    }
+}
+
+fn paths(nodes: &[Node], names: &[String]) -> Result<Vec<String>> {
+    let mut paths: Vec<String> = Vec::with_capacity(nodes.len());
+    let mut bytes = 0;
+    for (node, name) in nodes.iter().zip(names) {
+        let path = node.parent.map_or("//RootNode/root".into(), |parent| format!("{}/{name}", paths[parent]));
+        bytes += path.len();
+        if bytes > MAX_PATH_BYTES {
+            return Err(Error::new(format!("its nodes' paths are over the limit of {MAX_PATH_BYTES} bytes")));
+        }
+        paths.push(path);
+    }
+    Ok(paths)
 }
 
 /// The id that Unity gives an object of `class` on the node at `path`.

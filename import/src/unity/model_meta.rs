@@ -1,4 +1,4 @@
-//! What a model's `.meta` file says of its objects and its humanoid bones.
+//! What a model's `.meta` file says of its import, its objects and its humanoid bones.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -7,6 +7,8 @@ use tassel_model::description::HumanBone;
 use super::field::Field;
 use super::yaml::Yaml;
 use crate::Result;
+#[cfg(feature = "fbx")]
+use crate::fbx::ModelSettings;
 
 #[derive(Default)]
 pub(super) struct ModelMeta {
@@ -14,6 +16,10 @@ pub(super) struct ModelMeta {
     pub ids: HashMap<(i64, String), VecDeque<i64>>,
     /// The node name of each humanoid bone.
     pub bones: Vec<(HumanBone, String)>,
+    /// Unity's name for each node, the root first, and for its parent.
+    pub skeleton: Vec<(String, String)>,
+    #[cfg(feature = "fbx")]
+    pub settings: ModelSettings,
 }
 
 impl ModelMeta {
@@ -35,10 +41,30 @@ impl ModelMeta {
         // A model that is no longer set to Humanoid keeps its old map.
         if let (Some(human), "3" | "") = (importer.get("humanDescription"), importer.label("animationType")) {
             let bone = |entry: Field| Some((human_bone(entry.label("humanName"))?, entry.label("boneName").into()));
-            meta.bones = human.list("human")?.into_iter().filter_map(bone).collect();
+            meta.bones = human.list("human")?.into_iter().filter_map(bone).take(2 * HumanBone::ALL.len()).collect();
         }
+        if let Some(human) = importer.get("humanDescription") {
+            let names = |entry: Field| (entry.label("name").into(), entry.label("parentName").into());
+            meta.skeleton = human.list("skeleton")?.into_iter().map(names).collect();
+        }
+        #[cfg(feature = "fbx")]
+        read_settings(importer, &mut meta.settings)?;
         Ok(meta)
     }
+}
+
+/// Releases of Unity keep a setting in different sections.
+#[cfg(feature = "fbx")]
+fn read_settings(importer: Field, settings: &mut ModelSettings) -> Result<()> {
+    for section in [Some(importer), importer.get("animations"), importer.get("meshes")].into_iter().flatten() {
+        section.set("globalScale", &mut settings.global_scale, Field::any_number)?;
+        section.set("useFileScale", &mut settings.use_file_scale, Field::flag)?;
+        section.set("bakeAxisConversion", &mut settings.bake_axis_conversion, Field::flag)?;
+        section.set("preserveHierarchy", &mut settings.preserve_hierarchy, Field::flag)?;
+        section.set("sortHierarchyByName", &mut settings.sort_by_name, Field::flag)?;
+        section.set("importConstraints", &mut settings.import_constraints, Field::flag)?;
+    }
+    Ok(())
 }
 
 /// From Unity's names, such as `LeftUpperArm` and `Left Thumb Proximal`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
-use flate2::read::GzDecoder;
+use flate2::bufread::GzDecoder;
 
 use crate::source::Source;
 use crate::text::decode_lines;
@@ -29,7 +29,9 @@ pub(super) struct Packed {
 pub(super) fn unpack(source: &Source) -> Result<BTreeMap<String, Packed>> {
     let limit = (source.bytes.len() as u64 * MAX_GROWTH + FREE_BYTES).min(source.options.max_file_size);
     let too_big = || Error::new(format!("unpacked, the package is over the size limit of {limit} bytes"));
-    let mut archive = tar::Archive::new(GzDecoder::new(source.bytes).take(limit.saturating_add(1)));
+    let mut archive = tar::Archive::new(Members(GzDecoder::new(source.bytes)).take(limit.saturating_add(1)));
+    // Each member may be a whole archive, with its own end mark.
+    archive.set_ignore_zeros(true);
     let mut assets = BTreeMap::new();
     let mut place = String::new();
     let outcome = read_entries(&mut archive, limit, &mut assets, &mut place);
@@ -44,6 +46,22 @@ pub(super) fn unpack(source: &Source) -> Result<BTreeMap<String, Packed>> {
             Err(Error::at(place, format!("the file is truncated, damaged or not a Unity package: {cause}")))
         }
         Ok(_) => Ok(assets),
+    }
+}
+
+/// All the members of a gzip file. Unlike flate2's own reader of them, it allows padding after the last, as gzip does.
+struct Members<'a>(GzDecoder<&'a [u8]>);
+
+impl Read for Members<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.0.read(buffer)?;
+            let rest = *self.0.get_ref();
+            if count > 0 || buffer.is_empty() || !rest.starts_with(&[0x1F]) {
+                return Ok(count);
+            }
+            self.0 = GzDecoder::new(rest);
+        }
     }
 }
 

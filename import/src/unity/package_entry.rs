@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use tassel_model::message::{self, shortened};
+
 use super::avatar;
 use super::library::{Library, Store};
 use super::package::Packed;
@@ -42,11 +44,16 @@ pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Resu
     let mut best = None::<(_, &Entry, Contents)>;
     let mut errors = Vec::new();
     let mut cost = 0;
-    for entry in &entries {
+    let mut untried = 0;
+    for (index, entry) in entries.iter().enumerate() {
         let is_settled = best
             .as_ref()
             .is_some_and(|(_, best, contents)| best.kind < entry.kind && !contents.description.physbones.is_empty());
-        if is_settled || cost > MAX_TOTAL_COST {
+        if is_settled {
+            break;
+        }
+        if cost > MAX_TOTAL_COST {
+            untried = entries.len() - index;
             break;
         }
         match load(entry, &mut library, &mut cost) {
@@ -70,10 +77,23 @@ pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Resu
                 contents.warnings.insert(0, format!("{chosen} is loaded; for another, add #NAME to the path: {all}"));
             }
             contents.warnings.extend(errors.iter().map(|error| format!("an entry is damaged: {error}")));
+            if untried > 0 {
+                contents.warnings.push(format!("the package is large, so its last {untried} entries were not tried"));
+            }
+            contents.warnings.extend(binary_entries(assets));
             Ok(contents)
         }
         _ => Err(errors.swap_remove(0)),
     }
+}
+
+/// A warning of the prefabs and scenes that were not saved as text, since the avatar may be one of them.
+fn binary_entries(assets: &BTreeMap<String, Packed>) -> Option<String> {
+    let is_binary =
+        |packed: &&Packed| packed.asset.is_none() && [".prefab", ".unity"].iter().any(|end| packed.path.ends_with(end));
+    let paths: Vec<&str> = assets.values().filter(is_binary).map(|packed| packed.path.as_str()).collect();
+    (!paths.is_empty())
+        .then(|| format!("these are not read, as they were not saved as text: {}", message::listed(paths)))
 }
 
 fn entry<'a>(guid: &'a str, packed: &'a Packed) -> Option<Entry<'a>> {
@@ -83,7 +103,8 @@ fn entry<'a>(guid: &'a str, packed: &'a Packed) -> Option<Entry<'a>> {
 }
 
 fn listed(entries: &[Entry]) -> String {
-    let mut paths: Vec<String> = entries.iter().take(MAX_LISTED).map(|entry| format!("{:?}", entry.path)).collect();
+    let mut paths: Vec<String> =
+        entries.iter().take(MAX_LISTED).map(|entry| format!("{:?}", shortened(entry.path))).collect();
     if entries.len() > MAX_LISTED {
         paths.push(format!("and {} more", entries.len() - MAX_LISTED));
     }
@@ -92,14 +113,16 @@ fn listed(entries: &[Entry]) -> String {
 
 /// An error's place starts with the entry, so that its file can be the package.
 fn load(entry: &Entry, library: &mut Library, cost: &mut usize) -> Result<Contents> {
-    let mut load = || {
+    let mut load = || -> Result<Contents> {
         let (prefab, file) = library.source(entry.guid)?.map_err(Error::new)?;
         let scene = Scene::expand(prefab, file, library);
         *cost += scene.as_ref().map_or(MAX_COST, |scene| scene.cost);
-        avatar::read(&scene?, library)
+        let contents = avatar::read(&scene?, library)?;
+        *cost += contents.description.skin_joints.len();
+        Ok(contents)
     };
     load().map_err(|error| {
-        let Error { file, place, cause } = error.in_file(entry.path);
+        let Error { file, place, cause } = error.in_file(shortened(entry.path));
         let is_placed = place.starts_with(&file);
         Error::at(
             if place.is_empty() {

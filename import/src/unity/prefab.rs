@@ -1,20 +1,27 @@
 //! One prefab or scene: the objects that matter to a skeleton, before its instances are expanded.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use tassel_model::message::fold;
+
+use super::bind_poses::BindPoses;
 use super::documents::Document;
 use super::field::{Field, Reference};
+use super::unread::Unread;
 use super::yaml::{Kind, Yaml};
 use crate::{Error, Result};
 
-const PHYSBONE_GUID: &str = "2a2c05204084d904aa4945ccff20d8e5";
+pub(super) const PHYSBONE_GUID: &str = "2a2c05204084d904aa4945ccff20d8e5";
 const PHYSBONE_ID: i64 = 1661641543;
 const COLLIDER_ID: i64 = -1631200402;
 /// Larger objects that are not needed, such as meshes, are not checked for damage.
 const MAX_CHECKED: usize = 64 << 10;
 /// The most values in the needed objects of one file. A node takes about 40.
 pub(super) const MAX_VALUES: usize = 1 << 20;
+/// The most bytes in all names, of which each instance has its own copy.
+pub(super) const MAX_NAME_BYTES: usize = 16 << 20;
+pub(super) const TOO_MANY_BONES: &str = "together the skins are over the limit on their bones";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Class {
@@ -23,6 +30,9 @@ pub(super) enum Class {
     Animator,
     PhysBone,
     Collider,
+    /// A `SkinnedMeshRenderer`.
+    Skin,
+    Unread(Unread),
 }
 
 impl Class {
@@ -35,12 +45,14 @@ impl Class {
             Self::Transform => key == "m_GameObject" || TRANSFORM.contains(&key),
             Self::Animator => matches!(key, "m_GameObject" | "m_Avatar"),
             Self::PhysBone | Self::Collider => true,
+            Self::Skin => matches!(key, "m_GameObject" | "m_Mesh" | "m_Bones"),
+            Self::Unread(_) => key == "m_GameObject",
         }
     }
 }
 
 pub(super) struct StoredObject {
-    /// A model's objects may have two.
+    /// A model's objects may have several.
     pub ids: Vec<i64>,
     pub class: Class,
     pub fields: Rc<Yaml>,
@@ -65,13 +77,16 @@ pub(super) struct Prefab {
     pub objects: Vec<StoredObject>,
     pub stripped: Vec<Stripped>,
     pub instances: Vec<Instance>,
+    /// A model's skinned meshes, by their ids.
+    pub meshes: HashMap<i64, Rc<BindPoses>>,
     pub warnings: Vec<String>,
     /// What one instance of it costs, in values.
     pub cost: usize,
 }
 
 impl Prefab {
-    pub fn read(documents: &[Document]) -> Result<Self> {
+    /// `bones_left` is how many more bones the skins of this load may list.
+    pub fn read(documents: &[Document], bones_left: &mut usize) -> Result<Self> {
         let mut ids = HashSet::new();
         if let Some(repeat) = documents.iter().find(|document| !ids.insert(document.id)) {
             return Err(Error::at_line(repeat.line, format!("an earlier object also has the id {}", repeat.id)));
@@ -99,9 +114,18 @@ impl Prefab {
                 4 | 224 => Class::Transform,
                 95 => Class::Animator,
                 114 if is_needed(document) => Class::PhysBone,
+                137 if document.text.contains(" m_Bones:") => {
+                    let is_cut = cut.is_some_and(|cut| cut.id == document.id);
+                    match prefab.add_skin(document, bones_left) {
+                        Err(error) if !is_cut => prefab.warnings.push(format!("{error}, so the skin is left out")),
+                        outcome => outcome?,
+                    }
+                    continue;
+                }
                 _ => {
+                    prefab.add_unread(document);
                     let is_checked = document.text.len() <= MAX_CHECKED && checked < MAX_VALUES / 8;
-                    checked += if is_checked { document.values() } else { 0 };
+                    checked += if is_checked { 1 + document.values() } else { 0 };
                     match is_checked.then(|| document.fields()) {
                         Some(Err(error)) if cut.is_some_and(|cut| cut.id == document.id) => return Err(error),
                         Some(Err(error)) => prefab.warnings.push(format!("{error}, in an object that is not needed")),
@@ -116,18 +140,52 @@ impl Prefab {
             let line = cut.line + cut.text.lines().count();
             prefab.warnings.push(format!("line {line}: the file ends without a line break, so it may be truncated"));
         }
+        prefab.warnings = fold(prefab.warnings);
         Ok(prefab.with_cost())
     }
 
+    /// Whether it has nothing that a skeleton is made of.
+    pub fn is_empty(&self) -> bool {
+        self.instances.is_empty() && self.objects.iter().all(|object| matches!(object.class, Class::Unread(_)))
+    }
+
     pub fn with_cost(mut self) -> Self {
-        let objects = self.objects.iter().map(|object| object.fields.cost());
+        // Instances share a skin's long list of bones, and pay for it only if they change it.
+        let cost = |object: &StoredObject| if object.class == Class::Skin { 1 } else { object.fields.cost() };
+        let objects = self.objects.iter().map(cost);
         let instances = self.instances.iter().map(|instance| instance.changes.cost() / 4);
         self.cost = objects.chain(instances).sum::<usize>() + self.stripped.len();
         self
     }
 
+    fn add_skin(&mut self, document: &Document, bones_left: &mut usize) -> Result<()> {
+        // A bone is a line and a brace.
+        *bones_left = bones_left
+            .checked_sub(document.values() / 2)
+            .ok_or_else(|| Error::at_line(document.line, TOO_MANY_BONES))?;
+        let fields = document.fields()?;
+        let renderer = Field::alone(&fields);
+        let references = renderer.list("m_Bones")?.into_iter().chain(renderer.get("m_Mesh"));
+        references.chain([renderer.require("m_GameObject")?]).try_for_each(|field| field.reference().map(drop))?;
+        self.keep(document, Class::Skin, fields);
+        Ok(())
+    }
+
+    fn add_unread(&mut self, document: &Document) {
+        let Some(unread) = Unread::of(document) else { return };
+        let owner = document.reference("m_GameObject").map(|owner| ("m_GameObject".into(), owner));
+        self.keep(document, Class::Unread(unread), Yaml::new(Kind::Map(Vec::from_iter(owner)), document.line));
+    }
+
+    fn keep(&mut self, document: &Document, class: Class, mut fields: Yaml) {
+        if let Kind::Map(members) = &mut fields.kind {
+            members.retain(|(key, _)| class.keeps(key));
+        }
+        self.objects.push(StoredObject { ids: vec![document.id], class, fields: Rc::new(fields) });
+    }
+
     fn add(&mut self, document: &Document, mut class: Class, ids: &HashSet<i64>, is_cut: bool) -> Result<()> {
-        let mut fields = document.fields()?;
+        let fields = document.fields()?;
         let object = Field::alone(&fields);
         let present = |field: Field| match field.reference()? {
             Reference::Local(id) if !ids.contains(&id) => {
@@ -151,22 +209,22 @@ impl Prefab {
                 present(object.require("m_Father")?)?;
                 object.list("m_Children")?.into_iter().try_for_each(present)?;
             }
-            Class::Animator => {}
+            Class::Animator | Class::Skin | Class::Unread(_) => {}
             Class::PhysBone | Class::Collider => {
                 class = match object.require("m_Script")?.reference()? {
                     Reference::External(PHYSBONE_ID, PHYSBONE_GUID) => Class::PhysBone,
                     Reference::External(COLLIDER_ID, PHYSBONE_GUID) => Class::Collider,
-                    _ => return Ok(()),
+                    _ => {
+                        self.add_unread(document);
+                        return Ok(());
+                    }
                 }
             }
         }
         if class != Class::GameObject {
             present(object.require("m_GameObject")?)?;
         }
-        if let Kind::Map(members) = &mut fields.kind {
-            members.retain(|(key, _)| class.keeps(key));
-        }
-        self.objects.push(StoredObject { ids: vec![document.id], class, fields: Rc::new(fields) });
+        self.keep(document, class, fields);
         Ok(())
     }
 }

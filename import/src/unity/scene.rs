@@ -18,6 +18,9 @@ const MAX_NESTING: usize = 32;
 pub(super) const MAX_COST: usize = 4 << 20;
 /// What a scope costs beyond its objects.
 const SCOPE_COST: usize = 64;
+/// The overrides that deserve a warning when their object is not found. Others may be of a class that is not read.
+const TELLING_OVERRIDES: [&str; 5] =
+    ["m_LocalPosition", "m_LocalRotation", "m_LocalScale", "m_IsActive", "m_TagString"];
 
 pub(super) struct Object {
     pub class: Class,
@@ -84,6 +87,12 @@ impl Scene {
         // Inner scopes first, so that an outer override wins.
         (0..scene.scopes.len()).rev().try_for_each(|scope| scene.link(scope))?;
         Ok(scene)
+    }
+
+    /// The objects of a class that were not removed.
+    pub fn all(&self, class: Class) -> impl Iterator<Item = usize> {
+        (0..self.objects.len())
+            .filter(move |&index| self.objects[index].class == class && !self.objects[index].is_removed)
     }
 
     pub fn fields(&self, object: usize) -> Field<'_> {
@@ -177,7 +186,12 @@ impl Scene {
         let scope = self.scopes.len();
         let mut ids = HashMap::new();
         for stored in &prefab.objects {
-            ids.extend(stored.ids.iter().map(|&id| (id, Target::Object(self.objects.len()))));
+            let object = Target::Object(self.objects.len());
+            // An object's first id wins over any other that is only a guess at the same.
+            ids.insert(stored.ids[0], object);
+            for &id in &stored.ids[1..] {
+                ids.entry(id).or_insert(object);
+            }
             self.objects.push(Object {
                 class: stored.class,
                 id: stored.ids[0],
@@ -240,19 +254,18 @@ impl Scene {
             let path = entry.label("propertyPath");
             match self.aimed_at(entry.require("target")?, inner)? {
                 Some(object) => self.write(object, path, entry, scope)?,
-                None => {
-                    lost += usize::from(["m_LocalPos", "m_LocalRot", "m_LocalSca"].iter().any(|p| path.starts_with(p)))
-                }
+                None => lost += usize::from(TELLING_OVERRIDES.iter().any(|start| path.starts_with(start))),
             }
+        }
+        for removed in changes.list("m_RemovedComponents")? {
+            self.remove(removed, inner)?;
+        }
+        for removed in changes.list("m_RemovedGameObjects")? {
+            lost += usize::from(!self.remove(removed, inner)?);
         }
         if lost > 0 {
             let place = Field::new(changes.value, scope, &self.files).place();
             self.warnings.push(format!("{place}: {lost} overrides are of transforms that {} lacks", self.files[inner]));
-        }
-        for removed in [changes.list("m_RemovedComponents")?, changes.list("m_RemovedGameObjects")?].concat() {
-            if let Some(object) = self.aimed_at(removed, inner)? {
-                self.objects[object].is_removed = true;
-            }
         }
         // Since Unity 2022 this list, not `m_RootOrder`, places an added child among the source's.
         for (index, added) in changes.list("m_AddedGameObjects")?.into_iter().enumerate() {
@@ -265,14 +278,22 @@ impl Scene {
         Ok(())
     }
 
+    /// Returns whether the object was there.
+    fn remove(&mut self, target: Field, inner: usize) -> Result<bool> {
+        Ok(self.aimed_at(target, inner)?.map(|object| self.objects[object].is_removed = true).is_some())
+    }
+
     fn write(&mut self, object: usize, path: &str, entry: Field, scope: usize) -> Result<()> {
         let room = MAX_COST.saturating_sub(self.cost);
-        let Object { class, fields, .. } = &mut self.objects[object];
+        let Object { class, fields, .. } = &self.objects[object];
         let top = path.split('.').next().unwrap_or_default();
         // Unity does not let an instance rearrange its source.
         if !class.keeps(top) || matches!(top, "m_Father" | "m_Children" | "m_GameObject") {
             return Ok(());
         }
+        let copied = if *class == Class::Skin && Rc::strong_count(fields) > 1 { fields.cost() } else { 0 };
+        self.spend(copied, scope)?;
+        let fields = &mut self.objects[object].fields;
         let list_path = path.strip_suffix(".Array.size");
         let Some(field) = overrides::field_at(Rc::make_mut(fields), list_path.unwrap_or(path)) else { return Ok(()) };
         let value = entry.require("value")?;

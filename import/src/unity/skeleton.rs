@@ -1,14 +1,15 @@
 //! A scene's transforms as nodes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use glam::DAffine3;
-use tassel_model::description::{BoneMap, Node};
+use tassel_model::description::{BoneMap, HumanBone, Node};
+use tassel_model::message::listed;
 use tassel_model::transform::Transform;
 
 use super::field::{Field, Reference};
 use super::library::Library;
-use super::prefab::Class;
+use super::prefab::{Class, MAX_NAME_BYTES};
 use super::scene::{Scene, Target};
 use crate::Result;
 use crate::hierarchy::Hierarchy;
@@ -98,22 +99,23 @@ impl<'a> Skeleton<'a> {
 
     /// The map of the first animator whose avatar is a humanoid model at hand.
     pub fn humanoid(&self, library: &mut Library, warnings: &mut Vec<String>) -> Result<BoneMap> {
-        let objects = self.scene.objects.iter().enumerate();
-        let animators = objects.filter(|(_, object)| object.class == Class::Animator && !object.is_removed);
-        for animator in animators.take(MAX_ANIMATORS).map(|(animator, _)| self.scene.fields(animator)) {
+        for animator in self.scene.all(Class::Animator).take(MAX_ANIMATORS).map(|animator| self.scene.fields(animator))
+        {
             let avatar = animator.get("m_Avatar").map(Field::reference).transpose()?;
             let Some(Reference::External(_, guid)) = avatar else { continue };
             let Ok(root) = self.node(animator.require("m_GameObject")?)? else { continue };
             let mut map = BoneMap::default();
-            let bones = library.humanoid(guid).unwrap_or_else(|error| {
+            let meta = library.meta(guid).unwrap_or_else(|error| {
                 warnings.push(format!("the avatar's map is not used: {error}"));
-                Vec::new()
+                Default::default()
             });
+            let bones = &meta.bones;
             // An outfit repeats the body's bone names, so each bone is looked for below the hips first.
-            let below = |top: usize, name: &str| self.nearest_named(top, name);
-            let hips = bones.iter().min().and_then(|(_, name)| below(root, name));
-            for (bone, name) in &bones {
-                let node = hips.and_then(|hips| below(hips, name)).or_else(|| below(root, name));
+            let below_root = self.nearest_named(root, bones);
+            let hips = bones.iter().min().and_then(|(_, name)| below_root[name.as_str()]);
+            let below_hips = self.nearest_named(hips.unwrap_or(root), bones);
+            for (bone, name) in bones {
+                let node = below_hips[name.as_str()].or(below_root[name.as_str()]);
                 if let Some(node) = node.filter(|&node| map.bone_of(node).is_none()) {
                     map.insert(*bone, node);
                 }
@@ -132,16 +134,17 @@ impl<'a> Skeleton<'a> {
         Ok(BoneMap::default())
     }
 
-    /// The shallowest node at or below `top` with this name.
-    fn nearest_named(&self, top: usize, name: &str) -> Option<usize> {
-        let mut level = vec![top];
-        while !level.is_empty() {
-            if let Some(&found) = level.iter().find(|&&node| self.nodes[node].name == name) {
-                return Some(found);
+    /// For the name of each of `bones`, the shallowest node at or below `top` that has it.
+    fn nearest_named<'b>(&self, top: usize, bones: &'b [(HumanBone, String)]) -> BTreeMap<&'b str, Option<usize>> {
+        let mut found: BTreeMap<_, _> = bones.iter().map(|(_, name)| (name.as_str(), None)).collect();
+        let mut pending = VecDeque::from_iter((!bones.is_empty()).then_some(top));
+        while let Some(node) = pending.pop_front() {
+            if let Some(nearest) = found.get_mut(self.nodes[node].name.as_str()) {
+                nearest.get_or_insert(node);
             }
-            level = level.iter().flat_map(|&node| self.hierarchy.children(node)).copied().collect();
+            pending.extend(self.hierarchy.children(node));
         }
-        None
+        found
     }
 }
 
@@ -151,14 +154,25 @@ fn entries(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<TransformEn
     let index_of: HashMap<usize, usize> = transforms().zip(0..).collect();
     let mut entries = Vec::new();
     let mut nodes = Vec::new();
-    let mut orphans: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+    let mut orphans: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    let mut owners = HashSet::new();
+    let mut name_bytes = 0;
     for transform in transforms() {
         let fields = scene.fields(transform);
         let mut node = Node::new("", None, Transform::IDENTITY);
         let mut entry = TransformEntry { transform, owner: None, is_active: true };
         if let Target::Object(owner) = scene.follow(fields.require("m_GameObject")?)? {
             entry.owner = Some(owner).filter(|&owner| scene.objects[owner].class == Class::GameObject);
+            if !owners.insert(owner) {
+                return Err(fields.whole_error("an earlier transform is on the same game object"));
+            }
             node.name = scene.fields(owner).label("m_Name").into();
+            name_bytes += node.name.len();
+            if name_bytes > MAX_NAME_BYTES {
+                return Err(
+                    fields.whole_error(&format!("the nodes' names are over the limit of {MAX_NAME_BYTES} bytes"))
+                );
+            }
             node.editor_only = scene.fields(owner).label("m_TagString") == "EditorOnly";
             scene.fields(owner).set("m_IsActive", &mut entry.is_active, Field::flag)?;
         }
@@ -173,7 +187,7 @@ fn entries(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<TransformEn
         let not_a_transform = || fields.whole_error("its parent is not a transform");
         node.parent = parent.map(|parent| index_of.get(&parent).copied().ok_or_else(not_a_transform)).transpose()?;
         if let Some(scope) = missing {
-            orphans.entry(scope).or_default().push(quoted(&node.name));
+            orphans.entry(scope).or_default().push(nodes.len());
         }
         entries.push(entry);
         nodes.push(node);
@@ -186,9 +200,9 @@ fn entries(scene: &Scene, warnings: &mut Vec<String>) -> Result<(Vec<TransformEn
             }
         }
     }
-    for (scope, names) in orphans {
+    for (scope, orphans) in orphans {
         let guid = quoted(scene.guid_of(scope));
-        let names = names.join(", ");
+        let names = listed(orphans.into_iter().map(|node| &nodes[node].name));
         warnings.push(format!("these may be out of place, as their parents are missing with guid {guid}: {names}"));
     }
     Ok((entries, nodes))

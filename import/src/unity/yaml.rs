@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use saphyr_parser::{Event, Parser};
 
+use crate::text::quoted;
 use crate::{Error, Result};
 
 /// Unity itself serialises ten levels of objects, each of which may be in a list.
@@ -51,20 +52,34 @@ impl Yaml {
         if let Kind::Text(text) = &self.kind { Some(text) } else { None }
     }
 
+    /// It and all the values in it.
+    pub fn all(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let value = pending.pop()?;
+            pending.extend(value.items().iter().chain(value.members().iter().map(|(_, member)| member)));
+            Some(value)
+        })
+    }
+
     /// Roughly the memory of a copy, in values.
     pub fn cost(&self) -> usize {
-        let mut cost = 0;
-        let mut pending = vec![self];
-        while let Some(value) = pending.pop() {
+        let cost = |value: &Self| {
             let keys: usize = value.members().iter().map(|(key, _)| key.len()).sum();
-            cost += 1 + (keys + value.text().map_or(0, str::len)) / 64;
-            pending.extend(value.items().iter().chain(value.members().iter().map(|(_, member)| member)));
-        }
-        cost
+            1 + (keys + value.text().map_or(0, str::len)) / 64
+        };
+        self.all().map(cost).sum()
     }
 }
 
+/// About how many values `text` holds, which is what parsing it costs.
+pub(super) fn estimated_values(text: &str) -> usize {
+    text.bytes().filter(|byte| matches!(byte, b'\n' | b',' | b'[' | b'{')).count() + text.len() / 256
+}
+
 fn parse_strictly(text: &str, first_line: usize) -> Result<Yaml> {
+    // Limits rest on the estimate, which lines such as `- - - - a` would defeat.
+    let mut values_left = 4 * estimated_values(text) + MAX_DEPTH;
     // Each open list or map, with the key that waits for its value.
     let mut open: Vec<(Yaml, Option<String>)> = Vec::new();
     let mut root = None;
@@ -94,8 +109,15 @@ fn parse_strictly(text: &str, first_line: usize) -> Result<Yaml> {
             Event::Alias(_) => return Err(invalid("Unity does not write aliases")),
             _ => continue,
         };
+        let is_key = matches!(open.last(), Some((Yaml { kind: Kind::Map(_), .. }, None)));
+        values_left =
+            values_left.checked_sub(usize::from(!is_key)).ok_or_else(|| invalid("too much is nested in one line"))?;
         match open.last_mut() {
             Some((Yaml { kind: Kind::Map(members), .. }, waiting)) => match (waiting.take(), value) {
+                (Some(key), value) if is_split_number(members.last(), &key, &value) => {
+                    let cause = format!("a comma splits a number before {}: write a decimal point", quoted(&key));
+                    return Err(Error::at_line(members.last().map_or(line, |(_, number)| number.line), cause));
+                }
                 (Some(key), value) => members.push((key, value)),
                 (None, Yaml { kind: Kind::Text(key), .. }) => *waiting = Some(key),
                 (None, _) => return Err(invalid("a key must be text")),
@@ -106,6 +128,12 @@ fn parse_strictly(text: &str, first_line: usize) -> Result<Yaml> {
         }
     }
     root.ok_or_else(|| Error::at_line(first_line, "the object is empty: the file may be truncated"))
+}
+
+/// YAML reads `{y: 1,5}` as a `y` of 1, and then a key 5 without a value.
+fn is_split_number(before: Option<&(String, Yaml)>, key: &str, value: &Yaml) -> bool {
+    let is_bare_number = key.starts_with(|first: char| first.is_ascii_digit()) && value.text() == Some("");
+    is_bare_number && before.is_some_and(|(_, number)| number.line == value.line)
 }
 
 /// Rewrites, line for line, what Unity writes although YAML forbids it.

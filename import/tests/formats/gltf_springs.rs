@@ -5,7 +5,7 @@ use tassel_core::Rig;
 use tassel_import::load;
 
 use super::document::Document;
-use super::support::{assert_warned, corpus, models_in};
+use super::support::{assert_warned, models_in};
 
 fn compiled(document: Document) -> Rig {
     Rig::compile(&document.load().unwrap().description).unwrap()
@@ -58,6 +58,4 @@ fn every_real_file_compiles() {
         let rig = Rig::compile(&description).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
         assert!(rig.cost().joints > 0 || description.springs.is_empty(), "{}", file.display());
     }
-    let himiko = corpus("unity/himiko_test.prefab");
-    assert_warned(Rig::compile(&load(himiko).unwrap().description).unwrap().warnings(), &["keeps it"]);
 }

@@ -83,6 +83,15 @@ pub fn tar(assets: &[(&str, &str, &[u8])]) -> Vec<u8> {
     archive.into_inner().unwrap()
 }
 
+/// A package of `base`, whose guid is [`BASE_GUID`], and of a prefab with these objects.
+pub fn package_of(base: &str, objects: &str) -> Vec<u8> {
+    let variant = format!("{HEADER}{objects}");
+    gzip(&tar(&[
+        (BASE_GUID, "Assets/Base.prefab", base.as_bytes()),
+        ("2", "Assets/Variant.prefab", variant.as_bytes()),
+    ]))
+}
+
 pub fn gzip(mut bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     std::io::copy(&mut bytes, &mut encoder).unwrap();

@@ -148,6 +148,19 @@ fn cues_come_in_order_of_time() {
 }
 
 #[test]
+fn nested_physbones_and_global_colliders_are_off_unless_asked_for() {
+    let keys = |collider: &str, physbone: &str| {
+        let text =
+            format!("[[collider]]\nroot_transform = 0\n{collider}\n[[physbone]]\nroot_transform = 2\n{physbone}");
+        let description = apply(text).unwrap().description;
+        (description.colliders.last().unwrap().global, description.physbones[0].ignore_other_physbones)
+    };
+    assert_eq!(keys("", ""), (false.into(), false));
+    let asked = keys("global_collision = { self = false }", "ignore_other_physbones = true");
+    assert_eq!(asked, (Permission { wearer: false, others: true }, true));
+}
+
+#[test]
 fn keys_without_effect_are_warned_of() {
     assert_warned(&version_1().warnings, &["setup.toml: line ", "spring: it counts only if", "simplified"]);
     let setup = apply("[[physbone]]\nroot_transform = 2\npull = 3\nignore_transforms = ['Head']").unwrap();

@@ -72,6 +72,20 @@ fn a_package_cut_at_any_byte_is_refused() {
 }
 
 #[test]
+fn a_package_loads_whole_however_it_is_split_into_gzip_members() {
+    let archive = shop();
+    let whole = load_memory(gzip(&archive)).unwrap().description;
+    for cut in [0, 3, 512, 700, archive.len() - 1] {
+        let members = [gzip(&archive[..cut]), gzip(&archive[cut..])].concat();
+        assert_eq!(load_memory(&members).unwrap().description, whole);
+        assert_eq!(load_memory([&members[..], &[0; 100]].concat()).unwrap().description, whole);
+        assert_refused(load_memory(&members[..members.len() - 3]), "", "truncated");
+    }
+    let hat = tar(&[("9", "Assets/Hat.prefab", format!("{HEADER}{}", object(1, "Hat", 0, "")).as_bytes())]);
+    assert_eq!(load_memory([gzip(&hat), gzip(&archive)].concat()).unwrap().description, whole);
+}
+
+#[test]
 fn other_archives_are_refused() {
     assert_refused(load_memory(gzip(&b"some text, ".repeat(100))), "", "not a Unity package");
     assert_refused(load_memory(gzip(&tar(&[("4", "Assets/Fur.png", b"\x89PNG")]))), "", "no prefab");

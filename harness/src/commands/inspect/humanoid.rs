@@ -10,7 +10,7 @@ use tassel::import::Asset;
 use tassel::pose::bend_directions;
 
 use crate::model::Model;
-use crate::output::printable;
+use crate::output::{printable, quoted};
 
 #[derive(Serialize)]
 pub struct Detection<'a> {
@@ -68,7 +68,7 @@ impl<'a> Detection<'a> {
 
     pub fn write(&self, out: &mut impl Write) -> Result<()> {
         writeln!(out, "\nHumanoid: {}", printable(&self.summary))?;
-        let names: Vec<String> = self.choices.iter().map(|choice| format!("{:?}", choice.name)).collect();
+        let names: Vec<String> = self.choices.iter().map(|choice| quoted(choice.name)).collect();
         let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(48);
         for (Choice { bone, node, reason, .. }, name) in self.choices.iter().zip(names) {
             writeln!(out, "  {bone:<24} {node:>4} {name:<width$}  {}", printable(reason))?;

@@ -2,6 +2,7 @@
 
 mod dynamics;
 mod humanoid;
+mod vrchat;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -14,7 +15,7 @@ use tassel::Settings;
 use tassel::import::Asset;
 
 use crate::model::{Idle, Model, SetupAndClip, Source, read_asset};
-use crate::output::{self, counted, heading, printable};
+use crate::output::{self, counted, heading, printable, quoted};
 
 #[derive(Args)]
 pub struct Inspect {
@@ -47,8 +48,9 @@ struct Report<'a> {
     clips: Vec<ClipReport<'a>>,
     detection: humanoid::Detection<'a>,
     cost: dynamics::Cost,
+    editor_only: dynamics::EditorOnly,
     #[serde(skip_serializing_if = "Option::is_none")]
-    vrchat: Option<dynamics::VrChat>,
+    vrchat: Option<vrchat::VrChat>,
 }
 
 #[derive(Serialize)]
@@ -72,18 +74,19 @@ impl<'a> Report<'a> {
     fn new(asset: &'a Asset, model: &'a Model) -> Result<Self> {
         let description = model.rig.description();
         let cost = model.rig.cost();
+        let editor_only = dynamics::EditorOnly::of(description);
         let clips = asset.clips.iter();
         let bones = description.humanoid.iter();
         Ok(Self {
             nodes: cost.nodes,
             chains: cost.chains,
             joints: cost.joints,
-            colliders: cost.colliders,
+            colliders: cost.colliders - editor_only.colliders,
             humanoid: bones.map(|(bone, node)| (bone.name(), &description.nodes[node].name[..])).collect(),
             warnings: [&model.warnings[..], &model.other_files_warnings].concat(),
             format: format!("{:?}", asset.format).to_lowercase(),
             springs: description.springs.len(),
-            physbones: description.physbones.len(),
+            physbones: description.physbones.len() - editor_only.physbones,
             constraints: description.constraints.len(),
             twists: description.twists.len(),
             clips: clips
@@ -91,7 +94,8 @@ impl<'a> Report<'a> {
                 .collect(),
             detection: humanoid::Detection::new(asset, model)?,
             cost: dynamics::Cost::of(cost),
-            vrchat: dynamics::VrChat::of(&model.rig),
+            editor_only,
+            vrchat: vrchat::VrChat::of(&model.rig),
         })
     }
 
@@ -104,20 +108,27 @@ impl<'a> Report<'a> {
         writeln!(out, "  {}", list(&[(nodes, "node"), (chains, "chain"), (joints, "joint"), (colliders, "collider")]))?;
         let parts = [(springs, "spring"), (physbones, "PhysBone"), (constraints, "constraint"), (twists, "twist")];
         writeln!(out, "  {}", list(&parts))?;
+        self.editor_only.write(out)?;
         self.detection.write(out)?;
         dynamics::write_chains(out, &model.rig)?;
 
         heading(out, "Clips", self.clips.len())?;
         for (index, clip) in self.clips.iter().enumerate() {
-            writeln!(out, "  {index:>3}  {:?}: {:.2} s, {}", clip.name, clip.seconds, counted(clip.tracks, "track"))?;
+            writeln!(
+                out,
+                "  {index:>3}  {}: {:.2} s, {}",
+                quoted(clip.name),
+                clip.seconds,
+                counted(clip.tracks, "track")
+            )?;
         }
         heading(out, "Layers", model.animator.layers.len())?;
         for (index, layer) in model.animator.layers.iter().enumerate() {
             let playable = layer.playable.name();
-            let name = &layer.clip.name;
+            let name = quoted(&layer.clip.name);
             let weight = layer.weight * model.animator.playable_weight(layer.playable);
             let masked = if layer.mask.is_some() { ", masked" } else { "" };
-            writeln!(out, "  {index:>3}  {playable}: {name:?} at weight {weight}{masked}")?;
+            writeln!(out, "  {index:>3}  {playable}: {name} at weight {weight}{masked}")?;
         }
         self.cost.write(out)?;
         self.vrchat.as_ref().map_or(Ok(()), |vrchat| vrchat.write(out))?;

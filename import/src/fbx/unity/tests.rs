@@ -28,8 +28,10 @@ fn model(z_up: bool, nodes: &[(&str, &str, usize)]) -> Vec<u8> {
     .into_bytes()
 }
 
-fn import(bytes: &[u8], meta: &str) -> Vec<Node> {
-    read_as_unity(bytes, &ModelSettings::from_meta(meta)).unwrap()
+fn import(bytes: &[u8], change: fn(&mut ModelSettings)) -> Vec<Node> {
+    let mut settings = ModelSettings::default();
+    change(&mut settings);
+    read_as_unity(bytes, &settings).unwrap().nodes
 }
 
 fn names(nodes: &[Node]) -> Vec<&str> {
@@ -39,33 +41,33 @@ fn names(nodes: &[Node]) -> Vec<&str> {
 #[test]
 fn a_lone_top_node_becomes_the_root_unless_it_is_a_bone_or_preserved() {
     let armature = model(false, &[("Armature", "Null", 0), ("Hips", "LimbNode", 1)]);
-    assert_eq!(names(&import(&armature, "")), ["", "Hips"]);
-    assert_eq!(import(&armature, "")[0].rest.translation, [0.1, 0.2, 0.3]);
-    assert_eq!(names(&import(&armature, "  preserveHierarchy: 1")), ["", "Armature", "Hips"]);
-    assert_eq!(names(&import(&model(false, &[("Hips", "LimbNode", 0)]), "")), ["", "Hips"]);
+    assert_eq!(names(&import(&armature, |_| {})), ["", "Hips"]);
+    assert_eq!(import(&armature, |_| {})[0].rest.translation, [0.1, 0.2, 0.3]);
+    assert_eq!(names(&import(&armature, |settings| settings.preserve_hierarchy = true)), ["", "Armature", "Hips"]);
+    assert_eq!(names(&import(&model(false, &[("Hips", "LimbNode", 0)]), |_| {})), ["", "Hips"]);
 }
 
 #[test]
-fn siblings_are_sorted_and_numbered() {
+fn siblings_are_sorted_unless_the_settings_say_not() {
     let bytes = model(false, &[("b", "Null", 0), ("C", "Null", 0), ("b", "Null", 0), ("A", "Null", 0)]);
-    assert_eq!(names(&import(&bytes, "")), ["", "A", "b", "b 1", "C"]);
-    assert_eq!(names(&import(&bytes, "sortHierarchyByName: 0")), ["", "b", "C", "b 1", "A"]);
+    assert_eq!(names(&import(&bytes, |_| {})), ["", "A", "b", "b", "C"]);
+    assert_eq!(names(&import(&bytes, |settings| settings.sort_by_name = false)), ["", "b", "C", "b", "A"]);
 }
 
 #[test]
 fn scale_settings_multiply_the_translations() {
     let bytes = model(false, &[("Hips", "LimbNode", 0)]);
-    assert_eq!(import(&bytes, "globalScale: 2\nglobalScale: 1")[1].rest.translation, [0.2, 0.4, 0.6]);
-    assert_eq!(import(&bytes, "useFileScale: 0")[1].rest.translation, [10.0, 20.0, 30.0]);
-    assert!(read_as_unity(&bytes, &ModelSettings::from_meta("globalScale: 0")).is_err());
+    assert_eq!(import(&bytes, |settings| settings.global_scale = 2.0)[1].rest.translation, [0.2, 0.4, 0.6]);
+    assert_eq!(import(&bytes, |settings| settings.use_file_scale = false)[1].rest.translation, [10.0, 20.0, 30.0]);
+    assert!(read_as_unity(&bytes, &ModelSettings { global_scale: 0.0, ..Default::default() }).is_err());
 }
 
 #[test]
 fn baking_the_axes_leaves_no_turn_on_the_top_node() {
     let bytes = model(true, &[("Hips", "LimbNode", 0), ("Spine", "LimbNode", 1)]);
     let spine = |nodes: &[Node]| (nodes[1].rest.affine() * nodes[2].rest.affine()).translation;
-    let plain = import(&bytes, "");
-    let baked = import(&bytes, "bakeAxisConversion: 1");
+    let plain = import(&bytes, |_| {});
+    let baked = import(&bytes, |settings| settings.bake_axis_conversion = true);
     assert!(plain[1].rest.parts().1.angle_between(DQuat::from_rotation_x(-PI / 2.0)) < 1e-3);
     assert!(baked[1].rest.parts().1.angle_between(DQuat::IDENTITY) < 1e-3);
     assert!(spine(&plain).abs_diff_eq(DVec3::new(0.2, 0.6, -0.4), 1e-6));
