@@ -53,6 +53,8 @@ pub const SOLVE: &str = compose!(
     "chains/flatten",
     "chains/geometry",
     "chains/grab",
+    "chains/gravity",
+    "chains/guard",
     "chains/input",
     "chains/integrate",
     "chains/joint",

@@ -202,6 +202,7 @@ impl AvatarState {
                 tuning,
                 if flexible { &scratch.geometries } else { &program.geometries },
                 &mut state,
+                &mut scratch.turns,
             );
         }
         if plan.flags & PLAN_MOVED != 0 {

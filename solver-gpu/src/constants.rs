@@ -63,7 +63,7 @@ impl Source<'_> {
         match self {
             Self::Rig(rig) => (rig_words(rig), LoopBounds::of_rig(rig.program()), Box::new(rig.clone())),
             Self::Tuning(rig, tuning) => {
-                (tuning_words(rig, tuning), LoopBounds::of_tuning(rig.program(), tuning), Box::new(tuning.clone()))
+                (tuning_words(rig, tuning), LoopBounds::of_tuning(tuning), Box::new(tuning.clone()))
             }
             Self::Layers(animation) => {
                 let words = animation.compiled().program.words();

@@ -112,6 +112,8 @@ shared_structs! {
         geometries: u32,
         goals: u32,
         limbs: u32,
+        /// A quaternion for each cell of a PhysBone, if any has parameters.
+        turns: u32,
         /// These two are needed outside passes only, and lie over the rest.
         matrices: u32,
         whole_pose: u32,
@@ -189,7 +191,7 @@ shared_structs! {
         span: [f32; 3],
         turns: u32,
         stretch: f32,
-        /// Its local rotation after the last forward reach.
+        /// Its local rotation in the shape that is being tried.
         local_rotation: [f32; 4],
         end: [f32; 3],
         tail: [f32; 3],

@@ -56,12 +56,8 @@ impl LoopBounds {
         }
     }
 
-    pub fn of_tuning(program: &Program, tuning: &Tuning) -> Self {
-        let measuring = |operation: &ParameterOp| {
-            let cells = &tuning.parameter_cells[operation.cells.range()];
-            let ends = cells[..operation.end_bones as usize].iter();
-            2 * cells.len() + ends.map(|&end| depth(program, end)).sum::<usize>()
-        };
+    pub fn of_tuning(tuning: &Tuning) -> Self {
+        let measuring = |operation: &ParameterOp| operation.cells.range().len() + operation.end_bones.range().len() + 2;
         let measuring: usize = tuning.parameters.chunks(LANES).filter_map(|row| row.iter().map(measuring).max()).sum();
         let modifiers = tuning.modifiers.as_ref().map_or(0, |modifiers| modifiers.program.words().len() / 8);
         Self { posing: measuring + modifiers, ..Self::default() }
@@ -93,7 +89,7 @@ impl LoopBounds {
         let more = |pass: &Pass| {
             let nearby: usize = plan.nearby[pass.nearby.range()].iter().map(|near| near.parts as usize + 4).sum();
             let limbs: usize = plan.grabs[pass.grabs.range()].iter().map(|grab| depth(program, grab.cell) + 2).sum();
-            contact_iterations as usize * self.rows * nearby + limbs * (2 * GRAB_ITERATIONS as usize + 12)
+            contact_iterations as usize * self.rows * nearby + limbs * (3 * GRAB_ITERATIONS as usize + 16)
         };
         plain + plan.passes.iter().map(more).max().unwrap_or(0)
     }

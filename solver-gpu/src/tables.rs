@@ -48,6 +48,7 @@ pub fn parts(rig: &Rig) -> Parts {
         geometries: take(end, words::<RowGeometry>(rows)),
         goals: take(end, words::<RowGoal>(physbone_rows)),
         limbs: take(end, words::<GrabLimb>(physbone_rows)),
+        turns: take(end, if layout.angles > layout.parameter_values { 4 * LANES * physbone_rows } else { 0 }),
         ..Parts::default()
     };
     let scratch = parts.transforms;

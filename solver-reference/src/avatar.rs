@@ -32,6 +32,8 @@ pub struct AvatarState {
     order: Vec<usize>,
     /// For each joint, the shortest arc from +Y to its bone at rest.
     bone_arcs: Vec<DQuat>,
+    /// For each joint, the direction in its own space that is down in the model at rest.
+    rest_downs: Vec<DVec3>,
 }
 
 impl AvatarState {
@@ -39,6 +41,7 @@ impl AvatarState {
         let anatomy = avatar.rig.anatomy();
         let rest = Skeleton::new(&anatomy.tree, |node| Local::of(&avatar.rig.description().nodes[node].rest));
         let bones = anatomy.joints.list.iter().map(|joint| rest.bone(joint) * rest.handedness(joint.node));
+        let down_in = |node: usize| rest.transform(node).rotation.inverse() * DVec3::NEG_Y * rest.handedness(node);
         Self {
             ticks: 0,
             parameter_values: motion.parameter_values.clone(),
@@ -51,6 +54,7 @@ impl AvatarState {
             history: History::new(motion),
             order: joint_order(&avatar.rig),
             bone_arcs: bones.map(|bone| arc_from_y(direction_or(bone, DVec3::Y))).collect(),
+            rest_downs: anatomy.joints.list.iter().map(|joint| down_in(joint.node)).collect(),
         }
     }
 
@@ -122,6 +126,7 @@ impl AvatarState {
                 skeleton: &skeleton,
                 settings: &settings,
                 bone_arcs: &self.bone_arcs,
+                rest_downs: &self.rest_downs,
             };
             self.history = run_pass(&input, &self.order, &self.history, &mut self.joints, contacts);
             self.parameter_values = measure_parameters(&avatar.rig, &skeleton, &settings, &self.joints);

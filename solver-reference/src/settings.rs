@@ -56,6 +56,17 @@ pub struct PhysBoneForces {
     pub grab_movement: f64,
 }
 
+impl PhysBoneForces {
+    pub fn is_simplified(&self) -> bool {
+        self.integration == Integration::Simplified
+    }
+
+    /// Whether gravity is a force, and does not turn the target.
+    pub fn falls(&self) -> bool {
+        self.version == PhysBoneVersion::V1_0
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct JointSettings {
     pub forces: Forces,

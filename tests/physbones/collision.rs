@@ -57,6 +57,16 @@ fn only_the_tail_is_tested_when_the_head_is_in_the_collider(backend: Backend) {
 }
 
 #[test]
+fn the_largest_push_bounds_the_tail_whatever_the_lever(backend: Backend) {
+    let mut settings = exact();
+    settings.max_contact_push = 0.002;
+    let rig = with_collider(rod(), sphere([0.01, -0.06, 0.0], 0.01), |_| {});
+    let mut scene = Scene::with_settings(backend, settings, &[rig]);
+    scene.step();
+    assert_near(scene.position(0, 2).x, -0.002, 1e-6);
+}
+
+#[test]
 fn inside_bounds_and_planes_hold_a_chain(backend: Backend) {
     let chain = physbone(&[DOWN; 2], |bone| bone.radius = 0.01.into());
     let tube = Shape::Capsule { start: [0.0; 3], end: [0.0, -1.0, 0.0], radius: 0.04 };

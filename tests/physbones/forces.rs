@@ -1,4 +1,4 @@
-//! A tick follows the stated formulas, at any rate and scale.
+//! A tick follows the stated formulas, at any scale.
 
 use glam::{DQuat, DVec3};
 use tassel::description::{Description, Integration, LimitType, PhysBone, PhysBoneVersion};
@@ -8,14 +8,14 @@ use crate::common::exact;
 use crate::scene::rigs::*;
 use crate::scene::*;
 
-const MODELS: [(Integration, PhysBoneVersion); 4] = [
+pub const MODELS: [(Integration, PhysBoneVersion); 4] = [
     (Integration::Simplified, PhysBoneVersion::V1_1),
     (Integration::Simplified, PhysBoneVersion::V1_0),
     (Integration::Advanced, PhysBoneVersion::V1_1),
     (Integration::Advanced, PhysBoneVersion::V1_0),
 ];
 
-fn of_each_model(bones: &[[f32; 3]], edit: impl Fn(&mut PhysBone)) -> [Description; 4] {
+pub fn of_each_model(bones: &[[f32; 3]], edit: impl Fn(&mut PhysBone)) -> [Description; 4] {
     MODELS.map(|model| {
         physbone(bones, |bone| {
             (bone.integration, bone.version) = model;
@@ -41,16 +41,20 @@ fn each_model_follows_its_formula(backend: Backend) {
     });
     let next_tail = |model: usize, head: DVec3, [x, v, u]: [DVec3; 3]| {
         let (point, rest, down, s) = (|d: DVec3| head + 0.1 * d, DVec3::X, DVec3::NEG_Y, 0.99 * spring);
+        // The bone turns about Z alone, so its tilt is its angle from rest.
         let g = gravity * (1.0 - falloff * u.dot(rest).max(0.0));
-        let (target, f) = (point(((1.0 - g) * rest + g * down).normalize()), pull * (point(rest) - x) + g * 0.1 * down);
+        let target = point(((1.0 - g) * rest + g * down).normalize());
+        let coasted = x + momentum * (1.0 - pull) * v;
         let next = [
             x + s * v + (1.0 - s) * pull * (target - x),
-            x + s * v + (1.0 - s) * f,
-            (x + momentum * v).lerp(target, pull).lerp(point(u), stiffness),
-            (x + 0.99 * momentum * (1.0 - pull) * v + f).lerp(point(u), stiffness / 2.0),
+            x + s * v + (1.0 - s) * (pull * (point(rest) - x) + g * 0.1 * (down - down.dot(u) * u)),
+            (coasted + pull * (target - x)).lerp(point(u), stiffness),
+            coasted + pull * (point(rest) - x) + g * 0.1 * down + stiffness * 0.1 * u,
         ][model];
         let stretched = (0.1 + motion * (next.distance(head) - 0.1)).clamp(0.09375, 0.1125);
-        head + (next - head).normalize() * if MODELS[model].1 == PhysBoneVersion::V1_1 { stretched } else { 0.1 }
+        let length = if MODELS[model].1 == PhysBoneVersion::V1_1 { stretched } else { 0.1 };
+        let tail = head + (next - head).normalize() * length;
+        (tail, if MODELS[model].0 == Integration::Simplified { next } else { tail } - x)
     };
     let mut scene = Scene::new(backend, &rigs);
     let mut states = [[DVec3::X * 0.1, DVec3::ZERO, DVec3::X]; 4];
@@ -58,33 +62,11 @@ fn each_model_follows_its_formula(backend: Backend) {
         scene.step_along(swaying);
         for (model, state) in states.iter_mut().enumerate() {
             let head = DVec3::from(swaying(scene.time).translation);
-            let tail = next_tail(model, head, *state);
-            *state = [tail, tail - state[0], (tail - head).normalize()];
+            let (tail, velocity) = next_tail(model, head, *state);
+            *state = [tail, velocity, (tail - head).normalize()];
             assert_at(scene.position(model, 2), tail, 2e-6);
         }
     });
-}
-
-#[test]
-fn lag_and_sag_are_the_same_at_any_tick_rate(backend: Backend) {
-    let rigs = [of_each_model(&[DOWN], |_| {}), of_each_model(&[LEVEL], |bone| bone.gravity = 0.3.into())].concat();
-    let mut at_60 = None;
-    for (tick_rate, substeps) in [(60.0, 1), (15.0, 1), (30.0, 1), (240.0, 1), (30.0, 3)] {
-        let mut settings = exact();
-        (settings.tick_rate, settings.substeps) = (tick_rate, substeps);
-        let mut scene = Scene::with_settings(backend, settings, &rigs);
-        scene.frames = vec![1.0 / 15.0];
-        scene.record(3.0, |scene| {
-            scene.step_with(|scene, time| (0..4).for_each(|avatar| scene.place(avatar, walking(time))))
-        });
-        assert_near(scene.swing(0), 18.43, 0.1);
-        let swings: Vec<f64> = (0..rigs.len()).map(|avatar| scene.swing(avatar)).collect();
-        tassel_testing::report(format!("{tick_rate} ticks a second give {swings:?}"));
-        swings
-            .iter()
-            .zip(at_60.get_or_insert(swings.clone()))
-            .for_each(|(&swing, expected)| assert_near(swing, *expected, 0.1));
-    }
 }
 
 #[test]
@@ -132,6 +114,7 @@ fn scaled_and_mirrored_avatars_move_as_their_image(backend: Backend) {
     let rigs = of_each_model(&[[0.05, -0.1, 0.02]; 3], |bone| {
         [bone.gravity, bone.radius, bone.max_stretch, bone.stretch_motion] = [0.2, 0.01, 0.3, 0.5].map(From::from);
         (bone.limit_type, bone.immobile) = (LimitType::Polar, 0.2.into());
+        bone.gravity_falloff = 0.5.into();
     });
     let rigs = rigs.map(|rig| vec![with_collider(rig, sphere([0.0, -0.2, 0.0], 0.05), |_| {}); 4]).concat();
     for mover in [None, Some(TOP)] {

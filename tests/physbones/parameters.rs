@@ -1,6 +1,7 @@
 //! The five parameters.
 
 use glam::DVec3;
+use tassel::description::Description;
 
 use super::grabbing::pull_to;
 use super::stretch::elastic;
@@ -57,4 +58,31 @@ fn the_angle_is_an_end_bones_from_where_it_points_with_the_whole_chain_at_rest(b
     scene.input(1, TOP).rotation = turn(DVec3::Z, -60.0);
     scene.wait(2.0);
     assert_parameters(&mut scene, 1, [0.0, 0.0, 1.0 / 6.0, 0.0, 0.0]);
+}
+
+/// A spine that sags, with `leaves` level bones at its end.
+fn broom(depth: usize, leaves: usize) -> Description {
+    let spine = physbone(&vec![[0.0, -0.001, 0.0]; depth], |bone| {
+        (bone.pull, bone.spring, bone.gravity) = (1.0.into(), 0.0.into(), 0.5.into());
+        (bone.endpoint, bone.parameter) = (LEVEL, "Tail".into());
+    });
+    edited(spine, |rig| (0..leaves).for_each(|_| _ = add(rig, ROOT + depth, DOWN)))
+}
+
+#[test(quick)]
+fn parameters_do_not_walk_the_spine_again_for_each_leaf(backend: Backend) {
+    // A software GPU refuses a kernel that may loop 30,000 times, and a walk for each of these leaves is twice that.
+    let mut scene = Scene::new(backend, &[broom(100, 600)]);
+    scene.wait(0.05);
+    assert_parameters(&mut scene, 0, [0.0, 0.0, 0.25, 0.0, 0.0]);
+}
+
+#[test(long)]
+fn parameters_of_a_chain_a_thousand_deep_with_twenty_thousand_leaves_take_linear_time() {
+    // A walk for each leaf would be twenty million joints in every frame, and minutes in all.
+    for (backend, seconds) in [(Backend::Cpu, 10.0), (Backend::Reference, 0.3)] {
+        let mut scene = Scene::new(backend, &[broom(1000, 20_000)]);
+        scene.wait(seconds);
+        assert_parameters(&mut scene, 0, [0.0, 0.0, 0.25, 0.0, 0.0]);
+    }
 }

@@ -128,16 +128,9 @@ fn random_physbones_settle_among_their_colliders_within_twenty_seconds(backend: 
 }
 
 #[test(long)]
-fn hundreds_of_random_physbones_settle_in_twenty_seconds_but_for_two_that_take_longer() {
-    // These creep on, with their colliders or without, and on the reference too.
-    const SLOW: [u64; 2] = [187, 302];
+fn hundreds_of_random_physbones_settle_within_twenty_seconds() {
     let mut scene = after_a_dance(Backend::Cpu, &Vec::from_iter(64..512));
     scene.wait_long(19.6);
-    let moving = (64..).zip(scene.unrest(0.2)).filter(|(_, turn)| !(..SETTLED).contains(turn));
-    assert_eq!(Vec::from_iter(moving.map(|(seed, _)| seed)), SLOW);
-
-    let mut scene = after_a_dance(Backend::Cpu, &SLOW);
-    scene.wait_long(120.0);
     assert_settled(scene.unrest(0.2));
 }
 

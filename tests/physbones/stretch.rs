@@ -1,6 +1,6 @@
 //! Motion and contacts change a bone's length, within its range.
 
-use tassel::description::{Description, PhysBoneVersion, Shape};
+use tassel::description::{Description, LimitType, PhysBoneVersion, Shape};
 
 use crate::scene::rigs::*;
 use crate::scene::*;
@@ -53,6 +53,15 @@ fn contacts_use_the_whole_range_whatever_stretch_motion_is(backend: Backend) {
     }
     scene.wait(2.0);
     (0..rigs.len()).for_each(|avatar| assert_near(scene.bone(avatar, ROOT).length(), 0.1, 1e-5));
+}
+
+#[test]
+fn a_push_that_a_limit_cancels_does_not_stretch(backend: Backend) {
+    let hinged = edited(elastic(&[DOWN], 0.0), |rig| rig.physbones[0].limit_type = LimitType::Hinge);
+    let wall = Shape::Plane { point: [0.05, 0.0, 0.0], normal: [1.0, 0.0, 0.0] };
+    let mut scene = Scene::new(backend, &[with_collider(hinged, wall, |_| {})]);
+    scene.wait(0.5);
+    assert_at(scene.bone(0, ROOT), [0.0, -0.1, 0.0], 1e-6);
 }
 
 #[test]

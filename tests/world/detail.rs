@@ -20,8 +20,7 @@ fn a_change_of_stride_does_not_jolt_a_fast_bone(backend: Backend) {
             bench.world.set_detail(bench.avatar, Detail::every(stride)).unwrap();
             let (before, angles) = (bench.angle(), bench.follow(50, run));
             assert!(largest_step(&[&[before], &angles[..]].concat()) < 1.0, "stride {stride}: {angles:?}");
-            // The longest ticks meet the cap on a PhysBone's pull, and so lag a little more.
-            assert!(stride > 4 || (angles[49] - lag).abs() < 0.1, "stride {stride}: {lag} became {angles:?}");
+            assert!((angles[49] - lag).abs() < 0.1, "stride {stride}: {lag} became {angles:?}");
         }
     }
 }

@@ -4,8 +4,8 @@
 fn attach(input: RowInput, parent: ModelTransform, joint: JointState) -> ModelTransform {
     let mode = packet[this_pass + Pass_mode];
     let rest = rest_bone(input, parent);
-    let frozen = has_mask(input, RowMasks_holds) || (has_mask(input, RowMasks_swings) && keeps_rotations(mode));
-    let outcome = follow_parent(parent, rest, joint, frozen);
+    let swings_on = has_mask(input, RowMasks_swings) && keeps_rotations(mode);
+    let outcome = follow_parent(parent, rest, joint, has_mask(input, RowMasks_holds) || swings_on, swings_on);
 
     var velocity = joint.inertia.velocity;
     switch mode {
@@ -17,6 +17,9 @@ fn attach(input: RowInput, parent: ModelTransform, joint: JointState) -> ModelTr
     }
     if !keeps_rotations(mode) {
         store_previous(input, outcome.local_rotation, outcome.stretch);
+        if input.physbone {
+            scatter_lane_quaternion(physbone_state_at(input.cell) + PhysBoneState_goal_rotation, vec4(0.0));
+        }
     }
     return store(input, parent, rest, outcome, velocity);
 }
@@ -32,11 +35,16 @@ fn keeps_rotations(mode: u32) -> bool {
 }
 
 // A joint that moves rigidly with its parent. If `frozen`, it keeps the local rotation and the stretch that it has, and
-// otherwise it is at rest.
-fn follow_parent(parent: ModelTransform, rest: RestBone, joint: JointState, frozen: bool) -> Outcome {
+// otherwise it is at rest. One that `swings_on` after this pass keeps all of its strain.
+fn follow_parent(parent: ModelTransform, rest: RestBone, joint: JointState, frozen: bool, swings_on: bool) -> Outcome {
     let local_rotation = select(rest.local_rotation, joint.local_rotation, frozen);
     let rotation = multiply(parent.rotation, local_rotation);
     let stretch = select(1.0, joint.stretch, frozen);
     let tail = rest.head + rotate(rotation, rest.axis) * (rest.length * stretch);
-    return Outcome(rotation, local_rotation, tail, stretch, select(0.0, joint.slack, frozen));
+    let strain = Strain(
+        select(0.0, joint.strain.slack, frozen),
+        select(0.0, joint.strain.surplus, swings_on),
+        select(0.0, joint.strain.pressed, swings_on),
+    );
+    return Outcome(rotation, local_rotation, tail, stretch, strain);
 }

@@ -15,9 +15,9 @@ fn commit(
         let swung = arc(rest.direction, swing.direction, rotate(rest.rotation, perpendicular(rest.axis)));
         let rotation = normalize(multiply(swung, rest.rotation));
         let local_rotation = multiply(inverse(parent.rotation), rotation);
-        outcome = Outcome(rotation, local_rotation, swing.bone.tail, swing.stretch, slack_of(swing));
+        outcome = Outcome(rotation, local_rotation, swing.bone.tail, swing.stretch, strain_of(input, swing));
     } else {
-        outcome = follow_parent(parent, rest, joint, has_mask(input, RowMasks_holds));
+        outcome = follow_parent(parent, rest, joint, has_mask(input, RowMasks_holds), false);
     }
 
     // All that moved the tail in this tick, contacts too, is its velocity in the next.

@@ -1,7 +1,12 @@
 // The second phase of a tick: brings a tail back to its bone's length and limit. Each push does so again.
 
-// A slack below this becomes zero.
+// Below these, a slack and a bone's pressing become zero.
 const LEAST_SLACK = 1e-7;
+const LEAST_PRESSED = 1e-5;
+// A bone is fully pressed when its limit and contacts move its tail by this share of its length.
+const PRESSING_MOVE = 0.002;
+// Bounds what a jump of the head adds to a velocity, in lengths.
+const MOST_SURPLUS = 100.0;
 
 // A bone in the middle of its tick. Its tail is always at an allowed direction and length from its head.
 struct Swing {
@@ -16,14 +21,17 @@ struct Swing {
     stretch_range: vec2<f32>,
     rest_direction: vec3<f32>,
     limit: Limit,
-    // What `slack_of` starts from.
+    // What `strain_of` starts from.
     earlier_slack: f32,
+    earlier_pressed: f32,
+    free_direction: vec3<f32>,
+    free_stretch: f32,
     stretch_before_contacts: f32,
     grabbed: bool,
 }
 
-// `free_bone` comes from the integrate phase, and `slack` from the last tick.
-fn constrain(input: RowInput, rest: RestBone, free_bone: vec3<f32>, slack: f32, goal: Goal) -> Swing {
+// `free_bone` comes from the integrate phase, and `strain` from the last tick.
+fn constrain(input: RowInput, rest: RestBone, free_bone: vec3<f32>, strain: Strain, goal: Goal) -> Swing {
     let radius = read_number(input.settings + RowSettings_radius) * rest.size;
     var swing: Swing;
     swing.swinging = true;
@@ -33,13 +41,15 @@ fn constrain(input: RowInput, rest: RestBone, free_bone: vec3<f32>, slack: f32, 
     swing.stretch_range = vec2(1.0);
     swing.rest_direction = rest.direction;
     swing.limit = new_limit(input.masks, input.settings, input.cell, rest.rotation);
-    swing.earlier_slack = slack;
     swing.grabbed = goal.grabbed;
-    let free_length = aim(&swing, free_bone);
+    let free = normalize_and_length(free_bone, rest.direction);
+    swing.free_direction = free.xyz;
     if input.physbone {
         swing.bone.head_radius = read_number(input.settings + RowSettings_head_radius) * rest.size;
-        constrain_length(&swing, input, free_length);
+        fade_strain(&swing, input, strain);
+        constrain_length(&swing, input, free.w);
     }
+    swing.direction = apply_limit(swing.limit, free.xyz, swing.earlier_pressed);
     swing.stretch_before_contacts = swing.stretch;
     update_tail(&swing);
     return swing;
@@ -48,25 +58,40 @@ fn constrain(input: RowInput, rest: RestBone, free_bone: vec3<f32>, slack: f32, 
 // Moves the tail by a contact's push, and constrains it again.
 fn apply_push(swing: ptr<function, Swing>, push: Push) {
     let bone = (*swing).bone;
-    let pushed_length = aim(swing, bone.tail - bone.head + push.normal * push.distance);
+    let pushed = bone.tail - bone.head + push.normal * push.distance;
+    let direction = direction_or(pushed, (*swing).rest_direction);
+    (*swing).direction = apply_limit((*swing).limit, direction, (*swing).earlier_pressed);
     if (*swing).physbone {
+        // The part of the push that the limit cancels does not stretch the bone.
         let range = (*swing).stretch_range;
-        (*swing).stretch = between(pushed_length / bone.length, range.x, range.y);
+        (*swing).stretch = between(dot(pushed, (*swing).direction) / bone.length, range.x, range.y);
     }
     update_tail(swing);
 }
 
-// The stretch that contacts have caused, in this tick and fading from earlier ones. A grabbed bone has none.
-fn slack_of(swing: Swing) -> f32 {
-    let slack = swing.earlier_slack + (swing.stretch - swing.stretch_before_contacts);
-    return select(between(slack, swing.stretch_range.x - 1.0, swing.stretch_range.y - 1.0), 0.0, swing.grabbed);
+// What a PhysBone takes into the next tick. What presses or grabs it takes up its surplus.
+fn strain_of(input: RowInput, swing: Swing) -> Strain {
+    if !input.physbone {
+        return Strain();
+    }
+    let by_contacts = swing.stretch - swing.stretch_before_contacts;
+    let slack = between(swing.earlier_slack + by_contacts, swing.stretch_range.x - 1.0, swing.stretch_range.y - 1.0);
+
+    let moved_squared = length_squared(swing.direction - swing.free_direction) + by_contacts * by_contacts;
+    let pressed = between(moved_squared / (PRESSING_MOVE * PRESSING_MOVE), swing.earlier_pressed, 1.0);
+
+    let surplus = swing.free_stretch - swing.stretch_before_contacts;
+    let kept = select(MOST_SURPLUS, surplus, surplus < MOST_SURPLUS) * (1.0 - pressed);
+    let keeps_surplus = has_mask(input, RowMasks_simplified) && !swing.grabbed;
+    return Strain(select(slack, 0.0, swing.grabbed), select(0.0, kept, keeps_surplus), pressed);
 }
 
-// Takes the direction of `bone`, clamped to the limit, and returns the length of `bone`.
-fn aim(swing: ptr<function, Swing>, bone: vec3<f32>) -> f32 {
-    let direction_and_length = normalize_and_length(bone, (*swing).rest_direction);
-    (*swing).direction = apply_limit((*swing).limit, direction_and_length.xyz);
-    return direction_and_length.w;
+fn fade_strain(swing: ptr<function, Swing>, input: RowInput, strain: Strain) {
+    let keep = read_number(input.rates + RowRates_strain_keep);
+    let slack = strain.slack * keep;
+    (*swing).earlier_slack = select(0.0, slack, abs(slack) > LEAST_SLACK);
+    let pressed = strain.pressed * keep;
+    (*swing).earlier_pressed = select(0.0, pressed, pressed > LEAST_PRESSED);
 }
 
 // Motion stretches a PhysBone a share of the way to `free_length`, and a grab stretches it all the way.
@@ -74,13 +99,11 @@ fn constrain_length(swing: ptr<function, Swing>, input: RowInput, free_length: f
     if (*swing).grabbed || has_mask(input, RowMasks_elastic) {
         (*swing).stretch_range = stretch_range(input.settings);
     }
-    let slack = (*swing).earlier_slack * read_number(input.rates + RowRates_slack_keep);
-    (*swing).earlier_slack = select(0.0, slack, abs(slack) > LEAST_SLACK);
-
     let relaxed = 1.0 + (*swing).earlier_slack;
     let free = free_length / (*swing).bone.length;
     let eased = relaxed + (free - relaxed) * read_number(input.rates + RowRates_stretch_motion);
     let range = (*swing).stretch_range;
+    (*swing).free_stretch = free;
     (*swing).stretch = between(select(eased, free, (*swing).grabbed), range.x, range.y);
 }
 

@@ -25,7 +25,7 @@ fn contact(physbone: bool, bone: BoneCapsule, collider: PlacedCollider, sweep: S
             push = longer(push, sweep_shaft(bone, collider, sweep, response, fade));
         }
     }
-    return push;
+    return capped(response, push);
 }
 
 // The push on the tail that frees the point of the bone that is nearest to the core, wherever along it that is.

@@ -29,7 +29,7 @@ fn geometry_at(cell: u32, flexible: bool) -> Geometry {
     );
 }
 
-// Apart from the rest, as only limits read it.
+// Apart from the rest, as only limits and falloff read it.
 fn is_mirrored(cell: u32, flexible: bool) -> bool {
     let field = in_rows(RowGeometry_handedness, RowGeometry_words, cell);
     if flexible {

@@ -9,8 +9,13 @@ const STRAIGHT = 0.9999;
 const IN_LINE = 0.01;
 // Such a chain is bent sideways by this share of its length.
 const FIRST_BEND = 0.05;
-// Times `(1 + cosine)²`, this is one half for a limb at rest, as a quaternion holds half of its angle.
-const NUDGE_GAIN = 0.125;
+// A limited chain changes its shape at a stroke only if that leaves at most this share of the gap to the hand.
+const WORTHWHILE = 0.9;
+
+// Which local rotations the limbs have: the animated pose's, their present ones, or those of the last goals.
+const LIMBS_ANIMATED = 0u;
+const LIMBS_PRESENT = 1u;
+const LIMBS_GOAL = 2u;
 
 // A joint on the way to the hand.
 struct Limb {
@@ -87,17 +92,27 @@ fn solve_grab(grab: u32, hand: vec3<f32>) {
     if reach.first == reach.end {
         return;
     }
-    let rest_end = lay_out(reach, false);
+    let rest_end = lay_out(reach, LIMBS_ANIMATED);
     let pivot = limb_head(reach, reach.first);
     let whole = share_stretch(reach, distance(pivot, hand), distance(pivot, rest_end));
-    unstick(reach, pivot, lay_out(reach, true), hand, whole);
+    let reached = REACHED * whole;
+    // The goals may be those of an earlier grab, and then the present shape is nearer.
+    let present_gap = distance(lay_out(reach, LIMBS_PRESENT), hand);
+    let goal_gap = distance(lay_out(reach, LIMBS_GOAL), hand);
+    let start = select(LIMBS_GOAL, LIMBS_PRESENT, present_gap + reached < goal_gap);
+
+    // FABRIK can lead a limited chain away from the hand, and would do so on every tick. Nudges alone cannot, so they
+    // are its second attempt. One loop serves both, because a driver inlines `iterate` wherever it is called.
     let limited = is_limited(reach);
-    for (var iteration = 0u; iteration < GRAB_ITERATIONS; iteration++) {
-        let nudges = limited && iteration >= GRAB_LIMITED_ITERATIONS;
-        if !nudges {
-            reach_backward(reach, pivot, hand);
+    for (var attempt = 0u; attempt < 2u; attempt++) {
+        let end = lay_out(reach, start);
+        var fabrik_iterations = 0u;
+        if attempt == 0u {
+            unstick(reach, pivot, end, hand, whole);
+            fabrik_iterations = select(GRAB_ITERATIONS, GRAB_LIMITED_ITERATIONS, limited);
         }
-        if distance(reach_forward(reach, hand, nudges), hand) <= REACHED * whole {
+        let gap = iterate(reach, pivot, hand, reached, fabrik_iterations);
+        if !limited || gap <= max(reached, WORTHWHILE * distance(end, hand)) {
             break;
         }
     }
@@ -106,8 +121,26 @@ fn solve_grab(grab: u32, hand: vec3<f32>) {
             let goal = goal_record(state[at + GrabLimb_cell]);
             scatter_lane_vector(goal + RowGoal_tail, gather_vector(at + GrabLimb_tail));
             scatter_number(goal + RowGoal_active, 1.0);
+            let stored = physbone_state_at(state[at + GrabLimb_cell]) + PhysBoneState_goal_rotation;
+            scatter_lane_quaternion(stored, gather_quaternion(at + GrabLimb_local_rotation));
         }
     }
+}
+
+// Reaches for the hand, with FABRIK for so many iterations and by nudges for the rest. Returns the gap that is left.
+fn iterate(reach: Reach, pivot: vec3<f32>, hand: vec3<f32>, reached: f32, fabrik_iterations: u32) -> f32 {
+    var gap = 0.0;
+    for (var iteration = 0u; iteration < GRAB_ITERATIONS; iteration++) {
+        let nudges = iteration >= fabrik_iterations;
+        if !nudges {
+            reach_backward(reach, pivot, hand);
+        }
+        gap = distance(reach_forward(reach, hand, nudges), hand);
+        if gap <= reached {
+            break;
+        }
+    }
+    return gap;
 }
 
 fn is_limited(reach: Reach) -> bool {
@@ -145,17 +178,21 @@ fn find_limbs(grab: u32) -> Reach {
     return reach;
 }
 
-// Gives the limbs the rotations that they have if `swung`, or else those at rest, and returns the last one's end.
-fn lay_out(reach: Reach, swung: bool) -> vec3<f32> {
+// Gives the limbs a shape, and returns the last one's end.
+fn lay_out(reach: Reach, shape: u32) -> vec3<f32> {
     var point = reach.root;
     var rotation = reach.parent.rotation;
     for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
         let limb = gather_limb(at);
-        if swung && limb.turns {
-            rotation = multiply(rotation, gather_lane_quaternion(row_state_at(limb.cell) + RowState_rotation));
-        } else {
-            rotation = multiply(rotation, geometry_at(limb.cell, is_flexible()).rotation);
+        var local = gather_lane_quaternion(row_state_at(limb.cell) + RowState_rotation);
+        let goal = gather_lane_quaternion(physbone_state_at(limb.cell) + PhysBoneState_goal_rotation);
+        if shape == LIMBS_ANIMATED || !limb.turns {
+            local = geometry_at(limb.cell, is_flexible()).rotation;
+        } else if shape == LIMBS_GOAL && abs(dot(goal, goal) - 1.0) < 0.1 {
+            local = goal;
         }
+        scatter_quaternion(at + GrabLimb_local_rotation, local);
+        rotation = multiply(rotation, local);
         point += rotate(rotation, limb.span) * limb.stretch;
         scatter_vector(at + GrabLimb_end, point);
     }
@@ -241,11 +278,10 @@ fn reach_forward(reach: Reach, hand: vec3<f32>, nudges: bool) -> vec3<f32> {
             let last = multiply(parent, gather_quaternion(at + GrabLimb_local_rotation));
             var wanted = rotate(towards_end, rest);
             if nudges {
-                let present = rotate(last, geometry.axis);
-                wanted = rotate(nudge(held - head, hand - head, limb_length(at), dot(present, rest)), present);
+                wanted = nudge(held - head, hand - head, limb_length(at), rotate(last, geometry.axis), rest);
             }
             let limit = new_limit(masks_at(limb.cell), settings_at(limb.cell), limb.cell, rotation);
-            let direction = apply_limit(limit, normalize(wanted));
+            let direction = apply_limit(limit, normalize(wanted), 1.0);
             rotation = normalize(multiply(arc(rest, direction, fallback), rotation));
             held = head + rotate(rotation, rotate(inverse(last), held - head));
             scatter_quaternion(at + GrabLimb_local_rotation, normalize(multiply(inverse(parent), rotation)));
@@ -258,9 +294,10 @@ fn reach_forward(reach: Reach, hand: vec3<f32>, nudges: bool) -> vec3<f32> {
     return head;
 }
 
-// Part of the rotation from one lever to another. It is less where they are short beside the limb's `size`, and where
-// the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
-fn nudge(lever: vec3<f32>, wanted: vec3<f32>, size: f32, cosine: f32) -> vec4<f32> {
-    let share = NUDGE_GAIN * (1.0 + cosine) * (1.0 + cosine) / (length(lever) * length(wanted) + size * size);
-    return normalize(vec4(cross(lever, wanted) * share, 1.0));
+// Turns a bone from its `present` direction, part of the way that brings one lever to another. It turns less where
+// they are short beside the limb's `size`, and near the opposite of its `rest`. The result is not normalised.
+fn nudge(lever: vec3<f32>, wanted: vec3<f32>, size: f32, present: vec3<f32>, rest: vec3<f32>) -> vec3<f32> {
+    let gain = 0.25 * (1.0 + dot(present, rest)) / (length(lever) * length(wanted) + size * size);
+    let move_by = cross(cross(lever, wanted), present + rest) * gain;
+    return present + move_by - present * dot(move_by, present);
 }

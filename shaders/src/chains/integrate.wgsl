@@ -49,9 +49,17 @@ fn transform_inertia(inertia: Inertia, rows: Affine) -> Inertia {
 }
 
 // Returns the free bone: from the head to where the tail would go if it had no length or limit to keep.
-fn integrate(input: RowInput, rest: RestBone, inertia: Inertia, goal: Goal) -> vec3<f32> {
+// `parent` is the parent's rotation in this tick, and `joint` is as the last tick left it.
+fn integrate(
+    input: RowInput,
+    rest: RestBone,
+    inertia: Inertia,
+    parent: vec4<f32>,
+    joint: JointState,
+    goal: Goal,
+) -> vec3<f32> {
     if input.physbone {
-        return integrate_physbone(input, rest, inertia, goal);
+        return integrate_physbone(input, rest, inertia, parent, joint, goal);
     }
     return integrate_spring(input, rest, inertia);
 }
@@ -62,42 +70,54 @@ fn integrate_spring(input: RowInput, rest: RestBone, inertia: Inertia) -> vec3<f
     let gravity = transform_vector(to_avatar, read_lane_vector(input.settings + RowSettings_gravity));
     let force = rest.direction * read_number(input.settings + RowSettings_stiffness) + (gravity + wind(input));
     return (inertia.tail - rest.head)
-        + kept_velocity(input, inertia)
+        + kept_velocity(input, inertia.velocity)
         + force * (read_number(input.rates + RowRates_pull) * rest.size);
 }
 
 // A PhysBone is pulled a share of the way to a target: its rest direction as gravity and wind turn it, or a grab's.
-fn integrate_physbone(input: RowInput, rest: RestBone, inertia: Inertia, goal: Goal) -> vec3<f32> {
-    let to_avatar = packet_affine(this_pass + Pass_to_avatar);
-    let down = -vec3(to_avatar[0].y, to_avatar[1].y, to_avatar[2].y);
-
-    // Falloff weakens gravity for a bone that is near its rest direction.
+fn integrate_physbone(
+    input: RowInput,
+    rest: RestBone,
+    inertia: Inertia,
+    parent: vec4<f32>,
+    joint: JointState,
+    goal: Goal,
+) -> vec3<f32> {
     let last_direction = direction_or(inertia.bone, rest.direction);
-    let near_rest = max(dot(last_direction, rest.direction), 0.0);
-    let gravity_share = 1.0 - read_number(input.settings + RowSettings_gravity_falloff) * near_rest;
-    let gravity = read_number(input.settings + RowSettings_gravity_turn) * gravity_share;
+    let gravity = new_gravity(input, rest, parent, joint, last_direction, wind(input));
 
-    let sum = rest.direction * (1.0 - abs(gravity)) + down * gravity + wind(input);
-    let has_direction = length_squared(sum) > CANCELLED_SQUARED;
-    let ungrabbed = select(rest.direction, direction_or(sum, rest.direction), has_direction) * rest.length;
-    let target_bone = select(ungrabbed, goal.tail - rest.head, goal.grabbed);
+    let has_direction = length_squared(gravity.wanted) > CANCELLED_SQUARED;
+    let target_direction = select(rest.direction, direction_or(gravity.wanted, rest.direction), has_direction);
+    let last_bone = last_direction * rest.length;
+    // A grab sets the length itself, and bears the weight.
+    let target_bone = select(target_direction * rest.length, goal.tail - rest.head, goal.grabbed);
+    let stiff_bone = select(last_bone, inertia.bone, goal.grabbed);
+    let weighed = !goal.grabbed && (has_mask(input, RowMasks_falls) || has_mask(input, RowMasks_falloff));
+    var force = (target_bone - inertia.bone) * read_number(input.rates + RowRates_pull);
+    if weighed && has_mask(input, RowMasks_falls) {
+        force += fall(input, gravity) * rest.length;
+    }
 
     let left_behind = inertia.tail - rest.head;
     let head_motion = inertia.bone - left_behind;
-    let free_bone = left_behind
-        + kept_velocity(input, inertia)
+    var free_bone = left_behind
+        + kept_velocity(input, inertia.velocity + last_bone * joint.strain.surplus)
         + head_motion * read_number(input.rates + RowRates_follow)
-        + (target_bone - inertia.bone) * read_number(input.rates + RowRates_pull)
-        + (last_direction * rest.length - inertia.bone) * read_number(input.rates + RowRates_stiffness)
-        + down * (read_number(input.rates + RowRates_gravity) * gravity_share * rest.length);
+        + (stiff_bone - inertia.bone) * read_number(input.rates + RowRates_stiffness)
+        + force;
+    let press = joint.strain.pressed * length(force) / rest.length;
+    let slowed_by = slowing(input, rest, gravity, target_direction, weighed, press);
+    if slowed_by > 1.0 {
+        free_bone = lerp(inertia.bone, free_bone, 1.0 / slowed_by);
+    }
     let grabbed_bone = lerp(free_bone, target_bone, read_number(input.rates + RowRates_grab_movement));
     return select(free_bone, grabbed_bone, goal.grabbed);
 }
 
 // What drag leaves of the last tick's displacement.
-fn kept_velocity(input: RowInput, inertia: Inertia) -> vec3<f32> {
+fn kept_velocity(input: RowInput, velocity: vec3<f32>) -> vec3<f32> {
     let keep = read_number(input.rates + RowRates_keep);
-    return inertia.velocity * (keep * packet_number(this_pass + Pass_velocity_scale));
+    return velocity * (keep * packet_number(this_pass + Pass_velocity_scale));
 }
 
 fn wind(input: RowInput) -> vec3<f32> {

@@ -23,13 +23,20 @@ struct Inertia {
     bone: vec3<f32>,
 }
 
+// What its length, limit and contacts leave in a PhysBone for the next tick, as in a `PhysBoneState`.
+struct Strain {
+    slack: f32,
+    surplus: f32,
+    pressed: f32,
+}
+
 // A joint as the last pass left it.
 struct JointState {
     inertia: Inertia,
     local_rotation: vec4<f32>,
-    // A spring's are always 1 and 0.
+    // A spring's are always 1 and none.
     stretch: f32,
-    slack: f32,
+    strain: Strain,
 }
 
 // A bone as colliders see it: a capsule whose radius goes from `head_radius` to `tail_radius`.
@@ -49,19 +56,23 @@ struct Outcome {
     local_rotation: vec4<f32>,
     tail: vec3<f32>,
     stretch: f32,
-    slack: f32,
+    strain: Strain,
 }
 
 fn gather_joint(input: RowInput) -> JointState {
     let row = row_state_at(input.cell);
     let tail = gather_lane_vector(row + RowState_tail);
     let inertia = Inertia(tail, gather_lane_vector(row + RowState_velocity), vec3(0.0));
-    var joint = JointState(inertia, gather_lane_quaternion(row + RowState_rotation), 1.0, 0.0);
+    var joint = JointState(inertia, gather_lane_quaternion(row + RowState_rotation), 1.0, Strain());
     if input.physbone {
         let physbone = physbone_state_at(input.cell);
         joint.inertia.bone = gather_lane_vector(physbone + PhysBoneState_bone);
         joint.stretch = gather_number(physbone + PhysBoneState_stretch);
-        joint.slack = gather_number(physbone + PhysBoneState_slack);
+        joint.strain = Strain(
+            gather_number(physbone + PhysBoneState_slack),
+            gather_number(physbone + PhysBoneState_surplus),
+            gather_number(physbone + PhysBoneState_pressed),
+        );
     }
     return joint;
 }
@@ -82,7 +93,9 @@ fn store(
         let physbone = physbone_state_at(input.cell);
         scatter_lane_vector(physbone + PhysBoneState_bone, outcome.tail - rest.head);
         scatter_number(physbone + PhysBoneState_stretch, outcome.stretch);
-        scatter_number(physbone + PhysBoneState_slack, outcome.slack);
+        scatter_number(physbone + PhysBoneState_slack, outcome.strain.slack);
+        scatter_number(physbone + PhysBoneState_surplus, outcome.strain.surplus);
+        scatter_number(physbone + PhysBoneState_pressed, outcome.strain.pressed);
     }
     return ModelTransform(rest.head, parent.scale, outcome.rotation, outcome.stretch);
 }

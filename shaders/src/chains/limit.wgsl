@@ -31,8 +31,9 @@ fn new_limit(masks: u32, settings: u32, cell: u32, rest_rotation: vec4<f32>) -> 
     );
 }
 
-// Clamps the angles of a unit direction.
-fn apply_limit(limit: Limit, direction: vec3<f32>) -> vec3<f32> {
+// Clamps the angles of a unit direction. Near a pole, a PhysBone that is `pressed` goes by that share towards the
+// nearest allowed direction instead.
+fn apply_limit(limit: Limit, direction: vec3<f32>, pressed: f32) -> vec3<f32> {
     if !limit.limited {
         return direction;
     }
@@ -65,6 +66,13 @@ fn apply_limit(limit: Limit, direction: vec3<f32>) -> vec3<f32> {
     let negative_pitch = seen.z < select(0.0, -DEGENERATE, seen.y < 0.0);
     let most_pitch = vec2(cos_most, select(sin_most, -sin_most, negative_pitch));
     let pitch = select(select(heading, vec2(1.0, 0.0), degenerate), most_pitch, beyond);
-    let sin_yaw = between(seen.x, -sin_most_yaw, sin_most_yaw);
-    return rotate(limit.rotation, vec3(sin_yaw, pitch * max(in_plane, cos_most_yaw)));
+    var cos_yaw = in_plane;
+    var sin_yaw = seen.x;
+    if beyond && pressed > 0.0 {
+        let lost = (in_plane - max(dot(seen.yz, pitch), 0.0)) * pressed;
+        cos_yaw -= lost * (seen.x * seen.x);
+        sin_yaw *= sqrt(1.0 + lost * (in_plane + cos_yaw));
+    }
+    let allowed = vec3(between(sin_yaw, -sin_most_yaw, sin_most_yaw), pitch * max(cos_yaw, cos_most_yaw));
+    return rotate(limit.rotation, allowed);
 }

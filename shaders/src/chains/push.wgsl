@@ -30,6 +30,11 @@ fn push_for(response: Response, way_out: Overlap) -> Push {
     return Push(way_out.normal, between((way_out.depth - response.slop) * response.share, 0.0, response.most), 1.0);
 }
 
+// Holds a push to the largest again, since a lever may have lengthened it.
+fn capped(response: Response, push: Push) -> Push {
+    return Push(push.normal, select(push.distance, response.most, push.distance > response.most), push.fraction);
+}
+
 // Turns a push on the point at `fraction` into one on the tail, and scales it by `fade`.
 fn levered(push: Push, fraction: f32, fade: f32) -> Push {
     return Push(push.normal, push.distance * fade / max(fraction, LEAST_FRACTION), fraction);

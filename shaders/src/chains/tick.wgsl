@@ -7,8 +7,8 @@ fn tick(input: RowInput, parent: ModelTransform, joint: JointState) -> ModelTran
     var swing = Swing();
     if has_mask(input, RowMasks_swings) && rest.length > 0.5 * SHORTEST_BONE {
         let goal = goal_of(input);
-        let free_bone = integrate(input, rest, inertia, goal);
-        swing = constrain(input, rest, free_bone, joint.slack, goal);
+        let free_bone = integrate(input, rest, inertia, parent.rotation, joint, goal);
+        swing = constrain(input, rest, free_bone, joint.strain, goal);
         collide(input, joint, &swing);
     }
     return commit(input, parent, rest, inertia, swing, joint);

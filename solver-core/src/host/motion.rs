@@ -19,6 +19,9 @@ pub struct JointMotion {
     pub stretch: f32,
     pub previous_stretch: f32,
     pub slack: f32,
+    pub surplus: f32,
+    pub pressed: f32,
+    pub goal_rotation: [f32; 4],
 }
 
 impl JointMotion {
@@ -34,6 +37,9 @@ impl JointMotion {
             stretch: 1.0,
             previous_stretch: 1.0,
             slack: 0.0,
+            surplus: 0.0,
+            pressed: 0.0,
+            goal_rotation: [0.0; 4],
         }
     }
 }
@@ -96,6 +102,9 @@ impl Motion {
                 joint.stretch = bones.stretch.0[lane];
                 joint.previous_stretch = bones.previous_stretch.0[lane];
                 joint.slack = bones.slack.0[lane];
+                joint.surplus = bones.surplus.0[lane];
+                joint.pressed = bones.pressed.0[lane];
+                joint.goal_rotation = read_lane(&bones.goal_rotation, lane);
             }
         }
         motion.centers = program.center_nodes.iter().copied().zip(state.centers.iter().copied()).collect();
@@ -134,6 +143,9 @@ impl Motion {
                 bones.stretch.0[lane] = joint.stretch;
                 bones.previous_stretch.0[lane] = joint.previous_stretch;
                 bones.slack.0[lane] = joint.slack;
+                bones.surplus.0[lane] = joint.surplus;
+                bones.pressed.0[lane] = joint.pressed;
+                write_lane(&mut bones.goal_rotation, lane, joint.goal_rotation);
             }
         }
         for (transform, node) in state.centers.iter_mut().zip(&program.center_nodes) {

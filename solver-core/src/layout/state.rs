@@ -24,6 +24,13 @@ shared_structs! {
         previous_stretch: Lanes,
         /// The stretch that contacts have caused. It fades, because snapping back into a collider shakes.
         slack: Lanes,
+        /// How much longer its free bone was, as a multiple of its length at rest. That is a part of its velocity if
+        /// it is simplified, and otherwise zero.
+        surplus: Lanes,
+        /// 1 while a limit or a collider holds it back, and then fading.
+        pressed: Lanes,
+        /// The local rotation that a grab last wanted for it, or zero.
+        goal_rotation: [Lanes; 4],
     }
 
     /// A row's rotations when the avatar fell still.

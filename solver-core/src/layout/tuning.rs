@@ -17,6 +17,12 @@ shared_structs! {
         continuous: u32,
         /// Lanes that motion and collisions may stretch.
         elastic: u32,
+        /// PhysBones with simplified integration.
+        simplified: u32,
+        /// PhysBones of version 1.0 with gravity, which is a force there.
+        falls: u32,
+        /// PhysBones whose gravity has a falloff.
+        falloff: u32,
         /// Lanes that a centre moves.
         follows_center: u32,
         /// Lanes that the avatar's translation moves.
@@ -46,6 +52,8 @@ shared_structs! {
         /// A PhysBone's gravity where it turns the target; zero in version 1.0.
         gravity_turn: Lanes,
         gravity_falloff: Lanes,
+        /// The direction in a PhysBone's own space that is down in the model at rest.
+        rest_down: [Lanes; 3],
         /// The least and most stretch, as multiples of the length.
         stretch_range: [Lanes; 2],
         /// How much of the simulation is in the output.
@@ -66,8 +74,10 @@ shared_structs! {
         gravity: Lanes,
         stretch_motion: Lanes,
         grab_movement: Lanes,
-        /// Of the length that contacts have added or taken.
-        slack_keep: Lanes,
+        /// Of a bone's slack, and of how hard it is pressed.
+        strain_keep: Lanes,
+        /// Of the length: with a shorter free bone, swings would hardly fade.
+        least_free_length: Lanes,
     }
 
     /// The collider of a collider operation.
@@ -80,9 +90,9 @@ shared_structs! {
 
     /// A PhysBone that has parameters.
     struct ParameterOp: Pod {
-        /// Into the list of cells: its end bones, then the others.
+        /// Into the list of cells: all of its cells, parents first, and those of its end bones.
         cells: Span,
-        end_bones: u32,
+        end_bones: Span,
     }
 
     /// A node that chains, constraints or twist drive.

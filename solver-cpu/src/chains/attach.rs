@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use tassel_core::layout::PassMode;
 
 use super::input::RowInput;
-use super::joint::{JointState, Outcome, RestBone, rest_bone};
+use super::joint::{JointState, Outcome, RestBone, Strain, rest_bone};
 use super::transforms::ModelTransforms;
 use crate::simd::Quaternion;
 
@@ -27,6 +27,9 @@ pub fn attach<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>, mut sta
     };
     if !mode.keeps_rotations() {
         state.store_previous(strip, outcome.local_rotation, outcome.stretch);
+        if let Some(physbone) = &mut state.physbone {
+            strip.store_quaternion(&mut physbone.goal_rotation, strip.splat_quaternion([0.0; 4]));
+        }
     }
     state.store(strip, parent, &rest, &outcome, velocity)
 }
@@ -41,7 +44,8 @@ pub fn follow_parent<S: Simd>(
     state: &JointState,
     frozen: u32,
 ) -> Outcome<S> {
-    let RowInput { strip, geometry, .. } = *input;
+    let RowInput { strip, geometry, masks, .. } = *input;
+    let swings_on = strip.mask_of_row(frozen & masks.swings);
     let frozen = strip.mask_of_row(frozen);
     let local_rotation = Quaternion::select(
         frozen,
@@ -50,11 +54,17 @@ pub fn follow_parent<S: Simd>(
     );
     let rotation = parent.rotation * local_rotation;
     let stretch = frozen.select(state.stretch(strip), strip.splat(1.0));
+    let strain = state.strain(strip);
+    let zero = strip.splat(0.0);
     Outcome {
         rotation,
         local_rotation,
         tail: rest.head + rotation.rotate(rest.axis) * (rest.length * stretch),
         stretch,
-        slack: frozen.select(state.slack(strip), strip.splat(0.0)),
+        strain: Strain {
+            slack: frozen.select(strain.slack, zero),
+            surplus: swings_on.select(strain.surplus, zero),
+            pressed: swings_on.select(strain.pressed, zero),
+        },
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::attach::follow_parent;
 use super::constrain::Swing;
 use super::input::RowInput;
-use super::joint::{Inertia, JointState, Outcome, RestBone};
+use super::joint::{Inertia, JointState, Outcome, RestBone, Strain};
 use super::transforms::ModelTransforms;
 
 /// Returns the model transforms that the joints' children hang from.
@@ -29,7 +29,7 @@ pub fn commit<S: Simd, const PHYSBONE: bool>(
         local_rotation: parent.rotation.inverse_times(rotation),
         tail: swing.bone.tail,
         stretch: swing.stretch,
-        slack: swing.slack(input),
+        strain: if PHYSBONE { swing.strain(input) } else { Strain::none(strip) },
     };
     if swing.swinging != strip.bits(row.lanes) {
         let unswung = follow_parent(input, parent, rest, state, masks.holds);

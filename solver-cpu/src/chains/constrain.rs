@@ -5,13 +5,18 @@ use tassel_core::math::SHORTEST_BONE;
 
 use super::input::RowInput;
 use super::integrate::Goal;
-use super::joint::{BoneCapsule, RestBone};
+use super::joint::{BoneCapsule, RestBone, Strain};
 use super::limit::Limit;
 use super::push::Push;
-use crate::simd::{Float, Mask, Vector, between};
+use crate::simd::{Float, Mask, Vector, at_least, at_most, between};
 
-/// A slack below this becomes zero, so that it does not fade into denormal numbers, which are slow.
+/// Below these, a slack and a bone's pressing become zero, so that they do not fade into slow denormal numbers.
 const LEAST_SLACK: f32 = 1e-7;
+const LEAST_PRESSED: f32 = 1e-5;
+/// A bone is fully pressed when its limit and contacts move its tail by this share of its length.
+const PRESSING_MOVE: f32 = 0.002;
+/// Bounds what a jump of the head adds to a velocity, in lengths.
+const MOST_SURPLUS: f32 = 100.0;
 
 /// A bone in the middle of its tick. Its tail is always at an allowed direction and length from its head.
 pub struct Swing<'a, S: Simd, const PHYSBONE: bool> {
@@ -27,17 +32,22 @@ pub struct Swing<'a, S: Simd, const PHYSBONE: bool> {
     limit: Option<Limit<'a, S>>,
     /// The stretch that contacts caused on earlier ticks. It fades, because snapping back into a collider would shake.
     earlier_slack: Float<S>,
+    /// How hard it was pressed on earlier ticks, which fades too.
+    earlier_pressed: Float<S>,
+    /// The free bone's direction, and its length as a multiple of the length at rest.
+    free_direction: Vector<S>,
+    free_stretch: Float<S>,
     stretch_before_contacts: Float<S>,
     grabbed: Mask<S>,
 }
 
-/// `free_bone` comes from the integrate phase, and `slack` from the last tick.
+/// `free_bone` comes from the integrate phase, and `strain` from the last tick.
 #[inline(always)]
 pub fn constrain<'a, S: Simd, const PHYSBONE: bool>(
     input: &RowInput<'a, S>,
     rest: &RestBone<S>,
     free_bone: Vector<S>,
-    slack: Float<S>,
+    strain: Strain<S>,
     goal: Option<Goal<S>>,
 ) -> Swing<'a, S, PHYSBONE> {
     let RowInput { strip, masks, settings, geometry, .. } = *input;
@@ -45,6 +55,8 @@ pub fn constrain<'a, S: Simd, const PHYSBONE: bool>(
     let has_length = rest.length.simd_gt(0.5 * SHORTEST_BONE).to_bitmask() as u32;
     let tail_radius = strip.load(&settings.radius) * rest.size;
     let head_radius = if PHYSBONE { strip.load(&settings.head_radius) * rest.size } else { tail_radius };
+    // A free bone that has no direction, or is not finite, gets the rest direction. So NaN cannot last in a tail.
+    let (free_direction, free_length) = free_bone.normalize_and_length(rest.direction);
     let mut swing = Swing {
         swinging: strip.bits(masks.swings) & has_length,
         bone: BoneCapsule { head: rest.head, tail: rest.head, head_radius, tail_radius, length: rest.length },
@@ -53,18 +65,21 @@ pub fn constrain<'a, S: Simd, const PHYSBONE: bool>(
         stretch_range: [one; 2],
         rest_direction: rest.direction,
         limit: Limit::new(strip, masks, settings, geometry, rest.rotation),
-        earlier_slack: slack,
+        earlier_slack: strain.slack,
+        earlier_pressed: strain.pressed,
+        free_direction,
+        free_stretch: one,
         stretch_before_contacts: one,
         grabbed: match goal {
             Some(goal) => goal.grabbed,
             None => strip.mask(0),
         },
     };
-    let (direction, free_length) = swing.aim(free_bone);
-    swing.direction = direction;
     if PHYSBONE {
+        swing.fade_strain(input);
         swing.constrain_length(input, free_length);
     }
+    swing.direction = swing.limited(free_direction);
     swing.update_tail();
     swing
 }
@@ -73,43 +88,69 @@ impl<S: Simd, const PHYSBONE: bool> Swing<'_, S, PHYSBONE> {
     /// Moves the tails of `lanes` by a contact's push, and constrains them again.
     ///
     /// That may undo some of the push, and leave the tail a little inside the collider. The next iteration of the
-    /// collide phase, or the next tick, pushes it again. A limit changes only the direction, so a bone that may stretch
-    /// takes the pushed length even where its limit cancels the turn.
+    /// collide phase, or the next tick, pushes it again.
     #[inline(always)]
     pub fn apply_push(&mut self, lanes: Mask<S>, push: &Push<S>) {
         let bone = self.bone.tail - self.bone.head;
         // A spring's normal is not a unit vector. Scaling the bone to match leaves the direction of their sum right.
         let bone = if PHYSBONE { bone } else { bone * push.normal_length };
-        let (direction, pushed_length) = self.aim(bone + push.normal * push.distance);
+        let pushed = bone + push.normal * push.distance;
+        let direction = self.limited(pushed.normalize_or(self.rest_direction));
         self.direction = Vector::select(lanes, direction, self.direction);
         if PHYSBONE {
-            let stretch = between::<S>(pushed_length / self.bone.length, self.stretch_range);
+            // The part of the push that the limit cancels does not stretch the bone.
+            let stretch = between::<S>(pushed.dot(direction) / self.bone.length, self.stretch_range);
             self.stretch = lanes.select(stretch, self.stretch);
         }
         self.update_tail();
     }
 
-    /// The stretch that contacts have caused, in this tick and fading from earlier ones. A grabbed bone has none.
-    #[inline(always)]
-    pub fn slack(&self, input: &RowInput<S>) -> Float<S> {
-        let [least, most] = self.stretch_range;
-        let slack = self.earlier_slack + (self.stretch - self.stretch_before_contacts);
-        self.grabbed.select(input.strip.splat(0.0), between::<S>(slack, [least - 1.0, most - 1.0]))
-    }
-
-    /// The direction of `bone`, clamped to the limit, and the length of `bone`.
+    /// What a PhysBone takes into the next tick.
     ///
-    /// A `bone` that has no direction, or is not finite, gets the rest direction. So NaN cannot last in a tail.
+    /// A simplified velocity is measured before the length is restored, and the surplus is its part along the bone.
+    /// What presses or grabs a bone takes that up. It would throw the bone about if it stayed.
     #[inline(always)]
-    fn aim(&self, bone: Vector<S>) -> (Vector<S>, Float<S>) {
-        let (direction, length) = bone.normalize_and_length(self.rest_direction);
-        match &self.limit {
-            Some(limit) => (limit.apply(direction), length),
-            None => (direction, length),
+    pub fn strain(&self, input: &RowInput<S>) -> Strain<S> {
+        let RowInput { strip, masks, .. } = *input;
+        let zero = strip.splat(0.0);
+        let one = strip.splat(1.0);
+        let [least, most] = self.stretch_range;
+        let by_contacts = self.stretch - self.stretch_before_contacts;
+        let slack = between::<S>(self.earlier_slack + by_contacts, [least - 1.0, most - 1.0]);
+
+        let moved_squared = (self.direction - self.free_direction).length_squared() + by_contacts * by_contacts;
+        let pressing = moved_squared * (1.0 / (PRESSING_MOVE * PRESSING_MOVE));
+        let pressed = at_most::<S>(at_least::<S>(pressing, self.earlier_pressed), one);
+
+        let surplus = at_most::<S>(self.free_stretch - self.stretch_before_contacts, strip.splat(MOST_SURPLUS));
+        let keeps_surplus = strip.mask_of_row(masks.simplified) & !self.grabbed;
+        Strain {
+            slack: self.grabbed.select(zero, slack),
+            surplus: keeps_surplus.select(surplus * (one - pressed), zero),
+            pressed,
         }
     }
 
-    /// Sets a PhysBone's range of stretch for this tick, fades its slack, and then stretches it.
+    /// Clamps a unit direction to the limit.
+    #[inline(always)]
+    fn limited(&self, direction: Vector<S>) -> Vector<S> {
+        match &self.limit {
+            Some(limit) => limit.apply(direction, PHYSBONE.then_some(self.earlier_pressed)),
+            None => direction,
+        }
+    }
+
+    #[inline(always)]
+    fn fade_strain(&mut self, input: &RowInput<S>) {
+        let zero = input.strip.splat(0.0);
+        let keep = input.strip.load(&input.rates.strain_keep);
+        let slack = self.earlier_slack * keep;
+        self.earlier_slack = slack.abs().simd_gt(LEAST_SLACK).select(slack, zero);
+        let pressed = self.earlier_pressed * keep;
+        self.earlier_pressed = pressed.simd_gt(LEAST_PRESSED).select(pressed, zero);
+    }
+
+    /// Sets a PhysBone's range of stretch for this tick, and then stretches it.
     ///
     /// Motion stretches an *elastic* bone, one of version 1.1 with room to stretch or squish, a share of the way to
     /// `free_length`. A grab stretches any bone all the way.
@@ -121,13 +162,11 @@ impl<S: Simd, const PHYSBONE: bool> Swing<'_, S, PHYSBONE> {
         let [least, most] = &settings.stretch_range;
         self.stretch_range = [elastic.select(strip.load(least), one), elastic.select(strip.load(most), one)];
 
-        let slack = self.earlier_slack * strip.load(&rates.slack_keep);
-        self.earlier_slack = slack.abs().simd_gt(LEAST_SLACK).select(slack, strip.splat(0.0));
-
         let relaxed = one + self.earlier_slack;
         let free = free_length / self.bone.length;
         let eased = relaxed + (free - relaxed) * strip.load(&rates.stretch_motion);
         self.stretch = between::<S>(self.grabbed.select(free, eased), self.stretch_range);
+        self.free_stretch = free;
         self.stretch_before_contacts = self.stretch;
     }
 

@@ -59,7 +59,7 @@ pub fn contact<S: Simd, const PHYSBONE: bool>(
             push = push.longer(sweep_shaft(strip, bone, collider, &sweep, response, fade));
         }
     }
-    Some(push)
+    Some(if whole_bone { response.capped(strip, push) } else { push })
 }
 
 /// The push on a tail's ball, with a normal that is not normalised.

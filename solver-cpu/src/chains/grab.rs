@@ -9,6 +9,9 @@
 //! A limit breaks that argument, as it is applied on the way forward only, and FABRIK then stalls. So a limited chain
 //! goes on by nudges: each limb in turn rotates, with all below it, to bring the held point nearer to the hand.
 //!
+//! The search starts from the last tick's goals, and not from where the bones got to. So nothing that holds a bone back
+//! can move its goal, and under a still hand the goals come to rest.
+//!
 //! This is scalar code: a chain is a column of the rows, and few are held at once.
 
 use std::ops::Range;
@@ -32,8 +35,17 @@ const STRAIGHT: f32 = 0.9999;
 const IN_LINE: f32 = 0.01;
 /// Such a chain is bent sideways by this share of its length.
 const FIRST_BEND: f32 = 0.05;
-/// Times `(1 + cosine)²`, this is one half for a limb at rest, as a quaternion holds half of its angle.
-const NUDGE_GAIN: f32 = 0.125;
+/// A limited chain changes its shape at a stroke only if that leaves at most this share of the gap to the hand.
+const WORTHWHILE: f32 = 0.9;
+
+/// Which local rotations the limbs have.
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Animated,
+    Present,
+    /// Those of the last goals, where there are any.
+    Goal,
+}
 
 /// A joint on the way to the hand.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,7 +56,7 @@ pub struct Limb {
     /// Whether it turns towards the hand. If not, it follows its parent.
     turns: bool,
     stretch: f32,
-    /// After the last forward reach.
+    /// In the shape that is being tried.
     local_rotation: [f32; 4],
     /// Where its span ends.
     end: Vec3,
@@ -72,7 +84,7 @@ pub fn solve_grabs<S: Simd>(
     grabs: &[GrabOp],
     rows: Range<usize>,
     transforms: &[ModelTransform],
-    state: &State,
+    state: &mut State,
     limbs: &mut Vec<Limb>,
     goals: &mut Vec<RowGoal>,
 ) {
@@ -99,7 +111,10 @@ fn limit_direction<S: Simd>(simd: S, input: &PassInput, cell: u32, rest_rotation
         &input.geometries[row],
         rest_rotation,
     ) {
-        Some(limit) => limit.apply(strip.splat_vector(direction.into())).lane(lane - strip.first()).into(),
+        Some(limit) => {
+            let nearest = limit.apply(strip.splat_vector(direction.into()), Some(strip.splat(1.0)));
+            nearest.lane(lane - strip.first()).into()
+        }
         None => direction,
     }
 }
@@ -119,7 +134,7 @@ impl Limb {
 }
 
 impl Reach<'_> {
-    fn solve_grab(&mut self, grab: &GrabOp, hand: Vec3, state: &State, goals: &mut [RowGoal]) {
+    fn solve_grab(&mut self, grab: &GrabOp, hand: Vec3, state: &mut State, goals: &mut [RowGoal]) {
         self.find_limbs(grab);
         let Some(first) = self.limbs.iter().position(|limb| limb.turns) else { return };
         let (row, lane) = row_and_lane(grab.root);
@@ -127,27 +142,45 @@ impl Reach<'_> {
         let offset = offset * (self.parent.scale * self.parent.stretch);
         let root = Vec3::from(self.parent.position) + Quaternion(self.parent.rotation) * offset;
 
-        let rest_end = self.lay_out(root, None);
+        let rest_end = self.lay_out(root, state, Shape::Animated);
         // The head of the first limb that turns, which nothing can move.
         let pivot = if first == 0 { root } else { self.limbs[first - 1].end };
         let length = self.share_stretch(first, pivot.distance(hand), pivot.distance(rest_end));
-        let end = self.lay_out(root, Some(state));
+        let reached = REACHED * length;
+        // The goals may be those of an earlier grab, and then the present shape is nearer.
+        let present_gap = self.lay_out(root, state, Shape::Present).distance(hand);
+        let goal_gap = self.lay_out(root, state, Shape::Goal).distance(hand);
+        let start = if present_gap + reached < goal_gap { Shape::Present } else { Shape::Goal };
+        let end = self.lay_out(root, state, start);
         self.unstick(first, pivot, end, hand, length);
 
         let limited = self.limbs.iter().any(|limb| limb.turns && is_limited(self.input, limb.cell));
-        for iteration in 0..GRAB_ITERATIONS {
-            let nudges = limited && iteration >= GRAB_LIMITED_ITERATIONS;
-            if !nudges {
-                self.reach_backward(first, pivot, hand);
+        let iterate = |reach: &mut Self, fabrik_iterations: u32| {
+            let mut gap = 0.0;
+            for iteration in 0..GRAB_ITERATIONS {
+                let nudges = iteration >= fabrik_iterations;
+                if !nudges {
+                    reach.reach_backward(first, pivot, hand);
+                }
+                gap = reach.reach_forward(root, hand, nudges).distance(hand);
+                if gap <= reached {
+                    break;
+                }
             }
-            if self.reach_forward(root, hand, nudges).distance(hand) <= REACHED * length {
-                break;
-            }
+            gap
+        };
+        let gap = iterate(self, if limited { GRAB_LIMITED_ITERATIONS } else { GRAB_ITERATIONS });
+        // FABRIK can lead a limited chain away from the hand, and would do so on every tick. Nudges alone cannot.
+        if limited && gap > reached.max(WORTHWHILE * end.distance(hand)) {
+            self.lay_out(root, state, start);
+            iterate(self, 0);
         }
 
         for limb in self.limbs.iter().filter(|limb| limb.turns) {
             let (row, lane) = row_and_lane(limb.cell);
-            let goal = &mut goals[row - self.input.program.spring_rows];
+            let row = row - self.input.program.spring_rows;
+            write_lane(&mut state.bones[row].goal_rotation, lane, limb.local_rotation);
+            let goal = &mut goals[row];
             write_lane(&mut goal.tail, lane, limb.tail.into());
             goal.active.0[lane] = 1.0;
         }
@@ -173,17 +206,21 @@ impl Reach<'_> {
         debug_assert_eq!(self.limbs[0].cell, grab.root);
     }
 
-    /// Gives the limbs the rotations that they have in `state`, or else those at rest, and returns the last one's end.
-    fn lay_out(&mut self, root: Vec3, state: Option<&State>) -> Vec3 {
+    /// Gives the limbs a shape, and returns the last one's end.
+    fn lay_out(&mut self, root: Vec3, state: &State, shape: Shape) -> Vec3 {
         let mut point = root;
         let mut rotation = Quaternion(self.parent.rotation);
         for limb in self.limbs.iter_mut() {
             let (row, lane) = row_and_lane(limb.cell);
-            let local = match state {
-                Some(state) if limb.turns => &state.rows[row].rotation,
-                _ => &self.input.geometries[row].rotation,
+            let goal = Quaternion(read_lane(&state.bones[row - self.input.program.spring_rows].goal_rotation, lane));
+            limb.local_rotation = if shape == Shape::Animated || !limb.turns {
+                read_lane(&self.input.geometries[row].rotation, lane)
+            } else if shape == Shape::Goal && (goal.dot(goal) - 1.0).abs() < 0.1 {
+                goal.0
+            } else {
+                read_lane(&state.rows[row].rotation, lane)
             };
-            rotation = rotation * Quaternion(read_lane(local, lane));
+            rotation = rotation * Quaternion(limb.local_rotation);
             point += rotation * limb.span * limb.stretch;
             limb.end = point;
         }
@@ -256,8 +293,7 @@ impl Reach<'_> {
                 let fallback = rotation * perpendicular(axis);
                 let last_rotation = parent * Quaternion(limb.local_rotation);
                 let wanted = if nudges {
-                    let present = last_rotation * axis;
-                    nudge(held - head, hand - head, limb.length(), present.dot(rest_direction)) * present
+                    nudge(held - head, hand - head, limb.length(), last_rotation * axis, rest_direction)
                 } else {
                     let heading = rotation * limb.span.normalize();
                     Quaternion::arc(heading, direction_or(limb.end - head, heading), fallback) * rest_direction
@@ -283,10 +319,14 @@ fn is_limited(input: &PassInput, cell: u32) -> bool {
     has_lane(input.tuning.masks[row].limited, lane)
 }
 
-/// Part of the rotation from one lever to another. It is less where they are short beside the limb's `length`, and
-/// where the `cosine` of the limb's swing is low: near the opposite of its rest, a small turn twists a bone far.
-fn nudge(from: Vec3, to: Vec3, length: f32, cosine: f32) -> Quaternion {
-    let gain = NUDGE_GAIN * (1.0 + cosine) * (1.0 + cosine) / (from.length() * to.length() + length * length);
-    let half_angles = from.cross(to) * gain;
-    Quaternion([half_angles.x, half_angles.y, half_angles.z, 1.0]).normalized()
+/// Turns a bone from its `present` direction, part of the way that brings one lever to another. It turns less where
+/// they are short beside the limb's `length`. The result is not normalised.
+///
+/// A bone swings by the shortest arc from its `rest`, so a move `d` of its direction turns it by
+/// `(present + rest) × d / (1 + present·rest)`, which includes a twist. The step is the steepest one for that, and is
+/// short near the opposite of the rest, where a small move twists a bone far.
+fn nudge(from: Vec3, to: Vec3, length: f32, present: Vec3, rest: Vec3) -> Vec3 {
+    let gain = 0.25 * (1.0 + present.dot(rest)) / (from.length() * to.length() + length * length);
+    let step = from.cross(to).cross(present + rest) * gain;
+    present + step.reject_from_normalized(present)
 }

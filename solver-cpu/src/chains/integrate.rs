@@ -6,9 +6,11 @@
 use fearless_simd::prelude::*;
 use tassel_core::math::{Affine, translation_of};
 
+use super::gravity::Gravity;
+use super::guard::slowing;
 use super::input::RowInput;
-use super::joint::{Inertia, RestBone};
-use crate::simd::{Mask, Vector, at_least};
+use super::joint::{Inertia, JointState, RestBone};
+use crate::simd::{Mask, Quaternion, Vector, reciprocal};
 
 /// Where gravity and the rest direction cancel to below this squared length, rounding would pick the direction.
 const CANCELLED_SQUARED: f32 = 1e-10;
@@ -72,14 +74,22 @@ fn transform_inertia<S: Simd>(inertia: &Inertia<S>, rows: &Affine) -> Inertia<S>
 }
 
 /// Returns the *free bone*: from the head to where the tail would go if it had no length or limit to keep.
+///
+/// `parent` is the parent's rotation in this tick, and `state` is still the last tick's.
 #[inline(always)]
 pub fn integrate<S: Simd, const PHYSBONE: bool>(
     input: &RowInput<S>,
     rest: &RestBone<S>,
     inertia: &Inertia<S>,
+    parent: Quaternion<S>,
+    state: &JointState,
     goal: Option<Goal<S>>,
 ) -> Vector<S> {
-    if PHYSBONE { integrate_physbone(input, rest, inertia, goal) } else { integrate_spring(input, rest, inertia) }
+    if PHYSBONE {
+        integrate_physbone(input, rest, inertia, parent, state, goal)
+    } else {
+        integrate_spring(input, rest, inertia)
+    }
 }
 
 /// A spring's stiffness is a constant force along its rest direction, beside gravity and wind.
@@ -88,7 +98,7 @@ fn integrate_spring<S: Simd>(input: &RowInput<S>, rest: &RestBone<S>, inertia: &
     let RowInput { shared, strip, settings, rates, .. } = *input;
     let gravity = strip.load_vector(&settings.gravity).transform_vector(&shared.pass.to_avatar);
     let force = rest.direction * strip.load(&settings.stiffness) + (gravity + wind(input));
-    (inertia.tail - rest.head) + kept_velocity(input, inertia) + force * (strip.load(&rates.pull) * rest.size)
+    (inertia.tail - rest.head) + kept_velocity(input, inertia.velocity) + force * (strip.load(&rates.pull) * rest.size)
 }
 
 /// A PhysBone is pulled a share of the way to a target: its rest direction as gravity and wind turn it, or a grab's.
@@ -97,34 +107,47 @@ fn integrate_physbone<S: Simd>(
     input: &RowInput<S>,
     rest: &RestBone<S>,
     inertia: &Inertia<S>,
+    parent: Quaternion<S>,
+    state: &JointState,
     goal: Option<Goal<S>>,
 ) -> Vector<S> {
-    let RowInput { shared, strip, settings, rates, .. } = *input;
-    let [x, y, z] = &shared.pass.to_avatar;
-    let down = strip.splat_vector([-x[1], -y[1], -z[1]]);
-    let one = strip.splat(1.0);
-
-    // Falloff weakens gravity for a bone that is near its rest direction.
+    let RowInput { strip, masks, rates, .. } = *input;
+    let strain = state.strain(strip);
     let last_direction = inertia.bone.normalize_or(rest.direction);
-    let near_rest = at_least::<S>(last_direction.dot(rest.direction), strip.splat(0.0));
-    let gravity_share = one - strip.load(&settings.gravity_falloff) * near_rest;
-    let gravity = strip.load(&settings.gravity_turn) * gravity_share;
+    let gravity = Gravity::new(input, rest, parent, state, last_direction, wind(input));
 
-    let sum = rest.direction * (one - gravity.abs()) + down * gravity + wind(input);
-    let has_direction = sum.length_squared().simd_gt(CANCELLED_SQUARED);
-    let mut target = Vector::select(has_direction, sum.normalize_or(rest.direction), rest.direction) * rest.length;
+    let has_direction = gravity.wanted.length_squared().simd_gt(CANCELLED_SQUARED);
+    let target_direction = Vector::select(has_direction, gravity.wanted.normalize_or(rest.direction), rest.direction);
+    let mut target = target_direction * rest.length;
+    let last_bone = last_direction * rest.length;
+    let mut stiff_bone = last_bone;
+    let mut weighed = strip.bits(masks.falls | masks.falloff);
     if let Some(goal) = goal {
+        // A grab sets the length itself, and bears the weight.
         target = Vector::select(goal.grabbed, goal.tail - rest.head, target);
+        stiff_bone = Vector::select(goal.grabbed, inertia.bone, stiff_bone);
+        weighed &= !(goal.grabbed.to_bitmask() as u32);
+    }
+    let mut force = (target - inertia.bone) * strip.load(&rates.pull);
+    let falls = weighed & strip.bits(masks.falls);
+    if falls != 0 {
+        force = Vector::select(strip.mask(falls), force + gravity.fall(input) * rest.length, force);
     }
 
     let left_behind = inertia.tail - rest.head;
     let head_motion = inertia.bone - left_behind;
-    let free_bone = left_behind
-        + kept_velocity(input, inertia)
+    let unguarded = left_behind
+        + kept_velocity(input, inertia.velocity + last_bone * strain.surplus)
         + head_motion * strip.load(&rates.follow)
-        + (target - inertia.bone) * strip.load(&rates.pull)
-        + (last_direction * rest.length - inertia.bone) * strip.load(&rates.stiffness)
-        + down * (strip.load(&rates.gravity) * gravity_share * rest.length);
+        + (stiff_bone - inertia.bone) * strip.load(&rates.stiffness)
+        + force;
+    let mut free_bone = unguarded;
+    if weighed != 0 || strain.pressed.simd_gt(0.0).any_true() {
+        let press = strain.pressed * force.length_squared().sqrt() / rest.length;
+        let slowing = slowing(input, rest, &gravity, target_direction, weighed, press);
+        let slowed = inertia.bone.lerp(unguarded, reciprocal::<S>(slowing));
+        free_bone = Vector::select(slowing.simd_gt(1.0), slowed, unguarded);
+    }
     match goal {
         Some(goal) => Vector::select(goal.grabbed, free_bone.lerp(target, strip.load(&rates.grab_movement)), free_bone),
         None => free_bone,
@@ -133,8 +156,8 @@ fn integrate_physbone<S: Simd>(
 
 /// What drag leaves of the last tick's displacement.
 #[inline(always)]
-fn kept_velocity<S: Simd>(input: &RowInput<S>, inertia: &Inertia<S>) -> Vector<S> {
-    inertia.velocity * (input.strip.load(&input.rates.keep) * input.shared.pass.velocity_scale)
+fn kept_velocity<S: Simd>(input: &RowInput<S>, velocity: Vector<S>) -> Vector<S> {
+    velocity * (input.strip.load(&input.rates.keep) * input.shared.pass.velocity_scale)
 }
 
 #[inline(always)]

@@ -39,6 +39,14 @@ pub struct Inertia<S: Simd> {
     pub bone: Vector<S>,
 }
 
+/// What its length, limit and contacts leave in a PhysBone for the next tick, as in a [`PhysBoneState`].
+#[derive(Clone, Copy)]
+pub struct Strain<S: Simd> {
+    pub slack: Float<S>,
+    pub surplus: Float<S>,
+    pub pressed: Float<S>,
+}
+
 /// A bone as colliders see it: a capsule whose radius goes from `head_radius` to `tail_radius`.
 #[derive(Clone, Copy)]
 pub struct BoneCapsule<S: Simd> {
@@ -60,7 +68,7 @@ pub struct Outcome<S: Simd> {
     pub tail: Vector<S>,
     /// As in a [`PhysBoneState`].
     pub stretch: Float<S>,
-    pub slack: Float<S>,
+    pub strain: Strain<S>,
 }
 
 impl JointState<'_> {
@@ -82,12 +90,16 @@ impl JointState<'_> {
         }
     }
 
-    /// A spring's is always 0.
+    /// A spring has none.
     #[inline(always)]
-    pub fn slack<S: Simd>(&self, strip: Strip<S>) -> Float<S> {
+    pub fn strain<S: Simd>(&self, strip: Strip<S>) -> Strain<S> {
         match &self.physbone {
-            Some(physbone) => strip.load(&physbone.slack),
-            None => strip.splat(0.0),
+            Some(physbone) => Strain {
+                slack: strip.load(&physbone.slack),
+                surplus: strip.load(&physbone.surplus),
+                pressed: strip.load(&physbone.pressed),
+            },
+            None => Strain::none(strip),
         }
     }
 
@@ -109,7 +121,9 @@ impl JointState<'_> {
             stretch = outcome.stretch;
             strip.store_vector(&mut physbone.bone, outcome.tail - rest.head);
             strip.store(&mut physbone.stretch, stretch);
-            strip.store(&mut physbone.slack, outcome.slack);
+            strip.store(&mut physbone.slack, outcome.strain.slack);
+            strip.store(&mut physbone.surplus, outcome.strain.surplus);
+            strip.store(&mut physbone.pressed, outcome.strain.pressed);
         }
         ModelTransforms { position: rest.head, rotation: outcome.rotation, scale: parent.scale, stretch }
     }
@@ -141,6 +155,14 @@ pub fn rest_bone<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>) -> R
     }
 }
 
+impl<S: Simd> Strain<S> {
+    #[inline(always)]
+    pub fn none(strip: Strip<S>) -> Self {
+        let zero = strip.splat(0.0);
+        Self { slack: zero, surplus: zero, pressed: zero }
+    }
+}
+
 impl<S: Simd> BoneCapsule<S> {
     /// The point at `fraction`, which is 0 at the head and 1 at the tail.
     #[inline(always)]
@@ -167,7 +189,11 @@ impl<S: Simd> Outcome<S> {
             local_rotation: Quaternion::select(mask, if_set.local_rotation, if_clear.local_rotation),
             tail: Vector::select(mask, if_set.tail, if_clear.tail),
             stretch: mask.select(if_set.stretch, if_clear.stretch),
-            slack: mask.select(if_set.slack, if_clear.slack),
+            strain: Strain {
+                slack: mask.select(if_set.strain.slack, if_clear.strain.slack),
+                surplus: mask.select(if_set.strain.surplus, if_clear.strain.surplus),
+                pressed: mask.select(if_set.strain.pressed, if_clear.strain.pressed),
+            },
         }
     }
 }

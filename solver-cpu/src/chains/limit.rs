@@ -16,7 +16,7 @@
 use fearless_simd::prelude::*;
 use tassel_core::layout::{RowGeometry, RowMasks, RowSettings};
 
-use crate::simd::{Mask, Quaternion, Strip, Vector, at_least, between, reciprocal};
+use crate::simd::{Float, Mask, Quaternion, Strip, Vector, at_least, between, reciprocal};
 
 /// Some directions have no one nearest allowed direction. Within this of those, all back ends take the same fixed one.
 const DEGENERATE: f32 = 1e-4;
@@ -60,8 +60,11 @@ impl<'a, S: Simd> Limit<'a, S> {
     }
 
     /// Clamps the angles of a unit direction. One that is allowed keeps its bits.
+    ///
+    /// Near a pole, keeping the yaw reflects what has gone past it, and a bone that leans there would bounce. So there
+    /// a PhysBone that is `pressed` goes by that share towards the nearest allowed direction instead.
     #[inline(always)]
-    pub fn apply(&self, direction: Vector<S>) -> Vector<S> {
+    pub fn apply(&self, direction: Vector<S>, pressed: Option<Float<S>>) -> Vector<S> {
         let Self { strip, settings, axes: [x_axis, y_axis, z_axis], limited, cones } = *self;
         let [cos_most, sin_most, cos_most_yaw, sin_most_yaw] = &settings.limit;
         let (cos_most, sin_most) = (strip.load(cos_most), strip.load(sin_most));
@@ -98,8 +101,21 @@ impl<'a, S: Simd> Limit<'a, S> {
         let negative_pitch = z.simd_lt(y.simd_lt(0.0).select(strip.splat(-DEGENERATE), zero));
         let cos_pitch = beyond.select(cos_most, degenerate.select(one, cos));
         let sin_pitch = beyond.select(negative_pitch.select(-sin_most, sin_most), degenerate.select(zero, sin));
-        let cos_yaw = at_least::<S>(in_plane, strip.load(cos_most_yaw));
-        let sin_yaw = between::<S>(x, [-sin_most_yaw, sin_most_yaw]);
+        let mut cos_yaw = in_plane;
+        let mut sin_yaw = x;
+        if let Some(pressed) = pressed {
+            let leans = beyond & !cones & pressed.simd_gt(0.0);
+            if leans.any_true() {
+                let nearest = at_least::<S>(y * cos_pitch + z * sin_pitch, zero);
+                let lost = (in_plane - nearest) * pressed;
+                // The sine is a multiple of `x`, and so stays exact where the yaw is small.
+                let cosine = in_plane - lost * (x * x);
+                cos_yaw = leans.select(cosine, cos_yaw);
+                sin_yaw = leans.select(x * (one + lost * (in_plane + cosine)).sqrt(), sin_yaw);
+            }
+        }
+        let cos_yaw = at_least::<S>(cos_yaw, strip.load(cos_most_yaw));
+        let sin_yaw = between::<S>(sin_yaw, [-sin_most_yaw, sin_most_yaw]);
         let on_sphere = Vector { x: sin_yaw, y: cos_pitch * cos_yaw, z: sin_pitch * cos_yaw };
 
         let Vector { x, y, z } = Vector::select(cones, on_cone, on_sphere);
@@ -129,7 +145,7 @@ mod tests {
         with_strip!(strip => {
             let rotation = strip.splat_quaternion([0.0, 0.0, 0.0, 1.0]);
             let limit = Limit::new(strip, &masks, &settings, &RowGeometry::default(), rotation).unwrap();
-            limit.apply(strip.splat_vector(direction.into())).lane(0).into()
+            limit.apply(strip.splat_vector(direction.into()), None).lane(0).into()
         })
     }
 

@@ -12,7 +12,8 @@
 //!
 //! One joint's tick:
 //! 1. [`tick`] calls the four phases, on the types of [`joint`].
-//! 2. [`integrate`] moves the tail by its inertia and forces.
+//! 2. [`integrate`] moves the tail by its inertia and forces. A PhysBone's [`gravity`] has rules of its own, and its
+//!    [`guard`] slows it where it would shake.
 //! 3. [`constrain`] brings it back to the bone's length and [`limit`].
 //! 4. [`collide`] goes through the colliders. [`cull`] rules most of them out, and has a second test that [`contact`]
 //!    starts with. That finds the overlap, with the help of [`shapes`] and [`segment`], and [`push`] turns it into a
@@ -41,6 +42,8 @@ mod contact;
 mod cull;
 mod events;
 mod grab;
+mod gravity;
+mod guard;
 mod input;
 mod integrate;
 mod joint;

@@ -1,6 +1,7 @@
 //! One run over an avatar's tasks, in the order that the compiler gave them.
 
 use std::ops::Range;
+use tassel_core::math::Quaternion;
 
 use fearless_simd::Simd;
 use tassel_core::host::avatar::Avatar;
@@ -33,6 +34,8 @@ pub struct PassScratch {
     shape_rows: Vec<ShapeRow>,
     goals: Vec<RowGoal>,
     limbs: Vec<Limb>,
+    /// For measuring parameters after the passes.
+    pub turns: Vec<Quaternion>,
 }
 
 /// What all of an avatar's passes in a frame share.
@@ -66,8 +69,17 @@ impl Passes<'_> {
         if flexible {
             run_kernel!(simd, self.flatten_pose(pose, scratch));
         }
-        let PassScratch { collisions, transforms, center_motions, rigid_nodes, geometries, shape_rows, goals, limbs } =
-            scratch;
+        let PassScratch {
+            collisions,
+            transforms,
+            center_motions,
+            rigid_nodes,
+            geometries,
+            shape_rows,
+            goals,
+            limbs,
+            ..
+        } = scratch;
         let geometries = if flexible { &geometries[..] } else { &program.geometries[..] };
         let shape_rows = if flexible { &shape_rows[..] } else { &tuning.shape_rows[..] };
         transforms.resize(transforms.len().max(program.transforms), ModelTransform::ORIGIN);

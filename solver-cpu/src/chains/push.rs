@@ -45,8 +45,6 @@ impl Response {
     }
 
     /// The push for an overlap at the tail: a share of what is deeper than the slop, up to the largest push.
-    ///
-    /// That limit is on the move of the point that touches. A [`levered`](Push::levered) push moves the tail farther.
     #[inline(always)]
     pub fn push<S: Simd>(self, strip: Strip<S>, overlap: Overlap<S>) -> Push<S> {
         let mut distance = overlap.depth;
@@ -55,6 +53,12 @@ impl Response {
             distance = at_most::<S>(wanted, strip.splat(self.most));
         }
         Push { normal: overlap.normal, normal_length: strip.splat(1.0), distance, fraction: strip.splat(1.0) }
+    }
+
+    /// Holds a push to the largest again, since a lever may have lengthened it.
+    #[inline(always)]
+    pub fn capped<S: Simd>(self, strip: Strip<S>, push: Push<S>) -> Push<S> {
+        Push { distance: push.distance.simd_gt(self.most).select(strip.splat(self.most), push.distance), ..push }
     }
 }
 

@@ -32,8 +32,8 @@ pub fn tick<S: Simd, const PHYSBONE: bool>(
     let inertia = inertia_now(input, &state.inertia(strip));
     let goal = if PHYSBONE { Goal::of_row(input) } else { None };
 
-    let free_bone = integrate::<S, PHYSBONE>(input, &rest, &inertia, goal);
-    let mut swing = constrain::<S, PHYSBONE>(input, &rest, free_bone, state.slack(strip), goal);
+    let free_bone = integrate::<S, PHYSBONE>(input, &rest, &inertia, parent.rotation, &state, goal);
+    let mut swing = constrain::<S, PHYSBONE>(input, &rest, free_bone, state.strain(strip), goal);
     shared.prefetcher.prefetch_row(strip, index, RowPart::Second);
     if let Some(response) = response {
         collide(input, &state, &mut swing, response, collisions);

@@ -5,15 +5,26 @@ use tassel_core::layout::*;
 use tassel_core::math::Quaternion;
 use tassel_core::rig::{Program, State, Tuning};
 
-pub fn measure_parameters(program: &Program, tuning: &Tuning, geometries: &[RowGeometry], state: &mut State) {
+/// `turns` is scratch memory. For each cell, it gets the turn from where the cell is with its whole chain at rest, in
+/// its own axes. Each follows from its parent's, so no path is walked twice.
+pub fn measure_parameters(
+    program: &Program,
+    tuning: &Tuning,
+    geometries: &[RowGeometry],
+    state: &mut State,
+    turns: &mut Vec<Quaternion>,
+) {
+    turns.resize(turns.len().max(program.cells.len()), Quaternion::IDENTITY);
     for (operation, values) in tuning.parameters.iter().zip(state.parameter_values.iter_mut()) {
-        let cells = &tuning.parameter_cells[operation.cells.range()];
         *values = ParameterValues::default();
-        for &end in &cells[..operation.end_bones as usize] {
-            values.chord_squared = values.chord_squared.max(chord_squared_of(program, geometries, state.rows, end));
-        }
-        for &cell in cells {
+        for &cell in &tuning.parameter_cells[operation.cells.range()] {
             let (row, lane) = row_and_lane(cell);
+            let parent = program.cells[cell as usize].parent;
+            let above = if parent == NONE { Quaternion::IDENTITY } else { turns[parent as usize] };
+            let at_rest = Quaternion(read_lane(&geometries[row].rotation, lane));
+            let now = Quaternion(read_lane(&state.rows[row].rotation, lane));
+            turns[cell as usize] = at_rest.inverse() * above * now;
+
             let [least, most] = tuning.stretch_range(cell);
             let change = state.bones[row - program.spring_rows].stretch.0[lane] - 1.0;
             if change > 0.0 && most > 1.0 {
@@ -22,20 +33,11 @@ pub fn measure_parameters(program: &Program, tuning: &Tuning, geometries: &[RowG
                 values.squish = values.squish.max(change / (least - 1.0));
             }
         }
+        for &end in &tuning.parameter_cells[operation.end_bones.range()] {
+            let (row, lane) = row_and_lane(end);
+            let at_rest = Vec3::from(read_lane(&geometries[row].axis, lane));
+            let now = turns[end as usize].normalized() * at_rest;
+            values.chord_squared = values.chord_squared.max(now.distance_squared(at_rest));
+        }
     }
-}
-
-/// The squared distance between an end bone's direction and its direction at rest.
-fn chord_squared_of(program: &Program, geometries: &[RowGeometry], rows: &[RowState], end: u32) -> f32 {
-    let (row, lane) = row_and_lane(end);
-    let mut now = Vec3::from(read_lane(&geometries[row].axis, lane));
-    let mut at_rest = now;
-    let mut cell = end;
-    while cell != NONE {
-        let (row, lane) = row_and_lane(cell);
-        now = Quaternion(read_lane(&rows[row].rotation, lane)) * now;
-        at_rest = Quaternion(read_lane(&geometries[row].rotation, lane)) * at_rest;
-        cell = program.cells[cell as usize].parent;
-    }
-    now.distance_squared(at_rest)
 }

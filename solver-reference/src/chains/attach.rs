@@ -10,6 +10,7 @@ use crate::settings::Activity;
 pub fn reset(input: &JointInput, state: &mut JointState) {
     follow_parent(input, input.settings.activity == Activity::Holds, state);
     state.velocity = DVec3::ZERO;
+    state.goal_rotation = None;
     state.store_previous();
 }
 
@@ -38,6 +39,10 @@ pub fn follow_parent(input: &JointInput, frozen: bool, state: &mut JointState) {
         state.rotation = rest.local_rotation;
         state.stretch = 1.0;
         state.slack = 0.0;
+    }
+    if !frozen || input.settings.activity != Activity::Swings {
+        state.surplus = 0.0;
+        state.pressed = 0.0;
     }
     state.tail = rest.head + rest.parent_rotation * state.rotation * rest.local_bone * state.stretch;
     state.bone = state.tail - rest.head;

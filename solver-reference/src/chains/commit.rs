@@ -12,6 +12,8 @@ pub fn commit(swing: &Swing, state: &mut JointState) {
     state.rotation = (rest.parent_rotation.inverse() * swung * rest.rotation).normalize();
     state.stretch = swing.stretch;
     state.slack = swing.slack();
+    state.surplus = swing.surplus();
+    state.pressed = swing.pressed();
     state.tail = swing.bone().end;
     state.bone = state.tail - rest.head;
 }

@@ -2,11 +2,18 @@
 
 use glam::DVec3;
 use libm::pow;
-use tassel_core::rig::tuning::SLACK_KEEP;
+use tassel_core::rig::tuning::STRAIN_KEEP;
 
 use super::input::JointInput;
+use super::joint::JointState;
 use crate::geometry::{direction_or, mix};
 use crate::segment::Segment;
+use crate::settings::Forces;
+
+/// A bone is fully pressed when its limit and contacts move its tail by this share of its length.
+const PRESSING_MOVE: f64 = 0.002;
+/// Bounds what a jump of the head adds to a velocity, in lengths.
+const MOST_SURPLUS: f64 = 100.0;
 
 /// A bone in the middle of its tick. It always has an allowed direction and length.
 pub struct Swing<'a> {
@@ -16,26 +23,30 @@ pub struct Swing<'a> {
     /// Its length as a multiple of its length at rest.
     pub stretch: f64,
     stretch_range: [f64; 2],
-    /// The slack that is left from earlier ticks.
+    /// From the head to where integration put the tail.
+    free_bone: DVec3,
+    /// What is left from earlier ticks.
     earlier_slack: f64,
+    earlier_pressed: f64,
     /// The stretch before any contact in this tick.
     free_stretch: f64,
 }
 
-/// `free_tail` comes from the integrate phase, and `slack` from the last tick.
-pub fn constrain<'a>(input: &'a JointInput<'a>, free_tail: DVec3, slack: f64) -> Swing<'a> {
+/// `free_tail` comes from the integrate phase, and `state` from the last tick.
+pub fn constrain<'a>(input: &'a JointInput<'a>, free_tail: DVec3, state: &JointState) -> Swing<'a> {
     let JointInput { settings, rest, sixtieths, .. } = *input;
     let is_grabbed = input.goal.is_some();
-    let bone = free_tail - rest.head;
-    let direction = input.limit.apply(direction_or(bone, rest.direction));
+    let free_bone = free_tail - rest.head;
+    let earlier_slack = state.slack * pow(STRAIN_KEEP, sixtieths);
+    let earlier_pressed = state.pressed * pow(STRAIN_KEEP, sixtieths);
+    let direction = input.limit.apply(direction_or(free_bone, rest.direction), earlier_pressed);
 
     // Motion stretches a bone a share of the way to its free length, and a grab stretches it all the way.
     let stretch_range = if settings.elastic || is_grabbed { settings.stretch_range } else { [1.0; 2] };
     let share = if is_grabbed { 1.0 } else { pow(settings.stretch_motion, sixtieths) };
-    let earlier_slack = slack * pow(SLACK_KEEP, sixtieths);
     let stretch =
-        mix(1.0 + earlier_slack, bone.length() / rest.length, share).clamp(stretch_range[0], stretch_range[1]);
-    Swing { input, direction, stretch, stretch_range, earlier_slack, free_stretch: stretch }
+        mix(1.0 + earlier_slack, free_bone.length() / rest.length, share).clamp(stretch_range[0], stretch_range[1]);
+    Swing { input, direction, stretch, stretch_range, free_bone, earlier_slack, earlier_pressed, free_stretch: stretch }
 }
 
 impl Swing<'_> {
@@ -53,8 +64,30 @@ impl Swing<'_> {
         let JointInput { rest, limit, .. } = self.input;
         let [least, most] = self.stretch_range;
         let bone = self.bone().span() + displacement;
-        self.direction = limit.apply(direction_or(bone, rest.direction));
-        self.stretch = (bone.length() / rest.length).clamp(least, most);
+        self.direction = limit.apply(direction_or(bone, rest.direction), self.earlier_pressed);
+        // The part of the move that the limit cancels does not stretch the bone.
+        self.stretch = (bone.dot(self.direction) / rest.length).clamp(least, most);
+    }
+
+    /// How much a PhysBone's limit and contacts have held it back, in this tick and fading from earlier ones.
+    pub fn pressed(&self) -> f64 {
+        let Forces::PhysBone(_) = self.input.settings.forces else { return 0.0 };
+        let turn = self.direction.distance(direction_or(self.free_bone, self.input.rest.direction));
+        let moved = libm::hypot(turn, self.stretch - self.free_stretch);
+        (moved / PRESSING_MOVE).powi(2).max(self.earlier_pressed).min(1.0)
+    }
+
+    /// The length that a simplified bone's velocity keeps, although the bone does not.
+    ///
+    /// What presses or grabs a bone takes that up. It would throw the bone about if it stayed.
+    pub fn surplus(&self) -> f64 {
+        match self.input.settings.forces {
+            Forces::PhysBone(forces) if forces.is_simplified() && self.input.goal.is_none() => {
+                let surplus = self.free_bone.length() / self.input.rest.length - self.free_stretch;
+                surplus.min(MOST_SURPLUS) * (1.0 - self.pressed())
+            }
+            Forces::PhysBone(_) | Forces::Spring(_) => 0.0,
+        }
     }
 
     /// The stretch that contacts have caused, in this tick and fading from earlier ones. A grabbed bone has none.

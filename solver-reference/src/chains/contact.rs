@@ -26,7 +26,7 @@ pub fn contact(bone: &BoneCapsule, collider: &PlacedCollider, response: Response
         }
     };
     let push = [swept_at(1.0), swept_shaft].into_iter().flatten().fold(resting, Push::longer);
-    (push.distance > 0.0).then_some(push)
+    (push.distance > 0.0).then_some(response.capped(push))
 }
 
 /// The push on the tail that frees the point of the bone that is nearest to the collider's core.

@@ -2,6 +2,9 @@
 //!
 //! This is FABRIK, forward and backward reaching: each iteration hangs the limbs from the hand, and then from the root
 //! again. It stalls against limits, so a limited chain goes on with a damped cyclic coordinate descent (CCD).
+//!
+//! The search starts from the last tick's goals, and not from where the bones got to. So nothing that holds a bone back
+//! can move its goal, and under a still hand the goals come to rest.
 
 use glam::{DQuat, DVec3};
 use tassel_core::layout::{GRAB_ITERATIONS, GRAB_LIMITED_ITERATIONS};
@@ -9,6 +12,20 @@ use tassel_model::exhaustive::Limit;
 
 use super::limit::PlacedLimit;
 use crate::geometry::{arc, direction_or, perpendicular};
+
+/// The held point has reached the hand when it is within this share of the chain's length.
+const REACHED: f64 = 1e-5;
+/// A limited chain changes its shape at a stroke only if that leaves at most this share of the gap to the hand.
+const WORTHWHILE: f64 = 0.9;
+
+/// What a grab wants of a joint.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    pub joint: usize,
+    pub tail: DVec3,
+    /// Relative to its parent.
+    pub rotation: DQuat,
+}
 
 /// A node on the way to the hand. Its vectors are in its own axes.
 #[derive(Clone, Copy, Debug)]
@@ -26,15 +43,16 @@ pub struct Limb {
 pub struct TurningJoint {
     pub index: usize,
     pub bone: DVec3,
-    /// Its local rotation after the last tick.
+    /// Its local rotation after the last tick, and the one that a grab last wanted.
     pub last_rotation: DQuat,
+    pub goal_rotation: Option<DQuat>,
     /// In the joint's own axes.
     pub limit: PlacedLimit,
     pub stretch_range: [f64; 2],
 }
 
 /// The goal of each joint among `limbs`, which hang at `root` from a node with the rotation `parent`.
-pub fn goals(limbs: &[Limb], root: DVec3, mut parent: DQuat, hand: DVec3) -> Vec<(usize, DVec3)> {
+pub fn goals(limbs: &[Limb], root: DVec3, mut parent: DQuat, hand: DVec3) -> Vec<Goal> {
     let Some(first) = limbs.iter().position(|limb| limb.turning.is_some()) else { return Vec::new() };
     let (fixed, limbs) = limbs.split_at(first);
     let mut pivot = root;
@@ -50,25 +68,33 @@ pub fn goals(limbs: &[Limb], root: DVec3, mut parent: DQuat, hand: DVec3) -> Vec
         locals: vec![DQuat::IDENTITY; limbs.len()],
         points: vec![pivot],
     };
-    // The stretch is measured on the animated pose, and the search starts from the last tick's.
-    solver.lay_out(|limb| limb.rotation);
+    // The stretch is measured on the animated pose.
+    solver.lay_out(Shape::Animated);
     solver.share_stretch();
-    solver.lay_out(|limb| limb.turning.map_or(limb.rotation, |joint| joint.last_rotation));
+    let reached = REACHED * solver.length();
+    // The goals may be those of an earlier grab, and then the present shape is nearer.
+    let present_gap = solver.lay_out(Shape::Present);
+    let start = if present_gap + reached < solver.lay_out(Shape::Goal) { Shape::Present } else { Shape::Goal };
+    let start_gap = solver.lay_out(start);
     solver.avoid_slow_starts();
 
     let is_limited = limbs.iter().filter_map(|limb| limb.turning).any(|joint| joint.limit.limit != Limit::None);
-    let mut goals = Vec::new();
-    for iteration in 0..GRAB_ITERATIONS {
-        let uses_ccd = is_limited && iteration >= GRAB_LIMITED_ITERATIONS;
-        if !uses_ccd {
-            solver.backward();
-        }
-        goals = solver.forward(uses_ccd);
-        if solver.end().distance(hand) <= 1e-5 * solver.length() {
-            break;
-        }
+    let goals = solver.iterate(if is_limited { GRAB_LIMITED_ITERATIONS } else { GRAB_ITERATIONS });
+    if !is_limited || solver.gap() <= reached.max(WORTHWHILE * start_gap) {
+        return goals;
     }
-    goals
+    // FABRIK can lead a limited chain away from the hand, and would do so on every tick. CCD alone cannot.
+    solver.lay_out(start);
+    solver.iterate(0)
+}
+
+/// Which local rotations the limbs have.
+#[derive(Clone, Copy)]
+enum Shape {
+    Animated,
+    Present,
+    /// Those of the last goals, where there are any.
+    Goal,
 }
 
 struct Solver<'a> {
@@ -95,14 +121,41 @@ impl Solver<'_> {
         (0..self.limbs.len()).map(|index| self.limb_length(index)).sum()
     }
 
-    /// Sets the points from a local rotation for each limb.
-    fn lay_out(&mut self, local_of: impl Fn(&Limb) -> DQuat) {
+    /// From the held point to the hand.
+    fn gap(&self) -> f64 {
+        self.end().distance(self.hand)
+    }
+
+    /// Gives the limbs a shape, and returns the gap.
+    fn lay_out(&mut self, shape: Shape) -> f64 {
         self.points.truncate(1);
         let mut rotation = self.parent;
         for (index, limb) in self.limbs.iter().enumerate() {
-            rotation *= local_of(limb);
+            self.locals[index] = limb.turning.map_or(limb.rotation, |joint| match shape {
+                Shape::Animated => limb.rotation,
+                Shape::Present => joint.last_rotation,
+                Shape::Goal => joint.goal_rotation.unwrap_or(joint.last_rotation),
+            });
+            rotation *= self.locals[index];
             self.points.push(self.points[index] + rotation * limb.span * self.stretches[index]);
         }
+        self.gap()
+    }
+
+    /// Reaches for the hand: with FABRIK for so many iterations, and with CCD for the rest.
+    fn iterate(&mut self, fabrik_iterations: u32) -> Vec<Goal> {
+        let mut goals = Vec::new();
+        for iteration in 0..GRAB_ITERATIONS {
+            let uses_ccd = iteration >= fabrik_iterations;
+            if !uses_ccd {
+                self.backward();
+            }
+            goals = self.forward(uses_ccd);
+            if self.gap() <= REACHED * self.length() {
+                break;
+            }
+        }
+        goals
     }
 
     /// Stretches for a hand out of reach, and squishes for one nearer than the held point is at rest. Each limb gives
@@ -145,12 +198,12 @@ impl Solver<'_> {
         }
     }
 
-    /// Hangs them from the root again, within their limits, and returns their tails. Each aims at its own end; or with
+    /// Hangs them from the root again, within their limits, and returns their goals. Each aims at its own end; or with
     /// CCD, turns with all below it to bring the held point nearer to the hand.
-    fn forward(&mut self, uses_ccd: bool) -> Vec<(usize, DVec3)> {
+    fn forward(&mut self, uses_ccd: bool) -> Vec<Goal> {
         let mut parent = self.parent;
         let mut held = self.end();
-        let mut tails = Vec::new();
+        let mut goals = Vec::new();
         for (index, limb) in self.limbs.iter().enumerate() {
             let head = self.points[index];
             let stretch = self.stretches[index];
@@ -161,29 +214,33 @@ impl Solver<'_> {
                 let last = parent * self.locals[index];
                 let half_turn_axis = rotation * perpendicular(axis);
                 let wanted = if uses_ccd {
-                    let present = last * axis;
-                    ccd_rotation(held - head, self.hand - head, self.limb_length(index), present.dot(rest)) * present
+                    ccd_direction(held - head, self.hand - head, self.limb_length(index), last * axis, rest)
                 } else {
                     // At a branch the span is not along the bone, so the bone takes the arc that aims the span.
                     let span = rotation * limb.span.normalize();
                     arc(span, direction_or(self.points[index + 1] - head, span), half_turn_axis) * rest
                 };
-                let direction = PlacedLimit { axes: rotation * joint.limit.axes, ..joint.limit }.apply(wanted);
+                let direction = PlacedLimit { axes: rotation * joint.limit.axes, ..joint.limit }.apply(wanted, 1.0);
                 rotation = (arc(rest, direction, half_turn_axis) * rotation).normalize();
                 held = head + rotation * last.inverse() * (held - head);
                 self.locals[index] = (parent.inverse() * rotation).normalize();
-                tails.push((joint.index, head + direction * joint.bone.length() * stretch));
+                let tail = head + direction * joint.bone.length() * stretch;
+                goals.push(Goal { joint: joint.index, tail, rotation: self.locals[index] });
             }
             self.points[index + 1] = head + rotation * limb.span * stretch;
             parent = rotation;
         }
-        tails
+        goals
     }
 }
 
-/// Part of the rotation from one lever arm to another. It is less where they are short beside the limb's `length`, and
-/// where the `cosine` of the limb's swing is low: near the opposite of its rest, a small rotation twists a bone far.
-fn ccd_rotation(from: DVec3, to: DVec3, length: f64, cosine: f64) -> DQuat {
-    let half = from.cross(to) * (1.0 + cosine).powi(2) / 8.0;
-    DQuat::from_vec4(half.extend(from.length() * to.length() + length * length).normalize())
+/// Turns a bone from its `present` direction, part of the way that brings one lever arm to another. It turns less where
+/// they are short beside the limb's `length`.
+///
+/// A bone swings by the shortest arc from its `rest`, so a turn also twists it, and that moves the lever too. With
+/// the twist, the steepest way is across the sum of the two directions.
+fn ccd_direction(from: DVec3, to: DVec3, length: f64, present: DVec3, rest: DVec3) -> DVec3 {
+    let gain = (1.0 + present.dot(rest)) / 4.0 / (from.length() * to.length() + length * length);
+    let step = from.cross(to).cross(present + rest) * gain;
+    (present + step.reject_from(present)).normalize()
 }

@@ -5,7 +5,7 @@ use tassel_core::layout::{GrabOp, NONE};
 use tassel_core::math::{SHORTEST_BONE, affine_to_f64};
 use tassel_core::rig::RigExt;
 
-use super::fabrik::{self, Limb, TurningJoint};
+use super::fabrik::{self, Goal, Limb, TurningJoint};
 use super::input::PassInput;
 use super::joint::JointState;
 use super::order::path_to;
@@ -20,7 +20,7 @@ pub struct Grab<'a> {
 }
 
 impl<'a> Grab<'a> {
-    /// The grabs of a pass.
+    /// The grabs of a pass, in the order of their first joints.
     pub fn all(input: &PassInput<'a>) -> Vec<Self> {
         let rig = &input.context.avatar.rig;
         let joints = &rig.anatomy().joints;
@@ -30,11 +30,13 @@ impl<'a> Grab<'a> {
             let first_joint = path.iter().find_map(|&node| joints.of_node[node])?;
             Some(Self { operation, path, first_joint })
         };
-        input.context.plan.grabs[input.pass.grabs.range()].iter().filter_map(grab).collect()
+        let mut grabs: Vec<Self> = input.context.plan.grabs[input.pass.grabs.range()].iter().filter_map(grab).collect();
+        grabs.sort_by_key(|grab| grab.first_joint);
+        grabs
     }
 
-    /// Each joint on the path that can turn, with the goal of its tail.
-    pub fn goals(&self, input: &PassInput, transforms: &mut Transforms, states: &[JointState]) -> Vec<(usize, DVec3)> {
+    /// The goal of each joint on the path that can turn.
+    pub fn goals(&self, input: &PassInput, transforms: &mut Transforms, states: &[JointState]) -> Vec<Goal> {
         let limbs: Vec<Limb> = (0..self.path.len()).map(|index| self.limb(input, states, index)).collect();
         let parent = transforms.swung(input.anatomy().tree.parents[self.path[0]]);
         let root = input.skeleton.child_transform(self.path[0], &parent).position;
@@ -55,6 +57,7 @@ impl<'a> Grab<'a> {
             index: joint,
             bone,
             last_rotation: states[joint].rotation,
+            goal_rotation: states[joint].goal_rotation,
             limit: input.limit(joint, DQuat::IDENTITY),
             stretch_range: input.settings[joint].stretch_range,
         });

@@ -36,6 +36,8 @@ pub struct PassInput<'a> {
     pub settings: &'a [JointSettings],
     /// For each joint, the shortest arc from +Y to its bone at rest.
     pub bone_arcs: &'a [DQuat],
+    /// For each joint, the direction in its own space that is down in the model at rest.
+    pub rest_downs: &'a [DVec3],
 }
 
 /// What one joint reads in a pass, but for its colliders.
@@ -56,6 +58,8 @@ pub struct JointInput<'a> {
     /// From the world's axes to the avatar's.
     pub from_world: DMat3,
     pub wind: DVec3,
+    /// The direction in the joint's own axes that is down in the model at rest.
+    pub rest_down: DVec3,
     /// Where a grab wants the tail.
     pub goal: Option<DVec3>,
 }
@@ -102,6 +106,7 @@ impl<'a> PassInput<'a> {
             from_world: to_avatar.matrix3,
             // The plan keeps the wind in the last column.
             wind: to_avatar.translation * f64::from(settings.options.wind_response),
+            rest_down: self.rest_downs[joint] * self.skeleton.handedness(self.anatomy().joints.list[joint].node),
             goal,
         }
     }

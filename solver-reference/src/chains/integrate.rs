@@ -8,6 +8,8 @@ use glam::{DAffine3, DVec3};
 use libm::pow;
 use tassel_model::exhaustive::{Integration, PhysBoneVersion};
 
+use super::gravity::Gravity;
+use super::guard::{Shares, slowing};
 use super::input::JointInput;
 use super::joint::JointState;
 use crate::geometry::{direction_or, mix};
@@ -41,10 +43,10 @@ pub fn inertia(input: &JointInput, state: &JointState) -> Inertia {
 }
 
 /// Where the tail would go if its bone had no length to keep.
-pub fn integrate(input: &JointInput, inertia: &Inertia) -> DVec3 {
+pub fn integrate(input: &JointInput, inertia: &Inertia, state: &JointState) -> DVec3 {
     match &input.settings.forces {
         Forces::Spring(forces) => integrate_spring(forces, input, inertia),
-        Forces::PhysBone(forces) => integrate_physbone(forces, input, inertia),
+        Forces::PhysBone(forces) => integrate_physbone(forces, input, inertia, state),
     }
 }
 
@@ -58,18 +60,16 @@ fn integrate_spring(forces: &SpringForces, input: &JointInput, inertia: &Inertia
 }
 
 /// A PhysBone is pulled towards a target, and its stiffness holds it to its last direction.
-fn integrate_physbone(forces: &PhysBoneForces, input: &JointInput, inertia: &Inertia) -> DVec3 {
+fn integrate_physbone(forces: &PhysBoneForces, input: &JointInput, inertia: &Inertia, state: &JointState) -> DVec3 {
     let JointInput { rest, sixtieths, .. } = *input;
     let last_direction = direction_or(inertia.bone, rest.direction);
-    let down = input.from_world * DVec3::NEG_Y;
-    let gravity = forces.gravity * (1.0 - forces.falloff * last_direction.dot(rest.direction).max(0.0));
-    let wanted = match forces.version {
-        PhysBoneVersion::V1_1 => rest.direction * (1.0 - gravity.abs()) + down * gravity + input.wind,
-        PhysBoneVersion::V1_0 => rest.direction + input.wind,
-    };
-    let wanted = if wanted.length() > 1e-5 { wanted.normalize() } else { rest.direction };
+    let gravity = Gravity::new(forces, input, state, last_direction);
+    let wanted = if gravity.wanted.length() > 1e-5 { gravity.wanted.normalize() } else { rest.direction };
     let target = input.goal.unwrap_or(rest.head + wanted * rest.length);
-    let last = rest.head + last_direction * rest.length;
+    let rigid_tail = rest.head + inertia.bone;
+    // A grab sets the length itself.
+    let last = if input.goal.is_some() { rigid_tail } else { rest.head + last_direction * rest.length };
+    let velocity = inertia.velocity + last_direction * state.surplus * rest.length * input.velocity_scale;
 
     // The rule is linear, so giving it one term at a time yields that term's coefficient.
     let keep = at_60_hz(forces, 1.0, 0.0, 0.0, 0.0);
@@ -77,17 +77,23 @@ fn integrate_physbone(forces: &PhysBoneForces, input: &JointInput, inertia: &Ine
     let stiffness = at_60_hz(forces, 0.0, 0.0, 1.0, 0.0);
     let fall = at_60_hz(forces, 0.0, 0.0, 0.0, 1.0);
 
-    // Part of the way to `target` and to `last` is the head's own movement. That grows with the tick by itself, so it
-    // takes a factor without `h`. The caps keep a long tick from overshooting, which would grow without bound.
-    let rigid_tail = rest.head + inertia.bone;
-    let head_factor = geometric_sum(keep, sixtieths);
-    let factor = (head_factor * sixtieths).min(1.0 / pull);
+    // The cap keeps a long tick from overshooting, which would grow without bound. Gravity across a bone can overshoot
+    // as the pull can.
+    let across = if forces.falls() && forces.is_simplified() { fall * forces.gravity.abs() } else { 0.0 };
+    let factor = (geometric_sum(keep, sixtieths) * sixtieths).min((1.0 / (pull + across)).max(1.0));
+    let shares = Shares { keep_at_60_hz: keep, keep: pow(keep, sixtieths), pull: pull * factor, fall: fall * factor };
+    // Part of the way to `target` and to `last` is the head's own movement. What they and the velocity leave of that is
+    // a drag. It takes the same factor as the forces that it balances, but for the `h`, which it has by itself.
+    let drag = (1.0 - keep - pull - stiffness) * factor / sixtieths;
+    let force = (target - rigid_tail) * shares.pull + gravity.fall * rest.length * shares.fall;
     let next = inertia.tail
-        + inertia.velocity * pow(keep, sixtieths)
-        + (rigid_tail - inertia.tail) * (head_factor * (pull + stiffness)).min(1.0)
-        + (target - rigid_tail) * factor * pull
-        + (last - rigid_tail) * (factor * stiffness).min(1.0 - factor * pull)
-        + down * gravity * rest.length * factor * fall;
+        + velocity * shares.keep
+        + (rigid_tail - inertia.tail) * (1.0 - shares.keep - drag)
+        + force
+        + (last - rigid_tail) * (factor * stiffness).min(1.0 - shares.pull);
+
+    let press = state.pressed * force.length() / rest.length;
+    let next = rigid_tail.lerp(next, 1.0 / slowing(forces, input, &shares, &gravity, wanted, press));
     input.goal.map_or(next, |goal| goal.lerp(next, pow(1.0 - forces.grab_movement, sixtieths)))
 }
 
@@ -97,13 +103,12 @@ fn at_60_hz(forces: &PhysBoneForces, velocity: f64, target: f64, last: f64, fall
     let PhysBoneForces { pull, momentum, stiffness, .. } = *forces;
     let spring = 0.99 * forces.spring;
     let force = pull * target + fall;
+    let unstiffened = momentum * (1.0 - pull) * velocity + force;
     match (forces.integration, forces.version) {
-        (Integration::Simplified, PhysBoneVersion::V1_1) => spring * velocity + (1.0 - spring) * pull * target,
-        (Integration::Simplified, PhysBoneVersion::V1_0) => spring * velocity + (1.0 - spring) * force,
-        (Integration::Advanced, PhysBoneVersion::V1_1) => mix(mix(momentum * velocity, target, pull), last, stiffness),
-        (Integration::Advanced, PhysBoneVersion::V1_0) => {
-            mix(0.99 * momentum * (1.0 - pull) * velocity + force, last, stiffness / 2.0)
-        }
+        (Integration::Simplified, _) => spring * velocity + (1.0 - spring) * force,
+        (Integration::Advanced, PhysBoneVersion::V1_1) => mix(unstiffened, last, stiffness),
+        // Only the direction of this sum counts, and the division keeps a bone at rest as long as it is.
+        (Integration::Advanced, PhysBoneVersion::V1_0) => (unstiffened + stiffness * last) / (1.0 + stiffness),
     }
 }
 

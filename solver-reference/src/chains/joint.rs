@@ -25,6 +25,13 @@ pub struct JointState {
     pub previous_stretch: f64,
     /// The part of the stretch that contacts have caused. It fades, because snapping back into a collider shakes.
     pub slack: f64,
+    /// How much longer a simplified bone was before its length was restored, as a multiple of its length at rest.
+    /// That is a part of its velocity.
+    pub surplus: f64,
+    /// 1 while a limit or a collider holds it back, and then fading.
+    pub pressed: f64,
+    /// The local rotation that a grab last wanted for it.
+    pub goal_rotation: Option<DQuat>,
 }
 
 impl JointState {
@@ -40,6 +47,10 @@ impl JointState {
             stretch: motion.stretch.into(),
             previous_stretch: motion.previous_stretch.into(),
             slack: motion.slack.into(),
+            surplus: motion.surplus.into(),
+            pressed: motion.pressed.into(),
+            goal_rotation: Some(DQuat::from_array(motion.goal_rotation.map(f64::from)))
+                .filter(|rotation| (rotation.length_squared() - 1.0).abs() < 0.1),
         }
     }
 
@@ -66,6 +77,9 @@ impl JointState {
             stretch: self.stretch as f32,
             previous_stretch: self.previous_stretch as f32,
             slack: self.slack as f32,
+            surplus: self.surplus as f32,
+            pressed: self.pressed as f32,
+            goal_rotation: self.goal_rotation.map_or([0.0; 4], |rotation| rotation.as_quat().to_array()),
         }
     }
 }

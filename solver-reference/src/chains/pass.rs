@@ -39,9 +39,11 @@ pub fn run_pass(
     let mut goals = vec![None; states.len()];
     for &joint in order {
         // A grab is solved when its first joint comes up, since only then is that joint's parent known.
-        for grab in grabs.iter().filter(|grab| grab.first_joint == joint) {
-            for (joint, goal) in grab.goals(input, &mut runner.transforms, states) {
-                goals[joint] = Some(goal);
+        let from_here = &grabs[grabs.partition_point(|grab| grab.first_joint < joint)..];
+        for grab in from_here.iter().take_while(|grab| grab.first_joint == joint) {
+            for goal in grab.goals(input, &mut runner.transforms, states) {
+                goals[goal.joint] = Some(goal.tail);
+                states[goal.joint].goal_rotation = Some(goal.rotation);
             }
         }
         runner.run_joint(joint, goals[joint], &mut states[joint]);

@@ -33,6 +33,11 @@ impl Response {
     pub fn push(self, (normal, depth): Overlap) -> Push {
         Push { normal, distance: ((depth - self.slop) * self.share).clamp(0.0, self.largest_push), fraction: 1.0 }
     }
+
+    /// Holds a push to the largest again, since a lever may have lengthened it.
+    pub fn capped(self, push: Push) -> Push {
+        Push { distance: push.distance.min(self.largest_push), ..push }
+    }
 }
 
 impl Push {

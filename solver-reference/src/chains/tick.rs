@@ -13,8 +13,8 @@ pub fn tick(input: &JointInput, collisions: &mut Collisions, state: &mut JointSt
     let inertia = inertia(input, state);
     state.store_previous();
     if input.swings {
-        let free_tail = integrate(input, &inertia);
-        let mut swing = constrain(input, free_tail, state.slack);
+        let free_tail = integrate(input, &inertia, state);
+        let mut swing = constrain(input, free_tail, state);
         collide(&mut swing, state.bone_segment(), collisions);
         commit(&swing, state);
     } else {

@@ -64,6 +64,7 @@ stored_records! {
     JointMotion = Self::at_rest(0, Quaternion::IDENTITY.0) => {
         first: 1 node, 2 tail, 3 velocity, 4 rotation, 5 previous_rotation, 6 rested_rotation, 7 bone, 8 stretch,
             9 previous_stretch, 10 slack;
+        added: 11 surplus, 12 pressed, 13 goal_rotation;
     }
     NodeRef = Self { node: 0, animated: false } => { first: 1 node, 2 animated; }
     ModelTransform = Self::ORIGIN => { first: 1 position, 2 scale, 3 rotation, 4 stretch; }

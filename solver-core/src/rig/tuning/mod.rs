@@ -10,8 +10,9 @@ mod springs;
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use lane::LaneWriter;
-pub use physbones::{MAX_STRETCH, MIN_STRETCH, SLACK_KEEP};
+pub use physbones::{MAX_STRETCH, MIN_STRETCH, MOST_SWING_KEEP, STRAIN_KEEP};
 
 use super::anatomy::{Chain, Joint};
 use super::bounds::reach_of_chains;
@@ -73,8 +74,9 @@ impl Tuning {
             modifiers: edits.modifiers(rig),
             ..Self::default()
         };
+        let rest_downs = physbones::rest_downs(program);
         for joint in &rig.anatomy().joints.list {
-            tuning.add_joint(rig, edits, joint);
+            tuning.add_joint(rig, edits, joint, &rest_downs);
         }
         for (masks, row) in tuning.masks.iter().zip(&program.rows) {
             debug_assert_eq!(masks.swings & masks.holds, 0, "a joint either swings or holds");
@@ -103,7 +105,7 @@ impl Tuning {
         read_lane(&self.settings[row].stretch_range, lane)
     }
 
-    fn add_joint(&mut self, rig: &Rig, edits: &Edits, joint: &Joint) {
+    fn add_joint(&mut self, rig: &Rig, edits: &Edits, joint: &Joint, rest_downs: &[Vec3]) {
         let program = rig.program();
         let cell = program.cell_of_node[joint.node];
         let (row, lane) = row_and_lane(cell);
@@ -121,7 +123,9 @@ impl Tuning {
                 let physbone = edits.physbone(rig, index);
                 let positions = physbones::CurvePositions::new(joint.index, rig.anatomy().joints.longest_paths[index]);
                 physbones::write(&mut writer, physbone, positions, edits.posed.contains(&index));
-                self.ignores_rotation[program.cells[cell as usize].involved as usize] = (!physbone.is_animated).into();
+                let involved = program.cells[cell as usize].involved as usize;
+                write_lane(&mut self.settings[row].rest_down, lane, rest_downs[involved].into());
+                self.ignores_rotation[involved] = (!physbone.is_animated).into();
             }
         }
     }

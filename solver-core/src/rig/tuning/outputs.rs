@@ -3,7 +3,7 @@
 use tassel_model::description::Description;
 
 use crate::layout::{Driven, NONE, ParameterOp, RowSettings, Span, read_lane, row_and_lane};
-use crate::rig::anatomy::Chain;
+use crate::rig::anatomy::{Chain, Joint};
 use crate::rig::compiled::{Rig, RigExt};
 use crate::rig::modifiers::Modifiers;
 
@@ -13,20 +13,33 @@ pub fn parameter_owners(description: &Description) -> Vec<usize> {
     (0..physbones.len()).filter(|&index| physbones[index].has_parameters()).collect()
 }
 
-/// An operation for each of `owners`. Their joints are added to `cells`.
+/// An operation for each of `owners`. Their cells are added to `cells`.
 pub fn parameters(rig: &Rig, owners: &[usize], cells: &mut Vec<u32>) -> Vec<ParameterOp> {
     let anatomy = rig.anatomy();
+    let program = rig.program();
+    let cell_of = |joint: &Joint| program.cell_of_node[joint.node];
+    let mut listed = vec![false; if owners.is_empty() { 0 } else { program.cells.len() }];
     let mut operations = Vec::new();
     for &owner in owners {
         let joints = anatomy.joints_of(Chain::PhysBone(owner));
+        let start = cells.len();
+        for joint in joints {
+            // The nodes between joints, which do not turn, have cells too.
+            let first = cells.len();
+            let mut cell = cell_of(joint);
+            while cell != NONE && !std::mem::replace(&mut listed[cell as usize], true) {
+                cells.push(cell);
+                cell = program.cells[cell as usize].parent;
+            }
+            cells[first..].reverse();
+        }
+        let middle = cells.len();
         // Joints come depth first, so one with any joint below it has the next one below it.
         let is_end = |&index: &usize| {
             joints.get(index + 1).is_none_or(|next| !anatomy.tree.contains(joints[index].node, next.node))
         };
-        let (ends, others): (Vec<usize>, Vec<usize>) = (0..joints.len()).partition(is_end);
-        let start = cells.len();
-        cells.extend(ends.iter().chain(&others).map(|&index| rig.program().cell_of_node[joints[index].node]));
-        operations.push(ParameterOp { cells: Span::new(start, cells.len()), end_bones: ends.len() as u32 });
+        cells.extend((0..joints.len()).filter(is_end).map(|index| cell_of(&joints[index])));
+        operations.push(ParameterOp { cells: Span::new(start, middle), end_bones: Span::new(middle, cells.len()) });
     }
     operations
 }

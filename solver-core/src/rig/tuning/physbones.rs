@@ -1,20 +1,39 @@
 //! The constants of a PhysBone's joint.
 
-use glam::DQuat;
+use glam::{DQuat, Vec3};
 use tassel_model::description::{Curved, PhysBone};
 use tassel_model::exhaustive::{Exhaustive, Immobile, Integration, Limit, LimitType, PhysBoneVersion};
 
 use super::lane::LaneWriter;
 use super::limits::write_limit;
 use super::rates::{TickFactors, share_over};
-use crate::layout::write_lane;
+use crate::layout::{NONE, write_lane};
+use crate::math::Quaternion;
+use crate::rig::program::Program;
 
 /// The most that a bone stretches, as a multiple of its length.
 pub const MAX_STRETCH: f64 = 1e4;
 /// The least of its length that a squished bone keeps, so that it still has a direction.
 pub const MIN_STRETCH: f64 = 1e-4;
-/// The share of a contact's stretch that is left after a sixtieth of a second.
-pub const SLACK_KEEP: f64 = 0.9;
+/// The share of a bone's slack, and of how hard it is pressed, that is left after a sixtieth of a second.
+pub const STRAIN_KEEP: f64 = 0.9;
+/// The guard lets a swing keep this share of its speed in a sixtieth of a second, or what its spring or momentum keeps
+/// if that is more.
+pub const MOST_SWING_KEEP: f64 = 0.95;
+
+/// For each involved node, the direction in its own space that is down in the model at rest. Empty without PhysBones.
+pub fn rest_downs(program: &Program) -> Vec<Vec3> {
+    if program.rows.len() == program.spring_rows {
+        return Vec::new();
+    }
+    let mut downs: Vec<Vec3> = Vec::with_capacity(program.involved.len());
+    for (involved, node) in program.involved.iter().zip(&program.rest_rigid_nodes) {
+        let in_parent = if involved.parent == NONE { Vec3::NEG_Y } else { downs[involved.parent as usize] };
+        downs.push((Quaternion(node.link.rotation).inverse() * in_parent).normalize());
+    }
+    // So far they are in rigid axes, which see a mirrored node's own space negated.
+    downs.iter().zip(&program.rest_rigid_nodes).map(|(&down, node)| down * node.handedness).collect()
+}
 
 /// Where a joint reads its PhysBone's curves, from 0 at the root to 1 at the farthest tip.
 #[derive(Clone, Copy)]
@@ -99,12 +118,15 @@ fn write_stretch(writer: &mut LaneWriter, physbone: &PhysBone, at: CurvePosition
 /// keep·v + pull·(target − x) + stiffness·(last − x) + fall·length·down
 /// ```
 ///
-/// where `last` is where the bone's last direction leads from the head's new position.
+/// where `last` is where the bone's last direction leads from the head's new position. For a simplified bone, `v` is
+/// measured before the length is restored, and only the part of `down` that is across the bone counts.
 struct Coefficients {
     keep: f64,
     pull: f64,
     stiffness: f64,
     fall: f64,
+    /// The share of velocity that the author asked for: the spring's or the momentum's.
+    liveliness: f64,
 }
 
 impl Coefficients {
@@ -115,18 +137,20 @@ impl Coefficients {
             // The displacement is a blend from the forces to the last displacement.
             Integration::Simplified => {
                 let keep = 0.99 * at.share(&physbone.spring);
-                Self { keep, pull: (1.0 - keep) * pull, stiffness: 0.0, fall: (1.0 - keep) * fall }
+                Self { keep, pull: (1.0 - keep) * pull, stiffness: 0.0, fall: (1.0 - keep) * fall, liveliness: keep }
             }
             // Momentum is blended towards the target by the pull, and all of that towards `last` by the stiffness.
             Integration::Advanced => {
-                let (stiffness_scale, momentum_scale) = match physbone.version.exhaustive() {
-                    PhysBoneVersion::V1_0 => (0.5, 0.99),
-                    PhysBoneVersion::V1_1 => (1.0, 1.0),
+                let stiffness = at.share(&physbone.stiffness);
+                let stiffness = match physbone.version.exhaustive() {
+                    // It adds that many lengths of the last direction, which turns the bone just as this blend does.
+                    PhysBoneVersion::V1_0 => stiffness / (1.0 + stiffness),
+                    PhysBoneVersion::V1_1 => stiffness,
                 };
-                let stiffness = at.share(&physbone.stiffness) * stiffness_scale;
-                let momentum = at.share(&physbone.momentum) * momentum_scale;
+                let momentum = at.share(&physbone.momentum);
                 let free = 1.0 - stiffness;
-                Self { keep: momentum * (1.0 - pull) * free, pull: free * pull, stiffness, fall: free * fall }
+                let keep = momentum * (1.0 - pull) * free;
+                Self { keep, pull: free * pull, stiffness, fall: free * fall, liveliness: momentum }
             }
         }
     }
@@ -142,7 +166,10 @@ impl Coefficients {
 /// ```
 ///
 /// The second term grows with the tick by itself and the later ones do not, so they take different [`TickFactors`].
-/// A long tick could make a share exceed 1, overshoot its goal and grow without bound, so the shares are capped.
+///
+/// A long tick could make the forces overshoot their goal and grow without bound, so their factor is capped. They
+/// balance the *drag*, the share of the head's movement that a tail loses in each tick. That is weakened as much as
+/// they are, which keeps the lag.
 fn write_forces(writer: &mut LaneWriter, physbone: &PhysBone, at: CurvePositions) {
     let lane = writer.lane;
     let gravity = physbone.gravity.at(at.bone).clamp(-1.0, 1.0);
@@ -151,22 +178,30 @@ fn write_forces(writer: &mut LaneWriter, physbone: &PhysBone, at: CurvePositions
         PhysBoneVersion::V1_0 => (gravity, 0.0),
         PhysBoneVersion::V1_1 => (0.0, gravity),
     };
+    let falloff = if gravity == 0.0 { 0.0 } else { at.share(&physbone.gravity_falloff) };
+    let simplified = matches!(physbone.integration.exhaustive(), Integration::Simplified);
     writer.settings.gravity_turn.0[lane] = target_share as f32;
-    writer.settings.gravity_falloff.0[lane] = at.share(&physbone.gravity_falloff) as f32;
+    writer.settings.gravity_falloff.0[lane] = falloff as f32;
+    writer.masks.simplified |= writer.bit(simplified);
+    writer.masks.falls |= writer.bit(fall != 0.0);
+    writer.masks.falloff |= writer.bit(falloff > 0.0);
 
-    let Coefficients { keep, pull, stiffness, fall } = Coefficients::new(physbone, at, fall);
+    let Coefficients { keep, pull, stiffness, fall, liveliness } = Coefficients::new(physbone, at, fall);
+    let drag = 1.0 - keep - pull - stiffness;
+    // Gravity across a bone can overshoot as the pull can. Gravity that also lengthens it cannot.
+    let most_force = (1.0 / (pull + if simplified { fall.abs() } else { 0.0 })).max(1.0);
     for (rates, length) in writer.strides() {
         let factors = TickFactors::new(keep, length);
-        // Gravity shares the pull's cap, so that the two still balance at the same sag.
-        let force = factors.force.min(1.0 / pull);
+        let force = factors.force.min(most_force);
         rates.keep.0[lane] = factors.keep as f32;
-        rates.follow.0[lane] = (factors.head_motion * (pull + stiffness)).min(1.0) as f32;
+        rates.follow.0[lane] = (1.0 - factors.keep - drag * force / length) as f32;
         rates.pull.0[lane] = (force * pull) as f32;
         rates.stiffness.0[lane] = (force * stiffness).min(1.0 - force * pull) as f32;
         rates.gravity.0[lane] = (force * fall) as f32;
         // Each of these is a share that is kept in a sixtieth of a second, or one minus such a share.
         rates.stretch_motion.0[lane] = share_over(at.share(&physbone.stretch_motion), length) as f32;
         rates.grab_movement.0[lane] = (1.0 - share_over(1.0 - at.share(&physbone.grab_movement), length)) as f32;
-        rates.slack_keep.0[lane] = share_over(SLACK_KEEP, length) as f32;
+        rates.strain_keep.0[lane] = share_over(STRAIN_KEEP, length) as f32;
+        rates.least_free_length.0[lane] = share_over(keep / liveliness.max(MOST_SWING_KEEP), length) as f32;
     }
 }

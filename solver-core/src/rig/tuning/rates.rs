@@ -17,9 +17,7 @@
 pub struct TickFactors {
     /// The share of the last displacement that is kept, `rʰ`.
     pub keep: f64,
-    /// Multiplies a displacement that is proportional to the head's movement: `(1 − rʰ) / (1 − r)`.
-    pub head_motion: f64,
-    /// Multiplies any other displacement: `h` times that.
+    /// Multiplies a force's displacement: `h·(1 − rʰ) / (1 − r)`.
     pub force: f64,
 }
 
@@ -29,8 +27,8 @@ impl TickFactors {
         debug_assert!((0.0..=1.0).contains(&keep) && length > 0.0);
         let kept = share_over(keep, length);
         // Without damping the quotient is 0 / 0, and its limit is the length.
-        let head_motion = if keep > 1.0 - 1e-9 { length } else { (1.0 - kept) / (1.0 - keep) };
-        Self { keep: kept, head_motion, force: head_motion * length }
+        let sum = if keep > 1.0 - 1e-9 { length } else { (1.0 - kept) / (1.0 - keep) };
+        Self { keep: kept, force: sum * length }
     }
 }
 
@@ -55,7 +53,7 @@ mod tests {
     fn a_tick_at_60_hz_changes_nothing() {
         for keep in SHARES.into_iter().chain([1.0]) {
             let factors = TickFactors::new(keep, 1.0);
-            assert_eq!([factors.keep, factors.head_motion, factors.force], [keep, 1.0, 1.0]);
+            assert_eq!([factors.keep, factors.force], [keep, 1.0]);
         }
     }
 
@@ -76,27 +74,6 @@ mod tests {
                 let factors = TickFactors::new(keep, length);
                 let displacement = (0..10_000).fold(0.0, |last, _| factors.keep * last + factors.force);
                 assert_near(displacement / length, 1.0 / (1.0 - keep));
-            }
-        }
-    }
-
-    #[test]
-    fn a_tail_lags_as_far_behind_a_moving_head_at_any_rate() {
-        const PULL: f64 = 0.05;
-        let steady_lag = |keep: f64, length: f64| {
-            let factors = TickFactors::new(keep, length);
-            // The head moves by 1 in a sixtieth of a second.
-            let [mut lag, mut displacement] = [0.0; 2];
-            for _ in 0..20_000 {
-                displacement =
-                    factors.keep * displacement + PULL * (factors.head_motion * length + factors.force * lag);
-                lag += length - displacement;
-            }
-            lag
-        };
-        for keep in SHARES {
-            for length in LENGTHS {
-                assert_near(steady_lag(keep, length), steady_lag(keep, 1.0));
             }
         }
     }

@@ -1,0 +1,71 @@
+// Slows a PhysBone that the measured rules would leave shaking.
+
+// The slowing that a force of one length in a tick adds to a pressed bone.
+const PRESSED_SLOWING = 3.0;
+// At one half, each swing would overshoot as far as the last.
+const OVERSHOOT_MARGIN = 0.55;
+// Falloff's stiffness changes within a swing, so it counts for this much more than it is.
+const FALLOFF_MARGIN = 1.5;
+// Forces that cancel to below this leave a bone anywhere, so it counts as opposite its target.
+const NO_BALANCE = 1e-6;
+// These bound two divisors: the length of the vector to the target, and the sine of a bone's angle from the vertical.
+const SHORTEST_WANTED = 1e-4;
+const LEAST_SINE = 0.1;
+
+// What a bone's move about its head is divided by. It is `weighed` if gravity may shake it, and `press` is the force
+// with which it leans on a limit or a collider.
+fn slowing(
+    input: RowInput,
+    rest: RestBone,
+    gravity: Gravity,
+    target_direction: vec3<f32>,
+    weighed: bool,
+    press: f32,
+) -> f32 {
+    var at_balance = 1.0;
+    if weighed {
+        at_balance = max(slowing_at_balance(input, rest, gravity, target_direction), 1.0);
+    }
+    return at_balance + press * PRESSED_SLOWING;
+}
+
+// The least slowing with which small swings fade, about the direction where the forces balance.
+fn slowing_at_balance(input: RowInput, rest: RestBone, gravity: Gravity, target_direction: vec3<f32>) -> f32 {
+    let keep = read_number(input.rates + RowRates_keep);
+    let pull = read_number(input.rates + RowRates_pull);
+    let weight = gravity.down * (read_number(input.rates + RowRates_gravity) * gravity.share);
+    let balance = target_direction * pull + weight;
+    let balance_force = length(balance);
+
+    var shortening = pull - balance_force;
+    var carried = 0.0;
+    if has_mask(input, RowMasks_simplified) {
+        // Only the pull shortens it. Past half of its length, wide swings need more than small ones do.
+        let cosine = (dot(balance, target_direction) - NO_BALANCE) / (balance_force + NO_BALANCE);
+        let by_pull = pull * (1.0 - cosine);
+        shortening = by_pull * max(by_pull * 2.0 / (1.0 - keep), 1.0);
+        carried = keep;
+    }
+
+    var stiffness = balance_force;
+    if has_mask(input, RowMasks_falloff) {
+        stiffness += max(falloff_stiffness(input, rest, gravity), 0.0) * FALLOFF_MARGIN;
+    }
+    let least = max(stiffness * OVERSHOOT_MARGIN - keep, read_number(input.rates + RowRates_least_free_length));
+    let sum = carried + shortening + least;
+    return (sum + sqrt(max(sum * sum - least * carried * 4.0, 0.0))) * 0.5;
+}
+
+// The force that a bone loses to falloff, for each radian that gravity turns it.
+fn falloff_stiffness(input: RowInput, rest: RestBone, gravity: Gravity) -> f32 {
+    let down = gravity.down;
+    let axis = cross(gravity.last_direction, down);
+    let loss = read_number(input.settings + RowSettings_gravity_falloff) * dot(axis, cross(gravity.turned_down, down));
+
+    // In version 1.1 the target turns the faster, the more nearly gravity cancels the rest direction.
+    let turn = read_number(input.settings + RowSettings_gravity_turn);
+    let span = distance(rest.direction, select(down, -down, turn < 0.0));
+    let divisor = max(length(gravity.wanted), SHORTEST_WANTED) * max(length(axis), LEAST_SINE);
+    let pull = read_number(input.rates + RowRates_pull);
+    return loss * (read_number(input.rates + RowRates_gravity) + pull * turn * span / divisor);
+}
