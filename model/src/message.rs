@@ -10,7 +10,7 @@ const MAX_PATH: usize = 400;
 /// The most names that a message lists.
 const MAX_LISTED: usize = 8;
 /// The most warnings of one kind that are each shown.
-const MAX_ALIKE: usize = 8;
+const MAX_ALIKE: usize = 16;
 /// The most warnings in all, after folding.
 const MAX_WARNINGS: usize = 1000;
 

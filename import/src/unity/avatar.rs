@@ -5,14 +5,14 @@ use super::prefab::Class;
 use super::scene::Scene;
 use super::skeleton::{NoNode, Skeleton};
 use super::unread::{self, Unread};
-use super::{components, skins};
+use super::{dynamics, skins};
 use crate::Result;
 use crate::contents::Contents;
 
 pub(super) fn read(scene: &Scene, library: &mut Library) -> Result<Contents> {
     let mut contents = Contents { warnings: scene.warnings.clone(), ..Contents::default() };
     let skeleton = Skeleton::new(scene, &mut contents.warnings)?;
-    components::read(&skeleton, &mut contents.description, &mut contents.warnings)?;
+    dynamics::read(&skeleton, &mut contents.description, &mut contents.warnings)?;
     contents.warnings.extend(unread::warnings(unread_components(&skeleton)));
     contents.description.skin_joints = skins::read(&skeleton, library, &mut contents.warnings)?;
     contents.description.humanoid = skeleton.humanoid(library, &mut contents.warnings)?;

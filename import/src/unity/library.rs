@@ -72,6 +72,11 @@ impl<'a> Library<'a> {
         self.metas[guid].clone()
     }
 
+    /// Whether it can still read a file of the largest size.
+    pub fn has_room(&self) -> bool {
+        self.values + prefab::MAX_VALUES <= MAX_TOTAL_VALUES
+    }
+
     fn read_source(&mut self, guid: &str) -> Result<Found> {
         let Some(Stored { name: path, bytes }) = self.stored(guid, false)? else {
             return Ok(Err(match self.store {

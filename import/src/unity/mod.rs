@@ -1,14 +1,16 @@
 //! Unity's prefabs, scenes, packages, clips and masks.
 //!
 //! A file is split into [`documents`] and reduced to a [`prefab`]. Its instances, found through the [`library`], are
-//! expanded into a [`scene`], from which come the [`skeleton`], the [`components`] and the [`skins`].
+//! expanded into a [`scene`], from which come the [`skeleton`], the [`dynamics`] and the [`skins`].
 
 mod avatar;
 mod bind_poses;
 mod clip;
 mod clip_curve;
-mod components;
+mod component;
+mod component_settings;
 mod documents;
+mod dynamics;
 mod field;
 mod library;
 mod mask;

@@ -52,7 +52,7 @@ pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Resu
         if is_settled {
             break;
         }
-        if cost > MAX_TOTAL_COST {
+        if cost > MAX_TOTAL_COST || !library.has_room() {
             untried = entries.len() - index;
             break;
         }

@@ -104,6 +104,9 @@ impl<'a> Skeleton<'a> {
             let avatar = animator.get("m_Avatar").map(Field::reference).transpose()?;
             let Some(Reference::External(_, guid)) = avatar else { continue };
             let Ok(root) = self.node(animator.require("m_GameObject")?)? else { continue };
+            if self.nodes[root].editor_only {
+                continue;
+            }
             let mut map = BoneMap::default();
             let meta = library.meta(guid).unwrap_or_else(|error| {
                 warnings.push(format!("the avatar's map is not used: {error}"));
