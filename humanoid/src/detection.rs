@@ -2,39 +2,79 @@
 
 use crate::findings::Findings;
 use crate::limb::{Limb, LimbKind, name_fit};
-use crate::name::{self, Part, Side};
+use crate::name::{self, Label, Part, Side};
 use crate::orientation::{Orientation, toes_of};
+use crate::search::Posture;
 use crate::tree::Tree;
-use crate::{HumanBone, Humanoid, Joint, NotHumanoid, graft, hand, head, search, trunk};
+use crate::{HumanBone, Humanoid, Joint, NotHumanoid, graft, hand, head, rigs, search, trunk};
+
+/// The most skeletons of one file that are tried.
+const MAX_RIGS: usize = 4;
 
 /// Finds the humanoid in a skeleton, or the most convincing of several.
 ///
 /// Joints that lie on a cycle, or whose position is not finite, are passed over.
 pub fn detect(joints: &[Joint]) -> Result<Humanoid, NotHumanoid> {
+    detect_in(joints, Posture::AtRest)
+}
+
+/// As [`detect`], for joints that are known to be in a frame of some motion.
+///
+/// A body that is named as a human's may then be on all fours. Stance and facing are those of that frame.
+pub fn detect_posed(joints: &[Joint]) -> Result<Humanoid, NotHumanoid> {
+    detect_in(joints, Posture::Posed)
+}
+
+fn detect_in(joints: &[Joint], posture: Posture) -> Result<Humanoid, NotHumanoid> {
     let labels = name::label_all(joints.iter().map(|joint| joint.name));
-    let parent_of = |node: usize| joints[node].parent;
     let is_usable = |node: usize| !labels[node].is_ignored && joints[node].position.iter().all(|x| x.abs() < 1e30);
-    let given = Tree::new(joints, &labels, parent_of, is_usable);
+    let whole = Tree::new(joints, &labels, |node| joints[node].parent, is_usable);
+    let rigs = rigs::side_by_side(&whole);
+    for &rig in rigs.iter().take(MAX_RIGS) {
+        let others = || rigs.iter().copied().filter(|&other| other != rig);
+        let mut is_left_out = vec![false; joints.len()];
+        others().flat_map(|other| whole.subtree(other)).for_each(|&node| is_left_out[node] = true);
+        if let Ok(mut humanoid) = detect_among(joints, &labels, posture, &|node| is_usable(node) && !is_left_out[node])
+        {
+            let [taken, other] = [rig, others().next().unwrap_or(rig)].map(|top| whole.mention(top));
+            humanoid.warnings.push(format!(
+                "there are {} skeletons: the humanoid is the one under {taken}, and another is under {other}",
+                rigs.len()
+            ));
+            return Ok(humanoid);
+        }
+    }
+    detect_among(joints, &labels, posture, &is_usable)
+}
+
+fn detect_among(
+    joints: &[Joint],
+    labels: &[Label],
+    posture: Posture,
+    is_usable: &dyn Fn(usize) -> bool,
+) -> Result<Humanoid, NotHumanoid> {
+    let parent_of = |node: usize| joints[node].parent;
+    let given = Tree::new(joints, labels, parent_of, is_usable);
     let grafted = |tree: &Tree, keep: &dyn Fn(usize) -> bool| {
-        graft::parents(tree).map(|parents| Tree::new(joints, &labels, |node| Some(parents[node]), keep))
+        graft::parents(tree).map(|parents| Tree::new(joints, labels, |node| Some(parents[node]), keep))
     };
 
     // Rigify has the whole skeleton several times, and the mesh follows only the deform bones.
     if labels.iter().any(|label| label.deforms) {
         let deforms = |node: usize| is_usable(node) && labels[node].deforms;
-        let tree = Tree::new(joints, &labels, parent_of, deforms);
-        if let Ok(humanoid) = search(&grafted(&tree, &deforms).unwrap_or(tree), &given) {
+        let tree = Tree::new(joints, labels, parent_of, deforms);
+        if let Ok(humanoid) = search(&grafted(&tree, &deforms).unwrap_or(tree), &given, posture) {
             return Ok(humanoid);
         }
     }
-    search(&given, &given).or_else(|reason| {
-        grafted(&given, &is_usable).and_then(|tree| search(&tree, &given).ok()).ok_or(NotHumanoid { reason })
+    search(&given, &given, posture).or_else(|reason| {
+        grafted(&given, is_usable).and_then(|tree| search(&tree, &given, posture).ok()).ok_or(NotHumanoid { reason })
     })
 }
 
-fn search(tree: &Tree, given: &Tree) -> Result<Humanoid, String> {
-    let (body, head) = search::body_and_head(tree)?;
+fn search(tree: &Tree, given: &Tree, posture: Posture) -> Result<Humanoid, String> {
     let mut findings = Findings::default();
+    let (body, head) = search::body_and_head(tree, posture, &mut findings.warnings)?;
     trunk::map(tree, &body, head, &mut findings)?;
     let orientation = Orientation::of(tree, &body, &mut findings.warnings);
     let arms = orientation.sort(tree, &body.arms);

@@ -41,12 +41,13 @@ mod name;
 mod orientation;
 mod outcome;
 mod pair;
+mod rigs;
 mod search;
 mod tree;
 mod trunk;
 
 pub use bone::HumanBone;
-pub use detection::detect;
+pub use detection::{detect, detect_posed};
 pub use joint::Joint;
 pub use map::BoneMap;
 pub use outcome::{Choice, Humanoid, NotHumanoid, Stance};

@@ -5,8 +5,19 @@ use crate::head;
 use crate::pair::{self, Pair};
 use crate::tree::{Tree, best};
 
+/// What is known of the pose that the joints are in.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Posture {
+    AtRest,
+    Posed,
+}
+
 /// The body and its head, or why there is none.
-pub(crate) fn body_and_head(tree: &Tree) -> Result<(Body, usize), String> {
+pub(crate) fn body_and_head(
+    tree: &Tree,
+    posture: Posture,
+    warnings: &mut Vec<String>,
+) -> Result<(Body, usize), String> {
     let [legs, arms] = pair::find_all(tree);
     if legs.is_empty() {
         return Err("it has no pair of limbs with three joints each, such as thigh, shin and foot".into());
@@ -21,16 +32,30 @@ pub(crate) fn body_and_head(tree: &Tree) -> Result<(Body, usize), String> {
     // Copies of a skeleton differ by rounding, and the first is the original.
     let copies = headed.iter().filter(|entry| total(entry) > total(&winner) - 0.01);
     let (body, head) = copies.min_by_key(|(body, _)| tree.rank(body.base)).copied().unwrap_or(winner);
-    body.check_posture(tree)?;
+    // A control rig would score far less than a second skeleton does.
+    let is_apart = |other: &Body| !tree.contains(body.base, other.base) && !tree.contains(other.base, body.base);
+    let second =
+        headed.iter().find(|entry| is_apart(&entry.0) && total(entry) > total(&winner) - 1.0).map(|entry| entry.0);
+    if posture == Posture::AtRest || !body.is_named() {
+        body.check_posture(tree)?;
+    }
     body.check_names(tree)?;
     if !body.is_named() {
         body.check_shape(tree)?;
         // A beast's forelegs, neck and whiskers can pass for legs, trunk and arms.
         let is_whole = |whole: &&Body| {
-            body.legs.is(&whole.arms) && whole.height > 0.5 * body.legs.length() && whole.is_on_all_fours(tree)
+            let spans_two = second.is_some_and(|second| tree.contains(whole.base, second.base));
+            !spans_two
+                && body.legs.is(&whole.arms)
+                && whole.height > 0.5 * body.legs.length()
+                && whole.is_on_all_fours(tree)
         };
         bodies.iter().find(is_whole).map_or(Ok(()), |whole| whole.check_posture(tree))?;
     }
     let (head, _) = head.ok_or_else(|| format!("it has no head above {}", tree.mention(body.arms.fork)))?;
+    if let Some(other) = second {
+        let [taken, other] = [body.base, other.base].map(|base| tree.mention(base));
+        warnings.push(format!("the humanoid is the skeleton at {taken}, and there is another at {other}"));
+    }
     Ok((body, head))
 }

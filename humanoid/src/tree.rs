@@ -5,6 +5,9 @@ use glam::DVec3;
 use crate::Joint;
 use crate::name::{Label, Part};
 
+/// The most characters of a name that a message shows.
+const MAX_SHOWN: usize = 80;
+
 /// A hierarchy of some of the joints. One extra node, [`Tree::top`], stands above all those without a parent.
 pub(crate) struct Tree<'a> {
     joints: &'a [Joint<'a>],
@@ -75,6 +78,11 @@ impl<'a> Tree<'a> {
         &self.order
     }
 
+    /// The node and all below it.
+    pub fn subtree(&self, node: usize) -> &[usize] {
+        &self.order[self.spans[node].0..self.spans[node].1]
+    }
+
     /// The node's place in [`Tree::nodes`].
     pub fn rank(&self, node: usize) -> usize {
         self.spans[node].0
@@ -88,7 +96,10 @@ impl<'a> Tree<'a> {
     pub fn mention(&self, node: usize) -> String {
         match self.name(node) {
             "" => format!("node {node}"),
-            name => format!("\"{name}\""),
+            name => match name.char_indices().nth(MAX_SHOWN) {
+                Some((end, _)) => format!("{:?}…", &name[..end]),
+                None => format!("{name:?}"),
+            },
         }
     }
 

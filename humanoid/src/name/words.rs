@@ -2,8 +2,12 @@
 
 use super::vocabulary::{LONGEST, Word, meaning};
 
+/// Only the end of a longer name is read, so that it costs no more than a real one. Namespaces come first.
+const MAX_LETTERS: usize = 128;
+
 /// The runs of a name in lower case, split at separators, digits and changes of case, without its namespace.
 pub(super) fn split(name: &str) -> Vec<String> {
+    let name = &name[name.char_indices().nth_back(MAX_LETTERS - 1).map_or(0, |(start, _)| start)..];
     let local = name.rsplit([':', '|']).find(|part| part.chars().any(char::is_alphabetic)).unwrap_or(name);
     let letters: Vec<char> = local.chars().map(half_width).collect();
     let mut runs: Vec<String> = Vec::new();
