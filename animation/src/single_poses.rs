@@ -38,7 +38,7 @@ pub fn bend_directions(description: &Description, ik_pose: Option<&Clip>) -> Res
         Some(clip) => play_alone(description, Arc::new(clip.clone()), "IK pose")?,
         None => skeleton.rest_pose(),
     });
-    let Some(t_pose) = TPose::new(&skeleton) else { return Ok(Vec::new()) };
+    let Some(t_pose) = TPose::of_avatar(&skeleton) else { return Ok(Vec::new()) };
     let bend = |(joints, pointing): ([HumanBone; 3], DVec3)| {
         let [root, joint, end] =
             joints.map(|bone| description.humanoid.get(bone).map(|node| matrices[node].translation));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec4};
 
-use crate::description::Description;
+use crate::description::{Description, Node};
 use crate::transform::Transform;
 
 /// How a value moves between two keys.
@@ -136,4 +136,29 @@ impl Clip {
             }
         }
     }
+}
+
+/// Whether `nodes` rest exactly as `tracks` hold them at one of their keys.
+///
+/// An exporter without a skin to go by saves the frame that was showing as the rest pose.
+pub fn rests_in_a_frame(nodes: &[Node], tracks: &[Track]) -> bool {
+    /// A pose that comes back more often than this is not told from the others by one track.
+    const MAX_TRIES: usize = 8;
+    let is_at_rest = |track: &Track, time: f32| {
+        let Some((node, value)) = nodes.get(track.node).zip(track.sample_span(time, time.into())) else { return true };
+        let (translation, rotation, _) = node.rest.parts();
+        match track.property {
+            Property::Translation => value.truncate().distance(translation) <= 1e-3 * translation.length() + 1e-5,
+            Property::Rotation => value.normalize_or_zero().dot(rotation.into()).abs() > 1.0 - 1e-6,
+            Property::Scale => true,
+        }
+    };
+    let times_at_rest = |track: &Track| -> Vec<f32> {
+        track.times.iter().copied().filter(|&time| is_at_rest(track, time)).take(MAX_TRIES).collect()
+    };
+    let keyed = tracks.iter().filter(|track| track.property != Property::Scale && !track.times.is_empty());
+    // The track that is seldom at rest leaves few times to try. One that is always there tells nothing.
+    let candidates = keyed.map(|track| (times_at_rest(track), track.times.len()));
+    let fewest = candidates.min_by_key(|(times, keys)| (times.len() == MAX_TRIES.min(*keys), times.len()));
+    fewest.is_some_and(|(times, _)| times.iter().any(|&time| tracks.iter().all(|track| is_at_rest(track, time))))
 }

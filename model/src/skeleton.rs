@@ -4,6 +4,7 @@ use glam::{DAffine3, DVec3};
 
 use crate::description::{Axis, Description, MAX_DEPTH, MAX_NODES, Node};
 use crate::error::{Result, invalid};
+use crate::message::quoted;
 use crate::transform::Transform;
 
 /// The nodes of a description, known to form a forest with usable rest transforms.
@@ -102,7 +103,7 @@ impl<'a> Skeleton<'a> {
 }
 
 fn label(nodes: &[Node], node: usize) -> String {
-    format!("node {node} {:?}", nodes[node].name)
+    format!("node {node} {}", quoted(&nodes[node].name))
 }
 
 fn is_usable(transform: &Transform) -> bool {
@@ -114,7 +115,7 @@ fn is_usable(transform: &Transform) -> bool {
 pub fn list_names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 24;
     let mut names = names.into_iter();
-    let shown = names.by_ref().take(SHOWN).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ");
+    let shown = names.by_ref().take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
     match names.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),

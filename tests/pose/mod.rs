@@ -8,6 +8,7 @@ mod layers;
 mod live;
 mod masks;
 mod player;
+mod posed_rests;
 mod refusals;
 mod retargeting;
 mod swinging;

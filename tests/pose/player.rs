@@ -8,7 +8,6 @@ pub use tassel::description::*;
 pub use tassel::import::load;
 pub use tassel::pose::*;
 use tassel::{AvatarId, Placement, Rig, World};
-
 pub use tassel_testing::{corpus, report, testdata};
 
 pub use crate::common::Backend;

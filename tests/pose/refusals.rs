@@ -100,3 +100,31 @@ fn a_wrong_twist_is_named() {
         assert_refused(&skeleton, &Animator::default(), &["twist 0", cause]);
     }
 }
+
+#[test]
+fn keys_that_each_move_a_bone_through_a_thousand_nodes_are_refused_before_they_are_baked() {
+    let mut deep = stranger();
+    let keys: Vec<_> = (0..200).map(|key| array(about(glam::DVec3::X, f64::from(key % 2)))).collect();
+    let mut tracks = Vec::new();
+    for _ in 0..1000 {
+        let link = deep.add_node("", deep.nodes[1].parent, tassel::Transform::IDENTITY);
+        deep.nodes[1].parent = Some(link);
+        tracks.push(track(link, Property::Rotation, &keys));
+    }
+    let mut costly = Clip::clone(&clip(&deep, tracks));
+    costly.name = "n".repeat(1 << 20);
+    let message = compile(&figure(), &Animator::new([Layer::new(Playable::Base, costly)])).unwrap_err().to_string();
+    assert!(message.len() < 400 && message.contains("layer 0") && message.contains("pass the limit"), "{message:.400}");
+}
+
+#[test]
+fn a_mask_cannot_compare_every_path_with_every_node() {
+    let mut twins = figure();
+    for _ in 0..5000 {
+        twins.add_node("twin", Some(0), tassel::Transform::IDENTITY);
+    }
+    let mut mask = Mask::default();
+    mask.disabled = vec!["a/".repeat(500) + "twin"; 10_000];
+    let animator = Animator::new([Layer::new(Playable::Base, holding(&twins, &[])).with_mask(mask)]);
+    assert_refused(&twins, &animator, &["layer 0", "mask's paths", "limit"]);
+}

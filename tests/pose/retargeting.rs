@@ -236,3 +236,16 @@ fn a_skeleton_saved_in_mid_stride_is_measured_in_its_bind_pose(backend: Backend)
     let [mut expected, mut found] = [&standing, &striding].map(play);
     assert_same_pose(found.to_string(), &found.time(0, 0.6).pose(), &expected.time(0, 0.6).pose(), 1e-5);
 }
+
+#[test]
+fn motion_that_retargeting_leaves_out_is_counted_by_its_kind() {
+    let source = stranger();
+    let stretch = |name| track(node(&source, name), Property::Scale, &[[1.0, 1.0, 1.0, 0.0], [1.0, 2.0, 1.0, 0.0]]);
+    let mut tracks = dance(&source).tracks.clone();
+    tracks.extend([stretch("spine"), stretch("neck")]);
+    let found = warnings(&figure(), &Animator::new([Layer::new(Playable::Base, clip(&source, tracks))]));
+    assert!(found[0].contains("not humanoid bones, 3 in all: \"other:Tail\""), "{found:?}");
+    assert!(found[1].contains("position or scale of humanoid bones, 2 in all") && found.len() == 2, "{found:?}");
+    let still = holding(&source, &[("Tail", 0.0), ("head", 10.0)]);
+    assert_eq!(warnings(&figure(), &Animator::new([Layer::new(Playable::Base, still)])), Vec::<String>::new());
+}

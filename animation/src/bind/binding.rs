@@ -8,14 +8,17 @@ use tassel_model::clip::Clip;
 use tassel_model::description::Description;
 use tassel_model::error::Result;
 use tassel_model::exhaustive::{self, Blend, Exhaustive};
-use tassel_model::mask::Mask;
+use tassel_model::message::fold;
 use tassel_model::skeleton::{Skeleton, list_names};
 
+use super::budget::Budget;
 use super::channel::{Channel, Target};
-use super::check::{check_weights, checked_tracks, place_of};
+use super::check::{Tracks, check_weights, checked_tracks, place_of};
 use super::controls::Controls;
+use super::losses::lost_motion;
 use super::mask::BoundMask;
 use super::matching::match_tracks;
+use super::reposed::bind_reposed;
 use super::retarget::{Humanoid, retarget};
 use super::t_pose::TPose;
 
@@ -27,6 +30,7 @@ pub struct Binding {
     controls: Controls,
     durations: Vec<f32>,
     warnings: Vec<String>,
+    budget: Budget,
 }
 
 #[derive(Debug)]
@@ -59,11 +63,13 @@ impl Binding {
             controls: Controls::new(animator),
             durations: animator.layers.iter().map(|layer| layer.clip.duration()).collect(),
             warnings: Vec::new(),
+            budget: Budget::default(),
         };
-        let t_pose = TPose::new(&skeleton);
+        let t_pose = TPose::of_avatar(&skeleton);
         for &playable in Playable::ALL {
             binding.bind_playable(&skeleton, t_pose.as_ref(), animator, playable)?;
         }
+        binding.warnings = fold(binding.warnings);
         Ok(binding)
     }
 
@@ -99,7 +105,8 @@ impl Binding {
         let members = animator.layers.iter().enumerate().filter(|(_, layer)| layer.playable == playable);
         for (rank, (index, layer)) in members.enumerate() {
             let place = place_of(index, &layer.clip);
-            let mut own_mask = layer.mask.as_ref().map(|mask| BoundMask::new(skeleton, mask));
+            let own_mask = layer.mask.as_ref().map(|mask| BoundMask::new(skeleton, mask, &mut self.budget, &place));
+            let mut own_mask = own_mask.transpose()?;
             if let Some(mask) = own_mask.as_ref().filter(|mask| !mask.unknown_paths.is_empty()) {
                 let paths = list_names(mask.unknown_paths.iter().map(String::as_str));
                 self.warnings.push(format!("{place}: its mask disables {paths}, which the avatar lacks"));
@@ -108,6 +115,7 @@ impl Binding {
                 shared_mask = take_shared_mask(skeleton, playable, &mut own_mask);
             }
             let mut bound = self.bind_layer(skeleton, t_pose, index, layer)?;
+            self.budget.spend_on_channels(&bound.clip, bound.channels.values(), &place)?;
             let had_motion = bound.has_motion();
             let masks = || own_mask.iter().chain(&shared_mask);
             bound.channels.retain(|&target, channel| masks().all(|mask| mask.allows(target, channel)));
@@ -134,17 +142,15 @@ impl Binding {
         let source = Skeleton::new(&layer.clip.skeleton, &place)?;
         let tracks = checked_tracks(&layer.clip, &source, &place)?;
         let is_own = skeleton.nodes.starts_with(source.nodes);
-        let t_poses = t_pose.filter(|_| layer.retarget.unwrap_or(!is_own)).zip(TPose::new(&source));
+        let t_pose = t_pose.filter(|_| layer.retarget.unwrap_or(!is_own));
+        let t_poses = t_pose.and_then(|t_pose| Some((t_pose, TPose::of_source(&source, &layer.clip)?)));
         let bones: BTreeSet<usize> = skeleton.description.humanoid.iter().map(|(_, node)| node).collect();
 
         let mut channels;
         let resets: Vec<Target>;
         if let Some((t_pose, source_t_pose)) = t_poses {
             let source = Humanoid { skeleton: &source, t_pose: &source_t_pose };
-            channels = retarget(source, Humanoid { skeleton, t_pose }, &tracks);
-            if !tracks.is_empty() && !channels.values().any(Channel::is_animated) {
-                self.warnings.push(format!("{place}: it is another humanoid's clip, but animates no humanoid bone"));
-            }
+            channels = self.bind_humanoid(source, Humanoid { skeleton, t_pose }, layer, &tracks, &place);
             // A humanoid clip poses the whole body, so it resets whatever else earlier layers did to its bones.
             let written = self.layers.iter().flat_map(|earlier| earlier.channels.keys().copied());
             resets = written.filter(|target| bones.contains(&target.node)).collect();
@@ -166,6 +172,29 @@ impl Binding {
             channels.retain(|_, channel| channel.is_animated());
         }
         Ok(BoundLayer { index, playable: layer.playable, additive, clip: layer.clip.clone(), channels })
+    }
+
+    /// Plays a humanoid's clip as it is if its skeleton is the avatar's in another rest pose, and else retargets it.
+    fn bind_humanoid(
+        &mut self,
+        source: Humanoid,
+        avatar: Humanoid,
+        layer: &Layer,
+        tracks: &Tracks,
+        place: &str,
+    ) -> BTreeMap<Target, Channel> {
+        let reposed = if layer.retarget.is_none() { bind_reposed(source, avatar, &layer.clip, tracks) } else { None };
+        let channels = reposed.unwrap_or_else(|| {
+            self.warnings.extend(source.t_pose.doubt().map(|doubt| format!("{place}: {doubt}")));
+            retarget(source, avatar, tracks)
+        });
+        if !tracks.is_empty() && !channels.values().any(Channel::is_animated) {
+            self.warnings.push(format!("{place}: it is another humanoid's clip, but animates no humanoid bone"));
+        } else {
+            let losses = lost_motion(source.skeleton, &layer.clip, tracks, &channels);
+            self.warnings.extend(losses.into_iter().map(|loss| format!("{place}: {loss}")));
+        }
+        channels
     }
 
     fn warn_of_wiped_layers(&mut self, layer: &BoundLayer, has_shared_mask: bool) {
@@ -191,7 +220,7 @@ fn take_shared_mask(skeleton: &Skeleton, playable: Playable, first: &mut Option<
     match playable.exhaustive() {
         Base | Additive | Action | Sitting => None,
         Gesture => first.take(),
-        Fx => first.take().or_else(|| Some(BoundMask::new(skeleton, &Mask::new([])))),
+        Fx => first.take().or_else(|| Some(BoundMask::of_parts(skeleton, &[], vec![false; skeleton.nodes.len()]))),
     }
 }
 

@@ -119,6 +119,26 @@ impl Channel {
         })
     }
 
+    /// Whether none of its tracks changes by more than a file's rounding.
+    pub(super) fn is_still(&self, clip: &Clip) -> bool {
+        self.tracks.iter().all(|&track| is_still(&clip.tracks[track]))
+    }
+
+    /// Every track that it reads.
+    pub(super) fn tracks(&self) -> &[usize] {
+        &self.tracks
+    }
+
+    /// How many nodes and tracks one sample reads.
+    pub fn cost(&self) -> usize {
+        match &self.source {
+            Source::Constant(_) | Source::Track(_) => 1,
+            Source::Rotation { factors, .. } => 1 + factors.len(),
+            Source::HipsTranslation { lineage, .. } => lineage.len() + self.tracks.len(),
+            Source::Detached(bone) => bone.up.len() + bone.down.len() + bone.channels().map(Self::cost).sum::<usize>(),
+        }
+    }
+
     /// Whether it moves in a straight line, or along one arc at one speed, from key to key.
     pub fn is_straight(&self, clip: &Clip) -> bool {
         let mut linear = Vec::new();
@@ -202,5 +222,23 @@ pub(crate) fn read_property(transform: &Transform, property: Property) -> DVec4 
         Property::Translation => translation.extend(0.0),
         Property::Rotation => rotation.into(),
         Property::Scale => scale.extend(0.0),
+    }
+}
+
+/// Whether a track changes by no more than the rounding that exporters leave in one which is constant.
+pub(super) fn is_still(track: &Track) -> bool {
+    let Some(first) = track.sample_span(0.0, 0.0) else { return true };
+    let is_first = |value: DVec4| match track.property {
+        Property::Rotation => value.normalize_or_zero().dot(first.normalize_or_zero()).abs() > 1.0 - 1e-7,
+        Property::Translation | Property::Scale => value.distance(first) <= 1e-3 * first.length() + 1e-5,
+    };
+    match track.interpolation.exhaustive() {
+        Interpolation::Step | Interpolation::Linear => {
+            track.values.iter().all(|value| is_first(value.map(f64::from).into()))
+        }
+        Interpolation::Cubic => track.values.chunks(3).all(|key| {
+            let is_level = key[0].iter().chain(&key[2]).all(|slope| slope.abs() < 1e-4);
+            is_level && is_first(key[1].map(f64::from).into())
+        }),
     }
 }

@@ -7,6 +7,7 @@ use tassel_model::animator::{Animator, Playable};
 use tassel_model::clip::{Clip, Property, Track};
 use tassel_model::error::{Result, invalid};
 use tassel_model::exhaustive::{Exhaustive, Interpolation};
+use tassel_model::message::quoted;
 use tassel_model::skeleton::Skeleton;
 
 use super::channel::Target;
@@ -21,7 +22,7 @@ pub(super) type Tracks = BTreeMap<Target, usize>;
 
 /// How a message names a layer.
 pub(crate) fn place_of(layer: usize, clip: &Clip) -> String {
-    format!("layer {layer} {:?}", clip.name)
+    format!("layer {layer} {}", quoted(&clip.name))
 }
 
 pub(crate) fn check_weight(place: impl Display, weight: f32) -> Result<()> {

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use tassel_model::clip::Property;
 use tassel_model::description::HumanBone;
+use tassel_model::error::Result;
 use tassel_model::mask::{BodyPart, Mask};
 use tassel_model::skeleton::Skeleton;
 
+use super::budget::Budget;
 use super::channel::{Channel, Target};
 
 pub(super) struct BoundMask {
@@ -19,34 +21,42 @@ pub(super) struct BoundMask {
 }
 
 impl BoundMask {
-    pub fn new(skeleton: &Skeleton, mask: &Mask) -> Self {
+    pub fn new(skeleton: &Skeleton, mask: &Mask, budget: &mut Budget, place: &str) -> Result<Self> {
         let mut by_last_name = BTreeMap::<&str, Vec<usize>>::new();
         for (index, node) in skeleton.nodes.iter().enumerate() {
             by_last_name.entry(last_name(&node.name)).or_default().push(index);
         }
-        let mut bound = Self { blocked: vec![false; skeleton.nodes.len()], hips: None, unknown_paths: Vec::new() };
+        let mut blocked = vec![false; skeleton.nodes.len()];
+        let mut unknown_paths = Vec::new();
         // Unity's empty path is the avatar itself, which every mask blocks.
         for path in mask.disabled.iter().filter(|path| !path.is_empty()) {
-            let candidates = by_last_name.get(last_name(path)).into_iter().flatten();
+            let candidates = by_last_name.get(last_name(path)).map_or(&[][..], Vec::as_slice);
+            budget.spend_on_path(path, candidates.len(), place)?;
             let matches: Vec<_> =
-                candidates.filter_map(|&node| Some((node, ends_with(skeleton, node, path)?))).collect();
+                candidates.iter().filter_map(|&node| Some((node, ends_with(skeleton, node, path)?))).collect();
             // A node whose whole path matches wins over those whose paths only end that way.
             let any_whole = matches.iter().any(|&(_, whole)| whole);
             for &(node, _) in matches.iter().filter(|&&(_, whole)| whole == any_whole) {
-                bound.blocked[node] = true;
+                blocked[node] = true;
             }
             if matches.is_empty() {
-                bound.unknown_paths.push(path.clone());
+                unknown_paths.push(path.clone());
             }
         }
+        Ok(Self { unknown_paths, ..Self::of_parts(skeleton, &mask.body, blocked) })
+    }
+
+    /// A mask that allows `body`, and disables the nodes that are `blocked`.
+    pub fn of_parts(skeleton: &Skeleton, body: &[BodyPart], blocked: Vec<bool>) -> Self {
+        let mut bound = Self { blocked, hips: None, unknown_paths: Vec::new() };
         let humanoid = &skeleton.description.humanoid;
         if let Some(top) = skeleton.top().filter(|&top| humanoid.bone_of(top).is_none()) {
             bound.blocked[top] = true;
         }
-        let may_travel = |hips: usize| !bound.blocked[hips] && mask.body.contains(&BodyPart::Root);
+        let may_travel = |hips: usize| !bound.blocked[hips] && body.contains(&BodyPart::Root);
         bound.hips = humanoid.get(HumanBone::Hips).map(|hips| (hips, may_travel(hips)));
         for (bone, node) in humanoid.iter() {
-            bound.blocked[node] |= !mask.body.contains(&BodyPart::of(bone));
+            bound.blocked[node] |= !body.contains(&BodyPart::of(bone));
         }
         bound
     }

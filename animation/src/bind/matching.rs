@@ -39,7 +39,7 @@ pub(super) fn match_tracks(
 }
 
 /// Whole paths are matched first, so that a repeated name is not taken by a node that merely shares it.
-fn match_nodes(source: &Skeleton, avatar: &Skeleton) -> Vec<Option<usize>> {
+pub(super) fn match_nodes(source: &Skeleton, avatar: &Skeleton) -> Vec<Option<usize>> {
     let mut by_parent = BTreeMap::<(Option<usize>, &str), VecDeque<usize>>::new();
     let mut by_parent_name = BTreeMap::<(&str, &str), VecDeque<usize>>::new();
     let mut by_name = BTreeMap::<&str, VecDeque<usize>>::new();

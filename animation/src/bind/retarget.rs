@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DAffine3, DMat3, DQuat};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 use tassel_model::clip::Property;
 use tassel_model::description::HumanBone;
 use tassel_model::skeleton::Skeleton;
@@ -14,12 +14,15 @@ use tassel_model::skeleton::Skeleton;
 use super::channel::{Channel, ClipNode, Factor, Source, Target};
 use super::check::Tracks;
 use super::detached::add_detached_bones;
+use super::neutral::Basis;
 use super::t_pose::TPose;
 use crate::geometry::reflect;
 
 /// A bone without a curve goes to the avatar's own rest if the source rests within this angle of it (2.5°, half of
 /// what a limb of two bones may be off). Otherwise it follows the source, as from an A-pose to a T-pose.
 const SAME_REST: f64 = 0.0436;
+/// Hips without a curve stay at the avatar's own rest if the source's rest within this many metres of standing.
+const SAME_PLACE: f64 = 0.05;
 
 #[derive(Clone, Copy)]
 pub(super) struct Humanoid<'a> {
@@ -117,14 +120,32 @@ fn hips_translation(
     let lineage: Vec<ClipNode> = source.skeleton.lineage(Some(source_hips)).map(clip_node).collect();
 
     let (own, theirs) = (avatar.t_pose, source.t_pose);
-    let heights = own.hip_height.zip(theirs.hip_height).or(own.leg_height.zip(theirs.leg_height));
-    let scale = heights.map_or(1.0, |(own, theirs)| own / theirs);
+    let (scale, their_hips) = proportions(own, theirs);
     let hips_node = &avatar.skeleton.nodes[hips];
     let to_parent = hips_node.parent.map_or(DMat3::IDENTITY, |parent| own.rest[parent].matrix3.inverse());
     let linear = to_parent * DMat3::from_quat(own.facing.inverse() * theirs.facing) * scale;
     // Where the source stands, the avatar must stand too.
     let standing = hips_node.rest.parts().0 + to_parent * (own.hips - own.rest[hips].translation);
-    let to_target = DAffine3::from_mat3_translation(linear, standing - linear * theirs.hips);
+    let to_target = DAffine3::from_mat3_translation(linear, standing - linear * their_hips);
     let is_animated = lineage.iter().any(|node| node.tracks != [None; 3]);
-    (is_animated && to_target.is_finite()).then_some(Source::HipsTranslation { lineage, to_target })
+    // A rest that is itself a crouch needs no track to be one.
+    let is_displaced = matches!(theirs.basis, Basis::Unrotated | Basis::Estimate)
+        || theirs.basis == Basis::Bind
+            && theirs.rest[source_hips].translation.distance(their_hips) * scale > SAME_PLACE;
+    ((is_animated || is_displaced) && to_target.is_finite()).then_some(Source::HipsTranslation { lineage, to_target })
+}
+
+/// How much larger the avatar is than the source, and where the source's hips are when it stands.
+fn proportions(own: &TPose, theirs: &TPose) -> (f64, DVec3) {
+    let ratio = |own: Option<f64>, theirs: Option<f64>| Some(own? / theirs?);
+    let by_legs = ratio(own.leg_height, theirs.leg_height);
+    // An estimated foot has no true slope, so it cannot be compared with the avatar's.
+    if !own.is_placed && !theirs.is_placed || theirs.basis == Basis::Estimate {
+        return (ratio(own.hip_height, theirs.hip_height).or(by_legs).unwrap_or(1.0), theirs.hips);
+    }
+    // Joints do not tell how thick soles are. Taken to be in proportion, they put both on the floor at once.
+    let scale = ratio(own.toe_height, theirs.toe_height).or(by_legs).unwrap_or(1.0);
+    let heights = own.hip_height.zip(theirs.hip_height).filter(|_| theirs.is_placed);
+    let rise = heights.map_or(0.0, |(own, theirs)| own / scale - theirs);
+    (scale, theirs.hips + theirs.facing.inverse() * DVec3::Y * rise)
 }

@@ -12,6 +12,8 @@ const WIDEST_ARC: f64 = 0.93;
 const TOLERANCE: f64 = 1e-6;
 /// A span is halved no more often than this; only a curve through the zero quaternion gets that far.
 const MAX_HALVINGS: u32 = 10;
+/// The most nodes and tracks that baking an animator may read. Clips that fill the room with simple channels read less.
+pub(super) const MAX_READS: usize = 1 << 27;
 
 /// Every lane's value at one time.
 type Point = [DVec4; POSE_LANES];
@@ -41,8 +43,8 @@ struct Fitter<'a> {
     keys: Keys,
 }
 
-/// Fails with a cause if a value overflows, or the points need more than `room` words.
-pub(super) fn fit(source: &RowSource, room: usize) -> Result<Keys, &'static str> {
+/// Fails with a cause if a value overflows, the points need more than `room` words, or it runs out of `reads`.
+pub(super) fn fit(source: &RowSource, room: usize, reads: &mut usize) -> Result<Keys, &'static str> {
     let channels = || source.channels.iter().flatten();
     let tracks = channels().flat_map(|channel| channel.moving_tracks(source.clip));
     let mut breaks: Vec<f32> = tracks.flat_map(|track| &track.times).copied().filter(|&time| time > 0.0).collect();
@@ -54,9 +56,15 @@ pub(super) fn fit(source: &RowSource, room: usize) -> Result<Keys, &'static str>
     let mut fitter = Fitter { source, first: None, last: [DVec4::W; POSE_LANES], keys };
     fitter.first = source.additive.then(|| fitter.sample(0.0, 0.0, &fitter.last));
     fitter.push_point(fitter.sample(0.0, 0.0, &fitter.last));
+    let reads_per_span = (degree + 1) * channels().map(|channel| channel.cost()).sum::<usize>();
+    let too_deep = "the layers' clips are too costly to bake: too many keys move bones through too many nodes";
+    *reads = reads.checked_sub(breaks.len().saturating_mul(reads_per_span)).ok_or(too_deep)?;
     let mut start = 0.0;
     for end in breaks {
+        let spans_before = fitter.keys.times.len();
         fitter.push_span(start, end);
+        let halved = fitter.keys.times.len() - spans_before - 1;
+        *reads = reads.checked_sub(halved * reads_per_span).ok_or(too_deep)?;
         // Where a track jumps at a key, a span of no length leads to its new value.
         let after = fitter.sample(end, end.into(), &fitter.last);
         if fitter.differs(&after, &fitter.last, 0.1 * TOLERANCE) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tassel_model::clip::Property;
 use tassel_model::error::{Result, invalid};
 
-use super::fit::{RowSource, fit};
+use super::fit::{MAX_READS, RowSource, fit};
 use super::layout::{ChannelRow, LayerHeader, LayerKeys, NODE_WORDS, POSE_LANES, ROTATION_WORD, SCALE_WORD, Section};
 use super::writer::{ProgramWriter, slots_of};
 use crate::bind::{Binding, Controls, Target, place_of};
@@ -23,7 +23,13 @@ pub struct LayerProgram {
 impl LayerProgram {
     /// Bakes `binding` for poses that keep node `n` in slot `slot_of_node[n]`.
     pub fn compile(binding: &Binding, slot_of_node: &[u32]) -> Result<Self> {
-        let mut compiler = Compiler { binding, slot_of_node, writer: ProgramWriter::new(), timelines: BTreeMap::new() };
+        let mut compiler = Compiler {
+            binding,
+            slot_of_node,
+            writer: ProgramWriter::new(),
+            timelines: BTreeMap::new(),
+            reads: MAX_READS,
+        };
         let targets = sorted_targets(binding);
         let is_rotation = |target: &Target| target.property == Property::Rotation;
         let groups = targets.chunk_by(|a, b| is_rotation(a) == is_rotation(b));
@@ -66,6 +72,8 @@ struct Compiler<'a> {
     writer: ProgramWriter,
     /// Rows of one clip mostly have the same times, and share them in the cache.
     timelines: BTreeMap<Vec<u32>, Section>,
+    /// How many more nodes and tracks baking may read.
+    reads: usize,
 }
 
 impl Compiler<'_> {
@@ -80,7 +88,7 @@ impl Compiler<'_> {
                 continue;
             }
             let source = RowSource { clip: &layer.clip, channels, is_rotation, additive: layer.additive };
-            let keys = fit(&source, MAX_WORDS.saturating_sub(self.writer.words_written()))
+            let keys = fit(&source, MAX_WORDS.saturating_sub(self.writer.words_written()), &mut self.reads)
                 .map_err(|cause| invalid(place_of(layer.index, &layer.clip), cause))?;
             let spans = keys.times.len() - 1;
             let times = self.timelines.entry(bytemuck::cast_slice(&keys.times).to_vec());
