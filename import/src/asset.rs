@@ -1,5 +1,6 @@
 //! What a file holds.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tassel_model::clip::Clip;
@@ -25,15 +26,17 @@ pub struct Asset {
     pub format: Format,
     /// How `description.humanoid` was detected, or why there is none. `None` where the file's own map is used.
     pub detection: Option<std::result::Result<Humanoid, NotHumanoid>>,
+    /// The files on disk that it consists of: its own, and then the buffers and images that a glTF links.
+    pub files: Vec<PathBuf>,
 }
 
 impl Asset {
     pub(crate) fn new(format: Format, contents: Contents, options: &Options) -> Result<Self> {
-        let Contents { mut description, animations, top_nodes, mut warnings } = contents;
+        let Contents { mut description, animations, top_nodes, mut warnings, linked_files } = contents;
         // A Unity clip names its nodes, but does not say where they are.
         let has_shape = format != Format::Unity || animations.is_empty();
         let detection = if has_shape && (options.detect || description.humanoid.is_empty()) {
-            Some(humanoid::detect(&mut description, options, &mut warnings)?)
+            Some(humanoid::detect(&mut description, &animations, options, &mut warnings)?)
         } else {
             None
         };
@@ -42,7 +45,7 @@ impl Asset {
         let top_nodes = top_nodes.unwrap_or_else(|| (0..description.nodes.len()).filter(is_top).collect());
         let skeleton = Arc::new(skeleton_of(&description));
         let clips = animations.into_iter().map(|(name, tracks)| Clip::new(name, skeleton.clone(), tracks)).collect();
-        Ok(Self { description, clips, top_nodes, warnings, format, detection })
+        Ok(Self { description, clips, top_nodes, warnings, format, detection, files: linked_files })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Clips named as `FILE` or `FILE#NAME`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tassel_model::clip::Clip;
 
@@ -20,6 +20,8 @@ pub struct LoadedClip {
     pub clip: Clip,
     /// The warnings of its file, each starting with the file's path.
     pub warnings: Vec<String>,
+    /// As [`Asset::files`].
+    pub files: Vec<PathBuf>,
 }
 
 /// Reads the clip `FILE#NAME`, or the first clip of `FILE`. Both parts may themselves contain `#`.
@@ -28,7 +30,11 @@ pub struct LoadedClip {
 pub fn load_clip(reference: impl AsRef<Path>, options: &Options) -> Result<LoadedClip> {
     let (file, name) = split_reference(reference.as_ref());
     let asset = load_with(&file, options)?;
-    Ok(LoadedClip { clip: choose(&asset, &file, name)?.clone(), warnings: warnings_of(&asset, &file) })
+    Ok(LoadedClip {
+        clip: choose(&asset, &file, name)?.clone(),
+        warnings: warnings_of(&asset, &file),
+        files: asset.files,
+    })
 }
 
 impl Asset {

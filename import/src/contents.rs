@@ -1,5 +1,7 @@
 //! What a format's reader returns.
 
+use std::path::PathBuf;
+
 use tassel_model::clip::Track;
 use tassel_model::description::Description;
 
@@ -13,4 +15,6 @@ pub(crate) struct Contents {
     /// `None` stands for every node without a parent.
     pub top_nodes: Option<Vec<usize>>,
     pub warnings: Vec<String>,
+    /// Other files that belong to it, whether or not they were needed.
+    pub linked_files: Vec<PathBuf>,
 }

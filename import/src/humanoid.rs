@@ -1,6 +1,7 @@
 //! Gives a skeleton that stores no bone map a detected one.
 
 use tassel_humanoid::{Humanoid, Joint, NotHumanoid};
+use tassel_model::clip::{Track, rests_in_a_frame};
 use tassel_model::description::Description;
 
 use crate::hierarchy::{Hierarchy, label};
@@ -9,6 +10,7 @@ use crate::{Options, Result};
 /// Replaces `description.humanoid`, and returns the explanation.
 pub(crate) fn detect(
     description: &mut Description,
+    animations: &[(String, Vec<Track>)],
     options: &Options,
     warnings: &mut Vec<String>,
 ) -> Result<std::result::Result<Humanoid, NotHumanoid>> {
@@ -20,7 +22,11 @@ pub(crate) fn detect(
     for skin_joint in &description.skin_joints {
         joints[skin_joint.node].skinned = true;
     }
-    let detection = tassel_humanoid::detect(&joints);
+    let is_posed = || animations.iter().any(|(_, tracks)| rests_in_a_frame(nodes, tracks));
+    let detection = tassel_humanoid::detect(&joints).or_else(|refusal| {
+        // Someone who crawls in the frame that was saved looks like a beast.
+        is_posed().then(|| tassel_humanoid::detect_posed(&joints).ok()).flatten().ok_or(refusal)
+    });
     // A file with dynamics of its own may well be a hat or a tail, and no humanoid is expected of it.
     let is_expected = options.detect || description.springs.is_empty() && description.physbones.is_empty();
     match &detection {

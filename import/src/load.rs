@@ -32,7 +32,9 @@ pub fn load_bytes(name: &str, bytes: &[u8], options: &Options) -> Result<Asset> 
 
 fn read(source: &Source) -> Result<Asset> {
     let format = Format::of(source.bytes)?;
-    Asset::new(format, contents(format, source)?, source.options)
+    let mut asset = Asset::new(format, contents(format, source)?, source.options)?;
+    asset.files.splice(..0, source.path.map(Path::to_owned));
+    Ok(asset)
 }
 
 #[allow(unreachable_patterns, unused_variables, reason = "which arms there are depends on the features")]

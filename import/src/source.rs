@@ -43,6 +43,12 @@ pub(crate) fn check_size(size: u64, options: &Options) -> Result<()> {
     Ok(())
 }
 
+/// The most that an archive of `packed_size` bytes may unpack to. It may grow by 128 MiB and then a hundredfold, so
+/// that a bomb is refused quickly.
+pub(crate) fn unpacked_limit(packed_size: usize, max_file_size: u64) -> u64 {
+    (packed_size as u64).saturating_mul(100).saturating_add(128 << 20).min(max_file_size)
+}
+
 pub(crate) fn read_file(path: &Path, options: &Options) -> Result<Vec<u8>> {
     let read = || {
         let unreadable = |error| Error::new(format!("cannot be read: {error}"));

@@ -19,13 +19,14 @@ mod strip;
 
 use std::path::Path;
 
+pub use motion::Motion;
+use output::Output;
+pub use save::save_file;
 use tassel_model::description::Description;
 
 use crate::gltf::parts::{self, Parts};
 use crate::source::{Source, read_file, split_reference};
-use crate::{Error, Format, Options, Result, load_with};
-pub use motion::Motion;
-use output::Output;
+use crate::{Format, Options, Result, load_with};
 
 /// A GLB whose first clip is a [`Motion`].
 #[derive(Clone, Debug, PartialEq)]
@@ -73,8 +74,6 @@ impl Baked {
 
     /// Writes the file. If that fails, an existing file at `path` is left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        save::replace(path, &self.bytes)
-            .map_err(|error| Error::new(format!("cannot be written: {error}")).in_file(path.display()))
+        save_file(path, &self.bytes)
     }
 }

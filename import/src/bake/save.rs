@@ -5,8 +5,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::source::folder_of;
+use crate::{Error, Result};
 
-pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Writes `bytes` to `path`. If that fails, an existing file there is left as it was.
+pub fn save_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    let path = path.as_ref();
+    replace(path, bytes).map_err(|error| Error::new(format!("cannot be written: {error}")).in_file(path.display()))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = path.metadata().ok();
     // A rename would put a file in place of a pipe or a device.
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {

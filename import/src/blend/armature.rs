@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use glam::{DAffine3, DVec3};
 
 use super::file::{File, Record};
+use crate::hierarchy::check_node_count;
 use crate::text::quoted;
 use crate::{Error, Result};
 
@@ -31,7 +32,7 @@ impl<'a> Armature<'a> {
         }
         let library = data.pointer("lib").ok().and_then(|address| library_path(file.id(address)?));
         let name = quoted(&object.id_name()?);
-        let library = library.unwrap_or_else(|| "another file".into());
+        let library = library.map_or_else(|| "another file".into(), |path| quoted(&path));
         let bones = bones(file.owned_by(object, "bPoseChannel").collect(), unposed)?;
         if bones.is_empty() || !bones.iter().all(|bone| bone.rest.inverse().is_finite()) {
             return Err(Error::at(name, format!("its bones are linked from {library}: load that file instead")));
@@ -56,6 +57,7 @@ fn unposed(channel: Record) -> Result<(DAffine3, f64)> {
 }
 
 fn bones<'a>(records: Vec<Record<'a>>, shape: impl Fn(Record) -> Result<(DAffine3, f64)>) -> Result<Vec<Bone<'a>>> {
+    check_node_count(records.len())?;
     let indices: HashMap<u64, usize> = records.iter().enumerate().map(|(index, bone)| (bone.address, index)).collect();
     let bone = |record: Record<'a>| {
         let parent = match record.pointer("parent")? {
@@ -68,7 +70,7 @@ fn bones<'a>(records: Vec<Record<'a>>, shape: impl Fn(Record) -> Result<(DAffine
     records.into_iter().map(bone).collect()
 }
 
-/// The file that a `Library` links, quoted.
+/// The file that a `Library` links.
 pub(super) fn library_path(library: Record) -> Option<String> {
-    library.text("name").or_else(|_| library.text("filepath")).ok().map(|path| quoted(path.trim_start_matches("//")))
+    library.text("name").or_else(|_| library.text("filepath")).ok().map(|path| path.trim_start_matches("//").into())
 }

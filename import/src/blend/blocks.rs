@@ -29,7 +29,7 @@ pub(super) struct Block<'a> {
 }
 
 /// Every block before the closing one.
-pub(super) fn split(bytes: &[u8]) -> Result<(Platform, Vec<Block<'_>>)> {
+pub(super) fn split(bytes: &[u8], max_blocks: usize) -> Result<(Platform, Vec<Block<'_>>)> {
     let (platform, mut offset, is_large) = header(bytes)?;
     let head_size = if is_large { 32 } else { 16 + platform.pointer_size };
     let mut blocks = Vec::new();
@@ -43,6 +43,10 @@ pub(super) fn split(bytes: &[u8]) -> Result<(Platform, Vec<Block<'_>>)> {
         let data = size.and_then(|size| rest.get(..size)).ok_or_else(cut_short)?;
         let address = platform.number(&head[8..address_end]);
         let layout = platform.number(&head[layout]) as usize;
+        if blocks.len() == max_blocks {
+            let cause = format!("the file is over the limit of {max_blocks} blocks for its size");
+            return Err(Error::at(format!("byte {offset}"), cause));
+        }
         blocks.push(Block { code: &head[..4], address, layout, data, offset: offset + head_size });
         offset += head_size + data.len();
     }

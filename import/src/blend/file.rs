@@ -11,6 +11,8 @@ use crate::{Error, Result};
 
 /// Blender's longest names and paths.
 const MAX_TEXT: usize = 1024;
+/// Blender's catalogues take under 200 KB.
+const MAX_CATALOGUE: usize = 2 << 20;
 
 pub(super) struct File<'a> {
     platform: Platform,
@@ -24,10 +26,14 @@ pub(super) struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let (platform, blocks) = blocks::split(bytes)?;
+    pub fn parse(bytes: &'a [u8], max_blocks: usize) -> Result<Self> {
+        let (platform, blocks) = blocks::split(bytes, max_blocks)?;
         let catalogue = blocks.iter().find(|block| block.code == b"DNA1");
         let catalogue = catalogue.ok_or_else(|| Error::new("the file is damaged: its DNA block is missing"))?;
+        if catalogue.data.len() > MAX_CATALOGUE {
+            let cause = format!("the DNA block is over the limit of {MAX_CATALOGUE} bytes");
+            return Err(Error::at(format!("byte {}", catalogue.offset), cause));
+        }
         let layouts = dna::parse(catalogue.data, platform)
             .ok_or_else(|| Error::at(format!("byte {}", catalogue.offset), "the DNA block is damaged"))?;
         let layout_by_name = layouts.iter().enumerate().map(|(index, layout)| (layout.name, index)).collect();
@@ -112,6 +118,10 @@ impl<'a> Record<'a> {
 
     pub fn short(self, field: &str) -> Result<i16> {
         Ok(self.file.platform.number(self.sized(field, 2)?) as i16)
+    }
+
+    pub fn integer(self, field: &str) -> Result<u64> {
+        Ok(self.file.platform.number(self.sized(field, 4)?))
     }
 
     pub fn pointer(self, field: &str) -> Result<u64> {

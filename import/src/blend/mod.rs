@@ -9,12 +9,16 @@ mod dna;
 mod file;
 mod object;
 mod unpack;
+mod unread;
 
 use std::collections::HashMap;
 use std::f64::consts::FRAC_PI_2;
 
+use armature::{Armature, library_path};
+use file::File;
 use glam::DAffine3;
 use tassel_model::description::Description;
+use tassel_model::message::listed;
 use tassel_model::transform::Transform;
 
 use crate::contents::Contents;
@@ -22,15 +26,17 @@ use crate::hierarchy::{Hierarchy, check_node_count, label};
 use crate::source::Source;
 use crate::text::quoted;
 use crate::{Error, Result};
-use armature::{Armature, library_path};
-use file::File;
 
 /// `Object.type` of an armature.
 const ARMATURE: i16 = 25;
+/// Each block takes memory, and a packed file could hold millions of empty ones. A real one has an address of its own,
+/// which packs to no less than a few bytes.
+const FREE_BLOCKS: usize = 1 << 18;
+const BYTES_PER_BLOCK: usize = 2;
 
 pub(crate) fn read(source: &Source) -> Result<Contents> {
     let bytes = unpack::unpack(source.bytes, source.options.max_file_size)?;
-    let file = File::parse(&bytes)?;
+    let file = File::parse(&bytes, FREE_BLOCKS + source.bytes.len() / BYTES_PER_BLOCK)?;
     let mut contents = Contents::default();
     let mut armatures = Vec::new();
     let mut node_count = 0;
@@ -54,9 +60,7 @@ pub(crate) fn read(source: &Source) -> Result<Contents> {
     }
     let nodes = &contents.description.nodes;
     Hierarchy::new(nodes, |node| label(nodes, node))?;
-    if file.all("bAction").next().is_some() {
-        contents.warnings.push("Blender's actions are not read: export them as glTF or FBX to play them".into());
-    }
+    unread::warn(&file, &armatures, &mut contents.warnings);
     Ok(contents)
 }
 
@@ -90,12 +94,8 @@ fn metres_per_unit(file: &File) -> Result<f64> {
 }
 
 fn no_armature(file: &File) -> Error {
-    let list = |names: Vec<String>| match names.len() {
-        0 => "none".into(),
-        count @ 9.. => format!("{} and {} more", names[..8].join(", "), count - 8),
-        _ => names.join(", "),
-    };
-    let objects = list(file.all("Object").filter_map(|object| Some(quoted(&object.id_name().ok()?))).collect());
-    let libraries = list(file.all("Library").filter_map(library_path).collect());
+    let list = |names: String| if names.is_empty() { "none".into() } else { names };
+    let objects = list(listed(file.all("Object").filter_map(|object| object.id_name().ok())));
+    let libraries = list(listed(file.all("Library").filter_map(library_path)));
     Error::new(format!("the file has no armature (its objects: {objects}; files that it links: {libraries})"))
 }

@@ -1,5 +1,7 @@
 //! Decodes accessors: strided, normalised and sparse.
 
+use tassel_model::message::shortened;
+
 use super::buffer::{Buffers, Unread};
 use super::json::Json;
 use crate::Result;
@@ -8,6 +10,8 @@ use crate::source::Source;
 /// Accessors can share their bytes, or have none, so the numbers decoded are limited by the size of the input.
 const FREE_NUMBERS: usize = 1 << 21;
 const NUMBERS_PER_BYTE: usize = 4;
+/// A GiB of them, however large the file.
+const MAX_NUMBERS: usize = 1 << 28;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Component {
@@ -96,7 +100,9 @@ impl<'a> Accessors<'a> {
         };
         let kind = accessor.require("type")?.text()?;
         if kind != wanted {
-            return Err(index.error(format!("expected an accessor of {wanted}, found one of {kind}")).into());
+            return Err(index
+                .error(format!("expected an accessor of {wanted}, found one of {}", shortened(kind)))
+                .into());
         }
         let component = Component::of(accessor)?;
         let normalized = accessor.flag("normalized")?;
@@ -166,7 +172,7 @@ impl<'a> Accessors<'a> {
     fn spend(&mut self, accessor: Json, numbers: usize) -> Result<()> {
         self.decoded = self.decoded.saturating_add(numbers);
         let input = self.file_size.saturating_add(self.buffers.external_size);
-        let limit = input.saturating_mul(NUMBERS_PER_BYTE).saturating_add(FREE_NUMBERS);
+        let limit = input.saturating_mul(NUMBERS_PER_BYTE).saturating_add(FREE_NUMBERS).min(MAX_NUMBERS);
         if self.decoded > limit {
             let cause = format!("its count takes the data past the limit of {limit} numbers for this file");
             return Err(accessor.error(cause));

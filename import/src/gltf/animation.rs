@@ -1,6 +1,6 @@
 //! Animations, as tracks.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use tassel_model::clip::{Interpolation, Property, Track};
 use tassel_model::transform::Transform;
@@ -12,16 +12,48 @@ use crate::Result;
 use crate::contents::Contents;
 use crate::text::quoted;
 
+/// A key this many seconds before 0 is there by rounding.
+const EARLIEST: f32 = 1e-3;
+
+/// Why a channel, or a part of one, is not played.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Loss {
+    Morphs,
+    Pointer,
+    NoTarget,
+    NoKeys,
+    BeforeStart,
+}
+
+/// How many channels of all the file's clips have each.
+type Losses = BTreeMap<Loss, usize>;
+
+impl Loss {
+    fn message(self) -> &'static str {
+        match self {
+            Self::Morphs => "animations: channels of morph target weights are left out",
+            Self::Pointer => {
+                "animations: channels that point at anything but a node's translation, rotation or scale are left out"
+            }
+            Self::NoTarget => "animations: channels without a node, or with an unknown path, are left out",
+            Self::NoKeys => "animations: channels without keys are left out",
+            Self::BeforeStart => "animations: channels with keys before time 0 are played from 0",
+        }
+    }
+}
+
 pub(super) fn read(root: Json, accessors: &mut Accessors, contents: &mut Contents) -> Result<()> {
+    let mut losses = Losses::default();
     for (index, animation) in root.list("animations")?.into_iter().enumerate() {
         let name = animation.label("name");
         let mut warn = |oddity: &str| contents.warnings.push(format!("animations[{index}] {}: {oddity}", quoted(name)));
-        match tracks(animation, contents.description.nodes.len(), accessors, &mut warn) {
+        match tracks(animation, contents.description.nodes.len(), accessors, &mut losses, &mut warn) {
             Ok(tracks) => contents.animations.push((name.into(), tracks)),
             Err(Unread::Absent(reason)) => warn(&format!("it is left out, as {reason}")),
             Err(Unread::Damaged(error)) => return Err(error),
         }
     }
+    contents.warnings.extend(losses.into_iter().map(|(loss, count)| format!("{}, {count} in all", loss.message())));
     Ok(())
 }
 
@@ -29,13 +61,21 @@ fn tracks(
     animation: Json,
     node_count: usize,
     accessors: &mut Accessors,
+    losses: &mut Losses,
     warn: &mut impl FnMut(&str),
 ) -> std::result::Result<Vec<Track>, Unread> {
     let samplers = animation.list("samplers")?;
     let mut moved = HashSet::new();
     let mut tracks = Vec::new();
     for (index, channel) in animation.list("channels")?.into_iter().enumerate() {
-        let Some((node, property)) = target(channel.require("target")?, node_count)? else { continue };
+        let mut lose = |loss| *losses.entry(loss).or_default() += 1;
+        let (node, property) = match target(channel.require("target")?, node_count)? {
+            Ok(target) => target,
+            Err(loss) => {
+                lose(loss);
+                continue;
+            }
+        };
         let sampler = *channel.require("sampler")?.pick(&samplers, "samplers")?;
         if !moved.insert((node, property as u8)) {
             warn(&format!("channel {index} is left out, as an earlier one moves the same part of node {node}"));
@@ -45,15 +85,20 @@ fn tracks(
         if property == Property::Rotation && mend_zero_rotations(&mut track) {
             warn(&format!("channel {index} has rotations of all zeros, which are read as no rotation"));
         }
-        if !track.times.is_empty() {
-            tracks.push(track);
+        let Some(&start) = track.times.first() else {
+            lose(Loss::NoKeys);
+            continue;
+        };
+        if start < -EARLIEST {
+            lose(Loss::BeforeStart);
         }
+        tracks.push(track);
     }
     Ok(tracks)
 }
 
-/// `None` for a channel that moves something other than a transform.
-fn target(target: Json, node_count: usize) -> Result<Option<(usize, Property)>> {
+/// The inner error is for a channel that moves something other than a transform.
+fn target(target: Json, node_count: usize) -> Result<std::result::Result<(usize, Property), Loss>> {
     let property = |path| match path {
         "translation" => Some(Property::Translation),
         "rotation" => Some(Property::Rotation),
@@ -63,13 +108,16 @@ fn target(target: Json, node_count: usize) -> Result<Option<(usize, Property)>> 
     if let Some(extension) = target.extension("KHR_animation_pointer") {
         let pointer = extension.require("pointer")?;
         let parts = pointer.text()?.strip_prefix("/nodes/").and_then(|rest| rest.split_once('/'));
-        let Some((node, Some(property))) = parts.map(|(node, path)| (node, property(path))) else { return Ok(None) };
+        let Some((node, Some(property))) = parts.map(|(node, path)| (node, property(path))) else {
+            return Ok(Err(Loss::Pointer));
+        };
         let node = node.parse().ok().filter(|&node| node < node_count);
         let node = node.ok_or_else(|| pointer.error(format!("it is out of range: there are {node_count} nodes")))?;
-        return Ok(Some((node, property)));
+        return Ok(Ok((node, property)));
     }
-    let node = target.get("node").map(|node| node.index(node_count, "nodes")).transpose()?;
-    Ok(node.zip(property(target.require("path")?.text()?)))
+    let node = target.get("node").map(|node| node.index_or_none(node_count, "nodes")).transpose()?.flatten();
+    let path = target.require("path")?.text()?;
+    Ok(node.zip(property(path)).ok_or(if path == "weights" { Loss::Morphs } else { Loss::NoTarget }))
 }
 
 fn track(

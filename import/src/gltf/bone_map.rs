@@ -24,15 +24,36 @@ pub(super) fn read(root: Json, contents: &mut Contents) -> Result<()> {
 
     let Contents { description, warnings, .. } = contents;
     for (name, entry) in entries {
-        let Some(node) = entry.object()?.get("node") else { continue };
-        let Some(node) = node.index_or_none(description.nodes.len(), "nodes")? else { continue };
+        let Some(written) = Some(entry).filter(|entry| !entry.is_null()) else { continue };
+        let count = description.nodes.len();
+        let node = match written.object()?.get("node") {
+            Some(node) if is_version_0 => node.index_if_there(count, "nodes")?,
+            Some(node) => node.index_or_none(count, "nodes")?,
+            None => None,
+        };
+        let Some(node) = node else {
+            // Exporters list the optional bones that a model lacks as −1.
+            let dangles = written.get("node").is_some_and(|node| node.detached().count().is_ok());
+            if dangles || HumanBone::from_name(name).is_some_and(HumanBone::is_required) {
+                warnings.push(format!("the humanoid map's node for {} is not there, and is left out", quoted(name)));
+            }
+            continue;
+        };
         let name = match has_old_thumbs {
             true => name.replace("ThumbProximal", "ThumbMetacarpal").replace("ThumbIntermediate", "ThumbProximal"),
             false => name.into(),
         };
         match (HumanBone::from_name(&name), description.humanoid.bone_of(node)) {
             (None, _) => warnings.push(format!("the humanoid map has the unknown bone {}", quoted(&name))),
-            (Some(bone), None) => description.humanoid.insert(bone, node),
+            (Some(bone), None) => {
+                if description.humanoid.get(bone).is_some() {
+                    warnings.push(format!(
+                        "the humanoid map has {name} twice; it is the last, {}",
+                        label(&description.nodes, node)
+                    ));
+                }
+                description.humanoid.insert(bone, node);
+            }
             (Some(bone), Some(first)) if bone == first => {}
             (Some(_), Some(first)) => warnings.push(format!(
                 "the humanoid map gives {} to both {} and {name}; it stays {1}",

@@ -1,7 +1,8 @@
 //! Buffers, which are fetched only when an accessor needs them.
 
 use std::borrow::Cow;
-use std::path::{Component, Path};
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Component, Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD_INDIFFERENT;
@@ -11,6 +12,9 @@ use super::json::Json;
 use crate::source::{Source, read_file};
 use crate::text::quoted;
 use crate::{Error, Result};
+
+/// A small file could otherwise link one large one a thousand times.
+const MAX_REPEATED: u64 = 64 << 20;
 
 /// Why data could not be read.
 pub(super) enum Unread {
@@ -32,14 +36,25 @@ pub(super) struct Buffers<'a> {
     binary: Option<&'a [u8]>,
     declared: Vec<Json<'a>>,
     fetched: Vec<Option<Fetched<'a>>>,
-    /// The bytes read from other files so far.
+    /// The bytes of the other files read so far, each counted once.
     pub external_size: usize,
+    read_files: HashSet<PathBuf>,
+    /// The bytes of files that were read again, because several buffers or images link them.
+    repeated_size: u64,
 }
 
 impl<'a> Buffers<'a> {
     pub fn new(root: Json<'a>, binary: Option<&'a [u8]>, source: &'a Source<'a>) -> Result<Self> {
         let declared = root.list("buffers")?;
-        Ok(Self { source, binary, fetched: vec![None; declared.len()], declared, external_size: 0 })
+        Ok(Self {
+            source,
+            binary,
+            fetched: vec![None; declared.len()],
+            declared,
+            external_size: 0,
+            read_files: HashSet::new(),
+            repeated_size: 0,
+        })
     }
 
     /// The bytes of a buffer view.
@@ -70,7 +85,7 @@ impl<'a> Buffers<'a> {
 
     /// The bytes that an image's URI leads to, or why there are none. Nothing moves wrongly for want of an image.
     pub fn image(&mut self, uri: Json<'a>) -> Fetched<'a> {
-        self.follow(uri).map_err(|error| error.cause)?
+        self.follow(uri.detached()).map_err(|error| error.cause)?
     }
 
     fn fetch(&mut self, index: usize) -> Result<Fetched<'a>> {
@@ -98,28 +113,54 @@ impl<'a> Buffers<'a> {
     fn fetch_file(&mut self, uri: Json) -> Result<Fetched<'a>> {
         let written = uri.text()?;
         let outside = || uri.error(format!("{} is outside the file's folder, so it is not followed", quoted(written)));
-        // Exporters differ on whether they escape names.
-        let names = [percent_decode_str(written).decode_utf8_lossy().replace('\\', "/"), written.replace('\\', "/")];
+        let names = spellings(written);
         if !names.iter().all(|name| stays_below(name)) {
             return Err(outside());
         }
         let Some(folder) = self.source.folder().and_then(|folder| folder.canonicalize().ok()) else {
             return Ok(Err(format!("{} is a separate file", quoted(written))));
         };
-        let found = names.iter().find_map(|name| folder.join(name).canonicalize().ok().filter(|path| path.is_file()));
-        let Some(path) = found else { return Ok(Err(format!("the file {} is absent", quoted(written)))) };
+        let Some(path) = find(&folder, &names) else {
+            return Ok(Err(format!("the file {} is absent", quoted(written))));
+        };
         // A symbolic link can still lead out.
         if !path.starts_with(&folder) {
             return Err(outside());
         }
+        let size = path.metadata().map_or(0, |file| file.len());
         let limit = self.source.options.max_file_size;
-        if (self.external_size as u64).saturating_add(path.metadata().map_or(0, |file| file.len())) > limit {
+        let is_new = self.read_files.insert(path.clone());
+        if is_new && (self.external_size as u64).saturating_add(size) > limit {
             return Err(uri.error(format!("together the linked files are over the size limit of {limit} bytes")));
         }
+        self.repeated_size += if is_new { 0 } else { size };
+        if self.repeated_size > MAX_REPEATED {
+            let cause =
+                format!("{} is linked again, past the limit of {MAX_REPEATED} bytes of repeats", quoted(written));
+            return Err(uri.error(cause));
+        }
         let bytes = read_file(&path, self.source.options)?;
-        self.external_size += bytes.len();
+        self.external_size += if is_new { bytes.len() } else { 0 };
         Ok(Ok(bytes.into()))
     }
+}
+
+/// The buffers and images that are files of their own, and are at hand.
+pub(super) fn linked_files(root: Json, source: &Source) -> Vec<PathBuf> {
+    let Some(folder) = source.folder() else { return Vec::new() };
+    let owners = ["buffers", "images"].into_iter().flat_map(|key| root.detached().list(key).unwrap_or_default());
+    let uris: BTreeSet<&str> = owners.map(|owner| owner.label("uri")).filter(|uri| !uri.starts_with("data:")).collect();
+    let links = uris.into_iter().map(spellings).filter(|names| names.iter().all(|name| stays_below(name)));
+    links.filter_map(|names| find(folder, &names)).collect()
+}
+
+/// Exporters differ on whether they escape names.
+fn spellings(uri: &str) -> [String; 2] {
+    [percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"), uri.replace('\\', "/")]
+}
+
+fn find(folder: &Path, names: &[String]) -> Option<PathBuf> {
+    names.iter().find_map(|name| folder.join(name).canonicalize().ok().filter(|path| path.is_file()))
 }
 
 /// Whether a path is relative, has no scheme or drive, and never climbs above where it starts.

@@ -24,6 +24,9 @@ pub(super) fn read(declared: &[Json], contents: &mut Contents) -> Result<()> {
         let Some(extension) = declaration.extension("VRMC_node_constraint") else { continue };
         let mut warn = |oddity: &str| warnings.push(format!("{}: {oddity}", label(&description.nodes, node)));
         let member = |kind| extension.get("constraint")?.get(kind);
+        if ["roll", "aim", "rotation"].into_iter().filter_map(member).count() > 1 {
+            warn("its constraint is of several kinds, and only the first of roll, aim and rotation is read");
+        }
         let (body, kind) = if let Some(roll) = member("roll") {
             (roll, ConstraintKind::Roll(axis(roll.require("rollAxis")?, &ROLL_AXES)?))
         } else if let Some(aim) = member("aim") {
@@ -34,7 +37,8 @@ pub(super) fn read(declared: &[Json], contents: &mut Contents) -> Result<()> {
             warn("its constraint is not a roll, an aim or a rotation, and is left out");
             continue;
         };
-        let Some(source) = body.require("source")?.index_or_none(declared.len(), "nodes")? else {
+        let source = body.object()?.get("source").map(|source| source.index_or_none(declared.len(), "nodes"));
+        let Some(source) = source.transpose()?.flatten() else {
             warn("its constraint has no source, and is left out");
             continue;
         };

@@ -21,6 +21,11 @@ impl<'a> Json<'a> {
         Self { value, ..self }
     }
 
+    /// This value as a document of its own, for reads whose errors are dropped: each would search the whole file.
+    pub fn detached(self) -> Self {
+        Self::root(self.value)
+    }
+
     /// An error at this value. Its path is searched for here, so that a good file pays nothing for paths.
     pub fn error(self, cause: impl ToString) -> Error {
         let path = path_to(self.value, self.root).unwrap_or_default();
@@ -128,9 +133,25 @@ impl<'a> Json<'a> {
         Ok(index as usize)
     }
 
-    /// An index, or `None` for the −1 that Unity's exporters write for a reference to nothing.
+    /// An index, or `None` for the −1 or the `null` that exporters write for a reference to nothing.
     pub fn index_or_none(self, length: usize, things: &str) -> Result<Option<usize>> {
-        if self.value.as_f64() == Some(-1.0) { Ok(None) } else { self.index(length, things).map(Some) }
+        if self.is_nothing() { Ok(None) } else { self.index(length, things).map(Some) }
+    }
+
+    /// An index, or `None` for any whole number that names none of `length` things, and for `null`.
+    pub fn index_if_there(self, length: usize, things: &str) -> Result<Option<usize>> {
+        let dangles =
+            self.value.as_f64().is_some_and(|index| index.fract() == 0.0 && !(0.0..length as f64).contains(&index));
+        if dangles { Ok(None) } else { self.index_or_none(length, things) }
+    }
+
+    fn is_nothing(self) -> bool {
+        self.value.is_null() || self.value.as_f64() == Some(-1.0)
+    }
+
+    /// Whether it is the `null` that stands in a list for a deleted item.
+    pub fn is_null(self) -> bool {
+        self.value.is_null()
     }
 
     /// The item of `list` that this index names.

@@ -11,7 +11,9 @@ pub(crate) mod mesh;
 mod nodes;
 #[cfg(feature = "bake")]
 pub(crate) mod parts;
+mod radii;
 mod springs;
+mod unread;
 mod vrm0;
 mod vrm1;
 
@@ -44,9 +46,13 @@ pub(crate) fn read(source: &Source) -> Result<Contents> {
         vrm0::read(secondary, &hierarchy, &mut Springs::new(&mut contents))?;
     }
 
+    radii::warn(&contents.description, &hierarchy, &mut contents.warnings);
+
     let mut accessors = Accessors::new(root, binary, source)?;
     nodes::skins(root, &mut accessors, &mut contents)?;
     animation::read(root, &mut accessors, &mut contents)?;
+    unread::warn(root, &mut contents.warnings)?;
+    contents.linked_files = buffer::linked_files(root, source);
     Ok(contents)
 }
 

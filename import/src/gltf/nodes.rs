@@ -23,7 +23,12 @@ pub(super) fn read(declared: &[Json], warnings: &mut Vec<String>) -> Result<Vec<
             // Some exporters write an identity matrix beside the real transform.
             Some(matrix) => match from_matrix(matrix, &mut warn)? {
                 Transform::IDENTITY => from_parts(node, &mut warn)?,
-                rest => rest,
+                rest => {
+                    if from_parts(node.detached(), &mut |_| {}).is_ok_and(|parts| parts != Transform::IDENTITY) {
+                        warn("it has a matrix, so its translation, rotation and scale are left out");
+                    }
+                    rest
+                }
             },
             None => from_parts(node, &mut warn)?,
         };

@@ -26,6 +26,28 @@ impl<'a> Springs<'a> {
         self.contents.warnings.push(format!("{place}: {oddity}"));
     }
 
+    /// The index in `entry` of one of `length` things. UniVRM and three-vrm skip one that is not there, so we do.
+    pub fn reference(&mut self, entry: Json, length: usize, thing: &str, place: &str) -> Result<Option<usize>> {
+        let index = entry.index_if_there(length, thing)?;
+        if index.is_none() {
+            let written = entry.detached().number().map_or("null".into(), |index| index.to_string());
+            self.warn(place, &format!("its {thing} {written} is not there, and is left out"));
+        }
+        Ok(index)
+    }
+
+    /// The place of each item of the list under `key`, and the item. A `null` in it is `None`, with a warning.
+    pub fn entries<'j>(&mut self, owner: Json<'j>, key: &str, place: &str) -> Result<Vec<(String, Option<Json<'j>>)>> {
+        let entry = |(index, item): (usize, Json<'j>)| {
+            let place = format!("{place}.{key}[{index}]");
+            if item.is_null() {
+                self.warn(&place, "it is null, and is left out");
+            }
+            (place, Some(item).filter(|item| !item.is_null()))
+        };
+        Ok(owner.list(key)?.into_iter().enumerate().map(entry).collect())
+    }
+
     /// The node under `key`, unless it is left out or −1.
     pub fn optional_node(&self, owner: Json, key: &str) -> Result<Option<usize>> {
         let count = self.contents.description.nodes.len();
@@ -51,10 +73,7 @@ impl<'a> Springs<'a> {
     pub fn colliders_of(&mut self, spring: Json, groups: &[Vec<usize>], place: &str) -> Result<Vec<usize>> {
         let mut colliders = Vec::new();
         for entry in spring.list("colliderGroups")? {
-            let Some(group) = entry.index_or_none(groups.len(), "collider groups")? else {
-                self.warn(place, "a collider group of −1 is left out");
-                continue;
-            };
+            let Some(group) = self.reference(entry, groups.len(), "collider group", place)? else { continue };
             if colliders.len() + groups[group].len() > MAX_COLLIDERS {
                 return Err(entry.error(format!("the spring is over the limit of {MAX_COLLIDERS} colliders")));
             }

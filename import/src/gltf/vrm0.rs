@@ -14,12 +14,12 @@ const LEAF_TAIL: f64 = 0.07;
 
 pub(super) fn read(secondary: Json, hierarchy: &Hierarchy, springs: &mut Springs) -> Result<()> {
     let mut groups = Vec::new();
-    for (index, group) in secondary.list("colliderGroups")?.into_iter().enumerate() {
-        groups.push(collider_group(group, &format!("secondaryAnimation.colliderGroups[{index}]"), springs)?);
+    for (place, group) in springs.entries(secondary, "colliderGroups", "secondaryAnimation")? {
+        groups.push(group.map_or(Ok(Vec::new()), |group| collider_group(group, &place, springs))?);
     }
     let worlds = hierarchy.rest_worlds(&springs.contents.description.nodes);
-    for (index, group) in secondary.list("boneGroups")?.into_iter().enumerate() {
-        let place = format!("secondaryAnimation.boneGroups[{index}]");
+    for (place, group) in springs.entries(secondary, "boneGroups", "secondaryAnimation")? {
+        let Some(group) = group else { continue };
         let settings = joint_settings(group, &place, springs)?;
         let mut template = Spring::default();
         template.name = shortened(group.label("comment"));
@@ -27,10 +27,7 @@ pub(super) fn read(secondary: Json, hierarchy: &Hierarchy, springs: &mut Springs
         template.colliders = springs.colliders_of(group, &groups, &place)?;
 
         for entry in group.list("bones")? {
-            let Some(root) = entry.index_or_none(worlds.len(), "nodes")? else {
-                springs.warn(&place, "a bone of −1 is left out");
-                continue;
-            };
+            let Some(root) = springs.reference(entry, worlds.len(), "bone", &place)? else { continue };
             // Depth first, a run of first children lasts until a leaf.
             for run in hierarchy.subtree(root).split_inclusive(|&node| hierarchy.children(node).is_empty()) {
                 springs.spend_colliders(template.colliders.len(), entry)?;
@@ -46,16 +43,19 @@ pub(super) fn read(secondary: Json, hierarchy: &Hierarchy, springs: &mut Springs
 }
 
 fn collider_group(group: Json, place: &str, springs: &mut Springs) -> Result<Vec<usize>> {
-    let Some(node) = springs.optional_node(group, "node")? else {
+    let node_count = springs.contents.description.nodes.len();
+    let node = group.object()?.get("node").map(|node| node.index_if_there(node_count, "nodes")).transpose()?;
+    let Some(node) = node.flatten() else {
         springs.warn(place, "it has no node, and is left out");
         return Ok(Vec::new());
     };
+    let spheres = springs.entries(group, "colliders", place)?;
     let add = |sphere: Json| {
         let center = sphere.object()?.get("offset").map_or(Ok([0.0; 3]), vector)?;
         let radius = springs.radius(sphere, "radius", place)?;
         springs.add_collider(Collider::new(node, Shape::Sphere { center, radius }), sphere)
     };
-    group.list("colliders")?.into_iter().map(add).collect()
+    spheres.into_iter().filter_map(|(_, sphere)| sphere).map(add).collect()
 }
 
 fn joint_settings(group: Json, place: &str, springs: &mut Springs) -> Result<SpringJoint> {

@@ -18,25 +18,26 @@ pub(super) fn read(extension: Json, hierarchy: &Hierarchy, springs: &mut Springs
         other => springs.warn("VRMC_springBone", &format!("its specVersion {} is read as 1.0", quoted(other))),
     }
     let mut colliders = Vec::new();
-    for (index, declaration) in extension.list("colliders")?.into_iter().enumerate() {
-        let collider = collider(declaration, &format!("VRMC_springBone.colliders[{index}]"), springs)?;
+    for (place, declaration) in springs.entries(extension, "colliders", "VRMC_springBone")? {
+        let Some(declaration) = declaration else {
+            colliders.push(None);
+            continue;
+        };
+        let collider = collider(declaration, &place, springs)?;
         colliders.push(collider.map(|collider| springs.add_collider(collider, declaration)).transpose()?);
     }
     let mut groups = Vec::new();
-    for (index, group) in extension.list("colliderGroups")?.into_iter().enumerate() {
+    for (place, group) in springs.entries(extension, "colliderGroups", "VRMC_springBone")? {
         let mut members = Vec::new();
-        for entry in group.list("colliders")? {
-            match entry.index_or_none(colliders.len(), "colliders")? {
-                Some(collider) => members.extend(colliders[collider]),
-                None => {
-                    springs.warn(&format!("VRMC_springBone.colliderGroups[{index}]"), "a collider of −1 is left out")
-                }
-            }
+        for entry in group.map_or(Ok(Vec::new()), |group| group.list("colliders"))? {
+            members.extend(
+                springs.reference(entry, colliders.len(), "collider", &place)?.and_then(|index| colliders[index]),
+            );
         }
         groups.push(members);
     }
-    for (index, declaration) in extension.list("springs")?.into_iter().enumerate() {
-        let place = format!("VRMC_springBone.springs[{index}]");
+    for (place, declaration) in springs.entries(extension, "springs", "VRMC_springBone")? {
+        let Some(declaration) = declaration else { continue };
         let mut spring = Spring::default();
         spring.name = declaration.label("name").into();
         spring.center = springs.optional_node(declaration, "center")?;
@@ -84,9 +85,13 @@ fn collider(declaration: Json, place: &str, springs: &mut Springs) -> Result<Opt
 
 fn joints(spring: Json, place: &str, hierarchy: &Hierarchy, springs: &mut Springs) -> Result<Vec<SpringJoint>> {
     let mut joints: Vec<SpringJoint> = Vec::new();
-    for declaration in spring.list("joints")? {
+    for (joint_place, declaration) in springs.entries(spring, "joints", place)? {
+        let Some(declaration) = declaration else { continue };
+        let Some(node) = springs.optional_node(declaration, "node")? else {
+            springs.warn(&joint_place, "it has no node, and is left out");
+            continue;
+        };
         let nodes = &springs.contents.description.nodes;
-        let node = declaration.require("node")?.index(nodes.len(), "nodes")?;
         if let Some(before) = joints.last().filter(|before| !hierarchy.descends(node, before.node)) {
             let node = label(nodes, node);
             let before = label(nodes, before.node);
@@ -99,8 +104,7 @@ fn joints(spring: Json, place: &str, hierarchy: &Hierarchy, springs: &mut Spring
         joint.gravity_direction = declaration.numbers_or("gravityDir", joint.gravity_direction)?;
         joint.hit_radius = springs.radius(declaration, "hitRadius", place)?;
         if let Some(extension) = declaration.extension("VRMC_springBone_limit") {
-            let index = joints.len();
-            limit(extension, &mut joint, &mut |oddity| springs.warn(&format!("{place}.joints[{index}]"), oddity))?;
+            limit(extension, &mut joint, &mut |oddity| springs.warn(&joint_place, oddity))?;
         }
         joints.push(joint);
     }

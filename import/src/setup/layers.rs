@@ -22,11 +22,12 @@ pub(super) struct Files<'a> {
     assets: HashMap<PathBuf, Asset>,
     clips: HashMap<String, Arc<Clip>>,
     pub warnings: Vec<String>,
+    pub paths: Vec<PathBuf>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(folder: &'a Path) -> Self {
-        Self { folder, assets: HashMap::new(), clips: HashMap::new(), warnings: Vec::new() }
+        Self { folder, assets: HashMap::new(), clips: HashMap::new(), warnings: Vec::new(), paths: Vec::new() }
     }
 
     /// A setup written on Windows works anywhere.
@@ -47,6 +48,7 @@ impl<'a> Files<'a> {
             Entry::Vacant(entry) => {
                 let asset = crate::load(&file).map_err(|error| value.error(error))?;
                 self.warnings.extend(clip_reference::warnings_of(&asset, &file));
+                self.paths.extend_from_slice(&asset.files);
                 entry.insert(asset)
             }
         };
@@ -70,8 +72,9 @@ pub(super) fn layer(section: Value, files: &mut Files, setup: &mut Setup) -> Res
     Ok(())
 }
 
-fn mask(value: Value, files: &Files, nodes: &[Node]) -> Result<Mask> {
+fn mask(value: Value, files: &mut Files, nodes: &[Node]) -> Result<Mask> {
     if let Some(written) = value.as_text() {
+        files.paths.push(files.path(written));
         return unity_mask(&files.path(written)).map_err(|error| value.error(error));
     }
     let table = value.table(&["body", "disabled"])?;

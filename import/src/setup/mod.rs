@@ -56,12 +56,14 @@ impl Setup {
         let path = path.as_ref();
         let description = description.clone();
         let animator = Animator::default();
-        let mut setup = Self { description, settings, animator, cues: Vec::new(), warnings: Vec::new() };
+        let mut setup =
+            Self { description, settings, animator, cues: Vec::new(), warnings: Vec::new(), files: Vec::new() };
         let mut files = Files::new(folder_of(path));
         setup.apply(text, &mut files).map_err(|error| error.in_file(path.display()))?;
         setup.warnings = fold(setup.warnings);
         setup.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
         setup.warnings.extend(files.warnings);
+        setup.files = files.paths;
         Ok(setup)
     }
 

@@ -1,5 +1,6 @@
 //! What the sections of a setup file read and write.
 
+use std::path::PathBuf;
 use tassel_model::animator::Animator;
 use tassel_model::description::Description;
 use tassel_model::settings::Settings;
@@ -21,6 +22,8 @@ pub struct Setup {
     pub cues: Vec<Cue>,
     /// What had no effect or was clamped, and the warnings of the files that it names.
     pub warnings: Vec<String>,
+    /// The clips and masks that it names, with the files that those link.
+    pub files: Vec<PathBuf>,
 }
 
 /// What the sections know of the model as it was.

@@ -41,8 +41,6 @@ fn an_index_out_of_range_is_named_by_its_path() {
         ("/extensions/VRMC_vrm/humanoid/humanBones/hips/node", "humanBones.hips.node"),
         ("/nodes/1/extensions/VRMC_node_constraint/constraint/rotation/source", "rotation.source"),
         ("/extensions/VRMC_springBone/colliders/0/node", "colliders[0].node"),
-        ("/extensions/VRMC_springBone/colliderGroups/0/colliders/0", "colliderGroups[0].colliders[0]"),
-        ("/extensions/VRMC_springBone/springs/0/colliderGroups/0", "springs[0].colliderGroups[0]"),
         ("/extensions/VRMC_springBone/springs/0/center", "springs[0].center"),
         ("/extensions/VRMC_springBone/springs/0/joints/2/node", "springs[0].joints[2].node"),
     ];
@@ -151,4 +149,16 @@ fn other_files_are_told_apart() {
     let folder = Folder::new();
     assert!(assert_refused(load(folder.path("absent.vrm")), "", "cannot be read").file.ends_with("absent.vrm"));
     assert_refused(load(folder.path("")), "", "cannot be read");
+}
+
+#[test]
+fn an_accessor_counts_each_time_that_a_skin_or_a_channel_shares_it() {
+    let mut document = Document::dressed();
+    let zeros = |kind| json!({ "componentType": 5126, "type": kind, "count": 20_000 });
+    let [matrices, times, values] = ["MAT4", "SCALAR", "VEC3"].map(|kind| document.push("accessors", zeros(kind)));
+    let skins = vec![json!({ "joints": [0], "inverseBindMatrices": matrices }); 1000];
+    assert_refused(document.clone().with("/skins", skins.into()).load(), "]", "past the limit");
+    document.animate("translation", "LINEAR", times, values);
+    let clips = vec![document.json["animations"][1].clone(); 1000];
+    assert_refused(document.with("/animations", clips.into()).load(), "]", "past the limit");
 }

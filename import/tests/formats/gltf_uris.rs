@@ -55,3 +55,18 @@ fn a_clip_whose_data_is_not_at_hand_is_left_out_with_a_warning() {
 fn a_damaged_data_uri_is_refused() {
     assert_refused(load_memory(Document::dressed().linking("data:;base64,@@@@")), "buffers[0].uri", "base64");
 }
+
+#[test]
+fn one_file_cannot_be_linked_without_bound() {
+    let folder = Folder::new();
+    folder.write("big.bin", vec![0; 8 << 20]);
+    let many = |item: &dyn Fn(usize) -> Value| (0..2000).map(item).collect::<Vec<_>>();
+    let document = Document::new(json!({
+        "nodes": [{}],
+        "buffers": many(&|_| json!({ "uri": "big.bin", "byteLength": 64 })),
+        "bufferViews": many(&|index| json!({ "buffer": index, "byteLength": 64 })),
+        "accessors": many(&|index| json!({ "bufferView": index, "componentType": 5126, "type": "MAT4", "count": 1 })),
+        "skins": many(&|index| json!({ "joints": [0], "inverseBindMatrices": index })),
+    }));
+    assert_refused(load(folder.write("greedy.gltf", document.json.to_string())), "buffers[9].uri", "linked again");
+}

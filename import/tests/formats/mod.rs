@@ -6,6 +6,7 @@ mod document;
 mod fuzz;
 mod gltf_clips;
 mod gltf_damage;
+mod gltf_losses;
 mod gltf_oddities;
 mod gltf_springs;
 mod gltf_uris;

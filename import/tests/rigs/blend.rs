@@ -63,3 +63,30 @@ fn the_size_limit_applies_after_unpacking() {
         assert_says(load_bytes("sample", &packed, &options).unwrap_err(), &["unpacked", "50000 bytes"]);
     }
 }
+
+#[test]
+fn a_small_file_that_unpacks_to_a_gigabyte_is_refused_early() {
+    // A Zstandard frame of blocks that each repeat one byte 131,072 times.
+    let run = |is_last: u8| [2 | is_last, 0, 0x10, 0];
+    let frame = [vec![0x28, 0xB5, 0x2F, 0xFD, 0, 0x38], run(0).repeat(8000), run(1).into()].concat();
+    let header = b"BLENDER-v293";
+    for bomb in [[zstandard(header), frame].concat(), [gzip(header), gzip(&vec![0; 1 << 20]).repeat(1000)].concat()] {
+        assert!(bomb.len() < 8 << 20);
+        let limit = (128 << 20) + 100 * bomb.len();
+        assert_refused(bomb, &["unpacked", &format!("limit of {limit} bytes")]);
+    }
+}
+
+#[test]
+fn a_file_in_several_gzip_members_loads() {
+    let members: Vec<u8> = Blend::USUAL.bytes().chunks(300).flat_map(gzip).collect();
+    assert_at(&read(members).description, "Lower", [1.0, 3.0, -2.5]);
+}
+
+#[test]
+fn what_moves_bones_in_blender_is_counted() {
+    let warnings = read(Blend { constraints: 3, ..Blend::USUAL }.bytes()).warnings;
+    assert_says(&warnings[0], &["constraints are not read, 3 in all"]);
+    let warnings = load(corpus("rigs/human_ymca.blend")).unwrap().warnings;
+    assert_says(warnings.last().unwrap(), &["actions are not read", "in all"]);
+}

@@ -1,9 +1,17 @@
 //! Writes a small `.blend`, as any kind of machine and version would.
 
 /// The names of types, with the sizes of those that are no structs.
-const TYPES: [(&str, usize); 7] =
-    [("char", 1), ("short", 2), ("float", 4), ("ID", 0), ("Object", 0), ("bArmature", 0), ("Bone", 0)];
-const STRUCTS: [(&str, &[(&str, &str)]); 4] = [
+const TYPES: [(&str, usize); 8] = [
+    ("char", 1),
+    ("short", 2),
+    ("float", 4),
+    ("ID", 0),
+    ("Object", 0),
+    ("bArmature", 0),
+    ("Bone", 0),
+    ("bConstraint", 0),
+];
+const STRUCTS: [(&str, &[(&str, &str)]); 5] = [
     ("ID", &[("char", "name[16]")]),
     (
         "Object",
@@ -22,6 +30,7 @@ const STRUCTS: [(&str, &[(&str, &str)]); 4] = [
     ),
     ("bArmature", &[("ID", "id")]),
     ("Bone", &[("Bone", "*parent"), ("char", "name[16]"), ("float", "arm_mat[4][4]"), ("float", "length")]),
+    ("bConstraint", &[("short", "type")]),
 ];
 
 /// An armature object `Rig` at (1, 2, 3), a quarter turn about Z, with the bones `Upper` and `Lower` along its X.
@@ -32,10 +41,12 @@ pub struct Blend {
     /// The address of `Upper`'s parent. `Lower` is at 4.
     pub upper_parent: u64,
     pub lower_x: f32,
+    pub constraints: usize,
 }
 
 impl Blend {
-    pub const USUAL: Self = Self { header: "BLENDER-v293", object_type: 25, upper_parent: 0, lower_x: 0.5 };
+    pub const USUAL: Self =
+        Self { header: "BLENDER-v293", object_type: 25, upper_parent: 0, lower_x: 0.5, constraints: 0 };
 
     pub fn bytes(self) -> Vec<u8> {
         let placement = [[1.0, 2.0, 3.0], [0.0; 3], [0.0, 0.0, std::f32::consts::FRAC_PI_2], [0.0; 3], [1.0; 3]];
@@ -54,6 +65,7 @@ impl Blend {
         [
             self.header.into(),
             self.block(b"OB\0\0", 1, 1, object.concat()),
+            self.block(b"DATA", 6, 4, self.number(1, 2)).repeat(self.constraints),
             self.block(b"AR\0\0", 2, 2, name("ARRig")),
             self.block(b"DATA", 3, 3, bone(self.upper_parent, "Upper", 0.0)),
             self.block(b"DATA", 4, 3, bone(3, "Lower", self.lower_x)),

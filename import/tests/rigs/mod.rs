@@ -6,6 +6,7 @@ mod damage;
 mod disguises;
 mod fbx;
 mod maps;
+mod several;
 mod support;
 mod unity_clips;
 mod unity_masks;
