@@ -4,6 +4,7 @@ mod backend;
 mod commands;
 mod crowd;
 mod cues;
+mod destination;
 mod flags;
 mod memory;
 mod model;

@@ -1,11 +1,12 @@
 //! `tassel bake`: the file again, with the simulated motion as its first clip.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use clap::error::ErrorKind;
 use glam::DVec3;
 use tassel::import::bake::{Baked, Motion};
 use tassel::procedural::Chains;
@@ -14,10 +15,9 @@ use tassel::{Placement, Transform};
 use super::trace::exact_settings;
 use crate::backend::BackendFlags;
 use crate::crowd::{Crowd, CrowdOptions};
-use crate::flags;
 use crate::model::{Idle, Model, SetupAndClip, Source};
-use crate::output;
 use crate::skeleton::{Skeleton, parts};
+use crate::{destination, flags, output};
 
 /// The seconds that are baked where no clip gives a length.
 const DEFAULT_LENGTH: f32 = 4.0;
@@ -49,14 +49,9 @@ impl Bake {
             Some(file) => Source::read(file, false)?,
             None => Source::built_in(0, Chains::Springs),
         };
-        let real_paths =
-            self.file.as_ref().and_then(|file| file.canonicalize().ok()).zip(self.output.canonicalize().ok());
-        ensure!(
-            real_paths.is_none_or(|(file, output)| file != output),
-            "{}: baking it over itself would lose its springs: give -o another name",
-            source.name
-        );
         let models = Model::all(vec![source], &self.setup_and_clip, exact_settings(), Idle::Moves)?;
+        destination::check_is_no_input(&self.output, &models[0].files)?;
+        check_is_glb_name(&self.output)?;
         let motion = self.simulate(&models)?;
         let baked = match &self.file {
             Some(file) => Baked::new(file, &motion, &Default::default())?,
@@ -76,6 +71,7 @@ impl Bake {
         let last = self.frames.unwrap_or((f64::from(length) * self.fps).round() as u64);
         let most = MAX_MOTION_BYTES / (skeleton.order.len().max(1) * size_of::<Transform>()) as u64;
         ensure!(last < most, "{}: {last} frames are over its limit of {}: lower --frames", model.name, most - 1);
+        model.warn_of_held_cycles(last, self.fps);
 
         let mut world = self.solver.open()?.world(model.settings)?;
         let mut crowd = Crowd::spawn(&mut world, models, CrowdOptions::SINGLE)?;
@@ -93,6 +89,14 @@ impl Bake {
         }
         Ok(Motion::new("Baked", self.fps, frames))
     }
+}
+
+/// A name without an extension, such as a pipe's, promises no other format.
+fn check_is_glb_name(path: &Path) -> Result<(), clap::Error> {
+    let is_glb = |extension: &str| ["glb", "vrm", "vrma"].contains(&extension);
+    let Some(other) = destination::extensions(path).find(|extension| !is_glb(extension)) else { return Ok(()) };
+    let cause = format!("{}: bake writes a GLB, not a .{other} file: give -o a name that ends in .glb", path.display());
+    Err(clap::Error::raw(ErrorKind::ValueValidation, output::printable(&cause) + "\n"))
 }
 
 /// A clip has no avatar's transform, so the top nodes take it on.

@@ -47,6 +47,7 @@ impl Trace {
         let models =
             Model::all(vec![Source::read(&self.file, false)?], &self.setup_and_clip, exact_settings(), Idle::Stands)?;
         let model = &models[0];
+        model.warn_of_held_cycles(self.frames, self.fps);
         let skeleton = models[0].skeleton();
         let mut world = self.solver.open()?.world(model.settings)?;
         let mut crowd = Crowd::spawn(&mut world, &models, CrowdOptions::SINGLE)?;

@@ -1,5 +1,6 @@
 //! A file with its setup and clip, compiled and ready to spawn.
 
+mod cycle;
 mod pose_sampler;
 mod source;
 mod top_node;
@@ -60,6 +61,10 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// Those of the setup and the clips. Each names its file.
     pub other_files_warnings: Vec<String>,
+    /// Every file that it was made from: the avatar's, the setup, the clips, and what they link.
+    pub files: Vec<PathBuf>,
+    /// The name and length of each layer's clip that was made to loop.
+    cycles: Vec<(String, f32)>,
     top_node: Option<TopNode>,
     sways: bool,
 }
@@ -96,7 +101,8 @@ impl Model {
         mut settings: Settings,
         idle: Idle,
     ) -> Result<Self> {
-        let Source { name, mut description, first_clip, mut animator, top_nodes, mut warnings } = source;
+        let Source { name, mut description, first_clip, mut animator, top_nodes, mut warnings, mut files } = source;
+        files.extend(clip.iter().flat_map(|loaded| loaded.files.clone()));
         let mut other_files_warnings = clip.map(|loaded| loaded.warnings.clone()).unwrap_or_default();
         let mut cues = Vec::new();
         if let Some(path) = setup_file {
@@ -106,6 +112,8 @@ impl Model {
             settings = setup.settings;
             animator = setup.animator;
             cues = setup.cues;
+            files.push(path.into());
+            files.extend(setup.files);
             other_files_warnings.extend(setup.warnings);
         }
         let rig = Rig::compile(&description).with_context(|| name.clone())?;
@@ -122,12 +130,28 @@ impl Model {
         let clip = clip.or_else(|| (needs_motion && is_humanoid).then(procedural::dance));
         animator.layers.splice(..0, clip.map(|clip| Layer::new(Playable::Base, clip)));
 
+        let is_played = |layer: &&Layer| layer.weight * animator.playable_weight(layer.playable) > 0.0;
+        let looping = animator.layers.iter().filter(is_played).filter(|layer| cycle::is_cycle(&layer.clip));
+        let cycles = looping.map(|layer| (layer.clip.name.clone(), layer.clip.duration())).collect();
         let top_node = TopNode::extract(&rig, &top_nodes, &mut animator).with_context(|| name.clone())?;
         let animation = (!animator.layers.is_empty()).then(|| Animation::compile(&rig, &animator));
         let animation = animation.transpose().with_context(|| name.clone())?;
         warnings.extend(animation.iter().flat_map(Animation::warnings).cloned());
         let sways = needs_motion && !is_humanoid;
-        Ok(Self { name, rig, settings, animator, animation, cues, warnings, other_files_warnings, top_node, sways })
+        Ok(Self {
+            name,
+            rig,
+            settings,
+            animator,
+            animation,
+            cues,
+            warnings,
+            other_files_warnings,
+            files,
+            cycles,
+            top_node,
+            sways,
+        })
     }
 
     /// Each layer's time, `seconds` after the spawn.
@@ -136,6 +160,20 @@ impl Model {
             Ending::Loops if duration > 0.0 => (seconds % f64::from(duration)) as f32,
             _ => seconds as f32,
         })
+    }
+
+    /// Warns if a run up to frame `last`, in which clips hold their last key, outlasts one that was made to loop.
+    pub fn warn_of_held_cycles(&self, last: u64, fps: f64) {
+        let end_of = |duration: f32| (f64::from(duration) * fps - 1e-3).ceil() as u64;
+        let held: Vec<_> = self.cycles.iter().filter(|&&(_, duration)| end_of(duration) < last).collect();
+        let Some(&(name, duration)) = held.first() else { return };
+        let others = if held.len() > 1 { format!(" (the first of {} like it)", held.len()) } else { String::new() };
+        output::warn(format_args!(
+            "{}: the clip {:?} is a loop, but is played once: the body freezes in its last pose from frame {} to {last}{others}",
+            self.name,
+            name.chars().take(80).collect::<String>(),
+            end_of(*duration),
+        ));
     }
 
     /// The avatar's transform at these layer times, if it stands at the origin.

@@ -1,6 +1,6 @@
 //! A skeleton as it comes, from a file or built in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use tassel::clip::Clip;
@@ -18,6 +18,8 @@ pub struct Source {
     pub animator: Animator,
     pub top_nodes: Vec<usize>,
     pub warnings: Vec<String>,
+    /// Those on disk that it consists of.
+    pub files: Vec<PathBuf>,
 }
 
 impl Source {
@@ -33,6 +35,7 @@ impl Source {
             animator: Animator::default(),
             top_nodes: asset.top_nodes.clone(),
             warnings: asset.warnings.clone(),
+            files: asset.files.clone(),
         }
     }
 
@@ -44,6 +47,7 @@ impl Source {
             animator: Animator::default(),
             top_nodes: vec![0],
             warnings: Vec::new(),
+            files: Vec::new(),
         }
     }
 }

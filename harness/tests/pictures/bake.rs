@@ -90,3 +90,78 @@ fn a_failure_leaves_an_existing_file_as_it_was() {
     studio.assert_fails("bake hair.gltf -o old.glb", 1, "buffers[0]: it is truncated");
     assert_eq!((studio.read("old.glb"), studio.read("hair.gltf")), (b"precious".to_vec(), model));
 }
+
+/// A studio in which each input of [`INPUTS`] has a name that a command could write to.
+fn studio_with_inputs() -> Studio {
+    let studio = Studio::new();
+    studio.run("bake hair.gltf -o c.glb");
+    for name in ["layer.glb", "pose.glb"] {
+        studio.write(name, studio.read("c.glb"));
+    }
+    studio.write("setup.glb", "[[layer]]\nclip = 'layer.glb#Baked'\n[humanoid]\nik_pose = 'pose.glb'");
+    studio.write("data.glb", studio.read("hair.bin"));
+    let model = String::from_utf8(studio.read("hair.gltf")).unwrap().replace("hair.bin", "data.glb");
+    studio.write("skin.png", "a texture");
+    studio.write("model.glb", model.replacen('{', r#"{ "images": [{ "uri": "skin.png" }],"#, 1));
+    studio
+}
+
+const INPUTS: &str = "model.glb --clip c.glb#Baked --setup setup.glb";
+
+#[test]
+fn no_command_writes_over_a_file_that_it_reads() {
+    let studio = studio_with_inputs();
+    for name in ["model.glb", "c.glb", "setup.glb", "layer.glb", "pose.glb", "data.glb"] {
+        let before = studio.read(name);
+        std::fs::hard_link(studio.path(name), studio.path(&format!("hard_{name}"))).unwrap();
+        for output in [name.into(), format!("./{name}"), format!("hard_{name}")] {
+            studio.assert_fails(&format!("bake {INPUTS} -o {output}"), 1, "over itself");
+        }
+        assert_eq!(studio.read(name), before);
+    }
+    studio.assert_fails(&format!("render {INPUTS} -o skin.png"), 1, "over itself");
+    studio.run(&format!("bake {INPUTS} --frames 1 -o other.glb"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_hides_neither_an_input_nor_another_format() {
+    let studio = studio_with_inputs();
+    studio.write("other.fbx", "precious");
+    for (target, link) in [("c.glb", "clip_link.glb"), ("c.glb", "clip_link.png"), ("other.fbx", "fbx_link.glb")] {
+        std::os::unix::fs::symlink(target, studio.path(link)).unwrap();
+    }
+    studio.assert_fails(&format!("bake {INPUTS} -o clip_link.glb"), 1, "over itself");
+    studio.assert_fails(&format!("render {INPUTS} -o clip_link.png"), 1, "over itself");
+    studio.assert_fails("bake hair.gltf -o fbx_link.glb", 2, "not a .fbx");
+}
+
+#[test]
+fn a_glb_is_not_written_under_another_formats_name() {
+    let studio = Studio::new();
+    for name in ["x.fbx", "x.gltf", "x.FBX", "x.png"] {
+        studio.assert_fails(&format!("bake hair.gltf -o {name}"), 2, "writes a GLB");
+        assert!(!studio.path(name).exists());
+    }
+    for name in ["x.GLB", "x.vrm", "x"] {
+        studio.run(&format!("bake hair.gltf --frames 1 -o {name}"));
+    }
+}
+
+#[test]
+fn outlasting_a_clip_that_loops_is_warned_of() {
+    let studio = Studio::new();
+    studio.copy(&testdata("synthetic/dancer.vrm"), "dancer");
+    studio.copy(&testdata("faults/hips_rest_at_origin.vrma"), "slide");
+    let warns = |arguments: &str| {
+        let output = studio.attempt(arguments);
+        assert!(output.status.success());
+        String::from_utf8_lossy(&output.stderr).contains("the body freezes in its last pose from frame 8 to 9")
+    };
+    assert!(warns("bake dancer --fps 2 --frames 9 -o baked.glb") && warns("trace dancer --fps 2 --frames 9"));
+    for quiet in
+        ["bake dancer --fps 2 -o baked.glb", "trace dancer --fps 2 --frames 8", "trace slide --fps 16 --frames 9"]
+    {
+        assert!(!String::from_utf8_lossy(&studio.attempt(quiet).stderr).contains("freezes"), "{quiet}");
+    }
+}

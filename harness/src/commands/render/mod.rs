@@ -7,11 +7,12 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use output_file::{FPS, OutputFile};
 use target::Target;
+use tassel::import::bake::save_file;
 use tassel::import::mesh::{self, Mesh};
 use tassel::pose::Animation;
 use tassel::procedural::Chains;
@@ -19,11 +20,10 @@ use tassel::{Gpu, GpuOptions, Readback, Rig, Skinning, World, wgpu};
 
 use super::trace::exact_settings;
 use crate::crowd::{Crowd, CrowdOptions};
-use crate::flags;
 use crate::model::{Idle, Model, SetupAndClip, Source};
-use crate::output;
 use crate::render::extent::{Bounds, Extent};
 use crate::render::{self, Camera, DrawList, Renderer};
+use crate::{destination, flags, output};
 
 #[derive(Args)]
 pub struct Render {
@@ -64,6 +64,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 impl Render {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let (models, mesh) = self.load()?;
+        destination::check_is_no_input(&self.output.path, &models[0].files)?;
         let gpu = Gpu::open()?;
         let device = gpu.device();
         let largest = size_of_val(&mesh.vertices[..]).max(size_of_val(&mesh.indices[..])) as u64;
@@ -78,7 +79,7 @@ impl Render {
             bail!("{}: the GPU cannot draw it: {error}", models[0].name);
         }
         let path = self.output.path.display();
-        std::fs::write(&self.output.path, bytes?).with_context(|| format!("{path}: cannot be written"))?;
+        save_file(&self.output.path, &bytes?)?;
         let [width, height] = self.size;
         let avatars = output::counted(self.avatars as usize, "avatar");
         Ok(writeln!(out, "{path}: {width}x{height}, {avatars}, drawn on {}", gpu.adapter().name)?)
