@@ -36,7 +36,7 @@ fn detect_in(joints: &[Joint], posture: Posture) -> Result<Humanoid, NotHumanoid
         others().flat_map(|other| whole.subtree(other)).for_each(|&node| is_left_out[node] = true);
         if let Ok(mut humanoid) = detect_among(joints, &labels, posture, &|node| is_usable(node) && !is_left_out[node])
         {
-            let [taken, other] = [rig, others().next().unwrap_or(rig)].map(|top| whole.mention(top));
+            let [taken, other] = [rig, others().next().unwrap_or(rig)].map(|top| whole.mention_exactly(top));
             humanoid.warnings.push(format!(
                 "there are {} skeletons: the humanoid is the one under {taken}, and another is under {other}",
                 rigs.len()

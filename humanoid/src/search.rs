@@ -54,7 +54,7 @@ pub(crate) fn body_and_head(
     }
     let (head, _) = head.ok_or_else(|| format!("it has no head above {}", tree.mention(body.arms.fork)))?;
     if let Some(other) = second {
-        let [taken, other] = [body.base, other.base].map(|base| tree.mention(base));
+        let [taken, other] = [body.base, other.base].map(|base| tree.mention_exactly(base));
         warnings.push(format!("the humanoid is the skeleton at {taken}, and there is another at {other}"));
     }
     Ok((body, head))

@@ -103,6 +103,11 @@ impl<'a> Tree<'a> {
         }
     }
 
+    /// As [`Tree::mention`], for a node whose name another is likely to share.
+    pub fn mention_exactly(&self, node: usize) -> String {
+        if self.name(node).is_empty() { self.mention(node) } else { format!("{} (node {node})", self.mention(node)) }
+    }
+
     pub fn label(&self, node: usize) -> Label {
         self.labels.get(node).copied().unwrap_or_default()
     }

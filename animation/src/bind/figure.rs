@@ -189,3 +189,12 @@ pub(super) fn facing(left: DVec3, up: DVec3) -> DQuat {
         None => shortest_arc(up, DVec3::Y, DVec3::Z),
     }
 }
+
+/// Whether each node is a humanoid bone, or above one.
+pub(super) fn body_nodes(skeleton: &Skeleton) -> Vec<bool> {
+    let mut is_body = vec![false; skeleton.nodes.len()];
+    for (_, bone) in skeleton.description.humanoid.iter() {
+        skeleton.lineage(Some(bone)).for_each(|node| is_body[node] = true);
+    }
+    is_body
+}

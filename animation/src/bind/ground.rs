@@ -9,7 +9,7 @@ use tassel_model::clip::Clip;
 use tassel_model::description::HumanBone::{self, *};
 use tassel_model::skeleton::Skeleton;
 
-use super::figure::{Figure, facing};
+use super::figure::{Figure, body_nodes, facing};
 
 /// How many frames of a clip are looked at.
 const SAMPLES: u16 = 17;
@@ -41,12 +41,24 @@ impl Ground {
         let top = skeleton.lineage(hips).skip(1).last();
         let mut pose = skeleton.rest_pose();
         let mut armature = top.map_or(DAffine3::IDENTITY, |top| pose[top].affine());
-        let duration = clip.map_or(0.0, Clip::duration);
+        // The body alone is posed, however much else the clip moves.
+        let is_body = body_nodes(skeleton);
+        let order: Vec<usize> = skeleton.order.iter().copied().filter(|&node| is_body[node]).collect();
+        let body_clip = clip.map(|clip| {
+            let tracks = clip.tracks.iter().filter(|track| is_body.get(track.node) == Some(&true));
+            Clip::new("", clip.skeleton.clone(), tracks.cloned().collect())
+        });
+        let duration = body_clip.as_ref().map_or(0.0, Clip::duration);
+        let mut worlds = vec![DAffine3::IDENTITY; pose.len()];
         let mut frames = Vec::new();
         for sample in 0..if clip.is_some() { SAMPLES } else { 1 } {
-            let time = f64::from(duration) * f64::from(sample) / f64::from(SAMPLES - 1);
-            clip.inspect(|clip| clip.sample(time, &mut pose));
-            let worlds = skeleton.worlds(&pose);
+            if let Some(clip) = &body_clip {
+                clip.sample(f64::from(duration) * f64::from(sample) / f64::from(SAMPLES - 1), &mut pose);
+            }
+            for &node in &order {
+                let above = skeleton.nodes[node].parent.map_or(DAffine3::IDENTITY, |parent| worlds[parent]);
+                worlds[node] = above * pose[node].affine();
+            }
             if top.is_some_and(|top| !worlds[top].abs_diff_eq(armature, 1e-4)) {
                 armature = DAffine3::IDENTITY;
             }

@@ -63,11 +63,13 @@ impl<'a> Keys<'a> {
         rest.bones.iter().any(is_turned)
     }
 
-    /// Whether they lay `rest` flat on the floor, where it looks like one that stands in a file that is not Y-up.
+    /// Whether they lay `rest` flat, where it looks like one that stands in a file that is not Y-up.
     pub fn lie(&self, rest: &Figure, ground: &Ground) -> bool {
         let is_above_floor = rest.position(Hips).is_some_and(|hips| ground.height_of(hips, DVec3::Y) > 0.04);
         let is_flat = rest.up() != DVec3::Y && is_above_floor;
-        is_flat && self.posed(Hips, Property::Rotation) && ground.up(Some(rest.up())) == DVec3::Y
+        // Another clip of the file may have laid it there, if its feet are on no floor of their own.
+        let is_afoot = rest.position(Hips).is_some_and(|hips| (0.8..2.0).contains(&ground.height_of(hips, rest.up())));
+        is_flat && (!is_afoot || self.posed(Hips, Property::Rotation)) && ground.up(Some(rest.up())) == DVec3::Y
     }
 
     /// Whether they turn `rest` to face along none of its armature's axes.

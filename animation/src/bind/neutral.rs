@@ -73,7 +73,8 @@ impl<'a> Neutral<'a> {
         let keys = Keys::new(skeleton, clip);
         let is_lopsided = !rest.is_symmetrical() && rest.has_even_limbs();
         let is_out_of_shape = is_lopsided || !rest.is_erect() || !rest.is_upright();
-        let is_posed = is_out_of_shape || rest.has_folded_arms() || keys.bend(&rest);
+        let is_flat = keys.lie(&rest, &ground);
+        let is_posed = is_out_of_shape || is_flat || rest.has_folded_arms() || keys.bend(&rest);
 
         if let Some(bound) = bound(skeleton) {
             let has_rests_shape = has_same_shape(&bound, &rest);
@@ -82,7 +83,7 @@ impl<'a> Neutral<'a> {
                 return Self::set_down(rest, &keys, &ground);
             }
             if is_better(&bound, &rest) && (is_posed || keys.hold_rest) {
-                let is_on_its_feet = rest.is_upright() && rest.is_erect() && !keys.lie(&rest, &ground);
+                let is_on_its_feet = rest.is_upright() && rest.is_erect() && !is_flat;
                 if is_on_its_feet && is_as_upright(&bound, &rest) {
                     return Self::given(bound, Basis::Bind);
                 }

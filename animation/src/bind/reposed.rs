@@ -11,7 +11,7 @@ use tassel_model::description::HumanBone;
 
 use super::channel::{Channel, Source, Target, is_still, read_property};
 use super::check::Tracks;
-use super::figure::Figure;
+use super::figure::{Figure, body_nodes};
 use super::matching::match_nodes;
 use super::neutral::Basis;
 use super::retarget::Humanoid;
@@ -68,10 +68,7 @@ impl<'a> Comparison<'a> {
         }
         // An armature is named after its file or its take.
         hips_lineage.iter().zip(own_lineage).for_each(|(&node, own)| twins[node] = Some(own));
-        let mut is_body = vec![false; twins.len()];
-        for (_, bone) in source.skeleton.description.humanoid.iter() {
-            source.skeleton.lineage(Some(bone)).for_each(|node| is_body[node] = true);
-        }
+        let is_body = body_nodes(source.skeleton);
         let near = SAME_PLACE * avatar.t_pose.leg_height?;
         Some(Self { source, avatar, tracks, is_posed, twins, is_body, hips_lineage, near })
     }

@@ -23,6 +23,7 @@ pub use motion::Motion;
 use output::Output;
 pub use save::save_file;
 use tassel_model::description::Description;
+use tassel_model::message::fold;
 
 use crate::gltf::parts::{self, Parts};
 use crate::source::{Source, read_file, split_reference};
@@ -66,7 +67,7 @@ impl Baked {
     }
 
     fn of_parts(mut parts: Parts, description: &Description, motion: &Motion) -> Result<Self> {
-        let warnings = std::mem::take(&mut parts.warnings);
+        let warnings = fold(std::mem::take(&mut parts.warnings));
         let mut output = Output::new(parts)?;
         clip::add(&mut output, &description.nodes, motion)?;
         Ok(Self { bytes: output.finish()?, warnings })

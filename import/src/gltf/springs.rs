@@ -11,15 +11,19 @@ const MAX_JOINTS: usize = 4 * MAX_NODES;
 /// Over all springs, counting a collider each time that it is listed.
 const MAX_COLLIDER_USES: usize = 1 << 22;
 
+/// Each is a warning until they are folded.
+const MAX_DANGLING: usize = MAX_NODES;
+
 pub(super) struct Springs<'a> {
     pub contents: &'a mut Contents,
     joints: usize,
     collider_uses: usize,
+    dangling: usize,
 }
 
 impl<'a> Springs<'a> {
     pub fn new(contents: &'a mut Contents) -> Self {
-        Self { contents, joints: 0, collider_uses: 0 }
+        Self { contents, joints: 0, collider_uses: 0, dangling: 0 }
     }
 
     pub fn warn(&mut self, place: &str, oddity: &str) {
@@ -31,7 +35,7 @@ impl<'a> Springs<'a> {
         let index = entry.index_if_there(length, thing)?;
         if index.is_none() {
             let written = entry.detached().number().map_or("null".into(), |index| index.to_string());
-            self.warn(place, &format!("its {thing} {written} is not there, and is left out"));
+            self.leave_out(entry, place, &format!("its {thing} {written} is not there"))?;
         }
         Ok(index)
     }
@@ -41,11 +45,20 @@ impl<'a> Springs<'a> {
         let entry = |(index, item): (usize, Json<'j>)| {
             let place = format!("{place}.{key}[{index}]");
             if item.is_null() {
-                self.warn(&place, "it is null, and is left out");
+                self.leave_out(item, &place, "it is null")?;
             }
-            (place, Some(item).filter(|item| !item.is_null()))
+            Ok((place, Some(item).filter(|item| !item.is_null())))
         };
-        Ok(owner.list(key)?.into_iter().enumerate().map(entry).collect())
+        owner.list(key)?.into_iter().enumerate().map(entry).collect()
+    }
+
+    fn leave_out(&mut self, entry: Json, place: &str, reason: &str) -> Result<()> {
+        self.dangling += 1;
+        if self.dangling > MAX_DANGLING {
+            return Err(entry.error(format!("the springs are over the limit of {MAX_DANGLING} references to nothing")));
+        }
+        self.warn(place, &format!("{reason}, and is left out"));
+        Ok(())
     }
 
     /// The node under `key`, unless it is left out or −1.

@@ -5,13 +5,10 @@ use std::io::{self, Read};
 
 use flate2::bufread::GzDecoder;
 
-use crate::source::Source;
+use crate::source::{Source, unpacked_limit};
 use crate::text::decode_lines;
 use crate::{Error, Format, Result};
 
-/// Besides the limit on size, a package may grow this much and then a hundredfold, so a bomb is refused quickly.
-const FREE_BYTES: u64 = 128 << 20;
-const MAX_GROWTH: u64 = 100;
 const MAX_ENTRIES: usize = 200_000;
 /// Enough of an asset to tell its format.
 const HEAD: u64 = 4096;
@@ -27,7 +24,7 @@ pub(super) struct Packed {
 
 /// The assets by their guids.
 pub(super) fn unpack(source: &Source) -> Result<BTreeMap<String, Packed>> {
-    let limit = (source.bytes.len() as u64 * MAX_GROWTH + FREE_BYTES).min(source.options.max_file_size);
+    let limit = unpacked_limit(source.bytes.len(), source.options.max_file_size);
     let too_big = || Error::new(format!("unpacked, the package is over the size limit of {limit} bytes"));
     let mut archive = tar::Archive::new(Members(GzDecoder::new(source.bytes)).take(limit.saturating_add(1)));
     // Each member may be a whole archive, with its own end mark.

@@ -5,7 +5,7 @@ use tassel_core::description::{HumanBone, Shape};
 use tassel_import::load;
 
 use super::document::Document;
-use super::support::{assert_warned, corpus_files, testdata};
+use super::support::{assert_refused, assert_warned, corpus_files, testdata};
 
 #[track_caller]
 fn assert_only_warning(document: &Document, parts: &[&str]) {
@@ -37,6 +37,8 @@ fn a_reference_to_no_collider_or_group_changes_nothing_else() {
     }
     let flood = Document::hair().with_springs("colliderGroups/0/colliders", (0..5000).collect());
     assert_only_warning(&flood, &["the first of 4999"]);
+    let endless = Document::hair().with_springs("colliderGroups/0/colliders", vec![9; 70_000].into());
+    assert_refused(endless.load(), "colliders[65536]", "references to nothing");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use std::ops::Range;
 use geometry::{Geometries, Geometry, MAX_INDICES, MAX_VERTICES};
 use material::Materials;
 use tassel_model::description::{Description, SkinJoint};
+use tassel_model::message::fold;
 use types::{Material, Mesh, Part, Vertex};
 
 use crate::gltf::accessor::Accessors;
@@ -68,7 +69,7 @@ pub(crate) fn read(source: &Source, description: &mut Description) -> Result<Mes
             }
         }
     }
-    whole.warnings.dedup();
+    whole.warnings = fold(whole.warnings);
     description.skin_joints = joints.all;
     Ok(whole)
 }
