@@ -59,7 +59,7 @@ pub struct Layer {
     /// What it plays.
     pub clip: Arc<Clip>,
     /// `Some(true)` retargets the clip if both skeletons are humanoid, and `Some(false)` matches it by node name or
-    /// path. `None`, the default, retargets unless the clip's skeleton is the avatar's own.
+    /// path. `None`, the default, retargets unless the clip's skeleton is the avatar's own, in any rest pose.
     pub retarget: Option<bool>,
     /// Default override.
     pub blend: Blend,

@@ -125,10 +125,14 @@ fn getting_up(hips: [f32; 3], turn: DQuat, bends: &[(&str, f64)]) -> Clip {
     Clip::new("up", Arc::new(skeleton), tracks)
 }
 
-fn starts() -> [(&'static str, Clip); 8] {
+fn starts() -> [(&'static str, Clip); 9] {
     let crouch = [("UpperLeg", -60.0), ("LowerLeg", 120.0), ("Foot", -60.0)];
     let crawl = [("UpperLeg", -90.0), ("UpperArm", -90.0)];
+    let mut spinning = getting_up([0.0, 0.53, 0.0], DQuat::IDENTITY, &crouch);
+    spinning.tracks.push(track(0, Property::Rotation, &[100.0, 20.0].map(|degrees| array(about(DVec3::Y, degrees)))));
+    spinning.tracks.push(track(0, Property::Translation, &[[2.0, 0.0, 1.0, 0.0], [0.0; 4]]));
     [
+        ("with root motion", spinning),
         ("crouched", getting_up([0.0, 0.53, 0.0], DQuat::IDENTITY, &crouch)),
         ("on its back", getting_up([0.0, 0.1, 0.0], about(DVec3::X, -90.0), &[])),
         ("on its face", getting_up([0.0, 0.12, 0.9], about(DVec3::X, 90.0), &[])),
@@ -155,6 +159,14 @@ fn the_same_skeleton_in_another_rest_pose_plays_its_clip_exactly(backend: Backen
             assert_same_pose(player.to_string(), &player.time(0, time).pose(), &sampled(clip, time), 1e-5);
         }
     }
+}
+
+#[test]
+fn a_skeleton_that_rests_crouched_plays_its_standing_selfs_clip_exactly(backend: Backend) {
+    let avatar = fault("crouch_rests_in_first_frame.glb").description;
+    let [_, _, (_, clip), ..] = starts();
+    let mut player = Player::new(backend, &avatar, &alone(&clip));
+    assert_same_pose(player.to_string(), &player.time(0, 0.5).pose(), &sampled(&clip, 0.5), 1e-5);
 }
 
 #[test]
@@ -242,7 +254,7 @@ fn a_rest_in_any_first_frame_retargets_as_the_true_rest_does(backend: Backend) {
 #[test]
 fn a_file_that_is_z_up_is_told_from_a_body_that_lies(backend: Backend) {
     let avatar = fault("taller.vrm").description;
-    let truth = in_z_up_file(&starts()[0].1);
+    let truth = in_z_up_file(&starts()[1].1);
     for (time, has_skin) in [(0.0, false), (0.0, true), (1.0, false)] {
         let [hips] = strays(backend, &avatar, [&truth, &rested_at(&truth, time, has_skin)], [Hips]);
         assert!(hips.y < 1e-4, "at {time} s, {has_skin}: {hips}");

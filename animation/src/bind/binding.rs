@@ -31,6 +31,8 @@ pub struct Binding {
     durations: Vec<f32>,
     warnings: Vec<String>,
     budget: Budget,
+    /// The layers whose clip is of the avatar's own skeleton in another rest pose.
+    reposed_layers: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -64,6 +66,7 @@ impl Binding {
             durations: animator.layers.iter().map(|layer| layer.clip.duration()).collect(),
             warnings: Vec::new(),
             budget: Budget::default(),
+            reposed_layers: Vec::new(),
         };
         let t_pose = TPose::of_avatar(&skeleton);
         for &playable in Playable::ALL {
@@ -92,6 +95,17 @@ impl Binding {
     pub fn nodes(&self) -> Vec<usize> {
         let targets = self.layers.iter().flat_map(|layer| layer.channels.keys());
         targets.map(|target| target.node).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// [`nodes`](Self::nodes), were every clip from another rest pose retargeted. Version 1 snapshots know an animation
+    /// by these. The arguments are those that it was made from.
+    pub fn nodes_if_retargeted(&self, description: &Description, animator: &Animator) -> Vec<usize> {
+        if self.reposed_layers.is_empty() {
+            return self.nodes();
+        }
+        let mut animator = animator.clone();
+        self.reposed_layers.iter().for_each(|&layer| animator.layers[layer].retarget = Some(true));
+        Self::new(description, &animator).map_or_else(|_| self.nodes(), |retargeted| retargeted.nodes())
     }
 
     fn bind_playable(
@@ -150,7 +164,7 @@ impl Binding {
         let resets: Vec<Target>;
         if let Some((t_pose, source_t_pose)) = t_poses {
             let source = Humanoid { skeleton: &source, t_pose: &source_t_pose };
-            channels = self.bind_humanoid(source, Humanoid { skeleton, t_pose }, layer, &tracks, &place);
+            channels = self.bind_humanoid(source, Humanoid { skeleton, t_pose }, index, layer, &tracks);
             // A humanoid clip poses the whole body, so it resets whatever else earlier layers did to its bones.
             let written = self.layers.iter().flat_map(|earlier| earlier.channels.keys().copied());
             resets = written.filter(|target| bones.contains(&target.node)).collect();
@@ -179,11 +193,13 @@ impl Binding {
         &mut self,
         source: Humanoid,
         avatar: Humanoid,
+        index: usize,
         layer: &Layer,
         tracks: &Tracks,
-        place: &str,
     ) -> BTreeMap<Target, Channel> {
+        let place = place_of(index, &layer.clip);
         let reposed = if layer.retarget.is_none() { bind_reposed(source, avatar, &layer.clip, tracks) } else { None };
+        self.reposed_layers.extend(reposed.is_some().then_some(index));
         let channels = reposed.unwrap_or_else(|| {
             self.warnings.extend(source.t_pose.doubt().map(|doubt| format!("{place}: {doubt}")));
             retarget(source, avatar, tracks)

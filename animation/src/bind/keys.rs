@@ -1,10 +1,13 @@
 //! Tells an odd rest that a clip's keys made from one that a rigger meant.
 
+use std::collections::BTreeSet;
+
 use glam::{DQuat, DVec3};
 use tassel_model::clip::{Clip, Property, rests_in_a_frame};
 use tassel_model::description::HumanBone::{self, *};
 use tassel_model::skeleton::Skeleton;
 
+use super::channel::is_still;
 use super::figure::{ASKEW, Figure, NO_TURN};
 use super::ground::Ground;
 use super::straighten::square;
@@ -29,6 +32,14 @@ impl<'a> Keys<'a> {
         lineage.sort_unstable();
         let mut tracks = self.clip.tracks.iter().filter(|track| track.property == property);
         self.hold_rest && tracks.any(|track| lineage.binary_search(&track.node).is_ok())
+    }
+
+    /// The nodes above the hips that turn in the clip, so that their rest is as much a pose as a bone's.
+    pub fn turning_roots(&self) -> Vec<usize> {
+        let tracks = self.clip.tracks.iter().filter(|track| track.property == Property::Rotation);
+        let turning: BTreeSet<usize> = tracks.filter(|track| !is_still(track)).map(|track| track.node).collect();
+        let above = self.skeleton.lineage(self.skeleton.description.humanoid.get(Hips)).skip(1);
+        above.filter(|node| turning.contains(node)).collect()
     }
 
     /// Whether they bend its knees, or take its arms from a T-pose or an A-pose. A rigger might have done as much.

@@ -57,7 +57,7 @@ impl<'a> Neutral<'a> {
         match bound(skeleton).filter(|bound| is_better(bound, &rest)) {
             Some(bound) if is_as_upright(&bound, &rest) && !is_folded => Self::given(bound, Basis::Bind),
             Some(bound) if is_folded => Self::from_bind(bound, &ground),
-            None if is_folded && skeleton.description.skin_joints.is_empty() => match unrotated(skeleton) {
+            None if is_folded && skeleton.description.skin_joints.is_empty() => match unrotated(skeleton, &[]) {
                 Some(figure) => Self::stood_up(figure, Basis::Unrotated, &ground),
                 None => Self::given(rest, Basis::Rest),
             },
@@ -90,7 +90,8 @@ impl<'a> Neutral<'a> {
                 return Self::from_bind(bound, &ground);
             }
         }
-        if let Some(figure) = unrotated(skeleton).filter(|figure| is_posed || keys.turn_from(figure, &rest)) {
+        let roots = if is_posed { keys.turning_roots() } else { Vec::new() };
+        if let Some(figure) = unrotated(skeleton, &roots).filter(|figure| is_posed || keys.turn_from(figure, &rest)) {
             Self::stood_up(figure, Basis::Unrotated, &ground)
         } else if is_posed {
             let mut figure = straighten(skeleton, &rest);
@@ -177,8 +178,8 @@ fn has_same_shape(a: &Figure, b: &Figure) -> bool {
     a.bones.iter().all(|(_, node)| (turn * a.rotations[node]).angle_between(b.rotations[node]) < NO_TURN)
 }
 
-/// The figure with no rotation in its bones or between them, if that is a T-pose or an A-pose.
-fn unrotated<'a>(skeleton: &Skeleton<'a>) -> Option<Figure<'a>> {
+/// The figure with no rotation in its bones, between them or in `roots`, if that is a T-pose or an A-pose.
+fn unrotated<'a>(skeleton: &Skeleton<'a>, roots: &[usize]) -> Option<Figure<'a>> {
     let bones = &skeleton.description.humanoid;
     let hips = bones.get(Hips)?;
     let above: Vec<usize> = skeleton.lineage(skeleton.nodes[hips].parent).collect();
@@ -186,7 +187,7 @@ fn unrotated<'a>(skeleton: &Skeleton<'a>) -> Option<Figure<'a>> {
     for (_, node) in bones.iter() {
         skeleton.lineage(Some(node)).for_each(|node| pose[node].rotation = Transform::IDENTITY.rotation);
     }
-    above.into_iter().for_each(|node| pose[node] = skeleton.nodes[node].rest);
+    above.into_iter().filter(|node| !roots.contains(node)).for_each(|node| pose[node] = skeleton.nodes[node].rest);
     Some(Figure::new(skeleton, &pose)).filter(|figure| figure.stands() && figure.has_arms_spread())
 }
 

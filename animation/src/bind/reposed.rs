@@ -32,19 +32,26 @@ pub(super) fn bind_reposed(
     clip: &Clip,
     tracks: &Tracks,
 ) -> Option<BTreeMap<Target, Channel>> {
-    // The rest may be a frame of another clip of the file, in which the arms merely hang.
-    let is_posed = source.t_pose.basis != Basis::Rest
-        || rests_in_a_frame(source.skeleton.nodes, &clip.tracks)
-        || !Figure::new(source.skeleton, &source.skeleton.rest_pose()).has_arms_spread();
+    let is_source_posed = rests_posed(source) || rests_in_a_frame(source.skeleton.nodes, &clip.tracks);
+    let is_known = |humanoid: Humanoid, is_posed: bool| !is_posed || humanoid.t_pose.basis == Basis::Bind;
+    let is_avatar_posed = rests_posed(avatar);
+    let are_t_poses_known = is_known(source, is_source_posed) && is_known(avatar, is_avatar_posed);
+    let is_posed = is_source_posed || is_avatar_posed;
     let comparison = Comparison::new(source, avatar, tracks, is_posed)?;
-    (comparison.has_same_body(clip) && comparison.has_same_axes()).then(|| comparison.channels(clip))
+    (comparison.has_same_body(clip) && comparison.has_same_axes(are_t_poses_known)).then(|| comparison.channels(clip))
+}
+
+/// The rest may be a frame of any clip of the file, even one in which the arms merely hang.
+fn rests_posed(humanoid: Humanoid) -> bool {
+    let rest = Figure::new(humanoid.skeleton, &humanoid.skeleton.rest_pose());
+    humanoid.t_pose.basis != Basis::Rest || !rest.stands() || !rest.has_arms_spread()
 }
 
 struct Comparison<'a> {
     source: Humanoid<'a>,
     avatar: Humanoid<'a>,
     tracks: &'a Tracks,
-    /// Whether the source's rest is known to be a moment of some motion.
+    /// Whether either rest is known to be a moment of some motion.
     is_posed: bool,
     /// The avatar's node for each of the source's.
     twins: Vec<Option<usize>>,
@@ -122,7 +129,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// A bone can be given another roll without changing any offset, and then its rotations mean something else.
-    fn has_same_axes(&self) -> bool {
+    fn has_same_axes(&self, are_t_poses_known: bool) -> bool {
         let (theirs, own) = (self.source.t_pose, self.avatar.t_pose);
         let bones = &self.source.skeleton.description.humanoid;
         let pairs = || bones.iter().filter_map(|(_, node)| Some((node, self.twins[node]?)));
@@ -135,11 +142,11 @@ impl<'a> Comparison<'a> {
             let is_last = |node| !pairs().any(|(other, _)| self.source.skeleton.nodes[other].parent == Some(node));
             return turned.all(|(node, _)| self.is_posed && is_last(node));
         }
-        let is_measured = matches!(theirs.basis, Basis::Bind) || !self.is_posed;
+
         let agrees =
             |(node, twin): (usize, usize)| theirs.rotations[node].angle_between(own.rotations[twin]) < SAME_AXES;
         let faces_alike = theirs.facing.angle_between(own.facing) < SAME_AXES;
-        !is_measured || pairs().all(agrees) && (faces_alike || self.is_posed)
+        !are_t_poses_known || pairs().all(agrees) && (faces_alike || self.is_posed)
     }
 
     /// A channel for each humanoid bone's rotation, and for whatever else the clip or its rest takes from the avatar's.

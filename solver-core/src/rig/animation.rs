@@ -142,9 +142,44 @@ impl AnimationExt for Animation {
     fn loose_hash(&self) -> u64 {
         *self.0.loose_hash.get_or_init(|| {
             let lengths = self.durations().iter().map(|seconds| seconds.to_bits());
-            let nodes = self.0.binding.nodes().into_iter().map(|node| node as u32);
+            let nodes = self.0.binding.nodes_if_retargeted(self.0.rig.description(), &self.0.animator);
+            let nodes = nodes.into_iter().map(|node| node as u32);
             let bytes: Vec<u8> = lengths.chain(nodes).flat_map(u32::to_le_bytes).collect();
             xxhash_rust::xxh64::xxh64(&bytes, self.0.rig.hash())
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tassel_model::animator::{Layer, Playable};
+    use tassel_model::clip::{Clip, Interpolation, Track};
+    use tassel_model::description::{Description, HumanBone};
+    use tassel_model::transform::Transform;
+
+    use super::*;
+
+    #[test]
+    fn the_loose_hash_is_the_same_whether_or_not_a_clip_from_another_rest_is_retargeted() {
+        let mut avatar = Description::default();
+        for (bone, parent, height) in [(HumanBone::Hips, None, 1.0), (HumanBone::LeftFoot, Some(0), -0.9)] {
+            let node = avatar.add_node(bone.name(), parent, Transform::from_translation([0.0, height, 0.0]));
+            avatar.humanoid.insert(bone, node);
+        }
+        let tail = avatar.add_node("tail", Some(0), Transform::IDENTITY);
+        let keys = vec![[0.6, 0.0, 0.0, 0.8], [0.0, 0.0, 0.0, 1.0]];
+        let mut source = avatar.clone();
+        source.nodes[tail].rest.rotation = keys[0];
+        let wag = Track::new(tail, Property::Rotation, Interpolation::Linear, vec![0.0, 1.0], keys);
+        let layer = Layer::new(Playable::Base, Clip::new("wag", Arc::new(source), vec![wag]));
+
+        let rig = Rig::compile(&avatar).unwrap();
+        let [own, retargeted] = [None, Some(true)].map(|retarget| {
+            let mut layer = layer.clone();
+            layer.retarget = retarget;
+            Animation::compile(&rig, &Animator::new([layer])).unwrap()
+        });
+        assert!(own.0.binding.nodes().contains(&tail) && !retargeted.0.binding.nodes().contains(&tail));
+        assert_eq!(own.loose_hash(), retargeted.loose_hash());
     }
 }
