@@ -363,7 +363,7 @@ fn every_real_clip_plays_on_a_rest_that_is_a_frame_of_another() {
     report_errors(worst);
 }
 
-#[test]
+#[test(long)]
 fn the_real_rests_of_real_files_are_not_doubted() {
     let avatar = fault("taller.vrm").description;
     for file in ["clips", "rigs"].into_iter().flat_map(tassel_testing::corpus_files) {

@@ -64,17 +64,28 @@ fn the_size_limit_applies_after_unpacking() {
     }
 }
 
+/// A Zstandard file with a header and then `runs` blocks that each repeat a zero 131,072 times.
+fn zeros(runs: usize) -> Vec<u8> {
+    let run = |is_last: u8| [2 | is_last, 0, 0x10, 0];
+    [zstandard(b"BLENDER-v293"), vec![0x28, 0xB5, 0x2F, 0xFD, 0, 0x38], run(0).repeat(runs - 1), run(1).into()].concat()
+}
+
+#[track_caller]
+fn assert_stops_unpacking(bomb: &[u8]) {
+    let limit = (128 << 20) + 100 * bomb.len();
+    assert!(limit < 900 << 20);
+    assert_refused(bomb, &["unpacked", &format!("limit of {limit} bytes")]);
+}
+
 #[test]
 fn a_small_file_that_unpacks_to_a_gigabyte_is_refused_early() {
-    // A Zstandard frame of blocks that each repeat one byte 131,072 times.
-    let run = |is_last: u8| [2 | is_last, 0, 0x10, 0];
-    let frame = [vec![0x28, 0xB5, 0x2F, 0xFD, 0, 0x38], run(0).repeat(8000), run(1).into()].concat();
-    let header = b"BLENDER-v293";
-    for bomb in [[zstandard(header), frame].concat(), [gzip(header), gzip(&vec![0; 1 << 20]).repeat(1000)].concat()] {
-        assert!(bomb.len() < 8 << 20);
-        let limit = (128 << 20) + 100 * bomb.len();
-        assert_refused(bomb, &["unpacked", &format!("limit of {limit} bytes")]);
-    }
+    assert_stops_unpacking(&zeros(8000));
+    assert_refused(zeros(100), &["byte ", "blocks for its size"]);
+}
+
+#[test(long)]
+fn a_gzipped_gigabyte_is_refused_early() {
+    assert_stops_unpacking(&[gzip(b"BLENDER-v293"), gzip(&vec![0; 1 << 20]).repeat(1000)].concat());
 }
 
 #[test]
