@@ -15,6 +15,7 @@ mod physbones;
 #[cfg(feature = "import")]
 mod pose;
 mod springs;
+mod surroundings;
 mod world;
 
 fn main() -> std::process::ExitCode {

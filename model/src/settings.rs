@@ -76,6 +76,9 @@ pub struct Settings {
     pub max_world_colliders: u32,
     /// The most other avatars whose hands touch one avatar, nearest first, 0 to 64. Default 8.
     pub max_neighbours: u32,
+    /// How far from an avatar's placement its hands and global colliders can touch other avatars, in metres. A
+    /// placement that enlarges the avatar multiplies it. Infinity turns this off. Default 5.
+    pub max_hand_reach: f32,
     /// The commands that the queue holds at first, 1 to 16,777,216. Default 256.
     pub command_capacity: u32,
     /// Whether a full queue grows by half, instead of refusing. Default true.
@@ -107,6 +110,7 @@ impl Default for Settings {
             event_capacity: 4096,
             max_world_colliders: 16,
             max_neighbours: 8,
+            max_hand_reach: 5.0,
             command_capacity: 256,
             command_growth: true,
         }
@@ -132,6 +136,7 @@ impl Settings {
         within("event_capacity", self.event_capacity, 1..=1 << 20)?;
         within("max_world_colliders", self.max_world_colliders, 0..=256)?;
         within("max_neighbours", self.max_neighbours, 0..=64)?;
+        within("max_hand_reach", self.max_hand_reach, 0.0..=f32::INFINITY)?;
         within("command_capacity", self.command_capacity, 1..=1 << 24)
     }
 }

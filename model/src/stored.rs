@@ -23,6 +23,7 @@ stored_records! {
             14 contact_correction, 15 contact_slop, 16 max_contact_push, 17 contact_passes, 18 contact_events,
             19 contact_points, 20 event_capacity, 21 max_world_colliders, 22 max_neighbours, 23 command_capacity,
             24 command_growth;
+        added: 25 max_hand_reach;
     }
     Placement = Self::IDENTITY => { first: 1 translation, 2 rotation, 3 scale; }
     Transform = Self::IDENTITY => { first: 1 translation, 2 rotation, 3 scale; }

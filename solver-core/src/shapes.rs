@@ -73,13 +73,15 @@ impl WorldShape {
         Self { local, start: point(local.start), end, radius: f64::from(local.radius) * scale.abs().max_element() }
     }
 
-    /// The centre and radius of a sphere that holds it both `before` and `now`. It must not be endless.
-    pub fn bound(before: &Self, now: &Self) -> (DVec3, f64) {
-        debug_assert!(!now.local.is_endless());
-        let center = (before.start + before.end + now.start + now.end) / 4.0;
-        let corners = [before.start, before.end, now.start, now.end];
-        let farthest = corners.into_iter().fold(0.0, |farthest, corner| center.distance(corner).max(farthest));
-        (center, farthest + before.radius.max(now.radius))
+    /// The middle of its core's way from `before` to `now`.
+    pub fn middle(before: &Self, now: &Self) -> DVec3 {
+        (before.start + before.end + now.start + now.end) / 4.0
+    }
+
+    /// The radius of the sphere around `center` that holds it. It must not be endless.
+    pub fn reach_from(&self, center: DVec3) -> f64 {
+        debug_assert!(!self.local.is_endless());
+        center.distance(self.start).max(center.distance(self.end)) + self.radius
     }
 
     /// How far `point` is from what an endless shape keeps bones out of.

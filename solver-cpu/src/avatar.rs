@@ -12,7 +12,7 @@ use tassel_model::transform::Transform;
 
 use crate::chains::{PassScratch, Passes, PoseAtTime, count_stillness};
 use crate::output::{blend_with_pose, measure_parameters, smooth_cells, write_skin};
-use crate::pose::{self, Hands};
+use crate::pose;
 use crate::prefetch::Prefetcher;
 use crate::simd::run_kernel;
 
@@ -69,12 +69,13 @@ impl AvatarState {
         }
     }
 
-    pub fn export(&mut self, avatar: &Avatar, hands: &Hands) -> Motion {
+    /// All but its hands.
+    pub fn export(&mut self, avatar: &Avatar) -> Motion {
         let slots = &avatar.rig.program().slots;
         let mut pose = self.pose(avatar).to_vec();
         pose[slots.interpolated(true)].copy_from_slice(&self.before);
         let is_swept = avatar.tuning.any.continuous != 0;
-        let mut motion = Motion::read(&avatar.rig, &mut self.memory, is_swept, &hands.parts, slots.by_node(&pose));
+        let mut motion = Motion::read(&avatar.rig, &mut self.memory, is_swept, slots.by_node(&pose));
         if avatar.keeps_skin() {
             motion.skin = self.skin[..avatar.rig.program().skin.len()].to_vec();
         }

@@ -5,7 +5,7 @@ use tassel_core::host::avatar::Avatar;
 use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, PublishBatch, SolveBatch, Upcoming};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
-use tassel_core::layout::{Globals, PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_STILL_HANDS};
+use tassel_core::layout::{Globals, PLAN_HANDS, PLAN_STILL_HANDS};
 use tassel_core::rig::RigExt;
 
 use crate::avatar::{AvatarState, PoseScratch};
@@ -51,7 +51,10 @@ impl Worker {
     pub fn publish(&mut self, level: Level, batch: PublishBatch, states: &mut [AvatarState], hands: &mut [Hands]) {
         let first = batch.first();
         let needs_hands = batch.frame().hands;
-        dispatch!(level, simd => batch.run(&mut Publishing { simd, first, needs_hands, states, hands, worker: self }));
+        let globals = batch.frame().globals();
+        dispatch!(level, simd => {
+            batch.run(&mut Publishing { simd, first, needs_hands, globals, states, hands, worker: self })
+        });
     }
 
     /// `states` are the batch's own, and `hands` are everyone's.
@@ -70,6 +73,7 @@ struct Publishing<'a, S> {
     /// The avatar that `states` and `hands` start with.
     first: usize,
     needs_hands: bool,
+    globals: Globals,
     states: &'a mut [AvatarState],
     hands: &'a mut [Hands],
     worker: &'a mut Worker,
@@ -98,9 +102,8 @@ impl<S: Simd> AvatarPublisher for Publishing<'_, S> {
         let state = &mut self.states[offset];
         state.pose_avatar(self.simd, avatar);
         if avatar.flags & (PLAN_HANDS | PLAN_STILL_HANDS) == PLAN_HANDS {
-            let fresh = avatar.flags & PLAN_FRESH_HANDS != 0;
             let matrices = &mut self.worker.pose_scratch.matrices;
-            self.hands[offset].publish(self.simd, avatar.rig.program(), state.pose(avatar), fresh, matrices);
+            self.hands[offset].publish(self.simd, avatar, state.pose(avatar), &self.globals, matrices);
         }
     }
 }

@@ -7,7 +7,6 @@ use tassel_core::host::frame::FrameInput;
 use tassel_core::host::motion::Motion;
 use tassel_core::host::solver::{Output, Report, Solver};
 use tassel_core::math::Affine;
-use tassel_core::rig::RigExt;
 use tassel_model::error::Result;
 
 use crate::CpuOptions;
@@ -106,7 +105,7 @@ impl Solver for CpuSolver {
     fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()> {
         self.make_room(index + 1);
         self.states[index] = AvatarState::new(avatar, motion);
-        self.hands[index] = Hands::new(avatar.rig.program(), &motion.hands);
+        self.hands[index] = Hands::new(avatar, motion);
         Ok(())
     }
 
@@ -116,6 +115,7 @@ impl Solver for CpuSolver {
 
     fn retune(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
         self.states[index].refit(avatar);
+        self.hands[index].refit(avatar);
         Ok(())
     }
 
@@ -138,7 +138,9 @@ impl Solver for CpuSolver {
     }
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
-        Ok(self.states[index].export(avatar, &self.hands[index]))
+        let hands = &self.hands[index];
+        let hand_trails = if avatar.has_hand_trail() { hands.trails.clone() } else { Vec::new() };
+        Ok(Motion { hands: hands.parts.clone(), hand_trails, ..self.states[index].export(avatar) })
     }
 
     fn skinning(&mut self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {

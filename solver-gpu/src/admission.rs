@@ -6,14 +6,19 @@ use tassel_core::host::solver::Arrival;
 use tassel_model::error::{Error, Result};
 
 use crate::GpuSolver;
-use crate::image::{hands_start, image_of};
-use crate::layout::HANDS_WORDS;
+use crate::hands::HandRange;
+use crate::image::image_of;
 use crate::page::Page;
 use crate::resident::Resident;
 use crate::tables::parts;
 
 /// Memory that is set aside for an avatar.
-pub enum Room {
+pub struct Room {
+    page: PageRoom,
+    hands: HandRange,
+}
+
+enum PageRoom {
     /// It shares a range of state with the resident that has the avatar's index now.
     Renewed(Resident),
     New(Resident),
@@ -21,57 +26,64 @@ pub enum Room {
 
 impl GpuSolver {
     /// Changes nothing that a step reads.
-    pub(crate) fn find_room(&mut self, Arrival { index, avatar, motion }: Arrival) -> Result<Room> {
+    pub(crate) fn find_room(&mut self, Arrival { index, avatar, .. }: Arrival) -> Result<Room> {
         self.gpu().check()?;
-        if !motion.hands.is_empty() {
-            self.hands.reserve(&mut self.uploads, (index + 1) * HANDS_WORDS as usize)?;
-        }
+        let hands = self.hands.allocate(&mut self.uploads, avatar)?;
+        let page = self.find_page_room(index, avatar).inspect_err(|_| self.hands.give_back(hands))?;
+        Ok(Room { page, hands })
+    }
+
+    fn find_page_room(&mut self, index: usize, avatar: &Avatar) -> Result<PageRoom> {
         self.residents.resize_with(self.residents.len().max(index + 1), || None);
         // An avatar that is restored stays where it is, and so keeps the offset of its matrices.
         if let Some(resident) = self.residents[index].as_ref().filter(|resident| resident.lease.has_rig(&avatar.rig))
             && let Some(renewed) =
                 self.pages[resident.page].renew(&mut self.uploads, self.loop_limit, avatar, resident)?
         {
-            return Ok(Room::Renewed(renewed));
+            return Ok(PageRoom::Renewed(renewed));
         }
-        self.admit(avatar).map(Room::New)
+        self.admit(avatar).map(PageRoom::New)
     }
 
     /// Undoes [`Self::find_room`].
     pub(crate) fn give_up(&mut self, index: usize, room: Room) {
-        match (room, &self.residents[index]) {
-            (Room::Renewed(renewed), Some(resident)) => self.pages[renewed.page].release_unshared(renewed, resident),
-            (Room::Renewed(new) | Room::New(new), _) => self.pages[new.page].release(new),
+        self.hands.give_back(room.hands);
+        match (room.page, &self.residents[index]) {
+            (PageRoom::Renewed(renewed), Some(resident)) => {
+                self.pages[renewed.page].release_unshared(renewed, resident)
+            }
+            (PageRoom::Renewed(new) | PageRoom::New(new), _) => self.pages[new.page].release(new),
         }
     }
 
     /// Puts an avatar in the room that was found for it, in place of whatever had its index.
     pub(crate) fn move_in(&mut self, Arrival { index, avatar, motion }: Arrival, room: Room) {
-        let resident = match room {
-            Room::Renewed(renewed) => {
+        let resident = match room.page {
+            PageRoom::Renewed(renewed) => {
                 let old = self.residents[index].take();
                 old.into_iter().for_each(|old| self.pages[old.page].release_unshared(old, &renewed));
                 renewed
             }
-            Room::New(new) => {
+            PageRoom::New(new) => {
                 self.move_out(index);
                 new
             }
         };
         let mut image = image_of(avatar, motion, &parts(&avatar.rig));
         let image = cast_slice_mut::<_, u32>(&mut image);
-        let header = [resident.header(index, avatar)];
+        let header = [resident.header(index, avatar, room.hands)];
         image[..size_of_val(&header) / 4].copy_from_slice(cast_slice(&header));
         let page = &mut self.pages[resident.page];
         page.state.store.edit(resident.state.start, image);
         if let Some(skin) = resident.skin.filter(|_| !motion.skin.is_empty()) {
             page.skin.store.edit(skin.block.start, cast_slice(&motion.skin));
         }
-        self.hands.edit(hands_start(index) as u32, cast_slice(&motion.hands));
+        self.hands.assign(index, room.hands, motion);
         self.residents[index] = Some(resident);
     }
 
     pub(crate) fn move_out(&mut self, index: usize) {
+        self.hands.remove(index);
         if let Some(resident) = self.residents[index].take() {
             self.pages[resident.page].release(resident);
         }

@@ -3,16 +3,11 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::motion::Motion;
-use tassel_core::layout::{HandState, LANES, Lanes, words};
+use tassel_core::layout::{LANES, Lanes, words};
 use tassel_core::rig::RigExt;
 use tassel_model::transform::Transform;
 
-use crate::layout::{HANDS_WORDS, HandBounds, Parts};
-
-/// Where an avatar's `HandState`s start in the hands buffer.
-pub fn hands_start(index: usize) -> usize {
-    index * HANDS_WORDS as usize + words::<HandBounds>(2)
-}
+use crate::layout::Parts;
 
 /// All of the range that lasts from frame to frame. Its header is left blank.
 pub fn image_of(avatar: &Avatar, motion: &Motion, parts: &Parts) -> Vec<Lanes> {
@@ -32,8 +27,8 @@ pub fn image_of(avatar: &Avatar, motion: &Motion, parts: &Parts) -> Vec<Lanes> {
     image
 }
 
-/// `has_animated` says whether the image has an animated pose.
-pub fn motion_of(avatar: &Avatar, image: &[u32], parts: &Parts, has_animated: bool, hands: &[HandState]) -> Motion {
+/// All but its hands. `has_animated` says whether the image has an animated pose.
+pub fn motion_of(avatar: &Avatar, image: &[u32], parts: &Parts, has_animated: bool) -> Motion {
     let slots = &avatar.rig.program().slots;
     let layout = avatar.rig.state_layout();
     let transforms =
@@ -42,5 +37,5 @@ pub fn motion_of(avatar: &Avatar, image: &[u32], parts: &Parts, has_animated: bo
         if has_animated { transforms(parts.animated, slots.nodes.len()) } else { &avatar.input.accepted }.to_vec();
     pose[slots.interpolated(true)].copy_from_slice(transforms(parts.before, slots.interpolated(true).len()));
     let mut memory: Vec<Lanes> = bytemuck::pod_collect_to_vec(&image[parts.rows as usize..][..layout.words]);
-    Motion::read(&avatar.rig, &mut memory, avatar.tuning.any.continuous != 0, hands, slots.by_node(&pose))
+    Motion::read(&avatar.rig, &mut memory, avatar.tuning.any.continuous != 0, slots.by_node(&pose))
 }

@@ -3,7 +3,7 @@
 use tassel_animation::program::{
     Section, {self as pose},
 };
-use tassel_core::layout::{Globals, HandState, LANES, PreviousCore};
+use tassel_core::layout::{Globals, HandState, HandTrail, LANES, NearbyParts, PreviousCore};
 use tassel_core::rig::Region;
 use tassel_core::{shared_constants, shared_structs};
 
@@ -13,8 +13,6 @@ shared_constants! {
     AVATARS_PER_WORKGROUP = 4;
     /// Beside the `PLAN_` flags: the avatar is paused, and nothing disturbs it.
     JOB_PAUSED = 1 << 31;
-    /// Each avatar's share of the hands buffer: a [`HandBounds`] for each hand, then up to 32 [`HandState`]s.
-    HANDS_WORDS = ((2 * size_of::<HandBounds>() + 32 * size_of::<HandState>()) / 4) as u32;
 
     POSE_LANES = pose::POSE_LANES as u32;
     NODE_WORDS = pose::NODE_WORDS;
@@ -70,6 +68,8 @@ shared_structs! {
         /// Its first matrix in the skin buffer, and how many sets of them it has.
         skin: u32,
         skin_sets: u32,
+        /// Where its range of the hands buffer starts.
+        hands: u32,
     }
 
     /// What one dispatch of a frame leaves for the next.
@@ -124,7 +124,6 @@ shared_structs! {
     struct RigTables: Pod {
         parts: Parts,
         spring_rows: u32,
-        second_hand: u32,
         /// The first slot of each region, and the end of the last.
         regions: [u32; 5],
         tasks: Section,
@@ -139,9 +138,6 @@ shared_structs! {
         involved: Section,
         aims: Section,
         node_of_slot: Section,
-        hand_walk: Section,
-        hand_levels: Section,
-        hands: Section,
         whole_walk: Section,
         whole_levels: Section,
         skin: Section,
@@ -159,6 +155,8 @@ shared_structs! {
     struct TuningTables: Pod {
         continuous: u32,
         blends: u32,
+        second_hand: u32,
+        first_global: u32,
         masks: Section,
         settings: Section,
         rates: Section,
@@ -172,6 +170,10 @@ shared_structs! {
         modifiers: Section,
         late_reads: Section,
         late_writes: Section,
+        hand_walk: Section,
+        hand_levels: Section,
+        hands: Section,
+        global_lanes: Section,
     }
 
     /// One of the rig's colliders as a pass has placed it.
@@ -201,6 +203,21 @@ shared_structs! {
     struct HandBounds: Pod {
         center: [f32; 3],
         radius: f32,
+    }
+
+    /// A palm, a finger or a global collider in the hands buffer.
+    struct PublishedPart: Pod {
+        state: HandState,
+        trail: HandTrail,
+    }
+
+    /// How a packet starts a `NearbyCollider` that is another avatar's, or a global collider. Its matrices come next.
+    struct NearbyAvatar: Pod {
+        kind: u32,
+        owner: u32,
+        /// Where the owner's range of the hands buffer starts.
+        first: u32,
+        parts: NearbyParts,
     }
 
     /// The start of an avatar's output.

@@ -7,6 +7,7 @@ mod admission;
 mod arena;
 mod constants;
 mod device;
+mod hands;
 mod image;
 #[allow(dead_code, reason = "much of it is read only by the shaders, through the test that writes their layout")]
 mod layout;

@@ -60,7 +60,8 @@ impl LoopBounds {
         let measuring = |operation: &ParameterOp| operation.cells.range().len() + operation.end_bones.range().len() + 2;
         let measuring: usize = tuning.parameters.chunks(LANES).filter_map(|row| row.iter().map(measuring).max()).sum();
         let modifiers = tuning.modifiers.as_ref().map_or(0, |modifiers| modifiers.program.words().len() / 8);
-        Self { posing: measuring + modifiers, ..Self::default() }
+        let trails = tuning.hands.parts.len().div_ceil(LANES) * (TRAIL_TICKS as usize + 2);
+        Self { posing: measuring + modifiers + trails, ..Self::default() }
     }
 
     pub fn of_layers(words: &[u32]) -> Self {
@@ -87,7 +88,8 @@ impl LoopBounds {
             return plain;
         }
         let more = |pass: &Pass| {
-            let nearby: usize = plan.nearby[pass.nearby.range()].iter().map(|near| near.parts as usize + 4).sum();
+            let nearby: usize =
+                plan.nearby[pass.nearby.range()].iter().map(|near| near.parts.range.range().len() + 4).sum();
             let limbs: usize = plan.grabs[pass.grabs.range()].iter().map(|grab| depth(program, grab.cell) + 2).sum();
             contact_iterations as usize * self.rows * nearby + limbs * (3 * GRAB_ITERATIONS as usize + 16)
         };

@@ -5,6 +5,7 @@ use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, BatchRunner, Batc
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
 
+use crate::hands::HandStore;
 use crate::options::Readback;
 use crate::page::Page;
 use crate::readback::{Entry, ResultLayout};
@@ -14,6 +15,7 @@ pub struct Packer<'a> {
     pub readback: Readback,
     pub pages: &'a mut [Page],
     pub residents: &'a mut [Option<Resident>],
+    pub hands: &'a HandStore,
     /// Where the frame will leave each avatar's results.
     pub result_layout: &'a mut ResultLayout,
 }
@@ -58,7 +60,7 @@ impl AvatarSolver for Packer<'_> {
     #[inline]
     fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput) {
         let resident = self.residents[index].as_mut().expect("the world inserts each avatar before it steps");
-        let start = self.pages[resident.page].packet.add(avatar, resident, plan);
+        let start = self.pages[resident.page].packet.add(avatar, resident, plan, self.hands);
         self.result_layout.entries[index] =
             Entry { is_used: true, page: resident.page as u16, computes_pose: resident.computes_pose, start };
     }

@@ -11,7 +11,8 @@ use tassel_core::host::plan::Plan;
 use tassel_core::layout::{words, *};
 use tassel_core::rig::{Region, RigExt};
 
-use crate::layout::{JOB_PAUSED, Job, PageHeader};
+use crate::hands::HandStore;
+use crate::layout::{JOB_PAUSED, Job, NearbyAvatar, PageHeader};
 use crate::loop_bounds::LoopLimit;
 use crate::resident::Resident;
 
@@ -40,7 +41,7 @@ impl Packet {
 
     /// Adds an avatar's job, and returns where its output will start.
     #[inline]
-    pub fn add(&mut self, avatar: &Avatar, resident: &mut Resident, plan: &Plan) -> u32 {
+    pub fn add(&mut self, avatar: &Avatar, resident: &mut Resident, plan: &Plan, hands: &HandStore) -> u32 {
         let changed = avatar.changed | if std::mem::take(&mut resident.needs_pose) { ALL_REGIONS } else { 0 };
         let paused = plan.passes.is_empty() && avatar.schedule.detail.paused && !plan.wakes();
         let left_out = if plan.passes.len() > 2 { longest_repeat(plan) } else { 1..1 };
@@ -50,7 +51,7 @@ impl Packet {
             changed: changed.into(),
             alpha: plan.alpha,
             repeat: ((left_out.start - 1) << 16 | left_out.len()) as u32,
-            passes: self.add_passes(avatar, plan, left_out),
+            passes: self.add_passes(avatar, plan, left_out, hands),
             input: self.add_input(avatar, changed),
             output: self.output_words as u32,
         };
@@ -80,7 +81,7 @@ impl Packet {
     }
 
     #[inline]
-    fn add_passes(&mut self, avatar: &Avatar, plan: &Plan, left_out: Range<usize>) -> Section {
+    fn add_passes(&mut self, avatar: &Avatar, plan: &Plan, left_out: Range<usize>, hands: &HandStore) -> Section {
         let start = self.words.len();
         let sent = || plan.passes.iter().take(left_out.start).chain(plan.passes.iter().skip(left_out.end));
         sent().for_each(|pass| self.words.extend_from_slice(cast_slice(from_ref(pass))));
@@ -88,9 +89,9 @@ impl Packet {
             let sweeps = avatar.tuning.any.continuous != 0;
             for (index, pass) in sent().enumerate() {
                 let first = self.words.len();
-                plan.nearby[pass.nearby.range()].iter().for_each(|nearby| self.add_nearby(nearby, sweeps));
+                plan.nearby[pass.nearby.range()].iter().for_each(|nearby| self.add_nearby(nearby, sweeps, hands));
                 let middle = self.words.len();
-                self.words.extend_from_slice(cast_slice(&plan.grabs[pass.grabs.range()]));
+                plan.grabs[pass.grabs.range()].iter().for_each(|grab| self.add_grab(grab, hands));
                 let nearby = Span::new(first, middle);
                 let grabs = Span::new(middle, self.words.len());
                 self.put(start + words::<Pass>(index), Pass { nearby, grabs, ..*pass });
@@ -100,15 +101,33 @@ impl Packet {
     }
 
     /// Leaves out the fields that its kind does not use, and the last tick's unless the avatar `sweeps`.
-    fn add_nearby(&mut self, nearby: &NearbyCollider, sweeps: bool) {
-        let (now, before): (&[u32], &[u32]) = match nearby.kind {
-            ColliderSource::World => (cast_slice(from_ref(&nearby.shape)), cast_slice(from_ref(&nearby.previous_core))),
-            ColliderSource::OtherHands => (cast_slice(&nearby.now), cast_slice(&nearby.before)),
-            ColliderSource::OwnHands | ColliderSource::Rig => (&[], &[]),
+    fn add_nearby(&mut self, nearby: &NearbyCollider, sweeps: bool, hands: &HandStore) {
+        let bytes = match nearby.kind {
+            ColliderSource::World if sweeps => offset_of!(NearbyCollider, parts),
+            ColliderSource::World => offset_of!(NearbyCollider, previous_core),
+            // The device knows the rest from the avatar's tuning.
+            ColliderSource::OwnHands | ColliderSource::Rig => offset_of!(NearbyCollider, shape),
+            ColliderSource::OwnGlobal | ColliderSource::OtherHands | ColliderSource::OtherGlobal => {
+                return self.add_nearby_parts(nearby, sweeps, hands);
+            }
         };
-        self.words.extend_from_slice(&cast_slice(from_ref(nearby))[..offset_of!(NearbyCollider, shape) / 4]);
-        self.words.extend_from_slice(now);
-        self.words.extend_from_slice(if sweeps { before } else { &[] });
+        self.words.extend_from_slice(&cast_slice(from_ref(nearby))[..bytes / 4]);
+    }
+
+    fn add_nearby_parts(&mut self, nearby: &NearbyCollider, sweeps: bool, hands: &HandStore) {
+        let NearbyCollider { kind, owner, parts, .. } = *nearby;
+        let start = NearbyAvatar { kind: kind as u32, owner, first: hands.range(owner as usize).start, parts };
+        self.words.extend_from_slice(cast_slice(&[start]));
+        if kind != ColliderSource::OwnGlobal {
+            self.words.extend_from_slice(cast_slice(&nearby.now));
+            self.words.extend_from_slice(if sweeps { cast_slice(&nearby.before) } else { &[] });
+        }
+    }
+
+    /// Names the hand's owner by where its range of the hands buffer starts.
+    fn add_grab(&mut self, grab: &GrabOp, hands: &HandStore) {
+        let owner = if grab.owner == NONE { NONE } else { hands.range(grab.owner as usize).start };
+        self.words.extend_from_slice(cast_slice(&[GrabOp { owner, ..*grab }]));
     }
 
     #[inline]

@@ -24,6 +24,7 @@ impl GpuSolver {
                 readback: solver.options.readback,
                 pages: &mut solver.pages,
                 residents: &mut solver.residents,
+                hands: &solver.hands,
                 result_layout: &mut solver.result_layout,
             };
             driver.run(&mut packer);
@@ -65,7 +66,7 @@ impl GpuSolver {
         let poses = self.poses.as_ref().unwrap_or(&self.no_poses);
         for page in self.pages.iter_mut().filter(|page| page.avatars > 0) {
             page.upload_packet(&mut self.uploads, encoder)?;
-            page.bind(&self.uploads.gpu, [&self.hands.buffer, &self.report_store.buffer, poses]);
+            page.bind(&self.uploads.gpu, [&self.hands.store.buffer, &self.report_store.buffer, poses]);
         }
         self.uploads.close(encoder);
         self.statistics.bytes_uploaded = std::mem::take(&mut self.uploads.bytes);
@@ -85,7 +86,7 @@ impl GpuSolver {
 
     /// Records what has changed outside steps.
     pub(crate) fn flush(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.hands.flush(&mut self.uploads, encoder)?;
+        self.hands.store.flush(&mut self.uploads, encoder)?;
         self.report_store.flush(&mut self.uploads, encoder)?;
         self.pages.iter_mut().try_for_each(|page| page.flush(&mut self.uploads, encoder))
     }

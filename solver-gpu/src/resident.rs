@@ -8,6 +8,7 @@ use tassel_model::transform::Transform;
 
 use crate::arena::Block;
 use crate::constants::Lease;
+use crate::hands::HandRange;
 use crate::layout::{AvatarHeader, Status};
 
 /// An avatar's skinning matrices.
@@ -50,7 +51,7 @@ impl Resident {
         }
     }
 
-    pub fn header(&self, index: usize, avatar: &Avatar) -> AvatarHeader {
+    pub fn header(&self, index: usize, avatar: &Avatar, hands: HandRange) -> AvatarHeader {
         let [rig, tuning, layers] = self.lease.starts;
         AvatarHeader {
             index: index as u32,
@@ -62,6 +63,7 @@ impl Resident {
             source: avatar.device_pose.map_or(NONE, |pose| pose.first),
             skin: self.first_matrix(),
             skin_sets: self.skin.map_or(0, |skin| skin.sets as u32),
+            hands: hands.start,
         }
     }
 

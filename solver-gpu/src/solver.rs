@@ -7,14 +7,14 @@ use tassel_core::host::avatar::Avatar;
 use tassel_core::host::driver::FrameDriver;
 use tassel_core::host::motion::Motion;
 use tassel_core::host::solver::{Arrival, Output, Report, Solver};
-use tassel_core::layout::{HandState, words};
+use tassel_core::layout::words;
 use tassel_core::math::Affine;
 use tassel_core::rig::RigExt;
 use tassel_model::error::{Error, Result, invalid};
 
 use crate::device::LARGEST_BUFFER;
-use crate::image::{hands_start, motion_of};
-
+use crate::hands::{HandStore, with_hands};
+use crate::image::motion_of;
 use crate::loop_bounds::LoopLimit;
 use crate::mapping::Mappable;
 use crate::page::Page;
@@ -31,7 +31,7 @@ pub struct GpuSolver {
     pub(crate) uploads: Uploads,
     pub(crate) pages: Vec<Page>,
     pub(crate) residents: Vec<Option<Resident>>,
-    pub(crate) hands: Store,
+    pub(crate) hands: HandStore,
     pub(crate) report_store: Store,
     /// The caller's pose buffer, and what is bound without one.
     pub(crate) poses: Option<wgpu::Buffer>,
@@ -75,7 +75,7 @@ impl GpuSolver {
             loop_limit: LoopLimit::of(gpu),
             pages: Vec::new(),
             residents: Vec::new(),
-            hands: Store::new(&mut uploads, "tassel hands", largest)?,
+            hands: HandStore::new(&mut uploads, largest)?,
             report_store: Store::new(&mut uploads, "tassel report", largest)?,
             poses: None,
             no_poses: uploads.create_buffer("tassel no poses", 16, Usages::STORAGE)?,
@@ -103,7 +103,7 @@ impl GpuSolver {
     }
 
     pub fn statistics(&self) -> GpuStatistics {
-        let shared = self.hands.buffer.size() + self.report_store.buffer.size();
+        let shared = self.hands.store.buffer.size() + self.report_store.buffer.size();
         GpuStatistics {
             pages: self.pages.len(),
             device_bytes: shared + self.pages.iter().map(Page::bytes).sum::<u64>(),
@@ -198,9 +198,19 @@ impl Solver for GpuSolver {
         let Some(mut renewed) = page.renew(&mut self.uploads, self.loop_limit, avatar, resident)? else {
             return Err(Error::Gpu("the avatar's page has no room for its new settings, clips or matrices".into()));
         };
+        if !self.hands.fits(index, avatar) {
+            match self.hands.allocate(&mut self.uploads, avatar) {
+                Ok(range) => self.hands.assign(index, range, &Motion::default()),
+                Err(error) => {
+                    page.release_unshared(renewed, resident);
+                    return Err(error);
+                }
+            }
+        }
         renewed.needs_pose = renewed.computes_pose && (resident.needs_pose || !resident.computes_pose);
         page.release_unshared(std::mem::replace(resident, renewed), resident);
-        page.state.store.edit(resident.state.start, cast_slice(&[resident.header(index, avatar)]));
+        let header = resident.header(index, avatar, self.hands.range(index));
+        page.state.store.edit(resident.state.start, cast_slice(&[header]));
         Ok(())
     }
 
@@ -233,8 +243,7 @@ impl Solver for GpuSolver {
         let parts = parts(&avatar.rig);
         let state = self.pages[resident.page].state.store.buffer.clone();
         let has_animated = resident.computes_pose && !resident.needs_pose;
-        let hands =
-            (self.hands.buffer.clone(), hands_start(index), words::<HandState>(avatar.rig.hand_colliders().len()));
+        let hands = self.hands.source(index);
         let matrices = if avatar.keeps_skin() { avatar.rig.program().skin.len() } else { 0 };
         let skin = self.pages[resident.page].skin.store.buffer.clone();
         let skin = (skin, words::<Affine>(resident.first_matrix() as usize), words::<Affine>(matrices));
@@ -244,7 +253,7 @@ impl Solver for GpuSolver {
         let (hands, skin) = rest.split_at(hand_words);
         Ok(Motion {
             skin: cast_slice(skin).to_vec(),
-            ..motion_of(avatar, image, &parts, has_animated, cast_slice(hands))
+            ..with_hands(motion_of(avatar, image, &parts, has_animated), avatar, hands)
         })
     }
 

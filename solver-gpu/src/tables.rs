@@ -83,7 +83,7 @@ pub fn rig_words(rig: &Rig) -> Vec<u32> {
     let header = RigTables {
         parts: parts(rig),
         spring_rows: program.spring_rows as u32,
-        second_hand: program.second_hand as u32,
+
         regions: [0, hands, kinematic, chains, other],
         tasks: blob.push(&program.tasks),
         nodes: blob.push(&program.nodes),
@@ -97,9 +97,6 @@ pub fn rig_words(rig: &Rig) -> Vec<u32> {
         involved: blob.push(&program.involved),
         aims: blob.push(&program.aims),
         node_of_slot: blob.push(&program.slots.nodes),
-        hand_walk: blob.push(&program.hand_walk.walk),
-        hand_levels: blob.push(&program.hand_walk.levels),
-        hands: blob.push(&program.hands),
         whole_walk: blob.push(&program.whole_walk.walk),
         whole_levels: blob.push(&program.whole_walk.levels),
         skin: blob.push(&program.skin),
@@ -129,6 +126,8 @@ pub fn tuning_words(rig: &Rig, tuning: &Tuning) -> Vec<u32> {
     let header = TuningTables {
         continuous: tuning.any.continuous,
         blends: tuning.blends.into(),
+        second_hand: tuning.hands.second_hand as u32,
+        first_global: tuning.hands.first_global as u32,
         masks: blob.push(&tuning.masks),
         settings: blob.push(&tuning.settings),
         rates: blob.push(&tuning.rates),
@@ -140,6 +139,10 @@ pub fn tuning_words(rig: &Rig, tuning: &Tuning) -> Vec<u32> {
         modifiers: blob.push(modifiers.map_or(&[], |modifiers| modifiers.words())),
         late_reads: blob.push(modifiers.map_or(&[], |modifiers| &modifiers.late_reads[..])),
         late_writes: blob.push(modifiers.map_or(&[], |modifiers| &modifiers.late_writes[..])),
+        hand_walk: blob.push(&tuning.hands.walk.walk),
+        hand_levels: blob.push(&tuning.hands.walk.levels),
+        hands: blob.push(&tuning.hands.parts),
+        global_lanes: blob.push(&tuning.global_lanes),
     };
     blob.finish(header)
 }

@@ -89,6 +89,7 @@ impl AvatarState {
             twist_angles: self.twist_angles.clone(),
             sleep: self.sleep,
             hands: Vec::new(),
+            hand_trails: Vec::new(),
             pose,
             skin: self.outputs.skin[..kept_matrices].to_vec(),
         }

@@ -22,6 +22,10 @@ impl Segment {
         Self { start: transform(self.start), end: transform(self.end) }
     }
 
+    pub fn lerp(self, other: Self, share: f64) -> Self {
+        Self { start: self.start.lerp(other.start, share), end: self.end.lerp(other.end, share) }
+    }
+
     pub fn at(self, fraction: f64) -> DVec3 {
         self.start + self.span() * fraction
     }

@@ -1,4 +1,4 @@
-//! All that depends on the kind of a collider's shape: placing it, its nearest point, and its path in a sweep.
+//! All that depends on the kind of a collider's shape: placing it, its core, and its nearest point.
 //!
 //! The reference tests every pair of a joint and a collider, so it needs no bounds.
 
@@ -101,12 +101,6 @@ impl PlacedShape {
             Self::Capsule { radius, .. } => point - offset + direction_or(offset, DVec3::Z) * radius,
             Self::Plane { normal, .. } => point - offset.project_onto_normalized(normal),
         }
-    }
-
-    /// The path, over the tick, of the point of its core that was nearest to `previous_point`.
-    pub fn path_near(&self, previous_core: Segment, previous_point: DVec3) -> Segment {
-        let fraction = previous_core.fraction_nearest(previous_point);
-        Segment { start: previous_core.at(fraction), end: self.core().at(fraction) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The reference as a back end: every avatar's state, and the calls that the host makes.
 
 use tassel_core::host::avatar::Avatar;
+use tassel_core::host::clock::Clock;
 use tassel_core::host::driver::{
     AvatarPublisher, AvatarSolver, BatchRunner, Batches, FrameDriver, PublishBatch, SolveBatch,
 };
@@ -22,6 +23,8 @@ pub struct ReferenceSolver {
     /// Kept apart from the states, since every avatar reads them while one state changes.
     hands: Vec<Hands>,
     report: Report,
+    /// The world's, as this frame began.
+    clock: Clock,
 }
 
 impl Solver for ReferenceSolver {
@@ -31,7 +34,7 @@ impl Solver for ReferenceSolver {
             self.hands.resize_with(index + 1, Hands::default);
         }
         self.states[index] = AvatarState::new(avatar, motion);
-        self.hands[index] = Hands::new(&motion.hands);
+        self.hands[index] = Hands::new(avatar, motion);
         Ok(())
     }
 
@@ -42,6 +45,7 @@ impl Solver for ReferenceSolver {
 
     fn retune(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
         self.states[index].refit(avatar);
+        self.hands[index].refit(avatar);
         Ok(())
     }
 
@@ -65,7 +69,7 @@ impl Solver for ReferenceSolver {
     }
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
-        Ok(Motion { hands: self.hands[index].export(), ..self.states[index].export(avatar) })
+        Ok(self.hands[index].export(avatar, self.states[index].export(avatar)))
     }
 
     fn skinning(&mut self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {
@@ -76,6 +80,7 @@ impl Solver for ReferenceSolver {
 impl BatchRunner for ReferenceSolver {
     fn begin_frame(&mut self, frame: &FrameInput, avatars: usize) -> usize {
         self.report.begin(frame.number);
+        self.clock = frame.ticks.start;
         avatars
     }
 
@@ -91,7 +96,7 @@ impl BatchRunner for ReferenceSolver {
 impl AvatarPublisher for ReferenceSolver {
     fn publish(&mut self, index: usize, avatar: &Avatar) {
         self.pose(index, avatar);
-        self.hands[index].publish(avatar, &self.states[index].pose);
+        self.hands[index].publish(avatar, &self.states[index].pose, &self.clock);
     }
 }
 

@@ -52,6 +52,8 @@ impl Roster {
         let collider = match record.kind {
             ColliderSource::Rig => Touched::Own(record.owner as usize),
             ColliderSource::World => Touched::World(ColliderId::from_bits(bits(&self.colliders, record.owner)?)),
+            ColliderSource::OwnGlobal => Touched::Own(record.part as usize),
+            ColliderSource::OtherGlobal => Touched::Global(avatar(record.owner)?, record.part as usize),
             ColliderSource::OwnHands | ColliderSource::OtherHands => {
                 Touched::Hand(avatar(record.owner)?, record.part as usize)
             }
@@ -73,7 +75,7 @@ impl Roster {
         match collider {
             Touched::Own(_) => true,
             Touched::World(id) => index_in(&self.colliders, id.to_bits()).is_some(),
-            Touched::Hand(owner, _) => self.index_of(owner).is_some(),
+            Touched::Hand(owner, _) | Touched::Global(owner, _) => self.index_of(owner).is_some(),
         }
     }
 

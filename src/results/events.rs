@@ -77,6 +77,8 @@ pub enum Touched {
     World(ColliderId),
     /// A palm or finger of this or another avatar, by its index in [`Rig::hand_colliders`](crate::Rig::hand_colliders).
     Hand(AvatarId, usize),
+    /// A global collider of another avatar, by its index in that avatar's description. The avatar's own are `Own`.
+    Global(AvatarId, usize),
 }
 
 /// The counts of one frame.

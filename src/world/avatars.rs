@@ -23,7 +23,8 @@ impl World {
         placement.check()?;
         options.key.get_or_insert(self.spawns);
         let tuning = self.tunings.find(rig, &Edits::default(), &self.settings, 1);
-        let avatar = Avatar::new(rig.clone(), tuning, placement, options, self.frame + 1);
+        let mut avatar = Avatar::new(rig.clone(), tuning, placement, options, self.frame + 1);
+        self.tunings.prepare(&mut avatar);
         let rest = rig.description().nodes.iter().map(|node| node.rest).collect();
         self.solver.insert(self.avatars.next_index(), &avatar, &Motion::at_rest(rig, rest))?;
         self.tunings.enter(&avatar);
@@ -92,7 +93,8 @@ impl World {
         let (index, old) = self.avatars.get(avatar.to_bits()).ok_or_else(stale_avatar)?;
         let old_motion = self.solver.export(index, old)?;
         let tuning = self.tunings.find(rig, &Edits::default(), &self.settings, old.schedule.longest_stride());
-        let (new, motion) = swap_rig(old, &old_motion, rig, tuning, self.frame + 1);
+        let (mut new, motion) = swap_rig(old, &old_motion, rig, tuning, self.frame + 1);
+        self.tunings.prepare(&mut new);
         self.solver.insert(index, &new, &motion)?;
         self.end_grabs_with(avatar);
         self.tunings.enter(&new);

@@ -24,21 +24,26 @@ impl World {
         Ok(())
     }
 
-    /// Moves a world collider over the next frame. A jump past `teleport_distance` sweeps nothing.
+    /// Moves a world collider over the next frame. A jump past `teleport_distance` sweeps nothing, nor does a move
+    /// in the frame in which it is enabled.
     pub fn move_collider(&mut self, collider: ColliderId, placement: Placement) -> Result<()> {
         placement.check()?;
-        let (index, &moving) = self.moving_collider(collider)?;
-        self.replace_collider(index, moving, MovingCollider { wanted: placement, ..moving });
+        // Writing the same again leaves the broad phase as it is.
+        if self.moving_collider(collider)?.1.wanted != placement {
+            self.moving_collider_mut(collider)?.wanted = placement;
+        }
         Ok(())
     }
 
     /// Changes a world collider's shape or settings.
     pub fn edit_world_collider(&mut self, collider: ColliderId, edit: impl FnOnce(&mut WorldCollider)) -> Result<()> {
-        let (index, &moving) = self.moving_collider(collider)?;
-        let mut edited = moving;
-        edit(&mut edited.collider);
-        check_world_collider(&edited.collider)?;
-        self.replace_collider(index, moving, edited);
+        let old = self.moving_collider(collider)?.1.collider;
+        let mut edited = old;
+        edit(&mut edited);
+        check_world_collider(&edited)?;
+        if edited != old {
+            self.moving_collider_mut(collider)?.edit(edited);
+        }
         Ok(())
     }
 
@@ -46,10 +51,8 @@ impl World {
         self.broad_phase.colliders().get(id.to_bits()).ok_or(Error::StaleId("collider"))
     }
 
-    /// Writing the same again leaves the broad phase as it is.
-    fn replace_collider(&mut self, index: usize, old: MovingCollider, new: MovingCollider) {
-        if new != old {
-            self.broad_phase.colliders_mut().items[index] = Some(new);
-        }
+    fn moving_collider_mut(&mut self, id: ColliderId) -> Result<&mut MovingCollider> {
+        let found = self.broad_phase.colliders_mut().get_mut(id.to_bits());
+        found.map(|(_, moving)| moving).ok_or(Error::StaleId("collider"))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use tassel_core::host::avatar::{Grab, Holder};
-use tassel_core::host::picking::{bones_in_world, may_reach, palm_in_world, radius_at, space_of};
+use tassel_core::host::picking::{bones_in_world, may_grab_others, may_reach, palm_in_world, radius_at, space_of};
 use tassel_core::rig::RigExt;
 use tassel_model::check;
 use tassel_model::check::item;
@@ -36,7 +36,8 @@ impl World {
         let hand = self.position_of(&grabber)?;
         let near = self.avatars().filter(|&id| {
             self.avatar(id).is_ok_and(|(_, avatar)| {
-                let touches = self.filters_allow(grabber.holder, grabber.is_wearer_of(id), avatar);
+                let touches = self.filters_allow(grabber.holder, grabber.is_wearer_of(id), avatar)
+                    && self.hand_reaches(&grabber, hand, id);
                 touches && !avatar.rig.description().physbones.is_empty() && may_reach(avatar, hand, reach)
             })
         });
@@ -63,7 +64,8 @@ impl World {
     }
 
     /// Grabs the origin of one of an avatar's nodes, from any distance. Returns `None` if its PhysBone is disabled or
-    /// does not allow this grabber, or if the two avatars' filters keep them apart. On a GPU this waits for the device.
+    /// does not allow this grabber, if the two avatars' filters keep them apart, or if another avatar's hand is beyond
+    /// its [`max_hand_reach`](crate::Settings::max_hand_reach). On a GPU this waits for the device.
     ///
     /// # Errors
     /// No PhysBone swings the node, a number is not finite, or the grabber's avatar has no such hand.
@@ -85,7 +87,8 @@ impl World {
         };
         let node = joints.list[joint].node;
         let by_wearer = grabber.is_wearer_of(avatar);
-        if !(may_grab(found, physbone, by_wearer) && self.filters_allow(grabber.holder, by_wearer, found)) {
+        let touches = self.filters_allow(grabber.holder, by_wearer, found) && self.hand_reaches(&grabber, hand, avatar);
+        if !(touches && may_grab(found, physbone, by_wearer)) {
             return Ok(None);
         }
         let [head, tail] = self.bones_of(avatar)?[joint];
@@ -95,6 +98,16 @@ impl World {
             BonePoint { avatar, physbone, node, fraction, position: head.lerp(tail, fraction) },
         )
         .map(Some)
+    }
+
+    /// False if the grabber is another avatar's hand, at `position`, and that is farther from its owner than allowed.
+    fn hand_reaches(&self, grabber: &Grabber, position: DVec3, held: AvatarId) -> bool {
+        match grabber.holder {
+            Holder::Hand { avatar, .. } if !grabber.is_wearer_of(held) => {
+                self.avatar(avatar).is_ok_and(|(_, owner)| may_grab_others(owner, position, &self.settings))
+            }
+            _ => true,
+        }
     }
 
     fn take_hold(&mut self, grabber: Grabber, hand: DVec3, point: BonePoint) -> Result<GrabId> {

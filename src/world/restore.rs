@@ -63,7 +63,7 @@ impl World {
         let settings: Settings = sections.value(b"SETS")?;
         settings.check().map_err(refuse)?;
         let (clock, (spawns, grab_serial)): (Clock, _) = sections.value(b"TIME")?;
-        if !((0.0..1.0).contains(&clock.remainder) && clock.seconds.is_finite() && spawns < u64::MAX / 2) {
+        if !(clock.is_sound() && spawns < u64::MAX / 2) {
             return Err(refuse("its clock is impossible"));
         }
         let colliders = read_colliders(&sections)?;
@@ -182,6 +182,9 @@ fn read_colliders(sections: &Sections) -> Result<Table<MovingCollider>> {
             .and(moving.now.check())
             .and(moving.before.check())
             .map_err(refuse)?;
+        if !moving.trail.is_sound(|placement| placement.check().is_ok()) {
+            return Err(refuse("a collider's trail is impossible"));
+        }
     }
     if colliders.is_consistent() { Ok(colliders) } else { Err(refuse("its colliders' ids are impossible")) }
 }

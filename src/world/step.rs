@@ -37,6 +37,7 @@ impl World {
             hands,
             has_world_colliders,
         );
+        let frame = FrameInput { sweeps_hands: self.tunings.sweeps_hands(), ..frame };
         solve(
             &mut *self.solver,
             FrameDriver::new(frame, &mut self.avatars.items, &mut self.broad_phase, &mut self.planners),

@@ -80,7 +80,7 @@ fn an_ordinary_rig_works_as_much_as_its_joints() {
     for chains in [Chains::Springs, Chains::PhysBones] {
         let cost = Rig::compile(&procedural::avatar(0, chains)).unwrap().cost();
         assert_eq!(cost.work, cost.joints, "{cost:?}");
-        assert!((0.5..2.0).contains(&cost.hand_reach), "{cost:?}");
+        assert!((1.5..2.5).contains(&cost.hand_reach), "{cost:?}");
     }
 }
 

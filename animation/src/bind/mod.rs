@@ -28,6 +28,6 @@ pub use binding::Binding;
 pub(crate) use channel::{Channel, Target, read_property};
 pub(crate) use check::{check_weight, place_of};
 pub use controls::Controls;
-pub use extent::Extent;
+pub use extent::{Extent, distance};
 pub(crate) use figure::LIMBS;
 pub(crate) use t_pose::TPose;

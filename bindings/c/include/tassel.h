@@ -416,6 +416,8 @@ enum TasselTouched
   TASSEL_TOUCHED_WORLD = 1,
   // Hand part `index` of the avatar `other`.
   TASSEL_TOUCHED_HAND = 2,
+  // The global collider `index` of the avatar `other`.
+  TASSEL_TOUCHED_GLOBAL = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1152,6 +1154,12 @@ TasselStatus tassel_description_set_editor_only(struct TasselDescription *descri
                                                 uint32_t index,
                                                 bool editor_only);
 
+// Says whether a collider pushes the `wearer`'s PhysBones and `others`' as a hand does, without their listing it.
+TasselStatus tassel_description_set_collider_global(struct TasselDescription *description,
+                                                    uint32_t collider,
+                                                    bool wearer,
+                                                    bool others);
+
 // Adds a part to a `TasselHand`: first its palm, then any fingers. Without any, they are sized from the humanoid.
 TasselStatus tassel_description_add_hand(struct TasselDescription *description,
                                          uint32_t hand,
@@ -1219,6 +1227,20 @@ TasselStatus tassel_avatar_set_collider(struct TasselWorld *world,
                                         TasselAvatarId avatar,
                                         uint32_t collider,
                                         const struct TasselCollider *value);
+
+// Gets whether one of an avatar's colliders is global for its `wearer`, and for `others`.
+TasselStatus tassel_avatar_collider_global(struct TasselWorld *world,
+                                           TasselAvatarId avatar,
+                                           uint32_t collider,
+                                           bool *wearer,
+                                           bool *others);
+
+// Changes that for one avatar.
+TasselStatus tassel_avatar_set_collider_global(struct TasselWorld *world,
+                                               TasselAvatarId avatar,
+                                               uint32_t collider,
+                                               bool wearer,
+                                               bool others);
 
 // Gets the number of events up to the last step, since the last step whose results were read.
 TasselStatus tassel_world_event_count(struct TasselWorld *world, uint32_t *out);
@@ -1492,6 +1514,12 @@ TasselStatus tassel_world_settings(const struct TasselWorld *world, struct Tasse
 
 // Changes a world's settings from the next step on.
 TasselStatus tassel_world_set_settings(struct TasselWorld *world, const struct TasselSettings *settings);
+
+// Gets how far from an avatar's placement its hands and global colliders can touch other avatars, in metres.
+TasselStatus tassel_world_max_hand_reach(const struct TasselWorld *world, float *out);
+
+// Sets that reach, from 0 to infinity. A placement that enlarges an avatar multiplies it. The default is 5.
+TasselStatus tassel_world_set_max_hand_reach(struct TasselWorld *world, float metres);
 
 #ifdef __cplusplus
 }  // extern "C"

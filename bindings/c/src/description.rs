@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use bytemuck::{Pod, Zeroable};
-use tassel::description::{Collider, Description, Hand, HandCollider, HumanBone, Shape, SkinJoint};
+use tassel::description::{Collider, Description, Hand, HandCollider, HumanBone, Permission, Shape, SkinJoint};
 
 use crate::mirror::{Mirror, choices, choose, item, mirror, read, write};
 use crate::pointers::{give_index, give_object, list, need, text};
@@ -182,6 +182,22 @@ pub extern "C" fn tassel_description_set_editor_only(
             TasselPart::Collider => &mut item("collider", colliders, index)?.editor_only,
         };
         *mark = editor_only;
+        Ok(())
+    })
+}
+
+/// Says whether a collider pushes the `wearer`'s PhysBones and `others`' as a hand does, without their listing it.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_set_collider_global(
+    description: Option<&mut TasselDescription>,
+    collider: u32,
+    wearer: bool,
+    others: bool,
+) -> TasselStatus {
+    guard(|| {
+        let colliders = &mut need!(description).description.colliders;
+        item("collider", &*colliders, collider)?;
+        colliders[collider as usize].global = Permission { wearer, others };
         Ok(())
     })
 }

@@ -1,6 +1,8 @@
 //! Live changes to one avatar's settings: get a struct, change it, and set it.
 
-use tassel::description::{Collider, PhysBone, Spring};
+use std::mem::MaybeUninit;
+
+use tassel::description::{Collider, Permission, PhysBone, Spring};
 use tassel::{AvatarId, World};
 
 use crate::description::TasselCollider;
@@ -169,4 +171,37 @@ pub unsafe extern "C" fn tassel_avatar_set_collider(
 ) -> TasselStatus {
     // SAFETY: the caller keeps the header's rules for pointers.
     Collider::set(world, avatar, collider, |old| unsafe { read(value, old) })
+}
+
+/// Gets whether one of an avatar's colliders is global for its `wearer`, and for `others`.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_avatar_collider_global(
+    world: Option<&mut TasselWorld>,
+    avatar: TasselAvatarId,
+    collider: u32,
+    wearer: Option<&mut MaybeUninit<bool>>,
+    others: Option<&mut MaybeUninit<bool>>,
+) -> TasselStatus {
+    guard(|| {
+        let outputs = (need!(wearer), need!(others));
+        let global = Collider::get(world, avatar, collider)?.global;
+        outputs.0.write(global.wearer);
+        outputs.1.write(global.others);
+        Ok(())
+    })
+}
+
+/// Changes that for one avatar.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_avatar_set_collider_global(
+    world: Option<&mut TasselWorld>,
+    avatar: TasselAvatarId,
+    collider: u32,
+    wearer: bool,
+    others: bool,
+) -> TasselStatus {
+    Collider::set(world, avatar, collider, |mut edited| {
+        edited.global = Permission { wearer, others };
+        Ok(edited)
+    })
 }

@@ -39,6 +39,8 @@ pub enum TasselTouched {
     World = 1,
     /// Hand part `index` of the avatar `other`.
     Hand = 2,
+    /// The global collider `index` of the avatar `other`.
+    Global = 3,
 }
 
 /// Something that happened. Fields that its kind does not use are zero.
@@ -85,6 +87,7 @@ impl From<&Event> for TasselEvent {
                     Touched::Own(index) => (TasselTouched::Own, 0, index),
                     Touched::World(collider) => (TasselTouched::World, collider.to_bits(), 0),
                     Touched::Hand(owner, part) => (TasselTouched::Hand, owner.to_bits(), part),
+                    Touched::Global(owner, index) => (TasselTouched::Global, owner.to_bits(), index),
                     _ => return Self::zeroed(),
                 };
                 let (touched, index, point) = (touched as u32, index as u32, point.unwrap_or_default());

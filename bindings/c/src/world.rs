@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use tassel::{CpuOptions, Settings, Threads, World, rayon};
 
 use crate::mirror::{read, write};
-use crate::pointers::{Buffer, give_object, need};
+use crate::pointers::{Buffer, give, give_object, need};
 use crate::settings::TasselSettings;
 use crate::status::{Result, TasselStatus, free, guard, invalid};
 use crate::transform::TasselAvatarId;
@@ -110,5 +110,25 @@ pub unsafe extern "C" fn tassel_world_set_settings(
         let world = &mut need!(world).0;
         // SAFETY: the caller keeps the header's rules for pointers.
         Ok(world.set_settings(unsafe { read(settings, world.settings()) }?)?)
+    })
+}
+
+/// Gets how far from an avatar's placement its hands and global colliders can touch other avatars, in metres.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_world_max_hand_reach(
+    world: Option<&TasselWorld>,
+    out: Option<&mut MaybeUninit<f32>>,
+) -> TasselStatus {
+    guard(|| give(out, || Ok(need!(world).0.settings().max_hand_reach)))
+}
+
+/// Sets that reach, from 0 to infinity. A placement that enlarges an avatar multiplies it. The default is 5.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_world_set_max_hand_reach(world: Option<&mut TasselWorld>, metres: f32) -> TasselStatus {
+    guard(|| {
+        let world = &mut need!(world).0;
+        let mut settings = world.settings();
+        settings.max_hand_reach = metres;
+        Ok(world.set_settings(settings)?)
     })
 }

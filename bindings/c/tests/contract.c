@@ -84,6 +84,40 @@ static void nested_and_editor_only_parts_give_up_their_bones(void) {
     tassel_description_free(description);
 }
 
+static void the_reach_of_hands_outlives_a_change_of_the_other_settings(void) {
+    TasselSettings settings;
+    float reach;
+    OK(tassel_world_set_max_hand_reach(world, 12));
+    FAILS(tassel_world_set_max_hand_reach(world, -1), INVALID, "max_hand_reach");
+    OK(tassel_world_settings(world, &settings, sizeof settings));
+    OK(tassel_world_set_settings(world, &settings));
+    OK(tassel_world_max_hand_reach(world, &reach));
+    REQUIRE(reach == 12);
+}
+
+static void a_collider_is_global_as_described_and_as_edited(void) {
+    const TasselPlacement there = placed_at(50);
+    TasselDescription *description = describe();
+    TasselRig *compiled;
+    TasselAvatarId wearer;
+    TasselCollider collider;
+    bool own, others;
+    OK(tassel_description_set_collider_global(description, 0, false, true));
+    FAILS(tassel_description_set_collider_global(description, 9, true, true), INVALID, "collider 9");
+    OK(tassel_rig_compile(description, &compiled));
+    OK(tassel_world_spawn(world, compiled, &there, NULL, &wearer));
+    OK(tassel_avatar_collider(world, wearer, 0, &collider, sizeof collider));
+    OK(tassel_avatar_set_collider(world, wearer, 0, &collider));
+    OK(tassel_avatar_collider_global(world, wearer, 0, &own, &others));
+    REQUIRE(!own && others);
+    OK(tassel_avatar_set_collider_global(world, wearer, 0, true, false));
+    OK(tassel_avatar_collider_global(world, wearer, 0, &own, &others));
+    REQUIRE(own && !others);
+    OK(tassel_world_despawn(world, wearer));
+    tassel_rig_free(compiled);
+    tassel_description_free(description);
+}
+
 static void older_and_newer_structs_work(void) {
     struct { uint32_t size; float tick_rate; uint32_t beyond; } older = {0, 0, 77};
     struct { TasselSettings known; uint32_t added; } newer;
@@ -196,6 +230,8 @@ int main(int argc, char **argv) {
     null_pointers_are_errors();
     wrong_values_and_stale_ids_are_errors();
     nested_and_editor_only_parts_give_up_their_bones();
+    the_reach_of_hands_outlives_a_change_of_the_other_settings();
+    a_collider_is_global_as_described_and_as_edited();
     older_and_newer_structs_work();
     a_short_buffer_is_an_error_and_is_not_overrun();
     whole_poses_go_in_and_come_out_in_bulk();

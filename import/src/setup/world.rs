@@ -45,6 +45,7 @@ const KEYS: &[Key] = keys! {
     event_capacity Whole,
     max_world_colliders Whole,
     max_neighbours Whole,
+    max_hand_reach Number,
     command_capacity Whole,
     command_growth Flag,
 };

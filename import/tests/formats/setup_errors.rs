@@ -82,6 +82,7 @@ fn a_setting_out_of_range_is_named_with_its_range() {
         ("event_capacity = 0", "1 to 1048576"),
         ("max_world_colliders = 257", "0 to 256"),
         ("max_neighbours = 65", "0 to 64"),
+        ("max_hand_reach = -1", "0 to inf"),
         ("command_capacity = 0", "1 to 16777216"),
     ];
     for (line, range) in cases {

@@ -47,7 +47,8 @@ pub struct Collider {
     pub bones_as_spheres: bool,
     /// Default true.
     pub enabled: bool,
-    /// Whose PhysBones it pushes as a hand does, without their listing it. Default nobody's.
+    /// Whose PhysBones it pushes as a hand does, without their listing it. Like a hand, it follows the animated pose,
+    /// and must be a sphere or a capsule that keeps bones outside. An avatar's first 16 count. Default nobody's.
     pub global: Permission,
     /// It is on an object that an upload strips, so it touches nothing and counts for nothing. Default false.
     pub editor_only: bool,

@@ -11,7 +11,7 @@ fn place_colliders(items: Span) {
         var previous_core = core;
         if sweeps {
             let stored = part(Parts_previous_cores) + index * PreviousCore_words;
-            if !has_flag(PLAN_FRESH_CORES) {
+            if packet[this_pass + Pass_fresh_cores] == 0u {
                 previous_core = gather_core(stored);
             }
             scatter_core(stored, core);

@@ -77,9 +77,10 @@ fn solve_grabs(rows: Span) {
 // Where a grab wants its point, in the avatar's space.
 fn hand_of(grab: u32) -> vec3<f32> {
     var point = vec3(0.0);
-    let owner = packet[grab + GrabOp_owner];
-    if owner != NONE {
-        let word = hand_state_of(owner, packet[grab + GrabOp_palm]);
+    // The packet names the owner by where its parts start.
+    let first = packet[grab + GrabOp_owner];
+    if first != NONE {
+        let word = hand_state_of(first, packet[grab + GrabOp_palm]);
         let time = packet_number(this_pass + Pass_time);
         let palm = part_at(hand_part(word + HandState_before), hand_part(word + HandState_now), time);
         point = 0.5 * (palm.start + palm.end);

@@ -1,5 +1,5 @@
-// All that depends on the kind of a collider's shape: its nearest point, its path in a sweep, placing it on a node,
-// and whether it has bounds. A sphere is a capsule of no length here, so that invocations do not branch apart.
+// All that depends on the kind of a collider's shape: its nearest point, placing it on a node, and whether it has
+// bounds. A sphere is a capsule of no length here, so that invocations do not branch apart.
 
 // The way out for a point that is right on a core. Any direction would do, if all back ends take the same.
 const FALLBACK_NORMAL = UNIT_Z;
@@ -43,13 +43,6 @@ struct Overlap {
 // From the nearest point of a core to some other point, and the collider's radius there.
 struct Nearest {
     offset: vec3<f32>,
-    radius: f32,
-}
-
-// How one point of a core has moved during a tick, and the collider's radius there.
-struct CorePath {
-    before: vec3<f32>,
-    now: vec3<f32>,
     radius: f32,
 }
 
@@ -127,14 +120,6 @@ fn surface(collider: PlacedCollider, point: vec3<f32>) -> vec3<f32> {
         case ShapeKind_Plane: { on_surface = point - collider.axis * dot(point - collider.start, collider.axis); }
     }
     return on_surface;
-}
-
-// The path of the point of its core that was nearest to `old_point` on the last tick.
-fn core_path(collider: PlacedCollider, old_point: vec3<f32>) -> CorePath {
-    let old_start = collider.previous_core.start;
-    let old_axis = collider.previous_core.end - old_start;
-    let fraction = fraction_nearest_point(old_point - old_start, old_axis, inverse_squared(old_axis));
-    return CorePath(old_start + old_axis * fraction, collider.start + collider.axis * fraction, collider.radius);
 }
 
 // Brings a shape from its node's own space to the node's rigid axes. `basis` and `size` are the `RigidNode`'s.

@@ -3,6 +3,10 @@
 // A path is swept only if its square is more than this share of the reach's. A shorter one cannot get from the
 // surface to the core. Leaving it to the plain test gives a resting contact one normal, so that it does not shake.
 const SHORTEST_PATH_SQUARED = 0.5;
+// A path shorter than this share of the reach is not searched. It is below the last, so rounding decides nothing.
+const SKIPPED_PATH = 0.67;
+// The share by which lengths are made longer to rule a hit out, which covers the error of a nearest point.
+const SWEEP_MARGIN = 0.05;
 
 // Where a bone was on the last tick, in that tick's space.
 struct Sweep {
@@ -12,27 +16,107 @@ struct Sweep {
     bone: vec3<f32>,
 }
 
-// The push that keeps the tail's ball from passing through.
-fn sweep_tail(bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response) -> Push {
-    let core = core_path(collider, sweep.tail);
-    let way_out = swept_overlap(sweep.tail - core.before, bone.tail - core.now, bone.tail_radius + core.radius);
-    return push_for(response, way_out);
+// A bone and a core at one moment of the tick. Against a tail alone, the bone has no length and starts at the tail.
+struct Pair {
+    // From the start of the core to the start of the bone.
+    offset: vec3<f32>,
+    bone: vec3<f32>,
+    axis: vec3<f32>,
 }
 
-// The push that keeps the point of a whole bone that is nearest to the collider's path from passing through.
+// The points of a `Pair` that are nearest at `time`.
+struct Approach {
+    time: f32,
+    // Times that are known to be before the first touch and after it.
+    bracket: vec2<f32>,
+    // Where the bone's point is, and its reach.
+    fraction: f32,
+    reach: f32,
+    // From the core's point to the bone's, on the last tick and now.
+    before: vec3<f32>,
+    now: vec3<f32>,
+}
+
+// The push that keeps the tail's ball from passing through.
+fn sweep_tail(bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response) -> Push {
+    let core = collider.previous_core;
+    let before = Pair(sweep.tail - core.start, vec3(0.0), core.end - core.start);
+    let now = Pair(bone.tail - collider.start, vec3(0.0), collider.axis);
+    let touch = first_touch(before, now, vec2(bone.tail_radius + collider.radius), false);
+    return push_for(response, swept_overlap(touch.before, touch.now, touch.reach));
+}
+
+// The push that keeps the point of a whole bone that touches first from passing through.
 fn sweep_shaft(bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response, fade: f32) -> Push {
-    let old_head = sweep.tail - sweep.bone;
+    let core = collider.previous_core;
+    let before = Pair(sweep.tail - sweep.bone - core.start, sweep.bone, core.end - core.start);
+    let now = Pair(bone.head - collider.start, bone.tail - bone.head, collider.axis);
+    let touch = first_touch(before, now, vec2(bone.head_radius, bone.tail_radius) + collider.radius, true);
+    return levered(push_for(response, swept_overlap(touch.before, touch.now, touch.reach)), touch.fraction, fade);
+}
 
-    // The collider's path as it is seen from the bone's head picks the point to sweep.
-    let path = core_path(collider, old_head + sweep.bone * 0.5);
-    let path_start = path.before - old_head + bone.head;
-    let fraction = fraction_nearest_segment(bone.head, bone.tail - bone.head, path_start, path.now - path_start);
+// Six steps of Newton's method on the gap, from the start of the tick. `reaches` are those at the bone's two ends.
+// The steps are written out, because the software driver limits an invocation's loop iterations.
+fn first_touch(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool) -> Approach {
+    // Half way to 2 is the end of the tick.
+    var found = approach_at(before, now, reaches, shaft, 0.0, vec2(0.0, 2.0));
+    if !may_hit(before, now, reaches, found) {
+        return Approach();
+    }
+    // A tail and a sphere have only one point each.
+    if shaft || length_squared(before.axis) + length_squared(now.axis) > 0.0 {
+        found = newton_step(before, now, reaches, shaft, found);
+        found = newton_step(before, now, reaches, shaft, found);
+        found = newton_step(before, now, reaches, shaft, found);
+        found = newton_step(before, now, reaches, shaft, found);
+        found = newton_step(before, now, reaches, shaft, found);
+        found = newton_step(before, now, reaches, shaft, found);
+    }
+    return found;
+}
 
-    let old_point = old_head + sweep.bone * fraction;
-    let core = core_path(collider, old_point);
-    let reach = radius_at(bone, fraction) + core.radius;
-    let way_out = swept_overlap(old_point - core.before, point_at(bone, fraction) - core.now, reach);
-    return levered(push_for(response, way_out), fraction, fade);
+// Whether any two points may have a path that is long enough to be swept, and to close the gap at the `start`.
+fn may_hit(before: Pair, now: Pair, reaches: vec2<f32>, start: Approach) -> bool {
+    let of_start = now.offset - before.offset;
+    let of_end = of_start + (now.bone - before.bone);
+    let turn = now.axis - before.axis;
+    let against_start = max(length_squared(of_start), length_squared(of_end));
+    let against_end = max(length_squared(of_start - turn), length_squared(of_end - turn));
+    let longest = sqrt(max(against_start, against_end) + TINY_SQUARED);
+    let farthest = (longest + max(reaches.x, reaches.y)) * (1.0 + SWEEP_MARGIN) + length(before.bone) * SWEEP_MARGIN;
+    return longest > SKIPPED_PATH * min(reaches.x, reaches.y) && length_squared(start.before) < farthest * farthest;
+}
+
+fn approach_at(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool, time: f32, bracket: vec2<f32>) -> Approach {
+    let offset = lerp(before.offset, now.offset, time);
+    let bone = lerp(before.bone, now.bone, time);
+    let axis = lerp(before.axis, now.axis, time);
+    var of_bone = 1.0;
+    if shaft {
+        of_bone = fraction_nearest_segment(offset, bone, vec3(0.0), axis);
+    }
+    let of_core = fraction_nearest_point(offset + bone * of_bone, axis, inverse_squared(axis));
+    return Approach(
+        time,
+        bracket,
+        of_bone,
+        reaches.x + (reaches.y - reaches.x) * of_bone,
+        before.offset + before.bone * of_bone - before.axis * of_core,
+        now.offset + now.bone * of_bone - now.axis * of_core,
+    );
+}
+
+// Goes to when the gap would close at the speed that it has. If that is outside the bracket, it halves the bracket.
+fn newton_step(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool, last: Approach) -> Approach {
+    let path = last.now - last.before;
+    let apart = last.before + path * last.time;
+    let gap = length(apart) - last.reach;
+    let closing = -dot(apart, path);
+    let closes = closing > TINY_SQUARED;
+    let bracket = select(vec2(last.bracket.x, last.time), vec2(last.time, last.bracket.y), closes && gap > 0.0);
+    let next = last.time + gap * length(apart) / max(closing, TINY_SQUARED);
+    let time = select(0.5 * (bracket.x + bracket.y), next, closes && bracket.x <= next && next <= bracket.y);
+    return approach_at(before, now, reaches, shaft, saturated(time), bracket);
 }
 
 // Sweeps a point from `before` to `now` against a sphere of radius `reach` at the origin. The overlap is how far it is
@@ -47,5 +131,7 @@ fn swept_overlap(before: vec3<f32>, now: vec3<f32>, reach: f32) -> Overlap {
 
     let went_in = length_squared(before + path * saturated(approach / path_squared)) < reach * reach;
     let is_long = path_squared > SHORTEST_PATH_SQUARED * reach * reach;
-    return Overlap(normal, select(0.0, reach - dot(now, normal), went_in && is_long));
+    // A pose that scales both to nothing leaves a point right on the core, which has come from no side.
+    let has_side = length_squared(before) > TINY_SQUARED;
+    return Overlap(normal, select(0.0, reach - dot(now, normal), went_in && is_long && has_side));
 }

@@ -6,7 +6,7 @@ fn write_skin(writes_output: bool) {
     let keeps_previous = sets > 1u && (writes_output || state[me.progress + Progress_skin_moved] != 0u);
     let renews = writes_output && sets > 0u;
     storageBarrier();
-    walk_matrices(RigTables_whole_walk, RigTables_whole_levels, renews);
+    walk_matrices(rig_table(RigTables_whole_walk), rig_records(RigTables_whole_levels), renews);
     let operations = rig_records(RigTables_skin);
     let first = state[me.header + AvatarHeader_skin];
     for (var index = me.lane; (renews || keeps_previous) && index < operations.count; index += ROW_LANES) {

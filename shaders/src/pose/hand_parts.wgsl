@@ -1,4 +1,4 @@
-// Where an avatar's palms and fingers lie in the hands buffer.
+// Where an avatar's palms, fingers and global colliders lie in the hands buffer. Its range starts at `first`.
 
 struct HandPart {
     start: vec3<f32>,
@@ -6,16 +6,26 @@ struct HandPart {
     radius: f32,
 }
 
-fn bounds_of(owner: u32, hand: u32) -> u32 {
-    return owner * HANDS_WORDS + hand * HandBounds_words;
+fn bounds_of(first: u32, hand: u32) -> u32 {
+    return first + hand * HandBounds_words;
 }
 
-fn hand_state_of(owner: u32, index: u32) -> u32 {
-    return bounds_of(owner, 2u) + index * HandState_words;
+fn hand_state_of(first: u32, index: u32) -> u32 {
+    return bounds_of(first, 2u) + index * PublishedPart_words + PublishedPart_state;
 }
 
-fn parts_of(hand: u32, second_hand: u32, parts: u32) -> Span {
-    return Span(select(0u, second_hand, hand == 1u), select(second_hand, parts, hand == 1u));
+// Where a `PreviousCore` of a part's trail is.
+fn trail_entry_of(first: u32, index: u32, entry: u32) -> u32 {
+    return bounds_of(first, 2u) + index * PublishedPart_words + PublishedPart_trail + entry * PreviousCore_words;
+}
+
+fn parts_of(hand: u32, second_hand: u32, first_global: u32) -> Span {
+    return Span(select(0u, second_hand, hand == 1u), select(second_hand, first_global, hand == 1u));
+}
+
+fn own_parts_of(hand: u32) -> Span {
+    let second_hand = constants[me.tuning + TuningTables_second_hand];
+    return parts_of(hand, second_hand, constants[me.tuning + TuningTables_first_global]);
 }
 
 fn hand_vector(word: u32) -> vec3<f32> {

@@ -10,9 +10,7 @@ fn matrix_at(entry: u32) -> u32 {
 }
 
 // Each node of a walk in the avatar's space, level by level. It holds barriers.
-fn walk_matrices(walk_field: u32, levels_field: u32, wanted: bool) {
-    let walk = rig_table(walk_field);
-    let levels = rig_records(levels_field);
+fn walk_matrices(walk: u32, levels: Records, wanted: bool) {
     let count = select(0u, levels.count, wanted);
     let most = workgroup_most(count);
     for (var level = 0u; level < most; level++) {

@@ -2,8 +2,12 @@
 
 use tassel_model::settings::Settings;
 
+use crate::layout::TRAIL_TICKS;
+
 /// A longer frame drops its time all the same, and this keeps the count of ticks finite.
 const LONGEST_FRAME: f64 = 1e9;
+/// In frames. It keeps the times of a very short frame finite.
+const LONGEST_SPACING: f64 = 1e6;
 
 /// The world's time, in ticks. Substeps are ticks too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,6 +18,9 @@ pub struct Clock {
     pub remainder: f64,
     /// Seconds simulated so far, which gusts follow.
     pub seconds: f64,
+    /// The `count` and `spacing` of the last frame's [`Ticks`], which trails take in at the start of the next.
+    pub last_count: u32,
+    pub last_spacing: f64,
 }
 
 /// The ticks of one frame. Times run from 0 at the last frame to 1 at this one.
@@ -57,15 +64,31 @@ impl Clock {
             count: count as u32,
             dropped: (total.floor() - count) as u64,
             seconds_each: 1.0 / rate,
-            spacing: (1.0 / span).min(1e6),
+            spacing: (1.0 / span).min(LONGEST_SPACING),
             remainder: total - total.floor(),
         };
         *self = Self {
             ticks: self.ticks.wrapping_add(count as u64),
             remainder: ticks.remainder,
             seconds: self.seconds + count / rate,
+            last_count: ticks.count,
+            last_spacing: ticks.spacing,
         };
         ticks
+    }
+
+    /// Whether frames could have led to it, which one from a snapshot must show.
+    pub fn is_sound(&self) -> bool {
+        (0.0..1.0).contains(&self.remainder)
+            && self.seconds.is_finite()
+            && (0.0..=LONGEST_SPACING).contains(&self.last_spacing)
+    }
+
+    /// The times of the last frame's ticks in that frame, latest first, as far back as a trail goes.
+    #[inline]
+    pub fn past_times(&self) -> impl DoubleEndedIterator<Item = f64> + ExactSizeIterator {
+        let time = |age: u32| (1.0 - (self.remainder + f64::from(age)) * self.last_spacing).clamp(0.0, 1.0);
+        (0..self.last_count.min(TRAIL_TICKS)).map(time)
     }
 
     /// A frame in which no time passes.

@@ -56,7 +56,10 @@ pub struct Motion {
     pub parameter_values: Vec<ParameterValues>,
     pub twist_angles: Vec<f32>,
     pub sleep: Sleep,
+    /// Its hands' parts, and then its global colliders'. Empty if it has never published them.
     pub hands: Vec<HandState>,
+    /// One for each of those, if it [has them](super::avatar::Avatar::has_hand_trail).
+    pub hand_trails: Vec<HandTrail>,
     /// The last frame's animated pose, by node.
     pub pose: Vec<Transform>,
     /// The last frame's skinning matrices, if the avatar keeps them.
@@ -79,14 +82,14 @@ impl Motion {
                 (layout.angles - layout.parameter_values) / words::<ParameterValues>(1)
             ],
             twist_angles: vec![0.0; layout.previous_cores - layout.angles],
-            hands: vec![HandState::default(); rig.hand_colliders().len()],
+
             pose,
             ..Self::default()
         }
     }
 
     /// Reads an avatar's range of state.
-    pub fn read(rig: &Rig, memory: &mut [Lanes], is_swept: bool, hands: &[HandState], pose: Vec<Transform>) -> Self {
+    pub fn read(rig: &Rig, memory: &mut [Lanes], is_swept: bool, pose: Vec<Transform>) -> Self {
         let program = rig.program();
         let state = rig.state_layout().split(memory);
         let mut motion = Self::at_rest(rig, pose);
@@ -116,7 +119,7 @@ impl Motion {
         motion.parameter_values = state.parameter_values.to_vec();
         motion.twist_angles = state.angles.to_vec();
         motion.sleep = *state.sleep;
-        motion.hands = hands.to_vec();
+
         motion
     }
 
@@ -159,7 +162,7 @@ impl Motion {
         *state.sleep = self.sleep;
     }
 
-    /// Whether it has the joints, parameters, hands and nodes of `rig`, and all that outputs are made from is finite.
+    /// Whether it has the joints, parameters and nodes of `rig`, and all that outputs are made from is finite.
     /// Tails need not be: an absurd pose can overflow them, and a tick mends them.
     pub fn fits(&self, rig: &Rig) -> bool {
         let blank = Self::at_rest(rig, Vec::new());
@@ -167,7 +170,7 @@ impl Motion {
         self.joints.iter().map(|joint| joint.node).eq(blank.joints.iter().map(|joint| joint.node))
             && self.joints.iter().all(|joint| unit(joint.rotation) && unit(joint.previous_rotation))
             && self.joints.iter().all(|joint| joint.stretch.is_finite() && joint.previous_stretch.is_finite())
-            && (self.parameter_values.len(), self.hands.len()) == (blank.parameter_values.len(), blank.hands.len())
+            && self.parameter_values.len() == blank.parameter_values.len()
             && self.twist_angles.len() == blank.twist_angles.len()
             && self.twist_angles.iter().all(|angle| angle.is_finite())
             && self.pose.len() == rig.description().nodes.len()

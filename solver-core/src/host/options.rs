@@ -116,8 +116,8 @@ impl Default for AvatarOptions {
 
 /// Where an avatar's input pose lies in a GPU world's pose buffer: a transform for each node, in order.
 ///
-/// The host never sees that pose. So the avatar does not sleep, and the search for colliders and hands near it goes by
-/// the pose that was last written on the host.
+/// The host never sees that pose. So the avatar does not sleep, and its bones may be anywhere: it is tested against as
+/// many of the nearest world colliders and hands as the settings allow, however far away those are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DevicePose {
@@ -125,16 +125,24 @@ pub struct DevicePose {
     pub first: u32,
     /// A promise that chains are left at rest and that scales above them are even and positive, which is faster.
     pub rigid: bool,
+    /// A promise that chains and hands stay about where the pose that was last written on the host lets them reach.
+    /// The search for what is near then goes by that pose, which is faster.
+    pub near_host_pose: bool,
 }
 
 impl DevicePose {
     /// Any pose, from transform `first` on.
     pub const fn at(first: u32) -> Self {
-        Self { first, rigid: false }
+        Self { first, rigid: false, near_host_pose: false }
     }
 
     /// This pose, with the promise of [`rigid`](Self#structfield.rigid).
     pub const fn rigid(self) -> Self {
         Self { rigid: true, ..self }
+    }
+
+    /// This pose, with the promise of [`near_host_pose`](Self#structfield.near_host_pose).
+    pub const fn near_host_pose(self) -> Self {
+        Self { near_host_pose: true, ..self }
     }
 }

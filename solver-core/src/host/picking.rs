@@ -2,10 +2,11 @@
 
 use glam::{DVec3, Vec3};
 use tassel_model::description::HandCollider;
+use tassel_model::settings::Settings;
 
 use super::avatar::Avatar;
-use super::broad_phase::Proxy;
 use super::motion::Motion;
+use super::presence::Presence;
 use super::space::AvatarSpace;
 use crate::rig::{Rig, RigExt};
 use crate::shapes::pack_shape;
@@ -17,8 +18,17 @@ pub fn space_of(avatar: &Avatar) -> AvatarSpace {
 
 /// False if none of its bones can be within `reach` of `point`. It spares fetching the motion from a device.
 pub fn may_reach(avatar: &Avatar, point: DVec3, reach: f64) -> bool {
-    let proxy = Proxy::of(avatar);
-    avatar.requests.start || proxy.center.distance(point) <= proxy.chain_radius + reach
+    let Presence { before, now, .. } = &avatar.presence;
+    // Its tails are those of its last tick, which may have had the last frame's pose.
+    let bounds = if avatar.history.present { now.around(before) } else { avatar.bounds(&mut Vec::new()) };
+    let space = &avatar.trajectory.now;
+    avatar.requests.start || space.point_in_world(bounds.center).distance(point) <= bounds.chains * space.size + reach
+}
+
+/// Whether one of its palms, at `palm` in the world, is near enough to it to grab another avatar.
+pub fn may_grab_others(avatar: &Avatar, palm: DVec3, settings: &Settings) -> bool {
+    let space = space_of(avatar);
+    space.in_world().position.distance(palm) <= space.hand_reach(settings)
 }
 
 /// The radius in the world of a joint's bone, at `fraction` of the way from its head.

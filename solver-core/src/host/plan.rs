@@ -7,13 +7,11 @@ use crate::host::avatar::{Avatar, Holder, Requests};
 use crate::host::broad_phase::{BroadPhase, Neighbourhood, TickSpan};
 use crate::host::frame::FrameInput;
 use crate::host::space::{AvatarSpace, Rigid};
+use crate::host::trail::Moment;
 use crate::host::wind;
 use crate::layout::*;
 use crate::math::{AFFINE_IDENTITY, affine_from_f64};
 use crate::rig::RigExt;
-
-/// How many frames back the motion of colliders and hands may be extrapolated, for a tick that is longer than a frame.
-const EARLIEST_TIME: f64 = -8.0;
 
 /// One avatar's work in a frame. It is reused from avatar to avatar.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +64,8 @@ impl Plan {
             if asleep && !wakes(avatar.flags) {
                 let_time_pass(avatar, frame);
             } else {
-                PassBuilder { avatar, index, frame, broad_phase, plan: self }.add_passes();
+                let last_pass = avatar.schedule.sweep_start();
+                PassBuilder { avatar, last_pass, index, frame, broad_phase, plan: self }.add_passes();
             }
             if !avatar.schedule.detail.paused {
                 avatar.schedule.update_alpha(frame.settings.smoothing, frame.ticks.remainder);
@@ -98,6 +97,9 @@ fn let_time_pass(avatar: &mut Avatar, frame: &FrameInput) {
     if avatar.schedule.detail.paused {
         return;
     }
+    if frame.ticks.dropped > 0 {
+        avatar.schedule.note_pass(true);
+    }
     let key = avatar.key();
     for tick in 0..frame.ticks.count {
         if let Some(stride) = avatar.schedule.count(frame.ticks.number(tick), key) {
@@ -108,6 +110,8 @@ fn let_time_pass(avatar: &mut Avatar, frame: &FrameInput) {
 
 struct PassBuilder<'a> {
     avatar: &'a mut Avatar,
+    /// When the next tick's sweeps start.
+    last_pass: Moment,
     index: usize,
     frame: &'a FrameInput<'a>,
     broad_phase: &'a BroadPhase,
@@ -118,6 +122,8 @@ impl PassBuilder<'_> {
     #[inline]
     fn add_passes(&mut self) {
         let Requests { start, reset, reattach, forget_cores, warm_up, .. } = std::mem::take(&mut self.avatar.requests);
+        // This request is for the next pass, which may be frames away.
+        self.avatar.requests.forget_cores = forget_cores;
         let paused = self.avatar.schedule.detail.paused;
         if start || reset {
             self.add_pass_without_tick(PassMode::Reset, 1.0);
@@ -131,7 +137,7 @@ impl PassBuilder<'_> {
         }
         if warm_up > 0 {
             self.add_pass_without_tick(PassMode::Reattach, 1.0);
-            (0..warm_up).for_each(|_| self.add_tick(1, 1.0, 0.0, self.frame.ticks.start.seconds));
+            (0..warm_up).for_each(|_| self.add_tick(1, 1.0, self.frame.ticks.start.seconds));
         }
 
         // A reset or a warm-up leaves the chains on this frame's pose, so the frame's own ticks would go back in time.
@@ -149,12 +155,6 @@ impl PassBuilder<'_> {
             }
             self.add_due_ticks();
         }
-
-        // The request is for the next pass, which may be frames away.
-        self.avatar.requests.forget_cores = forget_cores && self.plan.passes.is_empty();
-        if forget_cores {
-            self.avatar.flags |= PLAN_FRESH_CORES;
-        }
     }
 
     /// Adds those of the world's ticks on which the avatar's level of detail lets it run.
@@ -165,19 +165,23 @@ impl PassBuilder<'_> {
         for tick in 0..ticks.count {
             if let Some(stride) = self.avatar.schedule.count(ticks.number(tick), key) {
                 let seconds = ticks.start.seconds + f64::from(tick + 1) * ticks.seconds_each;
-                self.add_tick(stride, ticks.time(tick + 1), f64::from(stride) * ticks.spacing, seconds);
+                self.add_tick(stride, ticks.time(tick + 1), seconds);
             }
         }
     }
 
     /// A pass that moves nothing relative to the pose, and takes the avatar's time to `time`.
     fn add_pass_without_tick(&mut self, mode: PassMode, time: f64) {
-        let trajectory = &mut self.avatar.trajectory;
-        trajectory.last_tick = trajectory.before.towards(&trajectory.now, time);
+        let trajectory = &self.avatar.trajectory;
+        self.end_pass(trajectory.before.towards(&trajectory.now, time), time);
+        let ticks = &self.frame.ticks;
+        let remainder = if time == 0.0 { ticks.start.remainder } else { ticks.remainder };
+        self.avatar.schedule.note_pass(remainder > 0.0 || !(time == 0.0 || time == 1.0));
         self.plan.passes.push(Pass {
             from_last_tick: AFFINE_IDENTITY,
             to_avatar: AFFINE_IDENTITY,
             time: time as f32,
+            trail_entry: NONE,
             previous_time: time as f32,
             velocity_scale: 1.0,
             mode,
@@ -186,20 +190,43 @@ impl PassBuilder<'_> {
         });
     }
 
-    /// `time` and `duration` are in frames, from 0 at the last one to 1 at this one. `seconds` is the world's clock.
+    /// Remembers a pass for the next one.
     #[inline]
-    fn add_tick(&mut self, stride: u32, time: f64, duration: f64, seconds: f64) {
+    fn end_pass(&mut self, space: AvatarSpace, time: f64) {
+        self.avatar.trajectory.last_tick = space;
+        self.avatar.trajectory.jumped = false;
+        self.avatar.requests.forget_cores = false;
+        self.last_pass = Moment::InFrame(time);
+    }
+
+    /// `time` is in frames, from 0 at the last one to 1 at this one. `seconds` is the world's clock.
+    #[inline]
+    fn add_tick(&mut self, stride: u32, time: f64, seconds: f64) {
         let settings = self.frame.settings;
         let (velocity_scale, fade) = self.avatar.schedule.run(f64::from(stride) * self.frame.ticks.seconds_each);
         let trajectory = &self.avatar.trajectory;
         let space = trajectory.before.towards(&trajectory.now, time);
         let axes = space.axes_from_world();
         let wind = axes * wind::at(settings, seconds, || space.in_world().position);
-        let previous_time = (time - duration).max(EARLIEST_TIME);
+        let fresh_cores = self.avatar.requests.forget_cores;
+        let is_swept = self.avatar.tuning.any.continuous != 0 && !fresh_cores;
+        let start = match self.last_pass {
+            _ if !is_swept => Moment::InFrame(time),
+            // A new avatar is reset at the end of its first frame, before that frame's ticks.
+            Moment::InFrame(last) => Moment::InFrame(last.min(time)),
+            past => past,
+        };
+        let (trail_entry, previous_time) = match start {
+            Moment::InFrame(time) => (NONE, time as f32),
+            Moment::Past(entry) if self.frame.sweeps_hands => (entry as u32, 0.0),
+            // Hands keep no trails, and none of its continuous chains feels them.
+            Moment::Past(_) => (NONE, 0.0),
+        };
         let first_nearby = self.plan.nearby.len();
         let first_grab = self.plan.grabs.len();
         if self.frame.has_broad_phase && fade > 0.0 && !space.is_vanished() {
-            let tick = TickSpan { space: &space, last_space: &trajectory.last_tick, time, previous_time };
+            let last_space = if is_swept { trajectory.swept_from(&space) } else { None };
+            let tick = TickSpan { space: &space, time, last_space: last_space.as_ref(), start, settings };
             self.broad_phase.add_nearby(
                 self.index,
                 self.avatar,
@@ -215,7 +242,9 @@ impl PassBuilder<'_> {
             from_last_tick: affine_from_f64(&space.motion_from(&self.avatar.trajectory.last_tick.local)),
             to_avatar: affine_from_f64(&DAffine3::from_mat3_translation(axes, wind)),
             time: time as f32,
-            previous_time: previous_time as f32,
+            trail_entry,
+            previous_time,
+            fresh_cores: fresh_cores.into(),
             velocity_scale: velocity_scale as f32,
             contact_share: settings.contact_correction * fade as f32,
             mode: PassMode::Tick,
@@ -223,7 +252,7 @@ impl PassBuilder<'_> {
             nearby: Span::new(first_nearby, self.plan.nearby.len()),
             grabs: Span::new(first_grab, self.plan.grabs.len()),
         });
-        self.avatar.trajectory.last_tick = space;
+        self.end_pass(space, time);
     }
 
     fn add_grabs(&mut self, space: &AvatarSpace, time: f64) {

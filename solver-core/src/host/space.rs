@@ -2,11 +2,15 @@
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use tassel_model::placement::{Placement, PlacementExt};
+use tassel_model::settings::Settings;
 
 /// An avatar smaller than this has no space of its own to simulate motion in.
 const SMALLEST: f64 = 1e-9;
 /// A move of more than this in a tick, in the avatar's own units, adds no inertia: f32 could not hold it.
 const FARTHEST: f64 = 1e4;
+/// The cosine of half of the sharpest turn in a tick that is swept, which is 60°. A sweep is a straight line in the
+/// avatar's space, so in a snap turn it would take what stands around the avatar right through it.
+const SHARPEST_TURN: f64 = 0.866;
 
 /// A rotation and a translation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -106,6 +110,22 @@ impl AvatarSpace {
             return DAffine3::IDENTITY;
         }
         self.mirrored(change, self.mirror, 1.0)
+    }
+
+    /// Whether things in the world come here from the space of `last` on nearly straight lines, which f32 can hold.
+    #[inline]
+    pub fn is_smooth_from(&self, last: &Self) -> bool {
+        let [now, last] = [self, last].map(Self::in_world);
+        now.rotation.dot(last.rotation).abs() > SHARPEST_TURN
+            && now.position.distance_squared(last.position) <= (FARTHEST * self.size).powi(2)
+    }
+
+    /// How far from its origin its hands can touch other avatars, in the world.
+    ///
+    /// A small size does not shorten that, since an engine also shrinks a model that was made in centimetres.
+    #[inline]
+    pub fn hand_reach(&self, settings: &Settings) -> f64 {
+        f64::from(settings.max_hand_reach) * self.size.max(1.0)
     }
 
     /// From a space with this `size` and `mirror`, which stands at `other` in the world, to this one.

@@ -5,6 +5,9 @@ use tassel_model::settings::{Settings, Teleport};
 
 use crate::host::space::{AvatarSpace, Rigid};
 
+/// A size that changes by more than this factor in a frame has not grown or shrunk, but jumped.
+const SMOOTH_GROWTH: f64 = 2.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trajectory {
     /// Whether the engine has changed the placement or the carrier since the last frame.
@@ -20,6 +23,16 @@ pub struct Trajectory {
     pub(crate) before: AvatarSpace,
     pub(crate) now: AvatarSpace,
     pub last_tick: AvatarSpace,
+    /// Whether it has jumped since that pass, so that there is no way to sweep.
+    pub(crate) jumped: bool,
+}
+
+/// What is not smooth about an avatar's move in a frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Break {
+    pub teleport: Option<Teleport>,
+    /// Whether it was teleported, with its carrier or alone, or was mirrored, hidden or shown.
+    pub is_jump: bool,
 }
 
 impl Trajectory {
@@ -34,6 +47,7 @@ impl Trajectory {
             before: space,
             now: space,
             last_tick: space,
+            jumped: false,
         }
     }
 
@@ -60,12 +74,12 @@ impl Trajectory {
         self.moved || self.jump.is_some()
     }
 
-    /// Starts a frame, and returns the teleport that happens in it.
+    /// Starts a frame.
     #[inline]
-    pub(crate) fn begin_frame(&mut self, settings: &Settings) -> Option<Teleport> {
+    pub(crate) fn begin_frame(&mut self, settings: &Settings) -> Break {
         self.before = self.now;
         if !std::mem::take(&mut self.moved) {
-            return self.jump.take();
+            return Break { teleport: self.jump.take(), is_jump: false };
         }
         self.now = AvatarSpace::new(&self.placement, self.carrier.as_ref());
         if std::mem::take(&mut self.boarded) {
@@ -85,6 +99,38 @@ impl Trajectory {
             self.last_tick = AvatarSpace { local: Rigid { rotation: local.rotation.normalize(), ..local }, ..self.now };
             self.before = self.now;
         }
-        jump
+        let is_jump = jump.is_some() | self.skip_carriers_jump(limit) | self.skip_jump_in_scale();
+        self.jumped |= is_jump;
+        Break { teleport: jump, is_jump }
+    }
+
+    /// Puts a carrier that moves farther than `limit` at its new place for the whole frame, and says whether it did.
+    fn skip_carriers_jump(&mut self, limit: f64) -> bool {
+        let (Some(before), Some(now)) = (&mut self.before.carrier, self.now.carrier) else { return false };
+        let is_jump = before.position.distance_squared(now.position) > limit * limit;
+        if is_jump {
+            *before = now;
+        }
+        is_jump
+    }
+
+    /// The same for a new mirror or a very different size.
+    fn skip_jump_in_scale(&mut self) -> bool {
+        let Self { before, now, .. } = self;
+        let is_jump =
+            before.mirror != now.mirror || before.size.max(now.size) > SMOOTH_GROWTH * before.size.min(now.size);
+        if is_jump {
+            before.size = now.size;
+            before.mirror = now.mirror;
+        }
+        is_jump
+    }
+
+    /// The space of the last pass as the chains feel it from `space`, if a sweep can follow them from there.
+    #[inline]
+    pub(crate) fn swept_from(&self, space: &AvatarSpace) -> Option<AvatarSpace> {
+        // Tails keep their coordinates through a change of size, so it must not move what is around them either.
+        let last = AvatarSpace { size: space.size, mirror: space.mirror, ..self.last_tick };
+        (!self.jumped && space.is_smooth_from(&last)).then_some(last)
     }
 }

@@ -20,6 +20,9 @@ pub struct Tunings {
     shared: BTreeMap<Key, (Arc<Tuning>, usize)>,
     feeling_hands: usize,
     having_hands: usize,
+    sweeping_hands: usize,
+    /// Whether that count has ever been above zero.
+    has_swept_hands: bool,
 }
 
 impl Tunings {
@@ -50,10 +53,19 @@ impl Tunings {
         outcome
     }
 
+    /// Gives a new avatar the memory for its trails if it is likely to keep them, so that no step has to allocate it.
+    pub fn prepare(&self, avatar: &mut Avatar) {
+        if avatar.tuning.any.continuous != 0 || (self.has_swept_hands && !avatar.tuning.hands.parts.is_empty()) {
+            avatar.presence.trail.reserve();
+        }
+    }
+
     /// Counts an avatar that has come into the world.
     pub fn enter(&mut self, avatar: &Avatar) {
         self.feeling_hands += usize::from(avatar.feels_hands());
-        self.having_hands += usize::from(!avatar.rig.hand_colliders().is_empty());
+        self.having_hands += usize::from(!avatar.tuning.hands.parts.is_empty());
+        self.sweeping_hands += usize::from(avatar.sweeps_hands());
+        self.has_swept_hands |= self.sweeps_hands();
         if avatar.edits.is_empty() {
             self.shared.entry(key(avatar)).or_insert_with(|| (avatar.tuning.clone(), 0)).1 += 1;
         }
@@ -62,7 +74,8 @@ impl Tunings {
     /// The reverse of [`Self::enter`]. A shared tuning goes with its last avatar.
     pub fn leave(&mut self, avatar: &Avatar) {
         self.feeling_hands -= usize::from(avatar.feels_hands());
-        self.having_hands -= usize::from(!avatar.rig.hand_colliders().is_empty());
+        self.having_hands -= usize::from(!avatar.tuning.hands.parts.is_empty());
+        self.sweeping_hands -= usize::from(avatar.sweeps_hands());
         if let Some((_, users)) = self.shared.get_mut(&key(avatar)).filter(|_| avatar.edits.is_empty()) {
             *users -= 1;
             if *users == 0 {
@@ -74,6 +87,11 @@ impl Tunings {
     /// Whether some hand can touch some chain.
     pub fn hands_matter(&self) -> bool {
         self.feeling_hands > 0 && self.having_hands > 0
+    }
+
+    /// Whether some chain that hands can touch is continuous.
+    pub fn sweeps_hands(&self) -> bool {
+        self.sweeping_hands > 0
     }
 }
 

@@ -18,14 +18,19 @@ shared_constants! {
     PLAN_HANDS = 32;
     /// Its hands were not needed on the last frame.
     PLAN_FRESH_HANDS = 64;
-    /// Its colliders' previous cores are out of date.
-    PLAN_FRESH_CORES = 128;
-    /// Its hands are where they were on the last two frames.
+    /// Its hands keep a trail, since some chain in the world sweeps hands.
+    PLAN_HAND_TRAIL = 128;
+    /// Its hands are where they were on the last two frames, and on all ticks of their trail.
     PLAN_STILL_HANDS = 256;
     /// Its outputs must be written even if it sleeps.
     PLAN_REFRESH = 512;
     /// It has no skinning matrices from the last frame.
     PLAN_FRESH_SKIN = 1024;
+    /// Its hands kept no trail on the last frame.
+    PLAN_FRESH_TRAIL = 2048;
+
+    /// The world's ticks that a trail goes back, which is the longest stride.
+    TRAIL_TICKS = 8;
 
     /// The most iterations of reaching for a hand in a tick.
     GRAB_ITERATIONS = 32;
@@ -57,6 +62,9 @@ shared_enums! {
         World,
         OwnHands,
         OtherHands,
+        /// A global collider of the avatar's, for a chain that does not list it.
+        OwnGlobal,
+        OtherGlobal,
     }
 }
 
@@ -69,8 +77,11 @@ shared_structs! {
         to_avatar: [[f32; 4]; 3],
         /// From 0, the last frame's pose, to 1, this frame's.
         time: f32,
-        /// The time of the tick before, on the same scale.
+        /// Where hands are swept from: this entry of their trails, or if that is `NONE`, `previous_time` in this frame.
+        trail_entry: u32,
         previous_time: f32,
+        /// Nonzero if the previous cores of the rig's colliders are out of date, so nothing may be swept from them.
+        fresh_cores: u32,
         /// This tick's length over the last one's.
         velocity_scale: f32,
         /// The share of an overlap to remove. At zero nothing collides.
@@ -82,24 +93,35 @@ shared_structs! {
         grabs: Span,
     }
 
-    /// A world collider, or an avatar's hands, near the avatar.
+    /// A world collider, an avatar's hands or one of its global colliders, near the avatar.
     struct NearbyCollider: NoUninit {
         /// Never `Rig`.
         kind: ColliderSource,
         /// The collider's or the avatar's index in the world.
         owner: u32,
-        /// How many hand parts the owner has.
-        parts: u32,
-        /// The first part of the second hand.
-        second_hand: u32,
         /// A world collider, in the avatar's space.
         shape: PackedShape,
         /// Its core on the tick before.
         previous_core: PreviousCore,
-        /// From the space of the hands' owner to the avatar's.
+        parts: NearbyParts,
+        /// From the space of the parts' owner to the avatar's.
         now: [[f32; 4]; 3],
         /// The same on the tick before.
         before: [[f32; 4]; 3],
+    }
+
+    /// Some of the parts that an avatar publishes.
+    struct NearbyParts: Pod {
+        range: Span,
+        /// Of hands, the first part of the second.
+        second_hand: u32,
+        /// Of a global collider, its index in the description, where its rows start in the tuning's `global_lanes`,
+        /// and its `SHAPE_` flags.
+        collider: u32,
+        lanes: u32,
+        flags: u32,
+        /// A part touches nothing while some of it is farther than this from its owner's origin, in the owner's space.
+        reach: f32,
     }
 
     /// A hand that holds a bone.
@@ -129,6 +151,10 @@ shared_structs! {
         contact_iterations: u32,
         /// The most contacts to record; zero if events are off.
         contact_capacity: u32,
+        /// How many of the last frame's ticks join the trails, the time of the latest in that frame, and their spacing.
+        past_ticks: u32,
+        past_time: f32,
+        past_spacing: f32,
     }
 
     /// A contact, as it is reported.
@@ -137,9 +163,9 @@ shared_structs! {
         avatar: u32,
         node: u32,
         kind: ColliderSource,
-        /// The collider's index, or the index of the hands' avatar.
+        /// The collider's index, or the index of the avatar whose hand or global collider it is.
         owner: u32,
-        /// Which hand part.
+        /// Which hand part, or the global collider's index.
         part: u32,
         /// In the avatar's space.
         point: [f32; 3],
@@ -154,6 +180,14 @@ impl PassMode {
             Self::Tick | Self::Reset => false,
             Self::Reattach | Self::Pause | Self::Resume => true,
         }
+    }
+}
+
+impl Globals {
+    /// The time in the last frame of the tick that becomes this `entry` of the trails.
+    #[inline]
+    pub fn past_time(&self, entry: usize) -> f32 {
+        (self.past_time - entry as f32 * self.past_spacing).max(0.0)
     }
 }
 

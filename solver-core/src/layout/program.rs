@@ -137,7 +137,7 @@ shared_structs! {
         parent: u32,
     }
 
-    /// A palm or finger, on a node of the hand walk.
+    /// A palm, a finger or a global collider, on a node of the hand walk.
     struct HandOp: Pod {
         walk: u32,
         start: [f32; 3],

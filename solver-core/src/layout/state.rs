@@ -1,6 +1,6 @@
 //! What an avatar keeps between ticks, and what a tick works out on the way.
 
-use super::{Lanes, Link};
+use super::{Lanes, Link, TRAIL_TICKS};
 use crate::math::Quaternion;
 use crate::shared_structs;
 
@@ -68,17 +68,22 @@ shared_structs! {
         squish: f32,
     }
 
-    /// A palm or finger in its avatar's space.
+    /// A palm, a finger or a global collider, in its avatar's space.
     struct HandPart: Pod {
         start: [f32; 3],
         end: [f32; 3],
         radius: f32,
     }
 
-    /// A palm or finger on the last frame and on this one.
+    /// Such a part on the last frame and on this one.
     struct HandState: Pod {
         before: HandPart,
         now: HandPart,
+    }
+
+    /// Where such a part was at the world's last ticks before this frame, latest first.
+    struct HandTrail: Pod {
+        cores: [PreviousCore; TRAIL_TICKS as usize],
     }
 
     /// An involved node under the animated pose.

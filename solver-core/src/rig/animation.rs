@@ -1,16 +1,16 @@
 //! An animator, compiled for one rig.
 
 use std::sync::{Arc, OnceLock};
-use tassel_model::identity::ContentHash;
 
-use glam::{DVec3, Vec3};
 use tassel_animation::bind::Binding;
 use tassel_animation::program::LayerProgram;
 use tassel_model::animator::Animator;
 use tassel_model::clip::Property;
 use tassel_model::error::Result;
+use tassel_model::identity::ContentHash;
 
 use super::compiled::{Rig, RigExt};
+use super::leeway::Leeway;
 use super::slots::Region;
 
 /// A change this small is rounding in a file, not motion.
@@ -28,10 +28,8 @@ pub struct Compiled {
     pub program: LayerProgram,
     /// Whether it animates chains, or scales what is above them unevenly.
     pub flexible: bool,
-    /// How far it can move bones beyond the rig's bounds, in metres.
-    pub extra_reach: f64,
-    /// The most that it can enlarge them, as a factor.
-    pub growth: f64,
+    /// How far it can take each slot from the input pose.
+    pub leeways: Vec<Leeway>,
     animator: Animator,
     loose_hash: OnceLock<u64>,
     content_hash: OnceLock<ContentHash>,
@@ -45,41 +43,26 @@ impl Animation {
     pub fn compile(rig: &Rig, animator: &Animator) -> Result<Self> {
         let description = rig.description();
         let slots = &rig.program().slots;
-        let tree = &rig.anatomy().tree;
         let binding = Binding::new(description, animator)?;
         let program = LayerProgram::compile(&binding, &slots.of_node)?;
 
         let mut flexible = false;
-        let mut extra_reach = 0.0;
-        let mut growth = 1.0_f64;
-        for extent in binding.extents(description, &|node| lever_arm(rig, node)) {
-            let region = slots.region(slots.of_node[extent.node] as usize);
-            flexible |= match region {
-                Region::Other => continue,
-                Region::Hands => false,
+        let mut leeways = vec![Leeway::default(); slots.nodes.len()];
+        for extent in binding.extents(description) {
+            let slot = slots.of_node[extent.node] as usize;
+            leeways[slot].include(&extent);
+            flexible |= match slots.region(slot) {
+                Region::Hands | Region::Other => false,
                 Region::Kinematic => extent.property == Property::Scale && !extent.even,
                 Region::Chains => extent.change > NOISE,
             };
-            match extent.property {
-                Property::Translation => {
-                    let parent_size = tree.parents[extent.node].map_or(1.0, |parent| tree.rest_size(parent));
-                    extra_reach += extent.change * parent_size;
-                }
-                Property::Rotation => extra_reach += extent.travel,
-                Property::Scale => {
-                    let rest_scale = Vec3::from(description.nodes[extent.node].rest.scale).abs().max_element();
-                    growth *= 1.0 + extent.change / f64::from(rest_scale).max(1e-9);
-                }
-            }
         }
-        let growth = growth.min(1e15);
         Ok(Self(Arc::new(Compiled {
             rig: rig.clone(),
             binding,
             program,
             flexible,
-            extra_reach,
-            growth,
+            leeways,
             animator: animator.clone(),
             loose_hash: OnceLock::new(),
             content_hash: OnceLock::new(),
@@ -95,16 +78,6 @@ impl Animation {
     pub fn warnings(&self) -> &[String] {
         self.0.binding.warnings()
     }
-}
-
-/// From `node` to the root of the rig's bounds, in metres along that node's axes. It is zero unless the node is above
-/// that root, since the bounds already allow for any rotation below it.
-fn lever_arm(rig: &Rig, node: usize) -> DVec3 {
-    let tree = &rig.anatomy().tree;
-    let Some(root) = rig.bounds_root().filter(|&root| tree.contains(node, root)) else { return DVec3::ZERO };
-    let offset = tree.rest[root].translation - tree.rest[node].translation;
-    let local = tree.rest[node].matrix3.inverse() * offset * rig.description().nodes[node].rest.parts().2;
-    local.normalize_or_zero() * offset.length()
 }
 
 /// What the host and the back ends read of an [`Animation`], and users do not.

@@ -1,68 +1,280 @@
-//! Spheres that hold a rig's chains and hands in any pose that keeps its bones' lengths.
+//! Balls that hold an avatar's chains and hands, whatever its layers, modifiers and chains make of an input pose.
 //!
-//! No point is farther from a node than the path of bones between them is long, however they turn.
+//! Both are centred on the *root*: the deepest node that does not swing and has all chains and hands below it. Below
+//! it, no point is farther away than the path of bones to it is long, however they turn. So lengths add up and scales
+//! multiply along each path, and the longest path gives the radius. Above it, the pose places the centre, and all that
+//! layers and modifiers may change of that pose widens the balls.
 
-use glam::Vec3;
+use glam::{DVec3, DVec4, Vec3};
+use tassel_animation::bind::distance;
+use tassel_model::clip::Property;
+use tassel_model::transform::Transform;
 
 use super::anatomy::Anatomy;
+use super::hands::Hands;
+use super::leeway::Leeway;
+use super::modifiers::Modifiers;
 use super::program::Program;
+use super::slots::{Region, Slots};
 use crate::layout::{RowSettings, row_and_lane};
-use crate::shapes::pack_shape;
 
-/// The node that the spheres are centred on: the deepest that does not swing and has all chains and hands below it.
-pub(super) fn root(anatomy: &Anatomy) -> Option<usize> {
-    let Anatomy { tree, joints, hands, .. } = anatomy;
-    let mut members = joints.list.iter().map(|joint| joint.node).chain(hands.iter().map(|part| part.node));
+/// No length or factor grows past this, so that products stay finite.
+pub const BOUNDLESS: f64 = 1e15;
+
+/// Two balls with one centre, in the avatar's space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Bounds {
+    pub center: DVec3,
+    /// The radius that holds every bone at its longest, with its own radius.
+    pub chains: f64,
+    /// The radius that holds every palm, finger and global collider.
+    pub hands: f64,
+}
+
+impl Bounds {
+    /// These, widened until they hold `other` too.
+    pub fn around(&self, other: &Self) -> Self {
+        let apart = self.center.distance(other.center);
+        Self { chains: self.chains.max(other.chains + apart), hands: self.hands.max(other.hands + apart), ..*self }
+    }
+}
+
+/// The nodes that an avatar's bounds depend on.
+#[derive(Debug, Default)]
+pub struct BoundsWalk {
+    /// The root, its parent, and so on to the top. Empty if the bounds are centred on the avatar's origin.
+    above: Vec<Ancestor>,
+    at_root: Attached,
+    /// Parents first. Those that matter only when the chains are not at rest come last.
+    below: Vec<Descendant>,
+    /// How many of `below` matter with the chains at rest.
+    always: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Ancestor {
+    slot: u32,
+    /// Whether a constraint or a twist turns it, which it may do in any way.
+    is_modified: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Descendant {
+    slot: u32,
+    /// Its parent's [`Path`]: 0 for the root's, and otherwise one more than the parent's entry in `below`.
+    parent: u32,
+    /// The most that its parent's bone stretches, and that bone's radius in the parent's units.
+    stretch: f32,
+    thickness: f32,
+    attached: Attached,
+}
+
+/// How far from a node things reach, in its own units.
+#[derive(Clone, Copy, Debug, Default)]
+struct Attached {
+    /// Its own bone, and the chains that hang from it as they are at rest.
+    chains: Option<f32>,
+    hands: Option<f32>,
+}
+
+/// The most that the way from the root to a node can be long, and can enlarge the node, in the root's units.
+#[derive(Clone, Copy, Debug)]
+pub struct Path {
+    length: f64,
+    growth: f64,
+}
+
+/// A pose, as far as the host knows it.
+pub struct KnownPose<'a> {
+    pub slots: &'a Slots,
+    pub input: &'a [Transform],
+    /// By slot, or empty without an animation.
+    pub leeways: &'a [Leeway],
+    pub chains_at_rest: bool,
+}
+
+fn largest_axis(local: &Transform) -> f32 {
+    Vec3::from(local.scale).abs().max_element()
+}
+
+fn widen(reach: &mut Option<f32>, to: f32) {
+    *reach = Some(reach.unwrap_or(0.0).max(to).min(BOUNDLESS as f32));
+}
+
+impl BoundsWalk {
+    /// Without `settings`, bones have no radius and do not stretch.
+    pub(super) fn new(
+        anatomy: &Anatomy,
+        program: &Program,
+        hands: &Hands,
+        settings: &[RowSettings],
+        modifiers: Option<&Modifiers>,
+    ) -> Self {
+        let tree = &anatomy.tree;
+        let slots = &program.slots;
+        // The most stretch of a node's bone, and its radius in the node's units.
+        let bone_of = |node: usize| {
+            let (row, lane) = row_and_lane(program.cell_of_node[node]);
+            settings.get(row).map_or((1.0, 0.0), |row| {
+                let radius = row.radius.0[lane].max(row.head_radius.0[lane]);
+                (row.stretch_range[1].0[lane], radius / tree.rest_size(node) as f32)
+            })
+        };
+        let mut attached = vec![Attached::default(); tree.order.len()];
+        let mut for_hands = vec![false; tree.order.len()];
+        for (node, part) in hands.nodes.iter().copied().zip(&hands.parts) {
+            let farthest = Vec3::from(part.start).length().max(Vec3::from(part.end).length());
+            widen(&mut attached[node].hands, farthest + part.radius);
+            tree.mark_upwards(node, &mut for_hands);
+        }
+        for joint in &anatomy.joints.list {
+            let (stretch, thickness) = bone_of(joint.node);
+            widen(&mut attached[joint.node].chains, Vec3::from(joint.endpoint).length() * stretch + thickness);
+            // A spring may skip nodes, whose own bones have no radius.
+            for &aim in &joint.aims {
+                let size = tree.rest_size(aim) as f32;
+                let is_child = tree.parents[aim] == Some(joint.node);
+                let radius = if is_child { 0.0 } else { thickness * tree.rest_size(joint.node) as f32 / size };
+                widen(&mut attached[aim].chains, radius);
+            }
+        }
+        let is_in_chains = |node: usize| slots.region(slots.of_node[node] as usize) == Region::Chains;
+        let mut matters = for_hands.clone();
+        for &node in tree.order.iter().rev() {
+            let Some(reach) = attached[node].chains else { continue };
+            tree.mark_upwards(node, &mut matters);
+            if let Some(parent) = tree.parents[node].filter(|_| is_in_chains(node)) {
+                let rest = &slots.rest[slots.of_node[node] as usize];
+                let (stretch, thickness) = bone_of(parent);
+                let offset = Vec3::from(rest.translation).length() * stretch;
+                widen(&mut attached[parent].chains, offset + (reach * largest_axis(rest)).max(thickness));
+            }
+        }
+
+        let root = root(anatomy, hands);
+        let nodes = root.map_or(&tree.order[..], |root| &tree.subtree(root)[1..]).iter().filter(|&&node| matters[node]);
+        let (always, others): (Vec<usize>, Vec<usize>) =
+            nodes.partition(|&&node| for_hands[node] || !is_in_chains(node));
+        let mut path_of = vec![0; tree.order.len()];
+        let mut below = Vec::with_capacity(always.len() + others.len());
+        for &node in always.iter().chain(&others) {
+            let (stretch, thickness) = tree.parents[node].map_or((1.0, 0.0), bone_of);
+            let parent = tree.parents[node].map_or(0, |parent| path_of[parent]);
+            below.push(Descendant { slot: slots.of_node[node], parent, stretch, thickness, attached: attached[node] });
+            path_of[node] = below.len() as u32;
+        }
+
+        let mut is_modified = vec![false; tree.order.len()];
+        modifiers.iter().flat_map(|all| &all.program.writes).for_each(|&slot| is_modified[slot as usize] = true);
+        let above = root.into_iter().flat_map(|root| tree.upwards(root)).map(|node| slots.of_node[node]);
+        // A chain whose root is a top node has no parent to be attached to.
+        let is_top_level = |&node: &usize| tree.parents[node].is_none() && attached[node].chains.is_some();
+        Self {
+            above: above.map(|slot| Ancestor { slot, is_modified: is_modified[slot as usize] }).collect(),
+            at_root: root.map_or(Attached::default(), |root| attached[root]),
+            always: if others.iter().any(is_top_level) { below.len() } else { always.len() },
+            below,
+        }
+    }
+
+    /// `paths` is scratch memory.
+    #[inline]
+    pub fn bounds(&self, pose: &KnownPose, paths: &mut Vec<Path>) -> Bounds {
+        let (chains, hands) = self.reach_below(pose, paths);
+        let (center, Path { length: slack, growth }) = self.place_root(pose);
+        if !center.abs().cmplt(DVec3::splat(BOUNDLESS)).all() {
+            return Bounds { center: DVec3::ZERO, chains: BOUNDLESS, hands: BOUNDLESS };
+        }
+        let radius = |reach: f64| (reach * growth + slack).min(BOUNDLESS);
+        Bounds { center, chains: radius(chains), hands: radius(hands) }
+    }
+
+    /// How far the chains and the hands reach from the root, in its units.
+    #[inline]
+    fn reach_below(&self, pose: &KnownPose, paths: &mut Vec<Path>) -> (f64, f64) {
+        let mut chains = f64::from(self.at_root.chains.unwrap_or(0.0));
+        let mut hands = f64::from(self.at_root.hands.unwrap_or(0.0));
+        paths.clear();
+        paths.reserve(self.below.len() + 1);
+        paths.push(Path { length: 0.0, growth: 1.0 });
+        for node in if pose.chains_at_rest { &self.below[..self.always] } else { &self.below } {
+            let local = &pose.input[node.slot as usize];
+            let offset = Vec3::from(local.translation).length();
+            let (offset, scale) = match pose.leeways.get(node.slot as usize) {
+                Some(leeway) => (leeway.translation.largest(offset), leeway.scale.largest(largest_axis(local))),
+                None => (offset.into(), largest_axis(local).into()),
+            };
+            let parent = paths[node.parent as usize];
+            let length = parent.length + parent.growth * offset * f64::from(node.stretch);
+            let growth = (parent.growth * scale).min(BOUNDLESS);
+            if let Some(reach) = node.attached.chains {
+                chains =
+                    chains.max(length + (growth * f64::from(reach)).max(parent.growth * f64::from(node.thickness)));
+            }
+            if let Some(reach) = node.attached.hands {
+                hands = hands.max(length + growth * f64::from(reach));
+            }
+            paths.push(Path { length, growth });
+        }
+        (chains, hands)
+    }
+
+    /// A point of the avatar's space, and the path from there to the root.
+    #[inline]
+    fn place_root(&self, pose: &KnownPose) -> (DVec3, Path) {
+        let mut center = DVec3::ZERO;
+        let mut path = Path { length: 0.0, growth: 1.0 };
+        for ancestor in &self.above {
+            let slot = ancestor.slot as usize;
+            let (translation, rotation, scale) = pose.input[slot].parts();
+            let mut largest_scale = scale.abs().max_element();
+            let mut slack = 0.0;
+            // How far a turn may move a point, as a share of its distance from the node.
+            let mut swing = if ancestor.is_modified { 2.0 } else { 0.0 };
+            if let Some(leeway) = pose.leeways.get(slot) {
+                let rest = pose.slots.rest[slot].parts();
+                let apart =
+                    |property, input: DVec3, rest: DVec3| distance(property, input.extend(0.0), rest.extend(0.0));
+                largest_scale = leeway.scale.largest(largest_scale as f32);
+                slack += leeway.scale.change(|| apart(Property::Scale, scale, rest.2)) * center.length();
+                slack += leeway.translation.change(|| apart(Property::Translation, translation, rest.0));
+                // A turn by θ moves a unit quaternion by 2 sin(θ/4), and a point by at most 2 sin(θ/2).
+                let turn = || distance(Property::Rotation, DVec4::from(rotation), DVec4::from(rest.1));
+                swing += 2.0 * leeway.rotation.change(turn);
+            }
+            let mut arm = rotation * (scale * center);
+            if swing > 0.0 {
+                slack += swing.min(1.0) * arm.length();
+            }
+            if swing >= 1.0 {
+                // The ball around the node itself is then the smaller one.
+                arm = DVec3::ZERO;
+            }
+            center = translation + arm;
+            path.length = (path.length * largest_scale + slack).min(BOUNDLESS);
+            path.growth = (path.growth * largest_scale).min(BOUNDLESS);
+        }
+        (center, path)
+    }
+}
+
+/// `None` stands for the avatar's origin.
+fn root(anatomy: &Anatomy, hands: &Hands) -> Option<usize> {
+    let Anatomy { tree, joints, .. } = anatomy;
+    let mut members = joints.list.iter().map(|joint| joint.node).chain(hands.nodes.iter().copied());
     let first = members.next()?;
     let common =
         members.try_fold(first, |common, node| tree.upwards(common).find(|&above| tree.contains(above, node)))?;
     tree.upwards(common).find(|&node| joints.drivers[node].is_none())
 }
 
-/// The radius that holds every bone at its longest, with its own radius.
-pub(super) fn reach_of_chains(
-    anatomy: &Anatomy,
-    program: &Program,
-    root: Option<usize>,
-    settings: &[RowSettings],
-) -> f64 {
-    let most_stretch = |node: usize| {
-        anatomy.joints.of_node[node].map_or(1.0, |_| {
-            let (row, lane) = row_and_lane(program.cell_of_node[node]);
-            f64::from(settings[row].stretch_range[1].0[lane])
-        })
-    };
-    let paths = path_lengths(anatomy, root, &most_stretch);
-    let tips = anatomy.joints.list.iter().map(|joint| {
-        let (row, lane) = row_and_lane(program.cell_of_node[joint.node]);
-        let length = f64::from(program.geometries[row].length.0[lane]) * most_stretch(joint.node);
-        let radius = settings[row].radius.0[lane].max(settings[row].head_radius.0[lane]);
-        paths[joint.node] + length + f64::from(radius)
-    });
-    tips.fold(0.0, f64::max)
-}
-
-/// The radius that holds every palm and finger.
-pub(super) fn reach_of_hands(anatomy: &Anatomy, root: Option<usize>) -> f64 {
-    let paths = path_lengths(anatomy, root, &|_| 1.0);
-    let tips = anatomy.hands.iter().map(|part| {
-        let shape = pack_shape(&part.shape);
-        let farthest = Vec3::from(shape.start).length().max(Vec3::from(shape.end).length());
-        paths[part.node] + f64::from(farthest) * anatomy.tree.rest_size(part.node) + f64::from(shape.radius)
-    });
-    tips.fold(0.0, f64::max)
-}
-
-/// The length of the path from `root` to each node below it, with each bone's length times `stretch`.
-fn path_lengths(anatomy: &Anatomy, root: Option<usize>, stretch: &dyn Fn(usize) -> f64) -> Vec<f64> {
-    let tree = &anatomy.tree;
-    let mut paths = vec![0.0; tree.order.len()];
-    for &node in root.map_or(&tree.order[..], |root| &tree.subtree(root)[1..]) {
-        let position = tree.rest[node].translation;
-        paths[node] = match tree.parents[node] {
-            Some(parent) => paths[parent] + position.distance(tree.rest[parent].translation) * stretch(parent),
-            None => position.length(),
-        };
+/// The farthest from the avatar's origin that turning its arms can take `hands`.
+pub(super) fn reach_of_hands(anatomy: &Anatomy, program: &Program, hands: &Hands) -> f64 {
+    if hands.parts.is_empty() {
+        return 0.0;
     }
-    paths
+    let slots = &program.slots;
+    let rest = KnownPose { slots, input: &slots.rest, leeways: &[], chains_at_rest: true };
+    let bounds = BoundsWalk::new(anatomy, program, hands, &[], None).bounds(&rest, &mut Vec::new());
+    bounds.center.length() + bounds.hands
 }

@@ -5,13 +5,13 @@ use std::sync::{Arc, OnceLock};
 use tassel_model::description::{Description, HandCollider};
 use tassel_model::error::Result;
 use tassel_model::identity::{ContentHash, loose_hash};
-
 use tassel_model::{check, message};
 
 use super::anatomy::Anatomy;
 use super::bounds;
 use super::cost::{self, RigCost, Work};
 use super::emit::emit_program;
+use super::hands::{Hands, check_global_colliders};
 use super::modifiers::Modifiers;
 use super::program::Program;
 use super::state_layout::StateLayout;
@@ -27,8 +27,7 @@ struct Compiled {
     modifiers: Option<Arc<Modifiers>>,
     state: StateLayout,
     warnings: Vec<String>,
-    bounds_root: Option<usize>,
-    hand_reach: f64,
+
     cost: RigCost,
     work: Work,
     loose_hash: OnceLock<u64>,
@@ -47,28 +46,29 @@ impl Rig {
         let anatomy = Anatomy::new(description, &mut warnings)?;
         let program = emit_program(description, &anatomy);
         let modifiers = Modifiers::new(description, &description.twists, &anatomy, &program.slots)?.map(Arc::new);
-        let bounds_root = bounds::root(&anatomy);
+        check_global_colliders(description, &mut warnings);
+        let hands = Hands::new(&anatomy, &program, description.colliders.iter());
         let state = StateLayout::new(description, &program, modifiers.as_deref());
-        let hand_reach = bounds::reach_of_hands(&anatomy, bounds_root);
+        let hand_reach = bounds::reach_of_hands(&anatomy, &program, &hands);
         let (cost, work) = cost::count(cost::Parts {
             description,
             anatomy: &anatomy,
             program: &program,
             modifiers: modifiers.as_deref(),
             state: &state,
+            hands: &hands,
             hand_reach,
         });
         Ok(Self(Arc::new(Compiled {
             description: description.clone(),
             state,
             modifiers,
-            hand_reach,
             cost,
             work,
             anatomy,
             program,
             warnings: message::fold(warnings),
-            bounds_root,
+
             loose_hash: OnceLock::new(),
             content_hash: OnceLock::new(),
         })))
@@ -131,16 +131,6 @@ impl Rig {
 
     pub(super) fn modifiers(&self) -> Option<&Arc<Modifiers>> {
         self.0.modifiers.as_ref()
-    }
-
-    /// The node that its bounds are centred on; the avatar's origin if `None`.
-    pub(crate) fn bounds_root(&self) -> Option<usize> {
-        self.0.bounds_root
-    }
-
-    /// The farthest that a hand collider reaches from that node, in metres.
-    pub(crate) fn hand_reach(&self) -> f64 {
-        self.0.hand_reach
     }
 }
 

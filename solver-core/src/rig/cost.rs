@@ -4,11 +4,11 @@ use tassel_model::description::Description;
 use tassel_model::transform::Transform;
 
 use super::anatomy::Anatomy;
+use super::hands::Hands;
 use super::modifiers::Modifiers;
 use super::program::Program;
 use super::state_layout::StateLayout;
-
-use crate::layout::HandState;
+use crate::layout::{HandState, HandTrail};
 use crate::math::Affine;
 
 /// What each part takes, as a multiple of an ordinary joint's time.
@@ -27,6 +27,8 @@ const OVERHEAD: f64 = 32.0;
 const FRAME_OVERHEAD: f64 = 256.0;
 /// An avatar's entries in the tables of its world.
 const TABLE_BYTES: usize = 2048;
+/// Its trail, and its proxy's copy of that.
+const TRAIL_BYTES: usize = 3072;
 
 /// What a rig holds and what each avatar that wears it costs, for refusing one that is too heavy.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +52,8 @@ pub struct RigCost {
     pub constraints: usize,
     /// The bones of all twist chains.
     pub twist_bones: usize,
-    /// The radius, in metres at rest, that holds its hands and global colliders however its bones turn.
+    /// How far from its origin its arms can take a hand or a global collider, in metres at rest. What lies beyond
+    /// `Settings::max_hand_reach` touches no other avatar.
     pub hand_reach: f32,
     /// All that a frame with one tick and with skinning takes, in ordinary joints. It is never below `joints`, and
     /// above only for a rig whose rows, colliders, nodes, skins or modifiers are out of proportion.
@@ -74,7 +77,7 @@ pub struct Work {
 }
 
 impl Work {
-    pub(super) fn new(cost: &RigCost, program: &Program) -> Self {
+    pub(super) fn new(cost: &RigCost, program: &Program, hands: &Hands) -> Self {
         let operations =
             program.nodes.len() + program.colliders.len() + program.centers.len() + program.aims.len() / 16;
         let culled = cost.collider_tests.min(ORDINARY_TESTS * cost.rows);
@@ -83,7 +86,7 @@ impl Work {
             joints: cost.joints as f64,
             tick: ROW_WORK * cost.rows as f64 + OPERATION_WORK * operations as f64,
             collisions: CULLED_TEST_WORK * culled as f64 + CONTACT_WORK * (cost.collider_tests - culled) as f64,
-            frame: MODIFIER_WORK * modifiers as f64 + OPERATION_WORK * program.hand_walk.walk.len() as f64,
+            frame: MODIFIER_WORK * modifiers as f64 + OPERATION_WORK * hands.walk.walk.len() as f64,
             skinning: MATRIX_WORK * (cost.nodes + cost.skin_matrices) as f64,
         }
     }
@@ -106,10 +109,12 @@ pub(super) struct Parts<'a> {
     pub program: &'a Program,
     pub modifiers: Option<&'a Modifiers>,
     pub state: &'a StateLayout,
+    pub hands: &'a Hands,
     pub hand_reach: f64,
 }
 
-pub(super) fn count(Parts { description, anatomy, program, modifiers, state, hand_reach }: Parts) -> (RigCost, Work) {
+pub(super) fn count(parts: Parts) -> (RigCost, Work) {
+    let Parts { description, anatomy, program, modifiers, state, hands, hand_reach } = parts;
     // The written, the accepted and the animated pose, and the part of the last one that ticks start from.
     let transforms = 3 * description.nodes.len() + program.involved.len();
     let mut cost = RigCost {
@@ -125,12 +130,13 @@ pub(super) fn count(Parts { description, anatomy, program, modifiers, state, han
         hand_reach: (hand_reach as f32).min(f32::MAX),
         work: 0,
         bytes_per_avatar: TABLE_BYTES
+            + TRAIL_BYTES
             + 4 * (state.words + state.output_words)
             + transforms * size_of::<Transform>()
-            + program.hands.len() * size_of::<HandState>()
+            + hands.parts.len() * (size_of::<HandState>() + size_of::<HandTrail>())
             + 2 * program.skin.len() * size_of::<Affine>(),
     };
-    let work = Work::new(&cost, program);
+    let work = Work::new(&cost, program, hands);
     cost.work = (work.of_tick(1) + work.of_frame(true)).ceil() as usize;
     (cost, work)
 }

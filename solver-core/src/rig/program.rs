@@ -33,10 +33,6 @@ pub struct Program {
     /// Each involved node at rest.
     pub rest_rigid_nodes: Vec<RigidNode>,
     pub slots: Slots,
-    pub hand_walk: Hierarchy,
-    pub hands: Vec<HandOp>,
-    /// The first of `hands` that is the right hand's.
-    pub second_hand: usize,
     pub whole_walk: Hierarchy,
     pub skin: Vec<SkinOp>,
     /// Each node's cell, or `NONE`.

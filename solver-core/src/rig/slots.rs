@@ -10,7 +10,7 @@ use super::anatomy::Anatomy;
 /// Why a solver would read a node. Regions lie in this order, so that what changes together is side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Region {
-    /// Only hand colliders hang from it.
+    /// Only hands or global colliders hang from it.
     Hands,
     /// Chains or colliders hang from it, and it does not swing.
     Kinematic,

@@ -1,9 +1,10 @@
-//! Brings the world's colliders and avatars' hands to the rows that are near them.
+//! Brings the world's colliders, and avatars' hands and global colliders, to the rows that are near them.
 //!
 //! A hand is a palm and fingers, and most are never touched. So a hand is first tested as one ball, and its parts are
 //! placed only when some row comes within reach of that.
 
 use fearless_simd::prelude::*;
+use glam::Vec3;
 use tassel_core::layout::*;
 use tassel_core::math::{Affine, largest_scale, transform_point};
 
@@ -20,14 +21,14 @@ pub struct NearbyColliders {
     tests: Vec<LaneRef>,
 }
 
-/// A world collider, or one hand.
+/// A world collider, a global collider, or one hand.
 #[derive(Clone, Copy, Debug)]
 struct Group {
     /// Its entry in the pass's list of what is nearby.
     entry: usize,
-    /// A hand's parts among its owner's. A world collider has one.
+    /// Its parts among its owner's. A world collider has one.
     parts: Span,
-    /// A ball that holds it. The broad phase has already found a world collider to be near, so its ball is endless.
+    /// A ball that holds a hand. A lone collider is culled by its own shape, so its ball is endless.
     center: [f32; 3],
     radius: f32,
     /// Its indices among the placed colliders, once a row has needed it.
@@ -40,8 +41,8 @@ impl NearbyColliders {
     pub fn begin(&mut self, nearby: &[NearbyCollider], hands: &[Hands]) {
         self.groups.clear();
         for (entry, nearby) in nearby.iter().enumerate() {
-            if nearby.kind == ColliderSource::World {
-                let parts = Span::new(0, 1);
+            if !matches!(nearby.kind, ColliderSource::OwnHands | ColliderSource::OtherHands) {
+                let parts = if nearby.kind == ColliderSource::World { Span::new(0, 1) } else { nearby.parts.range };
                 self.groups.push(Group { entry, parts, center: [0.0; 3], radius: f32::INFINITY, placed: None });
                 continue;
             }
@@ -66,10 +67,12 @@ impl NearbyColliders {
         let RowInput { shared, strip, masks, .. } = *input;
         self.tests.clear();
         for group in &mut self.groups {
-            let allowed = match shared.nearby[group.entry].kind {
+            let nearby = &shared.nearby[group.entry];
+            let allowed = match nearby.kind {
                 ColliderSource::World => masks.world_colliders,
                 ColliderSource::OwnHands => masks.own_hands,
-                ColliderSource::OtherHands => masks.other_hands,
+                ColliderSource::OwnGlobal => shared.tuning.global_lanes[nearby.parts.lanes as usize + input.index],
+                ColliderSource::OtherHands | ColliderSource::OtherGlobal => masks.other_hands,
                 ColliderSource::Rig => unreachable!("a plan does not list the rig's own colliders"),
             };
             let reach = (reach + group.radius) * (1.0 + LENGTH_MARGIN);
@@ -110,22 +113,32 @@ impl Group {
     }
 }
 
-/// A world collider, or one part of a hand, at the time of the pass.
+/// A world collider, or one of an avatar's parts, at the time of the pass.
 fn place_nearby(shared: &PassInput, nearby: &NearbyCollider, part: usize) -> (PackedShape, Source) {
-    let source = |previous_core| Source { kind: nearby.kind, owner: nearby.owner, part: part as u32, previous_core };
+    let is_global = matches!(nearby.kind, ColliderSource::OwnGlobal | ColliderSource::OtherGlobal);
+    let reported = if is_global { nearby.parts.collider } else { part as u32 };
+    let source = |previous_core| Source { kind: nearby.kind, owner: nearby.owner, part: reported, previous_core };
     if nearby.kind == ColliderSource::World {
         return (nearby.shape, source(nearby.previous_core));
     }
-    let state = &shared.hands[nearby.owner as usize].parts[part];
-    let now = part_at(state, shared.pass.time);
-    let before = part_at(state, shared.pass.previous_time);
+    let hands = &shared.hands[nearby.owner as usize];
+    let now = part_at(&hands.parts[part], shared.pass.time);
+    let within_reach = |point: [f32; 3]| Vec3::from(point).length() + now.radius <= nearby.parts.reach;
+    if !(within_reach(now.start) && within_reach(now.end)) {
+        return (PackedShape::default().with_flag(SHAPE_OFF, true), source(PreviousCore::default()));
+    }
     let place = |rows: &Affine, point: [f32; 3]| transform_point(rows, point.into()).into();
     let shape = PackedShape {
         kind: ShapeKind::Capsule,
-        flags: 0,
+        flags: nearby.parts.flags,
         start: place(&nearby.now, now.start),
         radius: now.radius * largest_scale(&nearby.now),
         end: place(&nearby.now, now.end),
     };
+    let before = hands.previous_core(part, shared.pass);
+    if !(within_reach(before.start) && within_reach(before.end)) {
+        // It has only now come within reach, and its way there touches nothing.
+        return (shape, source(PreviousCore { start: shape.start, end: shape.end }));
+    }
     (shape, source(PreviousCore { start: place(&nearby.before, before.start), end: place(&nearby.before, before.end) }))
 }

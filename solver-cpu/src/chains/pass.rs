@@ -1,13 +1,12 @@
 //! One run over an avatar's tasks, in the order that the compiler gave them.
 
 use std::ops::Range;
-use tassel_core::math::Quaternion;
 
 use fearless_simd::Simd;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::plan::Plan;
 use tassel_core::layout::*;
-use tassel_core::math::{AFFINE_IDENTITY, Affine};
+use tassel_core::math::{AFFINE_IDENTITY, Affine, Quaternion};
 use tassel_core::rig::flatten::{fill_geometry, flatten};
 use tassel_core::rig::{RigExt, State};
 use tassel_core::shapes::fold_shape;
@@ -97,7 +96,7 @@ impl Passes<'_> {
                     let colliders = &mut collisions.colliders;
                     colliders.place_colliders(simd, &program.colliders, items.clone(), shape_rows, transforms);
                     if tuning.any.continuous != 0 || globals.contact_capacity != 0 {
-                        self.note_sources(items, state, colliders);
+                        self.note_sources(pass, items, state, colliders);
                     }
                 }
                 TaskKind::Centers => self.move_centers(items, transforms, state, center_motions),
@@ -149,11 +148,11 @@ impl Passes<'_> {
     }
 
     /// Notes whose the colliders in `range` are and where they were, and stores where they are for the next tick.
-    fn note_sources(&self, range: Range<usize>, state: &mut State, colliders: &mut PlacedColliders) {
+    fn note_sources(&self, pass: &Pass, range: Range<usize>, state: &mut State, colliders: &mut PlacedColliders) {
         for index in range {
             let core = colliders.core(index);
             let stored = std::mem::replace(&mut state.previous_cores[index], core);
-            let previous_core = if self.plan.flags & PLAN_FRESH_CORES != 0 { core } else { stored };
+            let previous_core = if pass.fresh_cores != 0 { core } else { stored };
             let owner = self.avatar.rig.program().colliders[index].collider;
             colliders.sources[index] = Source { kind: ColliderSource::Rig, owner, part: 0, previous_core };
         }

@@ -1,20 +1,12 @@
 //! Nearest points on segments. A point of a segment is given by its *fraction*: 0 at the start and 1 at the end.
 
 use fearless_simd::prelude::*;
-use glam::Vec3;
 use tassel_core::math::TINY_SQUARED;
 
 use crate::simd::{Float, Vector, saturate};
 
 /// Two segments count as parallel when the squared sine of their angle is well below this.
 const PARALLEL_BIAS: f32 = 1e-4;
-
-/// One over the squared length of `axis`, or zero if it has no length.
-#[inline(always)]
-pub fn inverse_squared(axis: Vec3) -> f32 {
-    let squared = axis.length_squared();
-    if squared > TINY_SQUARED { 1.0 / squared } else { 0.0 }
-}
 
 /// The fraction of a segment that is nearest to a point at `offset` from its start.
 #[inline(always)]
@@ -68,6 +60,8 @@ pub fn fraction_nearest_segment<S: Simd>(
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
     use crate::simd::testing::{Cases, distance_between_segments, distance_to_segment, with_strip};
 

@@ -1,12 +1,12 @@
-//! All that depends on the kind of a collider's shape: its nearest point, its path in a sweep, placing it on a node,
-//! and bounding it. A new kind of shape is added here, and in the `shapes` files of the core and the other back ends.
+//! All that depends on the kind of a collider's shape: its nearest point, placing it on a node, and bounding it.
+//! A new kind of shape is added here, and in the `shapes` files of the core and the other back ends.
 
 use fearless_simd::prelude::*;
 use glam::Vec3;
 use tassel_core::layout::*;
 use tassel_core::math::{TINY_SQUARED, direction_or};
 
-use super::segment::{fraction_nearest_point, fraction_nearest_segment, inverse_squared};
+use super::segment::{fraction_nearest_point, fraction_nearest_segment};
 use super::transforms::ModelTransforms;
 use crate::simd::{Float, Mask, Strip, Vector, reciprocal, saturate};
 
@@ -41,14 +41,6 @@ pub struct Overlap<S: Simd> {
 pub struct Nearest<S: Simd> {
     /// From there to the other point.
     pub offset: Vector<S>,
-    /// The collider's radius there.
-    pub radius: Float<S>,
-}
-
-/// How one point of a core has moved during a tick.
-pub struct CorePath<S: Simd> {
-    pub before: Vector<S>,
-    pub now: Vector<S>,
     /// The collider's radius there.
     pub radius: Float<S>,
 }
@@ -133,26 +125,12 @@ impl PlacedCollider {
         }
     }
 
-    /// The path of the point of its core that was nearest to `old_point` on the last tick.
-    #[inline(always)]
-    pub fn core_path<S: Simd>(&self, strip: Strip<S>, previous: &PreviousCore, old_point: Vector<S>) -> CorePath<S> {
-        debug_assert!(!self.is_endless());
-        let span = Vec3::from(previous.end) - Vec3::from(previous.start);
-        let old_start = strip.splat_vector(previous.start);
-        let old_axis = strip.splat_vector(span.into());
-        let fraction = fraction_nearest_point(old_point - old_start, old_axis, inverse_squared(span));
-        CorePath {
-            before: old_start + old_axis * fraction,
-            now: strip.splat_vector(self.start) + strip.splat_vector(self.axis) * fraction,
-            radius: strip.splat(self.radius),
-        }
-    }
-
     /// A capsule, or a sphere if `axis` is zero.
     #[cfg(test)]
     pub fn round(start: Vec3, axis: Vec3, radius: f32) -> Self {
         let kind = if axis == Vec3::ZERO { ShapeKind::Sphere } else { ShapeKind::Capsule };
-        Self { kind, flags: 0, start: start.into(), axis: axis.into(), inverse_squared: inverse_squared(axis), radius }
+        let inverse_squared = if axis == Vec3::ZERO { 0.0 } else { 1.0 / axis.length_squared() };
+        Self { kind, flags: 0, start: start.into(), axis: axis.into(), inverse_squared, radius }
     }
 }
 

@@ -3,8 +3,8 @@
 //! The plain test sees only where a bone has ended up. A fast one may by then be past a thin collider, or past its
 //! core, and be pushed out of the far side. Only *continuous* joints are swept, which a chain's options ask for.
 //!
-//! A capsule is swept as one sphere, on the point of its core that the bone was nearest to. So a bone that crosses a
-//! capsule while it also slides far along it, by more than their reach, can still pass through.
+//! Both ends of the bone and of the core move in straight lines through the tick. A sweep first finds the two points,
+//! one of each, that touch first, and then follows those alone: a point against a sphere.
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::PreviousCore;
@@ -14,12 +14,18 @@ use super::joint::{BoneCapsule, Inertia, JointState};
 use super::push::{Push, Response};
 use super::segment::fraction_nearest_segment;
 use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
-use crate::simd::{Float, Mask, Strip, Vector, at_least, saturate};
+use crate::simd::{Float, Mask, Strip, Vector, at_least, at_most, saturate};
 
 /// A path is swept only if its square is more than this share of the reach's. It takes a whole reach to get from the
 /// surface past the core, and this leaves a margin for a point that began inside. Leaving shorter paths to the plain
 /// test gives a resting contact one normal, so that it does not shake.
 const SHORTEST_PATH_SQUARED: f32 = 0.5;
+/// A path shorter than this share of the reach is not searched. It is below the last, so rounding decides nothing.
+const SKIPPED_PATH: f32 = 0.67;
+/// The share by which lengths are made longer to rule a hit out, which covers the error of a nearest point.
+const MARGIN: f32 = 0.05;
+/// Steps towards the first touch. One is enough across a capsule's side, but a shallow slide onto its end takes all.
+const NEWTON_STEPS: usize = 6;
 
 /// Where bones and a collider were on the last tick. Both are in that tick's space, as they were stored.
 ///
@@ -31,6 +37,50 @@ pub struct Sweep<'a> {
     pub previous_core: &'a PreviousCore,
 }
 
+/// A bone and a core at one moment of the tick. Against a tail alone, the bone has no length and starts at the tail.
+#[derive(Clone, Copy)]
+struct Pair<S: Simd> {
+    /// From the start of the core to the start of the bone.
+    offset: Vector<S>,
+    bone: Vector<S>,
+    axis: Vector<S>,
+}
+
+/// A point of each of a [`Pair`], as fractions.
+#[derive(Clone, Copy)]
+struct Points<S: Simd> {
+    of_bone: Float<S>,
+    of_core: Float<S>,
+}
+
+impl<S: Simd> Pair<S> {
+    #[inline(always)]
+    fn lerp(&self, other: &Self, time: Float<S>) -> Self {
+        Self {
+            offset: self.offset.lerp(other.offset, time),
+            bone: self.bone.lerp(other.bone, time),
+            axis: self.axis.lerp(other.axis, time),
+        }
+    }
+
+    /// From the core's point to the bone's.
+    #[inline(always)]
+    fn separation(&self, points: Points<S>) -> Vector<S> {
+        self.offset + self.bone * points.of_bone - self.axis * points.of_core
+    }
+
+    #[inline(always)]
+    fn nearest<const SHAFT: bool>(&self, strip: Strip<S>) -> Points<S> {
+        let of_bone = if SHAFT {
+            fraction_nearest_segment(self.offset, self.bone, strip.splat_vector([0.0; 3]), self.axis)
+        } else {
+            strip.splat(1.0)
+        };
+        let along = (self.offset + self.bone * of_bone).dot(self.axis);
+        Points { of_bone, of_core: saturate::<S>(along / (self.axis.length_squared() + TINY_SQUARED)) }
+    }
+}
+
 /// The push that keeps the tail's ball from passing through.
 #[inline(always)]
 pub fn sweep_tail<S: Simd>(
@@ -40,14 +90,13 @@ pub fn sweep_tail<S: Simd>(
     sweep: &Sweep,
     response: Response,
 ) -> Push<S> {
-    let old_tail = sweep.state.inertia(strip).tail;
-    let core = collider.core_path(strip, sweep.previous_core, old_tail);
-    let (overlap, entered) =
-        swept_overlap(strip, old_tail - core.before, bone.tail - core.now, bone.tail_radius + core.radius);
+    let no_bone = strip.splat_vector([0.0; 3]);
+    let ends = pairs(strip, [sweep.state.inertia(strip).tail, bone.tail], [no_bone; 2], collider, sweep);
+    let (overlap, entered, _) = sweep_pair::<S, false>(strip, &ends, bone, collider.radius);
     only_in(strip, strip.mask(sweep.bits) & entered, response.push(strip, overlap))
 }
 
-/// The push that keeps the point of a whole bone that is nearest to the collider's path from passing through.
+/// The push that keeps the point of a whole bone that touches first from passing through.
 #[inline(always)]
 pub fn sweep_shaft<S: Simd>(
     strip: Strip<S>,
@@ -58,20 +107,99 @@ pub fn sweep_shaft<S: Simd>(
     fade: Float<S>,
 ) -> Push<S> {
     let Inertia { tail: old_tail, bone: old_bone, .. } = sweep.state.inertia(strip);
-    let old_head = old_tail - old_bone;
-
-    // 1. Each of the two points to sweep depends on the other. The bone's midpoint gives a first point of the core.
-    let path = collider.core_path(strip, sweep.previous_core, old_head + old_bone * strip.splat(0.5));
-    // 2. That point's path, as it is seen from the bone's head, picks the point of the bone that it comes nearest.
-    let path_start = path.before - old_head + bone.head;
-    let fraction = fraction_nearest_segment(bone.head, bone.tail - bone.head, path_start, path.now - path_start);
-
-    // 3. That point of the bone picks its own point of the core, and is swept as a tail is.
-    let old_point = old_head + old_bone * fraction;
-    let core = collider.core_path(strip, sweep.previous_core, old_point);
-    let reach = bone.radius_at(fraction) + core.radius;
-    let (overlap, entered) = swept_overlap(strip, old_point - core.before, bone.point_at(fraction) - core.now, reach);
+    let ends = pairs(strip, [old_tail - old_bone, bone.head], [old_bone, bone.tail - bone.head], collider, sweep);
+    let (overlap, entered, fraction) = sweep_pair::<S, true>(strip, &ends, bone, collider.radius);
     only_in(strip, strip.mask(sweep.bits) & entered, response.push(strip, overlap).levered(strip, fraction, fade))
+}
+
+/// The pair on the last tick and now, for a bone that has these `starts` and `spans` then.
+#[inline(always)]
+fn pairs<S: Simd>(
+    strip: Strip<S>,
+    starts: [Vector<S>; 2],
+    spans: [Vector<S>; 2],
+    collider: &PlacedCollider,
+    sweep: &Sweep,
+) -> [Pair<S>; 2] {
+    let old_start = strip.splat_vector(sweep.previous_core.start);
+    let old_axis = strip.splat_vector(sweep.previous_core.end) - old_start;
+    let axis = strip.splat_vector(collider.axis);
+    [
+        Pair { offset: starts[0] - old_start, bone: spans[0], axis: old_axis },
+        Pair { offset: starts[1] - strip.splat_vector(collider.start), bone: spans[1], axis },
+    ]
+}
+
+/// The overlap of the points that touch first, whether they do, and how far along the bone its point is.
+///
+/// The gap between the two is a function of time, which is convex unless one of them turns. Its slope is the speed at
+/// which their nearest points close in. So Newton's method, from the start of the tick, comes up to the first touch
+/// from before it. A turn can make it overshoot, so a step that leaves the times that are known to be too early and too
+/// late halves that span instead. Wherever it ends, a hit of the points that it gives is a real one.
+#[inline(always)]
+fn sweep_pair<S: Simd, const SHAFT: bool>(
+    strip: Strip<S>,
+    [before, now]: &[Pair<S>; 2],
+    bone: &BoneCapsule<S>,
+    radius: f32,
+) -> (Overlap<S>, Mask<S>, Float<S>) {
+    let mut points = before.nearest::<SHAFT>(strip);
+    if !may_hit(before, now, points, bone, radius).any_true() {
+        let zero = strip.splat(0.0);
+        return (Overlap { normal: strip.splat_vector(FALLBACK_NORMAL), depth: zero }, strip.mask(0), zero);
+    }
+    // A tail and a sphere have only one point each.
+    let has_choice = SHAFT || (before.axis.length_squared() + now.axis.length_squared()).simd_gt(0.0).any_true();
+    let mut time = strip.splat(0.0);
+    let mut early = time;
+    // Half way to this is the end of the tick.
+    let mut late = strip.splat(2.0);
+    for _ in 0..if has_choice { NEWTON_STEPS } else { 0 } {
+        let start = before.separation(points);
+        let path = now.separation(points) - start;
+        let apart = start + path * time;
+        let distance = apart.length_squared().sqrt();
+        let gap = distance - reach_of::<S, SHAFT>(bone, points, radius);
+        let closing = -apart.dot(path);
+        let closes = closing.simd_gt(TINY_SQUARED);
+        let is_early = closes & gap.simd_gt(0.0);
+        early = is_early.select(time, early);
+        late = is_early.select(late, time);
+        let next = time + gap * distance / closing;
+        time = saturate::<S>((closes & next.simd_ge(early) & next.simd_le(late)).select(next, (early + late) * 0.5));
+        points = before.lerp(now, time).nearest::<SHAFT>(strip);
+    }
+    let reach = reach_of::<S, SHAFT>(bone, points, radius);
+    let (overlap, entered) = swept_overlap(strip, before.separation(points), now.separation(points), reach);
+    (overlap, entered, points.of_bone)
+}
+
+#[inline(always)]
+fn reach_of<S: Simd, const SHAFT: bool>(bone: &BoneCapsule<S>, points: Points<S>, radius: f32) -> Float<S> {
+    let own = if SHAFT { bone.radius_at(points.of_bone) } else { bone.tail_radius };
+    own + radius
+}
+
+/// Whether any two points may have a path that is long enough to be swept, and to close the gap between the `nearest`.
+/// None has a longer one than the ends have.
+#[inline(always)]
+fn may_hit<S: Simd>(
+    before: &Pair<S>,
+    now: &Pair<S>,
+    nearest: Points<S>,
+    bone: &BoneCapsule<S>,
+    radius: f32,
+) -> Mask<S> {
+    let of_start = now.offset - before.offset;
+    let of_end = of_start + (now.bone - before.bone);
+    let turn = now.axis - before.axis;
+    let against_start = at_least::<S>(of_start.length_squared(), of_end.length_squared());
+    let against_end = at_least::<S>((of_start - turn).length_squared(), (of_end - turn).length_squared());
+    let longest = (at_least::<S>(against_start, against_end) + TINY_SQUARED).sqrt();
+    let least_reach = at_most::<S>(bone.head_radius, bone.tail_radius) + radius;
+    let farthest = (longest + bone.largest_radius() + radius) * (1.0 + MARGIN) + bone.length * MARGIN;
+    longest.simd_gt(least_reach * SKIPPED_PATH)
+        & before.separation(nearest).length_squared().simd_lt(farthest * farthest)
 }
 
 /// Outside `lanes`, the push becomes one that is never the longer of two.
@@ -108,7 +236,9 @@ fn swept_overlap<S: Simd>(
     let nearest = before + path * saturate::<S>(approach / path_squared);
     let went_in = nearest.length_squared().simd_lt(reach * reach);
     let is_long = path_squared.simd_gt(reach * reach * SHORTEST_PATH_SQUARED);
-    (Overlap { normal, depth: reach - now.dot(normal) }, went_in & is_long)
+    // A pose that scales both to nothing leaves a point right on the core, which has come from no side.
+    let has_side = before.length_squared().simd_gt(TINY_SQUARED);
+    (Overlap { normal, depth: reach - now.dot(normal) }, went_in & is_long & has_side)
 }
 
 #[cfg(test)]
@@ -116,7 +246,7 @@ mod tests {
     use glam::Vec3;
 
     use super::*;
-    use crate::simd::testing::{Cases, distance_to_segment, with_strip};
+    use crate::simd::testing::{Cases, distance_between_segments, distance_to_segment, with_strip};
 
     /// The normal and the depth against a unit sphere, if the point went in.
     fn sweep(before: Vec3, now: Vec3) -> Option<(Vec3, f32)> {
@@ -150,6 +280,45 @@ mod tests {
             assert!(((before + path + normal * depth).dot(normal) - 1.0).abs() < 1e-4, "case {case}");
         }
         assert!(caught > 100);
+    }
+
+    #[test]
+    fn a_bone_that_crosses_a_capsule_is_caught_however_it_slides_along_it() {
+        const REACH: f32 = 0.02;
+        let mut cases = Cases::new();
+        let mut missed_in_turns = 0;
+        for case in 0..4000 {
+            // At some time in the tick the two cross. Half of the cases turn both by up to 11°.
+            let [bone, axis, path] = [0.2, 1.0, 2.0].map(|most| cases.direction() * cases.number(0.1, most));
+            let bone = if case % 2 == 0 { bone } else { Vec3::ZERO };
+            let turn = if case % 4 < 2 { 0.0 } else { 0.2 };
+            let [bone_turn, axis_turn] = [bone, axis].map(|span| cases.direction().cross(span) * turn);
+            // Some slide along the axis much farther than they go across it.
+            let path = if case % 3 == 0 && turn == 0.0 { path * 0.2 + axis * 3.0 } else { path };
+            let crossing = axis * cases.number(0.0, 1.0) - bone * cases.number(0.0, 1.0);
+            let time = cases.number(0.1, 0.9);
+            let at = |time: f32| [crossing + path * time, bone + bone_turn * time, axis + axis_turn * time];
+            let [before, now] = [at(-time), at(1.0 - time)];
+            if distance_between_segments(before[0], before[1], Vec3::ZERO, before[2]) < f64::from(2.0 * REACH) {
+                continue;
+            }
+            let caught = with_strip!(strip => {
+                let ends = [before, now].map(|vectors| {
+                    let [offset, bone, axis] = vectors.map(|vector| strip.splat_vector(vector.into()));
+                    Pair { offset, bone, axis }
+                });
+                let zero = strip.splat(0.0);
+                let point = strip.splat_vector([0.0; 3]);
+                let thin = BoneCapsule { head: point, tail: point, head_radius: zero, tail_radius: zero, length: zero };
+                let sweep = if case % 2 == 0 { sweep_pair::<_, true> } else { sweep_pair::<_, false> };
+                let (overlap, entered, _) = sweep(strip, &ends, &thin, REACH);
+                entered.all_true() && overlap.depth[0] > 0.0
+            });
+            assert!(caught || turn > 0.0, "case {case} got through");
+            missed_in_turns += usize::from(!caught);
+        }
+        // Where both turn, they may first part and then meet, and the search does not look that far.
+        assert!(missed_in_turns <= 2, "{missed_in_turns} of 2,000");
     }
 
     #[test]

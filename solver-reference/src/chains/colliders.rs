@@ -21,20 +21,24 @@ pub struct PlacedCollider {
 #[derive(Clone, Copy, Debug)]
 pub struct ColliderIdentity {
     pub source: ColliderSource,
-    /// The collider's index, or the index of the hands' avatar.
+    /// The collider's index, or the index of the avatar whose hand or global collider it is.
     pub owner: u32,
-    /// Which palm or finger.
+    /// Which palm or finger, or the global collider's index.
     pub part: u32,
 }
 
-/// The world's colliders and all hands that are near the avatar in a pass.
+/// The world's colliders, hands and global colliders that are near the avatar in a pass.
 pub fn nearby_colliders(input: &PassInput) -> Vec<PlacedCollider> {
     let mut colliders = Vec::new();
     for nearby in &input.context.plan.nearby[input.pass.nearby.range()] {
         match nearby.kind {
             ColliderSource::World => colliders.push(world_collider(nearby)),
             ColliderSource::OwnHands | ColliderSource::OtherHands => {
-                colliders.extend((0..nearby.parts).map(|part| hand_collider(input, nearby, part)));
+                let parts = nearby.parts.range.start..nearby.parts.range.end;
+                colliders.extend(parts.filter_map(|part| published_part(input, nearby, part, part)));
+            }
+            ColliderSource::OwnGlobal | ColliderSource::OtherGlobal => {
+                colliders.extend(published_part(input, nearby, nearby.parts.range.start, nearby.parts.collider));
             }
             ColliderSource::Rig => unreachable!("a plan does not list the rig's own colliders"),
         }
@@ -52,18 +56,24 @@ fn world_collider(nearby: &NearbyCollider) -> PlacedCollider {
     }
 }
 
-fn hand_collider(input: &PassInput, nearby: &NearbyCollider, part: u32) -> PlacedCollider {
+/// One of an avatar's parts, which contacts know by the number `reported`. `None` while it is beyond its owner's reach.
+fn published_part(input: &PassInput, nearby: &NearbyCollider, part: u32, reported: u32) -> Option<PlacedCollider> {
     let hands = &input.context.hands[nearby.owner as usize];
-    let [now, before] = [input.pass.time, input.pass.previous_time].map(|time| hands.part(part, time.into()));
+    let now = hands.part(part, input.pass.time.into());
+    let before = hands.previous_core(part, input.pass);
+    let within_reach =
+        |core: Segment| core.start.length().max(core.end.length()) + now.radius <= nearby.parts.reach.into();
     let [to_avatar, to_previous_avatar] = [&nearby.now, &nearby.before].map(affine_to_f64);
-    PlacedCollider {
-        shape: PlacedShape::Capsule {
-            core: now.core.map(|point| to_avatar.transform_point3(point)),
-            radius: now.radius * largest_scale(to_avatar.matrix3),
-            inside: false,
+    let core = now.core.map(|point| to_avatar.transform_point3(point));
+    within_reach(now.core).then(|| PlacedCollider {
+        shape: PlacedShape::Capsule { core, radius: now.radius * largest_scale(to_avatar.matrix3), inside: false },
+        // If it has only now come within reach, its way there touches nothing.
+        previous_core: if within_reach(before) {
+            before.map(|point| to_previous_avatar.transform_point3(point))
+        } else {
+            core
         },
-        previous_core: before.core.map(|point| to_previous_avatar.transform_point3(point)),
-        tails_only: false,
-        identity: ColliderIdentity { source: nearby.kind, owner: nearby.owner, part },
-    }
+        tails_only: nearby.parts.flags & SHAPE_TAILS_ONLY != 0,
+        identity: ColliderIdentity { source: nearby.kind, owner: nearby.owner, part: reported },
+    })
 }

@@ -3,7 +3,7 @@
 use super::colliders::PlacedCollider;
 use super::joint::BoneCapsule;
 use super::push::{Push, Response};
-use super::sweep::{fraction_in_path, swept_overlap};
+use super::sweep::{Swept, sweep};
 
 /// A contact along a bone fades in while the head's clearance grows to this share of the bone's length.
 const HEAD_FADE: f64 = 0.1;
@@ -12,7 +12,7 @@ const HEAD_FADE: f64 = 0.1;
 pub fn contact(bone: &BoneCapsule, collider: &PlacedCollider, response: Response) -> Option<Push> {
     let shape = &collider.shape;
     let on_tail = response.push(shape.ball_overlap(bone.core.end, bone.tail_radius));
-    let swept_at = |fraction: f64| swept_overlap(bone, collider, fraction).map(|overlap| response.push(overlap));
+    let swept_tail = sweep(bone, collider, Swept::Tail).map(|(overlap, _)| response.push(overlap));
 
     // A bone is deepest behind a plane, or beyond an inside's wall, at one of its ends, and only the tail can move.
     let tests_shaft = shape.bounded_radius().is_some() && !collider.tails_only;
@@ -21,11 +21,12 @@ pub fn contact(bone: &BoneCapsule, collider: &PlacedCollider, response: Response
         Some(head_radius) => {
             let fade = head_fade(bone, head_radius, collider);
             let resting = on_tail.plus_excess(push_on_shaft(bone, collider, response), fade);
-            let swept = fraction_in_path(bone, collider).and_then(|at| Some(swept_at(at)?.levered(at, fade)));
+            let swept =
+                sweep(bone, collider, Swept::Shaft).map(|(overlap, at)| response.push(overlap).levered(at, fade));
             (resting, swept)
         }
     };
-    let push = [swept_at(1.0), swept_shaft].into_iter().flatten().fold(resting, Push::longer);
+    let push = [swept_tail, swept_shaft].into_iter().flatten().fold(resting, Push::longer);
     (push.distance > 0.0).then_some(response.capped(push))
 }
 

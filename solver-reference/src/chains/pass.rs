@@ -1,8 +1,8 @@
 //! One run over an avatar's joints, which gathers what each of them reads.
 
 use glam::{DAffine3, DVec3};
-use tassel_core::layout::{ColliderSource, ContactRecord, PLAN_FRESH_CORES, PassMode};
-use tassel_core::rig::Chain;
+use tassel_core::layout::{ColliderSource, ContactRecord, PassMode};
+use tassel_core::rig::{Anatomy, Chain};
 
 use super::attach;
 use super::collide::Collisions;
@@ -72,7 +72,7 @@ impl Runner<'_> {
         let input = self.input.joint(index, &parent, center_motion, goal);
         match self.input.pass.mode {
             PassMode::Tick => {
-                let mut collisions = self.collisions(colliders, input.settings);
+                let mut collisions = self.collisions(joint.chain, colliders, input.settings);
                 tick(&input, &mut collisions, state);
                 self.record_contacts(joint.node, &collisions);
             }
@@ -102,7 +102,7 @@ impl Runner<'_> {
     fn place_colliders(&mut self, chain: Chain) -> Vec<PlacedCollider> {
         let PassInput { context, skeleton, .. } = self.input;
         let rig = &context.avatar.rig;
-        let has_history = context.plan.flags & PLAN_FRESH_CORES == 0;
+        let has_history = self.input.pass.fresh_cores == 0;
         let mut colliders = Vec::new();
         for &index in chain.colliders(rig.description()) {
             let collider = context.avatar.edits.collider(rig, index);
@@ -125,12 +125,15 @@ impl Runner<'_> {
     }
 
     /// Adds the nearby colliders that a joint's settings allow to its chain's own `colliders`.
-    fn collisions(&self, mut colliders: Vec<PlacedCollider>, settings: &JointSettings) -> Collisions {
+    fn collisions(&self, chain: Chain, mut colliders: Vec<PlacedCollider>, settings: &JointSettings) -> Collisions {
         colliders.extend(self.nearby.iter().filter(|collider| match collider.identity.source {
             ColliderSource::Rig => true,
             ColliderSource::World => settings.options.world_collision,
             ColliderSource::OwnHands => settings.hands.wearer,
-            ColliderSource::OtherHands => settings.hands.others,
+            ColliderSource::OwnGlobal => {
+                settings.hands.wearer && self.is_foreign(chain, collider.identity.part as usize)
+            }
+            ColliderSource::OtherHands | ColliderSource::OtherGlobal => settings.hands.others,
         }));
         let world = self.input.context.frame.settings;
         let response = Response {
@@ -139,6 +142,14 @@ impl Runner<'_> {
             largest_push: world.max_contact_push.into(),
         };
         Collisions { colliders, response, iterations: world.contact_passes, contacts: Vec::new() }
+    }
+
+    /// Whether `chain` neither lists one of the avatar's colliders nor carries it.
+    fn is_foreign(&self, chain: Chain, collider: usize) -> bool {
+        let description = self.input.context.avatar.rig.description();
+        let Anatomy { tree, joints, .. } = self.input.anatomy();
+        let mut carriers = tree.upwards(description.colliders[collider].node).filter_map(|node| joints.of_node[node]);
+        !chain.colliders(description).contains(&collider) && carriers.all(|joint| joints.list[joint].chain != chain)
     }
 
     fn record_contacts(&mut self, node: usize, collisions: &Collisions) {

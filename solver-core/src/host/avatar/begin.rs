@@ -6,7 +6,7 @@ use super::grab::Holder;
 use super::record::{ALL_REGIONS, Avatar, CONTROLS, History};
 use super::requests::Requests;
 use crate::host::frame::FrameInput;
-use crate::host::trajectory::Trajectory;
+use crate::host::trajectory::{Break, Trajectory};
 use crate::layout::*;
 use crate::rig::{Region, RigExt};
 
@@ -67,7 +67,11 @@ impl Avatar {
             self.trajectory = Trajectory::new(self.trajectory.placement, self.trajectory.carrier);
         } else if was_moved || was_disturbed {
             // After a frame without a disturbance, `before` and `now` are the same already.
-            self.requests.reset |= self.trajectory.begin_frame(frame.settings) == Some(Teleport::Reset);
+            let Break { teleport, is_jump } = self.trajectory.begin_frame(frame.settings);
+            self.requests.reset |= teleport == Some(Teleport::Reset);
+            if is_jump {
+                self.presence.trail.forget();
+            }
         }
         was_moved
     }
@@ -87,24 +91,45 @@ impl Avatar {
         let Requests { start, reset, reattach, wake, refresh, warm_up, .. } = self.requests;
         let asked = start | reset | reattach | wake | (warm_up > 0) | !self.grabs.is_empty();
         let pose_changed = self.changed != 0;
-        // A node that nothing hangs from disturbs no chain, unless a constraint may read it.
-        let pose_disturbs = pose_changed && (self.changed != Region::Other.bit() || self.computes_pose());
+        // A node that nothing hangs from disturbs no chain, unless a constraint or a global collider reads it.
+        let reads_all = || self.computes_pose() || self.tuning.hands.regions & Region::Other.bit() != 0;
+        let pose_disturbs = pose_changed && (self.changed != Region::Other.bit() || reads_all());
         let flexible = if pose_changed { self.is_flexible() } else { self.history.flexible };
-        let hands = frame.hands && !self.rig.program().hands.is_empty();
-        let fresh_hands = hands & (start | !self.history.published_hands);
-
         let last = self.history;
-        self.history = History { flexible, published_hands: hands, hands_moved: pose_changed, ..last };
+        let present = frame.has_broad_phase;
+        let hand_flags = self.hand_flags(frame, pose_changed);
+        self.history = History { flexible, present, settled: present & last.settled, ..self.history };
         // Ticks interpolate from the last frame's pose, so that one's being flexible counts too.
         flag(flexible | last.flexible, PLAN_FLEXIBLE)
             | flag(asked | was_moved | pose_disturbs | frame.gusty, PLAN_DISTURBED)
             | flag(frame.settings.sleep & self.options.sleep, PLAN_MAY_SLEEP)
             | flag(pose_changed, PLAN_MOVED)
             | flag(start, PLAN_FRESH)
-            | flag(hands, PLAN_HANDS)
-            | flag(fresh_hands, PLAN_FRESH_HANDS)
-            | flag(!(pose_changed | fresh_hands | last.hands_moved), PLAN_STILL_HANDS)
             | flag(refresh | pose_changed, PLAN_REFRESH)
+            | hand_flags
+    }
+
+    /// The same for the flags that say what to publish.
+    #[inline(always)]
+    fn hand_flags(&mut self, frame: &FrameInput, pose_changed: bool) -> u32 {
+        let last = self.history;
+        let hands = frame.hands && !self.tuning.hands.parts.is_empty();
+        let fresh = hands & (self.requests.start | !last.published_hands);
+        let hand_trail = hands & frame.sweeps_hands;
+        let fresh_trail = hand_trail & (fresh | !last.hand_trail);
+        let hand_trail_ticks = match (hand_trail, last.hands_moved) {
+            (false, _) => 0,
+            (true, true) => TRAIL_TICKS as u8,
+            (true, false) => last.hand_trail_ticks.saturating_sub(frame.ticks.start.past_times().len() as u8),
+        };
+        let moves = pose_changed | fresh | last.hands_moved | fresh_trail | (last.hand_trail_ticks > 0);
+        self.history =
+            History { published_hands: hands, hands_moved: pose_changed, hand_trail, hand_trail_ticks, ..last };
+        flag(hands, PLAN_HANDS)
+            | flag(fresh, PLAN_FRESH_HANDS)
+            | flag(hand_trail, PLAN_HAND_TRAIL)
+            | flag(fresh_trail, PLAN_FRESH_TRAIL)
+            | flag(!moves, PLAN_STILL_HANDS)
     }
 }
 

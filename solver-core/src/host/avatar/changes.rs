@@ -11,9 +11,10 @@ use tassel_model::settings::within;
 
 use super::grab::Grab;
 use super::playback::Playback;
-use super::record::Avatar;
+use super::record::{Avatar, History};
 use super::requests::{Change, MAX_WARM_UP};
 use crate::host::options::{AvatarOptions, Detail, DevicePose};
+use crate::layout::{PackedShape, SHAPE_OFF};
 use crate::rig::{Animation, AnimationExt, Edits, Tuning};
 
 impl Avatar {
@@ -74,6 +75,17 @@ impl Avatar {
         if old_tuning.any.continuous == 0 && self.tuning.any.continuous != 0 {
             self.requests.note(Change::SweepsBegan);
         }
+        if old_tuning.colliders.iter().zip(&self.tuning.colliders).any(|(old, new)| appears(&old.local, &new.local)) {
+            self.requests.note(Change::ColliderAppeared);
+        }
+        let [old, new] = [&old_tuning, &self.tuning].map(|tuning| &tuning.hands);
+        if old.parts != new.parts || old.globals != new.globals {
+            self.requests.note(Change::GlobalColliders);
+        }
+        if old.globals != new.globals {
+            // What its back end has published is of other parts.
+            self.history = History { published_hands: false, hand_trail: false, ..self.history };
+        }
         Ok(())
     }
 
@@ -121,6 +133,12 @@ impl Avatar {
         debug_assert!(ticks <= MAX_WARM_UP);
         self.requests.warm_up = ticks;
     }
+}
+
+/// Whether an edit turns a collider that nothing could pass through into one that is swept.
+fn appears(old: &PackedShape, new: &PackedShape) -> bool {
+    let is_swept = |shape: &PackedShape| !shape.has_flag(SHAPE_OFF) && !shape.is_endless();
+    is_swept(new) && !is_swept(old)
 }
 
 /// Refuses more ticks than a step should run.

@@ -5,6 +5,7 @@ mod changes;
 mod grab;
 mod input;
 mod joint;
+mod locate;
 mod playback;
 mod record;
 mod requests;

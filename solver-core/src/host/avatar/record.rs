@@ -10,6 +10,7 @@ use super::playback::Playback;
 use super::requests::Requests;
 use super::tick_schedule::TickSchedule;
 use crate::host::options::{AvatarOptions, DevicePose, Skinning};
+use crate::host::presence::Presence;
 use crate::host::trajectory::Trajectory;
 use crate::rig::{AnimationExt, Edits, Region, Rig, RigExt, Tuning};
 
@@ -26,6 +27,13 @@ pub(crate) struct History {
     pub hands_moved: bool,
     /// A hash of the world colliders and hands that were near it.
     pub nearby: u64,
+    /// Whether its back end keeps a trail of its hands, and for how many more ticks that trail changes.
+    pub hand_trail: bool,
+    pub hand_trail_ticks: u8,
+    /// Whether there was a broad phase, which keeps its presence up to date.
+    pub present: bool,
+    /// Whether that presence has been the same for as long as it remembers.
+    pub settled: bool,
 }
 
 /// Back ends read its fields. Change one only through a method, which knows what the change invalidates.
@@ -50,6 +58,7 @@ pub struct Avatar {
     pub playback: Option<Playback>,
     pub device_pose: Option<DevicePose>,
     pub trajectory: Trajectory,
+    pub(crate) presence: Presence,
     pub edits: Edits,
     /// The frame on which its back end first has results for it.
     pub first_frame: u64,
@@ -72,6 +81,7 @@ impl Avatar {
             playback: None,
             device_pose: None,
             trajectory: Trajectory::new(placement, None),
+            presence: Presence::default(),
             edits: Edits::default(),
             first_frame,
         }
@@ -113,6 +123,22 @@ impl Avatar {
         self.tuning.any.own_hands | self.tuning.any.other_hands != 0
     }
 
+    /// Whether hands can touch a chain that is continuous.
+    pub fn sweeps_hands(&self) -> bool {
+        self.tuning.masks.iter().any(|masks| masks.continuous & (masks.own_hands | masks.other_hands) != 0)
+    }
+
+    /// Whether a back end should make room for a trail of its hands now, to spare a step that.
+    pub fn expects_trail(&self) -> bool {
+        self.presence.trail.is_reserved()
+    }
+
+    /// Whether its back end has a trail of its hands, which is part of its motion.
+    #[inline]
+    pub fn has_hand_trail(&self) -> bool {
+        self.history.hand_trail
+    }
+
     /// Whether layers, constraints, twist or a device make its pose, which its back end keeps beside the input.
     #[inline]
     pub fn computes_pose(&self) -> bool {
@@ -138,6 +164,6 @@ impl Avatar {
     #[inline]
     pub fn needed_regions(&self, hands: bool) -> u8 {
         let always = Region::Kinematic.bit() | Region::Chains.bit();
-        if self.needs_whole_pose() { ALL_REGIONS } else { always | if hands { Region::Hands.bit() } else { 0 } }
+        if self.needs_whole_pose() { ALL_REGIONS } else { always | if hands { self.tuning.hands.regions } else { 0 } }
     }
 }

@@ -48,6 +48,10 @@ pub(crate) enum Change {
     Twists,
     /// An edit that makes its first chain continuous.
     SweepsBegan,
+    /// An edit that enables one of its colliders, or gives it bounds.
+    ColliderAppeared,
+    /// An edit of what it publishes beside its hands.
+    GlobalColliders,
     Rig,
     /// It was read from a snapshot, which holds no outputs but the skinning matrices that are to be the previous ones.
     Restored {
@@ -66,7 +70,7 @@ impl Requests {
                 // Skinning reads the regions of the input that ticks leave alone.
                 self.repose = true;
             }
-            Change::PoseSource | Change::Twists => self.repose = true,
+            Change::PoseSource | Change::Twists | Change::GlobalColliders => self.repose = true,
             Change::LayerControls => self.replay = true,
             Change::Tuning => {
                 self.wake = true;
@@ -75,6 +79,8 @@ impl Requests {
             }
             // Cores are kept only while some chain is swept.
             Change::SweepsBegan => self.forget_cores = true,
+            // Its way to where it appears must hit nothing.
+            Change::ColliderAppeared => self.forget_cores = true,
             Change::Rig => {
                 self.reattach = true;
                 self.repose = true;

@@ -4,6 +4,7 @@ use tassel_model::exhaustive::{Exhaustive, Smoothing};
 use tassel_model::settings;
 
 use crate::host::options::Detail;
+use crate::host::trail::Moment;
 
 /// How long colliders take to come and go, in seconds.
 const COLLIDER_FADE: f64 = 0.5;
@@ -24,6 +25,9 @@ pub struct TickSchedule {
     pub velocities_paused: bool,
     /// Where its output lies, from 0 at the tick before its last to 1 at its last.
     pub alpha: f32,
+    /// How many of the world's ticks, from the avatar's last one on, came before its last pass. It is zero unless that
+    /// pass was a reset, a resumption or the like, which no sweep may reach behind.
+    pub ticks_before_pass: u32,
 }
 
 impl Default for TickSchedule {
@@ -37,6 +41,7 @@ impl Default for TickSchedule {
             collider_fade: 1.0,
             velocities_paused: false,
             alpha: 1.0,
+            ticks_before_pass: 0,
         }
     }
 }
@@ -50,6 +55,7 @@ impl TickSchedule {
             return None;
         }
         self.elapsed = 0;
+        self.ticks_before_pass = 0;
         self.last_stride = self.stride;
         let wanted = self.detail.stride;
         if wanted > 1 {
@@ -62,6 +68,20 @@ impl TickSchedule {
             self.stride = (self.stride - 1).max(1);
         }
         Some(self.last_stride)
+    }
+
+    /// Takes note of a pass that is none of the world's ticks. It is `between_ticks` unless it has the last one's time.
+    pub fn note_pass(&mut self, between_ticks: bool) {
+        self.ticks_before_pass = self.elapsed + u32::from(between_ticks);
+    }
+
+    /// Where its next sweep starts, as a frame begins: at its last pass, or else at the first moment after that which
+    /// trails hold.
+    #[inline]
+    pub fn sweep_start(&self) -> Moment {
+        self.elapsed
+            .checked_sub(self.ticks_before_pass)
+            .map_or(Moment::InFrame(0.0), |entry| Moment::Past(entry as usize))
     }
 
     /// Runs a tick of `seconds`. Returns the factor for stored velocities, and the share of contacts that counts.

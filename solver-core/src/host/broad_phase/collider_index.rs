@@ -1,64 +1,76 @@
 //! The world's colliders, and the search for those near a point.
 
-use glam::DVec3;
-
-use super::sphere_tree::{Found, SphereTree};
+use super::lookback::{ByLookback, Lookback};
+use super::sphere_tree::{Ball, Found, Nearest, Query, Sphere, SphereTree};
 use super::world_collider::MovingCollider;
+use crate::host::clock::Ticks;
 use crate::host::frame::FrameInput;
 use crate::host::ids::Table;
-use crate::host::options::Filter;
+
+/// Stands for a plane or an inside, so that only its filter can keep a search from measuring it.
+const EVERYWHERE: Ball = Ball { center: glam::DVec3::ZERO, radius: f64::MAX };
 
 #[derive(Debug, Default)]
 pub struct ColliderIndex {
     pub colliders: Table<MovingCollider>,
-    /// Frames for which the index must still be rebuilt.
-    stale_frames: u8,
-    tree: SphereTree,
+    /// Whether any collider has been changed, or has moved too lately for its spheres to have shrunk back.
+    is_stale: bool,
+    ticks: Ticks,
+    trees: ByLookback<SphereTree>,
     /// Planes and insides, which no sphere holds.
-    endless: Vec<u32>,
+    endless: SphereTree,
     /// For each collider, a hash that changes whenever it would push bones differently.
     stamps: Vec<u64>,
 }
 
 impl ColliderIndex {
-    /// A change counts in the frame in which it moves a collider, and in the next, when that collider stops.
     pub fn invalidate(&mut self) {
-        self.stale_frames = 2;
+        self.is_stale = true;
     }
 
     /// Moves the colliders to where the engine has put them. Says whether any may differ from the last frame.
     pub fn begin_frame(&mut self, frame: &FrameInput) -> bool {
-        if self.stale_frames == 0 {
+        if !self.is_stale {
             return false;
         }
+        self.ticks = frame.ticks;
         if frame.ticks.advances {
-            self.stale_frames -= 1;
-            for collider in self.colliders.items.iter_mut().flatten() {
-                collider.advance(frame.settings.teleport_distance.into());
-            }
+            self.colliders.items.iter_mut().flatten().for_each(|moving| moving.advance(frame));
+            self.is_stale = self.colliders.iter().any(|(_, moving)| !moving.is_settled());
         }
-        let enabled = || self.colliders.iter().filter(|(_, moving)| moving.collider.enabled);
-        let bounded = enabled().filter(|(_, moving)| !moving.is_endless());
-        self.tree.rebuild(bounded.map(|(index, moving)| moving.sphere(index)));
-        self.endless.clear();
-        self.endless.extend(enabled().filter(|(_, moving)| moving.is_endless()).map(|(index, _)| index as u32));
-        self.stamps.clear();
-        self.stamps.extend(self.colliders.items.iter().map(|moving| moving.as_ref().map_or(0, MovingCollider::stamp)));
         true
     }
 
-    /// Adds those that `filter` touches within `reach` of `point` to `list`, which keeps the nearest `most`.
-    #[inline]
-    pub fn search(&self, point: DVec3, reach: f64, filter: Filter, most: usize, list: &mut Vec<Found>) {
-        let wanted = |index: u32| self.get(index).is_some_and(|moving| moving.collider.filter.touches(filter));
-        for &index in &self.endless {
-            let Some(moving) = self.get(index) else { continue };
-            let distance = moving.clearance(point);
-            if distance <= reach && wanted(index) {
-                Found { distance, key: moving.collider.key, index }.join(list, most);
-            }
+    /// Makes the colliders searchable with the lookbacks that are `wanted`.
+    pub fn rebuild(&mut self, wanted: ByLookback<bool>) {
+        let enabled = |endless: bool| {
+            self.colliders.iter().filter(move |(_, moving)| moving.collider.enabled && moving.is_endless() == endless)
+        };
+        let sphere = |index: usize, moving: &MovingCollider, ball: Ball| Sphere {
+            ball,
+            filter: moving.collider.filter,
+            key: moving.collider.key,
+            index: index as u32,
+        };
+        for lookback in Lookback::ALL.into_iter().filter(|&lookback| wanted[lookback as usize]) {
+            let swept =
+                |(index, moving)| sphere(index, moving, MovingCollider::swept_ball(moving, &self.ticks, lookback));
+            self.trees[lookback as usize].rebuild(enabled(false).map(swept));
         }
-        self.tree.search(point, reach, most, &wanted, list);
+        self.endless.rebuild(enabled(true).map(|(index, moving)| sphere(index, moving, EVERYWHERE)));
+        self.stamps.clear();
+        self.stamps.extend(self.colliders.items.iter().map(|moving| moving.as_ref().map_or(0, MovingCollider::stamp)));
+    }
+
+    /// Adds what `query` finds to `list`.
+    #[inline]
+    pub fn search(&self, query: &Query, lookback: Lookback, list: &mut Vec<Found>) {
+        let measure = |found: Found| {
+            let distance = self.get(found.index)?.clearance(query.ball.center, &self.ticks);
+            (distance <= query.ball.radius).then_some(Found { distance, ..found })
+        };
+        self.endless.search(query, Nearest::Surface, &measure, list);
+        self.trees[lookback as usize].search(query, Nearest::Surface, &Some, list);
     }
 
     #[inline]

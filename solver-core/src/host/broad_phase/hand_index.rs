@@ -1,14 +1,15 @@
 //! Every avatar's proxy, and the search for the hands near one.
 
+use super::lookback::{ByLookback, Lookback};
 use super::proxy::Proxy;
-use super::sphere_tree::{Found, Sphere, SphereTree};
+use super::sphere_tree::{Found, Nearest, Query, Sphere, SphereTree};
 
 #[derive(Debug, Default)]
 pub struct HandIndex {
     /// By avatar; empty in a frame without a broad phase.
     pub proxies: Vec<Option<Proxy>>,
-    tree: SphereTree,
-    /// A hash of the avatars whose hands are in the tree; zero if there are none.
+    trees: ByLookback<SphereTree>,
+    /// A hash of the avatars whose hands are in the trees; zero if there are none.
     stamp: u64,
 }
 
@@ -24,36 +25,43 @@ impl HandIndex {
         std::mem::take(&mut self.stamp) != 0
     }
 
-    /// Rebuilds the tree if any hand came, went or moved, or if `forced`, and says whether it did.
-    pub fn rebuild(&mut self, forced: bool) -> bool {
-        let with_hands = || {
-            let all = self.proxies.iter().enumerate().filter_map(|(index, proxy)| Some((index, proxy.as_ref()?)));
-            all.filter(|(_, proxy)| proxy.parts > 0 && !proxy.now.is_vanished())
-        };
-        let stamp = with_hands().fold(0, |stamp, (index, proxy)| {
-            let filter = u64::from(proxy.filter.group) << 32 | u64::from(proxy.filter.mask);
-            mix(mix(mix(stamp, index as u64), proxy.key), filter ^ proxy.hand_radius.to_bits())
-        });
-        if !forced && stamp == self.stamp && !with_hands().any(|(_, proxy)| proxy.hands_moved) {
-            return false;
+    /// The lookbacks that some avatar has, and whether any hand came, went or moved.
+    pub fn survey(&mut self) -> (ByLookback<bool>, bool) {
+        let mut lookbacks = ByLookback::default();
+        let mut stamp = 0;
+        let mut moved = false;
+        for (index, proxy) in
+            self.proxies.iter().enumerate().filter_map(|(index, proxy)| Some((index, proxy.as_ref()?)))
+        {
+            lookbacks[proxy.lookback as usize] = true;
+            if let Some(ball) = proxy.hands[Lookback::Frame as usize] {
+                let filter = u64::from(proxy.filter.group) << 32 | u64::from(proxy.filter.mask);
+                let numbers = [index as u64, proxy.key, filter, ball.radius.to_bits(), proxy.is_settled.into()];
+                stamp = numbers.into_iter().fold(stamp, mix);
+            }
+            moved |= proxy.publishes && !proxy.is_settled;
         }
-        self.tree.rebuild(with_hands().map(|(index, proxy)| Sphere {
-            center: proxy.center,
-            radius: proxy.hand_radius,
-            key: proxy.key,
-            index: index as u32,
-        }));
-        self.stamp = stamp;
-        true
+        (lookbacks, moved | (std::mem::replace(&mut self.stamp, stamp) != stamp))
     }
 
-    /// Adds the other avatars whose hands may touch the chains of `avatar` to `list`, which keeps the nearest `most`.
+    /// Makes the hands searchable with the lookbacks that are `wanted`.
+    pub fn rebuild(&mut self, wanted: ByLookback<bool>) {
+        for lookback in Lookback::ALL.into_iter().filter(|&lookback| wanted[lookback as usize]) {
+            let sphere = |(proxy, index): (&Option<Proxy>, u32)| {
+                let proxy = proxy.as_ref()?;
+                Some(Sphere { ball: proxy.hands[lookback as usize]?, filter: proxy.filter, key: proxy.key, index })
+            };
+            self.trees[lookback as usize].rebuild(self.proxies.iter().zip(0..).filter_map(sphere));
+        }
+    }
+
+    /// Adds the hands that `query` finds to `list`, but for those of `avatar` itself.
+    ///
+    /// They go by the middle of their bounds, so that no avatar pushes others off the list by having large ones.
     #[inline]
-    pub fn search(&self, avatar: usize, own: &Proxy, most: usize, list: &mut Vec<Found>) {
-        let wanted = |other: u32| {
-            other as usize != avatar && self.proxy(other as usize).is_some_and(|other| other.filter.touches(own.filter))
-        };
-        self.tree.search(own.center, own.chain_radius, most, &wanted, list);
+    pub fn search(&self, avatar: usize, query: &Query, lookback: Lookback, list: &mut Vec<Found>) {
+        let others = |found: Found| (found.index as usize != avatar).then_some(found);
+        self.trees[lookback as usize].search(query, Nearest::Center, &others, list);
     }
 }
 

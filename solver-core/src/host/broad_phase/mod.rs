@@ -1,13 +1,17 @@
 //! The broad phase: which world colliders and whose hands are near each avatar.
 
 mod collider_index;
+mod filter_table;
 mod hand_index;
+mod lookback;
+mod nearby;
 mod proxy;
 mod search;
 mod sphere_tree;
 mod world_collider;
 
+pub(crate) use nearby::TickSpan;
 pub use proxy::Proxy;
 pub use search::BroadPhase;
-pub(crate) use search::{Neighbourhood, TickSpan};
+pub(crate) use search::Neighbourhood;
 pub use world_collider::{MovingCollider, WorldCollider, check_world_collider};

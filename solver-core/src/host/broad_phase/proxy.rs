@@ -1,95 +1,138 @@
 //! What other avatars need to know of one in a frame.
 
-use glam::{DVec3, Vec3};
+use std::sync::Arc;
 
+use tassel_model::settings::Settings;
+
+use super::lookback::{ByLookback, Lookback};
+use super::sphere_tree::Ball;
 use crate::host::avatar::Avatar;
 use crate::host::options::Filter;
+use crate::host::presence::Whereabouts;
 use crate::host::space::AvatarSpace;
+use crate::host::trail::{Moment, Trail};
 use crate::layout::{PLAN_DISTURBED, PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_MOVED, PLAN_REFRESH};
-use crate::rig::{AnimationExt, Region, RigExt};
+use crate::rig::{Bounds, GlobalCollider};
 
 /// An avatar as the broad phase sees it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Proxy {
     pub before: AvatarSpace,
     pub now: AvatarSpace,
-    /// The middle of its bounds in the world, and how far its chains and its hands may be from there in this frame.
-    pub center: DVec3,
-    pub chain_radius: f64,
-    pub hand_radius: f64,
+    trail: Trail<Whereabouts>,
+    pub(super) lookback: Lookback,
+    /// In the world: all that its chains pass through within its lookback.
+    pub(super) chains: Ball,
+    /// The same for its hands and global colliders, where those can touch other avatars.
+    pub(super) hands: ByLookback<Option<Ball>>,
     pub key: u64,
     pub filter: Filter,
-    /// Its hand parts, if it publishes them.
-    pub parts: u32,
+    /// Whether it has parts in this frame, and which they are, as in its tuning's hands.
+    pub publishes: bool,
     pub second_hand: u32,
+    pub first_global: u32,
+    pub globals: Option<Arc<[GlobalCollider]>>,
 
     /// Since the last frame.
     pub hands_moved: bool,
+    /// Whether the next frame's proxy is the same, unless something disturbs the avatar.
+    pub is_settled: bool,
 }
 
 impl Proxy {
-    /// Brings the last frame's proxy up to date, once the avatar's frame has begun.
+    /// Brings the last frame's proxy up to date, once the avatar has been located.
     #[inline]
-    pub(crate) fn update(proxy: &mut Option<Self>, avatar: &Avatar) {
+    pub(crate) fn update(proxy: &mut Option<Self>, avatar: &Avatar, settings: &Settings) {
         let publishes = avatar.flags & PLAN_HANDS != 0;
         let quiet = avatar.flags & (PLAN_DISTURBED | PLAN_REFRESH) == 0;
-        if !(quiet && proxy.as_ref().is_some_and(|last| !last.hands_moved && (last.parts > 0) == publishes)) {
-            *proxy = Some(Self::of(avatar));
+        // A stride goes on shortening for some ticks after the change of detail that disturbed the avatar.
+        let has_lookback = |last: &Self| last.lookback != Lookback::Stride || Lookback::of(avatar) == Lookback::Stride;
+        if quiet
+            && proxy.as_ref().is_some_and(|last| last.is_settled && last.publishes == publishes && has_lookback(last))
+        {
+            return;
         }
+        let mut trail = proxy.take().map(|last| last.trail).unwrap_or_default();
+        trail.copy_from(&avatar.presence.trail);
+        *proxy = Some(Self::new(avatar, trail, settings));
     }
 
-    pub fn of(avatar: &Avatar) -> Self {
-        let program = avatar.rig.program();
-        let trajectory = &avatar.trajectory;
-        let root = root_position(avatar);
-        let (growth, extra) = pose_margins(avatar);
-        let center = trajectory.now.point_in_world(root);
-        let size = trajectory.now.size.max(trajectory.before.size);
-        let travel = center.distance(trajectory.before.point_in_world(root));
-        Proxy {
-            before: trajectory.before,
-            now: trajectory.now,
-            center,
-            chain_radius: (avatar.tuning.reach + extra) * growth * size + travel,
-            hand_radius: (avatar.rig.hand_reach() + extra) * growth * size + travel,
+    #[inline]
+    fn new(avatar: &Avatar, trail: Trail<Whereabouts>, settings: &Settings) -> Self {
+        let Avatar { trajectory, presence, tuning, flags, .. } = avatar;
+        let now = Whereabouts { space: trajectory.now, bounds: presence.now };
+        let before = Whereabouts { space: trajectory.before, bounds: presence.before };
+        let mut sweep = SweptBounds::new(&now, settings);
+        sweep.include(&before, settings);
+        let sweeps = Lookback::ALL.map(|lookback| {
+            trail.latest(lookback.ticks()).iter().for_each(|place| sweep.include(place, settings));
+            sweep
+        });
+
+        let lookback = Lookback::of(avatar);
+        let publishes = flags & PLAN_HANDS != 0;
+        let hands_moved = flags & (PLAN_MOVED | PLAN_FRESH_HANDS) != 0 || trajectory.before != trajectory.now;
+        let has_hands = publishes && !now.space.is_vanished();
+        Self {
+            before: before.space,
+            now: now.space,
+            trail,
+            lookback,
+            chains: Ball { center: sweep.bounds.center, radius: sweeps[lookback as usize].bounds.chains },
+            hands: sweeps.map(|sweep| sweep.hands().filter(|_| has_hands)),
             key: avatar.key(),
             filter: avatar.options.filter,
-            parts: if avatar.flags & PLAN_HANDS != 0 { program.hands.len() as u32 } else { 0 },
-            second_hand: program.second_hand as u32,
-            hands_moved: avatar.flags & (PLAN_MOVED | PLAN_FRESH_HANDS) != 0 || trajectory.before != trajectory.now,
+            publishes,
+            second_hand: tuning.hands.second_hand as u32,
+            first_global: tuning.hands.first_global as u32,
+            globals: tuning.hands.globals.clone(),
+            hands_moved,
+            is_settled: avatar.history.settled && !hands_moved,
+        }
+    }
+
+    #[inline]
+    pub(super) fn space_at(&self, moment: Moment) -> AvatarSpace {
+        match moment {
+            Moment::InFrame(time) => self.before.towards(&self.now, time),
+            Moment::Past(entry) => self.trail.get(entry).map_or(self.before, |place| place.space),
         }
     }
 }
 
-/// Where the input pose puts the root of the rig's bounds, in the avatar's space.
-fn root_position(avatar: &Avatar) -> DVec3 {
-    let slots = &avatar.rig.program().slots;
-    let above = avatar.rig.bounds_root().into_iter().flat_map(|root| avatar.rig.anatomy().tree.upwards(root));
-    let locals = above.map(|node| avatar.input.accepted[slots.of_node[node] as usize]);
-    let position = locals.fold(DVec3::ZERO, |point, local| local.affine().transform_point3(point));
-    if position.is_finite() { position } else { DVec3::ZERO }
+/// An avatar's bounds in the world, over some time.
+#[derive(Clone, Copy)]
+struct SweptBounds {
+    bounds: Bounds,
+    /// Holds all that the settings let its hands touch of others.
+    allowed: Ball,
 }
 
-/// A rig's reach holds for any rotations. These cover the rest of a pose: the most that its scales multiply a length
-/// by, and the most that its translations add.
-fn pose_margins(avatar: &Avatar) -> (f64, f64) {
-    let slots = &avatar.rig.program().slots;
-    let tree = &avatar.rig.anatomy().tree;
-    let root = avatar.rig.bounds_root();
-    let pose = &avatar.input.accepted;
-    let animation = avatar.playback.as_ref().map(|playback| playback.animation.compiled());
-    let (mut growth, mut extra) = animation.map_or((1.0, 0.0), |animation| (animation.growth, animation.extra_reach));
-    let end = slots.range(if avatar.input.is_flexible() { Region::Chains } else { Region::Kinematic }).end;
-    for (slot, (local, rest)) in pose[..end].iter().zip(&slots.rest).enumerate() {
-        if local.scale != rest.scale {
-            let largest = |scale: [f32; 3]| f64::from(Vec3::from(scale).abs().max_element());
-            growth *= (largest(local.scale) / largest(rest.scale).max(1e-12)).max(1.0);
-        }
-        let node = slots.nodes[slot] as usize;
-        if local.translation != rest.translation && !root.is_some_and(|root| tree.contains(node, root)) {
-            let size = tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
-            extra += f64::from(Vec3::from(local.translation).distance(rest.translation.into())) * size;
+impl SweptBounds {
+    #[inline]
+    fn new(Whereabouts { space, bounds }: &Whereabouts, settings: &Settings) -> Self {
+        let center = space.point_in_world(bounds.center);
+        Self {
+            bounds: Bounds { center, chains: bounds.chains * space.size, hands: bounds.hands * space.size },
+            allowed: Ball { center: space.in_world().position, radius: space.hand_reach(settings) },
         }
     }
-    (growth.min(1e15), extra)
+
+    #[inline]
+    fn include(&mut self, place: &Whereabouts, settings: &Settings) {
+        let Self { bounds, allowed } = Self::new(place, settings);
+        self.bounds = self.bounds.around(&bounds);
+        self.allowed.radius = self.allowed.radius.max(allowed.radius + allowed.center.distance(self.allowed.center));
+    }
+
+    /// A ball that holds its hands where they are allowed, and nothing where they are not.
+    #[inline]
+    fn hands(&self) -> Option<Ball> {
+        let Bounds { center, hands: radius, .. } = self.bounds;
+        let apart = center.distance(self.allowed.center);
+        if apart + radius <= self.allowed.radius {
+            return Some(Ball { center, radius });
+        }
+        (apart - radius < self.allowed.radius).then_some(self.allowed)
+    }
 }

@@ -1,23 +1,23 @@
-//! Finds what is near an avatar in a frame, and brings it into the avatar's space for each tick.
+//! Finds what is near an avatar in a frame.
 
 use tassel_model::settings::Settings;
 
 use super::collider_index::ColliderIndex;
 use super::hand_index::{HandIndex, mix};
+use super::lookback::ByLookback;
 use super::proxy::Proxy;
-use super::sphere_tree::Found;
+use super::sphere_tree::{Found, Query};
 use super::world_collider::MovingCollider;
 use crate::host::avatar::Avatar;
 use crate::host::frame::FrameInput;
 use crate::host::ids::Table;
-use crate::host::space::AvatarSpace;
-use crate::layout::{ColliderSource, NearbyCollider, PreviousCore};
-use crate::math::{AFFINE_IDENTITY, affine_from_f64};
 
 #[derive(Debug, Default)]
 pub struct BroadPhase {
     world: ColliderIndex,
     hands: HandIndex,
+    /// The lookbacks that both can be searched with.
+    lookbacks: ByLookback<bool>,
     /// Whether anything in it differs from the last frame. If not, a sleeper need not search.
     pub(crate) changed: bool,
 }
@@ -25,8 +25,8 @@ pub struct BroadPhase {
 /// What is near one avatar, nearest first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Neighbourhood {
-    colliders: Vec<Found>,
-    hands: Vec<Found>,
+    pub(super) colliders: Vec<Found>,
+    pub(super) hands: Vec<Found>,
     /// Whether more was near than the settings allow.
     pub overflowed: bool,
     pub hands_moved: bool,
@@ -40,14 +40,6 @@ impl Neighbourhood {
         self.overflowed = false;
         self.hands_moved = false;
     }
-}
-
-/// An avatar's space at a tick and at the one before it. Times run from 0 on the last frame to 1 on this one.
-pub(crate) struct TickSpan<'a> {
-    pub space: &'a AvatarSpace,
-    pub last_space: &'a AvatarSpace,
-    pub time: f64,
-    pub previous_time: f64,
 }
 
 impl BroadPhase {
@@ -86,27 +78,37 @@ impl BroadPhase {
             self.hands.proxies.resize(avatars, None);
         } else {
             self.changed |= self.hands.clear();
+            self.lookbacks = ByLookback::default();
         }
     }
 
     /// Makes this frame's proxies searchable.
     pub(crate) fn index(&mut self) {
-        self.changed = self.hands.rebuild(self.changed);
+        let (lookbacks, hands_changed) = self.hands.survey();
+        self.changed |= std::mem::replace(&mut self.lookbacks, lookbacks) != lookbacks;
+        if self.changed {
+            self.world.rebuild(lookbacks);
+        }
+        self.changed |= hands_changed;
+        if self.changed {
+            self.hands.rebuild(lookbacks);
+        }
     }
 
     /// Fills `found` for avatar `index`, and returns a hash of it that is zero if nothing is near.
     pub(crate) fn find(&self, index: usize, avatar: &Avatar, settings: &Settings, found: &mut Neighbourhood) -> u64 {
         let Some(own) = self.proxy(index).filter(|_| avatar.schedule.may_collide()) else { return 0 };
         // One more than allowed is sought, to tell whether any was left out.
+        let query = |allowed: usize| Query { ball: own.chains, filter: own.filter, most: allowed + 1 };
         if avatar.tuning.any.world_colliders != 0 {
             let allowed = settings.max_world_colliders as usize;
-            self.world.search(own.center, own.chain_radius, own.filter, allowed + 1, &mut found.colliders);
+            self.world.search(&query(allowed), own.lookback, &mut found.colliders);
             found.overflowed |= found.colliders.len() > allowed;
             found.colliders.truncate(allowed);
         }
         if avatar.tuning.any.other_hands != 0 {
             let allowed = settings.max_neighbours as usize;
-            self.hands.search(index, own, allowed + 1, &mut found.hands);
+            self.hands.search(index, &query(allowed), own.lookback, &mut found.hands);
             found.overflowed |= found.hands.len() > allowed;
             found.hands.truncate(allowed);
         }
@@ -115,59 +117,12 @@ impl BroadPhase {
         colliders.chain(found.hands.iter().map(|hands| hands.key)).fold(0, mix)
     }
 
-    /// Adds what avatar `index` may touch in one tick: its own hands, world colliders, then others' hands.
-    pub(crate) fn add_nearby(
-        &self,
-        index: usize,
-        avatar: &Avatar,
-        found: &Neighbourhood,
-        tick: &TickSpan,
-        nearby: &mut Vec<NearbyCollider>,
-    ) {
-        // Only a sweep reads where a collider was.
-        let swept = avatar.tuning.any.continuous != 0;
-        if let Some(own) = self.proxy(index).filter(|own| own.parts > 0 && avatar.tuning.any.own_hands != 0) {
-            nearby.push(hands_of(ColliderSource::OwnHands, index as u32, own));
-        }
-        for &Found { index: owner, .. } in &found.colliders {
-            let Some(collider) = self.world.get(owner) else { continue };
-            let shape = collider.seen_from(tick.space, tick.time);
-            let before = if swept { collider.seen_from(tick.last_space, tick.previous_time) } else { shape };
-            let previous_core = PreviousCore { start: before.start, end: before.end };
-            nearby.push(NearbyCollider {
-                kind: ColliderSource::World,
-                owner,
-                shape,
-                previous_core,
-                ..NearbyCollider::default()
-            });
-        }
-        for (owner, other) in self.neighbours(&found.hands) {
-            let to_avatar = |space: &AvatarSpace, time: f64| {
-                let theirs = other.before.towards(&other.now, time);
-                affine_from_f64(&space.matrix_from(&theirs.in_world(), theirs.size, theirs.mirror))
-            };
-            let now = to_avatar(tick.space, tick.time);
-            let before = if swept { to_avatar(tick.last_space, tick.previous_time) } else { now };
-            nearby.push(NearbyCollider { now, before, ..hands_of(ColliderSource::OtherHands, owner, other) });
-        }
+    pub(super) fn collider(&self, found: &Found) -> Option<&MovingCollider> {
+        self.world.get(found.index)
     }
 
     #[inline]
-    fn neighbours<'a>(&'a self, found: &'a [Found]) -> impl Iterator<Item = (u32, &'a Proxy)> {
+    pub(super) fn neighbours<'a>(&'a self, found: &'a [Found]) -> impl Iterator<Item = (u32, &'a Proxy)> {
         found.iter().filter_map(|found| Some((found.index, self.proxy(found.index as usize)?)))
-    }
-}
-
-/// An avatar's hands, in its own space.
-fn hands_of(kind: ColliderSource, owner: u32, proxy: &Proxy) -> NearbyCollider {
-    NearbyCollider {
-        kind,
-        owner,
-        parts: proxy.parts,
-        second_hand: proxy.second_hand,
-        now: AFFINE_IDENTITY,
-        before: AFFINE_IDENTITY,
-        ..NearbyCollider::default()
     }
 }

@@ -1,23 +1,47 @@
-//! A tree of spheres that finds the few nearest to a point, however they are sized or heaped.
+//! A tree of spheres that finds the few nearest to a point, however they are sized, heaped or filtered.
 
 use std::cmp::Ordering;
 
-use glam::DVec3;
+use glam::{DVec3, DVec4, Vec4Swizzles};
+
+use super::filter_table::FilterTable;
+use crate::host::options::Filter;
 
 const LEAF: usize = 8;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Sphere {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ball {
     pub center: DVec3,
     pub radius: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sphere {
+    pub ball: Ball,
+    pub filter: Filter,
     pub key: u64,
     pub index: u32,
+}
+
+/// Asks for the nearest `most` spheres that meet `ball` and that `filter` touches.
+#[derive(Clone, Copy, Debug)]
+pub struct Query {
+    pub ball: Ball,
+    pub filter: Filter,
+    pub most: usize,
+}
+
+/// What of a sphere counts as its distance from the middle of a query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nearest {
+    /// It is below zero inside the sphere.
+    Surface,
+    Center,
 }
 
 /// A sphere that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found {
-    /// From the query's point to the sphere's surface; below zero inside it.
     pub distance: f64,
     pub key: u64,
     pub index: u32,
@@ -29,7 +53,7 @@ impl Found {
     }
 
     /// Adds itself to a sorted list that keeps the nearest `most`.
-    pub fn join(self, list: &mut Vec<Self>, most: usize) {
+    fn join(self, list: &mut Vec<Self>, most: usize) {
         let position = list.partition_point(|other| other.order(&self).is_lt());
         if position < most {
             list.truncate(most - 1);
@@ -40,9 +64,9 @@ impl Found {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Branch {
-    low: DVec3,
-    high: DVec3,
-    radius: f64,
+    /// The least and the most of its spheres' centres, with their radii as a fourth axis.
+    low: DVec4,
+    high: DVec4,
     key: u64,
     index: u32,
 }
@@ -52,6 +76,14 @@ struct Branch {
 pub struct SphereTree {
     spheres: Vec<Sphere>,
     branches: Vec<Branch>,
+    /// One for each branch, or none if all spheres have the same filter.
+    filters: Vec<FilterTable>,
+}
+
+impl Sphere {
+    fn coordinates(&self) -> DVec4 {
+        self.ball.center.extend(self.ball.radius)
+    }
 }
 
 impl SphereTree {
@@ -59,27 +91,43 @@ impl SphereTree {
         self.spheres.clear();
         self.spheres.extend(spheres);
         self.branches.resize(2 * self.spheres.len().div_ceil(LEAF).next_power_of_two(), Branch::default());
-        if !self.spheres.is_empty() {
-            build(&mut self.branches, 0, &mut self.spheres);
+        let Some(first) = self.spheres.first() else { return };
+        let has_one_filter = self.spheres.iter().all(|sphere| sphere.filter == first.filter);
+        self.filters.resize(if has_one_filter { 0 } else { self.branches.len() }, FilterTable::default());
+        build(&mut self.branches, 0, &mut self.spheres);
+        if !has_one_filter {
+            gather_filters(&mut self.filters, 0, &self.spheres);
         }
     }
 
-    /// Adds the wanted spheres that come within `reach` of `point` to `list`, which keeps the nearest `most`.
-    pub fn search(&self, point: DVec3, reach: f64, most: usize, wanted: &impl Fn(u32) -> bool, list: &mut Vec<Found>) {
-        if !self.spheres.is_empty() {
-            let mut search = Search { branches: &self.branches, point, reach, most, wanted, list };
-            search.visit(0, search.best_case(0), &self.spheres);
+    /// Adds what `query` finds to `list`, which is sorted. `accept` may refuse a sphere, or put it farther away.
+    ///
+    /// Returns how many branches it looked into, which is what a search costs.
+    #[inline]
+    pub fn search(
+        &self,
+        query: &Query,
+        nearest: Nearest,
+        accept: &impl Fn(Found) -> Option<Found>,
+        list: &mut Vec<Found>,
+    ) -> usize {
+        if self.spheres.first().is_none_or(|first| self.filters.is_empty() && !first.filter.touches(query.filter)) {
+            return 0;
         }
+        let mut search = Search { tree: self, query, nearest, accept, list, visits: 0 };
+        if let Some(best_case) = search.best_case(0) {
+            search.visit(0, best_case, &self.spheres);
+        }
+        search.visits
     }
 }
 
 /// Recurses only as deep as the logarithm of the count.
 fn build(branches: &mut [Branch], at: usize, spheres: &mut [Sphere]) {
-    let empty = Branch { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY, radius: 0.0, key: u64::MAX, index: u32::MAX };
+    let empty = Branch { low: DVec4::INFINITY, high: DVec4::NEG_INFINITY, key: u64::MAX, index: u32::MAX };
     let branch = spheres.iter().fold(empty, |all, sphere| Branch {
-        low: all.low.min(sphere.center),
-        high: all.high.max(sphere.center),
-        radius: all.radius.max(sphere.radius),
+        low: all.low.min(sphere.coordinates()),
+        high: all.high.max(sphere.coordinates()),
         key: all.key.min(sphere.key),
         index: all.index.min(sphere.index),
     });
@@ -87,50 +135,78 @@ fn build(branches: &mut [Branch], at: usize, spheres: &mut [Sphere]) {
     if spheres.len() > LEAF {
         let axis = (branch.high - branch.low).max_position();
         let half = spheres.len() / 2;
-        spheres.select_nth_unstable_by(half, |a, b| a.center[axis].total_cmp(&b.center[axis]).then(a.key.cmp(&b.key)));
+        // Equal spheres are split in the order in which a search prefers them.
+        spheres.select_nth_unstable_by(half, |a, b| {
+            a.coordinates()[axis]
+                .total_cmp(&b.coordinates()[axis])
+                .then_with(|| (a.key, a.index).cmp(&(b.key, b.index)))
+        });
         let (left, right) = spheres.split_at_mut(half);
         build(branches, 2 * at + 1, left);
         build(branches, 2 * at + 2, right);
     }
 }
 
-struct Search<'a, F> {
-    branches: &'a [Branch],
-    point: DVec3,
-    reach: f64,
-    most: usize,
-    wanted: &'a F,
-    list: &'a mut Vec<Found>,
+fn gather_filters(filters: &mut [FilterTable], at: usize, spheres: &[Sphere]) {
+    filters[at] = if spheres.len() > LEAF {
+        let (left, right) = spheres.split_at(spheres.len() / 2);
+        gather_filters(filters, 2 * at + 1, left);
+        gather_filters(filters, 2 * at + 2, right);
+        filters[2 * at + 1].union(&filters[2 * at + 2])
+    } else {
+        spheres.iter().fold(FilterTable::default(), |table, sphere| table.with(sphere.filter))
+    };
 }
 
-impl<F: Fn(u32) -> bool> Search<'_, F> {
-    fn best_case(&self, at: usize) -> Found {
-        let Branch { low, high, radius, key, index } = self.branches[at];
-        Found { distance: self.point.distance(self.point.max(low).min(high)) - radius, key, index }
+struct Search<'a, F> {
+    tree: &'a SphereTree,
+    query: &'a Query,
+    nearest: Nearest,
+    accept: &'a F,
+    list: &'a mut Vec<Found>,
+    visits: usize,
+}
+
+impl<F: Fn(Found) -> Option<Found>> Search<'_, F> {
+    /// The distance of a sphere, if it meets the query's.
+    fn distance(&self, center: DVec3, radius: f64) -> Option<f64> {
+        let to_center = self.query.ball.center.distance(center);
+        (to_center - radius <= self.query.ball.radius).then_some(match self.nearest {
+            Nearest::Surface => to_center - radius,
+            Nearest::Center => to_center,
+        })
+    }
+
+    /// None of a branch's spheres comes before this. `None` if none of them can be found at all.
+    fn best_case(&self, at: usize) -> Option<Found> {
+        let Branch { low, high, key, index } = self.tree.branches[at];
+        let distance = self.distance(self.query.ball.center.max(low.xyz()).min(high.xyz()), high.w)?;
+        let touches = self.tree.filters.get(at).is_none_or(|table| table.touches(self.query.filter));
+        touches.then_some(Found { distance, key, index })
     }
 
     fn visit(&mut self, at: usize, best_case: Found, spheres: &[Sphere]) {
-        let beaten =
-            self.list.len() >= self.most && self.list.last().is_none_or(|worst| worst.order(&best_case).is_lt());
-        if best_case.distance > self.reach || beaten {
+        let Query { filter, most, .. } = *self.query;
+        if self.list.len() >= most && self.list.last().is_none_or(|worst| worst.order(&best_case).is_lt()) {
             return;
         }
+        self.visits += 1;
         if spheres.len() <= LEAF {
-            for &Sphere { center, radius, key, index } in spheres {
-                let distance = self.point.distance(center) - radius;
-                if distance <= self.reach && (self.wanted)(index) {
-                    Found { distance, key, index }.join(self.list, self.most);
+            for &Sphere { ball, key, index, .. } in spheres.iter().filter(|sphere| sphere.filter.touches(filter)) {
+                let found = self.distance(ball.center, ball.radius).map(|distance| Found { distance, key, index });
+                if let Some(found) = found.and_then(self.accept) {
+                    found.join(self.list, most);
                 }
             }
             return;
         }
         let (left, right) = spheres.split_at(spheres.len() / 2);
         let mut halves =
-            [(2 * at + 1, left), (2 * at + 2, right)].map(|(at, spheres)| (at, self.best_case(at), spheres));
-        if halves[1].1.order(&halves[0].1).is_lt() {
+            [(2 * at + 1, left), (2 * at + 2, right)].map(|(at, spheres)| Some((at, self.best_case(at)?, spheres)));
+        if matches!(&halves, [Some(left), Some(right)] if right.1.order(&left.1).is_lt()) {
             halves.swap(0, 1);
         }
-        halves.into_iter().for_each(|(at, best_case, spheres)| self.visit(at, best_case, spheres));
+        halves.into_iter().flatten().for_each(|(at, best_case, spheres)| self.visit(at, best_case, spheres));
     }
 }
 
@@ -138,35 +214,94 @@ impl<F: Fn(u32) -> bool> Search<'_, F> {
 mod tests {
     use super::*;
 
+    fn scatter(seed: u32) -> f64 {
+        f64::from(seed.wrapping_mul(2_654_435_761) >> 27)
+    }
+
     #[test]
     fn the_tree_finds_what_a_full_search_finds() {
-        let scatter = |seed: u32| f64::from(seed.wrapping_mul(2_654_435_761) >> 27);
-        for count in [1, 8, 9, 17, 300] {
-            let sphere = |index: u32| Sphere {
+        let sphere = |index: u32| Sphere {
+            ball: Ball {
                 center: DVec3::new(scatter(index), scatter(index * 7 + 1) / 8.0, scatter(index * 13 + 5)),
                 radius: scatter(index * 3) / 10.0,
-                key: (index % 5).into(),
-                index,
-            };
+            },
+            filter: Filter { group: scatter(index * 5) as u32, mask: scatter(index * 11) as u32 },
+            key: (index % 5).into(),
+            index,
+        };
+        for (count, nearest) in [1, 8, 9, 17, 300, 301].into_iter().zip([Nearest::Surface, Nearest::Center].repeat(3)) {
             let mut tree = SphereTree::default();
             tree.rebuild((0..count).map(sphere));
-            for point in (0..40).map(|index| sphere(index + 1000).center) {
-                let found = |sphere: Sphere| Found {
-                    distance: point.distance(sphere.center) - sphere.radius,
-                    key: sphere.key,
-                    index: sphere.index,
+            for Sphere { ball: Ball { center, .. }, filter, .. } in (1000..1100).map(sphere) {
+                let found = |sphere: Sphere| {
+                    let to_center = center.distance(sphere.ball.center);
+                    let to_surface = to_center - sphere.ball.radius;
+                    let distance = if nearest == Nearest::Center { to_center } else { to_surface };
+                    let is_wanted = to_surface <= 6.0 && sphere.filter.touches(filter) && sphere.index % 3 != 1;
+                    is_wanted.then_some(Found { distance, key: sphere.key, index: sphere.index })
                 };
-                let mut all: Vec<_> = (0..count)
-                    .map(sphere)
-                    .map(found)
-                    .filter(|item| item.distance <= 6.0 && item.index % 3 != 1)
-                    .collect();
+                let mut all: Vec<_> = (0..count).map(sphere).filter_map(found).collect();
                 all.sort_by(Found::order);
                 all.truncate(4);
                 let mut list = Vec::new();
-                tree.search(point, 6.0, 4, &|index| index % 3 != 1, &mut list);
+                let query = Query { ball: Ball { center, radius: 6.0 }, filter, most: 4 };
+                tree.search(&query, nearest, &|found| (found.index % 3 != 1).then_some(found), &mut list);
                 assert_eq!(list, all);
             }
+        }
+    }
+
+    /// The mean of the branches that each of 9,000 spheres looks into, to find its nine nearest. There are 4,095.
+    fn cost_of_heap(nearest: Nearest, sphere: impl Fn(u32) -> Sphere) -> usize {
+        const COUNT: u32 = 9000;
+        let mut tree = SphereTree::default();
+        tree.rebuild((0..COUNT).map(&sphere));
+        let search = |Sphere { ball, filter, index, .. }| {
+            let others = |found: Found| (found.index != index).then_some(found);
+            tree.search(&Query { ball, filter, most: 9 }, nearest, &others, &mut Vec::new())
+        };
+        (0..COUNT).map(&sphere).map(search).sum::<usize>().div_ceil(COUNT as usize)
+    }
+
+    fn on_the_spot(index: u32) -> Sphere {
+        Sphere { ball: Ball { center: DVec3::ZERO, radius: 1.0 }, filter: Filter::ALL, key: index.into(), index }
+    }
+
+    #[test]
+    fn a_heap_whose_filters_exclude_each_other_costs_no_search() {
+        let filters: [fn(u32) -> Filter; 3] = [
+            |_| Filter { group: 1, mask: 2 },
+            // Each group is in some mask, but never both ways.
+            |index| Filter { group: 1 << (index % 3), mask: 1 << ((index + 1) % 3) },
+            |index| if index % 2 == 0 { Filter { group: index, mask: 0 } } else { Filter { group: 0, mask: index } },
+        ];
+        for filter in filters {
+            assert_eq!(
+                cost_of_heap(Nearest::Center, |index| Sphere { filter: filter(index), ..on_the_spot(index) }),
+                0
+            );
+        }
+    }
+
+    #[test]
+    fn a_search_of_a_heap_looks_into_few_of_its_branches() {
+        let heaps: [fn(u32) -> Sphere; 6] = [
+            on_the_spot,
+            |index| Sphere { key: 0, ..on_the_spot(index) },
+            |index| Sphere { key: index.wrapping_mul(2_654_435_761).into(), ..on_the_spot(index) },
+            |index| Sphere {
+                filter: Filter { group: 1 << (index % 32), mask: 1 << (index % 32) },
+                ..on_the_spot(index)
+            },
+            |index| Sphere { filter: Filter { group: 1 + u32::from(index % 900 == 0), mask: 2 }, ..on_the_spot(index) },
+            |index| {
+                let ball = Ball { center: DVec3::X * scatter(index) * 1e-4, radius: 1.0 + scatter(index * index) };
+                Sphere { ball, ..on_the_spot(index) }
+            },
+        ];
+        for (number, heap) in heaps.into_iter().enumerate() {
+            let costs = [Nearest::Surface, Nearest::Center].map(|nearest| cost_of_heap(nearest, heap));
+            assert!(costs.iter().all(|&cost| cost < 400), "heap {number}: {costs:?}");
         }
     }
 }

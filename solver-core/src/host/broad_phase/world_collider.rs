@@ -6,9 +6,13 @@ use tassel_model::description::Shape;
 use tassel_model::error::{Result, invalid};
 use tassel_model::placement::Placement;
 
-use super::sphere_tree::Sphere;
+use super::lookback::Lookback;
+use super::sphere_tree::Ball;
+use crate::host::clock::Ticks;
+use crate::host::frame::FrameInput;
 use crate::host::options::Filter;
-use crate::host::space::AvatarSpace;
+use crate::host::space::{AvatarSpace, Rigid};
+use crate::host::trail::{Moment, Trail};
 use crate::layout::{PackedShape, SHAPE_INSIDE, SHAPE_TAILS_ONLY};
 use crate::shapes::{WorldShape, pack_shape};
 
@@ -43,30 +47,54 @@ pub fn check_world_collider(collider: &WorldCollider) -> Result<()> {
 }
 
 /// A world collider and its motion.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct MovingCollider {
     pub collider: WorldCollider,
     /// Where the engine has put it, and where it is on this frame and the last.
     pub wanted: Placement,
     pub now: Placement,
     pub before: Placement,
+    pub trail: Trail<Placement>,
+    /// Whether it has been disabled at any time since the last frame began.
+    pub was_disabled: bool,
 }
 
 impl MovingCollider {
     pub fn new(collider: WorldCollider, placement: Placement) -> Self {
-        Self { collider, wanted: placement, now: placement, before: placement }
+        let mut trail = Trail::default();
+        trail.reserve();
+        Self { collider, wanted: placement, now: placement, before: placement, trail, was_disabled: !collider.enabled }
     }
 
-    /// Starts a frame. A jump of more than `teleport_distance` sweeps nothing.
-    pub(super) fn advance(&mut self, teleport_distance: f64) {
-        let jump = DVec3::from(self.wanted.translation).distance(self.now.translation.into());
-        self.before = if jump > teleport_distance { self.wanted } else { self.now };
-        self.now = self.wanted;
+    /// Changes its shape or settings. That is no motion: it is swept as if it had always been so.
+    pub fn edit(&mut self, collider: WorldCollider) {
+        self.collider = collider;
+        self.was_disabled |= !collider.enabled;
+    }
+
+    /// Starts a frame. A jump of more than `teleport_distance` sweeps nothing, nor does the way to where it is enabled.
+    pub(super) fn advance(&mut self, frame: &FrameInput) {
+        if !self.is_settled() {
+            let ends = [self.before, self.now];
+            self.trail.record(&frame.ticks.start, |time| placement_at(&ends, time));
+        }
+        let distance = DVec3::from(self.wanted.translation).distance(self.now.translation.into());
+        let was_disabled = std::mem::replace(&mut self.was_disabled, !self.collider.enabled);
+        self.before = std::mem::replace(&mut self.now, self.wanted);
+        if was_disabled || distance > frame.settings.teleport_distance.into() {
+            self.before = self.now;
+            self.trail.forget();
+        }
+    }
+
+    /// Whether it has stood still for as long as it remembers.
+    pub(super) fn is_settled(&self) -> bool {
+        self.before == self.now && self.trail.is_empty()
     }
 
     /// Changes whenever it touches bones differently.
     pub(super) fn stamp(&self) -> u64 {
-        self.placed(1.0).stamp()
+        self.placed(&self.now).stamp()
     }
 
     /// Planes and insides reach without end.
@@ -74,20 +102,34 @@ impl MovingCollider {
         self.packed().is_endless()
     }
 
-    /// Holds all that it sweeps in this frame.
-    pub(super) fn sphere(&self, index: usize) -> Sphere {
-        let (center, radius) = WorldShape::bound(&self.placed(0.0), &self.placed(1.0));
-        Sphere { center, radius, key: self.collider.key, index: index as u32 }
+    /// Holds it in this frame and within `lookback`, and so all the straight ways between.
+    pub(super) fn swept_ball(&self, ticks: &Ticks, lookback: Lookback) -> Ball {
+        let [before, now] = [&self.before, &self.now].map(|placement| self.placed(placement));
+        let center = WorldShape::middle(&before, &now);
+        let earlier = self.trail.latest(lookback.ticks()).iter().map(|placement| self.placed(placement));
+        // One that turns is not on a straight way at the ticks within a frame.
+        let shapes = [before, now].into_iter().chain(self.at_ticks(ticks)).chain(earlier);
+        Ball { center, radius: shapes.map(|shape| shape.reach_from(center)).fold(0.0, f64::max) }
     }
 
-    /// How far `point` is from what an endless collider keeps bones out of.
-    pub(super) fn clearance(&self, point: DVec3) -> f64 {
-        self.placed(1.0).clearance(point)
+    /// The nearest that `point` is in this frame to what an endless collider keeps bones out of.
+    pub(super) fn clearance(&self, point: DVec3, ticks: &Ticks) -> f64 {
+        self.at_ticks(ticks).map(|shape| shape.clearance(point)).fold(self.placed(&self.now).clearance(point), f64::min)
     }
 
-    /// Its shape in an avatar's space at `time`, from 0 on the last frame to 1 on this one.
-    pub(super) fn seen_from(&self, space: &AvatarSpace, time: f64) -> PackedShape {
-        self.placed(time).in_space(space.axes_from_world(), space.in_world().position, 1.0 / space.size.max(1e-9))
+    /// Its shape in an avatar's space.
+    pub(super) fn seen_from(&self, space: &AvatarSpace, moment: Moment) -> PackedShape {
+        let placement = match moment {
+            Moment::InFrame(time) => placement_at(&[self.before, self.now], time),
+            Moment::Past(entry) => *self.trail.get(entry).unwrap_or(&self.before),
+        };
+        self.placed(&placement).in_space(space.axes_from_world(), space.in_world().position, 1.0 / space.size.max(1e-9))
+    }
+
+    /// Its shapes at this frame's ticks, if it moves.
+    fn at_ticks(&self, ticks: &Ticks) -> impl Iterator<Item = WorldShape> {
+        let count = if self.before == self.now { 0 } else { ticks.count };
+        (0..count).map(|tick| self.placed(&placement_at(&[self.before, self.now], ticks.time(tick + 1))))
     }
 
     fn packed(&self) -> PackedShape {
@@ -96,14 +138,18 @@ impl MovingCollider {
             .with_flag(SHAPE_TAILS_ONLY, self.collider.bones_as_spheres)
     }
 
-    fn placed(&self, time: f64) -> WorldShape {
-        let placement = if time == 1.0 || self.before == self.now {
-            self.now
-        } else {
-            let rigid = AvatarSpace::new(&self.before, None).local.lerp(&AvatarSpace::new(&self.now, None).local, time);
-            let scale = DVec3::from(self.before.scale).lerp(self.now.scale.into(), time.max(0.0));
-            Placement { translation: rigid.position.into(), rotation: rigid.rotation.to_array(), scale: scale.into() }
-        };
-        WorldShape::place(self.packed(), &placement)
+    fn placed(&self, placement: &Placement) -> WorldShape {
+        WorldShape::place(self.packed(), placement)
     }
+}
+
+/// At `time`, from 0 at `before` to 1 at `now`.
+#[inline]
+fn placement_at([before, now]: &[Placement; 2], time: f64) -> Placement {
+    if time == 1.0 || before == now {
+        return *now;
+    }
+    let rigid = Rigid::of(before).lerp(&Rigid::of(now), time);
+    let scale = DVec3::from(before.scale).lerp(now.scale.into(), time);
+    Placement { translation: rigid.position.into(), rotation: rigid.rotation.to_array(), scale: scale.into() }
 }

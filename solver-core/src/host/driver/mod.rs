@@ -18,6 +18,7 @@ use super::avatar::Avatar;
 use super::broad_phase::{BroadPhase, Proxy};
 use super::frame::FrameInput;
 use super::plan::Plan;
+use crate::rig::Path;
 
 /// How a back end takes the batches of a frame. It must run each batch once.
 pub trait BatchRunner {
@@ -81,6 +82,7 @@ struct Planner {
     plan: Plan,
     refused: Vec<RefusedPose>,
     crowded: usize,
+    paths: Vec<Path>,
 }
 
 /// A pose that was not taken in.
@@ -207,9 +209,11 @@ impl<'a> PublishBatch<'a> {
                 *proxy = None;
                 continue;
             };
+            avatar.remember(frame, &mut planner.paths);
             planner.begin(index, avatar, frame);
             publisher.publish(index, avatar);
-            Proxy::update(proxy, avatar);
+            avatar.locate(frame, &mut planner.paths);
+            Proxy::update(proxy, avatar, frame.settings);
         }
     }
 }

@@ -1,7 +1,5 @@
 //! One avatar's sections.
 
-use crate::host::options::{AvatarOptions, Skinning};
-use crate::rig::Animation;
 use bytemuck::bytes_of;
 use tassel_model::animator::Playable;
 use tassel_model::codec::{Sections, Version, Writer, refuse};
@@ -16,11 +14,13 @@ use crate::host::avatar::{
     Avatar, Change, Grab, History, Holder, Input, MAX_WARM_UP, Playback, Requests, TickSchedule, is_usable,
 };
 use crate::host::motion::Motion;
+use crate::host::options::{AvatarOptions, Skinning};
+use crate::host::presence::Presence;
 use crate::host::space::AvatarSpace;
 use crate::host::trajectory::Trajectory;
 use crate::layout::{HandState, PLAN_DISTURBED};
 use crate::rig::tuning::MAX_STRIDE;
-use crate::rig::{AnimationExt, Edits, Rig, RigExt};
+use crate::rig::{Animation, AnimationExt, Bounds, Edits, Rig, RigExt};
 
 /// The nodes that differ from some other pose.
 type Changes = Vec<(usize, Transform)>;
@@ -60,6 +60,9 @@ pub fn put_avatar(writer: &mut Writer, avatar: &Avatar, motion: &Motion) {
     writer.put_value(b"PAST", &(avatar.history, avatar.flags & PLAN_DISTURBED != 0));
     writer.put_value(b"CADE", &avatar.schedule);
     writer.put_value(b"PATH", &avatar.trajectory);
+    if avatar.history.present {
+        writer.put_value(b"NEAR", &avatar.presence);
+    }
     writer.put_value(
         b"POSE",
         &[changes(&accepted, &rest), changes(&written, &accepted), changes(&motion.pose, &accepted)],
@@ -90,11 +93,7 @@ pub fn take_avatar(
     let accepted = changed(&slots.by_node(&slots.rest), accepted)?;
     let mut motion = Motion { pose: changed(&accepted, animated)?, ..sections.value(b"MOVE")? };
     let (mut history, disturbed): (History, bool) = sections.value(b"PAST")?;
-    if motion.hands.len() != rig.hand_colliders().len() {
-        // Hands come from the bone map, which is not part of a rig's loose hash.
-        motion.hands = vec![HandState::default(); rig.hand_colliders().len()];
-        history.published_hands = false;
-    }
+    let presence: Presence = if history.present { sections.value(b"NEAR")? } else { Presence::default() };
     let mut edits: Edits = sections.value(b"EDIT")?;
     let schedule: TickSchedule = sections.value(b"CADE")?;
     let trajectory: Trajectory = sections.value(b"PATH")?;
@@ -109,7 +108,7 @@ pub fn take_avatar(
     for (sound, part) in [
         (motion.fits(&rig) && accepted.iter().all(is_usable), "motion"),
         (is_sound_schedule(&schedule) && requests.warm_up <= MAX_WARM_UP, "timing"),
-        (is_sound_trajectory(&trajectory), "placement"),
+        (is_sound_trajectory(&trajectory) && is_sound_presence(&presence), "placement"),
         (grabs.iter().all(|grab| is_sound_grab(grab, &rig, &edits)), "grab"),
     ] {
         sound.then_some(()).ok_or_else(|| refuse(format!("an avatar's {part} is impossible")))?;
@@ -121,6 +120,7 @@ pub fn take_avatar(
     }
     requests.note(Change::Restored { with_skin: !motion.skin.is_empty() });
     let tuning = catalog.tuning(&rig, &edits, schedule.longest_stride());
+    fit_hands(&mut motion, &mut history, tuning.hands.parts.len());
     let avatar = Avatar {
         flags: if disturbed { PLAN_DISTURBED } else { 0 },
         requests,
@@ -130,10 +130,22 @@ pub fn take_avatar(
         schedule,
         grabs,
         trajectory,
+        presence,
         edits,
         ..Avatar::new(rig.clone(), tuning, trajectory.placement, options, first_frame)
     };
     Ok((avatar, motion))
+}
+
+/// Has the next frame publish afresh what a snapshot lacks of an avatar's `parts`. The bone map and which colliders are
+/// global are not in a rig's loose hash, so version 1 may have been written with fewer.
+fn fit_hands(motion: &mut Motion, history: &mut History, parts: usize) {
+    history.published_hands &= motion.hands.len() == parts;
+    history.hand_trail &= motion.hand_trails.len() == parts;
+    motion.hands.resize(parts, HandState::default());
+    if !history.hand_trail {
+        motion.hand_trails.clear();
+    }
 }
 
 fn take_playback(playing: Playing, find: impl FnOnce(u64) -> Result<Animation>) -> Result<Option<Playback>> {
@@ -158,16 +170,24 @@ fn is_sound_schedule(schedule: &TickSchedule) -> bool {
         && (0.0..=2.0).contains(&schedule.alpha)
 }
 
-fn is_sound_trajectory(trajectory: &Trajectory) -> bool {
-    let is_sound = |space: &AvatarSpace| {
-        let mut transforms = space.carrier.iter().chain([&space.local]);
-        transforms
-            .all(|rigid| rigid.position.abs().cmplt(glam::DVec3::splat(1e17)).all() && rigid.rotation.is_normalized())
-            && (0.0..=1e15).contains(&space.size)
-            && space.mirror.abs() == glam::DVec3::ONE
+fn is_sound_space(space: &AvatarSpace) -> bool {
+    let mut transforms = space.carrier.iter().chain([&space.local]);
+    transforms.all(|rigid| rigid.position.abs().cmplt(glam::DVec3::splat(1e17)).all() && rigid.rotation.is_normalized())
+        && (0.0..=1e15).contains(&space.size)
+        && space.mirror.abs() == glam::DVec3::ONE
+}
+
+fn is_sound_presence(Presence { before, now, trail }: &Presence) -> bool {
+    let is_sound = |bounds: &Bounds| {
+        bounds.center.abs().cmplt(glam::DVec3::splat(1e17)).all()
+            && [bounds.chains, bounds.hands].iter().all(|radius| (0.0..1e17).contains(radius))
     };
+    is_sound(before) && is_sound(now) && trail.is_sound(|place| is_sound_space(&place.space) && is_sound(&place.bounds))
+}
+
+fn is_sound_trajectory(trajectory: &Trajectory) -> bool {
     trajectory.carrier.iter().chain([&trajectory.placement]).all(|placement| placement.check().is_ok())
-        && [trajectory.before, trajectory.now, trajectory.last_tick].iter().all(is_sound)
+        && [trajectory.before, trajectory.now, trajectory.last_tick].iter().all(is_sound_space)
 }
 
 fn is_sound_grab(grab: &Grab, rig: &Rig, edits: &Edits) -> bool {

@@ -1,15 +1,15 @@
-//! The tables that depend on which nodes are needed, and not on the schedule: slots, involved nodes, hands and skin.
+//! The tables that depend on which nodes are needed, and not on the schedule: slots, involved nodes and skin.
 
-use tassel_model::description::{Description, Hand};
+use tassel_model::description::Description;
 
-use crate::layout::{HandOp, Involved, NONE, PackedShape, RigidNode, SkinOp};
+use crate::layout::{Involved, NONE, RigidNode, SkinOp};
 use crate::math::{AFFINE_IDENTITY, Quaternion};
 use crate::rig::anatomy::Anatomy;
 use crate::rig::flatten::{flatten, interpolate};
+use crate::rig::hands::is_global;
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::program::Program;
 use crate::rig::slots::Slots;
-use crate::shapes::pack_shape;
 
 /// Returns each node's index among the involved nodes, or `NONE`.
 pub fn add_nodes(program: &mut Program, description: &Description, anatomy: &Anatomy) -> Vec<u32> {
@@ -20,11 +20,12 @@ pub fn add_nodes(program: &mut Program, description: &Description, anatomy: &Ana
         tree.mark_upwards(node, &mut is_involved);
     }
     let mut for_hands = vec![false; description.nodes.len()];
-    for part in hands {
-        tree.mark_upwards(part.node, &mut for_hands);
+    let globals = description.colliders.iter().filter(|collider| is_global(collider));
+    for node in hands.iter().map(|part| part.node).chain(globals.map(|collider| collider.node)) {
+        tree.mark_upwards(node, &mut for_hands);
     }
     program.slots = Slots::new(description, anatomy, &is_involved, &for_hands);
-    add_hands(program, anatomy, &for_hands);
+
     add_skin(program, description, anatomy);
     add_involved(program, description, anatomy, &is_involved)
 }
@@ -47,17 +48,6 @@ fn add_involved(program: &mut Program, description: &Description, anatomy: &Anat
     flatten(program, &mut rigid_nodes, |_, slot| interpolate(&rest[slot], &rest[slot], 1.0));
     program.rest_rigid_nodes = rigid_nodes;
     involved_of
-}
-
-fn add_hands(program: &mut Program, anatomy: &Anatomy, for_hands: &[bool]) {
-    let Anatomy { tree, hands, .. } = anatomy;
-    program.hand_walk = Hierarchy::new(tree, &program.slots, &|node| for_hands[node]);
-    for part in hands {
-        let PackedShape { start, end, radius, .. } = pack_shape(&part.shape);
-        let radius = radius / tree.rest_size(part.node) as f32;
-        program.hands.push(HandOp { walk: program.hand_walk.of_node[part.node], start, end, radius });
-    }
-    program.second_hand = hands.iter().filter(|part| part.hand == Hand::Left).count();
 }
 
 /// A description without a skin gets a matrix for every node.

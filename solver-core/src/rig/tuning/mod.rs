@@ -15,14 +15,15 @@ use lane::LaneWriter;
 pub use physbones::{MAX_STRETCH, MIN_STRETCH, MOST_SWING_KEEP, STRAIN_KEEP};
 
 use super::anatomy::{Chain, Joint};
-use super::bounds::reach_of_chains;
+use super::bounds::BoundsWalk;
 use super::compiled::{Rig, RigExt};
 use super::edits::Edits;
+use super::hands::Hands;
 use super::modifiers::Modifiers;
 use crate::layout::*;
 
 /// The longest tick of a level of detail, in the world's ticks.
-pub const MAX_STRIDE: u32 = 8;
+pub const MAX_STRIDE: u32 = TRAIL_TICKS;
 
 /// The tables of [`crate::layout`] that depend on settings and the tick length.
 #[derive(Debug, Default)]
@@ -52,8 +53,10 @@ pub struct Tuning {
     pub any: RowMasks,
     /// Whether some joint's output is blended with the animated pose.
     pub blends: bool,
-    /// The farthest that a bone or its radius reaches from the root of the rig's bounds, in metres.
-    pub reach: f64,
+    pub hands: Hands,
+    /// For each global collider and then each row, the lanes that it pushes without their listing it.
+    pub global_lanes: Vec<u32>,
+    pub bounds: BoundsWalk,
 }
 
 impl Tuning {
@@ -89,7 +92,12 @@ impl Tuning {
         tuning.parameter_owners = outputs::parameter_owners(rig.description());
         tuning.parameters = outputs::parameters(rig, &tuning.parameter_owners, &mut tuning.parameter_cells);
         tuning.driven = outputs::driven(rig, &tuning.settings, tuning.modifiers.as_deref());
-        tuning.reach = reach_of_chains(rig.anatomy(), program, rig.bounds_root(), &tuning.settings);
+        let description = rig.description();
+        let anatomy = rig.anatomy();
+        let colliders = (0..description.colliders.len()).map(|index| edits.collider(rig, index));
+        tuning.hands = Hands::new(anatomy, program, colliders);
+        tuning.global_lanes = tuning.hands.global_lanes(description, anatomy, program, &tuning.masks);
+        tuning.bounds = BoundsWalk::new(anatomy, program, &tuning.hands, &tuning.settings, tuning.modifiers.as_deref());
         tuning
     }
 

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use tassel::Transform;
 use tassel::description::{
     Axis, Collider, Constraint, ConstraintKind, Curve, Curved, Description, Dispersal, Immobile, Integration,
-    MultiChild, PhysBone, PhysBoneVersion, Shape, Spring, Twist,
+    MultiChild, Permission, PhysBone, PhysBoneVersion, Shape, Spring, Twist,
 };
 
 /// One of the built-in avatar's nodes.
@@ -19,6 +19,7 @@ pub fn add_all(description: &mut Description) {
     } else {
         vary_physbones(description, &extra);
         add_branches(description);
+        add_global_colliders(description);
     }
     add_dependent_chains(description);
     add_constraints(description);
@@ -50,6 +51,18 @@ impl ExtraColliders {
             _ if name.starts_with("Skirt") => std::slice::from_ref(&self.skirt),
             _ => &[],
         }
+    }
+}
+
+/// A rod in one hand that everyone feels, and a ball in the other that is only for others' tails.
+fn add_global_colliders(description: &mut Description) {
+    let rod = Shape::Capsule { start: [0.0; 3], end: [0.0, 0.0, 0.3], radius: 0.02 };
+    let ball = Shape::Sphere { center: [0.0; 3], radius: 0.1 };
+    for (node, shape, wearer) in [("leftHand", rod, true), ("rightHand", ball, false)] {
+        let mut collider = Collider::new(named(description, node), shape);
+        collider.global = Permission { wearer, others: true };
+        collider.bones_as_spheres = !wearer;
+        description.add_collider(collider);
     }
 }
 

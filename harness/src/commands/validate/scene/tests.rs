@@ -47,12 +47,13 @@ fn what_the_script_sets_up_does_happen() {
                 Touched::World(_) => "world collider",
                 Touched::Hand(owner, _) if owner == contact.avatar => "own hand",
                 Touched::Own(index) => own_shape(&member.model, index),
+                Touched::Global(..) => "global collider",
                 _ => "other hand",
             });
         }
     }
     let states = ["sleep", "grab", "pose", "stretch", "squish", "world collider", "own hand", "other hand"];
-    let shapes = ["sphere", "capsule", "plane", "inside sphere", "inside capsule"];
+    let shapes = ["sphere", "capsule", "plane", "inside sphere", "inside capsule", "global collider"];
     assert_eq!(seen, states.into_iter().chain(shapes).collect());
 }
 
