@@ -57,11 +57,11 @@ fn a_monster_pauses_and_the_others_lose_nothing() {
 
 #[test]
 fn a_heavy_avatar_runs_on_its_share_and_the_budget_holds() {
-    let (heavy, ordinary) = levels(&[mane(700)]);
-    let work = Rig::compile(&mane(700)).unwrap().cost().work as f64;
+    let (heavy, ordinary) = levels(&[mane(600)]);
+    let work = Rig::compile(&mane(600)).unwrap().cost().work as f64;
     let spent = |joints: f64, levels: &[Detail]| levels.iter().map(|it| joints / f64::from(it.stride)).sum::<f64>();
     assert!(!heavy[0].paused && heavy[0].stride > 1, "{heavy:?}");
-    assert!(spent(700.0, &heavy) + (work - 700.0) + spent(125.0, &ordinary) <= 5000.0);
+    assert!(spent(600.0, &heavy) + (work - 600.0) + spent(125.0, &ordinary) <= 5000.0);
     // It may claim as much as four of the others.
     assert!(ordinary.iter().all(|it| !it.paused) && spent(125.0, &ordinary) >= 5000.0 - 5.0 * 125.0);
 }

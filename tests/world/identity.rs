@@ -113,3 +113,25 @@ fn the_built_in_avatars_keep_their_hashes() {
     let hash = |chains| Rig::compile(&procedural::avatar(0, chains)).unwrap().hash();
     assert_eq!([hash(Chains::Springs), hash(Chains::PhysBones)], [0xe627_5f83_4e43_aa68, 0xc194_7369_c93d_9317]);
 }
+
+#[cfg(feature = "import")]
+#[test(long)]
+fn each_of_a_librarys_clips_stays_with_its_avatar() {
+    let asset = import::load(tassel_testing::corpus("clips/quaternius_ual_rigify.glb")).unwrap();
+    let rig = Rig::compile(&asset.description).unwrap();
+    let compile = |clip| Animation::compile(&rig, &Animator::new([Layer::new(Playable::Base, clip)])).unwrap();
+    let animations: Vec<_> = asset.clips.into_iter().map(compile).collect();
+    let [mut plain, mut restored] = [(); 2].map(|()| Backend::Cpu.world(exact()));
+    for animation in &animations {
+        let avatar = plain.spawn(&rig, Placement::IDENTITY).unwrap();
+        plain.set_animation(avatar, Some(animation)).unwrap();
+    }
+    restored.restore_with(&plain.snapshot().unwrap(), &[], &animations).unwrap();
+    let [wanted, found] = [&mut plain, &mut restored].map(|world| {
+        let avatars: Vec<_> = world.avatars().collect();
+        avatars.into_iter().for_each(|avatar| world.input(avatar).unwrap().set_layer_time(0, 0.3).unwrap());
+        world.step(TICK).unwrap();
+        crate::playground::bits(world)
+    });
+    assert!(found == wanted && wanted.len() >= 44);
+}

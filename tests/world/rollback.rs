@@ -29,12 +29,15 @@ fn lookalikes(wardrobe: &Wardrobe) -> Vec<(Rig, [Animation; 2])> {
     outfits.into_iter().map(dress).collect()
 }
 
-/// All that an engine can see of a frame.
-fn outcome(world: &mut World) -> (Vec<Vec<u32>>, Vec<Option<Vec<u32>>>, Vec<Event>) {
+/// The bits of some numbers of each avatar.
+type Bits = Vec<Vec<u32>>;
+
+/// All that an engine can see of a frame: poses, matrices and events.
+fn outcome(world: &mut World) -> (Bits, Bits, Vec<Event>) {
     let avatars: Vec<_> = world.avatars().collect();
     let matrices = |avatar| {
-        let matrices = world.skinning_matrices(avatar).ok()?;
-        Some(matrices.as_flattened().as_flattened().iter().map(|number| number.to_bits()).collect())
+        let matrices = world.skinning_matrices(avatar).unwrap_or_default();
+        matrices.as_flattened().as_flattened().iter().map(|number| number.to_bits()).collect()
     };
     let matrices = avatars.into_iter().map(matrices).collect();
     (bits(world), matrices, world.wait().unwrap().events().to_vec())
@@ -71,7 +74,7 @@ fn restore_before_every_step(backend: Backend, seed: u64) {
         let ((errors, (poses, matrices, events)), (_, other)) = (&plain, &restored);
         let same = [*errors == restored.0, *poses == other.0, *matrices == other.1, *events == other.2];
         assert_eq!(same, [true; 4], "seed {seed}, frame {frame}: errors, poses, matrices, events");
-        let halves = matrices.iter().flatten().filter(|all| all.len() == 48).map(|all| all.split_at(24));
+        let halves = matrices.iter().filter(|all| all.len() == 48).map(|all| all.split_at(24));
         moved_matrices += halves.filter(|(current, previous)| current != previous).count();
     }
     assert!(moved_matrices > 20, "seed {seed}: {moved_matrices}");

@@ -86,6 +86,12 @@ macro_rules! stored_as {
             fn take(reader: &mut $crate::codec::Reader) -> $crate::error::Result<Self> {
                 <$other as $crate::codec::Stored>::take(reader).map($from)
             }
+
+            #[inline]
+            fn has_bits_of(&self, other: &Self) -> Option<bool> {
+                let convert: fn(&Self) -> $other = $to;
+                $crate::codec::Stored::has_bits_of(&convert(self), &convert(other))
+            }
         }
     )*};
 }

@@ -17,6 +17,12 @@ pub enum Version {
 pub trait Stored: Sized {
     fn put(&self, writer: &mut Writer);
     fn take(reader: &mut Reader) -> Result<Self>;
+
+    /// Whether the two are stored alike, if that is known without storing them.
+    #[inline]
+    fn has_bits_of(&self, _other: &Self) -> Option<bool> {
+        None
+    }
 }
 
 pub fn refuse(cause: impl ToString) -> Error {
@@ -40,15 +46,20 @@ impl Writer {
     }
 
     /// Leaves out a field that has the bytes of its default. Numbers would take −0 for 0.
-    #[inline]
+    #[inline(always)]
     pub fn put_field<T: Stored>(&mut self, tag: u8, value: &T, default: &T) {
+        let is_default = value.has_bits_of(default);
+        if is_default == Some(true) {
+            return;
+        }
         let start = self.bytes.len();
         self.bytes.push(tag);
         value.put(self);
-        let end = self.bytes.len();
-        default.put(self);
-        let is_default = self.bytes[start + 1..end] == self.bytes[end..];
-        self.bytes.truncate(if is_default { start } else { end });
+        if is_default.is_none() {
+            let end = self.bytes.len();
+            default.put(self);
+            self.bytes.truncate(if self.bytes[start + 1..end] == self.bytes[end..] { start } else { end });
+        }
     }
 
     #[inline]
@@ -66,11 +77,11 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     #[inline]
     pub fn take_bytes(&mut self, count: usize) -> Result<&'a [u8]> {
-        self.bytes.split_off(..count).ok_or_else(|| refuse("it ends in the middle of a value"))
+        self.bytes.split_off(..count).ok_or_else(cut_short)
     }
 
     /// Overwrites `field` if it comes next.
-    #[inline]
+    #[inline(always)]
     pub fn take_field<T: Stored>(&mut self, tag: u8, field: &mut T) -> Result<()> {
         if let Some(rest) = self.bytes.strip_prefix(&[tag]) {
             self.bytes = rest;
@@ -87,4 +98,9 @@ impl<'a> Reader<'a> {
             tag => Err(refuse(format!("{name} has the field {tag}, which only a later release knows"))),
         }
     }
+}
+
+#[cold]
+fn cut_short() -> Error {
+    refuse("it ends in the middle of a value")
 }

@@ -21,6 +21,11 @@ macro_rules! stored_numbers {
             fn take(reader: &mut Reader) -> Result<Self> {
                 Ok(Self::from_le_bytes(reader.take_bytes(size_of::<Self>())?.as_chunks().0[0]))
             }
+
+            #[inline]
+            fn has_bits_of(&self, other: &Self) -> Option<bool> {
+                Some(self.to_le_bytes() == other.to_le_bytes())
+            }
         }
     )*};
 }
@@ -37,18 +42,23 @@ stored_as! {
 }
 
 impl<T: Stored + Default, const N: usize> Stored for [T; N] {
-    #[inline]
+    #[inline(always)]
     fn put(&self, writer: &mut Writer) {
         self.iter().for_each(|item| item.put(writer));
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(reader: &mut Reader) -> Result<Self> {
         let mut items = std::array::from_fn(|_| T::default());
         for item in &mut items {
             *item = T::take(reader)?;
         }
         Ok(items)
+    }
+
+    #[inline(always)]
+    fn has_bits_of(&self, other: &Self) -> Option<bool> {
+        self.iter().zip(other).try_fold(true, |all, (a, b)| Some(all & a.has_bits_of(b)?))
     }
 }
 

@@ -11,20 +11,27 @@ use super::state_layout::StateLayout;
 use crate::layout::{HandState, HandTrail};
 use crate::math::Affine;
 
-/// What each part takes, as a multiple of an ordinary joint's time.
+// What each part takes at most, in ordinary joints: its instructions on the CPU over those of a joint of the dancer.
 const ROW_WORK: f64 = 4.0;
-/// A test that is culled, as most of an ordinary rig's are, and one that finds a contact.
-const CULLED_TEST_WORK: f64 = 0.25;
-const CONTACT_WORK: f64 = 3.0;
+/// A test that is culled, as most of an ordinary rig's are, and one that finds a contact with a whole bone.
+const CULLED_TEST_WORK: f64 = 0.4;
+const CONTACT_WORK: f64 = 5.0;
+/// Placing a node or a collider in a tick.
 const OPERATION_WORK: f64 = 0.25;
-const MODIFIER_WORK: f64 = 1.0;
-const MATRIX_WORK: f64 = 0.25;
+/// Working out an involved node's geometry in a tick of a flexible avatar.
+const FLATTENING_WORK: f64 = 2.5;
+/// A constraint that waits for the one before it, a node between an aim and its source, or a bone of a twist chain.
+const MODIFIER_WORK: f64 = 2.0;
+/// A node's matrix in a frame, for hands or for skinning, and a skinning matrix from that.
+const WALK_WORK: f64 = 0.85;
+const MATRIX_WORK: f64 = 0.2;
+
 /// Past so many tests for each row a rig is not ordinary, and every further test is taken to find a contact.
 const ORDINARY_TESTS: usize = 24;
 /// Every avatar costs about this much before its first joint, so a budget of joints takes it as given.
 const OVERHEAD: f64 = 32.0;
 /// The same for the work of a frame that any skeleton has.
-const FRAME_OVERHEAD: f64 = 256.0;
+const FRAME_OVERHEAD: f64 = 320.0;
 /// An avatar's entries in the tables of its world.
 const TABLE_BYTES: usize = 2048;
 /// Its trail, and its proxy's copy of that.
@@ -55,8 +62,8 @@ pub struct RigCost {
     /// How far from its origin its arms can take a hand or a global collider, in metres at rest. What lies beyond
     /// `Settings::max_hand_reach` touches no other avatar.
     pub hand_reach: f32,
-    /// All that a frame with one tick and with skinning takes, in ordinary joints. It is never below `joints`, and
-    /// above only for a rig whose rows, colliders, nodes, skins or modifiers are out of proportion.
+    /// An estimate of a frame with one tick and with skinning, in ordinary joints, less what any small skeleton takes.
+    /// It is `joints`, unless rows, colliders, nodes, skins or modifiers are out of proportion, or scales are uneven.
     pub work: usize,
     /// The most that an avatar takes on the CPU: its state, outputs, poses, hands and both sets of skinning matrices.
     pub bytes_per_avatar: usize,
@@ -77,17 +84,20 @@ pub struct Work {
 }
 
 impl Work {
-    pub(super) fn new(cost: &RigCost, program: &Program, hands: &Hands) -> Self {
-        let operations =
-            program.nodes.len() + program.colliders.len() + program.centers.len() + program.aims.len() / 16;
+    fn new(cost: &RigCost, program: &Program, modifiers: Option<&Modifiers>, hands: &Hands) -> Self {
+        let operations = program.nodes.len() + program.colliders.len() + program.centers.len();
+        let is_flexible = program.slots.irregular || modifiers.is_some_and(|modifiers| modifiers.flexible);
+        let flattened = if is_flexible { program.involved.len() } else { 0 };
         let culled = cost.collider_tests.min(ORDINARY_TESTS * cost.rows);
-        let modifiers = cost.constraints + cost.twist_bones;
+        let constraints = modifiers.iter().flat_map(|modifiers| &modifiers.constraints.list);
+        let constrained = constraints.map(|each| (1 + each.up.len() + each.down.len()) * (1 + usize::from(each.late)));
+        let modified = constrained.sum::<usize>() + cost.twist_bones;
         Self {
             joints: cost.joints as f64,
-            tick: ROW_WORK * cost.rows as f64 + OPERATION_WORK * operations as f64,
+            tick: ROW_WORK * cost.rows as f64 + OPERATION_WORK * operations as f64 + FLATTENING_WORK * flattened as f64,
             collisions: CULLED_TEST_WORK * culled as f64 + CONTACT_WORK * (cost.collider_tests - culled) as f64,
-            frame: MODIFIER_WORK * modifiers as f64 + OPERATION_WORK * hands.walk.walk.len() as f64,
-            skinning: MATRIX_WORK * (cost.nodes + cost.skin_matrices) as f64,
+            frame: MODIFIER_WORK * modified as f64 + WALK_WORK * hands.walk.walk.len() as f64,
+            skinning: WALK_WORK * cost.nodes as f64 + MATRIX_WORK * cost.skin_matrices as f64,
         }
     }
 
@@ -136,7 +146,7 @@ pub(super) fn count(parts: Parts) -> (RigCost, Work) {
             + hands.parts.len() * (size_of::<HandState>() + size_of::<HandTrail>())
             + 2 * program.skin.len() * size_of::<Affine>(),
     };
-    let work = Work::new(&cost, program, hands);
+    let work = Work::new(&cost, program, modifiers, hands);
     cost.work = (work.of_tick(1) + work.of_frame(true)).ceil() as usize;
     (cost, work)
 }
