@@ -96,7 +96,8 @@ fn a_collider_that_is_made_global_follows_its_node_and_its_edits(backend: Backen
     world.pose_mut(wearer).unwrap()[CARRIER].translation[0] = 0.0;
     assert_eq!(touches(&mut world), touched);
 
-    let edits: [(fn(&mut Collider), bool); 6] = [
+    type Edit = fn(&mut Collider);
+    let edits: [(Edit, bool); 6] = [
         (|collider| collider.enabled = false, false),
         (|collider| collider.enabled = true, true),
         (|collider| collider.shape = sphere([0.5, 0.0, 0.0], 0.03), false),

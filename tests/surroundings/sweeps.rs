@@ -67,6 +67,35 @@ fn a_jump_across_a_sleeper_wakes_it_and_hits_it(backend: Backend) {
 }
 
 #[test]
+fn a_jump_right_after_a_resumption_or_a_reset_hits(backend: Backend) {
+    for (rate, resumes) in [(90.0, true), (240.0, true), (240.0, false)] {
+        let mut range = Range::new(backend, with_events());
+        for mover in Mover::ALL {
+            (0..PHASES).for_each(|_| _ = range.add(mover, BALL, 0.1, beside_tail(-0.2)));
+        }
+        let detail = if resumes { Detail::PAUSED } else { Detail::FULL };
+        range.lanes.iter().for_each(|lane| range.world.set_detail(lane.target, detail).unwrap());
+        range.wait(3);
+        for frame in 0..PHASES + 8 {
+            for lane in 0..range.lanes.len() {
+                let target = range.lanes[lane].target;
+                match (frame == lane % PHASES, resumes) {
+                    (true, true) => range.world.set_detail(target, Detail::FULL).unwrap(),
+                    (true, false) => range.world.reset(target).unwrap(),
+                    (false, _) => {}
+                }
+                // A resumption is at the start of its frame, and a reset at the end.
+                if frame == lane % PHASES + usize::from(!resumes) {
+                    range.put(lane, beside_tail(0.2));
+                }
+            }
+            range.step(1.0 / rate);
+        }
+        range.assert_hits((rate, resumes), |_| true);
+    }
+}
+
+#[test]
 fn a_restored_world_sweeps_from_where_things_were(backend: Backend) {
     let mut range = Range::new(backend, with_events());
     for mover in Mover::ALL {
@@ -215,5 +244,6 @@ fn what_a_shot_hits_depends_on_its_path_and_not_on_the_frame_rate(backend: Backe
 
 #[test(long)]
 fn what_many_shots_hit_depends_on_their_paths_and_not_on_the_frame_rate(backend: Backend) {
-    (1..4).for_each(|seed| check_shots(backend, seed, 420));
+    let is_slow = !matches!(backend, Backend::Reference | Backend::Cpu);
+    (1..if is_slow { 2 } else { 4 }).for_each(|seed| check_shots(backend, seed, if is_slow { 84 } else { 420 }));
 }

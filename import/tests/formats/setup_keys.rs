@@ -45,10 +45,14 @@ fn world_keys_set_their_settings() {
 
 #[test]
 fn no_setting_lacks_a_key() {
-    let [found, default] = [version_1().settings, Settings::default()].map(|settings| format!("{settings:#?}"));
+    // The fixture is never changed, so keys that came after it are set here.
+    let description = Document::hair().load().unwrap().description;
+    let all = Setup::parse("[world]\nmax_hand_reach = 12", "later.toml", &description, version_1().settings).unwrap();
+    assert_eq!(all.settings.max_hand_reach, 12.0);
+    let [found, default] = [all.settings, Settings::default()].map(|settings| format!("{settings:#?}"));
     let fields = default.lines().filter_map(|line| line.trim().split_once(": "));
     for (name, value) in fields.filter(|&(name, _)| name != "wind") {
-        assert!(!found.contains(&format!(" {name}: {value}")), "the fixture does not change {name}");
+        assert!(!found.contains(&format!(" {name}: {value}")), "no key changes {name}");
     }
 }
 

@@ -98,7 +98,7 @@ fn let_time_pass(avatar: &mut Avatar, frame: &FrameInput) {
         return;
     }
     if frame.ticks.dropped > 0 {
-        avatar.schedule.note_pass(true);
+        avatar.schedule.note_pass(false);
     }
     let key = avatar.key();
     for tick in 0..frame.ticks.count {
@@ -174,9 +174,8 @@ impl PassBuilder<'_> {
     fn add_pass_without_tick(&mut self, mode: PassMode, time: f64) {
         let trajectory = &self.avatar.trajectory;
         self.end_pass(trajectory.before.towards(&trajectory.now, time), time);
-        let ticks = &self.frame.ticks;
-        let remainder = if time == 0.0 { ticks.start.remainder } else { ticks.remainder };
-        self.avatar.schedule.note_pass(remainder > 0.0 || !(time == 0.0 || time == 1.0));
+        let is_as_last_tick = self.is_as_last_tick(time);
+        self.avatar.schedule.note_pass(is_as_last_tick);
         self.plan.passes.push(Pass {
             from_last_tick: AFFINE_IDENTITY,
             to_avatar: AFFINE_IDENTITY,
@@ -188,6 +187,20 @@ impl PassBuilder<'_> {
             stride: 1,
             ..Pass::default()
         });
+    }
+
+    /// Whether all that is near stands at `time` where it stood at the world's last tick, which trails remember.
+    fn is_as_last_tick(&self, time: f64) -> bool {
+        let FrameInput { ticks, sweeps_hands, .. } = self.frame;
+        let remainder = match time {
+            0.0 => ticks.start.remainder,
+            1.0 => ticks.remainder,
+            _ => return false,
+        };
+        // Others publish no hands in a frame without time, so nothing is known of those.
+        let is_known = ticks.advances || !sweeps_hands;
+        remainder == 0.0
+            || (is_known && !self.broad_phase.has_stirred(self.index, &self.plan.neighbourhood, time == 1.0))
     }
 
     /// Remembers a pass for the next one.

@@ -70,9 +70,9 @@ impl TickSchedule {
         Some(self.last_stride)
     }
 
-    /// Takes note of a pass that is none of the world's ticks. It is `between_ticks` unless it has the last one's time.
-    pub fn note_pass(&mut self, between_ticks: bool) {
-        self.ticks_before_pass = self.elapsed + u32::from(between_ticks);
+    /// Takes note of a pass that is none of the world's ticks. It counts as the last of those if it `is_as_last_tick`.
+    pub fn note_pass(&mut self, is_as_last_tick: bool) {
+        self.ticks_before_pass = self.elapsed + u32::from(!is_as_last_tick);
     }
 
     /// Where its next sweep starts, as a frame begins: at its last pass, or else at the first moment after that which

@@ -11,7 +11,7 @@ use crate::host::options::Filter;
 use crate::host::presence::Whereabouts;
 use crate::host::space::AvatarSpace;
 use crate::host::trail::{Moment, Trail};
-use crate::layout::{PLAN_DISTURBED, PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_MOVED, PLAN_REFRESH};
+use crate::layout::{PLAN_DISTURBED, PLAN_FRESH, PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_MOVED, PLAN_REFRESH, TRAIL_TICKS};
 use crate::rig::{Bounds, GlobalCollider};
 
 /// An avatar as the broad phase sees it.
@@ -35,6 +35,8 @@ pub struct Proxy {
 
     /// Since the last frame.
     pub hands_moved: bool,
+    /// Whether its hands may have come some way since the world's last tick: up to the last frame, and up to this one.
+    pub(super) stirred: [bool; 2],
     /// Whether the next frame's proxy is the same, unless something disturbs the avatar.
     pub is_settled: bool,
 }
@@ -72,6 +74,8 @@ impl Proxy {
         let lookback = Lookback::of(avatar);
         let publishes = flags & PLAN_HANDS != 0;
         let hands_moved = flags & (PLAN_MOVED | PLAN_FRESH_HANDS) != 0 || trajectory.before != trajectory.now;
+        let was_placed = trail.get(0).is_some_and(|place| place.space != before.space);
+        let had_stirred = was_placed || u32::from(avatar.history.hand_trail_ticks) == TRAIL_TICKS;
         let has_hands = publishes && !now.space.is_vanished();
         Self {
             before: before.space,
@@ -87,7 +91,8 @@ impl Proxy {
             first_global: tuning.hands.first_global as u32,
             globals: tuning.hands.globals.clone(),
             hands_moved,
-            is_settled: avatar.history.settled && !hands_moved,
+            stirred: [had_stirred, had_stirred || (hands_moved && flags & PLAN_FRESH == 0)],
+            is_settled: avatar.history.settled && !hands_moved && !had_stirred,
         }
     }
 

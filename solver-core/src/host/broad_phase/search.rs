@@ -117,6 +117,15 @@ impl BroadPhase {
         colliders.chain(found.hands.iter().map(|hands| hands.key)).fold(0, mix)
     }
 
+    /// Whether anything near avatar `index` may have moved between the world's last tick before this frame and the
+    /// frame's start, or else its end.
+    pub(crate) fn has_stirred(&self, index: usize, found: &Neighbourhood, by_frame_end: bool) -> bool {
+        let colliders = found.colliders.iter().filter_map(|found| self.collider(found)).map(MovingCollider::stirred);
+        let own = self.proxy(index).filter(|own| own.publishes);
+        let hands = self.neighbours(&found.hands).map(|(_, other)| other).chain(own).map(|proxy| proxy.stirred);
+        colliders.chain(hands).any(|stirred| stirred[usize::from(by_frame_end)])
+    }
+
     pub(super) fn collider(&self, found: &Found) -> Option<&MovingCollider> {
         self.world.get(found.index)
     }

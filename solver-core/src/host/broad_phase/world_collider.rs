@@ -92,6 +92,12 @@ impl MovingCollider {
         self.before == self.now && self.trail.is_empty()
     }
 
+    /// Whether it may have come some way since the world's last tick: up to the last frame, and up to this one.
+    pub(super) fn stirred(&self) -> [bool; 2] {
+        let had_stirred = self.trail.get(0).is_some_and(|placement| *placement != self.before);
+        [had_stirred, had_stirred || self.before != self.now]
+    }
+
     /// Changes whenever it touches bones differently.
     pub(super) fn stamp(&self) -> u64 {
         self.placed(&self.now).stamp()
