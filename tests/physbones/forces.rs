@@ -70,6 +70,22 @@ fn each_model_follows_its_formula(backend: Backend) {
 }
 
 #[test]
+fn a_stiffness_near_one_does_not_creep_for_minutes_and_one_holds(backend: Backend) {
+    let rigs = [0.8, 0.97, 1.0].map(|stiffness| {
+        physbone(&[LEVEL], |bone| {
+            bone.integration = Integration::Advanced;
+            [bone.pull, bone.stiffness, bone.gravity] = [0.05, stiffness, 1.0].map(From::from);
+        })
+    });
+    let mut scene = Scene::new(backend, &rigs);
+    scene.step();
+    // A hundredth of the way from level to straight down.
+    (0..2).for_each(|avatar| assert_near(scene.swing(avatar), (0.01_f64 / 0.99).atan().to_degrees(), 0.001));
+    scene.wait_long(19.8);
+    [90.0, 90.0, 0.0].into_iter().enumerate().for_each(|(avatar, sag)| assert_near(scene.swing(avatar), sag, 0.01));
+}
+
+#[test]
 fn negative_gravity_lifts_and_a_zero_sum_takes_the_rest_direction(backend: Backend) {
     let rigs = [(LEVEL, -0.5), (DOWN, -0.5), ([0.0, 0.1, 0.0], 0.5), (LEVEL, -7.0)];
     let rigs = rigs.map(|(bone, gravity)| physbone(&[bone], |bone| bone.gravity = gravity.into()));

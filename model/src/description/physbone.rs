@@ -100,17 +100,18 @@ pub struct PhysBone {
     pub version: PhysBoneVersion,
     /// Default simplified.
     pub integration: Integration,
-    /// The share of the way to the target covered in a sixtieth of a second. Default 0.2.
+    /// The share of the way to the target covered in a sixtieth of a second, without spring or stiffness. Default 0.2.
     pub pull: Curved,
     /// The share of velocity kept, when simplified. Default 0.2.
     pub spring: Curved,
     /// The share of velocity kept, when advanced. Default 0.2.
     pub momentum: Curved,
-    /// The share of its last direction that a bone keeps, when advanced. Default 0.2.
+    /// How much a bone holds its last direction, when advanced. At 1 it keeps all of it in version 1.1, and moves half
+    /// as far in version 1.0. Default 0.2.
     pub stiffness: Curved,
     /// From −1, up, to 1, down. Default 0.
     pub gravity: Curved,
-    /// The share of gravity lost in the rest direction. Default 0.
+    /// The share of gravity lost while a bone is tilted as in the model at rest. None is lost 90° from that. Default 0.
     pub gravity_falloff: Curved,
     /// The share of motion that adds no inertia. Default 0.
     pub immobile: Curved,

@@ -6,6 +6,7 @@
 
 use glam::{DAffine3, DVec3};
 use libm::pow;
+use tassel_core::rig::tuning::guarded_stiffness;
 use tassel_model::exhaustive::{Integration, PhysBoneVersion};
 
 use super::gravity::Gravity;
@@ -106,7 +107,7 @@ fn at_60_hz(forces: &PhysBoneForces, velocity: f64, target: f64, last: f64, fall
     let unstiffened = momentum * (1.0 - pull) * velocity + force;
     match (forces.integration, forces.version) {
         (Integration::Simplified, _) => spring * velocity + (1.0 - spring) * force,
-        (Integration::Advanced, PhysBoneVersion::V1_1) => mix(unstiffened, last, stiffness),
+        (Integration::Advanced, PhysBoneVersion::V1_1) => mix(unstiffened, last, guarded_stiffness(stiffness, pull)),
         // Only the direction of this sum counts, and the division keeps a bone at rest as long as it is.
         (Integration::Advanced, PhysBoneVersion::V1_0) => (unstiffened + stiffness * last) / (1.0 + stiffness),
     }

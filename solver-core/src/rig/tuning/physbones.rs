@@ -21,6 +21,16 @@ pub const STRAIN_KEEP: f64 = 0.9;
 /// if that is more.
 pub const MOST_SWING_KEEP: f64 = 0.95;
 
+/// The stiffness that an advanced bone of version 1.1 uses.
+///
+/// Such a bone covers `pull·(1 − stiffness)` of its way in a sixtieth of a second. Below a hundredth it would creep on
+/// for minutes, so its stiffness is lowered. That leaves alone any stiffness up to 0.8, which is as high as was
+/// measured. It fades out for a pull under 0.05, and for a stiffness of 1, which both ask for a bone that stays.
+pub fn guarded_stiffness(stiffness: f64, pull: f64) -> f64 {
+    let least_freedom = (0.01 / pull).min(4.0 * pull).min(100.0 * (1.0 - stiffness));
+    stiffness.min(1.0 - least_freedom)
+}
+
 /// For each involved node, the direction in its own space that is down in the model at rest. Empty without PhysBones.
 pub fn rest_downs(program: &Program) -> Vec<Vec3> {
     if program.rows.len() == program.spring_rows {
@@ -145,7 +155,7 @@ impl Coefficients {
                 let stiffness = match physbone.version.exhaustive() {
                     // It adds that many lengths of the last direction, which turns the bone just as this blend does.
                     PhysBoneVersion::V1_0 => stiffness / (1.0 + stiffness),
-                    PhysBoneVersion::V1_1 => stiffness,
+                    PhysBoneVersion::V1_1 => guarded_stiffness(stiffness, pull),
                 };
                 let momentum = at.share(&physbone.momentum);
                 let free = 1.0 - stiffness;
