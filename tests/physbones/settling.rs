@@ -198,10 +198,15 @@ fn assert_within_lengths(case: &Description, pose: &[Transform]) {
     }
 }
 
-/// Requires each case to be still within 20 s in a still hand. Nearly all are after 3 s, and only the rest run longer.
-fn assert_held_chains_settle(backend: Backend, seeds: Range<u64>, case: impl Fn(&mut Dice) -> Description) {
+/// The seeds that move after 20 s in a still hand. Nearly all are still after 3 s, and only the rest run longer.
+fn restless_in_a_hand(backend: Backend, seeds: Range<u64>, case: impl Fn(&mut Dice) -> Description) -> Vec<u64> {
     let slow = moving_in_a_hand(backend, &Vec::from_iter(seeds), 3.0, &case);
-    assert_eq!(moving_in_a_hand(backend, &seeds_of(&slow), 19.8, &case), []);
+    seeds_of(&moving_in_a_hand(backend, &seeds_of(&slow), 19.8, &case))
+}
+
+#[track_caller]
+fn assert_held_chains_settle(backend: Backend, seeds: Range<u64>, case: impl Fn(&mut Dice) -> Description) {
+    assert_eq!(restless_in_a_hand(backend, seeds, case), [0_u64; 0]);
 }
 
 /// Holds the tip of each case at a point, within its reach or not.
@@ -251,4 +256,20 @@ fn any_physbone_with_some_pull_and_damping_settles_in_a_still_hand(backend: Back
 fn hundreds_of_chains_settle_in_a_still_hand() {
     assert_held_chains_settle(Backend::Cpu, 96..800, hinged);
     assert_held_chains_settle(Backend::Cpu, 96..800, held_among_colliders);
+}
+
+/// Many like bones that ring, so that each amplifies what the one before it does, down to its rounding.
+fn long_and_lively(seed: u64) -> Description {
+    let mut dice = Dice::new(seed);
+    physbone(&vec![dice.vector(0.06); 8 + dice.below(9)], |bone| {
+        (bone.integration, bone.version) = dice.pick(&super::forces::MODELS);
+        [bone.spring, bone.momentum] = [(); 2].map(|()| dice.setting(0.7, 0.9).into());
+        [bone.pull, bone.gravity] = [0.05, 0.0].map(|least| dice.setting(least, 1.0).into());
+        bone.stiffness = dice.setting(0.0, 0.3).into();
+    })
+}
+
+#[test]
+fn long_lively_chains_settle(backend: Backend) {
+    assert_all_settle(backend, 0..if backend == Backend::Cpu { 256 } else { 16 }, long_and_lively);
 }

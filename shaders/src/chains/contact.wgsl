@@ -30,9 +30,15 @@ fn contact(physbone: bool, bone: BoneCapsule, collider: PlacedCollider, sweep: S
 
 // The push on the tail that frees the point of the bone that is nearest to the core, wherever along it that is.
 fn push_on_shaft(bone: BoneCapsule, collider: PlacedCollider, response: Response) -> Push {
-    let fraction = nearest_fraction_of_bone(collider, bone.head, bone.tail - bone.head);
-    let way_out = overlap(collider, point_at(bone, fraction), radius_at(bone, fraction));
-    return levered(push_for(response, way_out), fraction, 1.0);
+    let span = bone.tail - bone.head;
+    let fraction = nearest_fraction_of_bone(collider, bone.head, span);
+    let point = point_at(bone, fraction);
+    let way_out = overlap(collider, point, radius_at(bone, fraction));
+    // As the bone turns away, that point slides towards the head. Where the bone is thinner there, that helps.
+    let widening = max(bone.tail_radius - bone.head_radius, 0.0);
+    let lever = saturated(fraction + widening * length(nearest(collider, point).offset) / length_squared(span));
+    let push = levered(push_for(response, way_out), lever, 1.0);
+    return Push(push.normal, push.distance, fraction);
 }
 
 // How much a contact along the bone counts. No turn of a bone can free its own head, so it is 0 while that is inside.

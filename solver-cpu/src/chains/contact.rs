@@ -15,7 +15,7 @@ use super::joint::BoneCapsule;
 use super::push::{Push, Response};
 use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
 use super::sweep::{Sweep, sweep_shaft, sweep_tail};
-use crate::simd::{Float, Mask, Strip, Vector, saturate};
+use crate::simd::{Float, Mask, Strip, Vector, at_least, at_most, saturate};
 
 /// A contact along a bone fades in while the head's clearance grows to this share of the bone's length.
 const HEAD_FADE: f32 = 0.1;
@@ -85,6 +85,9 @@ fn push_on_spring<S: Simd>(
 }
 
 /// The push on the tail that frees the point of the bone that is nearest to the core, wherever along it that is.
+///
+/// As the bone turns away, that point slides towards the head. Where the bone is thinner there, the overlap shrinks
+/// faster than the point's lever says. Without that in the lever, each push would be too long, and the bone bounce.
 #[inline(always)]
 fn push_on_shaft<S: Simd>(
     strip: Strip<S>,
@@ -92,9 +95,14 @@ fn push_on_shaft<S: Simd>(
     collider: &PlacedCollider,
     response: Response,
 ) -> Push<S> {
-    let fraction = collider.nearest_fraction_of_bone(strip, bone.head, bone.tail - bone.head);
-    let overlap = collider.overlap(strip, bone.point_at(fraction), bone.radius_at(fraction));
-    response.push(strip, overlap).levered(strip, fraction, strip.splat(1.0))
+    let span = bone.tail - bone.head;
+    let fraction = collider.nearest_fraction_of_bone(strip, bone.head, span);
+    let point = bone.point_at(fraction);
+    let overlap = collider.overlap(strip, point, bone.radius_at(fraction));
+    let distance = collider.nearest(strip, point).offset.length_squared().sqrt();
+    let widening = at_least::<S>(bone.tail_radius - bone.head_radius, strip.splat(0.0));
+    let lever = at_most::<S>(fraction + widening * distance / span.length_squared(), strip.splat(1.0));
+    Push { fraction, ..response.push(strip, overlap).levered(strip, lever, strip.splat(1.0)) }
 }
 
 /// How much a contact along the bone counts: from 0 while its head is in the collider, to 1 once that is well clear.

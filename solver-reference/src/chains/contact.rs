@@ -34,7 +34,11 @@ pub fn contact(bone: &BoneCapsule, collider: &PlacedCollider, response: Response
 fn push_on_shaft(bone: &BoneCapsule, collider: &PlacedCollider, response: Response) -> Push {
     let nearest = bone.core.fraction_nearest_segment(collider.shape.core());
     let overlap = collider.shape.ball_overlap(bone.core.at(nearest), bone.radius_at(nearest));
-    response.push(overlap).levered(nearest, 1.0)
+    // As the bone turns away, its nearest point slides towards the head. Where the bone is thinner there, that helps.
+    let distance = collider.shape.core().offset_to(bone.core.at(nearest)).length();
+    let widening = (bone.tail_radius - bone.radius_at(0.0)).max(0.0);
+    let lever = (nearest + widening * distance / bone.core.span().length_squared()).min(1.0);
+    Push { fraction: nearest, ..response.push(overlap).levered(lever, 1.0) }
 }
 
 /// How much a contact along the bone counts: from 0 while its head is in the collider, to 1 once that is well clear.

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use libm::pow;
-use tassel_core::rig::tuning::MOST_SWING_KEEP;
+use tassel_core::rig::tuning::most_swing_keep;
 
 use super::gravity::Gravity;
 use super::input::JointInput;
@@ -60,7 +60,7 @@ fn slowing_at_balance(
         (pull - balance.length(), 0.0, forces.momentum)
     };
     let stiffness = balance.length() + FALLOFF_MARGIN * falloff_stiffness(forces, input, shares, gravity).max(0.0);
-    let fading = pow(shares.keep_at_60_hz / liveliness.max(MOST_SWING_KEEP), input.sixtieths);
+    let fading = pow(shares.keep_at_60_hz / most_swing_keep(liveliness), input.sixtieths);
     let length = fading.max(OVERSHOOT_MARGIN * stiffness - keep);
     let sum = carried + shortening + length;
     (sum + (sum * sum - 4.0 * length * carried).max(0.0).sqrt()) / 2.0

@@ -17,9 +17,15 @@ pub const MAX_STRETCH: f64 = 1e4;
 pub const MIN_STRETCH: f64 = 1e-4;
 /// The share of a bone's slack, and of how hard it is pressed, that is left after a sixtieth of a second.
 pub const STRAIN_KEEP: f64 = 0.9;
-/// The guard lets a swing keep this share of its speed in a sixtieth of a second, or what its spring or momentum keeps
-/// if that is more.
-pub const MOST_SWING_KEEP: f64 = 0.95;
+
+/// The share of its speed that the guard lets a swing keep in a sixtieth of a second. It is never less than the
+/// `liveliness`, which is the share that the spring or the momentum asks for.
+///
+/// At 0.95 the guard stays clear of the measured springs, which go up to 0.55. With higher ones every bone of a chain
+/// rings, and each amplifies the one before, so they get less.
+pub fn most_swing_keep(liveliness: f64) -> f64 {
+    (1.25 - 0.5 * liveliness).clamp(0.9, 0.95).max(liveliness)
+}
 
 /// The stiffness that an advanced bone of version 1.1 uses.
 ///
@@ -212,6 +218,6 @@ fn write_forces(writer: &mut LaneWriter, physbone: &PhysBone, at: CurvePositions
         rates.stretch_motion.0[lane] = share_over(at.share(&physbone.stretch_motion), length) as f32;
         rates.grab_movement.0[lane] = (1.0 - share_over(1.0 - at.share(&physbone.grab_movement), length)) as f32;
         rates.strain_keep.0[lane] = share_over(STRAIN_KEEP, length) as f32;
-        rates.least_free_length.0[lane] = share_over(keep / liveliness.max(MOST_SWING_KEEP), length) as f32;
+        rates.least_free_length.0[lane] = share_over(keep / most_swing_keep(liveliness), length) as f32;
     }
 }
