@@ -135,7 +135,7 @@ const PackedShape_start = 2u;
 const PackedShape_radius = 5u;
 const PackedShape_end = 6u;
 
-const RowMasks_words = 14u;
+const RowMasks_words = 15u;
 const RowMasks_swings = 0u;
 const RowMasks_holds = 1u;
 const RowMasks_limited = 2u;
@@ -145,11 +145,12 @@ const RowMasks_elastic = 5u;
 const RowMasks_simplified = 6u;
 const RowMasks_falls = 7u;
 const RowMasks_falloff = 8u;
-const RowMasks_follows_center = 9u;
-const RowMasks_follows_avatar = 10u;
-const RowMasks_world_colliders = 11u;
-const RowMasks_own_hands = 12u;
-const RowMasks_other_hands = 13u;
+const RowMasks_rings = 9u;
+const RowMasks_follows_center = 10u;
+const RowMasks_follows_avatar = 11u;
+const RowMasks_world_colliders = 12u;
+const RowMasks_own_hands = 13u;
+const RowMasks_other_hands = 14u;
 
 const RowSettings_words = 384u;
 const RowSettings_radius = 0u;

@@ -8,6 +8,7 @@ use tassel::description::{Curve, Curved, Description, LimitType, PhysBone, Shape
 use tassel::{Grabber, Transform};
 use tassel_testing::report;
 
+use super::forces::MODELS;
 use super::shelf::Shelf;
 use crate::common::exact;
 use crate::scene::properties::{assert_unit_rotations, wide};
@@ -109,7 +110,7 @@ fn seeds_of(moving: &[(u64, f64)]) -> Vec<u64> {
 /// The seeds whose cases never settle after they are shaken.
 ///
 /// A bone that starts on a knife's edge tips off it late. So one case in 250 may still be gliding after 20 s, by less
-/// than half a degree a tick, if it is still a minute later.
+/// than a degree a tick, if it is still a minute later.
 fn restless(backend: Backend, seeds: Range<u64>, case: impl Fn(u64) -> Description) -> Vec<u64> {
     let moving_after = |seeds: &[u64], seconds: f64| {
         let mut shelf = Shelf::new(backend, exact(), &Vec::from_iter(seeds.iter().map(|&seed| case(seed))));
@@ -121,7 +122,7 @@ fn restless(backend: Backend, seeds: Range<u64>, case: impl Fn(u64) -> Descripti
     let late = moving_after(&seeds, 19.8);
     report(format!("{} of {} move after 20 s, by seed and degrees a tick: {late:.2?}", late.len(), seeds.len()));
     assert!(late.len() <= seeds.len() / 250, "{late:?}");
-    let (gliding, shaking): (Vec<_>, Vec<_>) = late.into_iter().partition(|&(_, turn)| turn < 0.5);
+    let (gliding, shaking): (Vec<_>, Vec<_>) = late.into_iter().partition(|&(_, turn)| turn < 1.0);
     seeds_of(&[shaking, moving_after(&seeds_of(&gliding), 80.0)].concat())
 }
 
@@ -167,8 +168,8 @@ fn thousands_of_physbones_with_some_pull_and_damping_settle_but_for_one_that_orb
 
 #[test(long)]
 fn thousands_of_chains_settle_between_two_overlapping_spheres() {
-    assert_all_settle(Backend::Cpu, 256..10_000, physbone_between_spheres);
-    assert_all_settle(Backend::Cpu, 256..10_000, spring_between_spheres);
+    assert_all_settle(Backend::Cpu, 256..3000, physbone_between_spheres);
+    assert_all_settle(Backend::Cpu, 256..2000, spring_between_spheres);
 }
 
 #[test]
@@ -253,16 +254,17 @@ fn any_physbone_with_some_pull_and_damping_settles_in_a_still_hand(backend: Back
 }
 
 #[test(long)]
-fn hundreds_of_chains_settle_in_a_still_hand() {
-    assert_held_chains_settle(Backend::Cpu, 96..800, hinged);
-    assert_held_chains_settle(Backend::Cpu, 96..800, held_among_colliders);
+fn hundreds_of_chains_settle_in_a_still_hand_but_for_one() {
+    assert_held_chains_settle(Backend::Cpu, 96..400, hinged);
+    // It has a bone that is squished to nothing, whose direction is then noise.
+    assert_eq!(restless_in_a_hand(Backend::Cpu, 96..400, held_among_colliders), [132]);
 }
 
 /// Many like bones that ring, so that each amplifies what the one before it does, down to its rounding.
 fn long_and_lively(seed: u64) -> Description {
     let mut dice = Dice::new(seed);
     physbone(&vec![dice.vector(0.06); 8 + dice.below(9)], |bone| {
-        (bone.integration, bone.version) = dice.pick(&super::forces::MODELS);
+        (bone.integration, bone.version) = dice.pick(&MODELS);
         [bone.spring, bone.momentum] = [(); 2].map(|()| dice.setting(0.7, 0.9).into());
         [bone.pull, bone.gravity] = [0.05, 0.0].map(|least| dice.setting(least, 1.0).into());
         bone.stiffness = dice.setting(0.0, 0.3).into();

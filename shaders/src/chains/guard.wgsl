@@ -11,6 +11,25 @@ const NO_BALANCE = 1e-6;
 // These bound two divisors: the length of the vector to the target, and the sine of a bone's angle from the vertical.
 const SHORTEST_WANTED = 1e-4;
 const LEAST_SINE = 0.1;
+// A turn in a tick below this many radians is a tremor.
+const TREMOR = 1e-4;
+
+// Leaves out the turn from `last_bone` to `free_bone`, where it is tiny and against the `net_force`.
+fn without_tremor(
+    rest: RestBone,
+    last_bone: vec3<f32>,
+    last_direction: vec3<f32>,
+    free_bone: vec3<f32>,
+    net_force: vec3<f32>,
+) -> vec3<f32> {
+    let bone_move = free_bone - last_bone;
+    let across = bone_move - last_direction * dot(bone_move, last_direction);
+    let largest = rest.length * TREMOR;
+    // A wide swing is slow where it turns back, but its force is not small.
+    let size_squared = length_squared(across) + length_squared(cross(net_force, last_direction));
+    let is_tremor = size_squared < largest * largest && dot(across, net_force) < 0.0;
+    return select(free_bone, free_bone - across, is_tremor);
+}
 
 // What a bone's move about its head is divided by. It is `weighed` if gravity may shake it, and `press` is the force
 // with which it leans on a limit or a collider.

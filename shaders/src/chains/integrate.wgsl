@@ -105,6 +105,10 @@ fn integrate_physbone(
         + head_motion * read_number(input.rates + RowRates_follow)
         + (stiff_bone - inertia.bone) * read_number(input.rates + RowRates_stiffness)
         + force;
+    if has_mask(input, RowMasks_rings) {
+        let drag = 1.0 - read_number(input.rates + RowRates_keep) - read_number(input.rates + RowRates_follow);
+        free_bone = without_tremor(rest, inertia.bone, last_direction, free_bone, force - head_motion * drag);
+    }
     let press = joint.strain.pressed * length(force) / rest.length;
     let slowed_by = slowing(input, rest, gravity, target_direction, weighed, press);
     if slowed_by > 1.0 {

@@ -23,6 +23,8 @@ shared_structs! {
         falls: u32,
         /// PhysBones whose gravity has a falloff.
         falloff: u32,
+        /// PhysBones that keep enough of their velocity to ring.
+        rings: u32,
         /// Lanes that a centre moves.
         follows_center: u32,
         /// Lanes that the avatar's translation moves.

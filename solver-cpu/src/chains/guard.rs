@@ -30,6 +30,11 @@
 //! A bone that is held far from its balance has large forces on it. Each tick would carry it deep into a collider,
 //! where the way out is another than at the surface, and would shorten its free bone as above. So a *pressed* bone is
 //! slowed by more as its forces are larger.
+//!
+//! # Down a chain
+//!
+//! A bone that rings swings several times as far as its head does. Ten such bones would turn the rounding of the first
+//! one's tail into a wobble that never ends. So a *tremor*, a tiny swing past the balance, stops there.
 
 use fearless_simd::prelude::*;
 
@@ -49,6 +54,27 @@ const NO_BALANCE: f32 = 1e-6;
 /// These bound two divisors: the length of the vector to the target, and the sine of a bone's angle from the vertical.
 const SHORTEST_WANTED: f32 = 1e-4;
 const LEAST_SINE: f32 = 0.1;
+/// A turn in a tick below this many radians is a tremor.
+const TREMOR: f32 = 1e-4;
+
+/// Leaves out the turn from `last_bone` to `free_bone`, where it is tiny and against the `net_force`.
+#[inline(always)]
+pub fn without_tremor<S: Simd>(
+    input: &RowInput<S>,
+    rest: &RestBone<S>,
+    last_bone: Vector<S>,
+    last_direction: Vector<S>,
+    free_bone: Vector<S>,
+    net_force: Vector<S>,
+) -> Vector<S> {
+    let bone_move = free_bone - last_bone;
+    let across = bone_move - last_direction * bone_move.dot(last_direction);
+    let largest = rest.length * TREMOR;
+    // A wide swing is slow where it turns back, but its force is not small.
+    let size_squared = across.length_squared() + net_force.cross(last_direction).length_squared();
+    let is_tremor = size_squared.simd_lt(largest * largest) & across.dot(net_force).simd_lt(0.0);
+    Vector::select(is_tremor & input.strip.mask_of_row(input.masks.rings), free_bone - across, free_bone)
+}
 
 /// What a bone's move about its head is divided by.
 ///

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use tassel_core::math::{Affine, translation_of};
 
 use super::gravity::Gravity;
-use super::guard::slowing;
+use super::guard::{slowing, without_tremor};
 use super::input::RowInput;
 use super::joint::{Inertia, JointState, RestBone};
 use crate::simd::{Mask, Quaternion, Vector, reciprocal};
@@ -136,17 +136,20 @@ fn integrate_physbone<S: Simd>(
 
     let left_behind = inertia.tail - rest.head;
     let head_motion = inertia.bone - left_behind;
-    let unguarded = left_behind
+    let mut free_bone = left_behind
         + kept_velocity(input, inertia.velocity + last_bone * strain.surplus)
         + head_motion * strip.load(&rates.follow)
         + (stiff_bone - inertia.bone) * strip.load(&rates.stiffness)
         + force;
-    let mut free_bone = unguarded;
+    if strip.bits(masks.rings) != 0 {
+        let drag = strip.splat(1.0) - strip.load(&rates.keep) - strip.load(&rates.follow);
+        free_bone = without_tremor(input, rest, inertia.bone, last_direction, free_bone, force - head_motion * drag);
+    }
     if weighed != 0 || strain.pressed.simd_gt(0.0).any_true() {
         let press = strain.pressed * force.length_squared().sqrt() / rest.length;
         let slowing = slowing(input, rest, &gravity, target_direction, weighed, press);
-        let slowed = inertia.bone.lerp(unguarded, reciprocal::<S>(slowing));
-        free_bone = Vector::select(slowing.simd_gt(1.0), slowed, unguarded);
+        let slowed = inertia.bone.lerp(free_bone, reciprocal::<S>(slowing));
+        free_bone = Vector::select(slowing.simd_gt(1.0), slowed, free_bone);
     }
     match goal {
         Some(goal) => Vector::select(goal.grabbed, free_bone.lerp(target, strip.load(&rates.grab_movement)), free_bone),

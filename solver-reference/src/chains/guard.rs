@@ -15,12 +15,24 @@ const OVERSHOOT_MARGIN: f64 = 0.55;
 /// Falloff's stiffness changes within a swing, so it counts for this much more than it is.
 const FALLOFF_MARGIN: f64 = 1.5;
 
+/// A turn in a tick below this many radians is a tremor.
+const TREMOR: f64 = 1e-4;
+
 /// A tick's shares of the velocity, of the way to the target, and of gravity as a force.
 pub struct Shares {
     pub keep_at_60_hz: f64,
     pub keep: f64,
     pub pull: f64,
     pub fall: f64,
+}
+
+/// The part of a bone's move about its head to leave out: all that is across it, if that is tiny and against the
+/// `net_force`.
+pub fn tremor(bone_move: DVec3, net_force: DVec3, direction: DVec3, length: f64) -> DVec3 {
+    let across = bone_move.reject_from(direction);
+    // A wide swing is slow where it turns back, but its force is not small.
+    let size = libm::hypot(across.length(), net_force.reject_from(direction).length());
+    if size < TREMOR * length && across.dot(net_force) < 0.0 { across } else { DVec3::ZERO }
 }
 
 /// What a bone's move about its head is divided by: at least 1.

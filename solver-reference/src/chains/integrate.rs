@@ -6,11 +6,11 @@
 
 use glam::{DAffine3, DVec3};
 use libm::pow;
-use tassel_core::rig::tuning::guarded_stiffness;
+use tassel_core::rig::tuning::{RINGING_KEEP, guarded_stiffness};
 use tassel_model::exhaustive::{Integration, PhysBoneVersion};
 
 use super::gravity::Gravity;
-use super::guard::{Shares, slowing};
+use super::guard::{Shares, slowing, tremor};
 use super::input::JointInput;
 use super::joint::JointState;
 use crate::geometry::{direction_or, mix};
@@ -87,11 +87,15 @@ fn integrate_physbone(forces: &PhysBoneForces, input: &JointInput, inertia: &Ine
     // a drag. It takes the same factor as the forces that it balances, but for the `h`, which it has by itself.
     let drag = (1.0 - keep - pull - stiffness) * factor / sixtieths;
     let force = (target - rigid_tail) * shares.pull + gravity.fall * rest.length * shares.fall;
-    let next = inertia.tail
+    let mut next = inertia.tail
         + velocity * shares.keep
         + (rigid_tail - inertia.tail) * (1.0 - shares.keep - drag)
         + force
         + (last - rigid_tail) * (factor * stiffness).min(1.0 - shares.pull);
+
+    if keep > RINGING_KEEP {
+        next -= tremor(next - rigid_tail, force - (rigid_tail - inertia.tail) * drag, last_direction, rest.length);
+    }
 
     let press = state.pressed * force.length() / rest.length;
     let next = rigid_tail.lerp(next, 1.0 / slowing(forces, input, &shares, &gravity, wanted, press));

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use lane::LaneWriter;
-pub use physbones::{MAX_STRETCH, MIN_STRETCH, STRAIN_KEEP, guarded_stiffness, most_swing_keep};
+pub use physbones::{MAX_STRETCH, MIN_STRETCH, RINGING_KEEP, STRAIN_KEEP, guarded_stiffness, most_swing_keep};
 
 use super::anatomy::{Chain, Joint};
 use super::bounds::BoundsWalk;

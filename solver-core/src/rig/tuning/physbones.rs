@@ -17,6 +17,8 @@ pub const MAX_STRETCH: f64 = 1e4;
 pub const MIN_STRETCH: f64 = 1e-4;
 /// The share of a bone's slack, and of how hard it is pressed, that is left after a sixtieth of a second.
 pub const STRAIN_KEEP: f64 = 0.9;
+/// A bone that keeps more than this share of its velocity in a sixtieth of a second can amplify its head's tremors.
+pub const RINGING_KEEP: f64 = 0.25;
 
 /// The share of its speed that the guard lets a swing keep in a sixtieth of a second. It is never less than the
 /// `liveliness`, which is the share that the spring or the momentum asks for.
@@ -203,6 +205,7 @@ fn write_forces(writer: &mut LaneWriter, physbone: &PhysBone, at: CurvePositions
     writer.masks.falloff |= writer.bit(falloff > 0.0);
 
     let Coefficients { keep, pull, stiffness, fall, liveliness } = Coefficients::new(physbone, at, fall);
+    writer.masks.rings |= writer.bit(keep > RINGING_KEEP);
     let drag = 1.0 - keep - pull - stiffness;
     // Gravity across a bone can overshoot as the pull can. Gravity that also lengthens it cannot.
     let most_force = (1.0 / (pull + if simplified { fall.abs() } else { 0.0 })).max(1.0);
