@@ -115,6 +115,19 @@ fn a_collider_that_is_made_global_follows_its_node_and_its_edits(backend: Backen
 }
 
 #[test]
+fn a_collider_that_is_global_for_its_wearer_alone_makes_nobody_a_neighbour(backend: Backend) {
+    for others in [false, true] {
+        let mut settings = with_events();
+        settings.max_neighbours = 0;
+        let mut world = backend.world(settings);
+        spawn(&mut world, &with_global(bystander(), AT_TAIL, |collider| collider.global.others = others), DVec3::ZERO);
+        spawn(&mut world, &tail(), DVec3::ZERO);
+        world.step(TICK).unwrap();
+        assert_eq!(world.wait().unwrap().statistics().crowded_avatars, usize::from(others));
+    }
+}
+
+#[test]
 fn a_chain_that_lists_a_global_collider_is_pushed_once(backend: Backend) {
     let listed = with_collider(tail(), AT_TAIL, |_| {});
     let both = with_collider(tail(), AT_TAIL, |collider| collider.global = true.into());

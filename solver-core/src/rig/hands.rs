@@ -110,6 +110,12 @@ impl Hands {
         self.globals.as_deref().unwrap_or_default()
     }
 
+    /// Whether any part is for other avatars to feel.
+    #[inline]
+    pub fn touch_others(&self) -> bool {
+        self.first_global > 0 || self.globals().iter().any(|global| global.touches.others)
+    }
+
     /// For each global collider and then each row, the avatar's own lanes that it pushes as a hand.
     ///
     /// A PhysBone that lists it is pushed by it already. One that carries it would meet it where it would be without

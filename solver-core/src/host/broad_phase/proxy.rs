@@ -76,7 +76,7 @@ impl Proxy {
         let hands_moved = flags & (PLAN_MOVED | PLAN_FRESH_HANDS) != 0 || trajectory.before != trajectory.now;
         let was_placed = trail.get(0).is_some_and(|place| place.space != before.space);
         let had_stirred = was_placed || u32::from(avatar.history.hand_trail_ticks) == TRAIL_TICKS;
-        let has_hands = publishes && !now.space.is_vanished();
+        let has_hands = publishes && tuning.hands.touch_others() && !now.space.is_vanished();
         Self {
             before: before.space,
             now: now.space,
