@@ -142,8 +142,6 @@ impl Clip {
 ///
 /// An exporter without a skin to go by saves the frame that was showing as the rest pose.
 pub fn rests_in_a_frame(nodes: &[Node], tracks: &[Track]) -> bool {
-    /// A pose that comes back more often than this is not told from the others by one track.
-    const MAX_TRIES: usize = 8;
     let is_at_rest = |track: &Track, time: f32| {
         let Some((node, value)) = nodes.get(track.node).zip(track.sample_span(time, time.into())) else { return true };
         let (translation, rotation, _) = node.rest.parts();
@@ -153,12 +151,17 @@ pub fn rests_in_a_frame(nodes: &[Node], tracks: &[Track]) -> bool {
             Property::Scale => true,
         }
     };
-    let times_at_rest = |track: &Track| -> Vec<f32> {
-        track.times.iter().copied().filter(|&time| is_at_rest(track, time)).take(MAX_TRIES).collect()
-    };
-    let keyed = tracks.iter().filter(|track| track.property != Property::Scale && !track.times.is_empty());
-    // The track that is seldom at rest leaves few times to try. One that is always there tells nothing.
-    let candidates = keyed.map(|track| (times_at_rest(track), track.times.len()));
-    let fewest = candidates.min_by_key(|(times, keys)| (times.len() == MAX_TRIES.min(*keys), times.len()));
-    fewest.is_some_and(|(times, _)| times.iter().any(|&time| tracks.iter().all(|track| is_at_rest(track, time))))
+    let keyed = || tracks.iter().filter(|track| track.property != Property::Scale && !track.times.is_empty());
+    let times_at_rest =
+        |track: &Track| -> Vec<f32> { track.times.iter().copied().filter(|&time| is_at_rest(track, time)).collect() };
+    // A track that is always at rest tells nothing.
+    let moving: Vec<(&Track, Vec<f32>)> = keyed()
+        .map(|track| (track, times_at_rest(track)))
+        .filter(|(track, times)| times.len() < track.times.len())
+        .collect();
+    // Trying only the times of the track that is least often at rest takes no more samples than there are keys.
+    match moving.iter().map(|(_, times)| times).min_by_key(|times| times.len()) {
+        Some(times) => times.iter().any(|&time| moving.iter().all(|(track, _)| is_at_rest(track, time))),
+        None => keyed().next().is_some(),
+    }
 }

@@ -416,3 +416,27 @@ fn every_real_clips_skeleton_has_the_same_bones_in_any_frame() {
         }
     }
 }
+
+#[test]
+fn a_rest_from_a_long_hold_late_in_the_clip_changes_nothing(backend: Backend) {
+    let skeleton = Arc::new(fault("skeleton.glb").description);
+    let hips = node(&skeleton, "hips");
+    // Each track gets to its last value at its own key, and then holds it.
+    let arriving = |key: u8| (0..60).map(move |index: u8| f64::from(index.min(key)) / f64::from(key));
+    let turns =
+        |key, degrees: f64| arriving(key).map(|share| array(about(DVec3::Y, share * degrees))).collect::<Vec<_>>();
+    let steps: Vec<_> = arriving(40).map(|share| [0.0, 0.92, 4.0 * share as f32, 0.0]).collect();
+    let knee = track(node(&skeleton, "leftLowerLeg"), Property::Rotation, &turns(40, 30.0));
+    let turning = vec![track(hips, Property::Rotation, &turns(10, 15.0)), knee];
+    let mut swaying = turns(20, 15.0);
+    swaying[20..].fill(array(DQuat::IDENTITY));
+    let walking = vec![track(hips, Property::Rotation, &swaying), track(hips, Property::Translation, &steps)];
+    for (name, tracks) in [("turning", turning), ("walking", walking)] {
+        let truth = Clip::new(name, skeleton.clone(), tracks);
+        let variant = rested_at(&truth, truth.duration(), false);
+        for avatar in ["skeleton.glb", "taller.vrm"] {
+            let strays = strays(backend, &fault(avatar).description, [&truth, &variant], [Hips, LeftToes, LeftHand]);
+            assert!(strays.iter().all(|stray| stray.length() < 1e-3), "{name} on {avatar}: {strays:?}");
+        }
+    }
+}

@@ -19,6 +19,8 @@ const TOUCHING: f64 = 0.15;
 const LYING: f64 = 0.05;
 /// The hips of someone who is on their feet are at least this high.
 const AFOOT: f64 = 0.35;
+/// Hips this near to the origin, along the floor, are over it. At twice the distance they have left it.
+const OVER_ORIGIN: f64 = 0.25;
 /// How high the ankles of someone who stands are: usually, and at the least and most.
 const ANKLE_HEIGHT: f64 = 0.12;
 const ANKLE_HEIGHTS: Range<f64> = 0.08..0.16;
@@ -90,6 +92,14 @@ impl Ground {
     /// The height of `point` above the floor.
     pub fn height_of(&self, point: DVec3, up: DVec3) -> f64 {
         (point - self.origin(up)).dot(up) / self.leg
+    }
+
+    /// Whether the clip starts over the origin, and `point` is away from there.
+    pub fn has_travelled_to(&self, point: DVec3, up: DVec3) -> bool {
+        let origin = self.origin(up);
+        let distance = |point: DVec3| (point - origin).reject_from_normalized(up).length() / self.leg;
+        let start = self.frames[0].iter().find(|(bone, _)| *bone == Hips);
+        start.is_some_and(|&(_, hips)| distance(hips) < OVER_ORIGIN) && distance(point) > 2.0 * OVER_ORIGIN
     }
 
     /// The least height above the floor that one of `bones` comes to.

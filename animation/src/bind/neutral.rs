@@ -125,7 +125,8 @@ impl<'a> Neutral<'a> {
         Self { figure, basis, is_placed: true }
     }
 
-    /// A rest with the shape of someone who stands is kept, unless the clip shows it to lie, or to be off the floor.
+    /// A rest with the shape of someone who stands is kept, unless the clip shows it to lie, to be off the floor, or to
+    /// have walked away.
     fn set_down(mut rest: Figure<'a>, keys: &Keys, ground: &Ground) -> Self {
         if keys.lie(&rest, ground) || keys.face_askew(&rest, ground) {
             let up = ground.up(Some(rest.up()));
@@ -135,6 +136,9 @@ impl<'a> Neutral<'a> {
         let Some((pelvis, ankle)) = rest.pelvis().zip(rest.position(LeftFoot)) else {
             return Self::given(rest, Basis::Rest);
         };
+        if keys.posed(Hips, Property::Translation) && ground.has_travelled_to(pelvis, up) {
+            return Self::placed(rest, Basis::GroundedRest, ground, up);
+        }
         let ankles = ground.height_of(ankle, up);
         let lowest = ground.lowest(&[LeftFoot, RightFoot], up);
         let is_nearer_floor = lowest.abs() < (lowest - ankles).abs();
