@@ -29,14 +29,13 @@ fn detect_in(joints: &[Joint], posture: Posture) -> Result<Humanoid, NotHumanoid
     let labels = name::label_all(joints.iter().map(|joint| joint.name));
     let is_usable = |node: usize| !labels[node].is_ignored && joints[node].position.iter().all(|x| x.abs() < 1e30);
     let whole = Tree::new(joints, &labels, |node| joints[node].parent, is_usable);
-    let rigs = rigs::side_by_side(&whole);
+    let rigs = rigs::tops(&whole);
+    let owners = rigs::owners(&whole, &rigs);
     for &rig in rigs.iter().take(MAX_RIGS) {
-        let others = || rigs.iter().copied().filter(|&other| other != rig);
-        let mut is_left_out = vec![false; joints.len()];
-        others().flat_map(|other| whole.subtree(other)).for_each(|&node| is_left_out[node] = true);
-        if let Ok(mut humanoid) = detect_among(joints, &labels, posture, &|node| is_usable(node) && !is_left_out[node])
-        {
-            let [taken, other] = [rig, others().next().unwrap_or(rig)].map(|top| whole.mention_exactly(top));
+        let is_kept = |node: usize| is_usable(node) && owners[node].is_none_or(|owner| owner == rig);
+        if let Ok(mut humanoid) = detect_among(joints, &labels, posture, &is_kept) {
+            let other = rigs.iter().copied().find(|&other| other != rig).unwrap_or(rig);
+            let [taken, other] = [rig, other].map(|top| whole.mention_exactly(top));
             humanoid.warnings.push(format!(
                 "there are {} skeletons: the humanoid is the one under {taken}, and another is under {other}",
                 rigs.len()

@@ -12,23 +12,32 @@ const WHOLE: u8 = 0b11111;
 #[derive(Clone, Copy, Default)]
 struct Holdings {
     parts: u8,
+    /// Those of `parts` that Rigify's deform bones make.
+    deform_parts: u8,
     deforms: bool,
     is_skinned: bool,
 }
 
-/// The top nodes of whole skeletons that stand side by side, the likeliest first. Empty if there are not two.
+/// The top nodes of whole skeletons, the likeliest first. Empty if there are not two.
 ///
 /// Rigify's deform bones win, then a skin, and then the first that is not much smaller than the largest.
-pub(crate) fn side_by_side(tree: &Tree) -> Vec<usize> {
+pub(crate) fn tops(tree: &Tree) -> Vec<usize> {
     let mut holdings = vec![Holdings::default(); tree.top() + 1];
     for &node in tree.nodes()[1..].iter().rev() {
         let label = tree.label(node);
-        let own = Holdings { parts: part_bit(label), deforms: label.deforms, is_skinned: tree.is_skinned(node) };
+        let parts = part_bit(label);
+        let deform_parts = if label.deforms { parts } else { 0 };
+        let own = Holdings { parts, deform_parts, deforms: label.deforms, is_skinned: tree.is_skinned(node) };
         holdings[node] = holdings[node].with(own);
         holdings[tree.parent(node)] = holdings[tree.parent(node)].with(holdings[node]);
     }
     let whole_children = |node: usize| -> Vec<usize> {
         tree.children(node).iter().copied().filter(|&child| holdings[child].parts == WHOLE).collect()
+    };
+    // Rigify's deform bones lie loose under their armature, beside any other armature that is parented to it.
+    let has_loose_rig = |node: usize| {
+        let loose = tree.children(node).iter().map(|&child| holdings[child]).filter(|child| child.parts != WHOLE);
+        node != tree.top() && loose.fold(Holdings::default(), Holdings::with).deform_parts == WHOLE
     };
     let mut rigs = Vec::new();
     // Each entry is a whole subtree, and the highest node that holds no other beside it.
@@ -36,6 +45,10 @@ pub(crate) fn side_by_side(tree: &Tree) -> Vec<usize> {
     while let Some((node, top)) = pending.pop() {
         match whole_children(node)[..] {
             [] => rigs.push((top, tree.reach(node))),
+            ref inner if has_loose_rig(node) => {
+                rigs.push((node, tree.reach(node)));
+                pending.extend(inner.iter().map(|&child| (child, child)));
+            }
             [only] => pending.push((only, top)),
             ref several => pending.extend(several.iter().map(|&child| (child, child))),
         }
@@ -50,10 +63,21 @@ pub(crate) fn side_by_side(tree: &Tree) -> Vec<usize> {
     rigs.into_iter().map(|(top, _)| top).collect()
 }
 
+/// For each node, the nearest of `rigs` at or above it.
+pub(crate) fn owners(tree: &Tree, rigs: &[usize]) -> Vec<Option<usize>> {
+    let mut owners = vec![None; tree.top() + 1];
+    rigs.iter().for_each(|&rig| owners[rig] = Some(rig));
+    for &node in tree.nodes() {
+        owners[node] = owners[node].or(owners[tree.parent(node)]);
+    }
+    owners
+}
+
 impl Holdings {
     fn with(self, other: Self) -> Self {
         Self {
             parts: self.parts | other.parts,
+            deform_parts: self.deform_parts | other.deform_parts,
             deforms: self.deforms || other.deforms,
             is_skinned: self.is_skinned || other.is_skinned,
         }

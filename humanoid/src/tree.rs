@@ -78,11 +78,6 @@ impl<'a> Tree<'a> {
         &self.order
     }
 
-    /// The node and all below it.
-    pub fn subtree(&self, node: usize) -> &[usize] {
-        &self.order[self.spans[node].0..self.spans[node].1]
-    }
-
     /// The node's place in [`Tree::nodes`].
     pub fn rank(&self, node: usize) -> usize {
         self.spans[node].0

@@ -23,6 +23,16 @@ fn of_two_rigify_rigs_the_first_ones_deform_bones_are_taken() {
 }
 
 #[test]
+fn a_rigify_rig_that_is_parented_to_another_lends_it_no_bones() {
+    let mut two = load(testdata("faults/two_rigify_rigs.glb")).unwrap().description;
+    let second = two.find_node("rig1").unwrap();
+    two.nodes[second].parent = two.find_node("rig0");
+    let asset = detected(&two);
+    assert_eq!(asset.description.humanoid, two.humanoid);
+    assert_says(asset.warnings.join("\n"), &["2 skeletons", "under \"rig0\"", "another is under \"rig1\""]);
+}
+
+#[test]
 fn a_second_skeleton_changes_no_bone_whatever_its_names_size_and_place() {
     for file in ["two_rigify_rigs.glb", "skeleton.glb"] {
         let mut one = load(testdata(&format!("faults/{file}"))).unwrap().description;
