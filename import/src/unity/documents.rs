@@ -20,6 +20,7 @@ pub(super) struct Document<'a> {
     /// The header's line.
     pub line: usize,
     pub text: &'a str,
+    values: usize,
 }
 
 impl Document<'_> {
@@ -30,7 +31,7 @@ impl Document<'_> {
 
     /// About how many values it holds, which is what parsing it costs.
     pub fn values(&self) -> usize {
-        estimated_values(self.text)
+        self.values
     }
 
     /// The first reference called `key`, found without parsing the rest, which may be huge.
@@ -86,6 +87,7 @@ pub(super) fn split(text: &str) -> Result<Vec<Document<'_>>> {
             document.text = &text[start..end];
         }
     }
+    documents.iter_mut().for_each(|document| document.values = estimated_values(document.text));
     Ok(documents)
 }
 
@@ -94,5 +96,5 @@ fn header(text: &str, line: usize) -> Option<Document<'_>> {
     let (["---", class, id] | ["---", class, id, "stripped"]) = words[..] else { return None };
     let class = class.strip_prefix("!u!")?.parse().ok()?;
     let id = id.strip_prefix('&')?.parse().ok()?;
-    Some(Document { class, id, stripped: words.len() == 4, line, text: "" })
+    Some(Document { class, id, stripped: words.len() == 4, line, text: "", values: 0 })
 }

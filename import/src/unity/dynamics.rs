@@ -56,14 +56,22 @@ pub(super) fn read(skeleton: &Skeleton, description: &mut Description, warnings:
         }
         description.physbones.push(bone);
     }
+    warnings.extend(editor_only_warning(description));
+    Ok(())
+}
+
+fn editor_only_warning(description: &Description) -> Option<String> {
     let physbones = description.physbones.iter().filter(|bone| bone.editor_only).count();
     let colliders = description.colliders.iter().filter(|collider| collider.editor_only).count();
-    if physbones + colliders > 0 {
-        warnings.push(format!(
-            "{physbones} of the PhysBones and {colliders} of the colliders are tagged EditorOnly, so they do nothing"
-        ));
-    }
-    Ok(())
+    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let subject = match (physbones, colliders) {
+        (0, 0) => return None,
+        (_, 0) => counted(physbones, "PhysBone"),
+        (0, _) => counted(colliders, "collider"),
+        _ => format!("{} and {}", counted(physbones, "PhysBone"), counted(colliders, "collider")),
+    };
+    let verb = if physbones + colliders == 1 { "does" } else { "do" };
+    Some(format!("{subject} {verb} nothing, as an upload strips what is tagged EditorOnly"))
 }
 
 fn largest_scale(skeleton: &Skeleton, node: usize) -> f32 {

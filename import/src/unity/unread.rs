@@ -71,6 +71,7 @@ const FAMILIES: &[(&str, &[(&str, Sign)])] = &[
             ("VRCPositionConstraint", Compiled(VRCHAT_CONSTRAINTS, 1116338486)),
             ("VRCRotationConstraint", Compiled(VRCHAT_CONSTRAINTS, 1788371120)),
             ("VRCScaleConstraint", Compiled(VRCHAT_CONSTRAINTS, 41250163)),
+            ("VRCConstraint", Fields(&[" GlobalWeight:", " SolveInLocalSpace:"])),
         ],
     ),
     (
@@ -78,6 +79,7 @@ const FAMILIES: &[(&str, &[(&str, Sign)])] = &[
         &[
             ("VRCContactReceiver", Compiled(VRCHAT_CONTACTS, -1450912254)),
             ("VRCContactSender", Compiled(VRCHAT_CONTACTS, -802764141)),
+            ("VRCContact", Fields(&[" shapeType:", " collisionTags:"])),
         ],
     ),
     (

@@ -36,6 +36,8 @@ fn each_kind_of_component_that_moves_bones_has_one_warning() {
         (114, unknown(&format!("serializeData:\n  clothType: 1\n  data: {}", "0".repeat(100_000))), "3 Magica Cloth"),
         (114, unknown("ignoreTransforms: []\npullCurve: {}"), "3 PhysBone look-alikes"),
         (114, format!("{descriptor}\ncollider_handL:\n  isMirrored: 1\n  state: 1"), "3 custom hand collider"),
+        (114, unknown("GlobalWeight: 1\nSolveInLocalSpace: 0"), "3 VRChat constraints"),
+        (114, unknown("shapeType: 0\ncollisionTags: []"), "3 VRChat contacts"),
         (1773428102, "m_Weight: 1".into(), "3 Unity constraints are left out: 3 ParentConstraint"),
         (183, "m_Enabled: 1".into(), "3 Cloth"),
         (153, "m_XMotion: 0".into(), "3 Unity joints"),
@@ -92,7 +94,11 @@ fn the_editor_only_tag_reaches_descendants_and_follows_overrides() {
     assert_eq!(marks(&[]), (vec![false, true, true], true, true));
     assert_eq!(marks(&[untag]), (vec![false; 3], false, false));
     assert_eq!(marks(&[untag, (30, "m_TagString", "EditorOnly")]), (vec![false, false, true], false, true));
-    assert_warned(&load_memory(&base).unwrap().warnings, &["1 of the PhysBones and 1 of the colliders", "EditorOnly"]);
+    assert_warned(&load_memory(&base).unwrap().warnings, &["1 PhysBone and 1 collider do nothing", "EditorOnly"]);
+    assert_eq!(
+        load(testdata("faults/editor_only.prefab")).unwrap().warnings,
+        ["1 PhysBone does nothing, as an upload strips what is tagged EditorOnly"]
+    );
 }
 
 #[test]
