@@ -169,9 +169,9 @@ impl Model {
         let Some(&(name, duration)) = held.first() else { return };
         let others = if held.len() > 1 { format!(" (the first of {} like it)", held.len()) } else { String::new() };
         output::warn(format_args!(
-            "{}: the clip {:?} is a loop, but is played once: the body freezes in its last pose from frame {} to {last}{others}",
+            "{}: the clip {} is a loop, but is played once: the body freezes in its last pose from frame {} to {last}{others}",
             self.name,
-            name.chars().take(80).collect::<String>(),
+            output::quoted(name),
             end_of(*duration),
         ));
     }

@@ -102,5 +102,21 @@ fn what_is_editor_only_is_told_apart() {
     let report = desk.json("inspect TESTDATA/faults/editor_only.prefab");
     assert_eq!(["nodes", "physbones", "joints"].map(|key| report[key].as_u64().unwrap()), [6, 0, 0]);
     assert_eq!(report["editor_only"], json!({ "nodes": 1, "physbones": 1, "colliders": 0 }));
+    assert_eq!((&report["vrchat"]["components"], &report["vrchat"]["pc_rank"]), (&json!(0), &json!("Excellent")));
     assert!(desk.run("inspect TESTDATA/faults/editor_only.prefab").contains("editor only: 1 node"));
+}
+
+#[test]
+fn the_cost_has_all_that_a_frame_takes() {
+    let desk = Desk::new();
+    desk.write("twist.toml", "[[twist]]\nroot_bone = 'leftUpperArm'\nend_bone = 'leftHand'\nextend_end_bone = true\n");
+    let command = "inspect TESTDATA/faults/skeleton.glb --setup twist.toml";
+    let cost = &desk.json(command)["cost"];
+    let keys = ["rows", "collider_tests", "skin_matrices", "constraints", "twist_bones"];
+    assert_eq!(keys.map(|key| cost[key].as_u64().unwrap()), [0, 0, 55, 0, 3]);
+    let reach = cost["hand_reach"].as_f64().unwrap();
+    assert!((1.0..3.0).contains(&reach), "{reach}");
+    let text = desk.run(command);
+    assert!(text.contains("0 constraints, 3 twist bones and 55 skinning matrices"), "{text}");
+    assert!(text.contains(&format!("reach {reach:.2} m")) && text.contains(&format!("the work of {} ", cost["work"])));
 }

@@ -65,18 +65,43 @@ impl EditorOnly {
 pub struct Cost {
     rows: usize,
     collider_tests: usize,
+    skin_matrices: usize,
+    constraints: usize,
+    twist_bones: usize,
+    hand_reach: f32,
+    work: usize,
     bytes_per_avatar: usize,
 }
 
 impl Cost {
-    pub fn of(RigCost { rows, collider_tests, bytes_per_avatar, .. }: RigCost) -> Self {
-        Self { rows, collider_tests, bytes_per_avatar }
+    pub fn of(cost: RigCost) -> Self {
+        let RigCost {
+            rows,
+            collider_tests,
+            skin_matrices,
+            constraints,
+            twist_bones,
+            hand_reach,
+            work,
+            bytes_per_avatar,
+            ..
+        } = cost;
+        Self { rows, collider_tests, skin_matrices, constraints, twist_bones, hand_reach, work, bytes_per_avatar }
     }
 
     pub fn write(&self, out: &mut impl Write) -> Result<()> {
         let rows = counted(self.rows, "row");
         let tests = counted(self.collider_tests, "test");
         writeln!(out, "\nCost\n  each tick: {rows} of joints, and {tests} of a row against a collider")?;
-        Ok(writeln!(out, "  each avatar: {:.1} KB", self.bytes_per_avatar as f64 / 1e3)?)
+        let constraints = counted(self.constraints, "constraint");
+        let twists = counted(self.twist_bones, "twist bone");
+        let matrices = if self.skin_matrices == 1 { "matrix" } else { "matrices" };
+        writeln!(out, "  each frame: {constraints}, {twists} and {} skinning {matrices}", self.skin_matrices)?;
+        writeln!(out, "  in all: the work of {}", counted(self.work, "ordinary joint"))?;
+        writeln!(out, "  each avatar: {:.1} KB", self.bytes_per_avatar as f64 / 1e3)?;
+        if self.hand_reach > 0.0 {
+            writeln!(out, "  hands and global colliders reach {:.2} m", self.hand_reach)?;
+        }
+        Ok(())
     }
 }

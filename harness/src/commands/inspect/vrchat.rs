@@ -43,13 +43,12 @@ impl VrChat {
     /// `None` for a rig without PhysBones. What is disabled counts, and what is editor only does not.
     pub fn of(rig: &Rig) -> Option<Self> {
         let description = rig.description();
-        let components = description.physbones.iter().filter(|bone| !bone.editor_only).count();
-        if components == 0 {
+        if description.physbones.is_empty() {
             return None;
         }
         let mut report = Self {
             transforms: rig.physbone_transforms().iter().sum(),
-            components,
+            components: description.physbones.iter().filter(|bone| !bone.editor_only).count(),
             colliders: physbone_colliders(description),
             collision_checks: collision_checks(rig),
             pc_rank: RANKS[0],

@@ -10,6 +10,7 @@ use tassel::{Transform, World};
 use super::errors::Errors;
 use crate::crowd::{Crowd, Member};
 use crate::model::Model;
+use crate::output::quoted;
 use crate::skeleton::{Skeleton, WorldTransform};
 
 /// A node that does not swing is probed this far along two of its axes too, in metres, so that a roll shows.
@@ -88,8 +89,8 @@ impl Probes {
                 let error = distances.by_ref().take(points.len()).fold(0.0, f64::max);
                 let place = || {
                     let model = &member.model.name;
-                    let name = &member.model.rig.description().nodes[node].name;
-                    format!("node {node} {name:?} of avatar {index} ({model}), tick {frame}")
+                    let name = quoted(&member.model.rig.description().nodes[node].name);
+                    format!("node {node} {name} of avatar {index} ({model}), tick {frame}")
                 };
                 let errors = if swings { &mut errors.tails } else { &mut errors.posed };
                 errors.add(error, reaches.next().unwrap_or_default(), place);
