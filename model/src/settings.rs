@@ -76,7 +76,7 @@ pub struct Settings {
     pub max_world_colliders: u32,
     /// The most other avatars whose hands touch one avatar, nearest first, 0 to 64. Default 8.
     pub max_neighbours: u32,
-    /// How far from an avatar's placement its hands and global colliders can touch other avatars, in metres. A
+    /// How far from where the engine has put an avatar its hands and global colliders can touch others, in metres. A
     /// placement that enlarges the avatar multiplies it. Infinity turns this off. Default 5.
     pub max_hand_reach: f32,
     /// The commands that the queue holds at first, 1 to 16,777,216. Default 256.

@@ -29,7 +29,7 @@ impl World {
         self.edit(avatar, |edits, rig| {
             item("PhysBone", &rig.description().physbones, physbone)?;
             edits.set_physbone(rig, physbone, edited(edits.own_physbone(rig, physbone), edit))?;
-            // The edit may also change which twin's settings another PhysBone has.
+            // The edit may also change which alternate's settings another PhysBone has.
             let mut posed = std::mem::take(&mut edits.posed);
             posed.retain(|&posed| may_stay_posed(edits.physbone(rig, posed)));
             edits.posed = posed;

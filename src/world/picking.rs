@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use tassel_core::host::avatar::{Grab, Holder};
-use tassel_core::host::picking::{bones_in_world, may_grab_others, may_reach, palm_in_world, radius_at, space_of};
+use tassel_core::host::picking::{bones_in_world, may_grab_others, may_reach, palm_in_world, radii_at, space_of};
 use tassel_core::rig::RigExt;
 use tassel_model::check;
 use tassel_model::check::item;
@@ -54,8 +54,10 @@ impl World {
                 let fraction =
                     ((hand - head).dot(tail - head) / head.distance_squared(tail).max(1e-30)).clamp(0.0, 1.0);
                 let position = head.lerp(tail, fraction);
-                let rank = (position.distance(hand) - radius_at(avatar, joint.node, fraction), avatar.key());
-                if rank.0 <= reach && best.is_none_or(|(best, _)| rank < best) {
+                let distance = position.distance(hand);
+                let [reaching, ranking] = radii_at(avatar, joint.node, fraction, &self.settings);
+                let rank = (distance - ranking, avatar.key());
+                if distance - reaching <= reach && best.is_none_or(|(best, _)| rank < best) {
                     best = Some((rank, BonePoint { avatar: id, physbone, node: joint.node, fraction, position }));
                 }
             }

@@ -75,18 +75,18 @@ fn a_disabled_chain_keeps_only_the_bones_that_no_enabled_one_has() {
 }
 
 #[test]
-fn twin_physbones_take_turns_as_they_are_switched(backend: Backend) {
+fn alternate_physbones_take_turns_as_they_are_switched(backend: Backend) {
     let description = edited(prefab("disabled_twin"), |rig| rig.physbones[0].gravity = (-0.5).into());
     let mut scene = settled(backend, &description);
-    for (twin, enabled, wanted) in [(0, true, -45.0), (1, false, -45.0), (1, true, -45.0), (0, false, 45.0)] {
-        scene.world.edit_physbone(scene.ids[0], twin, |bone| bone.options.enabled = enabled).unwrap();
+    for (alternate, enabled, wanted) in [(0, true, -45.0), (1, false, -45.0), (1, true, -45.0), (0, false, 45.0)] {
+        scene.world.edit_physbone(scene.ids[0], alternate, |bone| bone.options.enabled = enabled).unwrap();
         scene.wait(1.0);
         assert_near(sag(&mut scene, 1), wanted, 0.001);
     }
 }
 
 #[test]
-fn a_disabled_spring_gives_way_to_its_twin_until_it_is_enabled(backend: Backend) {
+fn a_disabled_spring_gives_way_to_its_alternate_until_it_is_enabled(backend: Backend) {
     let description = edited(spring(&[LEVEL], gravity(1.0, [0.0, 1.0, 0.0])), |rig| {
         rig.springs[0].options.enabled = false;
         rig.springs.push(spring_through(ROOT..3, gravity(1.0, [0.0, -1.0, 0.0])));

@@ -1,7 +1,7 @@
 //! A stranger's hands touch others only within `max_hand_reach` of where the engine has put the stranger.
 
 use glam::DVec3;
-use tassel::description::{Description, Hand, Shape};
+use tassel::description::{Description, Hand, HandCollider, HumanBone, Shape};
 use tassel::*;
 
 use super::range::*;
@@ -74,6 +74,42 @@ fn the_reach_grows_with_the_placement_and_does_not_shrink_with_it(backend: Backe
         world.set_placement(giant, Placement::at([distance, 0.0, 0.0]).with_scale([scale; 3])).unwrap();
         assert_eq!(owners(&mut world), [giant]);
     }
+}
+
+#[test]
+fn the_reach_goes_along_with_root_motion(backend: Backend) {
+    // The top node moves, or the hips below it.
+    for moved in [TOP, ROOT] {
+        let mut world = backend.world(watching());
+        let held = spawn(&mut world, &victim(), DVec3::X * 100.0);
+        spawn(&mut world, &victim(), DVec3::X * 10.0);
+        let mut rig = bystander();
+        let hands = [sphere([0.01, -0.1, 0.0], 0.03), sphere([0.0; 3], 95.0)];
+        let hands = [Hand::Left, Hand::Right].into_iter().zip(hands);
+        rig.hands = Some(hands.map(|(hand, shape)| HandCollider::new(hand, ROOT, shape)).collect());
+        if moved == ROOT {
+            rig.humanoid.insert(HumanBone::Hips, ROOT);
+        }
+        let walker = spawn(&mut world, &rig, DVec3::ZERO);
+        world.pose_mut(walker).unwrap()[moved].translation[0] = 100.0;
+        world.step(TICK).unwrap();
+        assert_eq!(contacts(&mut world).iter().map(|contact| contact.avatar).collect::<Vec<_>>(), [held]);
+        assert!(world.grab_node(Grabber::hand(walker, Hand::Left), held, ROOT + 1).unwrap().is_some());
+    }
+}
+
+#[test]
+fn a_strangers_thick_bone_does_not_take_a_grab_that_is_meant_for_another(backend: Backend) {
+    let mut world = backend.world(watching());
+    let friend = spawn(&mut world, &victim(), DVec3::ZERO);
+    let thick = physbone(&[DOWN], |bone| bone.radius = 1000.0.into());
+    [2.0, 100.0].into_iter().for_each(|x| _ = spawn(&mut world, &thick, DVec3::X * x));
+    world.step(TICK).unwrap();
+    let mut nearest = |x: f64| {
+        let grab = world.grab_nearest(Grabber::point([x, -0.1, 0.0]), 0.1).unwrap();
+        grab.map(|grab| world.grabbed(grab).unwrap().0)
+    };
+    assert_eq!([nearest(0.05), nearest(50.0)], [Some(friend), None]);
 }
 
 #[test]

@@ -113,7 +113,7 @@ pub unsafe extern "C" fn tassel_world_set_settings(
     })
 }
 
-/// Gets how far from an avatar's placement its hands and global colliders can touch other avatars, in metres.
+/// Gets how far from where the engine has put an avatar its hands and global colliders can touch others, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn tassel_world_max_hand_reach(
     world: Option<&TasselWorld>,

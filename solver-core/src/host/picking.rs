@@ -11,6 +11,9 @@ use super::space::AvatarSpace;
 use crate::rig::{Rig, RigExt};
 use crate::shapes::pack_shape;
 
+/// The radius of the thickest ordinary bone, in metres.
+const THICKEST_BONE: f64 = 0.25;
+
 /// Where the last step left an avatar, or where its first will find it.
 pub fn space_of(avatar: &Avatar) -> AvatarSpace {
     if avatar.requests.start { AvatarSpace::new(&avatar.trajectory.placement, None) } else { avatar.trajectory.now }
@@ -28,13 +31,18 @@ pub fn may_reach(avatar: &Avatar, point: DVec3, reach: f64) -> bool {
 /// Whether one of its palms, at `palm` in the world, is near enough to it to grab another avatar.
 pub fn may_grab_others(avatar: &Avatar, palm: DVec3, settings: &Settings) -> bool {
     let space = space_of(avatar);
-    space.in_world().position.distance(palm) <= space.hand_reach(settings)
+    space.point_in_world(avatar.bounds(&mut Vec::new()).travel).distance(palm) <= space.hand_reach(settings)
 }
 
-/// The radius in the world of a joint's bone, at `fraction` of the way from its head.
-pub fn radius_at(avatar: &Avatar, node: usize, fraction: f64) -> f64 {
+/// The radius in the world of a joint's bone, at `fraction` of the way from its head: as far as it brings the bone
+/// within a hand's reach, and as far as it puts the bone before others. Both are capped, or one thick bone would take
+/// every grab in the world.
+pub fn radii_at(avatar: &Avatar, node: usize, fraction: f64, settings: &Settings) -> [f64; 2] {
     let [head, tail] = avatar.joint_settings(node).radii.map(f64::from);
-    (head + (tail - head) * fraction) * avatar.trajectory.now.size
+    let space = &avatar.trajectory.now;
+    let radius = (head + (tail - head) * fraction) * space.size;
+    let ordinary = THICKEST_BONE * space.size.max(1.0);
+    [radius.min(space.hand_reach(settings).max(ordinary)), radius.min(ordinary)]
 }
 
 /// Each joint's head and tail in the world. Only PhysBones keep what gives the head.

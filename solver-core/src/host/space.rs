@@ -120,7 +120,7 @@ impl AvatarSpace {
             && now.position.distance_squared(last.position) <= (FARTHEST * self.size).powi(2)
     }
 
-    /// How far from its origin its hands can touch other avatars, in the world.
+    /// How far from where it stands its hands can touch other avatars, in the world.
     ///
     /// A small size does not shorten that, since an engine also shrinks a model that was made in centimetres.
     #[inline]

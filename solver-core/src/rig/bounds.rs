@@ -29,6 +29,8 @@ pub struct Bounds {
     pub chains: f64,
     /// The radius that holds every palm, finger and global collider.
     pub hands: f64,
+    /// How far the input pose has carried the whole body from where it rests.
+    pub travel: DVec3,
 }
 
 impl Bounds {
@@ -49,6 +51,8 @@ pub struct BoundsWalk {
     below: Vec<Descendant>,
     /// How many of `below` matter with the chains at rest.
     always: usize,
+    /// The slots whose translations carry the whole body, children first. Empty without hands.
+    trunk: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -174,6 +178,7 @@ impl BoundsWalk {
             at_root: root.map_or(Attached::default(), |root| attached[root]),
             always: if others.iter().any(is_top_level) { below.len() } else { always.len() },
             below,
+            trunk: trunk(anatomy, hands).map(|node| slots.of_node[node]).collect(),
         }
     }
 
@@ -183,10 +188,20 @@ impl BoundsWalk {
         let (chains, hands) = self.reach_below(pose, paths);
         let (center, Path { length: slack, growth }) = self.place_root(pose);
         if !center.abs().cmplt(DVec3::splat(BOUNDLESS)).all() {
-            return Bounds { center: DVec3::ZERO, chains: BOUNDLESS, hands: BOUNDLESS };
+            return Bounds { center: DVec3::ZERO, chains: BOUNDLESS, hands: BOUNDLESS, travel: DVec3::ZERO };
         }
         let radius = |reach: f64| (reach * growth + slack).min(BOUNDLESS);
-        Bounds { center, chains: radius(chains), hands: radius(hands) }
+        Bounds { center, chains: radius(chains), hands: radius(hands), travel: self.travel(pose) }
+    }
+
+    #[inline]
+    fn travel(&self, pose: &KnownPose) -> DVec3 {
+        let travel = self.trunk.iter().fold(DVec3::ZERO, |below, &slot| {
+            let local = &pose.input[slot as usize];
+            let own = Vec3::from(local.translation) - Vec3::from(pose.slots.rest[slot as usize].translation);
+            own.as_dvec3() + if below == DVec3::ZERO { below } else { local.affine().transform_vector3(below) }
+        });
+        if travel.abs().cmplt(DVec3::splat(BOUNDLESS)).all() { travel } else { DVec3::ZERO }
     }
 
     /// How far the chains and the hands reach from the root, in its units.
@@ -266,6 +281,12 @@ fn root(anatomy: &Anatomy, hands: &Hands) -> Option<usize> {
     let common =
         members.try_fold(first, |common, node| tree.upwards(common).find(|&above| tree.contains(above, node)))?;
     tree.upwards(common).find(|&node| joints.drivers[node].is_none())
+}
+
+/// Where engines put root motion: the hips and all above them, or without hips the top node above the hands.
+fn trunk(anatomy: &Anatomy, hands: &Hands) -> impl Iterator<Item = usize> {
+    let lowest = hands.nodes.first().and_then(|&hand| anatomy.hips.or_else(|| anatomy.tree.upwards(hand).last()));
+    lowest.into_iter().flat_map(|node| anatomy.tree.upwards(node))
 }
 
 /// The farthest from the avatar's origin that turning its arms can take `hands`.

@@ -28,16 +28,16 @@ impl Edits {
         *self == Self::default()
     }
 
-    /// The spring whose settings move the joints of spring `index`. It is a twin while that stands in for it.
+    /// The spring whose settings move the joints of spring `index`. It is an alternate while that stands in for it.
     pub fn spring<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a Spring {
-        let is_enabled = |twin| self.own_spring(rig, twin).options.enabled;
-        self.own_spring(rig, rig.anatomy().joints.twins.acting_for(Chain::Spring(index), is_enabled))
+        let is_enabled = |alternate| self.own_spring(rig, alternate).options.enabled;
+        self.own_spring(rig, rig.anatomy().joints.alternates.acting_for(Chain::Spring(index), is_enabled))
     }
 
-    /// The PhysBone whose settings move the joints of PhysBone `index`. It is a twin while that stands in for it.
+    /// The PhysBone whose settings move the joints of PhysBone `index`. It is an alternate while that stands in for it.
     pub fn physbone<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a PhysBone {
-        let is_enabled = |twin| self.own_physbone(rig, twin).options.enabled;
-        self.own_physbone(rig, rig.anatomy().joints.twins.acting_for(Chain::PhysBone(index), is_enabled))
+        let is_enabled = |alternate| self.own_physbone(rig, alternate).options.enabled;
+        self.own_physbone(rig, rig.anatomy().joints.alternates.acting_for(Chain::PhysBone(index), is_enabled))
     }
 
     pub fn own_spring<'a>(&'a self, rig: &'a Rig, index: usize) -> &'a Spring {

@@ -65,7 +65,8 @@ fn other_hands(owner: u32, other: &Proxy, tick: &TickSpan) -> NearbyCollider {
     let theirs = other.space_at(Moment::InFrame(tick.time));
     let now = to_avatar(tick.space, &theirs);
     let before = tick.last_space.map_or(now, |last_space| to_avatar(last_space, &other.space_at(tick.start)));
-    let reach = (theirs.hand_reach(tick.settings) / theirs.size).min(f32::MAX.into());
+    // Kernels measure from the placement. The search has already left out whoever is too far from the body.
+    let reach = (theirs.hand_reach(tick.settings) / theirs.size + other.travel).min(f32::MAX.into());
     let parts = hands_of(other, reach as f32);
     NearbyCollider { kind: ColliderSource::OtherHands, owner, parts, now, before, ..NearbyCollider::default() }
 }

@@ -25,6 +25,8 @@ pub struct Proxy {
     pub(super) chains: Ball,
     /// The same for its hands and global colliders, where those can touch other avatars.
     pub(super) hands: ByLookback<Option<Ball>>,
+    /// The farthest that its pose has carried it from its placement in this frame, in its own units.
+    pub(super) travel: f64,
     pub key: u64,
     pub filter: Filter,
     /// Whether it has parts in this frame, and which they are, as in its tuning's hands.
@@ -84,6 +86,7 @@ impl Proxy {
             lookback,
             chains: Ball { center: sweep.bounds.center, radius: sweeps[lookback as usize].bounds.chains },
             hands: sweeps.map(|sweep| sweep.hands().filter(|_| has_hands)),
+            travel: presence.now.travel.length_squared().max(presence.before.travel.length_squared()).sqrt(),
             key: avatar.key(),
             filter: avatar.options.filter,
             publishes,
@@ -118,8 +121,8 @@ impl SweptBounds {
     fn new(Whereabouts { space, bounds }: &Whereabouts, settings: &Settings) -> Self {
         let center = space.point_in_world(bounds.center);
         Self {
-            bounds: Bounds { center, chains: bounds.chains * space.size, hands: bounds.hands * space.size },
-            allowed: Ball { center: space.in_world().position, radius: space.hand_reach(settings) },
+            bounds: Bounds { center, chains: bounds.chains * space.size, hands: bounds.hands * space.size, ..*bounds },
+            allowed: Ball { center: space.point_in_world(bounds.travel), radius: space.hand_reach(settings) },
         }
     }
 

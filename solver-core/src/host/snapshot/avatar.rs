@@ -179,7 +179,7 @@ fn is_sound_space(space: &AvatarSpace) -> bool {
 
 fn is_sound_presence(Presence { before, now, trail }: &Presence) -> bool {
     let is_sound = |bounds: &Bounds| {
-        bounds.center.abs().cmplt(glam::DVec3::splat(1e17)).all()
+        [bounds.center, bounds.travel].iter().all(|point| point.abs().cmplt(glam::DVec3::splat(1e17)).all())
             && [bounds.chains, bounds.hands].iter().all(|radius| (0.0..1e17).contains(radius))
     };
     is_sound(before) && is_sound(now) && trail.is_sound(|place| is_sound_space(&place.space) && is_sound(&place.bounds))

@@ -66,7 +66,7 @@ stored_records! {
         first: 1 moved, 2 boarded, 3 jump, 4 placement, 5 carrier, 6 before, 7 now, 8 last_tick;
         added: 9 jumped;
     }
-    Bounds = Self::default() => { added: 1 center, 2 chains, 3 hands; }
+    Bounds = Self::default() => { added: 1 center, 2 chains, 3 hands, 4 travel; }
     Whereabouts = Self { space: BLANK_SPACE, bounds: Bounds::default() } => { added: 1 space, 2 bounds; }
     Presence = Self::default() => { added: 1 before, 2 now, 3 trail; }
     Edits = Self::default() => { first: 1 springs, 2 physbones, 3 colliders, 4 twists, 5 posed; }

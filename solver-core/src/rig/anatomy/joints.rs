@@ -6,10 +6,10 @@ use tassel_model::description::Description;
 use tassel_model::error::{Result, invalid};
 use tassel_model::exhaustive::{Exhaustive, MultiChild};
 
+use super::alternates::Alternates;
 use super::chain::Chain;
 use super::coverage::Coverage;
 use super::tree::Tree;
-use super::twins::Twins;
 use crate::math::SHORTEST_BONE;
 
 /// The most joint–collider pairs in a rig.
@@ -52,7 +52,7 @@ pub struct Joints {
     pub(crate) covered: Vec<usize>,
     /// For each PhysBone, the covered nodes that aim at something, whether or not it swings them.
     pub(crate) aiming: Vec<usize>,
-    pub(crate) twins: Twins,
+    pub(crate) alternates: Alternates,
 }
 
 impl Joints {
@@ -67,7 +67,7 @@ impl Joints {
             longest_paths: vec![0; physbones],
             covered: vec![0; physbones],
             aiming: vec![0; physbones],
-            twins: Twins::find(description, &chains),
+            alternates: Alternates::find(description, &chains),
         };
         let mut finder = Finder { description, tree, warnings, owners: vec![None; nodes], joints, warned: [None; 3] };
         let mut coverage = Coverage::new(description, tree);
@@ -189,7 +189,7 @@ impl Finder<'_> {
                 .warnings
                 .push(format!("{} cannot swing: its root, {root}, is editor only", chain.name(description)));
         }
-        if let Some(Chain::PhysBone(keeper)) = self.joints.twins.keeper_of(chain) {
+        if let Some(Chain::PhysBone(keeper)) = self.joints.alternates.keeper_of(chain) {
             let Joints { longest_paths, covered, aiming, .. } = &mut self.joints;
             [longest_paths, covered, aiming].into_iter().for_each(|counts| counts[physbone] = counts[keeper]);
             if self.joints.longest_paths[physbone] > 0 {

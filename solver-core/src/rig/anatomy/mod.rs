@@ -1,19 +1,19 @@
 //! What a description means, before any layout.
 
+mod alternates;
 mod chain;
 mod coverage;
 mod cycles;
 mod hands;
 mod joints;
 mod tree;
-mod twins;
 
 pub use chain::Chain;
 use cycles::Cycles;
 pub use cycles::NodeRef;
 pub use joints::Joint;
 use joints::Joints;
-use tassel_model::description::{Description, HandCollider};
+use tassel_model::description::{Description, HandCollider, HumanBone};
 use tassel_model::error::Result;
 pub use tree::Tree;
 
@@ -25,6 +25,7 @@ pub struct Anatomy {
     pub cycles: Cycles,
     /// All of the left hand's colliders, then the right's, each with its palm first.
     pub hands: Vec<HandCollider>,
+    pub hips: Option<usize>,
 }
 
 impl Anatomy {
@@ -34,7 +35,7 @@ impl Anatomy {
         let joints = Joints::find(description, &tree, warnings)?;
         let cycles = Cycles::find(description, &tree, &joints, warnings)?;
         let hands = hands::hand_colliders(description, &tree);
-        Ok(Self { tree, joints, cycles, hands })
+        Ok(Self { tree, joints, cycles, hands, hips: description.humanoid.get(HumanBone::Hips) })
     }
 
     /// The joints of one chain, parents first.

@@ -1,4 +1,4 @@
-//! Chains that describe the same bones. Authors switch between such twins to change a chain's settings.
+//! Chains that describe the same bones. Authors switch between such alternates to change a chain's settings.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,7 +7,7 @@ use tassel_model::description::{Description, PhysBone, Spring};
 use super::chain::Chain;
 
 /// The most chains that take turns on one set of bones, since each lookup of their settings may try them all.
-const MAX_TWINS: usize = 16;
+const MAX_ALTERNATES: usize = 16;
 
 /// All that decides a chain's joints and what they aim at.
 #[derive(PartialEq, Eq, Hash)]
@@ -40,20 +40,20 @@ fn bits(vector: [f32; 3]) -> [u32; 3] {
     vector.map(|part| (part + 0.0).to_bits())
 }
 
-/// The sets of twins in a description.
+/// The sets of alternates in a description.
 #[derive(Debug, Default)]
-pub struct Twins {
-    /// For each chain that gave way to a twin, that twin.
+pub struct Alternates {
+    /// For each chain that gave way to an alternate, that alternate.
     keepers: BTreeMap<Chain, Chain>,
-    /// For each of those keepers, the indices of itself and its twins, rising.
+    /// For each of those keepers, the indices of itself and its alternates, rising.
     sets: BTreeMap<Chain, Vec<usize>>,
 }
 
-impl Twins {
-    /// Of each set of twins, the first in `chains` keeps the bones.
+impl Alternates {
+    /// Of each set of alternates, the first in `chains` keeps the bones.
     pub(super) fn find(description: &Description, chains: &[Chain]) -> Self {
         let mut firsts = HashMap::new();
-        let mut twins = Self::default();
+        let mut alternates = Self::default();
         for &chain in chains {
             let bones = match chain {
                 Chain::Spring(index) => Bones::of_spring(&description.springs[index]),
@@ -61,23 +61,23 @@ impl Twins {
             };
             let keeper = *firsts.entry(bones).or_insert(chain);
             if keeper != chain {
-                twins.keepers.insert(chain, keeper);
-                let set = twins.sets.entry(keeper).or_insert_with(|| vec![keeper.index()]);
-                set.extend((set.len() < MAX_TWINS).then_some(chain.index()));
+                alternates.keepers.insert(chain, keeper);
+                let set = alternates.sets.entry(keeper).or_insert_with(|| vec![keeper.index()]);
+                set.extend((set.len() < MAX_ALTERNATES).then_some(chain.index()));
             }
         }
-        twins.sets.values_mut().for_each(|set| set.sort_unstable());
-        twins
+        alternates.sets.values_mut().for_each(|set| set.sort_unstable());
+        alternates
     }
 
-    /// The twin that keeps the bones of `chain`, unless that is itself.
+    /// The alternate that keeps the bones of `chain`, unless that is itself.
     pub(super) fn keeper_of(&self, chain: Chain) -> Option<Chain> {
         self.keepers.get(&chain).copied()
     }
 
-    /// The index whose settings move the joints of `chain`: the first enabled among its twins, or else its own.
+    /// The index whose settings move the joints of `chain`: the first enabled among its alternates, or else its own.
     pub(crate) fn acting_for(&self, chain: Chain, is_enabled: impl Fn(usize) -> bool) -> usize {
         let mut set = self.sets.get(&chain).into_iter().flatten().copied();
-        set.find(|&twin| is_enabled(twin)).unwrap_or(chain.index())
+        set.find(|&alternate| is_enabled(alternate)).unwrap_or(chain.index())
     }
 }
