@@ -41,13 +41,33 @@ fn assert_within(found: &[Vec3], wanted: &[Vec3], metres: f32) {
 
 #[test(quick)]
 fn version_1_snapshots_open_and_replay(backend: Backend) {
+    open_and_replay(backend, 1, without_skirts);
+}
+
+#[test(quick)]
+fn version_2_snapshots_open_and_replay(backend: Backend) {
+    open_and_replay(backend, 2, |_, points| points.to_vec());
+}
+
+/// A setting that is added later has its default there, so it must add no byte and change no hash.
+#[test]
+fn a_version_2_snapshot_is_written_again_as_it_was() {
+    let saved = fixture("world_v2.snapshot", || unreachable!("the test that replays it makes it"));
+    let mut world = Backend::Cpu.world(exact());
+    Wardrobe::new().restore(&mut world, &saved).unwrap();
+    assert!(world.snapshot().unwrap() == saved);
+}
+
+/// `replayed` picks the points that the next frame must have as it had then.
+fn open_and_replay(backend: Backend, version: u8, replayed: fn(&mut World, &[Vec3]) -> Vec<Vec3>) {
     let (mut live, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
     let mut show = Show::open(&mut live, &wardrobe, 0..ROLES);
     (0..FRAME).for_each(|_| show.play(&mut live, &wardrobe));
-    let of_world = fixture("world_v1.snapshot", || live.snapshot().unwrap());
-    let of_avatar = fixture("avatar_v1.snapshot", || live.snapshot_avatar(show.dolls[2]).unwrap());
+    let of_world = fixture(&format!("world_v{version}.snapshot"), || live.snapshot().unwrap());
+    let of_avatar = fixture(&format!("avatar_v{version}.snapshot"), || live.snapshot_avatar(show.dolls[2]).unwrap());
+    assert_eq!([of_world[8], of_avatar[8]], [version; 2]);
     // Every node as it was saved, and again a frame later.
-    let stored = fixture("world_v1.points", || {
+    let stored = fixture(&format!("world_v{version}.points"), || {
         let saved = all_points(&mut live);
         show.clone().play(&mut live, &wardrobe);
         let points = [saved, all_points(&mut live)].concat();
@@ -64,7 +84,7 @@ fn version_1_snapshots_open_and_replay(backend: Backend) {
     let third = points(&mut world, show.dolls[2]);
     show.play(&mut world, &wardrobe);
     let now = all_points(&mut world);
-    assert_within(&without_skirts(&mut world, &now), &without_skirts(&mut world, later), 5e-4);
+    assert_within(&replayed(&mut world, &now), &replayed(&mut world, later), 5e-4);
     (0..60).for_each(|_| show.play(&mut world, &wardrobe));
     assert!(all_points(&mut world).iter().all(|point| point.is_finite()));
 
