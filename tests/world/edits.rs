@@ -176,3 +176,13 @@ fn skinning_can_change_while_nothing_moves(backend: Backend) {
         assert_eq!(bench.world.skinning_matrices(bench.avatar).ok().map(<[_]>::len), matrices);
     }
 }
+
+#[test]
+fn a_bone_that_is_made_thicker_finds_the_colliders_that_it_now_reaches(backend: Backend) {
+    let mut bench = Bench::new(backend, crate::common::exact(), &spring());
+    bench.add(ball(0.1), [-1.0, -0.1, 0.0]);
+    bench.edit_spring(|spring| spring.options.weight = 0.99);
+    assert_eq!(bench.stand(2), 0.0);
+    bench.edit_spring(|spring| spring.joints[0].hit_radius = 0.95);
+    assert!(bench.stand(2) > 10.0);
+}

@@ -91,10 +91,13 @@ impl Bake {
     }
 }
 
-/// A name without an extension, such as a pipe's, promises no other format.
+/// Models, clips, pictures and text. Any other ending, such as a temporary file's, promises no format.
+const OTHER_FORMATS: &str = "abc anim blend bvh csv dae fbx gif gltf jpeg jpg json mp4 obj ply pmx png prefab stl svg \
+                             toml txt unity unitypackage usd usda usdc usdz vmd webp";
+
 fn check_is_glb_name(path: &Path) -> Result<(), clap::Error> {
-    let is_glb = |extension: &str| ["glb", "vrm", "vrma"].contains(&extension);
-    let Some(other) = destination::extensions(path).find(|extension| !is_glb(extension)) else { return Ok(()) };
+    let is_other = |extension: &String| OTHER_FORMATS.split(' ').any(|other| other == extension);
+    let Some(other) = destination::extensions(path).find(is_other) else { return Ok(()) };
     let cause = format!("{}: bake writes a GLB, not a .{other} file: give -o a name that ends in .glb", path.display());
     Err(clap::Error::raw(ErrorKind::ValueValidation, output::printable(&cause) + "\n"))
 }

@@ -143,7 +143,7 @@ fn a_glb_is_not_written_under_another_formats_name() {
         studio.assert_fails(&format!("bake hair.gltf -o {name}"), 2, "writes a GLB");
         assert!(!studio.path(name).exists());
     }
-    for name in ["x.GLB", "x.vrm", "x"] {
+    for name in ["x.GLB", "x.vrm", "x", "x.glb.tmp"] {
         studio.run(&format!("bake hair.gltf --frames 1 -o {name}"));
     }
 }

@@ -28,11 +28,22 @@ pub struct Tunings {
 impl Tunings {
     /// The tuning of an avatar whose ticks are up to `stride` long.
     pub fn find(&self, rig: &Rig, edits: &Edits, settings: &Settings, stride: u32) -> Arc<Tuning> {
+        self.find_after(None, rig, edits, settings, stride)
+    }
+
+    fn find_after(
+        &self,
+        earlier: Option<&Tuning>,
+        rig: &Rig,
+        edits: &Edits,
+        settings: &Settings,
+        stride: u32,
+    ) -> Arc<Tuning> {
         let length = 60.0 / ticks_per_second(settings);
         let strides = if stride > 1 { MAX_STRIDE } else { 1 };
         match self.shared.get(&(rig.identity(), length.to_bits(), strides)) {
             Some((tuning, _)) if edits.is_empty() => tuning.clone(),
-            _ => Arc::new(Tuning::new(rig, edits, length, strides)),
+            _ => Arc::new(Tuning::after(earlier, rig, edits, length, strides)),
         }
     }
 
@@ -46,7 +57,8 @@ impl Tunings {
         stride: u32,
         admit: impl FnOnce(&Avatar) -> Result<()>,
     ) -> Result<()> {
-        let tuning = self.find(&avatar.rig, &edits, settings, stride.max(avatar.schedule.longest_stride()));
+        let stride = stride.max(avatar.schedule.longest_stride());
+        let tuning = self.find_after(Some(&avatar.tuning), &avatar.rig, &edits, settings, stride);
         self.leave(avatar);
         let outcome = avatar.set_tuning(tuning, edits, admit);
         self.enter(avatar);

@@ -76,8 +76,9 @@ impl Alternates {
     }
 
     /// The index whose settings move the joints of `chain`: the first enabled among its alternates, or else its own.
+    #[inline]
     pub(crate) fn acting_for(&self, chain: Chain, is_enabled: impl Fn(usize) -> bool) -> usize {
-        let mut set = self.sets.get(&chain).into_iter().flatten().copied();
-        set.find(|&alternate| is_enabled(alternate)).unwrap_or(chain.index())
+        let Some(set) = self.sets.get(&chain) else { return chain.index() };
+        set.iter().copied().find(|&alternate| is_enabled(alternate)).unwrap_or(chain.index())
     }
 }

@@ -56,12 +56,17 @@ pub struct Tuning {
     pub hands: Hands,
     /// For each global collider and then each row, the lanes that it pushes without their listing it.
     pub global_lanes: Vec<u32>,
-    pub bounds: BoundsWalk,
+    pub bounds: Arc<BoundsWalk>,
 }
 
 impl Tuning {
     /// `tick_length` is in sixtieths of a second.
     pub fn new(rig: &Rig, edits: &Edits, tick_length: f64, strides: u32) -> Self {
+        Self::after(None, rig, edits, tick_length, strides)
+    }
+
+    /// Like [`Self::new`], and shares what has not changed with an `earlier` tuning of the same rig.
+    pub fn after(earlier: Option<&Self>, rig: &Rig, edits: &Edits, tick_length: f64, strides: u32) -> Self {
         let program = rig.program();
         let rows = program.rows.len();
         // A lane without a joint must not stretch, nor count as blended.
@@ -97,8 +102,21 @@ impl Tuning {
         let colliders = (0..description.colliders.len()).map(|index| edits.collider(rig, index));
         tuning.hands = Hands::new(anatomy, program, colliders);
         tuning.global_lanes = tuning.hands.global_lanes(description, anatomy, program, &tuning.masks);
-        tuning.bounds = BoundsWalk::new(anatomy, program, &tuning.hands, &tuning.settings, tuning.modifiers.as_deref());
+        tuning.bounds = match earlier.filter(|earlier| earlier.has_bounds_of(&tuning)) {
+            Some(earlier) => earlier.bounds.clone(),
+            None => {
+                BoundsWalk::new(anatomy, program, &tuning.hands, &tuning.settings, tuning.modifiers.as_deref()).into()
+            }
+        };
         tuning
+    }
+
+    /// Whether all that bounds are made from is the same in the two.
+    fn has_bounds_of(&self, other: &Self) -> bool {
+        let sizes = |row: &RowSettings| [row.radius, row.head_radius, row.stretch_range[1]];
+        self.settings.iter().map(sizes).eq(other.settings.iter().map(sizes))
+            && (&self.hands.nodes, &self.hands.parts) == (&other.hands.nodes, &other.hands.parts)
+            && self.modifiers.as_ref().map(Arc::as_ptr) == other.modifiers.as_ref().map(Arc::as_ptr)
     }
 
     /// The rates of all rows for a tick of `stride`.
