@@ -1515,7 +1515,7 @@ TasselStatus tassel_world_settings(const struct TasselWorld *world, struct Tasse
 // Changes a world's settings from the next step on.
 TasselStatus tassel_world_set_settings(struct TasselWorld *world, const struct TasselSettings *settings);
 
-// Gets how far from an avatar's placement its hands and global colliders can touch other avatars, in metres.
+// Gets how far from where the engine has put an avatar its hands and global colliders can touch others, in metres.
 TasselStatus tassel_world_max_hand_reach(const struct TasselWorld *world, float *out);
 
 // Sets that reach, from 0 to infinity. A placement that enlarges an avatar multiplies it. The default is 5.
