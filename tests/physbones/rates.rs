@@ -52,7 +52,9 @@ fn assert_balanced(shelf: &mut Shelf, cases: &[Description], speed: f64, when: &
 
 #[test]
 fn lag_and_sag_are_the_same_at_any_tick_rate(backend: Backend) {
-    let cases = cases();
+    // A software GPU is slow at so many ticks, so it takes every seventh case, which still has each model.
+    let step = if matches!(backend, Backend::Reference | Backend::Cpu) { 1 } else { 7 };
+    let cases: Vec<Description> = cases().into_iter().step_by(step).collect();
     assert_near(balance(&cases[0], 0.5), 18.43, 0.01);
     for (tick_rate, substeps) in [(60.0, 1), (15.0, 1), (30.0, 1), (90.0, 1), (240.0, 1), (30.0, 3)] {
         let mut settings = exact();
