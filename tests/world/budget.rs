@@ -33,9 +33,9 @@ fn with_skin(joints: usize) -> Description {
 }
 
 /// The levels of the `monsters`, who stand nearest, and of 38 ordinary avatars, under a budget of 5,000 joints.
-fn levels(monsters: &[Description]) -> (Vec<Detail>, Vec<Detail>) {
+fn levels(monsters: &[Description], skinning: Skinning) -> (Vec<Detail>, Vec<Detail>) {
     let mut world = Backend::Cpu.world(exact());
-    let options = with(AvatarOptions::default(), |options| options.skinning = Skinning::Current);
+    let options = with(AvatarOptions::default(), |options| options.skinning = skinning);
     let mut spawn = |rig: &Rig, x: f64| world.spawn_with(rig, along_x(x), options).unwrap();
     let heavy: Vec<_> = monsters.iter().map(|monster| spawn(&Rig::compile(monster).unwrap(), 1.0)).collect();
     let rig = Rig::compile(&mane(125)).unwrap();
@@ -50,18 +50,20 @@ fn a_monster_pauses_and_the_others_lose_nothing() {
     let rope = chain(1000, |_| {});
     let monsters = [mane(45_000), mane(20_000), against_colliders(chain(100, |_| {}), 4096), with_skin(100_000), rope];
     for monster in monsters {
-        assert_eq!(levels(&[monster]), (vec![Detail::PAUSED], vec![Detail::FULL; 38]));
+        assert_eq!(levels(&[monster], Skinning::Current), (vec![Detail::PAUSED], vec![Detail::FULL; 38]));
     }
-    assert_eq!(levels(&[mane(20_000), mane(9_000), mane(30_000)]), (vec![Detail::PAUSED; 3], vec![Detail::FULL; 38]));
+    assert_eq!(
+        levels(&[mane(20_000), mane(9_000), mane(30_000)], Skinning::Off),
+        (vec![Detail::PAUSED; 3], vec![Detail::FULL; 38])
+    );
 }
 
 #[test]
 fn a_heavy_avatar_runs_on_its_share_and_the_budget_holds() {
-    let (heavy, ordinary) = levels(&[mane(600)]);
-    let work = Rig::compile(&mane(600)).unwrap().cost().work as f64;
+    let (heavy, ordinary) = levels(&[mane(2000)], Skinning::Off);
     let spent = |joints: f64, levels: &[Detail]| levels.iter().map(|it| joints / f64::from(it.stride)).sum::<f64>();
     assert!(!heavy[0].paused && heavy[0].stride > 1, "{heavy:?}");
-    assert!(spent(600.0, &heavy) + (work - 600.0) + spent(125.0, &ordinary) <= 5000.0);
+    assert!(spent(2000.0, &heavy) + spent(125.0, &ordinary) <= 5000.0);
     // It may claim as much as four of the others.
     assert!(ordinary.iter().all(|it| !it.paused) && spent(125.0, &ordinary) >= 5000.0 - 5.0 * 125.0);
 }
