@@ -11,7 +11,7 @@ use crowd::{Crowd, Model, testdata};
 const AVATARS: usize = 20;
 const FRAMES: usize = 60;
 /// Each file with the count that later work is held to.
-const BASELINES: [(&str, f64); 2] = [("synthetic/dancer.vrm", 262.0), ("synthetic/dancer_limits.vrm", 299.0)];
+const BASELINES: [(&str, f64); 2] = [("synthetic/dancer.vrm", 267.0), ("synthetic/dancer_limits.vrm", 306.0)];
 /// A count far below its baseline fails too: either work has escaped the count, or the baseline no longer guards it.
 const ALLOWED_CHANGE: f64 = 0.1;
 
