@@ -44,7 +44,7 @@ pub use tassel_core::host::ids::{AvatarId, ColliderId, GrabId};
 #[cfg(feature = "gpu")]
 pub use tassel_core::host::options::DevicePose;
 pub use tassel_core::host::options::{AvatarOptions, Detail, Filter, Skinning};
-pub use tassel_core::rig::{Rig, RigCost};
+pub use tassel_core::rig::{ChainId, Rig, RigCost};
 pub use tassel_cpu::{CpuOptions, Threads, rayon};
 #[cfg(feature = "gpu")]
 pub use tassel_gpu::Gpu;

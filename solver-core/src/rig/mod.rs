@@ -12,6 +12,7 @@
 mod anatomy;
 mod animation;
 mod bounds;
+mod chain_id;
 mod compiled;
 mod cost;
 mod edits;
@@ -32,6 +33,7 @@ pub mod tuning;
 pub use anatomy::{Anatomy, Chain, Joint, NodeRef, Tree};
 pub use animation::{Animation, AnimationExt};
 pub use bounds::{BOUNDLESS, Bounds, KnownPose, Path};
+pub use chain_id::ChainId;
 pub use compiled::{Rig, RigExt};
 pub use cost::{RigCost, Work};
 pub use edits::Edits;
