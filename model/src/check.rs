@@ -158,10 +158,13 @@ pub fn transform(transform: &Transform) -> Verdict {
 }
 
 fn options(options: &ChainOptions) -> Verdict {
-    if !(0.0..=1.0).contains(&options.weight) {
-        return Err(format!("weight {} is outside the range 0 to 1", options.weight));
-    }
+    weight(options.weight)?;
     numbers("wind_response", &[options.wind_response])
+}
+
+#[inline]
+pub fn weight(weight: f32) -> Verdict {
+    if (0.0..=1.0).contains(&weight) { Ok(()) } else { Err(format!("weight {weight} is outside the range 0 to 1")) }
 }
 
 fn collider_list(description: &Description, list: &[usize]) -> Verdict {

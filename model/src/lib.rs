@@ -3,9 +3,11 @@
 //! Use it through the `tassel` crate. What that does not re-export serves tassel's other crates, and is not promised.
 
 pub mod animator;
+pub mod carry_over;
 #[allow(missing_docs, reason = "users do not see it")]
 pub mod check;
 pub mod clip;
+mod cloning;
 #[allow(missing_docs, reason = "users do not see it")]
 pub mod codec;
 pub mod description;

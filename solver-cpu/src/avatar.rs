@@ -11,7 +11,7 @@ use tassel_core::rig::{AnimationExt, Region, RigExt};
 use tassel_model::transform::Transform;
 
 use crate::chains::{PassScratch, Passes, PoseAtTime, count_stillness};
-use crate::output::{blend_with_pose, measure_parameters, smooth_cells, write_skin};
+use crate::output::{blend_with_pose, measure_parameters, remove_mirrors, smooth_cells, write_skin};
 use crate::pose;
 use crate::prefetch::Prefetcher;
 use crate::simd::run_kernel;
@@ -214,8 +214,11 @@ impl AvatarState {
         let (rotations, stretches) = cast_slice_mut(output)[..layout.output_late].split_at_mut(layout.output_stretches);
         // A sleeper's output has the same bits whenever it is written.
         smooth_cells(simd, tuning, &state, if self.asleep { 1.0 } else { plan.alpha }, rotations, stretches);
-        if flexible || tuning.blends {
-            blend_with_pose(tuning, now, rotations.as_chunks_mut().0);
+        if flexible {
+            remove_mirrors(tuning, now, rotations.as_chunks_mut().0);
+        }
+        if avatar.blends() {
+            run_kernel!(simd, blend_with_pose(simd, avatar, now, rotations.as_chunks_mut().0, stretches));
         }
     }
 

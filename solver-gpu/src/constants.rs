@@ -4,13 +4,16 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use tassel_animation::program::header;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::layout::{LANES, NONE};
-use tassel_core::rig::{Animation, AnimationExt, Rig, RigExt, Tuning};
+use tassel_core::rig::{Animation, AnimationExt, Patch, Rig, RigExt, Tuning};
 use tassel_model::error::Result;
 
 use crate::arena::{Arena, Block};
+use crate::layout::TuningTables;
 use crate::loop_bounds::LoopBounds;
+use crate::patch::PatchUpload;
 use crate::tables::{rig_words, tuning_words};
 use crate::uploads::Uploads;
 
@@ -24,6 +27,8 @@ struct Shared {
     block: Block,
     users: usize,
     loops: LoopBounds,
+    /// For a tuning, where its tables are.
+    header: Option<TuningTables>,
     /// Keeps that address from being reused.
     _source: Box<dyn Any + Send + Sync>,
 }
@@ -54,7 +59,7 @@ impl Source<'_> {
     fn identity(self) -> usize {
         match self {
             Self::Rig(rig) => rig.identity(),
-            Self::Tuning(_, tuning) => Arc::as_ptr(tuning) as usize,
+            Self::Tuning(_, tuning) => Arc::as_ptr(&tuning.identity) as usize,
             Self::Layers(animation) => animation.identity(),
         }
     }
@@ -63,7 +68,7 @@ impl Source<'_> {
         match self {
             Self::Rig(rig) => (rig_words(rig), LoopBounds::of_rig(rig.program()), Box::new(rig.clone())),
             Self::Tuning(rig, tuning) => {
-                (tuning_words(rig, tuning), LoopBounds::of_tuning(tuning), Box::new(tuning.clone()))
+                (tuning_words(rig, tuning), LoopBounds::of_tuning(tuning), Box::new(tuning.identity.clone()))
             }
             Self::Layers(animation) => {
                 let words = animation.compiled().program.words();
@@ -109,8 +114,16 @@ impl Constants {
         let (words, loops, _source) = source.compile();
         let Some(block) = self.arena.allocate(uploads, words.len())? else { return Ok(None) };
         self.arena.store.edit(block.start, &words);
-        self.shared.insert(source.identity(), Shared { block, users: 1, loops, _source });
+        let header = matches!(source, Source::Tuning(..)).then(|| *header::<TuningTables>(&words));
+        self.shared.insert(source.identity(), Shared { block, users: 1, loops, header, _source });
         Ok(Some((block.start, loops)))
+    }
+
+    /// Uploads the part of an avatar's tuning that has been rewritten.
+    pub fn patch(&mut self, avatar: &Avatar, patch: Patch) {
+        let identity = Source::Tuning(&avatar.rig, &avatar.tuning).identity();
+        let Some(Shared { block, header: Some(tables), .. }) = self.shared.get(&identity) else { return };
+        PatchUpload { store: &mut self.arena.store, start: block.start, tables }.upload(avatar, patch);
     }
 
     pub fn release(&mut self, lease: Lease) {

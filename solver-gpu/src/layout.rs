@@ -50,6 +50,8 @@ shared_structs! {
         repeat: u32,
         /// Its layers' controls, then the regions of its input that changed.
         input: u32,
+        /// The weight of each chain that has joints, or `NONE` if all are 1.
+        weights: u32,
         /// Where its [`Status`] goes in the output buffer. Its parameter values, bones and animated pose follow.
         output: u32,
     }
@@ -149,12 +151,13 @@ shared_structs! {
         published: [u32; LANES],
         center: [u32; LANES],
         slot: [u32; LANES],
+        /// Its place among the chains that have joints.
+        chain: [u32; LANES],
     }
 
     /// The start of a tuning's constants. Sections count words from here.
     struct TuningTables: Pod {
         continuous: u32,
-        blends: u32,
         second_hand: u32,
         first_global: u32,
         masks: Section,

@@ -17,6 +17,7 @@ mod options;
 mod packer;
 mod packet;
 mod page;
+mod patch;
 mod readback;
 mod record;
 mod resident;

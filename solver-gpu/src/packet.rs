@@ -53,6 +53,7 @@ impl Packet {
             repeat: ((left_out.start - 1) << 16 | left_out.len()) as u32,
             passes: self.add_passes(avatar, plan, left_out, hands),
             input: self.add_input(avatar, changed),
+            weights: if avatar.blends() { self.add_weights(avatar) } else { NONE },
             output: self.output_words as u32,
         };
         self.put(words::<PageHeader>(1) + words::<Job>(self.header.jobs as usize), job);
@@ -128,6 +129,12 @@ impl Packet {
     fn add_grab(&mut self, grab: &GrabOp, hands: &HandStore) {
         let owner = if grab.owner == NONE { NONE } else { hands.range(grab.owner as usize).start };
         self.words.extend_from_slice(cast_slice(&[GrabOp { owner, ..*grab }]));
+    }
+
+    fn add_weights(&mut self, avatar: &Avatar) -> u32 {
+        let start = self.words.len() as u32;
+        self.words.extend(avatar.output_weights().map(f32::to_bits));
+        start
     }
 
     #[inline]

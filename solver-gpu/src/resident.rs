@@ -46,7 +46,7 @@ impl Resident {
             skin,
             computes_pose,
             needs_pose: false,
-            extras: program.spring_rows < program.rows.len() || avatar.tuning.any.continuous != 0,
+            extras: needs_extras(avatar),
             output_words: [status, status + layout.output_words + animated],
         }
     }
@@ -70,4 +70,9 @@ impl Resident {
     pub fn first_matrix(&self) -> u32 {
         self.skin.map_or(0, |skin| skin.block.start / words::<Affine>(1) as u32)
     }
+}
+
+pub fn needs_extras(avatar: &Avatar) -> bool {
+    let program = avatar.rig.program();
+    program.spring_rows < program.rows.len() || avatar.tuning.any.continuous != 0
 }

@@ -9,7 +9,7 @@ use tassel_core::host::motion::Motion;
 use tassel_core::host::solver::{Arrival, Output, Report, Solver};
 use tassel_core::layout::words;
 use tassel_core::math::Affine;
-use tassel_core::rig::RigExt;
+use tassel_core::rig::{Patch, RigExt};
 use tassel_model::error::{Error, Result, invalid};
 
 use crate::device::LARGEST_BUFFER;
@@ -19,7 +19,7 @@ use crate::loop_bounds::LoopLimit;
 use crate::mapping::Mappable;
 use crate::page::Page;
 use crate::readback::{ResultLayout, Ring, TIMESTAMPS};
-use crate::resident::Resident;
+use crate::resident::{Resident, needs_extras};
 use crate::store::Store;
 use crate::tables::parts;
 use crate::uploads::Uploads;
@@ -211,6 +211,13 @@ impl Solver for GpuSolver {
         page.release_unshared(std::mem::replace(resident, renewed), resident);
         let header = resident.header(index, avatar, self.hands.range(index));
         page.state.store.edit(resident.state.start, cast_slice(&[header]));
+        Ok(())
+    }
+
+    fn patch(&mut self, index: usize, avatar: &Avatar, patch: Patch) -> Result<()> {
+        let Some(resident) = &mut self.residents[index] else { return Ok(()) };
+        resident.extras = needs_extras(avatar);
+        self.pages[resident.page].constants.patch(avatar, patch);
         Ok(())
     }
 

@@ -90,7 +90,7 @@ pub fn rig_words(rig: &Rig) -> Vec<u32> {
         colliders: blob.push(&program.colliders),
         centers: blob.push(&program.centers),
         rows: blob.push(&program.rows),
-        links: blob.push(&(0..program.rows.len()).map(|row| row_links(program, row)).collect::<Vec<_>>()),
+        links: blob.push(&links(rig)),
         refs: blob.push(&program.refs),
         geometries: blob.push(&program.geometries),
         cells: blob.push(&program.cells),
@@ -104,6 +104,17 @@ pub fn rig_words(rig: &Rig) -> Vec<u32> {
     blob.finish(header)
 }
 
+fn links(rig: &Rig) -> Vec<RowLinks> {
+    let mut links: Vec<_> = (0..rig.program().rows.len()).map(|row| row_links(rig.program(), row)).collect();
+    for chain in 0..rig.chain_cells().chains().len() {
+        for joint in rig.chain_cells().joints(chain) {
+            let (row, lane) = row_and_lane(joint.cell);
+            links[row].chain[lane] = chain as u32;
+        }
+    }
+    links
+}
+
 fn row_links(program: &Program, row: usize) -> RowLinks {
     let cells = &program.cells[row * LANES..];
     let centers = &program.refs[program.rows[row].centers.range()];
@@ -114,6 +125,7 @@ fn row_links(program: &Program, row: usize) -> RowLinks {
         published: std::array::from_fn(|lane| cells[lane].transform),
         center: std::array::from_fn(center),
         slot: std::array::from_fn(slot),
+        chain: [NONE; LANES],
     }
 }
 
@@ -125,7 +137,6 @@ pub fn tuning_words(rig: &Rig, tuning: &Tuning) -> Vec<u32> {
     let mut blob = Blob::behind::<TuningTables>();
     let header = TuningTables {
         continuous: tuning.any.continuous,
-        blends: tuning.blends.into(),
         second_hand: tuning.hands.second_hand as u32,
         first_global: tuning.hands.first_global as u32,
         masks: blob.push(&tuning.masks),

@@ -93,7 +93,7 @@ pub struct JointSettings {
 impl JointSettings {
     /// Those of every joint, in the order of the anatomy.
     pub fn of_all(avatar: &Avatar) -> Vec<Self> {
-        let Avatar { rig, edits, .. } = avatar;
+        let Avatar { rig, edits, weights, .. } = avatar;
         let joints = &rig.anatomy().joints;
         let of_joint = |joint: &Joint| match joint.chain {
             Chain::Spring(index) => Self::of_spring(edits.spring(rig, index), joint.index),
@@ -107,15 +107,19 @@ impl JointSettings {
                 )
             }
         };
-        joints.list.iter().map(of_joint).collect()
+        let weighted = |joint: &Joint| {
+            let mut settings = of_joint(joint);
+            let is_disabled_spring = joint.chain.physbone().is_none() && !settings.options.enabled;
+            let weight = weights.avatar * weights.of(rig, edits.acting_for(rig, joint.chain));
+            settings.options.weight = if is_disabled_spring { 0.0 } else { weight };
+            settings
+        };
+        joints.list.iter().map(weighted).collect()
     }
 
     fn of_spring(spring: &Spring, index: usize) -> Self {
         let joint = &spring.joints[index];
-        let mut options = spring.options;
-        if !options.enabled {
-            options.weight = 0.0;
-        }
+        let options = spring.options;
         Self {
             forces: Forces::Spring(SpringForces {
                 stiffness: joint.stiffness.into(),

@@ -88,12 +88,14 @@ impl World {
     }
 
     /// Gives an avatar another rig. Nodes are matched by name, or by path where names repeat; those that stay keep
-    /// their pose and their motion. Its edits, grabs and animation end. On a GPU this waits for the device.
+    /// their pose and their motion. Chains, colliders and twists that stay keep their weights and the fields that were
+    /// edited, and take the rest from the new rig. Grabs, posed shapes and the animation end. On a GPU this waits for
+    /// the device.
     pub fn swap_rig(&mut self, avatar: AvatarId, rig: &Rig) -> Result<()> {
         let (index, old) = self.avatars.get(avatar.to_bits()).ok_or_else(stale_avatar)?;
         let old_motion = self.solver.export(index, old)?;
-        let tuning = self.tunings.find(rig, &Edits::default(), &self.settings, old.schedule.longest_stride());
-        let (mut new, motion) = swap_rig(old, &old_motion, rig, tuning, self.frame + 1);
+        let find_tuning = |edits: &Edits| self.tunings.find(rig, edits, &self.settings, old.schedule.longest_stride());
+        let (mut new, motion) = swap_rig(old, &old_motion, rig, find_tuning, self.frame + 1);
         self.tunings.prepare(&mut new);
         self.solver.insert(index, &new, &motion)?;
         self.end_grabs_with(avatar);

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use tassel_core::host::avatar::{Avatar, Grab, Holder};
 use tassel_core::host::picking::share_a_root;
+use tassel_core::rig::Edit;
 use tassel_model::check::item;
 use tassel_model::description::{Hand, Permission};
 use tassel_model::error::invalid;
@@ -99,22 +100,14 @@ impl World {
 
     /// Lets one of an avatar's posed PhysBones swing again, or with `None` all of them.
     pub fn release_poses(&mut self, avatar: AvatarId, physbone: Option<usize>) -> Result<()> {
-        self.edit(avatar, |edits, rig| {
-            physbone.map(|index| item("PhysBone", &rig.description().physbones, index)).transpose()?;
-            edits.posed.retain(|&posed| physbone.is_some_and(|released| released != posed));
-            Ok(())
-        })
+        let (_, found) = self.avatar(avatar)?;
+        physbone.map(|index| item("PhysBone", &found.rig.description().physbones, index)).transpose()?;
+        let released = physbone.map_or_else(|| found.edits.posed.iter().copied().collect(), |index| vec![index]);
+        released.into_iter().try_for_each(|index| self.set_posed(avatar, index, false))
     }
 
     fn set_posed(&mut self, avatar: AvatarId, physbone: usize, posed: bool) -> Result<()> {
-        self.edit(avatar, |edits, _| {
-            if posed {
-                edits.posed.insert(physbone);
-            } else {
-                edits.posed.remove(&physbone);
-            }
-            Ok(())
-        })
+        self.edit(avatar, Edit::Posed(physbone, posed)).map(drop)
     }
 
     /// A hand holds one thing, and the joints under one root have one holder: whatever stands in the way ends.

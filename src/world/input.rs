@@ -9,7 +9,7 @@ use crate::{AvatarId, Placement, PoseMut, Result};
 
 /// All that changes for an avatar from frame to frame. Each value stays until it is written again.
 #[derive(Debug)]
-pub struct Input<'a>(&'a mut Avatar);
+pub struct Input<'a>(pub(super) &'a mut Avatar);
 
 impl Input<'_> {
     /// Its local transforms. If the next step finds one that is not finite, it keeps the last good pose and reports

@@ -18,6 +18,7 @@ mod snapshot;
 mod state;
 mod step;
 mod stored_contact;
+mod weights;
 
 pub use budget::DetailBudget;
 pub use commands::Commands;

@@ -15,6 +15,7 @@ use tassel_model::description::Hand;
 use tassel_reference::ReferenceSolver;
 
 use super::budget::Candidate;
+use super::edits::Drafts;
 use super::queue::Queue;
 use crate::results::{ContactTracker, EventLog};
 use crate::{AvatarId, CpuOptions, Error, GrabId, Result, Settings};
@@ -43,6 +44,7 @@ pub struct World {
     /// What each hand holds.
     pub(super) hand_grabs: HashMap<(AvatarId, Hand), GrabId>,
     pub(super) tunings: Tunings,
+    pub(super) drafts: Drafts,
     pub(super) commands: Arc<Queue<Command>>,
     /// Kept for [`World::choose_detail`], so that it does not allocate.
     pub(super) candidates: Vec<Candidate>,
@@ -89,6 +91,7 @@ impl World {
             grab_serial: 0,
             hand_grabs: HashMap::new(),
             tunings: Tunings::default(),
+            drafts: Drafts::default(),
             commands: Arc::new(Queue::new(&settings)),
             candidates: Vec::new(),
         })

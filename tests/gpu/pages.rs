@@ -53,7 +53,7 @@ fn memory_does_not_creep_as_avatars_rigs_and_edits_come_and_go() {
         for _ in 0..rounds {
             for seed in 0..3 {
                 let avatar = crowd.add(&Dancer::new(seed, Chains::Springs));
-                crowd.world.edit_spring(avatar, 0, |spring| spring.options.weight = 0.5).unwrap();
+                crowd.world.edit_spring(avatar, 0, |spring| spring.joints[0].drag = 0.9).unwrap();
             }
             crowd.run(1);
             crowd.world.wait().unwrap();

@@ -4,8 +4,7 @@ use tassel::procedural::Chains;
 use tassel::*;
 
 use super::crowd::*;
-use crate::common::exact;
-use crate::common::shared_gpu;
+use crate::common::{exact, shared_gpu};
 
 fn resident() -> GpuOptions {
     GpuOptions::reading(Readback::Nothing)
@@ -62,6 +61,23 @@ fn only_the_part_of_a_pose_that_changed_is_uploaded() {
         world.gpu_statistics().unwrap().bytes_uploaded
     });
     assert!(still < 256 && nodding > still && nodding - still < 40 * rig.cost().nodes as u64 / 4, "{still} {nodding}");
+}
+
+#[test]
+fn a_weight_or_an_edit_uploads_no_whole_tuning() {
+    let (gpu, rig) = (shared_gpu(), Dancer::new(1, Chains::Springs).rig);
+    let mut world = World::on_shared_gpu(gpu, exact(), resident()).unwrap();
+    let avatar = world.spawn(&rig, Placement::IDENTITY).unwrap();
+    let mut bytes_for = |edit: fn(&mut tassel::description::Spring)| {
+        world.edit_spring(avatar, 0, edit).and(world.step(TICK)).unwrap();
+        world.gpu_statistics().unwrap().bytes_uploaded as usize
+    };
+    let [_, still] = [(); 2].map(|()| bytes_for(|_| {}));
+    assert_eq!(bytes_for(|spring| spring.options.weight = 0.5), still + 4 * rig.chains().count());
+    let first = bytes_for(|spring| spring.joints[0].drag = 0.9);
+    let second = bytes_for(|spring| spring.joints[0].drag = 0.8);
+    let rows = rig.description().springs[0].joints.len() - 1;
+    assert!(second < still + 2300 * rows && first > second + 2000 * rig.cost().rows, "{first} {second}");
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! What a world allocates. The counter sees one thread, so these worlds run on the caller's.
 
+use allocation_counter::measure;
+use tassel::description::Shape;
+use tassel::{ChainId, DetailBudget, Placement, Settings};
+
 use crate::common::Backend;
 use crate::playground::chaos::Chaos;
 use crate::playground::doll::Wardrobe;
 use crate::playground::show::{self, ACT, ROLES, Show};
-use allocation_counter::measure;
-use tassel::{DetailBudget, Settings};
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
@@ -34,6 +36,30 @@ fn a_steady_frame_allocates_nothing() {
 }
 
 #[test]
+fn weights_and_repeated_edits_allocate_nothing() {
+    let (mut world, wardrobe) = (Backend::Cpu.world(Settings::default()), Wardrobe::new());
+    let [edited, faded] = [(); 2].map(|()| world.spawn(&wardrobe.dressed, Placement::IDENTITY).unwrap());
+    for frame in 0..4 {
+        let share = 0.1 * (frame + 1) as f32;
+        let edits = measure(|| {
+            world
+                .edit_spring(edited, 1, |it| (it.joints[0].stiffness, it.options.enabled) = (share, frame % 2 == 0))
+                .unwrap();
+            world.edit_physbone(edited, 1, |skirt| skirt.max_angle_x.value = share).unwrap();
+            world.edit_collider(edited, 0, |it| it.shape = Shape::Sphere { center: [0.0; 3], radius: share }).unwrap();
+        });
+        let weights = measure(|| {
+            world.edit_spring(faded, 1, |spring| spring.options.weight = share).unwrap();
+            world.edit_physbone(faded, 1, |skirt| skirt.options.weight = share).unwrap();
+            let mut input = world.input(faded).unwrap();
+            input.set_weight(share).and(input.set_chain_weight(ChainId::Spring(0), share)).unwrap();
+        });
+        assert!(weights.count_total == 0 && (frame == 0 || edits.count_total == 0), "{frame}: {weights:?} {edits:?}");
+        world.step(crate::playground::TICK).unwrap();
+    }
+}
+
+#[test]
 fn choosing_the_same_levels_of_detail_allocates_nothing() {
     let (mut world, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
     Show::open(&mut world, &wardrobe, 0..4 * ROLES);
@@ -49,7 +75,7 @@ fn each_further_dancer_takes_at_most_48_kb() {
     let rig = tassel::Rig::compile(&tassel::import::load(file).unwrap().description).unwrap();
     let mut world = Backend::Cpu.world(Settings::default());
     let mut add = |count| {
-        (0..count).for_each(|_| _ = world.spawn(&rig, tassel::Placement::IDENTITY).unwrap());
+        (0..count).for_each(|_| _ = world.spawn(&rig, Placement::IDENTITY).unwrap());
         world.step(crate::playground::TICK).unwrap();
     };
     add(1);

@@ -13,6 +13,7 @@ mod holds;
 mod identity;
 mod lines;
 mod memory;
+mod outfits;
 mod overflow;
 mod random;
 mod refusals;
@@ -24,4 +25,5 @@ mod surroundings;
 mod teleports;
 #[cfg(feature = "import")]
 mod upgrades;
+mod weights;
 mod wind;

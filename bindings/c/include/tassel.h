@@ -579,6 +579,9 @@ typedef struct TasselPoint {
   double xyz[3];
 } TasselPoint;
 
+// A chain of either kind. A rig's springs count from zero, and its PhysBones follow them.
+typedef uint32_t TasselChainId;
+
 // A collider's shape, in its own space.
 typedef struct TasselShape {
   // A `TasselShapeKind`.
@@ -775,6 +778,24 @@ typedef struct TasselPhysBone {
   // Whether world colliders touch it. Default 1.
   uint32_t world_collision;
 } TasselPhysBone;
+
+// One of an avatar's twist chains. Its dispersal and its axes are kept as its setup file gave them.
+typedef struct TasselTwist {
+  // The struct's sizeof.
+  uint32_t size;
+  // The first node.
+  uint32_t root;
+  // The last node.
+  uint32_t end;
+  // Whether the end counts as a bone, whose own roll is the one that is shared out.
+  uint32_t extend_end;
+  // Whether the bones' axes come from the pose, and not from rest.
+  uint32_t mutable_axes;
+  // Whether it follows a roll past a half turn.
+  uint32_t follow_through;
+  // Whether it acts.
+  uint32_t enabled;
+} TasselTwist;
 
 // Something that happened. Fields that its kind does not use are zero.
 typedef struct TasselEvent {
@@ -1090,6 +1111,37 @@ TasselStatus tassel_avatar_wake(struct TasselWorld *world, TasselAvatarId avatar
 // Gives an avatar another rig. Nodes with the same names keep their pose and motion.
 TasselStatus tassel_avatar_swap_rig(struct TasselWorld *world, TasselAvatarId avatar, const struct TasselRig *rig);
 
+// Gets the first chain with this name, or `TASSEL_NONE`.
+TasselStatus tassel_rig_find_chain(const struct TasselRig *rig, const char *name, TasselChainId *out);
+
+// Gets the chain that swings a node, or else its nearest ancestor that swings; or `TASSEL_NONE`.
+TasselStatus tassel_rig_node_chain(const struct TasselRig *rig, uint32_t node, TasselChainId *out);
+
+// Gets a chain's name.
+TasselStatus tassel_rig_chain_name(const struct TasselRig *rig,
+                                   TasselChainId chain,
+                                   char *buffer,
+                                   size_t capacity,
+                                   size_t *count);
+
+// Sets a whole avatar's weight, which multiplies each chain's: from 0, the animation alone, to 1.
+TasselStatus tassel_avatar_set_weight(struct TasselWorld *world, TasselAvatarId avatar, float weight);
+
+// Gets a whole avatar's weight.
+TasselStatus tassel_avatar_weight(const struct TasselWorld *world, TasselAvatarId avatar, float *out);
+
+// Sets the `weight` of one of an avatar's chains. It compiles and allocates nothing.
+TasselStatus tassel_avatar_set_chain_weight(struct TasselWorld *world,
+                                            TasselAvatarId avatar,
+                                            TasselChainId chain,
+                                            float weight);
+
+// Gets the weight of one of an avatar's chains, before the avatar's own multiplies it.
+TasselStatus tassel_avatar_chain_weight(const struct TasselWorld *world,
+                                        TasselAvatarId avatar,
+                                        TasselChainId chain,
+                                        float *out);
+
 // Makes a clip without tracks, for the nodes that `skeleton` has now.
 TasselStatus tassel_clip_new(const struct TasselDescription *skeleton, struct TasselClip **out);
 
@@ -1241,6 +1293,19 @@ TasselStatus tassel_avatar_set_collider_global(struct TasselWorld *world,
                                                uint32_t collider,
                                                bool wearer,
                                                bool others);
+
+// Gets one of an avatar's twist chains.
+TasselStatus tassel_avatar_twist(struct TasselWorld *world,
+                                 TasselAvatarId avatar,
+                                 uint32_t twist,
+                                 struct TasselTwist *out,
+                                 size_t size);
+
+// Changes a twist chain for one avatar.
+TasselStatus tassel_avatar_set_twist(struct TasselWorld *world,
+                                     TasselAvatarId avatar,
+                                     uint32_t twist,
+                                     const struct TasselTwist *value);
 
 // Gets the number of events up to the last step, since the last step whose results were read.
 TasselStatus tassel_world_event_count(struct TasselWorld *world, uint32_t *out);

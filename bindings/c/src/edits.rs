@@ -2,11 +2,12 @@
 
 use std::mem::MaybeUninit;
 
-use tassel::description::{Collider, Permission, PhysBone, Spring};
+use bytemuck::{Pod, Zeroable};
+use tassel::description::{Collider, Permission, PhysBone, Spring, Twist};
 use tassel::{AvatarId, World};
 
 use crate::description::TasselCollider;
-use crate::mirror::{item, read, write};
+use crate::mirror::{item, mirror, read, write};
 use crate::physbone::TasselPhysBone;
 use crate::pointers::need;
 use crate::spring::{TasselSpring, TasselSpringJoint};
@@ -14,57 +15,72 @@ use crate::status::{Result, TasselStatus, guard};
 use crate::transform::TasselAvatarId;
 use crate::world::TasselWorld;
 
-/// One of an avatar's springs, PhysBones or colliders.
-trait Part: Clone {
-    fn edit(world: &mut World, avatar: AvatarId, index: usize, edit: impl FnOnce(&mut Self)) -> tassel::Result<()>;
+/// One of an avatar's twist chains. Its dispersal and its axes are kept as its setup file gave them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TasselTwist {
+    /// The struct's sizeof.
+    pub size: u32,
+    /// The first node.
+    pub root: u32,
+    /// The last node.
+    pub end: u32,
+    /// Whether the end counts as a bone, whose own roll is the one that is shared out.
+    pub extend_end: u32,
+    /// Whether the bones' axes come from the pose, and not from rest.
+    pub mutable_axes: u32,
+    /// Whether it follows a roll past a half turn.
+    pub follow_through: u32,
+    /// Whether it acts.
+    pub enabled: u32,
+}
 
-    /// Runs `change` on a copy, which counts only if all of it worked.
-    fn change<T>(
-        world: Option<&mut TasselWorld>,
-        avatar: u64,
-        index: u32,
-        change: impl FnOnce(Self) -> Result<(Self, T)>,
-    ) -> Result<T> {
-        let mut outcome = None;
-        Self::edit(&mut need!(world).0, AvatarId::from_bits(avatar), index as usize, |part| {
-            outcome = Some(change(part.clone()).map(|(changed, value)| {
-                *part = changed;
-                value
-            }));
-        })?;
-        outcome.expect("an edit that succeeds has run")
-    }
+mirror!(TasselTwist => Twist { root, end, extend_end, mutable_axes, follow_through, enabled });
+
+/// One of an avatar's springs, PhysBones, colliders or twist chains.
+trait Part: Sized {
+    fn edited(world: &World, avatar: AvatarId, index: usize) -> tassel::Result<Self>;
+    fn replace(self, world: &mut World, avatar: AvatarId, index: usize) -> tassel::Result<()>;
 
     fn get(world: Option<&mut TasselWorld>, avatar: u64, index: u32) -> Result<Self> {
-        Self::change(world, avatar, index, |part| Ok((part.clone(), part)))
+        Ok(Self::edited(&need!(world).0, AvatarId::from_bits(avatar), index as usize)?)
     }
 
+    /// Runs `change` on a copy, which counts only if all of it worked.
     fn set(
         world: Option<&mut TasselWorld>,
         avatar: u64,
         index: u32,
-        set: impl FnOnce(Self) -> Result<Self>,
+        change: impl FnOnce(Self) -> Result<Self>,
     ) -> TasselStatus {
-        guard(|| Self::change(world, avatar, index, |part| Ok((set(part)?, ()))))
+        guard(|| {
+            let world = &mut need!(world).0;
+            let avatar = AvatarId::from_bits(avatar);
+            let changed = change(Self::edited(world, avatar, index as usize)?)?;
+            Ok(changed.replace(world, avatar, index as usize)?)
+        })
     }
 }
 
-impl Part for Spring {
-    fn edit(world: &mut World, avatar: AvatarId, index: usize, edit: impl FnOnce(&mut Self)) -> tassel::Result<()> {
-        world.edit_spring(avatar, index, edit)
-    }
+macro_rules! parts {
+    ($($name:ident: $edited:ident, $edit:ident;)*) => {$(
+        impl Part for $name {
+            fn edited(world: &World, avatar: AvatarId, index: usize) -> tassel::Result<Self> {
+                world.$edited(avatar, index)
+            }
+
+            fn replace(self, world: &mut World, avatar: AvatarId, index: usize) -> tassel::Result<()> {
+                world.$edit(avatar, index, |part| *part = self)
+            }
+        }
+    )*};
 }
 
-impl Part for PhysBone {
-    fn edit(world: &mut World, avatar: AvatarId, index: usize, edit: impl FnOnce(&mut Self)) -> tassel::Result<()> {
-        world.edit_physbone(avatar, index, edit)
-    }
-}
-
-impl Part for Collider {
-    fn edit(world: &mut World, avatar: AvatarId, index: usize, edit: impl FnOnce(&mut Self)) -> tassel::Result<()> {
-        world.edit_collider(avatar, index, edit)
-    }
+parts! {
+    Spring: edited_spring, edit_spring;
+    PhysBone: edited_physbone, edit_physbone;
+    Collider: edited_collider, edit_collider;
+    Twist: edited_twist, edit_twist;
 }
 
 /// Gets one of an avatar's springs.
@@ -204,4 +220,29 @@ pub extern "C" fn tassel_avatar_set_collider_global(
         edited.global = Permission { wearer, others };
         Ok(edited)
     })
+}
+
+/// Gets one of an avatar's twist chains.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_avatar_twist(
+    world: Option<&mut TasselWorld>,
+    avatar: TasselAvatarId,
+    twist: u32,
+    out: *mut TasselTwist,
+    size: usize,
+) -> TasselStatus {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    unsafe { write(out, size, || Twist::get(world, avatar, twist)) }
+}
+
+/// Changes a twist chain for one avatar.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_avatar_set_twist(
+    world: Option<&mut TasselWorld>,
+    avatar: TasselAvatarId,
+    twist: u32,
+    value: *const TasselTwist,
+) -> TasselStatus {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    Twist::set(world, avatar, twist, |old| unsafe { read(value, old) })
 }

@@ -8,6 +8,7 @@ mod pointers;
 
 pub mod animation;
 pub mod avatar;
+pub mod chains;
 pub mod clip;
 pub mod colliders;
 pub mod description;

@@ -118,6 +118,30 @@ static void a_collider_is_global_as_described_and_as_edited(void) {
     tassel_description_free(description);
 }
 
+static void weights_are_set_by_chain_and_read_back(void) {
+    TasselChainId tail, unknown;
+    TasselPhysBone physbone;
+    TasselTwist twist;
+    float weight;
+    size_t count;
+    OK(tassel_rig_node_chain(rig, TAIL_TIP, &tail));
+    OK(tassel_rig_find_chain(rig, "no such chain", &unknown));
+    OK(tassel_rig_chain_name(rig, tail, NULL, 0, &count));
+    REQUIRE(tail == 1 && unknown == TASSEL_NONE && count == 1);
+    OK(tassel_avatar_set_chain_weight(world, avatar, tail, 0.25f));
+    OK(tassel_avatar_set_weight(world, avatar, 0.5f));
+    FAILS(tassel_avatar_set_chain_weight(world, avatar, 2, 1), INVALID, "chain 2");
+    FAILS(tassel_avatar_set_weight(world, avatar, 2), INVALID, "0 to 1");
+    FAILS(tassel_avatar_twist(world, avatar, 0, &twist, sizeof twist), INVALID, "twist 0");
+    OK(tassel_avatar_physbone(world, avatar, 0, &physbone, sizeof physbone));
+    OK(tassel_avatar_chain_weight(world, avatar, tail, &weight));
+    REQUIRE(weight == 0.25f && physbone.weight == 0.25f);
+    OK(tassel_avatar_weight(world, avatar, &weight));
+    REQUIRE(weight == 0.5f);
+    OK(tassel_avatar_set_chain_weight(world, avatar, tail, 1));
+    OK(tassel_avatar_set_weight(world, avatar, 1));
+}
+
 static void older_and_newer_structs_work(void) {
     struct { uint32_t size; float tick_rate; uint32_t beyond; } older = {0, 0, 77};
     struct { TasselSettings known; uint32_t added; } newer;
@@ -232,6 +256,7 @@ int main(int argc, char **argv) {
     nested_and_editor_only_parts_give_up_their_bones();
     the_reach_of_hands_outlives_a_change_of_the_other_settings();
     a_collider_is_global_as_described_and_as_edited();
+    weights_are_set_by_chain_and_read_back();
     older_and_newer_structs_work();
     a_short_buffer_is_an_error_and_is_not_overrun();
     whole_poses_go_in_and_come_out_in_bulk();

@@ -1,6 +1,7 @@
 //! Shapes that bones cannot enter, or cannot leave.
 
 use super::physbone::Permission;
+use crate::clone_by_field;
 
 /// A collider's shape. Points and normals are local to its node. Radii are metres for the model at rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +33,7 @@ pub enum Shape {
 }
 
 /// A shape that moves with a node.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Collider {
     /// For messages; may be empty.
@@ -53,6 +54,8 @@ pub struct Collider {
     /// It is on an object that an upload strips, so it touches nothing and counts for nothing. Default false.
     pub editor_only: bool,
 }
+
+clone_by_field!(Collider { name, node, shape, inside, bones_as_spheres, enabled, global, editor_only });
 
 impl Collider {
     /// An enabled collider that keeps bones outside.

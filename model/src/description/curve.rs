@@ -1,5 +1,7 @@
 //! Numbers that vary along a chain.
 
+use crate::clone_by_field;
+
 /// A key of a [`Curve`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CurveKey {
@@ -14,12 +16,14 @@ pub struct CurveKey {
 }
 
 /// A cubic Hermite curve, level beyond its ends. Without keys it is 1 everywhere.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Curve {
     /// In order of position.
     pub keys: Vec<CurveKey>,
 }
+
+clone_by_field!(Curve { keys });
 
 impl Curve {
     /// A curve through `keys`, which are in order of position.
@@ -59,7 +63,7 @@ impl Curve {
 }
 
 /// A number, multiplied along its chain by a curve.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Curved {
     /// The number.
@@ -67,6 +71,8 @@ pub struct Curved {
     /// Its multiplier.
     pub curve: Curve,
 }
+
+clone_by_field!(Curved { value, curve });
 
 impl Curved {
     /// `value` times `curve`.

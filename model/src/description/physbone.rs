@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_4;
 
 use super::{ChainOptions, Curved};
+use crate::clone_by_field;
 
 /// Which force model a [`PhysBone`] follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,7 +82,7 @@ impl From<bool> for Permission {
 }
 
 /// A PhysBone component: its root and all descendants swing. After curves, shares are clamped to 0–1.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PhysBone {
     /// For messages; may be empty.
@@ -156,6 +157,44 @@ pub struct PhysBone {
     /// It is on an object that an upload strips, so it covers no node and counts for nothing. Default false.
     pub editor_only: bool,
 }
+
+clone_by_field!(PhysBone {
+    name,
+    root,
+    ignored,
+    ignore_other_physbones,
+    endpoint,
+    multi_child,
+    version,
+    integration,
+    pull,
+    spring,
+    momentum,
+    stiffness,
+    gravity,
+    gravity_falloff,
+    immobile,
+    immobile_type,
+    limit_type,
+    max_angle_x,
+    max_angle_z,
+    limit_rotation,
+    radius,
+    colliders,
+    allow_collision,
+    allow_grabbing,
+    allow_posing,
+    grab_movement,
+    snap_to_hand,
+    max_stretch,
+    max_squish,
+    stretch_motion,
+    parameter,
+    is_animated,
+    reset_when_disabled,
+    options,
+    editor_only,
+});
 
 impl PhysBone {
     /// A component on `root` with default settings.

@@ -1,5 +1,7 @@
 //! VRM springs, and the options that every chain has.
 
+use crate::clone_by_field;
+
 /// Options that springs and PhysBones share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -87,7 +89,7 @@ impl SpringJoint {
 }
 
 /// A VRM spring: an unbranched chain of joints.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Spring {
     /// For messages; may be empty.
@@ -103,6 +105,8 @@ pub struct Spring {
     /// Enabling, weight, wind and sweeping.
     pub options: ChainOptions,
 }
+
+clone_by_field!(Spring { name, joints, end, colliders, center, options });
 
 impl Spring {
     /// A spring through `nodes` with VRM's defaults.

@@ -4,14 +4,14 @@
 fn smooth_cells(alpha: f32) {
     let cells = rig_records(RigTables_cells).count;
     let first_physbone = constants[me.rig + RigTables_spring_rows] * ROW_LANES;
-    let blends = has_flag(PLAN_FLEXIBLE) || constants[me.tuning + TuningTables_blends] != 0u;
+    let blends = has_flag(PLAN_FLEXIBLE) || packet[me.job + Job_weights] != NONE;
     for (var cell = me.lane; cell < cells; cell += ROW_LANES) {
         let joint = row_state_at(cell);
         let before = gather_lane_quaternion(joint + RowState_previous_rotation);
         let now = gather_lane_quaternion(joint + RowState_rotation);
         var rotation = select(select(nlerp(before, now, alpha), before, alpha == 0.0), now, alpha == 1.0);
         let settings = settings_at(cell);
-        let weight = read_number(settings + RowSettings_weight);
+        let weight = weight_of(cell);
         if blends {
             rotation = blend_with_pose(cell, rotation, weight);
         }
@@ -25,6 +25,19 @@ fn smooth_cells(alpha: f32) {
             scatter_number(part(Parts_stretches) + cell - first_physbone, (stretch - 1.0) * weight + 1.0);
         }
     }
+}
+
+// How much of the simulation is in a cell's output.
+fn weight_of(cell: u32) -> f32 {
+    let weights = packet[me.job + Job_weights];
+    if weights == NONE {
+        return 1.0;
+    }
+    let chain = constants[in_rows(rig_table(RigTables_links), RowLinks_words, cell) + RowLinks_chain];
+    if chain == NONE {
+        return 1.0;
+    }
+    return packet_number(weights + chain);
 }
 
 // Takes a mirror out of the rotation again, and blends it with the pose by its weight.

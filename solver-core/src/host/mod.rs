@@ -4,6 +4,7 @@
 
 pub mod avatar;
 pub mod broad_phase;
+mod carried_edits;
 mod chain_pose;
 pub mod clock;
 pub mod driver;

@@ -6,22 +6,29 @@ use std::sync::Arc;
 use tassel_model::transform::Transform;
 
 use super::avatar::{Avatar, Change, History, Input};
+use super::carried_edits::carry_edits;
 use super::motion::{JointMotion, Motion};
 use crate::math::Quaternion;
-use crate::rig::{Rig, RigExt, Tuning};
+use crate::rig::{Edits, Rig, RigExt, Tuning};
 
-/// The avatar that `old` becomes in `rig`, without its edits, grabs and animation, and that avatar's motion.
+/// The avatar that `old` becomes in `rig`, without its grabs, posed shapes and animation, and that avatar's motion.
 pub fn swap_rig(
     old: &Avatar,
     old_motion: &Motion,
     rig: &Rig,
-    tuning: Arc<Tuning>,
+    find_tuning: impl FnOnce(&Edits) -> Arc<Tuning>,
     first_frame: u64,
 ) -> (Avatar, Motion) {
     let mapping = NodeMapping { old: &old.rig, new: rig, sources: match_nodes(&old.rig, rig) };
+    let mut edits = carry_edits(&old.rig, &old.edits.with_weights(&old.rig, &old.weights), rig, &mapping.sources);
+    let mut weights = edits.take_weights(rig);
+    weights.avatar = old.weights.avatar;
+    let tuning = find_tuning(&edits);
     let slots = &rig.program().slots;
     let map_slots = |pose: &[Transform]| slots.by_slot(&mapping.pose(&old.rig.program().slots.by_node(pose)));
     let mut avatar = Avatar {
+        edits: edits.into(),
+        weights,
         requests: old.requests,
         schedule: old.schedule,
         trajectory: old.trajectory,

@@ -10,6 +10,7 @@ use crate::host::avatar::Avatar;
 use crate::host::motion::Motion;
 use crate::layout::{ContactRecord, ParameterValues};
 use crate::math::Affine;
+use crate::rig::Patch;
 
 /// Solves the avatars of a world, which it knows by their index.
 pub trait Solver: Any + Send + Sync {
@@ -31,6 +32,11 @@ pub trait Solver: Any + Send + Sync {
     /// Takes note of an avatar's new tuning, playback or options. On an error nothing changes.
     fn retune(&mut self, _index: usize, _avatar: &Avatar) -> Result<()> {
         Ok(())
+    }
+
+    /// Takes note that a part of an avatar's private tuning has been rewritten. That needs no new memory.
+    fn patch(&mut self, index: usize, avatar: &Avatar, _patch: Patch) -> Result<()> {
+        self.retune(index, avatar)
     }
 
     /// Has the driver run a frame on its [`BatchRunner`](super::driver::BatchRunner), and finishes or submits it.

@@ -8,8 +8,9 @@ use tassel_model::settings::Settings;
 
 use crate::host::avatar::Avatar;
 use crate::host::clock::ticks_per_second;
+use crate::host::solver::Solver;
 use crate::rig::tuning::MAX_STRIDE;
-use crate::rig::{Edits, Rig, RigExt, Tuning};
+use crate::rig::{Edit, Edits, Rig, RigExt, Tuning};
 
 /// A rig's identity, the bits of its tick length, and its number of strides.
 type Key = (usize, u64, u32);
@@ -52,17 +53,53 @@ impl Tunings {
     pub fn retune(
         &mut self,
         avatar: &mut Avatar,
-        edits: Edits,
+        edits: Arc<Edits>,
         settings: &Settings,
         stride: u32,
         admit: impl FnOnce(&Avatar) -> Result<()>,
     ) -> Result<()> {
         let stride = stride.max(avatar.schedule.longest_stride());
         let tuning = self.find_after(Some(&avatar.tuning), &avatar.rig, &edits, settings, stride);
+        self.exchange(avatar, tuning, edits, admit)
+    }
+
+    fn exchange(
+        &mut self,
+        avatar: &mut Avatar,
+        tuning: Arc<Tuning>,
+        edits: Arc<Edits>,
+        admit: impl FnOnce(&Avatar) -> Result<()>,
+    ) -> Result<()> {
         self.leave(avatar);
         let outcome = avatar.set_tuning(tuning, edits, admit);
         self.enter(avatar);
         outcome
+    }
+
+    /// Makes one edit to the avatar at `index`. If it is refused, nothing changes.
+    ///
+    /// An avatar keeps its private tuning when its edits are undone, so that switching a chain on and off copies none.
+    pub fn edit(
+        &mut self,
+        (index, avatar): (usize, &mut Avatar),
+        edit: Edit,
+        settings: &Settings,
+        solver: &mut dyn Solver,
+    ) -> Result<()> {
+        avatar.edits.check_edit(&avatar.rig, edit)?;
+        let admit = |avatar: &Avatar| solver.retune(index, avatar);
+        let Some(patch) = avatar.tuning.patch_for(&avatar.rig, &avatar.edits, edit) else {
+            let mut edits = Edits::clone(&avatar.edits);
+            edits.apply(&avatar.rig, edit);
+            return self.retune(avatar, edits.into(), settings, 1, admit);
+        };
+        if !avatar.owns_tuning() {
+            self.exchange(avatar, avatar.tuning.private_copy().into(), avatar.edits.clone(), admit)?;
+        }
+        self.leave(avatar);
+        avatar.patch(edit, patch);
+        self.enter(avatar);
+        solver.patch(index, avatar, patch)
     }
 
     /// Gives a new avatar the memory for its trails if it is likely to keep them, so that no step has to allocate it.
@@ -78,7 +115,7 @@ impl Tunings {
         self.having_hands += usize::from(!avatar.tuning.hands.parts.is_empty());
         self.sweeping_hands += usize::from(avatar.sweeps_hands());
         self.has_swept_hands |= self.sweeps_hands();
-        if avatar.edits.is_empty() {
+        if !avatar.tuning.is_private {
             self.shared.entry(key(avatar)).or_insert_with(|| (avatar.tuning.clone(), 0)).1 += 1;
         }
     }
@@ -88,7 +125,9 @@ impl Tunings {
         self.feeling_hands -= usize::from(avatar.feels_hands());
         self.having_hands -= usize::from(!avatar.tuning.hands.parts.is_empty());
         self.sweeping_hands -= usize::from(avatar.sweeps_hands());
-        if let Some((_, users)) = self.shared.get_mut(&key(avatar)).filter(|_| avatar.edits.is_empty()) {
+        if !avatar.tuning.is_private
+            && let Some((_, users)) = self.shared.get_mut(&key(avatar))
+        {
             *users -= 1;
             if *users == 0 {
                 self.shared.remove(&key(avatar));

@@ -58,6 +58,11 @@ impl ShapeKind {
 }
 
 impl PackedShape {
+    /// Whether something could pass through it, so that continuous chains sweep it.
+    pub fn is_swept(&self) -> bool {
+        !self.has_flag(SHAPE_OFF) && !self.is_endless()
+    }
+
     /// The same shape, with `flag` added if it is `wanted`.
     pub fn with_flag(self, flag: u32, wanted: bool) -> Self {
         Self { flags: self.flags | if wanted { flag } else { 0 }, ..self }

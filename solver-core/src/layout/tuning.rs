@@ -58,8 +58,6 @@ shared_structs! {
         rest_down: [Lanes; 3],
         /// The least and most stretch, as multiples of the length.
         stretch_range: [Lanes; 2],
-        /// How much of the simulation is in the output.
-        weight: Lanes,
     }
 
     /// A row's shares for one tick length.

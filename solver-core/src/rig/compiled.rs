@@ -9,6 +9,7 @@ use tassel_model::{check, message};
 
 use super::anatomy::Anatomy;
 use super::bounds;
+use super::chain_cells::ChainCells;
 use super::cost::{self, RigCost, Work};
 use super::emit::emit_program;
 use super::hands::{Hands, check_global_colliders};
@@ -24,6 +25,7 @@ struct Compiled {
     description: Description,
     anatomy: Anatomy,
     program: Program,
+    chain_cells: ChainCells,
     modifiers: Option<Arc<Modifiers>>,
     state: StateLayout,
     warnings: Vec<String>,
@@ -61,6 +63,7 @@ impl Rig {
         });
         Ok(Self(Arc::new(Compiled {
             description: description.clone(),
+            chain_cells: ChainCells::new(&anatomy, &program),
             state,
             modifiers,
             cost,
@@ -138,6 +141,7 @@ impl Rig {
 pub trait RigExt {
     fn program(&self) -> &Program;
     fn anatomy(&self) -> &Anatomy;
+    fn chain_cells(&self) -> &ChainCells;
     fn state_layout(&self) -> &StateLayout;
     fn work(&self) -> &Work;
     /// The same for all clones, and unique while one lives.
@@ -155,6 +159,11 @@ impl RigExt for Rig {
     #[inline(always)]
     fn anatomy(&self) -> &Anatomy {
         &self.0.anatomy
+    }
+
+    #[inline(always)]
+    fn chain_cells(&self) -> &ChainCells {
+        &self.0.chain_cells
     }
 
     #[inline(always)]

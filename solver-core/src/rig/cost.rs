@@ -141,7 +141,7 @@ pub(super) fn count(parts: Parts) -> (RigCost, Work) {
         work: 0,
         bytes_per_avatar: TABLE_BYTES
             + TRAIL_BYTES
-            + 4 * (state.words + state.output_words)
+            + 4 * (state.words + state.output_words + description.springs.len() + description.physbones.len())
             + transforms * size_of::<Transform>()
             + hands.parts.len() * (size_of::<HandState>() + size_of::<HandTrail>())
             + 2 * program.skin.len() * size_of::<Affine>(),

@@ -17,7 +17,7 @@ use crate::shapes::pack_shape;
 /// Each global collider costs every PhysBone near it a test, on other avatars too.
 const MAX_GLOBAL_COLLIDERS: usize = 16;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Hands {
     pub walk: Hierarchy,
     /// The left hand's, the right hand's, and then one for each of `globals`.
@@ -47,6 +47,11 @@ pub(super) fn is_global(collider: &Collider) -> bool {
     (collider.global.wearer || collider.global.others) && !collider.editor_only
 }
 
+/// Whether a collider is one of the parts, if there is room for it.
+pub(super) fn is_published(collider: &Collider) -> bool {
+    is_global(collider) && collider.enabled && !is_endless(collider)
+}
+
 fn is_endless(collider: &Collider) -> bool {
     pack_shape(&collider.shape).with_flag(SHAPE_INSIDE, collider.inside).is_endless()
 }
@@ -73,8 +78,7 @@ impl Hands {
     pub(super) fn new<'a>(anatomy: &Anatomy, program: &Program, colliders: impl Iterator<Item = &'a Collider>) -> Self {
         let Anatomy { tree, hands, .. } = anatomy;
         let slots = &program.slots;
-        let pushes =
-            |(_, collider): &(usize, &Collider)| is_global(collider) && collider.enabled && !is_endless(collider);
+        let pushes = |(_, collider): &(usize, &Collider)| is_published(collider);
         let globals: Vec<_> = colliders.enumerate().filter(pushes).take(MAX_GLOBAL_COLLIDERS).collect();
         let of_globals = globals.iter().map(|(_, collider)| (collider.node, collider.shape));
         let shapes: Vec<_> = hands.iter().map(|part| (part.node, part.shape)).chain(of_globals).collect();

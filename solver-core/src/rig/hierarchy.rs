@@ -5,7 +5,7 @@ use super::slots::Slots;
 use crate::layout::{NONE, Span, Walk};
 
 /// Some nodes, level by level, so that each level can be computed at once.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Hierarchy {
     pub walk: Vec<Walk>,
     /// The spans of the walk that lie at one depth.

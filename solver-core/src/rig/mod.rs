@@ -7,11 +7,12 @@
 //! | `emit` | The [`Program`]: the tasks, operations and rows that follow from that. |
 //! | [`tuning`] | The [`Tuning`]: the constants of those rows, from the settings and the tick length. |
 //!
-//! The first three run once, in [`Rig::compile`]. The last runs again when an avatar is edited.
+//! The first three run once, in [`Rig::compile`]. An edit runs the last again, for the chain that it changes.
 
 mod anatomy;
 mod animation;
 mod bounds;
+mod chain_cells;
 mod chain_id;
 mod compiled;
 mod cost;
@@ -29,18 +30,21 @@ mod state_layout;
 #[cfg(test)]
 mod tests;
 pub mod tuning;
+mod weights;
 
 pub use anatomy::{Anatomy, Chain, Joint, NodeRef, Tree};
 pub use animation::{Animation, AnimationExt};
 pub use bounds::{BOUNDLESS, Bounds, KnownPose, Path};
+pub use chain_cells::{ChainCells, JointCell};
 pub use chain_id::ChainId;
 pub use compiled::{Rig, RigExt};
 pub use cost::{RigCost, Work};
-pub use edits::Edits;
+pub use edits::{Edit, Edits};
 pub use hands::{GlobalCollider, Hands};
 pub use hierarchy::Hierarchy;
 pub use modifiers::Modifiers;
 pub use program::Program;
 pub use slots::{Region, Slots};
 pub use state_layout::{State, StateLayout};
-pub use tuning::Tuning;
+pub use tuning::{Patch, Tuning};
+pub use weights::Weights;

@@ -1,9 +1,11 @@
 //! What an engine reads after a frame's passes: rotations and stretches, PhysBone parameters, and skinning matrices.
 
+mod blend;
 mod parameters;
 mod skin;
 mod smooth;
 
+pub use blend::blend_with_pose;
 pub use parameters::measure_parameters;
 pub use skin::write_skin;
-pub use smooth::{blend_with_pose, smooth_cells};
+pub use smooth::{remove_mirrors, smooth_cells};

@@ -1,4 +1,4 @@
-//! The chains' rotations and stretches: smoothed between ticks, and blended with the animated pose.
+//! The chains' rotations and stretches, smoothed between ticks.
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::*;
@@ -40,8 +40,7 @@ pub fn smooth_cells<S: Simd>(
             // An alpha above 1 extrapolates, which may leave the range.
             let range = [strip.load(&settings.stretch_range[0]), strip.load(&settings.stretch_range[1])];
             let stretch = between::<S>(now + (now - before) * (alpha - 1.0), range);
-            let weighted = (stretch - 1.0) * strip.load(&settings.weight) + 1.0;
-            weighted.store_slice(&mut output[strip.first()..][..width]);
+            stretch.store_slice(&mut output[strip.first()..][..width]);
         }
     }
 }
@@ -56,20 +55,15 @@ fn interleave<S: Simd>(Quaternion { xyz, w }: Quaternion<S>) -> [Float<S>; 4] {
     [first, second, third, fourth]
 }
 
-/// Takes mirrors out of the rotations again, and blends each with the animated pose by its weight.
-pub fn blend_with_pose(tuning: &Tuning, pose: &[Transform], rotations: &mut [[f32; 4]]) {
+/// Takes mirrors out of the rotations again.
+pub fn remove_mirrors(tuning: &Tuning, pose: &[Transform], rotations: &mut [[f32; 4]]) {
     for driven in tuning.driven.iter().filter(|driven| driven.cell != NONE) {
-        let (row, lane) = row_and_lane(driven.cell);
         let local = &pose[driven.slot as usize];
         let rotation = &mut rotations[driven.cell as usize];
         // The flip of no negative axis, or of all three, is the identity.
         let [x, y, z] = local.scale.map(|axis| axis < 0.0);
         if x != y || y != z {
             *rotation = (math::Quaternion(*rotation) * math::Quaternion::flip_of(local.scale).inverse()).0;
-        }
-        let weight = tuning.settings[row].weight.0[lane];
-        if weight < 1.0 {
-            *rotation = math::Quaternion(local.rotation).normalized().blend(math::Quaternion(*rotation), weight).0;
         }
     }
 }

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use tassel_animation::bind::Controls;
+use tassel_model::check;
 use tassel_model::error::{Result, invalid};
 use tassel_model::settings::within;
 
@@ -14,8 +15,7 @@ use super::playback::Playback;
 use super::record::{Avatar, History};
 use super::requests::{Change, MAX_WARM_UP};
 use crate::host::options::{AvatarOptions, Detail, DevicePose};
-use crate::layout::{PackedShape, SHAPE_OFF};
-use crate::rig::{Animation, AnimationExt, Edits, Tuning};
+use crate::rig::{Animation, AnimationExt, Chain, Edit, Edits, Patch, Tuning};
 
 impl Avatar {
     /// A `key` of `None` keeps the one that it has.
@@ -58,7 +58,7 @@ impl Avatar {
     pub(crate) fn set_tuning(
         &mut self,
         tuning: Arc<Tuning>,
-        edits: Edits,
+        edits: Arc<Edits>,
         admit: impl FnOnce(&Self) -> Result<()>,
     ) -> Result<()> {
         let old_tuning = std::mem::replace(&mut self.tuning, tuning);
@@ -75,7 +75,8 @@ impl Avatar {
         if old_tuning.any.continuous == 0 && self.tuning.any.continuous != 0 {
             self.requests.note(Change::SweepsBegan);
         }
-        if old_tuning.colliders.iter().zip(&self.tuning.colliders).any(|(old, new)| appears(&old.local, &new.local)) {
+        let mut colliders = old_tuning.colliders.iter().zip(&self.tuning.colliders);
+        if colliders.any(|(old, new)| new.local.is_swept() && !old.local.is_swept()) {
             self.requests.note(Change::ColliderAppeared);
         }
         let [old, new] = [&old_tuning, &self.tuning].map(|tuning| &tuning.hands);
@@ -87,6 +88,50 @@ impl Avatar {
             self.history = History { published_hands: false, hand_trail: false, ..self.history };
         }
         Ok(())
+    }
+
+    /// Whether nothing else holds its tuning: no other avatar, and no checkpoint.
+    pub(crate) fn owns_tuning(&self) -> bool {
+        self.tuning.is_private && Arc::strong_count(&self.tuning) == 1
+    }
+
+    /// Makes a checked edit in place. It must own its tuning.
+    pub(crate) fn patch(&mut self, edit: Edit, patch: Patch) {
+        let tuning = Arc::get_mut(&mut self.tuning).expect("it owns its tuning");
+        let was_swept = tuning.any.continuous != 0;
+        Arc::make_mut(&mut self.edits).apply(&self.rig, edit);
+        if tuning.patch(&self.rig, &self.edits, patch) {
+            self.requests.note(Change::ColliderAppeared);
+        }
+        if !was_swept && tuning.any.continuous != 0 {
+            self.requests.note(Change::SweepsBegan);
+        }
+        self.requests.note(Change::Tuning);
+    }
+
+    /// Refuses a weight that is not from 0 to 1.
+    #[inline]
+    pub fn set_weight(&mut self, weight: f32) -> Result<()> {
+        check::weight(weight).map_err(|cause| invalid("avatar", cause))?;
+        if std::mem::replace(&mut self.weights.avatar, weight) != weight {
+            self.requests.note(Change::Weight);
+        }
+        Ok(())
+    }
+
+    /// The same for one of its rig's chains.
+    #[inline]
+    pub fn set_chain_weight(&mut self, chain: Chain, weight: f32) -> Result<()> {
+        self.check_chain_weight(chain, weight)?;
+        if self.weights.set(&self.rig, chain, weight) {
+            self.requests.note(Change::Weight);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn check_chain_weight(&self, chain: Chain, weight: f32) -> Result<()> {
+        check::weight(weight).map_err(|cause| invalid(chain.name(self.rig.description()), cause))
     }
 
     /// Its tuning must have rates for the stride.
@@ -135,12 +180,6 @@ impl Avatar {
     }
 }
 
-/// Whether an edit turns a collider that nothing could pass through into one that is swept.
-fn appears(old: &PackedShape, new: &PackedShape) -> bool {
-    let is_swept = |shape: &PackedShape| !shape.has_flag(SHAPE_OFF) && !shape.is_endless();
-    is_swept(new) && !is_swept(old)
-}
-
 /// Refuses more ticks than a step should run.
 pub fn check_warm_up(ticks: u32) -> Result<()> {
     within("warm-up", ticks, 0..=MAX_WARM_UP)
@@ -164,13 +203,13 @@ mod tests {
         let mut edits = Edits::default();
         let mut spring = avatar.rig.description().springs[0].clone();
         spring.options.continuous = true;
-        edits.set_spring(&avatar.rig, 0, spring).unwrap();
+        edits.apply(&avatar.rig, Edit::Spring(0, &spring));
         let tuning = Arc::new(Tuning::new(&avatar.rig, &edits, 1.0, 1));
 
         assert!(avatar.set_options(AvatarOptions { skinning: Skinning::Current, ..avatar.options }, refuse).is_err());
         assert!(avatar.set_animation(Some(&animation), refuse).is_err());
         assert!(avatar.set_device_pose(Some(DevicePose::at(0)), refuse).is_err());
-        assert!(avatar.set_tuning(tuning, edits, refuse).is_err());
+        assert!(avatar.set_tuning(tuning, edits.into(), refuse).is_err());
         assert_eq!(format!("{avatar:?}"), before);
     }
 

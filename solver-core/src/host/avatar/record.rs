@@ -12,7 +12,8 @@ use super::tick_schedule::TickSchedule;
 use crate::host::options::{AvatarOptions, DevicePose, Skinning};
 use crate::host::presence::Presence;
 use crate::host::trajectory::Trajectory;
-use crate::rig::{AnimationExt, Edits, Region, Rig, RigExt, Tuning};
+use crate::layout::RowMasks;
+use crate::rig::{AnimationExt, Edits, Region, Rig, RigExt, Tuning, Weights};
 
 /// The bits of [`Avatar::changed`] that stand for regions of the input.
 pub const ALL_REGIONS: u8 = 15;
@@ -55,11 +56,12 @@ pub struct Avatar {
     pub grabs: Vec<Grab>,
     pub rig: Rig,
     pub tuning: Arc<Tuning>,
+    pub weights: Weights,
     pub playback: Option<Playback>,
     pub device_pose: Option<DevicePose>,
     pub trajectory: Trajectory,
     pub(crate) presence: Presence,
-    pub edits: Edits,
+    pub edits: Arc<Edits>,
     /// The frame on which its back end first has results for it.
     pub first_frame: u64,
 }
@@ -76,13 +78,14 @@ impl Avatar {
             options,
             input: Input::new(slots, slots.rest.clone(), slots.rest.clone()),
             grabs: Vec::new(),
+            weights: Weights::new(&rig),
             rig,
             tuning,
             playback: None,
             device_pose: None,
             trajectory: Trajectory::new(placement, None),
             presence: Presence::default(),
-            edits: Edits::default(),
+            edits: Arc::default(),
             first_frame,
         }
     }
@@ -117,6 +120,18 @@ impl Avatar {
         self.options.skinning == Skinning::WithPrevious && self.has_skin() && !self.requests.start
     }
 
+    /// Whether some joint's output may be blended with the animated pose.
+    #[inline]
+    pub fn blends(&self) -> bool {
+        self.weights.are_reduced() | (self.tuning.disabled_springs != 0)
+    }
+
+    /// How much of the simulation is in the output of each chain that has joints.
+    #[inline]
+    pub fn output_weights(&self) -> impl Iterator<Item = f32> + '_ {
+        self.tuning.weight_entries.iter().map(|&entry| self.weights.in_output(entry))
+    }
+
     /// Whether hands can touch its chains.
     #[inline]
     pub fn feels_hands(&self) -> bool {
@@ -125,7 +140,8 @@ impl Avatar {
 
     /// Whether hands can touch a chain that is continuous.
     pub fn sweeps_hands(&self) -> bool {
-        self.tuning.masks.iter().any(|masks| masks.continuous & (masks.own_hands | masks.other_hands) != 0)
+        let sweeps = |masks: &RowMasks| masks.continuous & (masks.own_hands | masks.other_hands) != 0;
+        sweeps(&self.tuning.any) && self.tuning.masks.iter().any(sweeps)
     }
 
     /// Whether a back end should make room for a trail of its hands now, to spare a step that.

@@ -44,6 +44,8 @@ pub(crate) enum Change {
     LayerControls,
     /// Any edit, or the length of its ticks.
     Tuning,
+    /// Its own weight, or a chain's.
+    Weight,
     /// An edit of a twist chain.
     Twists,
     /// An edit that makes its first chain continuous.
@@ -72,7 +74,7 @@ impl Requests {
             }
             Change::PoseSource | Change::Twists | Change::GlobalColliders => self.repose = true,
             Change::LayerControls => self.replay = true,
-            Change::Tuning => {
+            Change::Tuning | Change::Weight => {
                 self.wake = true;
                 // A weight shows at once, without a tick.
                 self.refresh = true;

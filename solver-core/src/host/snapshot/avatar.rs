@@ -2,6 +2,7 @@
 
 use bytemuck::bytes_of;
 use tassel_model::animator::Playable;
+use tassel_model::check;
 use tassel_model::codec::{Sections, Version, Writer, refuse};
 use tassel_model::error::Result;
 use tassel_model::identity::ContentHash;
@@ -9,6 +10,7 @@ use tassel_model::placement::PlacementExt;
 use tassel_model::transform::Transform;
 
 use super::catalog::{Catalog, Name};
+use super::edits::StoredEdits;
 use super::upgrade::{upgrade_edits, upgrade_grabs, upgrade_motion};
 use crate::host::avatar::{
     Avatar, Change, Grab, History, Holder, Input, MAX_WARM_UP, Playback, Requests, TickSchedule, is_usable,
@@ -68,7 +70,8 @@ pub fn put_avatar(writer: &mut Writer, avatar: &Avatar, motion: &Motion) {
         &[changes(&accepted, &rest), changes(&written, &accepted), changes(&motion.pose, &accepted)],
     );
     writer.put_value(b"PLAY", &playing);
-    writer.put_value(b"EDIT", &avatar.edits);
+    let edits = avatar.edits.with_weights(&avatar.rig, &avatar.weights);
+    writer.put_value(b"EDIT", &StoredEdits::of(edits, avatar.weights.avatar));
     writer.put_value(b"GRAB", &avatar.grabs);
     writer.put_value(b"MOVE", motion);
 }
@@ -94,7 +97,7 @@ pub fn take_avatar(
     let mut motion = Motion { pose: changed(&accepted, animated)?, ..sections.value(b"MOVE")? };
     let (mut history, disturbed): (History, bool) = sections.value(b"PAST")?;
     let presence: Presence = if history.present { sections.value(b"NEAR")? } else { Presence::default() };
-    let mut edits: Edits = sections.value(b"EDIT")?;
+    let (mut edits, weight) = sections.value::<StoredEdits>(b"EDIT")?.split();
     let schedule: TickSchedule = sections.value(b"CADE")?;
     let trajectory: Trajectory = sections.value(b"PATH")?;
     let mut requests: Requests = sections.value(b"ASKS")?;
@@ -105,6 +108,9 @@ pub fn take_avatar(
         upgrade_motion(&mut motion, &mut requests, &rig);
     }
     edits.check(&rig).map_err(refuse)?;
+    check::weight(weight).map_err(refuse)?;
+    let mut weights = edits.take_weights(&rig);
+    weights.avatar = weight;
     for (sound, part) in [
         (motion.fits(&rig) && accepted.iter().all(is_usable), "motion"),
         (is_sound_schedule(&schedule) && requests.warm_up <= MAX_WARM_UP, "timing"),
@@ -131,7 +137,8 @@ pub fn take_avatar(
         grabs,
         trajectory,
         presence,
-        edits,
+        edits: edits.into(),
+        weights,
         ..Avatar::new(rig.clone(), tuning, trajectory.placement, options, first_frame)
     };
     Ok((avatar, motion))

@@ -4,6 +4,7 @@
 
 mod avatar;
 mod catalog;
+mod edits;
 mod envelope;
 mod state;
 mod upgrade;

@@ -5,6 +5,7 @@ use tassel_model::placement::Placement;
 use tassel_model::stored::POINT;
 use tassel_model::{stored_as, stored_enums, stored_records};
 
+use super::edits::StoredEdits;
 use crate::host::avatar::{Grab, History, Holder, Requests, TickSchedule};
 use crate::host::broad_phase::{MovingCollider, WorldCollider};
 use crate::host::clock::Clock;
@@ -69,7 +70,10 @@ stored_records! {
     Bounds = Self::default() => { added: 1 center, 2 chains, 3 hands, 4 travel; }
     Whereabouts = Self { space: BLANK_SPACE, bounds: Bounds::default() } => { added: 1 space, 2 bounds; }
     Presence = Self::default() => { added: 1 before, 2 now, 3 trail; }
-    Edits = Self::default() => { first: 1 springs, 2 physbones, 3 colliders, 4 twists, 5 posed; }
+    StoredEdits = Self::of(Edits::default(), 1.0) => {
+        first: 1 springs, 2 physbones, 3 colliders, 4 twists, 5 posed;
+        added: 6 weight;
+    }
     Grab = BLANK_GRAB => { first: 1 id, 2 physbone, 3 node, 4 fraction, 5 holder, 6 offset, 7 by_wearer; }
 
     JointMotion = Self::at_rest(0, Quaternion::IDENTITY.0) => {

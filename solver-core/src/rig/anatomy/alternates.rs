@@ -71,7 +71,7 @@ impl Alternates {
     }
 
     /// The alternate that keeps the bones of `chain`, unless that is itself.
-    pub(super) fn keeper_of(&self, chain: Chain) -> Option<Chain> {
+    pub(crate) fn keeper_of(&self, chain: Chain) -> Option<Chain> {
         self.keepers.get(&chain).copied()
     }
 

@@ -1,10 +1,10 @@
 //! The two kinds of chain, and what they have in common.
 
 use tassel_model::check::label;
-use tassel_model::description::Description;
+use tassel_model::description::{ChainOptions, Description};
 
 /// A spring or a PhysBone, by its index in the description. Springs sort first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Chain {
     Spring(usize),
     PhysBone(usize),
@@ -20,17 +20,30 @@ impl Chain {
     }
 
     /// Its index among the chains of its kind.
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         let (Self::Spring(index) | Self::PhysBone(index)) = self;
         index
     }
 
+    /// The chain of its kind that has this index.
+    pub(crate) fn with_index(self, index: usize) -> Self {
+        match self {
+            Self::Spring(_) => Self::Spring(index),
+            Self::PhysBone(_) => Self::PhysBone(index),
+        }
+    }
+
+    /// Its options in the description.
+    pub fn options(self, description: &Description) -> &ChainOptions {
+        match self {
+            Self::Spring(index) => &description.springs[index].options,
+            Self::PhysBone(index) => &description.physbones[index].options,
+        }
+    }
+
     /// Whether the description has it enabled.
     pub(super) fn is_enabled(self, description: &Description) -> bool {
-        match self {
-            Self::Spring(index) => description.springs[index].options.enabled,
-            Self::PhysBone(index) => description.physbones[index].options.enabled,
-        }
+        self.options(description).enabled
     }
 
     /// The colliders that it lists, in the order in which they push.
@@ -65,7 +78,7 @@ impl Chain {
     }
 
     /// How a message names it.
-    pub(super) fn name(self, description: &Description) -> String {
+    pub(crate) fn name(self, description: &Description) -> String {
         match self {
             Self::Spring(index) => label("spring", index, &description.springs[index].name),
             Self::PhysBone(index) => label("PhysBone", index, &description.physbones[index].name),

@@ -3,5 +3,6 @@
 mod collider_order;
 mod folding;
 mod packing;
+mod patches;
 mod rigs;
 mod stages;

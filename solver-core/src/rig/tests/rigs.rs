@@ -79,13 +79,17 @@ pub fn for_random_rigs(test: &dyn Fn(&Scheduled)) {
     }
 }
 
-struct Random {
+pub struct Random {
     seed: u64,
     draws: u64,
 }
 
 impl Random {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, draws: 0 }
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
         self.draws += 1;
         (xxhash_rust::xxh64::xxh64(&self.draws.to_le_bytes(), self.seed) % bound as u64) as usize
     }
@@ -98,8 +102,8 @@ impl Random {
 /// Chains that branch, skip nodes, overlap and hang from each other, with colliders and centres anywhere.
 ///
 /// That spreads them over many stages, so every fourth rig is wide instead, to get full rows.
-fn random_description(seed: u64) -> Description {
-    let random = &mut Random { seed, draws: 0 };
+pub fn random_description(seed: u64) -> Description {
+    let random = &mut Random::new(seed);
     let mut description = skeleton();
     let mut runs = Vec::new();
     let is_wide = seed.is_multiple_of(4);

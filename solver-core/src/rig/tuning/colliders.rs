@@ -5,19 +5,14 @@ use crate::rig::compiled::{Rig, RigExt};
 use crate::rig::edits::Edits;
 use crate::shapes::{fold_shape, pack_shape};
 
-/// One for each collider operation.
-pub fn collider_settings(rig: &Rig, edits: &Edits) -> Vec<ColliderSettings> {
-    let program = rig.program();
-    let settings_of = |operation: &ColliderOp| {
-        let collider = edits.collider(rig, operation.collider as usize);
-        let local = pack_shape(&collider.shape)
-            .with_flag(SHAPE_INSIDE, collider.inside)
-            .with_flag(SHAPE_TAILS_ONLY, collider.bones_as_spheres)
-            .with_flag(SHAPE_OFF, !collider.enabled || collider.editor_only);
-        let resting = fold_shape(&local, &program.rest_rigid_nodes[operation.involved as usize]);
-        ColliderSettings { resting, local }
-    };
-    program.colliders.iter().map(settings_of).collect()
+pub fn collider_settings(rig: &Rig, edits: &Edits, operation: &ColliderOp) -> ColliderSettings {
+    let collider = edits.collider(rig, operation.collider as usize);
+    let local = pack_shape(&collider.shape)
+        .with_flag(SHAPE_INSIDE, collider.inside)
+        .with_flag(SHAPE_TAILS_ONLY, collider.bones_as_spheres)
+        .with_flag(SHAPE_OFF, !collider.enabled || collider.editor_only);
+    let resting = fold_shape(&local, &rig.program().rest_rigid_nodes[operation.involved as usize]);
+    ColliderSettings { resting, local }
 }
 
 /// Their shapes at rest, sixteen to a row.

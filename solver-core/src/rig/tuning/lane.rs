@@ -39,6 +39,5 @@ impl<'a> LaneWriter<'a> {
         self.masks.continuous |= self.bit(swings && options.continuous);
         self.masks.world_colliders |= self.bit(swings && options.world_collision);
         self.settings.wind_response.0[self.lane] = options.wind_response;
-        self.settings.weight.0[self.lane] = options.weight;
     }
 }

@@ -4,14 +4,15 @@ mod colliders;
 mod lane;
 mod limits;
 mod outputs;
+mod patch;
 mod physbones;
 mod rates;
 mod springs;
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use lane::LaneWriter;
+pub use patch::Patch;
 pub use physbones::{MAX_STRETCH, MIN_STRETCH, RINGING_KEEP, STRAIN_KEEP, guarded_stiffness, most_swing_keep};
 
 use super::anatomy::{Chain, Joint};
@@ -20,13 +21,16 @@ use super::compiled::{Rig, RigExt};
 use super::edits::Edits;
 use super::hands::Hands;
 use super::modifiers::Modifiers;
+use super::weights::Weights;
 use crate::layout::*;
 
 /// The longest tick of a level of detail, in the world's ticks.
 pub const MAX_STRIDE: u32 = TRAIL_TICKS;
 
 /// The tables of [`crate::layout`] that depend on settings and the tick length.
-#[derive(Debug, Default)]
+///
+/// An edit [patches](Self::patch) them in place, so whatever is added here must be brought up to date there too.
+#[derive(Clone, Debug, Default)]
 pub struct Tuning {
     pub masks: Vec<RowMasks>,
     pub settings: Vec<RowSettings>,
@@ -51,12 +55,18 @@ pub struct Tuning {
     pub modifiers: Option<Arc<Modifiers>>,
     /// The union of all rows' masks.
     pub any: RowMasks,
-    /// Whether some joint's output is blended with the animated pose.
-    pub blends: bool,
+    /// For each chain that has joints, the entry of the [`Weights`] that blends them; `NONE` for a disabled spring.
+    pub weight_entries: Vec<u32>,
+    /// How many of those are `NONE`.
+    pub disabled_springs: u32,
     pub hands: Hands,
     /// For each global collider and then each row, the lanes that it pushes without their listing it.
     pub global_lanes: Vec<u32>,
     pub bounds: Arc<BoundsWalk>,
+    /// Whether it is an edited avatar's own. If not, it is that of all who wear the rig as it is.
+    pub is_private: bool,
+    /// Its address tells tunings apart. A back end that keeps it does not stand in the way of a patch.
+    pub identity: Arc<()>,
 }
 
 impl Tuning {
@@ -69,9 +79,8 @@ impl Tuning {
     pub fn after(earlier: Option<&Self>, rig: &Rig, edits: &Edits, tick_length: f64, strides: u32) -> Self {
         let program = rig.program();
         let rows = program.rows.len();
-        // A lane without a joint must not stretch, nor count as blended.
-        let one = Lanes([1.0; LANES]);
-        let idle = RowSettings { stretch_range: [one; 2], weight: one, ..RowSettings::default() };
+        // A lane without a joint must not stretch.
+        let idle = RowSettings { stretch_range: [Lanes([1.0; LANES]); 2], ..RowSettings::default() };
         let mut tuning = Self {
             masks: vec![RowMasks::default(); rows],
             settings: vec![idle; rows],
@@ -80,19 +89,28 @@ impl Tuning {
             tick_length,
             ignores_rotation: vec![0; program.involved.len()],
             modifiers: edits.modifiers(rig),
+            is_private: !edits.is_empty(),
             ..Self::default()
         };
         let rest_downs = physbones::rest_downs(program);
         for joint in &rig.anatomy().joints.list {
-            tuning.add_joint(rig, edits, joint, &rest_downs);
+            tuning.write_joint(rig, edits, joint);
+            if joint.chain.physbone().is_some() {
+                let cell = program.cell_of_node[joint.node];
+                let (row, lane) = row_and_lane(cell);
+                let down = rest_downs[program.cells[cell as usize].involved as usize];
+                write_lane(&mut tuning.settings[row].rest_down, lane, down.into());
+            }
         }
         for (masks, row) in tuning.masks.iter().zip(&program.rows) {
             debug_assert_eq!(masks.swings & masks.holds, 0, "a joint either swings or holds");
             debug_assert_eq!((masks.swings | masks.holds) & !row.lanes, 0, "an empty lane does neither");
             add_masks(&mut tuning.any, masks);
         }
-        tuning.blends = tuning.settings.iter().flat_map(|settings| settings.weight.0).any(|weight| weight < 1.0);
-        tuning.colliders = colliders::collider_settings(rig, edits);
+        tuning.weight_entries = rig.chain_cells().chains().map(|chain| weight_entry(rig, edits, chain)).collect();
+        tuning.disabled_springs = tuning.weight_entries.iter().filter(|&&entry| entry == NONE).count() as u32;
+        let settings_of = |operation| colliders::collider_settings(rig, edits, operation);
+        tuning.colliders = program.colliders.iter().map(settings_of).collect();
         tuning.shape_rows = colliders::shape_rows(&tuning.colliders);
         tuning.parameter_owners = outputs::parameter_owners(rig.description());
         tuning.parameters = outputs::parameters(rig, &tuning.parameter_owners, &mut tuning.parameter_cells);
@@ -131,7 +149,8 @@ impl Tuning {
         read_lane(&self.settings[row].stretch_range, lane)
     }
 
-    fn add_joint(&mut self, rig: &Rig, edits: &Edits, joint: &Joint, rest_downs: &[Vec3]) {
+    /// Its lane must be blank.
+    fn write_joint(&mut self, rig: &Rig, edits: &Edits, joint: &Joint) {
         let program = rig.program();
         let cell = program.cell_of_node[joint.node];
         let (row, lane) = row_and_lane(cell);
@@ -150,18 +169,25 @@ impl Tuning {
                 let positions = physbones::CurvePositions::new(joint.index, rig.anatomy().joints.longest_paths[index]);
                 physbones::write(&mut writer, physbone, positions, edits.posed.contains(&index));
                 let involved = program.cells[cell as usize].involved as usize;
-                write_lane(&mut self.settings[row].rest_down, lane, rest_downs[involved].into());
                 self.ignores_rotation[involved] = (!physbone.is_animated).into();
             }
         }
     }
 }
 
-/// Takes the union word by word, so that a new mask cannot be forgotten.
+fn weight_entry(rig: &Rig, edits: &Edits, chain: Chain) -> u32 {
+    match edits.acting_for(rig, chain) {
+        Chain::Spring(index) if !edits.own_spring(rig, index).options.enabled => NONE,
+        acting => Weights::entry(rig, acting) as u32,
+    }
+}
+
+/// Masks are combined word by word, so that a new one cannot be forgotten.
+type MaskWords = [u32; size_of::<RowMasks>() / 4];
+
 fn add_masks(union: &mut RowMasks, masks: &RowMasks) {
-    let union: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(union));
-    let masks: &[u32] = bytemuck::cast_slice(std::slice::from_ref(masks));
-    for (union, mask) in union.iter_mut().zip(masks) {
+    let union: &mut MaskWords = bytemuck::cast_mut(union);
+    for (union, mask) in union.iter_mut().zip(bytemuck::cast_ref::<_, MaskWords>(masks)) {
         *union |= mask;
     }
 }

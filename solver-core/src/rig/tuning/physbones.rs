@@ -116,10 +116,15 @@ fn write_immobility(writer: &mut LaneWriter, physbone: &PhysBone, at: CurvePosit
     }
 }
 
-fn write_stretch(writer: &mut LaneWriter, physbone: &PhysBone, at: CurvePositions) {
+/// The least and most stretch.
+pub fn stretch_range(physbone: &PhysBone, at: CurvePositions) -> [f32; 2] {
     let Curved { value, curve, .. } = &physbone.max_stretch;
     let gain = (f64::from(*value).min(MAX_STRETCH) * curve.at(at.bone)).clamp(0.0, MAX_STRETCH);
-    let range = [(1.0 - at.share(&physbone.max_squish)).max(MIN_STRETCH) as f32, (1.0 + gain) as f32];
+    [(1.0 - at.share(&physbone.max_squish)).max(MIN_STRETCH) as f32, (1.0 + gain) as f32]
+}
+
+fn write_stretch(writer: &mut LaneWriter, physbone: &PhysBone, at: CurvePositions) {
+    let range = stretch_range(physbone, at);
     write_lane(&mut writer.settings.stretch_range, writer.lane, range);
     writer.masks.elastic |= match physbone.version.exhaustive() {
         // In version 1.0 only a grab stretches a bone.

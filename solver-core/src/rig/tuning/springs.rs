@@ -18,9 +18,6 @@ pub fn write(writer: &mut LaneWriter, spring: &Spring, index: usize) {
     writer.masks.follows_center |= writer.bit(spring.center.is_some());
 
     let settings = &mut *writer.settings;
-    if !spring.options.enabled {
-        settings.weight.0[lane] = 0.0;
-    }
     settings.radius.0[lane] = joint.hit_radius.max(0.0);
     settings.stiffness.0[lane] = joint.stiffness;
     // A spring follows all of its centre's motion.

@@ -155,12 +155,17 @@ fn teleport(world: &mut World, avatar: AvatarId, placement: Placement, time: Run
     }?)
 }
 
-/// Retunes some chains and a collider, and turns others off for a while.
+/// Retunes some chains and a collider, turns others off for a while, and then fades some.
 fn edit(world: &mut World, member: &Member, time: RunTime) -> Result<()> {
     let avatar = member.id;
     let description = member.model.rig.description();
     if time.is(0.9) {
         world.reset(avatar)?;
+    }
+    if time.is(0.7) {
+        let mut input = world.input(avatar)?;
+        input.set_weight(0.8)?;
+        member.model.rig.chains().step_by(4).try_for_each(|(chain, _)| input.set_chain_weight(chain, 0.5))?;
     }
     if !time.is(0.25) && !time.is(0.55) {
         return Ok(());
