@@ -1,8 +1,6 @@
 //! Rollback: a client guesses a remote player's input, learns that it was wrong, and replays to the server's very bits.
 
-use std::collections::VecDeque;
-
-use tassel::{AvatarId, Placement, Result, Rig, Settings, World, procedural};
+use tassel::{AvatarId, Checkpoint, Placement, Result, Rig, Settings, World, procedural};
 
 /// How many frames late the player's input reaches the client.
 const LAG: usize = 6;
@@ -32,23 +30,22 @@ fn main() -> Result<()> {
     let mut client = Game::new(&rig)?;
     let speeds: Vec<f64> = (0..150).map(|frame| [1.5, -2.0, 0.0, 0.7][frame / 40]).collect();
 
-    // A snapshot from before each frame whose input is still a guess.
-    let mut unconfirmed = VecDeque::new();
+    // A checkpoint from before each frame whose input is still a guess. Each save reuses the oldest one's memory.
+    let mut ring: [Checkpoint; LAG + 1] = Default::default();
     let mut guess = 0.0;
     for (frame, &speed) in speeds.iter().enumerate() {
         server.advance(speed)?;
-        unconfirmed.push_back(client.world.snapshot()?);
+        client.world.save_checkpoint(&mut ring[frame % ring.len()])?;
         client.advance(guess)?;
 
         let Some(known) = frame.checked_sub(LAG) else { continue };
-        let before = unconfirmed.pop_front().expect("one was just added");
         if speeds[known] != guess {
-            println!("frame {frame}: back to frame {known}, from {} bytes", before.len());
+            println!("frame {frame}: back to frame {known}");
             guess = speeds[known];
-            client.world.restore(&before)?;
+            client.world.restore_checkpoint(&ring[known % ring.len()])?;
             client.advance(guess)?;
-            for snapshot in &mut unconfirmed {
-                *snapshot = client.world.snapshot()?;
+            for replayed in known + 1..=frame {
+                client.world.save_checkpoint(&mut ring[replayed % ring.len()])?;
                 client.advance(guess)?;
             }
         }

@@ -72,7 +72,7 @@ pub use tassel_model::error::{Error, Result};
 pub use tassel_model::placement::Placement;
 pub use tassel_model::settings::{Settings, Smoothing, Teleport};
 pub use tassel_model::transform::Transform;
-pub use world::{Commands, DetailBudget, Grabber, Input, World};
+pub use world::{Checkpoint, Commands, DetailBudget, Grabber, Input, World};
 
 /// Keyed animation, as files hold it.
 pub mod clip {

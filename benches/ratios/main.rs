@@ -6,6 +6,7 @@ mod chart;
 #[path = "../crowd/mod.rs"]
 mod crowd;
 mod features;
+mod rollback;
 mod scaling;
 
 use crowd::{Crowd, Model, testdata};
@@ -59,7 +60,7 @@ fn main() -> std::io::Result<()> {
         return chart::draw(path.as_ref());
     }
     let is_wanted = |row: &&Row| arguments.is_empty() || arguments.iter().any(|part| row.name.contains(part));
-    let rows: Vec<&Row> = scaling::ROWS.iter().chain(features::ROWS).filter(is_wanted).collect();
+    let rows: Vec<&Row> = scaling::ROWS.iter().chain(features::ROWS).chain(rollback::ROWS).filter(is_wanted).collect();
     if rows.is_empty() {
         return Err(std::io::Error::other(format!("no row's name holds any of {arguments:?}")));
     }

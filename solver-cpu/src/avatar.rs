@@ -1,5 +1,7 @@
 //! What the solver keeps for one avatar, and its work in a frame.
 
+mod copy;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::Simd;
 use tassel_core::host::avatar::Avatar;
@@ -10,19 +12,22 @@ use tassel_core::math::{AFFINE_IDENTITY, Affine};
 use tassel_core::rig::{AnimationExt, Region, RigExt};
 use tassel_model::transform::Transform;
 
+use self::copy::Revisions;
 use crate::chains::{PassScratch, Passes, PoseAtTime, count_stillness};
 use crate::output::{blend_with_pose, measure_parameters, remove_mirrors, smooth_cells, write_skin};
 use crate::pose;
 use crate::prefetch::Prefetcher;
 use crate::simd::run_kernel;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct AvatarState {
     /// Copies of what its state says, so that a sleeper's state is not touched.
     pub asleep: bool,
     pub ticks: u32,
     /// Whether last frame's skinning matrices differ from this frame's.
     skin_moved: bool,
+    /// Whatever writes its state or its poses must change one of these, or a checkpoint misses that.
+    revisions: Revisions,
     /// Its state, then its output.
     memory: Box<[Lanes]>,
     /// The last frame's animated pose, in the slots that a tick interpolates.
@@ -60,6 +65,7 @@ impl AvatarState {
     /// Makes room for what the avatar's modifiers, layers and options need.
     pub fn refit(&mut self, avatar: &Avatar) {
         if avatar.computes_pose() == self.animated.is_empty() {
+            self.revisions.motion.change();
             self.animated = if avatar.computes_pose() { avatar.input.accepted.clone() } else { Box::default() };
         }
         let matrices = avatar.rig.program().skin.len() * avatar.skin_sets();
@@ -117,6 +123,7 @@ impl AvatarState {
 
     #[inline(always)]
     fn make_pose<S: Simd>(&mut self, simd: S, avatar: &Avatar) {
+        self.revisions.motion.change();
         for region in Region::ALL.into_iter().filter(|region| avatar.changed & region.bit() != 0) {
             let slots = avatar.rig.program().slots.range(region);
             self.animated[slots.clone()].copy_from_slice(&avatar.input.accepted[slots]);
@@ -170,6 +177,7 @@ impl AvatarState {
         let program = avatar.rig.program();
         let tuning = &*avatar.tuning;
         let layout = avatar.rig.state_layout();
+        self.revisions.motion.change();
         let (memory, output) = self.memory.split_at_mut(layout.words / LANES);
         let mut state = layout.split(memory);
         let now = if self.animated.is_empty() { &avatar.input.accepted[..] } else { &self.animated };
@@ -192,6 +200,7 @@ impl AvatarState {
                 self.ticks += 1;
                 if !plan.wakes() {
                     let seconds = globals.tick_seconds * pass.stride as f32;
+                    self.revisions.rests.change();
                     count_stillness(simd, &tuning.masks, globals, seconds, &mut state);
                 }
             }
@@ -207,7 +216,11 @@ impl AvatarState {
             );
         }
         if plan.flags & PLAN_MOVED != 0 {
-            let moved = program.slots.interpolated(flexible || avatar.changed & Region::Chains.bit() != 0);
+            let chains = flexible || avatar.changed & Region::Chains.bit() != 0;
+            if chains {
+                self.revisions.chains_before.change();
+            }
+            let moved = program.slots.interpolated(chains);
             self.before[..moved.len()].copy_from_slice(&now[moved]);
         }
 

@@ -8,6 +8,7 @@
 mod avatar;
 mod batch;
 mod chains;
+mod checkpoint;
 mod options;
 mod output;
 mod pose;

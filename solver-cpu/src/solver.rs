@@ -5,13 +5,15 @@ use tassel_core::host::avatar::Avatar;
 use tassel_core::host::driver::{BatchRunner, Batches, FrameDriver, PublishBatch, SolveBatch};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::motion::Motion;
-use tassel_core::host::solver::{Output, Report, Solver};
+use tassel_core::host::revision::Revision;
+use tassel_core::host::solver::{Output, Report, SavedMotion, Solver};
 use tassel_core::math::Affine;
 use tassel_model::error::Result;
 
 use crate::CpuOptions;
 use crate::avatar::AvatarState;
 use crate::batch::Worker;
+use crate::checkpoint::{SavedCrowd, copy_entries};
 use crate::pose::Hands;
 
 /// Enough batches to even out uneven avatars, and few enough that their scratch memory stays in the cache.
@@ -141,6 +143,23 @@ impl Solver for CpuSolver {
         let hands = &self.hands[index];
         let hand_trails = if avatar.has_hand_trail() { hands.trails.clone() } else { Vec::new() };
         Ok(Motion { hands: hands.parts.clone(), hand_trails, ..self.states[index].export(avatar) })
+    }
+
+    fn save(&mut self, avatars: &[Option<Avatar>], revision: Revision, saved: &mut SavedMotion) -> Result<()> {
+        let Self { states, hands, options: _, level: _, workers: _, batch_size: _, contact_capacity: _, report: _ } =
+            self;
+        let saved: &mut SavedCrowd = saved.reuse()?;
+        states.iter_mut().for_each(|state| state.settle_revisions(revision));
+        copy_entries(&mut saved.states, states, avatars, AvatarState::copy_from);
+        copy_entries(&mut saved.hands, hands, avatars, |target, source, _| target.clone_from(source));
+        Ok(())
+    }
+
+    fn restore(&mut self, avatars: &[Option<Avatar>], saved: &SavedMotion) -> Result<()> {
+        let SavedCrowd { states, hands } = saved.get()?;
+        copy_entries(&mut self.states, states, avatars, AvatarState::copy_from);
+        copy_entries(&mut self.hands, hands, avatars, |target, source, _| target.clone_from(source));
+        Ok(())
     }
 
     fn skinning(&mut self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {

@@ -26,11 +26,30 @@ enum PageRoom {
 
 impl GpuSolver {
     /// Changes nothing that a step reads.
-    pub(crate) fn find_room(&mut self, Arrival { index, avatar, .. }: Arrival) -> Result<Room> {
+    pub(crate) fn find_room(&mut self, index: usize, avatar: &Avatar) -> Result<Room> {
         self.gpu().check()?;
         let hands = self.hands.allocate(&mut self.uploads, avatar)?;
         let page = self.find_page_room(index, avatar).inspect_err(|_| self.hands.give_back(hands))?;
         Ok(Room { page, hands })
+    }
+
+    /// Finds room for all or for none. None is given up yet, so for a moment an avatar that moves takes twice its memory.
+    pub(crate) fn find_rooms<'a>(
+        &mut self,
+        avatars: impl Iterator<Item = (usize, &'a Avatar)> + Clone,
+    ) -> Result<Vec<Room>> {
+        self.gpu().check()?;
+        let mut rooms = Vec::new();
+        for (index, avatar) in avatars.clone() {
+            match self.find_room(index, avatar) {
+                Ok(room) => rooms.push(room),
+                Err(error) => {
+                    avatars.zip(rooms).for_each(|((index, _), room)| self.give_up(index, room));
+                    return Err(error);
+                }
+            }
+        }
+        Ok(rooms)
     }
 
     fn find_page_room(&mut self, index: usize, avatar: &Avatar) -> Result<PageRoom> {
@@ -46,7 +65,7 @@ impl GpuSolver {
     }
 
     /// Undoes [`Self::find_room`].
-    pub(crate) fn give_up(&mut self, index: usize, room: Room) {
+    fn give_up(&mut self, index: usize, room: Room) {
         self.hands.give_back(room.hands);
         match (room.page, &self.residents[index]) {
             (PageRoom::Renewed(renewed), Some(resident)) => {
@@ -56,8 +75,8 @@ impl GpuSolver {
         }
     }
 
-    /// Puts an avatar in the room that was found for it, in place of whatever had its index.
-    pub(crate) fn move_in(&mut self, Arrival { index, avatar, motion }: Arrival, room: Room) {
+    /// Clears the way for the avatar that `room` was found for: whatever has its index gives up its share of the page.
+    pub(crate) fn take_room(&mut self, index: usize, room: Room) -> (Resident, HandRange) {
         let resident = match room.page {
             PageRoom::Renewed(renewed) => {
                 let old = self.residents[index].take();
@@ -69,16 +88,22 @@ impl GpuSolver {
                 new
             }
         };
+        (resident, room.hands)
+    }
+
+    /// Puts an avatar in the room that was found for it, in place of whatever had its index.
+    pub(crate) fn move_in(&mut self, Arrival { index, avatar, motion }: Arrival, room: Room) {
+        let (resident, hands) = self.take_room(index, room);
         let mut image = image_of(avatar, motion, &parts(&avatar.rig));
         let image = cast_slice_mut::<_, u32>(&mut image);
-        let header = [resident.header(index, avatar, room.hands)];
+        let header = [resident.header(index, avatar, hands)];
         image[..size_of_val(&header) / 4].copy_from_slice(cast_slice(&header));
         let page = &mut self.pages[resident.page];
         page.state.store.edit(resident.state.start, image);
         if let Some(skin) = resident.skin.filter(|_| !motion.skin.is_empty()) {
             page.skin.store.edit(skin.block.start, cast_slice(&motion.skin));
         }
-        self.hands.assign(index, room.hands, motion);
+        self.hands.assign(index, hands, motion);
         self.residents[index] = Some(resident);
     }
 

@@ -20,6 +20,10 @@ pub struct HandRange {
 }
 
 impl HandRange {
+    pub fn words(self) -> usize {
+        if self.parts == 0 { 0 } else { words::<HandBounds>(2) + words::<PublishedPart>(self.parts) }
+    }
+
     fn first_part(self) -> usize {
         self.start as usize + words::<HandBounds>(2)
     }
@@ -72,14 +76,19 @@ impl HandStore {
         }
     }
 
-    /// Gives `range` to avatar `index` in place of the one that it has, and fills it with what `motion` has of hands.
-    pub fn assign(&mut self, index: usize, range: HandRange, motion: &Motion) {
+    /// Gives `range` to avatar `index` in place of the one that it has.
+    pub fn adopt(&mut self, index: usize, range: HandRange) {
         self.remove(index);
+        self.ranges.resize(self.ranges.len().max(index + 1), HandRange::default());
+        self.ranges[index] = range;
+    }
+
+    /// The same, and fills it with what `motion` has of hands.
+    pub fn assign(&mut self, index: usize, range: HandRange, motion: &Motion) {
+        self.adopt(index, range);
         if range.parts == 0 {
             return;
         }
-        self.ranges.resize(self.ranges.len().max(index + 1), HandRange::default());
-        self.ranges[index] = range;
         let part = |number: usize| PublishedPart {
             state: motion.hands.get(number).copied().unwrap_or_default(),
             trail: motion.hand_trails.get(number).copied().unwrap_or_default(),

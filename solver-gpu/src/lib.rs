@@ -5,6 +5,7 @@
 
 mod admission;
 mod arena;
+mod checkpoint;
 mod constants;
 mod device;
 mod hands;

@@ -6,7 +6,8 @@ use bytemuck::cast_slice;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::driver::FrameDriver;
 use tassel_core::host::motion::Motion;
-use tassel_core::host::solver::{Arrival, Output, Report, Solver};
+use tassel_core::host::revision::Revision;
+use tassel_core::host::solver::{Arrival, Output, Report, SavedMotion, Solver};
 use tassel_core::layout::words;
 use tassel_core::math::Affine;
 use tassel_core::rig::{Patch, RigExt};
@@ -152,7 +153,7 @@ impl GpuSolver {
         Ok(())
     }
 
-    fn resident(&self, index: usize) -> Result<&Resident> {
+    pub(crate) fn resident(&self, index: usize) -> Result<&Resident> {
         self.residents.get(index).and_then(Option::as_ref).ok_or(Error::StaleId("avatar"))
     }
 }
@@ -163,25 +164,13 @@ impl Solver for GpuSolver {
     }
 
     fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()> {
-        let arrival = Arrival { index, avatar, motion };
-        let room = self.find_room(arrival)?;
-        self.move_in(arrival, room);
+        let room = self.find_room(index, avatar)?;
+        self.move_in(Arrival { index, avatar, motion }, room);
         Ok(())
     }
 
-    /// Room is found for all before any is given up, so for a moment an avatar that moves takes twice its memory.
     fn replace_all(&mut self, leaving: &[usize], arriving: &[Arrival]) -> Result<()> {
-        self.gpu().check()?;
-        let mut rooms = Vec::with_capacity(arriving.len());
-        for &arrival in arriving {
-            match self.find_room(arrival) {
-                Ok(room) => rooms.push(room),
-                Err(error) => {
-                    arriving.iter().zip(rooms).for_each(|(arrival, room)| self.give_up(arrival.index, room));
-                    return Err(error);
-                }
-            }
-        }
+        let rooms = self.find_rooms(arriving.iter().map(|arrival| (arrival.index, arrival.avatar)))?;
         let staying: HashSet<usize> = arriving.iter().map(|arrival| arrival.index).collect();
         leaving.iter().filter(|index| !staying.contains(index)).for_each(|&index| self.remove(index));
         arriving.iter().zip(rooms).for_each(|(&arrival, room)| self.move_in(arrival, room));
@@ -262,6 +251,14 @@ impl Solver for GpuSolver {
             skin: cast_slice(skin).to_vec(),
             ..with_hands(motion_of(avatar, image, &parts, has_animated), avatar, hands)
         })
+    }
+
+    fn save(&mut self, avatars: &[Option<Avatar>], _revision: Revision, saved: &mut SavedMotion) -> Result<()> {
+        self.save_crowd(avatars, saved.reuse()?)
+    }
+
+    fn restore(&mut self, avatars: &[Option<Avatar>], saved: &SavedMotion) -> Result<()> {
+        self.restore_crowd(avatars, saved.get()?)
     }
 
     fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]> {

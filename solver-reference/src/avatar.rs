@@ -15,7 +15,7 @@ use crate::pose::{constrain_early, disperse_twists};
 use crate::settings::{Activity, JointSettings};
 use crate::skeleton::{Local, Skeleton};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct AvatarState {
     /// How many ticks the last frame ran.
     pub ticks: usize,

@@ -8,7 +8,8 @@ use tassel_core::host::driver::{
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::motion::Motion;
 use tassel_core::host::plan::Plan;
-use tassel_core::host::solver::{Output, Report, Solver};
+use tassel_core::host::revision::Revision;
+use tassel_core::host::solver::{Output, Report, SavedMotion, Solver};
 use tassel_core::math::Affine;
 use tassel_model::error::Result;
 
@@ -70,6 +71,17 @@ impl Solver for ReferenceSolver {
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
         Ok(self.hands[index].export(avatar, self.states[index].export(avatar)))
+    }
+
+    fn save(&mut self, _avatars: &[Option<Avatar>], _revision: Revision, saved: &mut SavedMotion) -> Result<()> {
+        let Self { states, hands, report: _, clock: _ } = self;
+        *saved.reuse()? = (states.clone(), hands.clone());
+        Ok(())
+    }
+
+    fn restore(&mut self, _avatars: &[Option<Avatar>], saved: &SavedMotion) -> Result<()> {
+        (self.states, self.hands) = saved.get::<(Vec<AvatarState>, Vec<Hands>)>()?.clone();
+        Ok(())
     }
 
     fn skinning(&mut self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {

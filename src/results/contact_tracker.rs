@@ -147,6 +147,15 @@ impl ContactTracker {
         }
     }
 
+    /// Like [`Self::restore`] for everyone, from a sorted list. It allocates only while a report is on its way.
+    pub fn roll_back(&mut self, open: &[ContactKey]) {
+        if self.is_waiting() {
+            return self.restore(None, open.to_vec());
+        }
+        self.open.clear();
+        self.open.extend_from_slice(open);
+    }
+
     /// Whether `open` lags behind the last step.
     pub fn is_waiting(&self) -> bool {
         !self.awaited.is_empty()

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use tassel_core::host::avatar::Avatar;
+use tassel_core::host::ids::Table;
 use tassel_core::host::solver::Solver;
 use tassel_gpu::{GpuSolver, wgpu};
 use tassel_model::error::invalid;
@@ -54,7 +55,7 @@ impl World {
     /// Like [`step`](Self::step), but into the caller's encoder, where later passes see the skinning matrices.
     ///
     /// Submit every such encoder, in the order of recording, and before any call that submits or waits by itself:
-    /// `step`, `wait`, `skinning_matrices`, `swap_rig`, grabs and snapshots.
+    /// `step`, `wait`, `skinning_matrices`, `swap_rig`, grabs, snapshots and checkpoints.
     ///
     /// # Errors
     /// The world is not on a GPU, the device is lost or out of memory, or an earlier encoder was dropped.
@@ -102,7 +103,7 @@ impl World {
     }
 
     /// Has each step read an avatar's input pose from the pose buffer; or, with `None`, from
-    /// [`pose_mut`](Self::pose_mut) again. Restoring the avatar or swapping its rig ends this too.
+    /// [`pose_mut`](Self::pose_mut) again. Restoring a snapshot of it or swapping its rig ends this too.
     ///
     /// # Errors
     /// The world is not on a GPU, or the pose does not lie within the pose buffer.
@@ -111,6 +112,12 @@ impl World {
         let (index, avatar) = self.avatars.get_mut(avatar.to_bits()).ok_or_else(stale_avatar)?;
         check_pose(avatar, pose, solver.pose_buffer())?;
         avatar.set_device_pose(pose, |avatar| solver.retune(index, avatar))
+    }
+
+    /// Refuses avatars whose poses lie outside the pose buffer that the world has now.
+    pub(super) fn check_device_poses(&self, avatars: &Table<Avatar>) -> Result<()> {
+        let Some(solver) = (&*self.solver as &dyn Any).downcast_ref::<GpuSolver>() else { return Ok(()) };
+        avatars.iter().try_for_each(|(_, avatar)| check_pose(avatar, avatar.device_pose, solver.pose_buffer()))
     }
 
     fn gpu_solver(&self) -> Result<&GpuSolver> {

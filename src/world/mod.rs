@@ -2,6 +2,7 @@
 
 mod avatars;
 mod budget;
+mod checkpoint;
 mod colliders;
 mod commands;
 mod detail;
@@ -21,6 +22,7 @@ mod stored_contact;
 mod weights;
 
 pub use budget::DetailBudget;
+pub use checkpoint::Checkpoint;
 pub use commands::Commands;
 pub use grabs::Grabber;
 pub use input::Input;

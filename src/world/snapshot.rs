@@ -9,7 +9,8 @@ use crate::{AvatarId, Result};
 
 impl World {
     /// Everything that later steps read and rigs do not hold: settings, clock, world colliders and avatars, with
-    /// their ids. Queued commands are not in it. On a GPU this waits for the device.
+    /// their ids. Queued commands are not in it. On a GPU this waits for the device. For rollback,
+    /// [`save_checkpoint`](Self::save_checkpoint) is far cheaper.
     pub fn snapshot(&mut self) -> Result<Vec<u8>> {
         self.settle_contacts()?;
         seal(Subject::World, |writer| {
@@ -49,7 +50,7 @@ impl World {
     }
 
     /// Open contacts are known only once the last step's report is in.
-    fn settle_contacts(&mut self) -> Result<()> {
+    pub(super) fn settle_contacts(&mut self) -> Result<()> {
         if self.contacts.is_waiting() {
             self.collect(true)?;
         }

@@ -15,6 +15,7 @@ use tassel_model::description::Hand;
 use tassel_reference::ReferenceSolver;
 
 use super::budget::Candidate;
+use super::checkpoint::Saves;
 use super::edits::Drafts;
 use super::queue::Queue;
 use crate::results::{ContactTracker, EventLog};
@@ -45,6 +46,7 @@ pub struct World {
     pub(super) hand_grabs: HashMap<(AvatarId, Hand), GrabId>,
     pub(super) tunings: Tunings,
     pub(super) drafts: Drafts,
+    pub(super) saves: Saves,
     pub(super) commands: Arc<Queue<Command>>,
     /// Kept for [`World::choose_detail`], so that it does not allocate.
     pub(super) candidates: Vec<Candidate>,
@@ -92,6 +94,7 @@ impl World {
             hand_grabs: HashMap::new(),
             tunings: Tunings::default(),
             drafts: Drafts::default(),
+            saves: Saves::default(),
             commands: Arc::new(Queue::new(&settings)),
             candidates: Vec::new(),
         })

@@ -91,3 +91,18 @@ fn a_pose_outside_the_buffer_is_refused() {
     world.set_device_pose(avatars[1], None).unwrap();
     world.set_pose_buffer(None).unwrap();
 }
+
+#[test]
+fn a_checkpoint_keeps_a_device_pose_and_is_refused_once_that_is_outside_the_buffer() {
+    let mut pair = Pair::new(shared_gpu(), DevicePose::at(FIRST));
+    let mut checkpoint = Checkpoint::new();
+    pair.step();
+    pair.world.save_checkpoint(&mut checkpoint).unwrap();
+    pair.world.set_device_pose(pair.avatars[1], None).unwrap();
+    pair.world.set_pose_buffer(None).unwrap();
+    assert!(matches!(pair.world.restore_checkpoint(&checkpoint), Err(Error::Invalid { .. })));
+    pair.world.set_pose_buffer(Some(&pair.poses)).unwrap();
+    pair.world.restore_checkpoint(&checkpoint).unwrap();
+    pair.pose[1].translation[1] += 0.1;
+    assert_eq!(pair.step(), 0.0);
+}

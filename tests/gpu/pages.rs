@@ -47,6 +47,29 @@ fn an_avatar_keeps_its_offset_and_its_motion_while_its_buffer_is_replaced() {
 }
 
 #[test]
+fn a_checkpoint_spans_pages_and_a_steady_rollback_takes_no_new_memory() {
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
+    let mut options = GpuOptions::default();
+    options.page_bytes = 256 << 10;
+    let mut crowd = Crowd::on(gpu, options).with(&dancer, 7);
+    let mut checkpoint = Checkpoint::new();
+    crowd.run(3);
+    crowd.world.save_checkpoint(&mut checkpoint).unwrap();
+    crowd.world.step(TICK).unwrap();
+    let wanted = crowd.matrices();
+    let bytes = [(); 4].map(|()| {
+        crowd.run(1);
+        crowd.world.despawn(crowd.avatars[1]).unwrap();
+        crowd.world.restore_checkpoint(&checkpoint).unwrap();
+        crowd.world.save_checkpoint(&mut checkpoint).unwrap();
+        crowd.world.step(TICK).unwrap();
+        assert!(crowd.matrices() == wanted);
+        crowd.statistics().device_bytes
+    });
+    assert!(crowd.statistics().pages > 1 && bytes[1] == bytes[3], "{bytes:?}");
+}
+
+#[test]
 fn memory_does_not_creep_as_avatars_rigs_and_edits_come_and_go() {
     let mut crowd = Crowd::on(shared_gpu(), GpuOptions::default());
     let mut bytes_after = |rounds: u32| {

@@ -2,7 +2,7 @@
 
 use allocation_counter::measure;
 use tassel::description::Shape;
-use tassel::{ChainId, DetailBudget, Placement, Settings};
+use tassel::{ChainId, Checkpoint, DetailBudget, Placement, Settings};
 
 use crate::common::Backend;
 use crate::playground::chaos::Chaos;
@@ -33,6 +33,29 @@ fn a_steady_frame_allocates_nothing() {
         assert!(frame < 2 * ACT || allocations.count_total == 0, "frame {frame}: {allocations:?}");
     }
     assert!(events > 1000 && driven > 1000);
+}
+
+#[test]
+fn saving_into_a_ring_and_going_back_allocate_nothing() {
+    let (mut world, wardrobe) = (Backend::Cpu.world(show::settings()), Wardrobe::new());
+    let mut show = Show::open(&mut world, &wardrobe, 0..2 * ROLES);
+    let mut ring: [Checkpoint; 4] = Default::default();
+    // Two chains of each troupe are held by then, and the cues stop.
+    (0..60).for_each(|_| show.play(&mut world, &wardrobe));
+    for round in 0..60 {
+        let allocations = measure(|| {
+            for checkpoint in &mut ring {
+                world.save_checkpoint(checkpoint).unwrap();
+                world.edit_spring(show.dolls[0], 0, |spring| spring.options.weight *= 0.99).unwrap();
+                show.frame = 61 + round % 10;
+                show.dance(&mut world);
+                show.step(&mut world);
+                world.wait().unwrap();
+            }
+            world.restore_checkpoint(&ring[1]).unwrap();
+        });
+        assert!(round < 40 || allocations.count_total == 0, "round {round}: {allocations:?}");
+    }
 }
 
 #[test]

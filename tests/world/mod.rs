@@ -2,6 +2,7 @@
 
 mod bench;
 mod budget;
+mod checkpoints;
 mod clock;
 mod commands;
 mod contacts;

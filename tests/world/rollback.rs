@@ -33,7 +33,7 @@ fn lookalikes(wardrobe: &Wardrobe) -> Vec<(Rig, [Animation; 2])> {
 type Bits = Vec<Vec<u32>>;
 
 /// All that an engine can see of a frame: poses, matrices and events.
-fn outcome(world: &mut World) -> (Bits, Bits, Vec<Event>) {
+pub fn outcome(world: &mut World) -> (Bits, Bits, Vec<Event>) {
     let avatars: Vec<_> = world.avatars().collect();
     let matrices = |avatar| {
         let matrices = world.skinning_matrices(avatar).unwrap_or_default();

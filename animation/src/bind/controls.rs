@@ -1,12 +1,13 @@
 //! The numbers that one avatar's layers are played with.
 
 use tassel_model::animator::{Animator, Playable};
+use tassel_model::clone_by_field;
 use tassel_model::error::{Result, invalid};
 
 use super::check::check_weight;
 
 /// A time and a weight for each layer, then the weights of the playables: first those that have layers.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Controls {
     words: Vec<f32>,
     layers: usize,
@@ -15,6 +16,8 @@ pub struct Controls {
     /// How many of `words` kernels read. The weights of playables without layers lie beyond, and are only kept.
     used: usize,
 }
+
+clone_by_field!(Controls { words, layers, playable_words, used });
 
 impl Controls {
     pub(super) fn new(animator: &Animator) -> Self {

@@ -487,6 +487,9 @@ typedef struct TasselAnimation TasselAnimation;
 // Layers of clips, as their author stacks them.
 typedef struct TasselAnimator TasselAnimator;
 
+// A moment of one world, kept in memory. It keeps the rigs and animations of that moment alive.
+typedef struct TasselCheckpoint TasselCheckpoint;
+
 // An animation of some skeleton.
 typedef struct TasselClip TasselClip;
 
@@ -1141,6 +1144,18 @@ TasselStatus tassel_avatar_chain_weight(const struct TasselWorld *world,
                                         TasselAvatarId avatar,
                                         TasselChainId chain,
                                         float *out);
+
+// Makes an empty checkpoint.
+TasselStatus tassel_checkpoint_new(struct TasselCheckpoint **out);
+
+// Frees a checkpoint, before or after its world.
+void tassel_checkpoint_free(struct TasselCheckpoint *checkpoint);
+
+// Saves a world into a checkpoint, in place of what that held and in the same memory. A failure leaves it empty.
+TasselStatus tassel_world_save_checkpoint(struct TasselWorld *world, struct TasselCheckpoint *checkpoint);
+
+// Goes back to a checkpoint that this world saved. Results come with the next step. A failure changes nothing.
+TasselStatus tassel_world_restore_checkpoint(struct TasselWorld *world, const struct TasselCheckpoint *checkpoint);
 
 // Makes a clip without tracks, for the nodes that `skeleton` has now.
 TasselStatus tassel_clip_new(const struct TasselDescription *skeleton, struct TasselClip **out);

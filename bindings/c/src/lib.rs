@@ -9,6 +9,7 @@ mod pointers;
 pub mod animation;
 pub mod avatar;
 pub mod chains;
+pub mod checkpoint;
 pub mod clip;
 pub mod colliders;
 pub mod description;

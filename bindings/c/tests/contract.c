@@ -192,6 +192,32 @@ static void whole_poses_go_in_and_come_out_in_bulk(void) {
     REQUIRE(count > 100);
 }
 
+static void a_world_goes_back_to_its_checkpoint(void) {
+    TasselCheckpoint *checkpoint;
+    TasselSettings settings;
+    TasselWorld *other;
+    TasselWorldMatrix matrices[2];
+    OK(tassel_checkpoint_new(&checkpoint));
+    FAILS(tassel_world_restore_checkpoint(world, checkpoint), INVALID, "empty");
+    FAILS(tassel_world_save_checkpoint(world, NULL), NULL_POINTER, "checkpoint");
+    OK(tassel_world_save_checkpoint(world, checkpoint));
+    for (int run = 0; run < 2; run++) {
+        const TasselPlacement moved = placed_at(0.05);
+        OK(tassel_world_set_placements(world, &avatar, 1, &moved));
+        OK(tassel_world_step(world, 0.04));
+        OK(tassel_avatar_node_matrix(world, avatar, TAIL_TIP, &matrices[run]));
+        OK(tassel_world_despawn(world, avatar));
+        OK(tassel_world_restore_checkpoint(world, checkpoint));
+    }
+    REQUIRE(memcmp(&matrices[0], &matrices[1], sizeof matrices[0]) == 0);
+    OK(tassel_world_step(world, 0));
+    OK(tassel_settings_default(&settings, sizeof settings));
+    OK(tassel_world_new(&settings, 1, &other));
+    FAILS(tassel_world_restore_checkpoint(other, checkpoint), INVALID, "another world");
+    tassel_world_free(other);
+    tassel_checkpoint_free(checkpoint);
+}
+
 static void an_avatars_state_goes_back_to_its_snapshot(void) {
     const TasselPoint viewer = {{1000, 0, 0}};
     TasselDetailBudget budget;
@@ -260,6 +286,7 @@ int main(int argc, char **argv) {
     older_and_newer_structs_work();
     a_short_buffer_is_an_error_and_is_not_overrun();
     whole_poses_go_in_and_come_out_in_bulk();
+    a_world_goes_back_to_its_checkpoint();
     an_avatars_state_goes_back_to_its_snapshot();
     a_file_takes_a_setup_and_can_be_swapped_in(argv[1], argv[2]);
 

@@ -1,5 +1,7 @@
 //! Generational ids, and the table that hands them out.
 
+use tassel_model::clone_by_field;
+
 macro_rules! id {
     ($(#[$meta:meta])* $name:ident) => {
         $(#[$meta])*
@@ -34,12 +36,14 @@ id! {
 }
 
 /// Items by index, with a generation that tells a reused index from its earlier owners.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Table<T> {
     pub items: Vec<Option<T>>,
     pub generations: Vec<u32>,
     pub free: Vec<u32>,
 }
+
+clone_by_field!(Table<T> { items, generations, free });
 
 impl<T> Default for Table<T> {
     fn default() -> Self {

@@ -1,12 +1,14 @@
 //! Where an avatar's chains and hands are and lately were, which the broad phase searches by.
 
+use tassel_model::clone_by_field;
+
 use super::space::AvatarSpace;
 use super::trail::Trail;
 use super::trajectory::Trajectory;
 use crate::rig::Bounds;
 
 /// It is kept only in frames that have a broad phase.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Presence {
     /// On the last frame and on this one.
     pub before: Bounds,
@@ -14,6 +16,8 @@ pub struct Presence {
     /// Empty unless the avatar sweeps, or its hands are swept.
     pub trail: Trail<Whereabouts>,
 }
+
+clone_by_field!(Presence { before, now, trail });
 
 /// An avatar at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,12 +2,13 @@
 
 use std::any::Any;
 
-use tassel_model::error::Result;
+use tassel_model::error::{Error, Result, invalid};
 
 pub use super::chain_pose::ChainPose;
 use super::driver::FrameDriver;
 use crate::host::avatar::Avatar;
 use crate::host::motion::Motion;
+use crate::host::revision::Revision;
 use crate::layout::{ContactRecord, ParameterValues};
 use crate::math::Affine;
 use crate::rig::Patch;
@@ -64,8 +65,33 @@ pub trait Solver: Any + Send + Sync {
     /// An avatar's motion after the last step. It may wait for a device.
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion>;
 
+    /// Copies what it keeps for its `avatars` into `saved`, for the save that `revision` names.
+    fn save(&mut self, avatars: &[Option<Avatar>], revision: Revision, saved: &mut SavedMotion) -> Result<()>;
+
+    /// Exchanges all its avatars for those that it has [saved](Self::save). On an error nothing changes.
+    fn restore(&mut self, avatars: &[Option<Avatar>], saved: &SavedMotion) -> Result<()>;
+
     /// An avatar's skinning matrices after the last step. It may wait for a device.
     fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]>;
+}
+
+/// A back end's share of a checkpoint, in a form of its own.
+#[derive(Default)]
+pub struct SavedMotion(Option<Box<dyn Any + Send + Sync>>);
+
+impl SavedMotion {
+    /// What the last save left, or else a new one.
+    pub fn reuse<T: Any + Default + Send + Sync>(&mut self) -> Result<&mut T> {
+        self.0.get_or_insert_with(|| Box::<T>::default()).downcast_mut().ok_or_else(foreign_checkpoint)
+    }
+
+    pub fn get<T: Any>(&self) -> Result<&T> {
+        self.0.as_ref().and_then(|saved| saved.downcast_ref()).ok_or_else(foreign_checkpoint)
+    }
+}
+
+fn foreign_checkpoint() -> Error {
+    invalid("checkpoint", "another back end saved it")
 }
 
 /// An avatar that a back end is to take in.

@@ -15,7 +15,7 @@ pub enum Moment {
     Past(usize),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Trail<T> {
     /// Latest first. The last entry holds for all earlier ticks, and without any the thing has stood still.
     pub(crate) places: Vec<T>,
@@ -24,6 +24,20 @@ pub struct Trail<T> {
 impl<T> Default for Trail<T> {
     fn default() -> Self {
         Self { places: Vec::new() }
+    }
+}
+
+/// A copy has as much room as its source, so that no later frame allocates.
+impl<T: Copy + PartialEq> Clone for Trail<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.copy_from(self);
+        copy
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.copy_from(source);
     }
 }
 

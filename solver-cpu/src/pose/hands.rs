@@ -6,6 +6,7 @@ use tassel_core::host::avatar::Avatar;
 use tassel_core::host::motion::Motion;
 use tassel_core::layout::*;
 use tassel_core::math::{Affine, largest_scale, transform_point};
+use tassel_model::clone_by_field;
 use tassel_model::transform::Transform;
 
 use super::matrices::walk_matrices;
@@ -18,6 +19,8 @@ pub struct Hands {
     /// One for each hand that has parts.
     pub bounds: [Option<HandBounds>; 2],
 }
+
+clone_by_field!(Hands { parts, trails, bounds });
 
 /// A ball that holds all of a hand's parts through the frame.
 #[derive(Clone, Copy, Debug)]

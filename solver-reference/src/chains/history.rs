@@ -10,7 +10,7 @@ use crate::geometry::{quaternion, rounded, vector};
 use crate::segment::Segment;
 use crate::skeleton::ModelTransform;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct History {
     pub centers: BTreeMap<NodeRef, ModelTransform>,
     /// By the collider's index, and by how its node is read.

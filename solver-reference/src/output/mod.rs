@@ -19,7 +19,7 @@ use crate::pose::constrain_late;
 use crate::settings::JointSettings;
 
 /// An avatar's outputs, in the form that every solver gives them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Outputs {
     /// Laid out as the rig's `StateLayout` says.
     words: Vec<f32>,

@@ -19,7 +19,7 @@ pub struct Part {
     pub radius: f64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Hands {
     /// Each part on the last frame and on this one.
     parts: Vec<[Part; 2]>,

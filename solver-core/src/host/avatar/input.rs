@@ -15,6 +15,8 @@ pub struct Input {
     pub accepted: Box<[Transform]>,
     /// The regions in which the two may differ.
     pub touched: u8,
+    /// The regions of `written` that a step has looked at since the last save, and those of `accepted` that it changed.
+    unsaved: [u8; 2],
     /// Some scale above the chains is uneven or negative.
     uneven: bool,
     /// The chains are not at rest.
@@ -53,9 +55,31 @@ impl Input {
             uneven: slots.irregular
                 || !accepted[slots.range(Region::Kinematic)].iter().all(|local| is_even(local.scale)),
             animated: !same_bits(&accepted[slots.range(Region::Chains)], &slots.rest[slots.range(Region::Chains)]),
+            unsaved: [u8::MAX; 2],
             written: written.into(),
             accepted: accepted.into(),
         }
+    }
+
+    /// The regions of `written` and of `accepted` that may have changed since the last call.
+    #[inline]
+    pub(super) fn take_unsaved(&mut self) -> [u8; 2] {
+        let [written, accepted] = std::mem::take(&mut self.unsaved);
+        [written | self.touched, accepted]
+    }
+
+    /// Returns the written and the accepted pose, each beside that of `source`, for the caller to copy what differs.
+    #[inline]
+    pub(super) fn copy_all_but_poses<'a>(
+        &'a mut self,
+        source: &'a Self,
+    ) -> [(&'a mut [Transform], &'a [Transform]); 2] {
+        let Self { written, accepted, touched, unsaved, uneven, animated } = source;
+        self.touched = *touched;
+        self.unsaved = *unsaved;
+        self.uneven = *uneven;
+        self.animated = *animated;
+        [(&mut self.written, written), (&mut self.accepted, accepted)]
     }
 
     /// Whether the rig's compiled geometry no longer describes the chains.
@@ -70,6 +94,7 @@ impl Input {
     pub(super) fn accept(&mut self, slots: &Slots, wanted: u8) -> std::result::Result<u8, usize> {
         let pending = self.touched & wanted;
         self.touched &= !wanted;
+        self.unsaved[0] |= pending;
         let mut changed = 0;
         for region in Region::ALL {
             let range = slots.range(region);
@@ -97,6 +122,7 @@ impl Input {
                 _ => {}
             }
         }
+        self.unsaved[1] |= changed;
         Ok(changed)
     }
 

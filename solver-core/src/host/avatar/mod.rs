@@ -2,6 +2,7 @@
 
 mod begin;
 mod changes;
+mod copy;
 mod grab;
 mod input;
 mod joint;

@@ -11,6 +11,7 @@ use super::requests::Requests;
 use super::tick_schedule::TickSchedule;
 use crate::host::options::{AvatarOptions, DevicePose, Skinning};
 use crate::host::presence::Presence;
+use crate::host::revision::Revision;
 use crate::host::trajectory::Trajectory;
 use crate::layout::RowMasks;
 use crate::rig::{AnimationExt, Edits, Region, Rig, RigExt, Tuning, Weights};
@@ -64,6 +65,8 @@ pub struct Avatar {
     pub edits: Arc<Edits>,
     /// The frame on which its back end first has results for it.
     pub first_frame: u64,
+    /// For each region of the written pose and of the accepted one, as of the last save.
+    pub(crate) input_revisions: [[Revision; Region::ALL.len()]; 2],
 }
 
 impl Avatar {
@@ -87,6 +90,7 @@ impl Avatar {
             presence: Presence::default(),
             edits: Arc::default(),
             first_frame,
+            input_revisions: Default::default(),
         }
     }
 

@@ -55,7 +55,7 @@ pub(crate) enum Change {
     /// An edit of what it publishes beside its hands.
     GlobalColliders,
     Rig,
-    /// It was read from a snapshot, which holds no outputs but the skinning matrices that are to be the previous ones.
+    /// It came from a snapshot or a checkpoint. Those hold no outputs but the matrices that are to be the previous ones.
     Restored {
         with_skin: bool,
     },

@@ -6,6 +6,7 @@ use super::world_collider::MovingCollider;
 use crate::host::clock::Ticks;
 use crate::host::frame::FrameInput;
 use crate::host::ids::Table;
+use crate::host::revision::Revision;
 
 /// Stands for a plane or an inside, so that only its filter can keep a search from measuring it.
 const EVERYWHERE: Ball = Ball { center: glam::DVec3::ZERO, radius: f64::MAX };
@@ -13,6 +14,7 @@ const EVERYWHERE: Ball = Ball { center: glam::DVec3::ZERO, radius: f64::MAX };
 #[derive(Debug, Default)]
 pub struct ColliderIndex {
     pub colliders: Table<MovingCollider>,
+    revision: Revision,
     /// Whether any collider has been changed, or has moved too lately for its spheres to have shrunk back.
     is_stale: bool,
     ticks: Ticks,
@@ -23,9 +25,33 @@ pub struct ColliderIndex {
     stamps: Vec<u64>,
 }
 
+/// The world's colliders in a checkpoint.
+#[derive(Debug, Default)]
+pub struct SavedColliders {
+    colliders: Table<MovingCollider>,
+    revision: Revision,
+}
+
 impl ColliderIndex {
     pub fn invalidate(&mut self) {
         self.is_stale = true;
+        self.revision.change();
+    }
+
+    pub fn save(&mut self, saved: &mut SavedColliders, save: Revision) {
+        self.revision.settle(save);
+        if !std::mem::replace(&mut saved.revision, self.revision).matches(self.revision) {
+            saved.colliders.clone_from(&self.colliders);
+        }
+    }
+
+    /// The next frame makes all but the colliders again.
+    pub fn restore(&mut self, saved: &SavedColliders) {
+        let Self { colliders, revision, is_stale, ticks: _, trees: _, endless: _, stamps: _ } = self;
+        if !std::mem::replace(revision, saved.revision).matches(saved.revision) {
+            colliders.clone_from(&saved.colliders);
+        }
+        *is_stale = true;
     }
 
     /// Moves the colliders to where the engine has put them. Says whether any may differ from the last frame.
@@ -35,6 +61,7 @@ impl ColliderIndex {
         }
         self.ticks = frame.ticks;
         if frame.ticks.advances {
+            self.revision.change();
             self.colliders.items.iter_mut().flatten().for_each(|moving| moving.advance(frame));
             self.is_stale = self.colliders.iter().any(|(_, moving)| !moving.is_settled());
         }

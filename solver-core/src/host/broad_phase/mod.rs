@@ -10,6 +10,7 @@ mod search;
 mod sphere_tree;
 mod world_collider;
 
+pub use collider_index::SavedColliders;
 pub(crate) use nearby::TickSpan;
 pub use proxy::Proxy;
 pub use search::BroadPhase;

@@ -2,7 +2,7 @@
 
 use tassel_model::settings::Settings;
 
-use super::collider_index::ColliderIndex;
+use super::collider_index::{ColliderIndex, SavedColliders};
 use super::hand_index::{HandIndex, mix};
 use super::lookback::ByLookback;
 use super::proxy::Proxy;
@@ -11,6 +11,7 @@ use super::world_collider::MovingCollider;
 use crate::host::avatar::Avatar;
 use crate::host::frame::FrameInput;
 use crate::host::ids::Table;
+use crate::host::revision::Revision;
 
 #[derive(Debug, Default)]
 pub struct BroadPhase {
@@ -55,6 +56,17 @@ impl BroadPhase {
     /// Has every sleeper look again at what is near it.
     pub fn invalidate(&mut self) {
         self.world.invalidate();
+    }
+
+    /// Of all that it holds, only the world's colliders cannot be made again.
+    pub fn save(&mut self, saved: &mut SavedColliders, save: Revision) {
+        self.world.save(saved, save);
+    }
+
+    /// The next frame indexes everything afresh: the colliders are stale, and a restored avatar renews its proxy.
+    pub fn restore(&mut self, saved: &SavedColliders) {
+        let Self { world, hands: _, lookbacks: _, changed: _ } = self;
+        world.restore(saved);
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use tassel_model::check;
+use tassel_model::clone_by_field;
 use tassel_model::description::Shape;
 use tassel_model::error::{Result, invalid};
 use tassel_model::placement::Placement;
@@ -47,7 +48,7 @@ pub fn check_world_collider(collider: &WorldCollider) -> Result<()> {
 }
 
 /// A world collider and its motion.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct MovingCollider {
     pub collider: WorldCollider,
     /// Where the engine has put it, and where it is on this frame and the last.
@@ -58,6 +59,8 @@ pub struct MovingCollider {
     /// Whether it has been disabled at any time since the last frame began.
     pub was_disabled: bool,
 }
+
+clone_by_field!(MovingCollider { collider, wanted, now, before, trail, was_disabled });
 
 impl MovingCollider {
     pub fn new(collider: WorldCollider, placement: Placement) -> Self {
