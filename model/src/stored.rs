@@ -47,7 +47,10 @@ stored_records! {
         first: 1 node, 2 stiffness, 3 drag, 4 gravity_power, 5 gravity_direction, 6 hit_radius, 7 limit,
             8 limit_rotation;
     }
-    Spring = Self::default() => { first: 1 name, 2 joints, 3 end, 4 colliders, 5 center, 6 options; }
+    Spring = Self::default() => {
+        first: 1 name, 2 joints, 3 end, 4 colliders, 5 center, 6 options;
+        added: 7 allow_collision, 8 allow_grabbing;
+    }
     CurveKey = Self { position: 0.0, value: 0.0, in_slope: 0.0, out_slope: 0.0 } => {
         first: 1 position, 2 value, 3 in_slope, 4 out_slope;
     }

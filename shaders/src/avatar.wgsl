@@ -99,6 +99,14 @@ fn physbone_state_at(cell: u32) -> u32 {
     return in_physbone_rows(part(Parts_physbones), PhysBoneState_words, cell);
 }
 
+fn hold_at(cell: u32) -> u32 {
+    return in_rows(part(Parts_holds), RowHold_words, cell);
+}
+
+fn lead_at(cell: u32) -> u32 {
+    return in_rows(part(Parts_goals), RowLead_words, cell);
+}
+
 fn settings_at(cell: u32) -> u32 {
     return in_rows(tuning_table(TuningTables_settings), RowSettings_words, cell);
 }

@@ -58,6 +58,7 @@ pub const SOLVE: &str = compose!(
     "chains/input",
     "chains/integrate",
     "chains/joint",
+    "chains/lead",
     "chains/limit",
     "chains/nearby",
     "chains/pass",

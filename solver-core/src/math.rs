@@ -134,6 +134,8 @@ pub const TINY_SQUARED: f32 = 1e-18;
 pub const STILL_TURN_SQUARED: f32 = 7.6e-9;
 /// Bones shorter than this, in metres, follow their parent.
 pub const SHORTEST_BONE: f32 = 1e-6;
+/// A held joint that a tick takes at least this share of the way to its goal is shown with all of its lead.
+pub const FULLY_LED_MOVEMENT: f32 = 0.5;
 
 /// Some vector at a right angle to a unit vector, and not much shorter.
 #[inline(always)]

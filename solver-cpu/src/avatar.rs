@@ -13,7 +13,7 @@ use tassel_core::rig::{AnimationExt, Region, RigExt};
 use tassel_model::transform::Transform;
 
 use self::copy::Revisions;
-use crate::chains::{PassScratch, Passes, PoseAtTime, count_stillness};
+use crate::chains::{PassScratch, Passes, PoseAtTime, add_leads, count_stillness};
 use crate::output::{blend_with_pose, measure_parameters, remove_mirrors, smooth_cells, write_skin};
 use crate::pose;
 use crate::prefetch::Prefetcher;
@@ -145,7 +145,11 @@ impl AvatarState {
         }
         if let Some(modifiers) = modifiers {
             pose::constrain_early(simd, modifiers, animated);
-            pose::disperse_twists(simd, modifiers, animated, avatar.rig.state_layout().split(&mut self.memory).angles);
+            let angles = avatar.rig.state_layout().split(&mut self.memory).angles;
+            if avatar.flags & PLAN_CUT != 0 {
+                angles.fill(0.0);
+            }
+            pose::disperse_twists(simd, modifiers, animated, angles);
         }
     }
 
@@ -183,12 +187,12 @@ impl AvatarState {
         let now = if self.animated.is_empty() { &avatar.input.accepted[..] } else { &self.animated };
         let flexible = plan.flags & PLAN_FLEXIBLE != 0;
         let first_slot = program.slots.interpolated(true).start;
-        let interpolates = plan.flags & (PLAN_MOVED | PLAN_FRESH) == PLAN_MOVED;
+
         if plan.wakes() {
             *state.sleep = Sleep::default();
         }
         for pass in &plan.passes {
-            let time = if interpolates { pass.time } else { 1.0 };
+            let time = plan.pose_time(pass);
             passes.run_pass(
                 simd,
                 pass,
@@ -196,6 +200,9 @@ impl AvatarState {
                 &mut state,
                 scratch,
             );
+            if pass.mode == PassMode::Reset || !plan.grabs.is_empty() {
+                self.revisions.rests.change();
+            }
             if pass.mode == PassMode::Tick {
                 self.ticks += 1;
                 if !plan.wakes() {
@@ -227,6 +234,10 @@ impl AvatarState {
         let (rotations, stretches) = cast_slice_mut(output)[..layout.output_late].split_at_mut(layout.output_stretches);
         // A sleeper's output has the same bits whenever it is written.
         smooth_cells(simd, tuning, &state, if self.asleep { 1.0 } else { plan.alpha }, rotations, stretches);
+        if plan.flags & PLAN_LEADS != 0 {
+            let leads = &mut scratch.grabs.leads;
+            add_leads(program, tuning, plan, &state, leads, rotations.as_chunks_mut().0, stretches);
+        }
         if flexible {
             remove_mirrors(tuning, now, rotations.as_chunks_mut().0);
         }

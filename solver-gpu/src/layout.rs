@@ -97,6 +97,7 @@ shared_structs! {
         angles: u32,
         previous_cores: u32,
         rests: u32,
+        holds: u32,
         /// The last frame's pose, in the slots that a tick interpolates.
         before: u32,
         animated: u32,
@@ -112,6 +113,7 @@ shared_structs! {
         colliders: u32,
         rigid_nodes: u32,
         geometries: u32,
+        /// A tick's goals, and in the same words the leads that end a frame.
         goals: u32,
         limbs: u32,
         /// A quaternion for each cell of a PhysBone, if any has parameters.

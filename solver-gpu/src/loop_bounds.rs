@@ -50,7 +50,7 @@ impl LoopBounds {
                 + program.involved.len()
                 + strided
                 + shaping
-                + 8 * rows,
+                + 20 * rows,
             contacts: program.rows.iter().map(|row| row.tests.range().len() + 2).sum(),
             rows,
         }

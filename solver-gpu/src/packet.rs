@@ -64,7 +64,8 @@ impl Packet {
                 resident.lease.loops.of_plan(avatar.rig.program(), plan, self.header.globals.contact_iterations);
             self.longest_pass = self.longest_pass.max(iterations);
             self.most_passes = self.most_passes.max(plan.passes.len());
-            self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !plan.nearby.is_empty();
+            let is_alone = plan.nearby.is_empty() && plan.grabs.is_empty();
+            self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !is_alone;
         }
         job.output
     }

@@ -34,6 +34,7 @@ pub fn parts(rig: &Rig) -> Parts {
         angles: state + layout.angles as u32,
         previous_cores: state + layout.previous_cores as u32,
         rests: state + layout.rests as u32,
+        holds: state + layout.holds as u32,
         rotations: output,
         stretches: output + layout.output_stretches as u32,
         late: output + layout.output_late as u32,
@@ -46,8 +47,8 @@ pub fn parts(rig: &Rig) -> Parts {
         colliders: take(end, words::<PlacedCollider>(program.colliders.len())),
         rigid_nodes: take(end, words::<RigidNode>(program.involved.len())),
         geometries: take(end, words::<RowGeometry>(rows)),
-        goals: take(end, words::<RowGoal>(physbone_rows)),
-        limbs: take(end, words::<GrabLimb>(physbone_rows)),
+        goals: take(end, words::<RowGoal>(rows).max(words::<RowLead>(rows))),
+        limbs: take(end, words::<GrabLimb>(rows)),
         turns: take(end, if layout.angles > layout.parameter_values { 4 * LANES * physbone_rows } else { 0 }),
         ..Parts::default()
     };

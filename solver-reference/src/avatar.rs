@@ -4,11 +4,13 @@ use glam::{DQuat, DVec3};
 use tassel_animation::play::play_layers;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::motion::Motion;
-use tassel_core::layout::{ContactRecord, PLAN_FRESH, PLAN_MOVED, ParameterValues, PassMode, Sleep};
+use tassel_core::layout::{ContactRecord, PLAN_CUT, PLAN_MOVED, ParameterValues, PassMode, Sleep};
 use tassel_core::rig::{AnimationExt, RigExt};
 use tassel_model::transform::Transform;
 
-use crate::chains::{FrameContext, History, JointState, PassInput, arc_from_y, count_stillness, joint_order, run_pass};
+use crate::chains::{
+    FrameContext, History, JointState, PassInput, arc_from_y, count_stillness, joint_order, run_pass, with_leads,
+};
 use crate::geometry::direction_or;
 use crate::output::{Outputs, measure_parameters};
 use crate::pose::{constrain_early, disperse_twists};
@@ -106,6 +108,9 @@ impl AvatarState {
         }
         if let Some(modifiers) = &avatar.tuning.modifiers {
             constrain_early(&modifiers.constraints, &mut self.pose);
+            if avatar.flags & PLAN_CUT != 0 {
+                self.twist_angles.fill(0.0);
+            }
             disperse_twists(&modifiers.twists, &mut self.pose, &mut self.twist_angles);
         }
     }
@@ -118,9 +123,9 @@ impl AvatarState {
         if plan.wakes() {
             self.sleep = Sleep::default();
         }
-        let interpolates = plan.flags & (PLAN_MOVED | PLAN_FRESH) == PLAN_MOVED;
+        let mut led = None;
         for pass in &plan.passes {
-            let skeleton = self.skeleton(avatar, &settings, if interpolates { pass.time.into() } else { 1.0 });
+            let skeleton = self.skeleton(avatar, &settings, plan.pose_time(pass).into());
             let input = PassInput {
                 context: *context,
                 pass,
@@ -129,7 +134,11 @@ impl AvatarState {
                 bone_arcs: &self.bone_arcs,
                 rest_downs: &self.rest_downs,
             };
-            self.history = run_pass(&input, &self.order, &self.history, &mut self.joints, contacts);
+            if pass.mode == PassMode::Lead {
+                led = Some(with_leads(&input, &self.order, &self.joints));
+            } else {
+                self.history = run_pass(&input, &self.order, &self.history, &mut self.joints, contacts);
+            }
             self.parameter_values = measure_parameters(&avatar.rig, &skeleton, &settings, &self.joints);
             if pass.mode == PassMode::Tick {
                 self.ticks += 1;
@@ -142,7 +151,7 @@ impl AvatarState {
         if plan.flags & PLAN_MOVED != 0 {
             self.previous_pose.clone_from(&self.pose);
         }
-        self.outputs.update(avatar, plan, &self.pose, &settings, &self.joints);
+        self.outputs.update(avatar, plan, &self.pose, &settings, led.as_ref().unwrap_or(&self.joints));
     }
 
     /// The animated pose at `time`, from 0 on the last frame to 1 on this one.

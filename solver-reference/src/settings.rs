@@ -133,7 +133,7 @@ impl JointSettings {
             limit_rotation: quaternion(joint.limit_rotation),
             head_radius: None,
             radius: joint.hit_radius.max(0.0).into(),
-            hands: false.into(),
+            hands: spring.allow_collision,
             stretch_range: [1.0; 2],
             elastic: false,
             stretch_motion: 0.0,

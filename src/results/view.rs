@@ -106,7 +106,7 @@ impl<'a> Results<'a> {
         Ok(avatar.tuning.parameter_owners.iter().zip(output.parameter_values).map(|(&physbone, values)| Parameters {
             physbone,
             name: &avatar.rig.description().physbones[physbone].parameter,
-            is_grabbed: avatar.grabs.iter().any(|grab| grab.physbone == physbone),
+            is_grabbed: avatar.grabs.iter().any(|grab| grab.chain().physbone() == Some(physbone)),
             is_posed: avatar.edits.posed.contains(&physbone),
             angle: values.angle(),
             stretch: values.stretch.min(1.0),

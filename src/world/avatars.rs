@@ -111,6 +111,12 @@ impl World {
         Ok(())
     }
 
+    /// Short for [`Input::cut`](crate::Input::cut).
+    pub fn cut(&mut self, avatar: AvatarId) -> Result<()> {
+        self.avatar_mut(avatar)?.request_cut();
+        Ok(())
+    }
+
     /// Puts an avatar's chains at rest in the next step. Posed and disabled PhysBones keep their shape.
     pub fn reset(&mut self, avatar: AvatarId) -> Result<()> {
         self.avatar_mut(avatar)?.request_reset();

@@ -1,9 +1,9 @@
-//! Holding, posing and letting go of PhysBones.
+//! Holding, posing and letting go of chains.
 
 use glam::DVec3;
 use tassel_core::host::avatar::{Avatar, Grab, Holder};
 use tassel_core::host::picking::share_a_root;
-use tassel_core::rig::Edit;
+use tassel_core::rig::{Chain, Edit};
 use tassel_model::check::item;
 use tassel_model::description::{Hand, Permission};
 use tassel_model::error::invalid;
@@ -20,18 +20,24 @@ pub struct Grabber {
     pub(super) holder: Holder,
     wearer: bool,
     pub(super) snaps: bool,
+    pub(super) firm: bool,
 }
 
 impl Grabber {
     /// An avatar's palm. The bone follows it as that avatar moves.
     pub fn hand(avatar: AvatarId, hand: Hand) -> Self {
-        Self { holder: Holder::Hand { avatar, hand }, wearer: false, snaps: false }
+        Self { holder: Holder::Hand { avatar, hand }, wearer: false, snaps: false, firm: false }
     }
 
     /// A point in the world, such as a mouse pointer's, that [`World::move_grab`] moves. It has others' permissions.
     pub fn point(position: [f64; 3]) -> Self {
         let point = DVec3::from(position);
-        Self { holder: Holder::Point { wanted: point, now: point, before: point }, wearer: false, snaps: false }
+        Self {
+            holder: Holder::Point { wanted: point, now: point, before: point },
+            wearer: false,
+            snaps: false,
+            firm: false,
+        }
     }
 
     /// This grabber with the wearer's own permissions.
@@ -44,6 +50,12 @@ impl Grabber {
         Self { snaps: true, ..self }
     }
 
+    /// This grabber with a hold that does not give, as if the PhysBone had a `grab_movement` of 1. A spring is always
+    /// held so.
+    pub fn firm(self) -> Self {
+        Self { firm: true, ..self }
+    }
+
     pub(super) fn is_wearer_of(&self, id: AvatarId) -> bool {
         self.wearer || matches!(self.holder, Holder::Hand { avatar, .. } if avatar == id)
     }
@@ -53,9 +65,23 @@ fn permits(permission: Permission, wearer: bool) -> bool {
     if wearer { permission.wearer } else { permission.others }
 }
 
-pub(super) fn may_grab(avatar: &Avatar, physbone: usize, wearer: bool) -> bool {
-    let bone = avatar.edits.physbone(&avatar.rig, physbone);
-    bone.options.enabled && permits(bone.allow_grabbing, wearer)
+/// Whose hands may take hold of a chain, and whether it is enabled.
+pub(super) fn grabbing_permission(avatar: &Avatar, chain: Chain) -> (Permission, bool) {
+    match chain {
+        Chain::Spring(index) => {
+            let spring = avatar.edits.spring(&avatar.rig, index);
+            (spring.allow_grabbing, spring.options.enabled)
+        }
+        Chain::PhysBone(index) => {
+            let bone = avatar.edits.physbone(&avatar.rig, index);
+            (bone.allow_grabbing, bone.options.enabled)
+        }
+    }
+}
+
+pub(super) fn may_grab(avatar: &Avatar, chain: Chain, wearer: bool) -> bool {
+    let (permission, enabled) = grabbing_permission(avatar, chain);
+    enabled && permits(permission, wearer)
 }
 
 impl World {
@@ -86,15 +112,16 @@ impl World {
     }
 
     /// Lets go, and leaves the PhysBone in its shape until it is grabbed again or its pose is released.
-    /// Returns false, and only lets go, if the grabber may not pose it.
+    /// Returns false, and only lets go, if the grabber may not pose it or the chain is a spring.
     pub fn release_posed(&mut self, grab: GrabId) -> Result<bool> {
-        let (id, Grab { physbone, by_wearer, .. }) = self.find_grab(grab)?;
+        let (id, ending) = self.find_grab(grab)?;
         let (_, avatar) = self.avatar(id)?;
-        let allowed = permits(avatar.edits.physbone(&avatar.rig, physbone).allow_posing, by_wearer);
-        if allowed {
-            self.set_posed(id, physbone, true)?;
-        }
-        self.end_grabs(id, |held| held.id == grab || (allowed && held.physbone == physbone));
+        let may_pose =
+            |&index: &usize| permits(avatar.edits.physbone(&avatar.rig, index).allow_posing, ending.by_wearer);
+        let posed = ending.chain().physbone().filter(may_pose);
+        posed.map(|physbone| self.set_posed(id, physbone, true)).transpose()?;
+        let allowed = posed.is_some();
+        self.end_grabs(id, |held| held.id == grab || (allowed && held.chain() == ending.chain()));
         Ok(allowed)
     }
 
@@ -112,7 +139,7 @@ impl World {
 
     /// A hand holds one thing, and the joints under one root have one holder: whatever stands in the way ends.
     pub(super) fn begin_grab(&mut self, id: AvatarId, mut grab: Grab) -> Result<GrabId> {
-        self.set_posed(id, grab.physbone, false)?;
+        grab.chain().physbone().map(|physbone| self.set_posed(id, physbone, false)).transpose()?;
         grab.holder.hand().into_iter().for_each(|hand| self.empty_hand(hand));
         let (index, avatar) = self.avatar(id)?;
         let rig = avatar.rig.clone();
@@ -181,8 +208,7 @@ impl World {
         let by_it = HANDS.into_iter().filter_map(|hand| self.held_by((id, hand)));
         let is_forbidden = |(held, grab): &(AvatarId, Grab)| {
             self.avatar(*held).is_ok_and(|(_, held)| {
-                !(may_grab(held, grab.physbone, grab.by_wearer)
-                    && self.filters_allow(grab.holder, grab.by_wearer, held))
+                !(may_grab(held, grab.chain(), grab.by_wearer) && self.filters_allow(grab.holder, grab.by_wearer, held))
             })
         };
         for (held, grab) in of_it.chain(by_it).filter(is_forbidden).collect::<Vec<_>>() {

@@ -30,6 +30,15 @@ impl Input<'_> {
         Ok(())
     }
 
+    /// Says that the pose of the next step with time in it does not continue the last one, as when the avatar snaps
+    /// into a seat. Chains are carried along with what they hang from, and keep their shape and their velocity.
+    /// Nothing is swept or interpolated across the cut, and its hands hit nobody on their way.
+    ///
+    /// A move of the placement belongs to the cut too, if it is more than twice the last frame's.
+    pub fn cut(&mut self) {
+        self.0.request_cut();
+    }
+
     /// Says where the lift or vehicle that it rides stands in the world. The carrier's motion adds no inertia.
     /// The avatar's placement stays in the world's space.
     pub fn set_carrier(&mut self, carrier: Option<Placement>) -> Result<()> {

@@ -3,13 +3,13 @@
 use glam::DVec3;
 use tassel_core::host::avatar::{Grab, Holder};
 use tassel_core::host::picking::{bones_in_world, may_grab_others, may_reach, palm_in_world, radii_at, space_of};
-use tassel_core::rig::RigExt;
+use tassel_core::rig::{Chain, Joint, RigExt};
 use tassel_model::check;
 use tassel_model::check::item;
 use tassel_model::error::invalid;
 use tassel_model::placement::PlacementExt;
 
-use super::grabs::{Grabber, may_grab};
+use super::grabs::{Grabber, grabbing_permission, may_grab};
 use super::state::{World, stale_avatar};
 use crate::{AvatarId, GrabId, Placement, Result};
 
@@ -17,7 +17,7 @@ use crate::{AvatarId, GrabId, Placement, Result};
 #[derive(Clone, Copy)]
 struct BonePoint {
     avatar: AvatarId,
-    physbone: usize,
+    chain: Chain,
     node: usize,
     fraction: f64,
     position: DVec3,
@@ -38,7 +38,8 @@ impl World {
             self.avatar(id).is_ok_and(|(_, avatar)| {
                 let touches = self.filters_allow(grabber.holder, grabber.is_wearer_of(id), avatar)
                     && self.hand_reaches(&grabber, hand, id);
-                touches && !avatar.rig.description().physbones.is_empty() && may_reach(avatar, hand, reach)
+                let allows = |joint: &Joint| may_grab(avatar, joint.chain, grabber.is_wearer_of(id));
+                touches && may_reach(avatar, hand, reach) && avatar.rig.anatomy().joints.list.iter().any(allows)
             })
         });
         let mut best: Option<((f64, u64), BonePoint)> = None;
@@ -46,11 +47,9 @@ impl World {
             let bones = self.bones_of(id)?;
             let (_, avatar) = self.avatar(id)?;
             for (joint, [head, tail]) in avatar.rig.anatomy().joints.list.iter().zip(bones) {
-                let physbone = joint.chain.physbone();
-                let Some(physbone) = physbone.filter(|&physbone| may_grab(avatar, physbone, grabber.is_wearer_of(id)))
-                else {
+                if !may_grab(avatar, joint.chain, grabber.is_wearer_of(id)) {
                     continue;
-                };
+                }
                 let fraction =
                     ((hand - head).dot(tail - head) / head.distance_squared(tail).max(1e-30)).clamp(0.0, 1.0);
                 let position = head.lerp(tail, fraction);
@@ -58,48 +57,52 @@ impl World {
                 let [reaching, ranking] = radii_at(avatar, joint.node, fraction, &self.settings);
                 let rank = (distance - ranking, avatar.key());
                 if distance - reaching <= reach && best.is_none_or(|(best, _)| rank < best) {
-                    best = Some((rank, BonePoint { avatar: id, physbone, node: joint.node, fraction, position }));
+                    best = Some((
+                        rank,
+                        BonePoint { avatar: id, chain: joint.chain, node: joint.node, fraction, position },
+                    ));
                 }
             }
         }
         best.map(|(_, point)| self.take_hold(grabber, hand, point)).transpose()
     }
 
-    /// Grabs the origin of one of an avatar's nodes, from any distance. Returns `None` if its PhysBone is disabled or
+    /// Grabs the origin of one of an avatar's nodes, from any distance. Returns `None` if its chain is disabled or
     /// does not allow this grabber, if the two avatars' filters keep them apart, or if another avatar's hand is beyond
     /// its [`max_hand_reach`](crate::Settings::max_hand_reach). On a GPU this waits for the device.
     ///
     /// # Errors
-    /// No PhysBone swings the node, a number is not finite, or the grabber's avatar has no such hand.
+    /// Neither a PhysBone nor a spring that allows grabbing swings the node, a number is not finite, or the grabber's
+    /// avatar has no such hand.
     pub fn grab_node(&mut self, grabber: Grabber, avatar: AvatarId, node: usize) -> Result<Option<GrabId>> {
         let hand = self.position_of(&grabber)?;
         let (_, found) = self.avatar(avatar)?;
         let description = found.rig.description();
         let joints = &found.rig.anatomy().joints;
         let parent = item("node", &description.nodes, node)?.parent;
-        let in_physbone = |node: usize| {
-            let joint = joints.of_node[node]?;
-            Some((joints.list[joint].chain.physbone()?, joint))
+        let is_for_hands = |&joint: &usize| match joints.list[joint].chain {
+            Chain::PhysBone(_) => true,
+            spring => grabbing_permission(found, spring).0 != false.into(),
         };
-        let above = parent.and_then(in_physbone).map(|joint| (joint, 1.0));
-        let aimed_at = above.filter(|&((_, joint), _)| joints.list[joint].aims == [node]);
-        let Some(((physbone, joint), fraction)) = aimed_at.or(in_physbone(node).map(|joint| (joint, 0.0))).or(above)
-        else {
-            return Err(invalid(check::node_name(description, node), "no PhysBone swings it, so it cannot be grabbed"));
+        // A spring may skip nodes, so the joint that aims at this one need not be its parent.
+        let aiming =
+            parent.and_then(|parent| joints.drivers[parent]).filter(|&joint| joints.list[joint].aims == [node]);
+        let above = parent.and_then(|parent| joints.of_node[parent]);
+        let choices = [(aiming, 1.0), (joints.of_node[node], 0.0), (above, 1.0)];
+        let choice = choices.into_iter().find_map(|(joint, fraction)| Some((joint.filter(is_for_hands)?, fraction)));
+        let Some((joint, fraction)) = choice else {
+            let cause = "no PhysBone swings it, nor a spring that allows grabbing, so it cannot be grabbed";
+            return Err(invalid(check::node_name(description, node), cause));
         };
-        let node = joints.list[joint].node;
+        let Joint { node, chain, .. } = joints.list[joint];
         let by_wearer = grabber.is_wearer_of(avatar);
         let touches = self.filters_allow(grabber.holder, by_wearer, found) && self.hand_reaches(&grabber, hand, avatar);
-        if !(touches && may_grab(found, physbone, by_wearer)) {
+        if !(touches && may_grab(found, chain, by_wearer)) {
             return Ok(None);
         }
         let [head, tail] = self.bones_of(avatar)?[joint];
-        self.take_hold(
-            grabber,
-            hand,
-            BonePoint { avatar, physbone, node, fraction, position: head.lerp(tail, fraction) },
-        )
-        .map(Some)
+        self.take_hold(grabber, hand, BonePoint { avatar, chain, node, fraction, position: head.lerp(tail, fraction) })
+            .map(Some)
     }
 
     /// False if the grabber is another avatar's hand, at `position`, and that is farther from its owner than allowed.
@@ -114,7 +117,9 @@ impl World {
 
     fn take_hold(&mut self, grabber: Grabber, hand: DVec3, point: BonePoint) -> Result<GrabId> {
         let (_, avatar) = self.avatar(point.avatar)?;
-        let snaps = grabber.snaps || avatar.edits.physbone(&avatar.rig, point.physbone).snap_to_hand;
+        let physbone = point.chain.physbone().map(|index| avatar.edits.physbone(&avatar.rig, index));
+        let snaps = grabber.snaps || physbone.is_some_and(|bone| bone.snap_to_hand);
+        let (Chain::Spring(chain_index) | Chain::PhysBone(chain_index)) = point.chain;
         let mut offset = point.position - hand;
         if let Holder::Hand { avatar, .. } = grabber.holder {
             let space = space_of(self.avatar(avatar)?.1);
@@ -122,12 +127,16 @@ impl World {
         }
         let grab = Grab {
             id: GrabId::from_bits(0),
-            physbone: point.physbone,
+            chain_index,
+            holds_spring: physbone.is_none(),
             node: point.node,
             fraction: point.fraction as f32,
             holder: grabber.holder,
             offset: if snaps || !offset.is_finite() { DVec3::ZERO } else { offset },
             by_wearer: grabber.is_wearer_of(point.avatar),
+            firm: grabber.firm,
+            ticks: 0,
+            lead: 0.0,
         };
         self.begin_grab(point.avatar, grab)
     }

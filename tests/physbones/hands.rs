@@ -74,7 +74,7 @@ fn a_finger_pushes_at_its_owners_scale(backend: Backend) {
 }
 
 #[test]
-fn hands_do_not_push_springs(backend: Backend) {
+fn hands_do_not_push_springs_by_default(backend: Backend) {
     let mixed = edited(person(|_| {}), |rig| {
         let nodes = add_strand(rig, TOP, [0.0; 3], &[DOWN; 2]);
         rig.springs.push(spring_through(nodes, |_| {}));

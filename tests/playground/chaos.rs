@@ -64,6 +64,7 @@ impl Chaos {
             5 => world.edit_spring(avatar, self.pick(&[0, 1, 2, 9]), |spring| {
                 (spring.joints[1].stiffness, spring.joints[0].drag) = (4.0 * share, share);
                 (spring.options.enabled, spring.options.continuous) = (flag, share > 0.5);
+                (spring.allow_collision, spring.allow_grabbing) = ((share > 0.4).into(), (share > 0.2).into());
             }),
             6 => world.edit_physbone(avatar, self.pick(&[0, 1]), |bone| {
                 (bone.pull, bone.options.enabled, bone.reset_when_disabled) = (share.into(), flag, share > 0.5);
@@ -87,8 +88,9 @@ impl Chaos {
             16 => world.set_settings(self.settings()),
             17 => {
                 let point = Grabber::point(world.placement(avatar)?.transform_point([0.1, 0.8, -0.4]));
-                let grabber = self.pick(&[point, Grabber::hand(other, Hand::Right)]);
-                self.grab = world.grab_node(grabber, avatar, self.pick(&[HEAD, TAIL_TIP - 1, TAIL_TIP]))?;
+                let grabber = self.pick(&[point, point.firm(), Grabber::hand(other, Hand::Right)]);
+                self.grab =
+                    world.grab_node(grabber, avatar, self.pick(&[HEAD, TAIL_TIP - 1, TAIL_TIP, TAIL_TIP + 4]))?;
                 Ok(())
             }
             18 => self.grab.map_or(Ok(()), |grab| world.release_posed(grab).map(drop)),
@@ -113,6 +115,7 @@ impl Chaos {
                 world.pose_mut(avatar)?[node].rotation = rotation.map(|part| part as f32);
                 Ok(())
             }
+            36 => world.cut(avatar),
             _ => {
                 let mut placement = world.placement(avatar)?;
                 placement.translation[self.pick(&[0, 2])] += 0.06 * f64::from(share) - 0.03;

@@ -4,6 +4,7 @@ mod colliders;
 #[cfg(feature = "import")]
 mod files;
 mod forces;
+mod hands;
 mod limits;
 mod random;
 mod scale;

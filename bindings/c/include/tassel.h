@@ -538,13 +538,18 @@ typedef struct TasselAvatarOptions {
   uint32_t sleep;
   // Zero.
   uint32_t reserved;
+  // A budget takes it to be so many times nearer than it is, up to 1,000. At 0 it is paused. Default 1.
+  float priority;
+  // Whether a budget leaves its level of detail as it is, and pays for that first. Default 0.
+  uint32_t keeps_detail;
 } TasselAvatarOptions;
 
 // What `tassel_world_choose_detail` may spend. Distances are from the viewer.
 typedef struct TasselDetailBudget {
   // The struct's sizeof.
   uint32_t size;
-  // The most joints to tick, on average, in each of the world's ticks. Default `UINT32_MAX`.
+  // The most joints to tick, on average, in each of the world's ticks. With a `frame_rate`, the most that the
+  // avatars' `tassel_avatar_frame_cost` may add up to. Default `UINT32_MAX`.
   uint32_t joints;
   // Nearer avatars get every tick, and each further such distance adds one to the stride. Default 10.
   double full_distance;
@@ -552,6 +557,10 @@ typedef struct TasselDetailBudget {
   double collider_distance;
   // Farther avatars are paused. Default 80.
   double pause_distance;
+  // The engine's frames in a second, for a budget by real cost. Default 0, for none.
+  double frame_rate;
+  // By what share a threshold must be passed before a level changes, up to 0.5. Default 0; 0.1 suits most.
+  double hysteresis;
 } TasselDetailBudget;
 
 // A transform in the world.
@@ -670,6 +679,14 @@ typedef struct TasselSpring {
   float wind_response;
   // Whether world colliders touch it. Default 1.
   uint32_t world_collision;
+  // Whether the wearer's hands push it. Default 0.
+  uint32_t wearer_collides;
+  // Whether others' hands push it. Default 0.
+  uint32_t others_collide;
+  // Whether the wearer may grab it. Default 0.
+  uint32_t wearer_grabs;
+  // Whether others may grab it. Default 0.
+  uint32_t others_grab;
 } TasselSpring;
 
 // The directions that a spring's bone may take.
@@ -836,6 +853,10 @@ typedef struct TasselGrabber {
   uint32_t as_wearer;
   // Drops the offset to the point that it holds.
   uint32_t snaps;
+  // Holds as if the PhysBone had a `grab_movement` of 1.
+  uint32_t firm;
+  // Zero.
+  uint32_t reserved;
 } TasselGrabber;
 
 // A hold on a bone. It is never zero, and goes stale when the hold ends.
@@ -1096,11 +1117,22 @@ TasselStatus tassel_world_choose_detail(struct TasselWorld *world,
                                         const struct TasselPoint *viewer,
                                         const struct TasselDetailBudget *budget);
 
+// Gets an estimate of what an avatar costs in an average frame as it runs now, in the unit of a budget that has this
+// `frame_rate`.
+TasselStatus tassel_avatar_frame_cost(const struct TasselWorld *world,
+                                      TasselAvatarId avatar,
+                                      double frame_rate,
+                                      double *out);
+
 // Moves an avatar without its chains feeling the move. `chains` is a `TasselTeleport`.
 TasselStatus tassel_avatar_teleport(struct TasselWorld *world,
                                     TasselAvatarId avatar,
                                     const struct TasselPlacement *placement,
                                     uint32_t chains);
+
+// Says that an avatar's next pose does not continue the last one, as when it snaps into a seat. Its chains are
+// carried along, and nothing is swept across the cut. A sudden move of its placement belongs to the cut.
+TasselStatus tassel_avatar_cut(struct TasselWorld *world, TasselAvatarId avatar);
 
 // Puts an avatar's chains at rest in the next step.
 TasselStatus tassel_avatar_reset(struct TasselWorld *world, TasselAvatarId avatar);
@@ -1351,7 +1383,7 @@ TasselStatus tassel_grab_nearest(struct TasselWorld *world,
                                  double reach,
                                  TasselGrabId *out);
 
-// Grabs a node, from any distance. `out` gets zero if its PhysBone does not allow that.
+// Grabs a node, from any distance. `out` gets zero if its chain does not allow that.
 TasselStatus tassel_grab_node(struct TasselWorld *world,
                               const struct TasselGrabber *grabber,
                               TasselAvatarId avatar,
@@ -1562,6 +1594,9 @@ TasselStatus tassel_description_add_spring(struct TasselDescription *description
 TasselStatus tassel_description_add_spring_joint(struct TasselDescription *description,
                                                  uint32_t spring,
                                                  const struct TasselSpringJoint *joint);
+
+// Says whether the `wearer`'s hands and `others`' may push and hold all the springs that a description has so far.
+TasselStatus tassel_description_allow_hands_on_springs(struct TasselDescription *description, bool wearer, bool others);
 
 // The message of this thread's last failed call, valid until its next. It is never null.
 const char *tassel_last_error(void);

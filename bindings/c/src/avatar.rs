@@ -196,6 +196,13 @@ pub extern "C" fn tassel_avatar_teleport(
     })
 }
 
+/// Says that an avatar's next pose does not continue the last one, as when it snaps into a seat. Its chains are
+/// carried along, and nothing is swept across the cut. A sudden move of its placement belongs to the cut.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_avatar_cut(world: Option<&mut TasselWorld>, avatar: TasselAvatarId) -> TasselStatus {
+    guard(|| Ok(need!(world).0.cut(AvatarId::from_bits(avatar))?))
+}
+
 /// Puts an avatar's chains at rest in the next step.
 #[unsafe(no_mangle)]
 pub extern "C" fn tassel_avatar_reset(world: Option<&mut TasselWorld>, avatar: TasselAvatarId) -> TasselStatus {

@@ -1,4 +1,4 @@
-//! Holding, posing and letting go of PhysBones.
+//! Holding, posing and letting go of chains.
 
 use std::mem::MaybeUninit;
 
@@ -28,18 +28,23 @@ pub struct TasselGrabber {
     pub as_wearer: u32,
     /// Drops the offset to the point that it holds.
     pub snaps: u32,
+    /// Holds as if the PhysBone had a `grab_movement` of 1.
+    pub firm: u32,
+    /// Zero.
+    pub reserved: u32,
 }
 
 impl TasselGrabber {
     /// The caller's struct must be null or valid.
     unsafe fn read(grabber: *const Self) -> Result<Grabber> {
         // SAFETY: this function's own condition.
-        let Self { hand, avatar, point, as_wearer, snaps, .. } = unsafe { read_sized(grabber, Self::zeroed()) }?;
+        let Self { hand, avatar, point, as_wearer, snaps, firm, .. } = unsafe { read_sized(grabber, Self::zeroed()) }?;
         let mut grabber = match avatar {
             0 => Grabber::point(point),
             _ => Grabber::hand(AvatarId::from_bits(avatar), hand.over(Hand::Left)?),
         };
         grabber = if as_wearer != 0 { grabber.as_wearer() } else { grabber };
+        grabber = if firm != 0 { grabber.firm() } else { grabber };
         Ok(if snaps != 0 { grabber.snapping() } else { grabber })
     }
 }
@@ -66,7 +71,7 @@ pub unsafe extern "C" fn tassel_grab_nearest(
     })
 }
 
-/// Grabs a node, from any distance. `out` gets zero if its PhysBone does not allow that.
+/// Grabs a node, from any distance. `out` gets zero if its chain does not allow that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tassel_grab_node(
     world: Option<&mut TasselWorld>,

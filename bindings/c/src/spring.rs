@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use bytemuck::{Pod, Zeroable};
-use tassel::description::{Limit, Spring, SpringJoint};
+use tassel::description::{Limit, Permission, Spring, SpringJoint};
 
 use crate::description::{TasselDescription, indices};
 use crate::mirror::{Mirror, choose, item, mirror, read, write};
@@ -30,11 +30,21 @@ pub struct TasselSpring {
     pub wind_response: f32,
     /// Whether world colliders touch it. Default 1.
     pub world_collision: u32,
+    /// Whether the wearer's hands push it. Default 0.
+    pub wearer_collides: u32,
+    /// Whether others' hands push it. Default 0.
+    pub others_collide: u32,
+    /// Whether the wearer may grab it. Default 0.
+    pub wearer_grabs: u32,
+    /// Whether others may grab it. Default 0.
+    pub others_grab: u32,
 }
 
 mirror!(TasselSpring => Spring {
     center, end, enabled: options.enabled, weight: options.weight, continuous: options.continuous,
     wind_response: options.wind_response, world_collision: options.world_collision,
+    wearer_collides: allow_collision.wearer, others_collide: allow_collision.others,
+    wearer_grabs: allow_grabbing.wearer, others_grab: allow_grabbing.others,
 });
 
 impl Mirror<Option<[f32; 3]>> for [f32; 3] {
@@ -171,6 +181,19 @@ pub unsafe extern "C" fn tassel_description_add_spring_joint(
         // SAFETY: the caller keeps the header's rules for pointers.
         let joint = unsafe { read(joint, SpringJoint::new(0)) }?;
         item("spring", &mut need!(description).description.springs, spring)?.joints.push(joint);
+        Ok(())
+    })
+}
+
+/// Says whether the `wearer`'s hands and `others`' may push and hold all the springs that a description has so far.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_allow_hands_on_springs(
+    description: Option<&mut TasselDescription>,
+    wearer: bool,
+    others: bool,
+) -> TasselStatus {
+    guard(|| {
+        need!(description).description.allow_hands_on_springs(Permission { wearer, others });
         Ok(())
     })
 }

@@ -218,6 +218,37 @@ static void a_world_goes_back_to_its_checkpoint(void) {
     tassel_checkpoint_free(checkpoint);
 }
 
+static void a_spring_is_held_only_once_it_allows_hands(void) {
+    const TasselPlacement there = placed_at(70);
+    TasselDescription *description = describe();
+    TasselRig *compiled;
+    TasselAvatarId wearer;
+    TasselSpring spring;
+    TasselSpringJoint joint;
+    TasselGrabber grabber;
+    TasselGrabId grab;
+    OK(tassel_grabber_default(&grabber, sizeof grabber));
+    grabber.firm = 1;
+    OK(tassel_avatar_spring_joint(world, avatar, 0, 0, &joint, sizeof joint));
+    FAILS(tassel_grab_node(world, &grabber, avatar, joint.node, &grab), INVALID, "allows grabbing");
+    OK(tassel_description_allow_hands_on_springs(description, false, true));
+    OK(tassel_rig_compile(description, &compiled));
+    OK(tassel_world_spawn(world, compiled, &there, NULL, &wearer));
+    OK(tassel_avatar_spring(world, wearer, 0, &spring, sizeof spring));
+    REQUIRE(!spring.wearer_collides && spring.others_collide && !spring.wearer_grabs && spring.others_grab);
+    OK(tassel_grab_node(world, &grabber, wearer, joint.node, &grab));
+    OK(tassel_avatar_cut(world, wearer));
+    OK(tassel_world_step(world, 0.02));
+    spring.others_grab = 0;
+    OK(tassel_avatar_set_spring(world, wearer, 0, &spring));
+    REQUIRE(grab != 0);
+    FAILS(tassel_grab_release(world, grab), STALE_ID, "grab");
+    OK(tassel_world_despawn(world, wearer));
+    FAILS(tassel_avatar_cut(world, wearer), STALE_ID, "avatar");
+    tassel_rig_free(compiled);
+    tassel_description_free(description);
+}
+
 static void an_avatars_state_goes_back_to_its_snapshot(void) {
     const TasselPoint viewer = {{1000, 0, 0}};
     TasselDetailBudget budget;
@@ -287,6 +318,7 @@ int main(int argc, char **argv) {
     a_short_buffer_is_an_error_and_is_not_overrun();
     whole_poses_go_in_and_come_out_in_bulk();
     a_world_goes_back_to_its_checkpoint();
+    a_spring_is_held_only_once_it_allows_hands();
     an_avatars_state_goes_back_to_its_snapshot();
     a_file_takes_a_setup_and_can_be_swapped_in(argv[1], argv[2]);
 

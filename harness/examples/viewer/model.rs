@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 
 use anyhow::Result;
-use tassel::description::{Description, PhysBone};
 use tassel::import::mesh::{self, Mesh};
 use tassel::import::setup::Setup;
 use tassel::pose::{Animation, Animator, Layer, Playable};
@@ -36,7 +35,7 @@ impl Model {
             }
         }
         animator.layers.splice(..0, clip.map(|clip| Layer::new(Playable::Base, clip)));
-        make_springs_grabbable(&mut description);
+        description.allow_hands_on_springs(true);
         if mesh.indices.is_empty() {
             warnings.append(&mut mesh.warnings);
             (mesh, description) = mannequin(&Rig::compile(&description)?);
@@ -44,20 +43,5 @@ impl Model {
         let rig = Rig::compile(&description)?;
         warnings.iter().chain(&mesh.warnings).chain(rig.warnings()).for_each(|warning| eprintln!("warning: {warning}"));
         Ok(Self { animation: Animation::compile(&rig, &animator)?, rig, mesh, settings })
-    }
-}
-
-/// Only PhysBones can be grabbed, so each VRM spring becomes one.
-fn make_springs_grabbable(description: &mut Description) {
-    let springs = std::mem::take(&mut description.springs);
-    let roots: Vec<usize> = springs.iter().filter_map(|spring| Some(spring.joints.first()?.node)).collect();
-    for spring in springs {
-        let Some(first) = spring.joints.first() else { continue };
-        let mut bone = PhysBone::new(first.node);
-        (bone.pull, bone.spring, bone.max_stretch) = (0.15.into(), 0.7.into(), 0.5.into());
-        bone.ignored = roots.iter().copied().filter(|&root| root != first.node).collect();
-        (bone.colliders, bone.radius) = (spring.colliders, first.hit_radius.into());
-        bone.endpoint = spring.end.unwrap_or_default();
-        description.physbones.push(bone);
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DAffine3;
 use tassel_model::description::{
-    ChainOptions, Description, Integration, MAX_COLLIDERS, Permission, PhysBone, PhysBoneVersion,
+    ChainOptions, Description, Integration, MAX_COLLIDERS, Permission, PhysBone, PhysBoneVersion, Spring,
 };
 
 use super::names::node;
@@ -35,7 +35,7 @@ const COLLIDER_KEYS: &[&str] = &[
     "enabled",
 ];
 const OPTION_KEYS: &[&str] = &["enabled", "weight", "continuous", "wind_response", "world_collision"];
-const SPRING_KEYS: &[&str] = &["name", "node", "colliders"];
+const SPRING_KEYS: &[&str] = &["name", "node", "colliders", "allow_collision", "allow_grabbing"];
 /// Besides the options, and the numbers with their curves.
 const PHYSBONE_KEYS: &[&str] = &[
     "name",
@@ -224,6 +224,12 @@ fn missing<'a>(thing: &str, name: &str, names: impl Iterator<Item = &'a str>) ->
     }
 }
 
+fn spring_settings(table: Table, spring: &mut Spring) -> Result<()> {
+    table.set("allow_collision", &mut spring.allow_collision, permission)?;
+    table.set("allow_grabbing", &mut spring.allow_grabbing, permission)?;
+    options(table, &mut spring.options)
+}
+
 pub(super) fn spring(section: Value, context: &Context, setup: &mut Setup) -> Result<()> {
     let table = section.table(&[SPRING_KEYS, OPTION_KEYS].concat())?;
     let Setup { description, warnings, .. } = setup;
@@ -245,12 +251,12 @@ pub(super) fn spring(section: Value, context: &Context, setup: &mut Setup) -> Re
     }
     if chosen.is_empty() {
         warnings.push(section.warning("the model has no VRM springs"));
-        options(table, &mut ChainOptions::default())?;
+        spring_settings(table, &mut Spring::default())?;
     }
     let colliders = listed_colliders(table, context, description)?;
     for spring in chosen {
         let spring = &mut description.springs[spring];
-        options(table, &mut spring.options)?;
+        spring_settings(table, spring)?;
         spring.colliders.extend(&colliders);
         if spring.colliders.len() > MAX_COLLIDERS {
             return Err(section.error(format!("a spring is over the limit of {MAX_COLLIDERS} colliders")));

@@ -134,6 +134,14 @@ fn spring_twist_and_humanoid_keys_set_their_fields() {
 }
 
 #[test]
+fn a_spring_can_be_given_to_hands() {
+    let setup = apply("[[spring]]\nallow_collision = true\nallow_grabbing = { self = true, others = false }").unwrap();
+    let spring = &setup.description.springs[0];
+    assert_eq!(spring.allow_collision, true.into());
+    assert_eq!(spring.allow_grabbing, Permission { wearer: true, others: false });
+}
+
+#[test]
 fn layer_keys_set_their_fields() {
     let animator = version_1().animator;
     let layer = &animator.layers[0];

@@ -1,6 +1,6 @@
 //! Shapes that bones cannot enter, or cannot leave.
 
-use super::physbone::Permission;
+use super::spring::Permission;
 use crate::clone_by_field;
 
 /// A collider's shape. Points and normals are local to its node. Radii are metres for the model at rest.

@@ -10,8 +10,8 @@ mod twist;
 pub use collider::{Collider, Hand, HandCollider, Shape};
 pub use constraint::{Axis, Constraint, ConstraintKind};
 pub use curve::{Curve, CurveKey, Curved};
-pub use physbone::{Immobile, Integration, LimitType, MultiChild, Permission, PhysBone, PhysBoneVersion};
-pub use spring::{ChainOptions, Limit, Spring, SpringJoint};
+pub use physbone::{Immobile, Integration, LimitType, MultiChild, PhysBone, PhysBoneVersion};
+pub use spring::{ChainOptions, Limit, Permission, Spring, SpringJoint};
 pub use tassel_humanoid::{BoneMap, HumanBone};
 pub use twist::{Dispersal, Twist};
 
@@ -44,7 +44,7 @@ pub struct Description {
     pub humanoid: BoneMap,
     /// Each node's local transform in a T-pose, where the computed T-pose is not wanted.
     pub t_pose: Option<Vec<Transform>>,
-    /// Colliders that touch and grab PhysBones. `None` sizes them from the humanoid's hands.
+    /// Colliders that touch and grab chains. `None` sizes them from the humanoid's hands.
     pub hands: Option<Vec<HandCollider>>,
     /// The joints of all skins, one skin after another. Skinning matrices come in this order.
     pub skin_joints: Vec<SkinJoint>,
@@ -61,6 +61,15 @@ impl Description {
     pub fn add_collider(&mut self, collider: Collider) -> usize {
         self.colliders.push(collider);
         self.colliders.len() - 1
+    }
+
+    /// Says whose hands may push and hold all of its springs: `true` for everyone's, or a [`Permission`].
+    pub fn allow_hands_on_springs(&mut self, hands: impl Into<Permission>) {
+        let hands = hands.into();
+        for spring in &mut self.springs {
+            spring.allow_collision = hands;
+            spring.allow_grabbing = hands;
+        }
     }
 
     /// The first node with this name.

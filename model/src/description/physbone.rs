@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use super::{ChainOptions, Curved};
+use super::{ChainOptions, Curved, Permission};
 use crate::clone_by_field;
 
 /// Which force model a [`PhysBone`] follows.
@@ -64,21 +64,6 @@ pub enum LimitType {
     Hinge,
     /// A pitch of `max_angle_x` and a yaw of `max_angle_z`.
     Polar,
-}
-
-/// Whose hands may do something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Permission {
-    /// The wearer's own.
-    pub wearer: bool,
-    /// Everyone else's.
-    pub others: bool,
-}
-
-impl From<bool> for Permission {
-    fn from(allowed: bool) -> Self {
-        Self { wearer: allowed, others: allowed }
-    }
 }
 
 /// A PhysBone component: its root and all descendants swing. After curves, shares are clamped to 0–1.

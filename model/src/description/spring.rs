@@ -2,6 +2,21 @@
 
 use crate::clone_by_field;
 
+/// Whose hands may do something. The default is nobody's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Permission {
+    /// The wearer's own.
+    pub wearer: bool,
+    /// Everyone else's.
+    pub others: bool,
+}
+
+impl From<bool> for Permission {
+    fn from(allowed: bool) -> Self {
+        Self { wearer: allowed, others: allowed }
+    }
+}
+
 /// Options that springs and PhysBones share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -104,9 +119,13 @@ pub struct Spring {
     pub center: Option<usize>,
     /// Enabling, weight, wind and sweeping.
     pub options: ChainOptions,
+    /// Whose hands push its tails. VRM has no such setting. Default nobody's.
+    pub allow_collision: Permission,
+    /// Whose hands may hold it. VRM has no such setting. Default nobody's.
+    pub allow_grabbing: Permission,
 }
 
-clone_by_field!(Spring { name, joints, end, colliders, center, options });
+clone_by_field!(Spring { name, joints, end, colliders, center, options, allow_collision, allow_grabbing });
 
 impl Spring {
     /// A spring through `nodes` with VRM's defaults.

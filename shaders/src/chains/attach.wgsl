@@ -12,13 +12,13 @@ fn attach(input: RowInput, parent: ModelTransform, joint: JointState) -> ModelTr
         case PassMode_Reset: { velocity = vec3(0.0); }
         case PassMode_Pause: { velocity = rotate(inverse(outcome.rotation), velocity); }
         case PassMode_Resume: { velocity = rotate(outcome.rotation, velocity); }
-        // A tick never comes here.
-        case PassMode_Reattach, PassMode_Tick, default: {}
+        // A tick or a lead never comes here.
+        case PassMode_Reattach, PassMode_Tick, PassMode_Lead, default: {}
     }
     if !keeps_rotations(mode) {
         store_previous(input, outcome.local_rotation, outcome.stretch);
-        if input.physbone {
-            scatter_lane_quaternion(physbone_state_at(input.cell) + PhysBoneState_goal_rotation, vec4(0.0));
+        for (var word = 0u; word < RowHold_words; word += ROW_LANES) {
+            state[hold_at(input.cell) + word] = 0u;
         }
     }
     return store(input, parent, rest, outcome, velocity);
@@ -29,7 +29,7 @@ fn keeps_rotations(mode: u32) -> bool {
     var keeps: bool;
     switch mode {
         case PassMode_Tick, PassMode_Reset, default: { keeps = false; }
-        case PassMode_Reattach, PassMode_Pause, PassMode_Resume: { keeps = true; }
+        case PassMode_Reattach, PassMode_Pause, PassMode_Resume, PassMode_Lead: { keeps = true; }
     }
     return keeps;
 }

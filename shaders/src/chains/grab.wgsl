@@ -38,11 +38,15 @@ struct Reach {
     end: u32,
 }
 
+// Clears a tick's goals, or a lead's leads.
 fn clear_goals() {
-    let cells = rig_records(RigTables_cells).count;
-    let first_physbone = constants[me.rig + RigTables_spring_rows] * ROW_LANES;
-    for (var cell = first_physbone + me.lane; cell < cells; cell += ROW_LANES) {
-        scatter_number(goal_record(cell) + RowGoal_active, 0.0);
+    for (var cell = me.lane; cell < rig_records(RigTables_cells).count; cell += ROW_LANES) {
+        if is_lead() {
+            scatter_lane_quaternion(lead_at(cell) + RowLead_turn, QUATERNION_IDENTITY);
+            scatter_number(lead_at(cell) + RowLead_stretch, 0.0);
+        } else {
+            scatter_number(goal_record(cell) + RowGoal_active, 0.0);
+        }
     }
 }
 
@@ -69,8 +73,41 @@ fn solve_grabs(rows: Span) {
     for (var grab = grabs.start; grab < grabs.end; grab += GrabOp_words) {
         let row = packet[grab + GrabOp_root] / ROW_LANES;
         if rows.start <= row && row < rows.end {
-            solve_grab(grab, hand_of(grab));
+            let reach = find_limbs(grab);
+            if packet[grab + GrabOp_coasts] == 0u && reach.first != reach.end {
+                solve_grab(reach, hand_of(grab));
+            }
+            for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
+                let limb = gather_limb(at);
+                let rotation = gather_quaternion(at + GrabLimb_local_rotation);
+                if !is_lead() {
+                    set_goal(limb, rotation, gather_vector(at + GrabLimb_tail), movement_of(grab, limb.cell));
+                } else if limb.turns || packet[grab + GrabOp_coasts] != 0u {
+                    set_lead(grab, limb.cell, rotation, limb.stretch, movement_of(grab, limb.cell));
+                }
+            }
         }
+    }
+}
+
+// The share of the way to its goal that the pass takes a joint.
+fn movement_of(grab: u32, cell: u32) -> f32 {
+    let first_rates = (packet[this_pass + Pass_stride] - 1u) * rig_records(RigTables_rows).count;
+    let rates = in_rows(tuning_table(TuningTables_rates) + first_rates * RowRates_words, RowRates_words, cell);
+    return select(read_number(rates + RowRates_grab_movement), 1.0, packet[grab + GrabOp_firm] != 0u);
+}
+
+fn set_goal(limb: Limb, rotation: vec4<f32>, tail: vec3<f32>, movement: f32) {
+    let hold = hold_at(limb.cell);
+    scatter_lane_quaternion(hold + RowHold_previous_rotation, gather_lane_quaternion(hold + RowHold_rotation));
+    scatter_number(hold + RowHold_previous_stretch, gather_number(hold + RowHold_stretch));
+    if limb.turns {
+        scatter_lane_quaternion(hold + RowHold_rotation, rotation);
+        scatter_number(hold + RowHold_stretch, limb.stretch);
+        let goal = goal_record(limb.cell);
+        scatter_lane_vector(goal + RowGoal_tail, tail);
+        scatter_number(goal + RowGoal_active, 1.0);
+        scatter_number(goal + RowGoal_movement, movement);
     }
 }
 
@@ -88,11 +125,8 @@ fn hand_of(grab: u32) -> vec3<f32> {
     return transform_point(packet_affine(grab + GrabOp_to_avatar), point);
 }
 
-fn solve_grab(grab: u32, hand: vec3<f32>) {
-    let reach = find_limbs(grab);
-    if reach.first == reach.end {
-        return;
-    }
+// Gives the limbs the shape that reaches for the hand.
+fn solve_grab(reach: Reach, hand: vec3<f32>) {
     let rest_end = lay_out(reach, LIMBS_ANIMATED);
     let pivot = limb_head(reach, reach.first);
     let whole = share_stretch(reach, distance(pivot, hand), distance(pivot, rest_end));
@@ -115,15 +149,6 @@ fn solve_grab(grab: u32, hand: vec3<f32>) {
         let gap = iterate(reach, pivot, hand, reached, fabrik_iterations);
         if !limited || gap <= max(reached, WORTHWHILE * distance(end, hand)) {
             break;
-        }
-    }
-    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
-        if state[at + GrabLimb_turns] != 0u {
-            let goal = goal_record(state[at + GrabLimb_cell]);
-            scatter_lane_vector(goal + RowGoal_tail, gather_vector(at + GrabLimb_tail));
-            scatter_number(goal + RowGoal_active, 1.0);
-            let stored = physbone_state_at(state[at + GrabLimb_cell]) + PhysBoneState_goal_rotation;
-            scatter_lane_quaternion(stored, gather_quaternion(at + GrabLimb_local_rotation));
         }
     }
 }
@@ -153,10 +178,9 @@ fn is_limited(reach: Reach) -> bool {
     return limited;
 }
 
-// Fills the limbs from the held bone backwards. There is room for one in each row of PhysBones.
+// Fills the limbs from the held bone backwards. There is room for one in each row.
 fn find_limbs(grab: u32) -> Reach {
-    let physbone_rows = rig_records(RigTables_rows).count - constants[me.rig + RigTables_spring_rows];
-    let end = part(Parts_limbs) + physbone_rows * GrabLimb_words;
+    let end = part(Parts_limbs) + rig_records(RigTables_rows).count * GrabLimb_words;
     let root = cell_record(packet[grab + GrabOp_root]);
     let parent = gather_model_transform(model_transform_at(constants[root + Cell_start]));
     var reach = Reach(parent, vec3(0.0), end, end, end);
@@ -186,7 +210,7 @@ fn lay_out(reach: Reach, shape: u32) -> vec3<f32> {
     for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
         let limb = gather_limb(at);
         var local = gather_lane_quaternion(row_state_at(limb.cell) + RowState_rotation);
-        let goal = gather_lane_quaternion(physbone_state_at(limb.cell) + PhysBoneState_goal_rotation);
+        let goal = gather_lane_quaternion(hold_at(limb.cell) + RowHold_rotation);
         if shape == LIMBS_ANIMATED || !limb.turns {
             local = geometry_at(limb.cell, is_flexible()).rotation;
         } else if shape == LIMBS_GOAL && abs(dot(goal, goal) - 1.0) < 0.1 {

@@ -28,7 +28,11 @@ fn has_grabs() -> bool {
     return EXTRAS && grabs.start < grabs.end;
 }
 
+fn is_lead() -> bool {
+    return EXTRAS && packet[this_pass + Pass_mode] == PassMode_Lead;
+}
+
 // Where a cell's `RowGoal` is in `state`.
 fn goal_record(cell: u32) -> u32 {
-    return in_physbone_rows(part(Parts_goals), RowGoal_words, cell);
+    return in_rows(part(Parts_goals), RowGoal_words, cell);
 }

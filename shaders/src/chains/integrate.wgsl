@@ -7,14 +7,16 @@ const CANCELLED_SQUARED = 1e-10;
 struct Goal {
     grabbed: bool,
     tail: vec3<f32>,
+    movement: f32,
 }
 
 fn goal_of(input: RowInput) -> Goal {
-    if !input.physbone || !has_grabs() {
+    if !has_grabs() {
         return Goal();
     }
     let goal = goal_record(input.cell);
-    return Goal(gather_number(goal + RowGoal_active) > 0.0, gather_lane_vector(goal + RowGoal_tail));
+    let grabbed = gather_number(goal + RowGoal_active) > 0.0;
+    return Goal(grabbed, gather_lane_vector(goal + RowGoal_tail), gather_number(goal + RowGoal_movement));
 }
 
 // Brings `stored` from the avatar's space of the last tick to its space now. The tail stays where it was in the world,
@@ -61,7 +63,7 @@ fn integrate(
     if input.physbone {
         return integrate_physbone(input, rest, inertia, parent, joint, goal);
     }
-    return integrate_spring(input, rest, inertia);
+    return select(integrate_spring(input, rest, inertia), goal.tail - rest.head, goal.grabbed);
 }
 
 // A spring's stiffness is a constant force along its rest direction, beside gravity and wind.
@@ -114,7 +116,7 @@ fn integrate_physbone(
     if slowed_by > 1.0 {
         free_bone = lerp(inertia.bone, free_bone, 1.0 / slowed_by);
     }
-    let grabbed_bone = lerp(free_bone, target_bone, read_number(input.rates + RowRates_grab_movement));
+    let grabbed_bone = lerp(free_bone, target_bone, goal.movement);
     return select(free_bone, grabbed_bone, goal.grabbed);
 }
 

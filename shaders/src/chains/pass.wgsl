@@ -14,7 +14,7 @@ fn run_pass(runs: bool, most_tasks: u32) {
         let has_task = runs && index < tasks.count;
         let task = tasks.start + index * Task_words;
         if EXTRAS {
-            if has_task && me.lane == 0u && constants[task + Task_kind] == TaskKind_PhysBones {
+            if has_task && me.lane == 0u && has_grabs() && is_of_rows(constants[task + Task_kind]) {
                 solve_grabs(read_span(task + Task_items));
             }
             storageBarrier();
@@ -26,7 +26,15 @@ fn run_pass(runs: bool, most_tasks: u32) {
     }
 }
 
+fn is_of_rows(kind: u32) -> bool {
+    return kind == TaskKind_Springs || kind == TaskKind_PhysBones;
+}
+
 fn run_task(kind: u32, items: Span) {
+    // Colliders and centres remember where they were, and a lead changes no state.
+    if is_lead() && (kind == TaskKind_Colliders || kind == TaskKind_Centers) {
+        return;
+    }
     switch kind {
         case TaskKind_Nodes: {
             if me.lane == 0u {

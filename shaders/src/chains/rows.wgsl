@@ -30,6 +30,8 @@ fn walk_rows(items: Span, physbones: bool) {
         let joint = gather_joint(input);
         if is_tick {
             parent = tick(input, parent, joint);
+        } else if is_lead() {
+            parent = shown_transform(input, parent, joint);
         } else {
             parent = attach(input, parent, joint);
         }

@@ -33,7 +33,8 @@ fn model_transform_at(index: u32) -> u32 {
 fn local_at_time(slot: u32) -> Transform {
     let now = gather_transform(me.pose + slot * NODE_WORDS);
     let time = packet_number(this_pass + Pass_time);
-    if time == 1.0 || !has_flag(PLAN_MOVED) || has_flag(PLAN_FRESH) {
+    let is_after_cut = has_flag(PLAN_CUT) && packet[this_pass + Pass_mode] == PassMode_Tick;
+    if time == 1.0 || !has_flag(PLAN_MOVED) || has_flag(PLAN_FRESH) || is_after_cut {
         return Transform(now.translation, normalize(now.rotation), now.scale);
     }
     let before = gather_transform(part(Parts_before) + (slot - region_start(REGION_KINEMATIC)) * NODE_WORDS);

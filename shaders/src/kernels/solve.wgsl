@@ -1,7 +1,7 @@
 // The second kernel of a frame: runs passes. It is dispatched again if an avatar has more than one dispatch may run.
 
 // Without extras there are only springs with their own colliders and limits, which need far fewer registers.
-// Extras are PhysBones, flexible avatars, nearby colliders, sweeps and events.
+// Extras are PhysBones, flexible avatars, nearby colliders, grabs, sweeps and events.
 override EXTRAS: bool = true;
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -10,6 +10,11 @@ fn smooth_cells(alpha: f32) {
         let before = gather_lane_quaternion(joint + RowState_previous_rotation);
         let now = gather_lane_quaternion(joint + RowState_rotation);
         var rotation = select(select(nlerp(before, now, alpha), before, alpha == 0.0), now, alpha == 1.0);
+        var lead = 0.0;
+        if has_flag(PLAN_LEADS) {
+            rotation = multiply(gather_lane_quaternion(lead_at(cell) + RowLead_turn), rotation);
+            lead = gather_number(lead_at(cell) + RowLead_stretch);
+        }
         let settings = settings_at(cell);
         let weight = weight_of(cell);
         if blends {
@@ -21,7 +26,7 @@ fn smooth_cells(alpha: f32) {
             let latest = gather_number(physbone + PhysBoneState_stretch);
             let change = latest - gather_number(physbone + PhysBoneState_previous_stretch);
             let range = stretch_range(settings);
-            let stretch = between(latest + change * (alpha - 1.0), range.x, range.y);
+            let stretch = between(latest + change * (alpha - 1.0) + lead, range.x, range.y);
             scatter_number(part(Parts_stretches) + cell - first_physbone, (stretch - 1.0) * weight + 1.0);
         }
     }

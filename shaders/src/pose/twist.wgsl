@@ -82,7 +82,7 @@ fn measure_twist(row: u32, end: u32, axis: vec3<f32>, pose: u32, angles: u32, la
     let along = dot(twisted.xyz, axis);
     var half_angle = arctangent(select(along, -along, twisted.w < 0.0), abs(twisted.w));
     let stored = angles + constants[row + TwistRow_states + lane];
-    if has_lane(constants[row + TwistRow_following], lane) {
+    if has_lane(constants[row + TwistRow_following], lane) && !has_flag(PLAN_CUT) {
         half_angle += round((0.5 * bitcast<f32>(state[stored]) - half_angle) / HALF_TURN) * HALF_TURN;
     }
     state[stored] = bitcast<u32>(2.0 * half_angle);

@@ -73,6 +73,8 @@ impl Carrier<'_> {
 
     fn carry_joints(&self, spring: &mut Spring, original: &Spring, edited: &Spring) {
         spring.name.carry_over(&original.name, &edited.name);
+        spring.allow_collision.carry_over(&original.allow_collision, &edited.allow_collision);
+        spring.allow_grabbing.carry_over(&original.allow_grabbing, &edited.allow_grabbing);
         let positions: HashMap<usize, usize> = original.joints.iter().map(|joint| joint.node).zip(0..).collect();
         for joint in &mut spring.joints {
             if let Some(&position) = self.sources[joint.node].and_then(|node| positions.get(&node)) {

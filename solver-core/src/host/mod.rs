@@ -13,6 +13,7 @@ pub mod final_pose;
 #[cfg(test)]
 mod fixtures;
 pub mod frame;
+mod holds;
 pub mod ids;
 pub mod motion;
 pub mod options;

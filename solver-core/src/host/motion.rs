@@ -1,12 +1,13 @@
 //! An avatar's motion: all that a back end keeps for it, in joint order and free of any layout.
 
+use tassel_model::check::LARGEST;
 use tassel_model::transform::Transform;
 
 use crate::layout::*;
 use crate::math::{Affine, Quaternion};
 use crate::rig::{NodeRef, Program, Rig, RigExt};
 
-/// One joint's state; see [`RowState`] and [`PhysBoneState`].
+/// One joint's state; see [`RowState`], [`PhysBoneState`] and [`RowHold`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JointMotion {
     pub node: usize,
@@ -22,6 +23,9 @@ pub struct JointMotion {
     pub surplus: f32,
     pub pressed: f32,
     pub goal_rotation: [f32; 4],
+    pub previous_goal_rotation: [f32; 4],
+    pub goal_stretch: f32,
+    pub previous_goal_stretch: f32,
 }
 
 impl JointMotion {
@@ -40,6 +44,9 @@ impl JointMotion {
             surplus: 0.0,
             pressed: 0.0,
             goal_rotation: [0.0; 4],
+            previous_goal_rotation: [0.0; 4],
+            goal_stretch: 0.0,
+            previous_goal_stretch: 0.0,
         }
     }
 }
@@ -107,8 +114,12 @@ impl Motion {
                 joint.slack = bones.slack.0[lane];
                 joint.surplus = bones.surplus.0[lane];
                 joint.pressed = bones.pressed.0[lane];
-                joint.goal_rotation = read_lane(&bones.goal_rotation, lane);
             }
+            let hold = &state.holds[row];
+            joint.goal_rotation = read_lane(&hold.rotation, lane);
+            joint.previous_goal_rotation = read_lane(&hold.previous_rotation, lane);
+            joint.goal_stretch = hold.stretch.0[lane];
+            joint.previous_goal_stretch = hold.previous_stretch.0[lane];
         }
         motion.centers = program.center_nodes.iter().copied().zip(state.centers.iter().copied()).collect();
         motion.centers.sort_by_key(|item| item.0);
@@ -148,8 +159,12 @@ impl Motion {
                 bones.slack.0[lane] = joint.slack;
                 bones.surplus.0[lane] = joint.surplus;
                 bones.pressed.0[lane] = joint.pressed;
-                write_lane(&mut bones.goal_rotation, lane, joint.goal_rotation);
             }
+            let hold = &mut state.holds[row];
+            write_lane(&mut hold.rotation, lane, joint.goal_rotation);
+            write_lane(&mut hold.previous_rotation, lane, joint.previous_goal_rotation);
+            hold.stretch.0[lane] = joint.goal_stretch;
+            hold.previous_stretch.0[lane] = joint.previous_goal_stretch;
         }
         for (transform, node) in state.centers.iter_mut().zip(&program.center_nodes) {
             *transform = lookup(&self.centers, node).unwrap_or(ModelTransform::ORIGIN);
@@ -170,12 +185,18 @@ impl Motion {
         self.joints.iter().map(|joint| joint.node).eq(blank.joints.iter().map(|joint| joint.node))
             && self.joints.iter().all(|joint| unit(joint.rotation) && unit(joint.previous_rotation))
             && self.joints.iter().all(|joint| joint.stretch.is_finite() && joint.previous_stretch.is_finite())
+            && self.joints.iter().all(has_sound_goals)
             && self.parameter_values.len() == blank.parameter_values.len()
             && self.twist_angles.len() == blank.twist_angles.len()
             && self.twist_angles.iter().all(|angle| angle.is_finite())
             && self.pose.len() == rig.description().nodes.len()
             && self.pose.iter().all(crate::host::avatar::is_usable)
     }
+}
+
+fn has_sound_goals(joint: &JointMotion) -> bool {
+    let mut numbers = joint.previous_goal_rotation.into_iter().chain([joint.goal_stretch, joint.previous_goal_stretch]);
+    numbers.all(|number| number.abs() <= LARGEST)
 }
 
 fn core_keys(program: &Program) -> impl Iterator<Item = (usize, NodeRef)> + '_ {

@@ -1,17 +1,15 @@
 //! The passes that a back end is to run for an avatar in a frame.
 
-use glam::{DAffine3, DVec3};
-use tassel_model::description::Hand;
+use glam::DAffine3;
 
-use crate::host::avatar::{Avatar, Holder, Requests};
+use crate::host::avatar::{Avatar, Requests};
 use crate::host::broad_phase::{BroadPhase, Neighbourhood, TickSpan};
 use crate::host::frame::FrameInput;
-use crate::host::space::{AvatarSpace, Rigid};
+use crate::host::space::AvatarSpace;
 use crate::host::trail::Moment;
-use crate::host::wind;
+use crate::host::{holds, wind};
 use crate::layout::*;
 use crate::math::{AFFINE_IDENTITY, affine_from_f64};
-use crate::rig::RigExt;
 
 /// One avatar's work in a frame. It is reused from avatar to avatar.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +31,16 @@ impl Plan {
     #[inline]
     pub fn wakes(&self) -> bool {
         wakes(self.flags)
+    }
+
+    /// The time of the pose that one of its passes has, from 0 on the last frame to 1 on this one.
+    #[inline(always)]
+    pub fn pose_time(&self, pass: &Pass) -> f32 {
+        match self.flags & (PLAN_MOVED | PLAN_FRESH | PLAN_CUT) {
+            PLAN_MOVED => pass.time,
+            flags if flags == PLAN_MOVED | PLAN_CUT && pass.mode != PassMode::Tick => pass.time,
+            _ => 1.0,
+        }
     }
 }
 
@@ -74,6 +82,20 @@ impl Plan {
         self.crowded = self.neighbourhood.overflowed;
         self.flags = avatar.flags;
         self.alpha = avatar.schedule.alpha;
+        if avatar.is_held() {
+            self.add_lead(avatar, frame, broad_phase);
+        }
+    }
+
+    /// Adds the pass that shows held chains at this frame's hands, if any is to be shown ahead.
+    #[inline(never)]
+    fn add_lead(&mut self, avatar: &mut Avatar, frame: &FrameInput, broad_phase: &BroadPhase) {
+        let first = self.grabs.len();
+        holds::add_leads(avatar, frame, broad_phase, &mut self.grabs);
+        if self.grabs.len() > first {
+            self.flags |= PLAN_LEADS;
+            self.passes.push(Pass { grabs: Span::new(first, self.grabs.len()), ..pass_at(PassMode::Lead, 1.0) });
+        }
     }
 
     /// Finds what is near the avatar. Anything there that came, went or moved disturbs it.
@@ -108,6 +130,21 @@ fn let_time_pass(avatar: &mut Avatar, frame: &FrameInput) {
     }
 }
 
+/// A pass in which the avatar's space stands still.
+fn pass_at(mode: PassMode, time: f64) -> Pass {
+    Pass {
+        from_last_tick: AFFINE_IDENTITY,
+        to_avatar: AFFINE_IDENTITY,
+        time: time as f32,
+        trail_entry: NONE,
+        previous_time: time as f32,
+        velocity_scale: 1.0,
+        mode,
+        stride: 1,
+        ..Pass::default()
+    }
+}
+
 struct PassBuilder<'a> {
     avatar: &'a mut Avatar,
     /// When the next tick's sweeps start.
@@ -121,12 +158,15 @@ struct PassBuilder<'a> {
 impl PassBuilder<'_> {
     #[inline]
     fn add_passes(&mut self) {
-        let Requests { start, reset, reattach, forget_cores, warm_up, .. } = std::mem::take(&mut self.avatar.requests);
+        let Requests { start, reset, reattach, cut, forget_cores, warm_up, .. } =
+            std::mem::take(&mut self.avatar.requests);
         // This request is for the next pass, which may be frames away.
         self.avatar.requests.forget_cores = forget_cores;
         let paused = self.avatar.schedule.detail.paused;
+        let was_swinging = !(start || reset || self.avatar.schedule.velocities_paused);
         if start || reset {
             self.add_pass_without_tick(PassMode::Reset, 1.0);
+            holds::forget_goals(self.avatar);
             self.avatar.schedule.velocities_paused = false;
         } else if reattach {
             self.add_pass_without_tick(PassMode::Reattach, 0.0);
@@ -155,6 +195,21 @@ impl PassBuilder<'_> {
             }
             self.add_due_ticks();
         }
+        if cut {
+            self.carry_over_cut(was_swinging);
+        }
+    }
+
+    /// Puts the frame's passes on the new pose. Before them, swinging chains pause on the old one and resume on the new.
+    ///
+    /// The avatar's space and time stay those of its last tick, so its next tick still feels all of its own motion.
+    #[cold]
+    fn carry_over_cut(&mut self, was_swinging: bool) {
+        let passes = &mut self.plan.passes;
+        passes.iter_mut().filter(|pass| pass.mode != PassMode::Tick).for_each(|pass| pass.time = 1.0);
+        if was_swinging {
+            passes.splice(..0, [pass_at(PassMode::Pause, 0.0), pass_at(PassMode::Resume, 1.0)]);
+        }
     }
 
     /// Adds those of the world's ticks on which the avatar's level of detail lets it run.
@@ -176,17 +231,7 @@ impl PassBuilder<'_> {
         self.end_pass(trajectory.before.towards(&trajectory.now, time), time);
         let is_as_last_tick = self.is_as_last_tick(time);
         self.avatar.schedule.note_pass(is_as_last_tick);
-        self.plan.passes.push(Pass {
-            from_last_tick: AFFINE_IDENTITY,
-            to_avatar: AFFINE_IDENTITY,
-            time: time as f32,
-            trail_entry: NONE,
-            previous_time: time as f32,
-            velocity_scale: 1.0,
-            mode,
-            stride: 1,
-            ..Pass::default()
-        });
+        self.plan.passes.push(pass_at(mode, time));
     }
 
     /// Whether all that is near stands at `time` where it stood at the world's last tick, which trails remember.
@@ -249,7 +294,7 @@ impl PassBuilder<'_> {
             );
         }
         if !self.avatar.grabs.is_empty() && !space.is_vanished() {
-            self.add_grabs(&space, time);
+            holds::add_grabs(self.avatar, &space, time, self.broad_phase, &mut self.plan.grabs);
         }
         self.plan.passes.push(Pass {
             from_last_tick: affine_from_f64(&space.motion_from(&self.avatar.trajectory.last_tick.local)),
@@ -266,29 +311,5 @@ impl PassBuilder<'_> {
             grabs: Span::new(first_grab, self.plan.grabs.len()),
         });
         self.end_pass(space, time);
-    }
-
-    fn add_grabs(&mut self, space: &AvatarSpace, time: f64) {
-        let program = self.avatar.rig.program();
-        for grab in &self.avatar.grabs {
-            let (owner, palm, to_avatar) = match grab.holder {
-                Holder::Point { now, before, .. } => {
-                    let holder = Rigid { position: before.lerp(now, time) + grab.offset, ..Rigid::default() };
-                    (NONE, 0, space.matrix_from(&holder, 1.0, DVec3::ONE))
-                }
-                Holder::Hand { avatar, hand } => {
-                    let owner = avatar.to_bits() as u32;
-                    let Some(proxy) = self.broad_phase.proxy(owner as usize) else { continue };
-                    let other = proxy.before.towards(&proxy.now, time);
-                    let to_avatar = space.matrix_from(&other.in_world(), other.size, other.mirror);
-                    let palm = if hand == Hand::Left { 0 } else { proxy.second_hand };
-                    (owner, palm, to_avatar * DAffine3::from_translation(grab.offset))
-                }
-            };
-            let cell = program.cell_of_node[grab.node];
-            let root = program.root_of(cell);
-            let to_avatar = affine_from_f64(&to_avatar);
-            self.plan.grabs.push(GrabOp { cell, root, fraction: grab.fraction, owner, palm, to_avatar });
-        }
     }
 }

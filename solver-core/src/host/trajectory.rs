@@ -7,6 +7,10 @@ use crate::host::space::{AvatarSpace, Rigid};
 
 /// A size that changes by more than this factor in a frame has not grown or shrunk, but jumped.
 const SMOOTH_GROWTH: f64 = 2.0;
+/// In the frame of a cut, a move or a turn belongs to the cut if it is more than so many times the last frame's.
+const SMOOTH_SPEED_UP: f64 = 2.0;
+/// A smaller move in metres, or turn in radians, is only rounding.
+const LEAST_CUT: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trajectory {
@@ -66,6 +70,18 @@ impl Trajectory {
     /// Makes the next frame's move a teleport.
     pub fn request_teleport(&mut self, chains: Teleport) {
         self.jump = Some(chains);
+    }
+
+    /// Makes the next frame's move a teleport, unless it only goes on as the last one did.
+    pub(crate) fn cut(&mut self) {
+        let next = AvatarSpace::new(&self.placement, self.carrier.as_ref()).local;
+        let change = |from: &Rigid, to: &Rigid| {
+            [from.position.distance(to.position), 2.0 * from.relative(to).rotation.xyz().length()]
+        };
+        let mut changes = change(&self.now.local, &next).into_iter().zip(change(&self.before.local, &self.now.local));
+        if self.boarded || changes.any(|(next, last)| next > SMOOTH_SPEED_UP * last + LEAST_CUT) {
+            self.jump.get_or_insert(Teleport::Keep);
+        }
     }
 
     /// Whether the next frame has a move to take in.

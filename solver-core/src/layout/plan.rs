@@ -28,6 +28,10 @@ shared_constants! {
     PLAN_FRESH_SKIN = 1024;
     /// Its hands kept no trail on the last frame.
     PLAN_FRESH_TRAIL = 2048;
+    /// This frame's pose does not continue the last one's, so all of its ticks have this frame's.
+    PLAN_CUT = 4096;
+    /// Its last pass is a lead, which the output takes in.
+    PLAN_LEADS = 8192;
 
     /// The world's ticks that a trail goes back, which is the longest stride.
     TRAIL_TICKS = 8;
@@ -52,6 +56,8 @@ shared_enums! {
         Pause,
         /// Reattaches them, and turns the velocities of a pause back into the avatar's axes.
         Resume,
+        /// Changes no state, and works out how far held chains are to be shown ahead of their smoothed shapes.
+        Lead,
     }
 
     /// Whose a collider is.
@@ -128,7 +134,7 @@ shared_structs! {
     struct GrabOp: Pod {
         /// The held bone.
         cell: u32,
-        /// The first bone above it in the same PhysBone.
+        /// The first bone above it in the same chain.
         root: u32,
         /// Where along the held bone, from 0 at its head.
         fraction: f32,
@@ -136,6 +142,12 @@ shared_structs! {
         owner: u32,
         /// That palm among the owner's hand parts.
         palm: u32,
+        /// Nonzero if a tick takes the bones all the way to their goals, whatever their `grab_movement`.
+        firm: u32,
+        /// In a lead, the share of it that is shown.
+        lead: f32,
+        /// Nonzero if the hand is not to be followed, so that a lead is the goals' last move once more.
+        coasts: u32,
         /// From the holder's space, whose origin is the palm if there is one, to the avatar's.
         to_avatar: [[f32; 4]; 3],
     }
@@ -178,7 +190,7 @@ impl PassMode {
     pub fn keeps_rotations(self) -> bool {
         match self {
             Self::Tick | Self::Reset => false,
-            Self::Reattach | Self::Pause | Self::Resume => true,
+            Self::Reattach | Self::Pause | Self::Resume | Self::Lead => true,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What an avatar keeps between ticks, and what a tick works out on the way.
 
-use super::{Lanes, Link, TRAIL_TICKS};
+use super::{LANES, Lanes, Link, TRAIL_TICKS};
 use crate::math::Quaternion;
 use crate::shared_structs;
 
@@ -29,8 +29,15 @@ shared_structs! {
         surplus: Lanes,
         /// 1 while a limit or a collider holds it back, and then fading.
         pressed: Lanes,
-        /// The local rotation that a grab last wanted for it, or zero.
-        goal_rotation: [Lanes; 4],
+    }
+
+    /// What grabs last wanted of a row's joints. It is all zero in a lane that none has held since a reset.
+    struct RowHold: Pod {
+        /// Relative to the parent, in the last tick that had a grab and in the one before.
+        rotation: [Lanes; 4],
+        previous_rotation: [Lanes; 4],
+        stretch: Lanes,
+        previous_stretch: Lanes,
     }
 
     /// A row's rotations when the avatar fell still.
@@ -102,6 +109,15 @@ shared_structs! {
         tail: [Lanes; 3],
         /// One in a grabbed lane.
         active: Lanes,
+        /// The share of the way there that the tick takes a PhysBone's tail. A spring's goes all the way.
+        movement: Lanes,
+    }
+
+    /// What is added to a row's smoothed joints, so that the held ones are shown at this frame's hand.
+    struct RowLead: Pod {
+        /// In the parent's axes.
+        turn: [Lanes; 4],
+        stretch: Lanes,
     }
 }
 
@@ -110,6 +126,13 @@ impl ParameterValues {
     pub fn angle(&self) -> f32 {
         libm::asinf((0.5 * self.chord_squared.sqrt()).min(1.0)) * std::f32::consts::FRAC_2_PI
     }
+}
+
+impl RowLead {
+    pub const NOTHING: Self = {
+        let zero = Lanes([0.0; LANES]);
+        Self { turn: [zero, zero, zero, Lanes([1.0; LANES])], stretch: zero }
+    };
 }
 
 impl ModelTransform {

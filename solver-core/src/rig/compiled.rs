@@ -127,7 +127,8 @@ impl Rig {
     /// A hash of its skeleton and its dynamics, which is the same on every platform and in every release.
     ///
     /// It leaves out the bone map, skins, the T-pose and the fields `ignore_other_physbones`, `editor_only` and
-    /// `global`, so different rigs can share it. Snapshots know a rig by another hash, which leaves out nothing.
+    /// `global`, and a spring's permissions, so different rigs can share it. Snapshots know a rig by another hash,
+    /// which leaves out nothing.
     pub fn hash(&self) -> u64 {
         *self.0.loose_hash.get_or_init(|| loose_hash(&self.0.description))
     }

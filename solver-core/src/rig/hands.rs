@@ -1,4 +1,4 @@
-//! What an avatar publishes for PhysBones to feel without listing it: its hands, and after them its global colliders.
+//! What an avatar publishes for chains to feel without listing it: its hands, and after them its global colliders.
 //!
 //! Back ends place both alike, as *parts*. An edit can make a collider global, so they belong to the tuning.
 
@@ -14,7 +14,7 @@ use super::slots::Region;
 use crate::layout::{HandOp, PackedShape, RowMasks, SHAPE_INSIDE, SHAPE_TAILS_ONLY, row_and_lane};
 use crate::shapes::pack_shape;
 
-/// Each global collider costs every PhysBone near it a test, on other avatars too.
+/// Each global collider costs every chain near it a test, on other avatars too.
 const MAX_GLOBAL_COLLIDERS: usize = 16;
 
 #[derive(Clone, Debug, Default)]
@@ -122,7 +122,7 @@ impl Hands {
 
     /// For each global collider and then each row, the avatar's own lanes that it pushes as a hand.
     ///
-    /// A PhysBone that lists it is pushed by it already. One that carries it would meet it where it would be without
+    /// A chain that lists it is pushed by it already. One that carries it would meet it where it would be without
     /// the swing.
     pub(super) fn global_lanes(
         &self,

@@ -17,8 +17,9 @@ pub struct StateLayout {
     pub angles: usize,
     pub previous_cores: usize,
     pub previous_cores_end: usize,
-    /// Last, as only an avatar that is falling asleep uses it.
+    /// These two come last, as only an avatar that is falling asleep or is held uses them.
     pub rests: usize,
+    pub holds: usize,
     pub words: usize,
     /// The output has a quaternion for each cell, a stretch for each cell of a PhysBone, and then a quaternion for
     /// each constraint that runs after the chains.
@@ -38,6 +39,7 @@ pub struct State<'a> {
     pub angles: &'a mut [f32],
     pub previous_cores: &'a mut [PreviousCore],
     pub rests: &'a mut [RowRest],
+    pub holds: &'a mut [RowHold],
 }
 
 impl StateLayout {
@@ -53,6 +55,7 @@ impl StateLayout {
         let previous_cores = angles + description.twists.len();
         let previous_cores_end = previous_cores + words::<PreviousCore>(program.colliders.len());
         let rests = previous_cores_end.next_multiple_of(LANES);
+        let holds = rests + words::<RowRest>(rows);
         let output_stretches = 4 * rows * LANES;
         let output_late = output_stretches + physbone_rows * LANES;
         let output_words = output_late + 4 * modifiers.map_or(0, |modifiers| modifiers.program.late_writes.len());
@@ -67,7 +70,8 @@ impl StateLayout {
             output_stretches,
             output_late,
             rests,
-            words: rests + words::<RowRest>(rows),
+            holds,
+            words: holds + words::<RowHold>(rows),
             output_words,
         }
     }
@@ -80,7 +84,8 @@ impl StateLayout {
             *remaining = left;
             cast_slice_mut(taken)
         }
-        let (memory, rests) = memory[..self.words / LANES].split_at_mut(self.rests / LANES);
+        let (memory, holds) = memory[..self.words / LANES].split_at_mut(self.holds / LANES);
+        let (memory, rests) = memory.split_at_mut(self.rests / LANES);
         let remaining = &mut cast_slice_mut(memory);
         State {
             rows: take(remaining, self.bones),
@@ -91,6 +96,7 @@ impl StateLayout {
             angles: take(remaining, self.previous_cores - self.angles),
             previous_cores: take(remaining, self.previous_cores_end - self.previous_cores),
             rests: cast_slice_mut(rests),
+            holds: cast_slice_mut(holds),
         }
     }
 }

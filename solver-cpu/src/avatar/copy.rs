@@ -14,7 +14,7 @@ pub(super) struct Revisions {
     origin: Revision,
     /// Its animated pose, and its state up to the rests. A sleeper changes neither.
     pub motion: Revision,
-    /// Its state from the rests on, which most frames leave alone.
+    /// Its rests and its holds, which most frames leave alone.
     pub rests: Revision,
     /// The chains' slots of the last frame's pose.
     pub chains_before: Revision,

@@ -23,13 +23,10 @@ pub fn attach<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>, mut sta
         PassMode::Reattach => stored_velocity,
         PassMode::Pause => outcome.rotation.inverse_rotate(stored_velocity),
         PassMode::Resume => outcome.rotation.rotate(stored_velocity),
-        PassMode::Tick => unreachable!("a tick has a kernel of its own"),
+        PassMode::Tick | PassMode::Lead => unreachable!("these have kernels of their own"),
     };
     if !mode.keeps_rotations() {
         state.store_previous(strip, outcome.local_rotation, outcome.stretch);
-        if let Some(physbone) = &mut state.physbone {
-            strip.store_quaternion(&mut physbone.goal_rotation, strip.splat_quaternion([0.0; 4]));
-        }
     }
     state.store(strip, parent, &rest, &outcome, velocity)
 }

@@ -23,6 +23,7 @@ use tassel_core::math::{Quaternion, SHORTEST_BONE, direction_or, perpendicular, 
 use tassel_core::rig::State;
 
 use super::input::PassInput;
+use super::lead;
 use super::limit::Limit;
 use crate::pose::part_at;
 use crate::simd::{Strip, run_kernel};
@@ -49,7 +50,7 @@ enum Shape {
 
 /// A joint on the way to the hand.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Limb {
+struct Limb {
     cell: u32,
     /// From its head to the next limb's, or to the held point, in its own axes.
     span: Vec3,
@@ -75,27 +76,103 @@ struct Reach<'a> {
     limbs: &'a mut Vec<Limb>,
 }
 
-/// Sets the `goals` of the grabs whose chains start in `rows`. There is one for each row of PhysBones afterwards.
-#[allow(clippy::too_many_arguments, reason = "they are separate borrows of one pass")]
-#[inline(never)]
-pub fn solve_grabs<S: Simd>(
+/// What grabs work out in a pass.
+#[derive(Debug, Default)]
+pub struct GrabScratch {
+    /// One for each row in a tick that has a grab, and otherwise none.
+    pub goals: Vec<RowGoal>,
+    /// One for each row, from the last lead.
+    pub leads: Vec<RowLead>,
+    limbs: Vec<Limb>,
+}
+
+impl GrabScratch {
+    /// Sets the goals of the grabs whose chains start in `rows`.
+    #[inline(never)]
+    pub fn solve_grabs<S: Simd>(
+        &mut self,
+        simd: S,
+        input: &PassInput,
+        grabs: &[GrabOp],
+        rows: Range<usize>,
+        transforms: &[ModelTransform],
+        state: &mut State,
+    ) {
+        self.goals.resize(state.rows.len(), RowGoal::default());
+        for grab in grabs.iter().filter(|grab| rows.contains(&row_and_lane(grab.root).0)) {
+            reach(simd, input, grab, transforms, state, &mut self.limbs);
+            for limb in &self.limbs {
+                let (row, lane) = row_and_lane(limb.cell);
+                let hold = &mut state.holds[row];
+                write_lane(&mut hold.previous_rotation, lane, read_lane(&hold.rotation, lane));
+                hold.previous_stretch.0[lane] = hold.stretch.0[lane];
+                if limb.turns {
+                    write_lane(&mut hold.rotation, lane, limb.local_rotation);
+                    hold.stretch.0[lane] = limb.stretch;
+                    let goal = &mut self.goals[row];
+                    write_lane(&mut goal.tail, lane, limb.tail.into());
+                    goal.active.0[lane] = 1.0;
+                    goal.movement.0[lane] = movement(input, grab, limb.cell);
+                }
+            }
+        }
+    }
+
+    /// Sets the leads of the grabs whose chains start in `rows`, for an output at `alpha`.
+    #[allow(clippy::too_many_arguments, reason = "they are separate borrows of one pass")]
+    #[inline(never)]
+    pub fn solve_leads<S: Simd>(
+        &mut self,
+        simd: S,
+        input: &PassInput,
+        grabs: &[GrabOp],
+        rows: Range<usize>,
+        transforms: &mut [ModelTransform],
+        state: &State,
+        alpha: f32,
+    ) {
+        if rows.start == 0 {
+            self.leads.clear();
+            self.leads.resize(state.rows.len(), RowLead::NOTHING);
+        }
+        for grab in grabs.iter().filter(|grab| rows.contains(&row_and_lane(grab.root).0)) {
+            reach(simd, input, grab, transforms, state, &mut self.limbs);
+            for limb in self.limbs.iter().filter(|limb| limb.turns || grab.coasts != 0) {
+                let (row, lane) = row_and_lane(limb.cell);
+                let goal = (grab.coasts == 0).then_some((Quaternion(limb.local_rotation), limb.stretch));
+                let share = lead::share(grab, movement(input, grab, limb.cell));
+                lead::set_lead(&mut self.leads[row], &state.holds[row], lane, goal, alpha, share);
+            }
+        }
+        if grabs.iter().any(|grab| row_and_lane(grab.root).0 >= rows.end) {
+            lead::publish_shown(input, rows, state, &self.leads, alpha, transforms);
+        }
+    }
+}
+
+/// Fills `limbs`, and unless the grab coasts, gives them the shape that reaches for its hand.
+fn reach<S: Simd>(
     simd: S,
     input: &PassInput,
-    grabs: &[GrabOp],
-    rows: Range<usize>,
+    grab: &GrabOp,
     transforms: &[ModelTransform],
-    state: &mut State,
+    state: &State,
     limbs: &mut Vec<Limb>,
-    goals: &mut Vec<RowGoal>,
 ) {
-    goals.resize(state.bones.len(), RowGoal::default());
     let limit_direction =
         &|cell, rotation, direction| run_kernel!(simd, limit_direction(simd, input, cell, rotation, direction));
-    for grab in grabs.iter().filter(|grab| rows.contains(&row_and_lane(grab.root).0)) {
-        debug_assert!(rows.start >= input.program.spring_rows, "only PhysBones are grabbed");
-        let parent = transforms[input.program.cells[grab.root as usize].start as usize];
-        Reach { input, limit_direction, parent, limbs }.solve_grab(grab, hand_of(input, grab), state, goals);
+    let parent = transforms[input.program.cells[grab.root as usize].start as usize];
+    let mut reach = Reach { input, limit_direction, parent, limbs };
+    reach.find_limbs(grab);
+    if grab.coasts == 0 {
+        reach.solve_grab(grab, hand_of(input, grab), state);
     }
+}
+
+/// The share of the way to its goal that the pass takes a joint.
+fn movement(input: &PassInput, grab: &GrabOp, cell: u32) -> f32 {
+    let (row, lane) = row_and_lane(cell);
+    if grab.firm != 0 { 1.0 } else { input.tuning.rates_for(input.pass.stride)[row].grab_movement.0[lane] }
 }
 
 /// Applies one joint's limit to `direction`, with the same kernel as a tick does.
@@ -134,8 +211,7 @@ impl Limb {
 }
 
 impl Reach<'_> {
-    fn solve_grab(&mut self, grab: &GrabOp, hand: Vec3, state: &mut State, goals: &mut [RowGoal]) {
-        self.find_limbs(grab);
+    fn solve_grab(&mut self, grab: &GrabOp, hand: Vec3, state: &State) {
         let Some(first) = self.limbs.iter().position(|limb| limb.turns) else { return };
         let (row, lane) = row_and_lane(grab.root);
         let offset = Vec3::from(read_lane(&self.input.geometries[row].offset, lane));
@@ -175,15 +251,6 @@ impl Reach<'_> {
             self.lay_out(root, state, start);
             iterate(self, 0);
         }
-
-        for limb in self.limbs.iter().filter(|limb| limb.turns) {
-            let (row, lane) = row_and_lane(limb.cell);
-            let row = row - self.input.program.spring_rows;
-            write_lane(&mut state.bones[row].goal_rotation, lane, limb.local_rotation);
-            let goal = &mut goals[row];
-            write_lane(&mut goal.tail, lane, limb.tail.into());
-            goal.active.0[lane] = 1.0;
-        }
     }
 
     fn find_limbs(&mut self, grab: &GrabOp) {
@@ -212,7 +279,7 @@ impl Reach<'_> {
         let mut rotation = Quaternion(self.parent.rotation);
         for limb in self.limbs.iter_mut() {
             let (row, lane) = row_and_lane(limb.cell);
-            let goal = Quaternion(read_lane(&state.bones[row - self.input.program.spring_rows].goal_rotation, lane));
+            let goal = Quaternion(read_lane(&state.holds[row].rotation, lane));
             limb.local_rotation = if shape == Shape::Animated || !limb.turns {
                 read_lane(&self.input.geometries[row].rotation, lane)
             } else if shape == Shape::Goal && (goal.dot(goal) - 1.0).abs() < 0.1 {

@@ -20,7 +20,7 @@ pub struct PassInput<'a> {
     pub geometries: &'a [RowGeometry],
     /// How each centre has moved since the last pass.
     pub center_motions: &'a [Affine],
-    /// One for each row of PhysBones, or none if nothing is grabbed.
+    /// One for each row, or none if nothing is grabbed.
     pub goals: &'a [RowGoal],
     /// The world's colliders and the hands that the broad phase found near the avatar.
     pub nearby: &'a [NearbyCollider],

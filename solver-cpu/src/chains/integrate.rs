@@ -10,7 +10,7 @@ use super::gravity::Gravity;
 use super::guard::{slowing, without_tremor};
 use super::input::RowInput;
 use super::joint::{Inertia, JointState, RestBone};
-use crate::simd::{Mask, Quaternion, Vector, reciprocal};
+use crate::simd::{Float, Mask, Quaternion, Vector, reciprocal};
 
 /// Where gravity and the rest direction cancel to below this squared length, rounding would pick the direction.
 const CANCELLED_SQUARED: f32 = 1e-10;
@@ -20,15 +20,20 @@ const CANCELLED_SQUARED: f32 = 1e-10;
 pub struct Goal<S: Simd> {
     pub grabbed: Mask<S>,
     pub tail: Vector<S>,
+    pub movement: Float<S>,
 }
 
 impl<S: Simd> Goal<S> {
-    /// For a row of PhysBones. `None` if nothing of the avatar is grabbed.
+    /// `None` if nothing of the avatar is grabbed.
     #[inline(always)]
     pub fn of_row(input: &RowInput<S>) -> Option<Self> {
         let RowInput { shared, strip, index, .. } = *input;
-        let goal = shared.goals.get(index - shared.program.spring_rows)?;
-        Some(Self { grabbed: strip.load(&goal.active).simd_gt(0.0), tail: strip.load_vector(&goal.tail) })
+        let goal = shared.goals.get(index)?;
+        Some(Self {
+            grabbed: strip.load(&goal.active).simd_gt(0.0),
+            tail: strip.load_vector(&goal.tail),
+            movement: strip.load(&goal.movement),
+        })
     }
 }
 
@@ -92,13 +97,19 @@ pub fn integrate<S: Simd, const PHYSBONE: bool>(
     }
 }
 
-/// A spring's stiffness is a constant force along its rest direction, beside gravity and wind.
+/// A spring's stiffness is a constant force along its rest direction, beside gravity and wind. A grab overrules all.
 #[inline(always)]
 fn integrate_spring<S: Simd>(input: &RowInput<S>, rest: &RestBone<S>, inertia: &Inertia<S>) -> Vector<S> {
     let RowInput { shared, strip, settings, rates, .. } = *input;
     let gravity = strip.load_vector(&settings.gravity).transform_vector(&shared.pass.to_avatar);
     let force = rest.direction * strip.load(&settings.stiffness) + (gravity + wind(input));
-    (inertia.tail - rest.head) + kept_velocity(input, inertia.velocity) + force * (strip.load(&rates.pull) * rest.size)
+    let free_bone = (inertia.tail - rest.head)
+        + kept_velocity(input, inertia.velocity)
+        + force * (strip.load(&rates.pull) * rest.size);
+    match Goal::of_row(input) {
+        Some(goal) => Vector::select(goal.grabbed, goal.tail - rest.head, free_bone),
+        None => free_bone,
+    }
 }
 
 /// A PhysBone is pulled a share of the way to a target: its rest direction as gravity and wind turn it, or a grab's.
@@ -152,7 +163,7 @@ fn integrate_physbone<S: Simd>(
         free_bone = Vector::select(slowing.simd_gt(1.0), slowed, free_bone);
     }
     match goal {
-        Some(goal) => Vector::select(goal.grabbed, free_bone.lerp(target, strip.load(&rates.grab_movement)), free_bone),
+        Some(goal) => Vector::select(goal.grabbed, free_bone.lerp(target, goal.movement), free_bone),
         None => free_bone,
     }
 }

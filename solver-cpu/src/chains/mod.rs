@@ -25,7 +25,7 @@
 //! - [`pass`] runs an avatar's tasks: [`transforms`] of the nodes above the chains, the [`colliders`] on those nodes,
 //!   and then [`rows`] of joints. What they all read is in [`input`].
 //! - [`nearby`] adds the world's colliders and hands, and [`events`] records contacts for the engine.
-//! - [`grab`] gives goals to the joints that a hand holds.
+//! - [`grab`] gives goals to the joints that a hand holds, and [`lead`] shows them at that hand between ticks.
 //! - [`attach`] serves the passes that are not ticks, and the joints that do not swing.
 //! - [`sleep`] stops the ticks of an avatar that has come to rest.
 //!
@@ -47,6 +47,7 @@ mod guard;
 mod input;
 mod integrate;
 mod joint;
+mod lead;
 mod limit;
 mod nearby;
 mod pass;
@@ -59,6 +60,7 @@ mod sweep;
 mod tick;
 mod transforms;
 
+pub use lead::add_leads;
 pub use pass::{PassScratch, Passes};
 pub use sleep::count_stillness;
 pub use transforms::PoseAtTime;

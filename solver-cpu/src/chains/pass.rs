@@ -13,7 +13,7 @@ use tassel_core::shapes::fold_shape;
 
 use super::collide::Collisions;
 use super::colliders::{PlacedColliders, Source};
-use super::grab::{Limb, solve_grabs};
+use super::grab::GrabScratch;
 use super::input::PassInput;
 use super::rows::run_rows;
 use super::transforms::{PoseAtTime, motion_between, transform_nodes};
@@ -31,8 +31,7 @@ pub struct PassScratch {
     rigid_nodes: Vec<RigidNode>,
     pub geometries: Vec<RowGeometry>,
     shape_rows: Vec<ShapeRow>,
-    goals: Vec<RowGoal>,
-    limbs: Vec<Limb>,
+    pub grabs: GrabScratch,
     /// For measuring parameters after the passes.
     pub turns: Vec<Quaternion>,
 }
@@ -75,8 +74,7 @@ impl Passes<'_> {
             rigid_nodes,
             geometries,
             shape_rows,
-            goals,
-            limbs,
+            grabs: held,
             ..
         } = scratch;
         let geometries = if flexible { &geometries[..] } else { &program.geometries[..] };
@@ -86,12 +84,16 @@ impl Passes<'_> {
         center_motions.resize(center_motions.len().max(program.centers.len()), AFFINE_IDENTITY);
         collisions.colliders.begin(program.colliders.len());
         collisions.nearby.begin(nearby, hands);
-        goals.clear();
+        held.goals.clear();
+        if pass.mode == PassMode::Reset {
+            state.holds.fill(RowHold::default());
+        }
 
         for task in &program.tasks {
             let items = task.items.range();
             match task.kind {
                 TaskKind::Nodes => transform_nodes(simd, &program.nodes[items], pose, rigid_nodes, transforms),
+                TaskKind::Colliders | TaskKind::Centers if pass.mode == PassMode::Lead => {}
                 TaskKind::Colliders => {
                     let colliders = &mut collisions.colliders;
                     colliders.place_colliders(simd, &program.colliders, items.clone(), shape_rows, transforms);
@@ -114,9 +116,13 @@ impl Passes<'_> {
                         prefetcher,
                     };
                     if !grabs.is_empty() {
-                        solve_grabs(simd, &input, grabs, items.clone(), transforms, state, limbs, goals);
+                        if pass.mode == PassMode::Lead {
+                            held.solve_leads(simd, &input, grabs, items, transforms, state, plan.alpha);
+                            continue;
+                        }
+                        held.solve_grabs(simd, &input, grabs, items.clone(), transforms, state);
                     }
-                    run_rows(simd, &PassInput { goals, ..input }, items, state, transforms, collisions);
+                    run_rows(simd, &PassInput { goals: &held.goals, ..input }, items, state, transforms, collisions);
                 }
             }
         }

@@ -10,7 +10,8 @@ use crate::settings::Activity;
 pub fn reset(input: &JointInput, state: &mut JointState) {
     follow_parent(input, input.settings.activity == Activity::Holds, state);
     state.velocity = DVec3::ZERO;
-    state.goal_rotation = None;
+    state.goal = None;
+    state.previous_goal = None;
     state.store_previous();
 }
 

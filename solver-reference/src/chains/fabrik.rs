@@ -10,6 +10,7 @@ use glam::{DQuat, DVec3};
 use tassel_core::layout::{GRAB_ITERATIONS, GRAB_LIMITED_ITERATIONS};
 use tassel_model::exhaustive::Limit;
 
+use super::joint::Bend;
 use super::limit::PlacedLimit;
 use crate::geometry::{arc, direction_or, perpendicular};
 
@@ -23,8 +24,7 @@ const WORTHWHILE: f64 = 0.9;
 pub struct Goal {
     pub joint: usize,
     pub tail: DVec3,
-    /// Relative to its parent.
-    pub rotation: DQuat,
+    pub bend: Bend,
 }
 
 /// A node on the way to the hand. Its vectors are in its own axes.
@@ -225,7 +225,7 @@ impl Solver<'_> {
                 held = head + rotation * last.inverse() * (held - head);
                 self.locals[index] = (parent.inverse() * rotation).normalize();
                 let tail = head + direction * joint.bone.length() * stretch;
-                goals.push(Goal { joint: joint.index, tail, rotation: self.locals[index] });
+                goals.push(Goal { joint: joint.index, tail, bend: Bend { rotation: self.locals[index], stretch } });
             }
             self.points[index + 1] = head + rotation * limb.span * stretch;
             parent = rotation;

@@ -1,4 +1,4 @@
-//! Gives goals to the joints between a PhysBone's root and the point that a hand holds.
+//! Gives goals to the joints between a chain's root and the point that a hand holds.
 
 use glam::{DQuat, DVec3};
 use tassel_core::layout::{GrabOp, NONE};
@@ -10,9 +10,10 @@ use super::input::PassInput;
 use super::joint::JointState;
 use super::order::path_to;
 use super::transforms::Transforms;
+use crate::settings::Forces;
 
 pub struct Grab<'a> {
-    operation: &'a GrabOp,
+    pub operation: &'a GrabOp,
     /// The nodes from the root down to the held joint.
     path: Vec<usize>,
     /// The topmost joint among them.
@@ -33,6 +34,22 @@ impl<'a> Grab<'a> {
         let mut grabs: Vec<Self> = input.context.plan.grabs[input.pass.grabs.range()].iter().filter_map(grab).collect();
         grabs.sort_by_key(|grab| grab.first_joint);
         grabs
+    }
+
+    /// The joints on the path.
+    pub fn joints(&self, input: &PassInput<'a>) -> impl Iterator<Item = usize> {
+        let joints = &input.anatomy().joints;
+        self.path.iter().filter_map(|&node| joints.of_node[node])
+    }
+
+    /// The share of the way to its goal that the pass takes a joint.
+    pub fn movement(&self, input: &PassInput, joint: usize) -> f64 {
+        match input.settings[joint].forces {
+            Forces::PhysBone(forces) if self.operation.firm == 0 => {
+                1.0 - libm::pow(1.0 - forces.grab_movement, input.sixtieths())
+            }
+            Forces::PhysBone(_) | Forces::Spring(_) => 1.0,
+        }
     }
 
     /// The goal of each joint on the path that can turn.
@@ -57,7 +74,7 @@ impl<'a> Grab<'a> {
             index: joint,
             bone,
             last_rotation: states[joint].rotation,
-            goal_rotation: states[joint].goal_rotation,
+            goal_rotation: states[joint].goal.map(|goal| goal.rotation),
             limit: input.limit(joint, DQuat::IDENTITY),
             stretch_range: input.settings[joint].stretch_range,
         });

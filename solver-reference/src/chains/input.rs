@@ -60,13 +60,24 @@ pub struct JointInput<'a> {
     pub wind: DVec3,
     /// The direction in the joint's own axes that is down in the model at rest.
     pub rest_down: DVec3,
-    /// Where a grab wants the tail.
-    pub goal: Option<DVec3>,
+    pub goal: Option<TailGoal>,
+}
+
+/// Where a grab wants a tail, and the share of the way there that the tick takes it.
+#[derive(Clone, Copy, Debug)]
+pub struct TailGoal {
+    pub tail: DVec3,
+    pub movement: f64,
 }
 
 impl<'a> PassInput<'a> {
     pub fn anatomy(&self) -> &'a Anatomy {
         self.context.avatar.rig.anatomy()
+    }
+
+    /// The length of its tick, in sixtieths of a second.
+    pub fn sixtieths(&self) -> f64 {
+        self.context.frame.ticks.seconds_each * 60.0 * f64::from(self.pass.stride)
     }
 
     /// Whether a tick simulates a joint. The pose may have shrunk its `bone` until it has no direction.
@@ -89,7 +100,7 @@ impl<'a> PassInput<'a> {
         joint: usize,
         parent: &ModelTransform,
         center_motion: DAffine3,
-        goal: Option<DVec3>,
+        goal: Option<TailGoal>,
     ) -> JointInput<'a> {
         let settings = &self.settings[joint];
         let rest = self.rest_bone(joint, parent);
@@ -99,7 +110,7 @@ impl<'a> PassInput<'a> {
             rest,
             limit: self.limit(joint, rest.rotation),
             swings: self.swings(joint, rest.local_bone),
-            sixtieths: self.context.frame.ticks.seconds_each * 60.0 * f64::from(self.pass.stride),
+            sixtieths: self.sixtieths(),
             velocity_scale: self.pass.velocity_scale.into(),
             from_last_tick: affine_to_f64(&self.pass.from_last_tick),
             center_motion,

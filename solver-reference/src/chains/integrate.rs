@@ -45,10 +45,11 @@ pub fn inertia(input: &JointInput, state: &JointState) -> Inertia {
 
 /// Where the tail would go if its bone had no length to keep.
 pub fn integrate(input: &JointInput, inertia: &Inertia, state: &JointState) -> DVec3 {
-    match &input.settings.forces {
+    let free_tail = match &input.settings.forces {
         Forces::Spring(forces) => integrate_spring(forces, input, inertia),
         Forces::PhysBone(forces) => integrate_physbone(forces, input, inertia, state),
-    }
+    };
+    input.goal.map_or(free_tail, |goal| free_tail.lerp(goal.tail, goal.movement))
 }
 
 /// A VRM spring's forces are speeds, so each displaces the tail by a sixtieth of itself at 60 Hz.
@@ -66,7 +67,7 @@ fn integrate_physbone(forces: &PhysBoneForces, input: &JointInput, inertia: &Ine
     let last_direction = direction_or(inertia.bone, rest.direction);
     let gravity = Gravity::new(forces, input, state, last_direction);
     let wanted = if gravity.wanted.length() > 1e-5 { gravity.wanted.normalize() } else { rest.direction };
-    let target = input.goal.unwrap_or(rest.head + wanted * rest.length);
+    let target = input.goal.map_or(rest.head + wanted * rest.length, |goal| goal.tail);
     let rigid_tail = rest.head + inertia.bone;
     // A grab sets the length itself.
     let last = if input.goal.is_some() { rigid_tail } else { rest.head + last_direction * rest.length };
@@ -98,8 +99,7 @@ fn integrate_physbone(forces: &PhysBoneForces, input: &JointInput, inertia: &Ine
     }
 
     let press = state.pressed * force.length() / rest.length;
-    let next = rigid_tail.lerp(next, 1.0 / slowing(forces, input, &shares, &gravity, wanted, press));
-    input.goal.map_or(next, |goal| goal.lerp(next, pow(1.0 - forces.grab_movement, sixtieths)))
+    rigid_tail.lerp(next, 1.0 / slowing(forces, input, &shares, &gravity, wanted, press))
 }
 
 /// Along one axis, where a PhysBone's tail at zero goes in a sixtieth of a second. `last` is where its last direction

@@ -30,8 +30,24 @@ pub struct JointState {
     pub surplus: f64,
     /// 1 while a limit or a collider holds it back, and then fading.
     pub pressed: f64,
-    /// The local rotation that a grab last wanted for it.
-    pub goal_rotation: Option<DQuat>,
+    /// What a grab last wanted for it, and what it wanted a tick earlier.
+    pub goal: Option<Bend>,
+    pub previous_goal: Option<Bend>,
+}
+
+/// A joint's local rotation and its stretch.
+#[derive(Clone, Copy, Debug)]
+pub struct Bend {
+    pub rotation: DQuat,
+    pub stretch: f64,
+}
+
+impl Bend {
+    /// A rotation of zero stands for none.
+    fn stored(rotation: [f32; 4], stretch: f32) -> Option<Self> {
+        let rotation = DQuat::from_array(rotation.map(f64::from));
+        ((rotation.length_squared() - 1.0).abs() < 0.1).then_some(Self { rotation, stretch: stretch.into() })
+    }
 }
 
 impl JointState {
@@ -49,8 +65,8 @@ impl JointState {
             slack: motion.slack.into(),
             surplus: motion.surplus.into(),
             pressed: motion.pressed.into(),
-            goal_rotation: Some(DQuat::from_array(motion.goal_rotation.map(f64::from)))
-                .filter(|rotation| (rotation.length_squared() - 1.0).abs() < 0.1),
+            goal: Bend::stored(motion.goal_rotation, motion.goal_stretch),
+            previous_goal: Bend::stored(motion.previous_goal_rotation, motion.previous_goal_stretch),
         }
     }
 
@@ -79,7 +95,10 @@ impl JointState {
             slack: self.slack as f32,
             surplus: self.surplus as f32,
             pressed: self.pressed as f32,
-            goal_rotation: self.goal_rotation.map_or([0.0; 4], |rotation| rotation.as_quat().to_array()),
+            goal_rotation: self.goal.map_or([0.0; 4], |goal| goal.rotation.as_quat().to_array()),
+            previous_goal_rotation: self.previous_goal.map_or([0.0; 4], |goal| goal.rotation.as_quat().to_array()),
+            goal_stretch: self.goal.map_or(0.0, |goal| goal.stretch as f32),
+            previous_goal_stretch: self.previous_goal.map_or(0.0, |goal| goal.stretch as f32),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One run over an avatar's joints, which gathers what each of them reads.
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 use tassel_core::layout::{ColliderSource, ContactRecord, PassMode};
 use tassel_core::rig::{Anatomy, Chain};
 
@@ -9,7 +9,7 @@ use super::collide::Collisions;
 use super::colliders::{ColliderIdentity, PlacedCollider, nearby_colliders};
 use super::grab::Grab;
 use super::history::History;
-use super::input::PassInput;
+use super::input::{PassInput, TailGoal};
 use super::joint::JointState;
 use super::push::Response;
 use super::tick::tick;
@@ -41,9 +41,10 @@ pub fn run_pass(
         // A grab is solved when its first joint comes up, since only then is that joint's parent known.
         let from_here = &grabs[grabs.partition_point(|grab| grab.first_joint < joint)..];
         for grab in from_here.iter().take_while(|grab| grab.first_joint == joint) {
+            grab.joints(input).for_each(|joint| states[joint].previous_goal = states[joint].goal);
             for goal in grab.goals(input, &mut runner.transforms, states) {
-                goals[goal.joint] = Some(goal.tail);
-                states[goal.joint].goal_rotation = Some(goal.rotation);
+                goals[goal.joint] = Some(TailGoal { tail: goal.tail, movement: grab.movement(input, goal.joint) });
+                states[goal.joint].goal = Some(goal.bend);
             }
         }
         runner.run_joint(joint, goals[joint], &mut states[joint]);
@@ -61,7 +62,7 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    fn run_joint(&mut self, index: usize, goal: Option<DVec3>, state: &mut JointState) {
+    fn run_joint(&mut self, index: usize, goal: Option<TailGoal>, state: &mut JointState) {
         let anatomy = self.input.anatomy();
         let joint = &anatomy.joints.list[index];
         let parent = self.transforms.swung(anatomy.tree.parents[joint.node]);
@@ -80,6 +81,7 @@ impl Runner<'_> {
             PassMode::Reattach => attach::reattach(&input, state),
             PassMode::Pause => attach::pause(&input, state),
             PassMode::Resume => attach::resume(&input, state),
+            PassMode::Lead => unreachable!("a lead changes no state"),
         }
         let rotation = parent.rotation * state.rotation;
         self.transforms

@@ -32,9 +32,10 @@ impl Avatar {
             return None;
         }
         let refused = self.take_pose(frame);
+        let cut_flags = if self.requests.cut { self.begin_cut() } else { 0 };
         let was_moved = self.take_placement(frame, was_disturbed);
         self.move_holders();
-        self.flags = self.next_flags(frame, was_moved) | skin_flags;
+        self.flags = self.next_flags(frame, was_moved) | skin_flags | cut_flags;
         refused
     }
 
@@ -57,6 +58,16 @@ impl Avatar {
             self.changed |= ALL_REGIONS;
         }
         refused
+    }
+
+    /// Forgets the way to this frame's pose, so that no sweep follows it, and returns the flags of a cut.
+    #[cold]
+    fn begin_cut(&mut self) -> u32 {
+        self.trajectory.cut();
+        self.presence.trail.forget();
+        self.history.published_hands = false;
+        self.requests.forget_cores = true;
+        PLAN_CUT | PLAN_DISTURBED | PLAN_FRESH_SKIN | PLAN_REFRESH
     }
 
     /// Moves the trajectory on, and says whether the engine moved the avatar.
@@ -89,7 +100,7 @@ impl Avatar {
     #[inline(always)]
     fn next_flags(&mut self, frame: &FrameInput, was_moved: bool) -> u32 {
         let Requests { start, reset, reattach, wake, refresh, warm_up, .. } = self.requests;
-        let asked = start | reset | reattach | wake | (warm_up > 0) | !self.grabs.is_empty();
+        let asked = start | reset | reattach | wake | (warm_up > 0) | self.is_held();
         let pose_changed = self.changed != 0;
         // A node that nothing hangs from disturbs no chain, unless a constraint or a global collider reads it.
         let reads_all = || self.computes_pose() || self.tuning.hands.regions & Region::Other.bit() != 0;

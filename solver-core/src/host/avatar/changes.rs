@@ -156,6 +156,7 @@ impl Avatar {
     pub fn end_grabs(&mut self, ends: impl Fn(&Grab) -> bool, mut ended: impl FnMut(Grab)) {
         for grab in self.grabs.extract_if(.., |grab| ends(grab)) {
             ended(grab);
+            self.released.extend((grab.lead > 0.0).then_some(grab));
             self.requests.note(Change::GrabEnded);
         }
     }
@@ -167,6 +168,10 @@ impl Avatar {
 
     pub fn request_wake(&mut self) {
         self.requests.wake = true;
+    }
+
+    pub fn request_cut(&mut self) {
+        self.requests.cut = true;
     }
 
     pub fn request_reset(&mut self) {

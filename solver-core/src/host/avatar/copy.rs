@@ -20,6 +20,7 @@ impl Avatar {
             options,
             input,
             grabs,
+            released,
             rig,
             tuning,
             weights,
@@ -42,6 +43,7 @@ impl Avatar {
         self.schedule = *schedule;
         self.options = *options;
         self.grabs.clone_from(grabs);
+        self.released.clone_from(released);
         share(&mut self.tuning, tuning);
         self.weights.clone_from(weights);
         self.playback.clone_from(playback);

@@ -43,7 +43,7 @@ impl Avatar {
             self.presence.trail.reserve();
         }
         let presence = &mut self.presence;
-        if self.requests.start {
+        if self.requests.start || self.requests.cut {
             presence.before = presence.now;
         }
         self.history.settled = presence.trail.is_empty()

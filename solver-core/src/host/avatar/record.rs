@@ -55,6 +55,8 @@ pub struct Avatar {
     pub options: AvatarOptions,
     pub input: Input,
     pub grabs: Vec<Grab>,
+    /// The grabs that have ended, while their leads fade.
+    pub released: Vec<Grab>,
     pub rig: Rig,
     pub tuning: Arc<Tuning>,
     pub weights: Weights,
@@ -82,6 +84,7 @@ impl Avatar {
             input: Input::new(slots, slots.rest.clone(), slots.rest.clone()),
             grabs: Vec::new(),
             weights: Weights::new(&rig),
+            released: Vec::new(),
             rig,
             tuning,
             playback: None,
@@ -134,6 +137,12 @@ impl Avatar {
     #[inline]
     pub fn output_weights(&self) -> impl Iterator<Item = f32> + '_ {
         self.tuning.weight_entries.iter().map(|&entry| self.weights.in_output(entry))
+    }
+
+    /// Whether a chain is held, or is still shown ahead after a release.
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.grabs.len() | self.released.len() != 0
     }
 
     /// Whether hands can touch its chains.

@@ -12,6 +12,8 @@ pub(crate) struct Requests {
     pub reset: bool,
     /// Its chains are to be hung from the pose again, with the rotations that they have.
     pub reattach: bool,
+    /// Its next pose does not continue the last one.
+    pub cut: bool,
     pub wake: bool,
     /// Its outputs are to be written, even if no time passes.
     pub refresh: bool,

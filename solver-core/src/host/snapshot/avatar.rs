@@ -22,7 +22,7 @@ use crate::host::space::AvatarSpace;
 use crate::host::trajectory::Trajectory;
 use crate::layout::{HandState, PLAN_DISTURBED};
 use crate::rig::tuning::MAX_STRIDE;
-use crate::rig::{Animation, AnimationExt, Bounds, Edits, Rig, RigExt};
+use crate::rig::{Animation, AnimationExt, Bounds, Rig, RigExt};
 
 /// The nodes that differ from some other pose.
 type Changes = Vec<(usize, Transform)>;
@@ -73,6 +73,9 @@ pub fn put_avatar(writer: &mut Writer, avatar: &Avatar, motion: &Motion) {
     let edits = avatar.edits.with_weights(&avatar.rig, &avatar.weights);
     writer.put_value(b"EDIT", &StoredEdits::of(edits, avatar.weights.avatar));
     writer.put_value(b"GRAB", &avatar.grabs);
+    if !avatar.released.is_empty() {
+        writer.put_value(b"GONE", &avatar.released);
+    }
     writer.put_value(b"MOVE", motion);
 }
 
@@ -102,6 +105,8 @@ pub fn take_avatar(
     let trajectory: Trajectory = sections.value(b"PATH")?;
     let mut requests: Requests = sections.value(b"ASKS")?;
     let mut grabs: Vec<Grab> = sections.value(b"GRAB")?;
+    let released: Vec<Grab> =
+        if sections.all(b"GONE").next().is_some() { sections.value(b"GONE")? } else { Vec::new() };
     if is_first_version {
         upgrade_edits(&mut edits, &rig);
         upgrade_grabs(&mut grabs, &mut edits, &rig);
@@ -115,7 +120,8 @@ pub fn take_avatar(
         (motion.fits(&rig) && accepted.iter().all(is_usable), "motion"),
         (is_sound_schedule(&schedule) && requests.warm_up <= MAX_WARM_UP, "timing"),
         (is_sound_trajectory(&trajectory) && is_sound_presence(&presence), "placement"),
-        (grabs.iter().all(|grab| is_sound_grab(grab, &rig, &edits)), "grab"),
+        (grabs.iter().chain(&released).all(|grab| is_sound_grab(grab, &rig)), "grab"),
+        (grabs.iter().filter_map(|grab| grab.chain().physbone()).all(|held| !edits.posed.contains(&held)), "grab"),
     ] {
         sound.then_some(()).ok_or_else(|| refuse(format!("an avatar's {part} is impossible")))?;
     }
@@ -135,6 +141,7 @@ pub fn take_avatar(
         history,
         schedule,
         grabs,
+        released,
         trajectory,
         presence,
         edits: edits.into(),
@@ -197,12 +204,15 @@ fn is_sound_trajectory(trajectory: &Trajectory) -> bool {
         && [trajectory.before, trajectory.now, trajectory.last_tick].iter().all(is_sound_space)
 }
 
-fn is_sound_grab(grab: &Grab, rig: &Rig, edits: &Edits) -> bool {
-    let is_joint = rig.anatomy().joints.of_node.get(grab.node).is_some_and(Option::is_some);
+fn is_sound_grab(grab: &Grab, rig: &Rig) -> bool {
+    let joints = &rig.anatomy().joints;
+    let joint = joints.of_node.get(grab.node).copied().flatten();
     let finite = match grab.holder {
         Holder::Point { wanted, now, before } => wanted.is_finite() && now.is_finite() && before.is_finite(),
         Holder::Hand { .. } => true,
     };
-    let held = is_joint && rig.physbone_of(grab.node) == Some(grab.physbone) && !edits.posed.contains(&grab.physbone);
-    held && finite && grab.offset.is_finite() && (0.0..=1.0).contains(&grab.fraction)
+    joint.is_some_and(|joint| joints.list[joint].chain == grab.chain())
+        && finite
+        && grab.offset.is_finite()
+        && [grab.fraction, grab.lead].iter().all(|share| (0.0..=1.0).contains(share))
 }

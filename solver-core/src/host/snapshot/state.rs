@@ -29,12 +29,16 @@ const BLANK_SPACE: AvatarSpace = AvatarSpace {
 
 const BLANK_GRAB: Grab = Grab {
     id: GrabId::from_bits(0),
-    physbone: 0,
+    chain_index: 0,
+    holds_spring: false,
     node: 0,
     fraction: 0.0,
     holder: Holder::Point { wanted: DVec3::ZERO, now: DVec3::ZERO, before: DVec3::ZERO },
     offset: DVec3::ZERO,
     by_wearer: false,
+    firm: false,
+    ticks: 0,
+    lead: 0.0,
 };
 
 stored_records! {
@@ -50,6 +54,7 @@ stored_records! {
     AvatarOptions = Self::default() => { first: 1 key, 2 filter, 3 sleep, 4 skinning; }
     Requests = Self::default() => {
         first: 1 start, 2 reset, 3 reattach, 4 wake, 5 forget_cores, 6 replay, 7 repose, 8 warm_up;
+        added: 9 cut;
         unstored: refresh, reskin;
     }
     History = Self::default() => {
@@ -74,12 +79,16 @@ stored_records! {
         first: 1 springs, 2 physbones, 3 colliders, 4 twists, 5 posed;
         added: 6 weight;
     }
-    Grab = BLANK_GRAB => { first: 1 id, 2 physbone, 3 node, 4 fraction, 5 holder, 6 offset, 7 by_wearer; }
+    Grab = BLANK_GRAB => {
+        first: 1 id, 2 chain_index, 3 node, 4 fraction, 5 holder, 6 offset, 7 by_wearer;
+        added: 8 holds_spring, 9 firm, 10 ticks, 11 lead;
+    }
 
     JointMotion = Self::at_rest(0, Quaternion::IDENTITY.0) => {
         first: 1 node, 2 tail, 3 velocity, 4 rotation, 5 previous_rotation, 6 rested_rotation, 7 bone, 8 stretch,
             9 previous_stretch, 10 slack;
-        added: 11 surplus, 12 pressed, 13 goal_rotation;
+        added: 11 surplus, 12 pressed, 13 goal_rotation, 14 previous_goal_rotation, 15 goal_stretch,
+            16 previous_goal_stretch;
     }
     NodeRef = Self { node: 0, animated: false } => { first: 1 node, 2 animated; }
     ModelTransform = Self::ORIGIN => { first: 1 position, 2 scale, 3 rotation, 4 stretch; }

@@ -12,6 +12,11 @@ use crate::rig::{Edits, Rig, RigExt};
 /// An edited item holds all of its settings. Those that version 1 lacks are the rig's.
 pub(super) fn upgrade_edits(edits: &mut Edits, rig: &Rig) {
     let description = rig.description();
+    for (&index, spring) in &mut edits.springs {
+        let Some(own) = description.springs.get(index) else { continue };
+        spring.allow_collision = own.allow_collision;
+        spring.allow_grabbing = own.allow_grabbing;
+    }
     for (&index, bone) in &mut edits.physbones {
         let Some(own) = description.physbones.get(index) else { continue };
         bone.ignore_other_physbones = own.ignore_other_physbones;
@@ -30,7 +35,7 @@ pub(super) fn upgrade_grabs(grabs: &mut Vec<Grab>, edits: &mut Edits, rig: &Rig)
     grabs.retain_mut(|grab| {
         let joint = joints.of_node.get(grab.node).copied().flatten();
         let Some(owner) = joint.and_then(|joint| joints.list[joint].chain.physbone()) else { return false };
-        grab.physbone = owner;
+        grab.chain_index = owner;
         true
     });
     // Version 1 gave a bone to the first PhysBone that covered it, so a posed one held the later ones below its root.
@@ -46,7 +51,7 @@ pub(super) fn upgrade_grabs(grabs: &mut Vec<Grab>, edits: &mut Edits, rig: &Rig)
         edits.posed.extend(held);
     }
     for grab in grabs {
-        edits.posed.remove(&grab.physbone);
+        edits.posed.remove(&grab.chain_index);
     }
 }
 

@@ -15,6 +15,8 @@ pub fn write(writer: &mut LaneWriter, spring: &Spring, index: usize) {
     let lane = writer.lane;
     writer.write_options(&spring.options, spring.options.enabled);
     write_limit(writer, joint.limit.exhaustive(), DQuat::from_array(joint.limit_rotation.map(f64::from)));
+    writer.masks.own_hands |= writer.bit(spring.options.enabled && spring.allow_collision.wearer);
+    writer.masks.other_hands |= writer.bit(spring.options.enabled && spring.allow_collision.others);
     writer.masks.follows_center |= writer.bit(spring.center.is_some());
 
     let settings = &mut *writer.settings;

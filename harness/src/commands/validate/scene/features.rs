@@ -73,6 +73,8 @@ fn vary_springs(description: &mut Description, extra: &ExtraColliders) {
         spring.center = centers[index % 3];
         spring.options.continuous = index % 4 == 1;
         spring.options.weight = if index % 5 == 2 { 0.6 } else { 1.0 };
+        spring.allow_collision = Permission { wearer: index % 6 != 5, others: index % 4 != 3 };
+        spring.allow_grabbing = true.into();
         spring.options.wind_response = (index % 3) as f32;
         if index % 7 == 3 {
             spring.end = Some([0.0, -0.03, 0.01]);

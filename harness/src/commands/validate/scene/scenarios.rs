@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use anyhow::Result;
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, Quat};
 use tassel::description::{Hand, Shape};
 use tassel::pose::Playable;
-use tassel::{AvatarId, Detail, GrabId, Grabber, Placement, Teleport, World};
+use tassel::{AvatarId, ChainId, Detail, GrabId, Grabber, Placement, Teleport, Transform, World};
 
 use super::features::named;
 use super::run_time::RunTime;
@@ -15,7 +15,7 @@ use crate::model::{Ending, Model};
 
 #[derive(Clone, Copy)]
 pub enum Scenario {
-    Dances,
+    IsCut,
     IsGrabbed,
     Teleports,
     GrabsItself,
@@ -33,7 +33,7 @@ pub enum Scenario {
 impl Scenario {
     /// Their number shares no factor with that of the models, so that every model gets every scenario.
     pub const ALL: [Self; 13] = [
-        Self::Dances,
+        Self::IsCut,
         Self::IsGrabbed,
         Self::Teleports,
         Self::GrabsItself,
@@ -72,7 +72,8 @@ impl AvatarScript {
             world.input(avatar)?.set_playable_weight(Playable::Action, (0.5 + pulse as f32).clamp(0.0, 1.0))?;
         }
         match self.scenario {
-            Scenario::Dances => {}
+            // Before and after ticks begin to fall between frames.
+            Scenario::IsCut => cut(world, member, placement, time, [0.3, 0.87])?,
             Scenario::IsGrabbed => {
                 let point = placement.transform_point([0.2 * pulse, 0.9, -0.5]);
                 self.hold(world, member, Grabber::point(point), "Tail5", time)?;
@@ -116,18 +117,22 @@ impl AvatarScript {
         Ok(())
     }
 
-    /// Grabs a node, lets go, grabs it again, leaves it posed, and releases the pose.
+    /// Grabs a node, lets go, grabs it again, leaves it posed, and releases the pose. Then it holds it once more, while
+    /// the world smooths.
     fn hold(&mut self, world: &mut World, member: &Member, grabber: Grabber, node: &str, time: RunTime) -> Result<()> {
         let node = named(member.model.rig.description(), node);
-        if member.model.rig.physbone_of(node).is_none() {
+        let rig = &member.model.rig;
+        if matches!(rig.chain_of(node), Some(ChainId::Spring(at)) if !rig.description().springs[at].allow_grabbing.others)
+        {
             return Ok(());
         }
         // A hand's other grab, or a change of its avatar's rig, ends this one.
         self.grab = self.grab.filter(|&grab| world.grabbed(grab).is_ok());
-        if time.is(0.1) || time.is(0.45) {
+        if time.is(0.1) || time.is(0.45) || time.is(0.82) {
+            let grabber = if self.index.is_multiple_of(3) { grabber.firm() } else { grabber };
             self.grab = world.grab_node(grabber, member.id, node)?;
         }
-        if let Some(grab) = self.grab.take_if(|_| time.is(0.3)) {
+        if let Some(grab) = self.grab.take_if(|_| time.is(0.3) || time.is([0.9, 0.97][self.index / 2 % 2])) {
             world.release(grab)?;
         }
         if let Some(grab) = self.grab.take_if(|_| time.is(0.6)) {
@@ -153,6 +158,19 @@ fn teleport(world: &mut World, avatar: AvatarId, placement: Placement, time: Run
         Some(chains) => world.teleport(avatar, placement, chains),
         None => world.set_placement(avatar, placement),
     }?)
+}
+
+/// Between the two shares of the run it sits turned, a step away.
+fn cut(world: &mut World, member: &Member, placement: Placement, time: RunTime, shares: [f64; 2]) -> Result<()> {
+    let mut input = world.input(member.id)?;
+    if shares.into_iter().any(|share| time.is(share)) {
+        input.cut();
+        let top = member.model.rig.description().nodes[0].rest;
+        let seated = Transform::from_translation([0.1, 0.3, 0.0]).with_rotation(Quat::from_rotation_y(2.0).into());
+        input.pose_mut().set(0, if time.is(shares[0]) { seated } else { top })?;
+    }
+    let step = if time.is_past(shares[0]) && !time.is_past(shares[1]) { 0.3 } else { 0.0 };
+    Ok(input.set_placement(shifted(placement, DVec3::Z * step))?)
 }
 
 /// Retunes some chains and a collider, turns others off for a while, and then fades some.
