@@ -135,6 +135,10 @@ impl Solver for CpuSolver {
         self.states[index].output(avatar)
     }
 
+    fn is_asleep(&self, index: usize, _avatar: &Avatar) -> bool {
+        self.states[index].asleep
+    }
+
     fn ticked(&self, index: usize) -> bool {
         self.states[index].ticks > 0
     }

@@ -230,6 +230,10 @@ impl Solver for GpuSolver {
         self.ring.output(index, avatar)
     }
 
+    fn is_asleep(&self, index: usize, avatar: &Avatar) -> bool {
+        avatar.first_frame <= self.report.frame && self.ring.status(index).asleep != 0
+    }
+
     fn ticked(&self, index: usize) -> bool {
         self.ring.status(index).ticks > 0
     }

@@ -65,6 +65,10 @@ impl Solver for ReferenceSolver {
         Output { asleep: state.is_asleep(), parameter_values: &state.parameter_values, bones }
     }
 
+    fn is_asleep(&self, index: usize, _avatar: &Avatar) -> bool {
+        self.states[index].is_asleep()
+    }
+
     fn ticked(&self, index: usize) -> bool {
         self.states[index].ticks > 0
     }

@@ -2,6 +2,7 @@
 
 use tassel_core::host::avatar::{Avatar, check_warm_up};
 use tassel_core::host::motion::Motion;
+use tassel_core::host::options::check_options;
 use tassel_core::host::rig_swap::swap_rig;
 use tassel_core::rig::{Animation, Edits};
 use tassel_model::placement::PlacementExt;
@@ -21,6 +22,7 @@ impl World {
     /// Like [`spawn`](Self::spawn), with options.
     pub fn spawn_with(&mut self, rig: &Rig, placement: Placement, mut options: AvatarOptions) -> Result<AvatarId> {
         placement.check()?;
+        check_options(&options)?;
         options.key.get_or_insert(self.spawns);
         let tuning = self.tunings.find(rig, &Edits::default(), &self.settings, 1);
         let mut avatar = Avatar::new(rig.clone(), tuning, placement, options, self.frame + 1);

@@ -1,5 +1,6 @@
 //! One `World` for every back end: the clock, ids and commands are the same whatever solves the avatars.
 
+mod allocation;
 mod avatars;
 mod budget;
 mod checkpoint;

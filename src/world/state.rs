@@ -14,7 +14,7 @@ use tassel_cpu::CpuSolver;
 use tassel_model::description::Hand;
 use tassel_reference::ReferenceSolver;
 
-use super::budget::Candidate;
+use super::allocation::Candidate;
 use super::checkpoint::Saves;
 use super::edits::Drafts;
 use super::queue::Queue;

@@ -19,6 +19,7 @@ mod memory;
 mod outfits;
 mod overflow;
 mod random;
+mod real_cost;
 mod refusals;
 mod rollback;
 mod sleep;

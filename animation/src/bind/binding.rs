@@ -81,6 +81,11 @@ impl Binding {
         &self.controls
     }
 
+    /// The channels of all of its layers.
+    pub fn channel_count(&self) -> usize {
+        self.layers.iter().map(|layer| layer.channels.len()).sum()
+    }
+
     /// The length of each layer's clip, in seconds.
     pub fn durations(&self) -> &[f32] {
         &self.durations

@@ -43,9 +43,15 @@ pub struct TasselAvatarOptions {
     pub sleep: u32,
     /// Zero.
     pub reserved: u32,
+    /// A budget takes it to be so many times nearer than it is, up to 1,000. At 0 it is paused. Default 1.
+    pub priority: f32,
+    /// Whether a budget leaves its level of detail as it is, and pays for that first. Default 0.
+    pub keeps_detail: u32,
 }
 
-mirror!(TasselAvatarOptions => AvatarOptions { skinning, key, group: filter.group, mask: filter.mask, sleep });
+mirror!(TasselAvatarOptions => AvatarOptions {
+    skinning, key, group: filter.group, mask: filter.mask, sleep, priority, keeps_detail,
+});
 
 /// How much work an avatar gets.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -69,7 +75,8 @@ mirror!(TasselDetail => Detail { stride, colliders, paused });
 pub struct TasselDetailBudget {
     /// The struct's sizeof.
     pub size: u32,
-    /// The most joints to tick, on average, in each of the world's ticks. Default `UINT32_MAX`.
+    /// The most joints to tick, on average, in each of the world's ticks. With a `frame_rate`, the most that the
+    /// avatars' `tassel_avatar_frame_cost` may add up to. Default `UINT32_MAX`.
     pub joints: u32,
     /// Nearer avatars get every tick, and each further such distance adds one to the stride. Default 10.
     pub full_distance: f64,
@@ -77,9 +84,15 @@ pub struct TasselDetailBudget {
     pub collider_distance: f64,
     /// Farther avatars are paused. Default 80.
     pub pause_distance: f64,
+    /// The engine's frames in a second, for a budget by real cost. Default 0, for none.
+    pub frame_rate: f64,
+    /// By what share a threshold must be passed before a level changes, up to 0.5. Default 0; 0.1 suits most.
+    pub hysteresis: f64,
 }
 
-mirror!(TasselDetailBudget => DetailBudget { joints, full_distance, collider_distance, pause_distance });
+mirror!(TasselDetailBudget => DetailBudget {
+    joints, full_distance, collider_distance, pause_distance, frame_rate, hysteresis,
+});
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
@@ -180,6 +193,18 @@ pub unsafe extern "C" fn tassel_world_choose_detail(
         let budget = unsafe { read(budget, DetailBudget::new(usize::MAX)) }?;
         Ok(need!(world).0.choose_detail(need!(viewer).xyz, &budget)?)
     })
+}
+
+/// Gets an estimate of what an avatar costs in an average frame as it runs now, in the unit of a budget that has this
+/// `frame_rate`.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_avatar_frame_cost(
+    world: Option<&TasselWorld>,
+    avatar: TasselAvatarId,
+    frame_rate: f64,
+    out: Option<&mut MaybeUninit<f64>>,
+) -> TasselStatus {
+    guard(|| give(out, || Ok(need!(world).0.frame_cost(AvatarId::from_bits(avatar), frame_rate)?)))
 }
 
 /// Moves an avatar without its chains feeling the move. `chains` is a `TasselTeleport`.

@@ -54,6 +54,7 @@ plain! {
     u32 => Option<usize>,
         |index: Option<usize>| index.map_or(TASSEL_NONE, |index| index as u32),
         |index| (index != TASSEL_NONE).then_some(index as usize);
+    f64 => Option<f64>, |rate: Option<f64>| rate.unwrap_or(0.0), |rate| (rate != 0.0).then_some(rate);
     u64 => Option<u64>, |key: Option<u64>| key.unwrap_or(u64::MAX), |key| (key != u64::MAX).then_some(key);
 }
 

@@ -249,6 +249,35 @@ static void a_spring_is_held_only_once_it_allows_hands(void) {
     tassel_description_free(description);
 }
 
+static void a_budget_by_real_cost_heeds_priorities(void) {
+    const TasselPoint viewer = {{200, 0, 0}};
+    TasselDetailBudget budget;
+    TasselDetail detail;
+    TasselAvatarOptions options;
+    double costs[3];
+    OK(tassel_detail_budget_default(&budget, sizeof budget));
+    OK(tassel_avatar_options(world, avatar, &options, sizeof options));
+    REQUIRE(budget.frame_rate == 0 && budget.hysteresis == 0 && options.priority == 1 && !options.keeps_detail);
+    budget.frame_rate = 90;
+    budget.hysteresis = 0.1;
+    OK(tassel_avatar_wake(world, avatar));
+    OK(tassel_world_step(world, 0.02));
+    for (int round = 0; round < 3; round++) {
+        options.priority = round == 1 ? 100 : 1;
+        options.keeps_detail = round == 2;
+        OK(tassel_avatar_set_options(world, avatar, &options));
+        OK(tassel_world_choose_detail(world, &viewer, &budget));
+        OK(tassel_avatar_detail(world, avatar, &detail, sizeof detail));
+        OK(tassel_avatar_frame_cost(world, avatar, 90, &costs[round]));
+        REQUIRE(detail.paused == (round == 0));
+    }
+    REQUIRE(costs[0] > 0 && costs[0] < costs[1] && costs[1] == costs[2]);
+    options.keeps_detail = 0;
+    OK(tassel_avatar_set_options(world, avatar, &options));
+    options.priority = -1;
+    FAILS(tassel_avatar_set_options(world, avatar, &options), INVALID, "priority");
+}
+
 static void an_avatars_state_goes_back_to_its_snapshot(void) {
     const TasselPoint viewer = {{1000, 0, 0}};
     TasselDetailBudget budget;
@@ -319,6 +348,7 @@ int main(int argc, char **argv) {
     whole_poses_go_in_and_come_out_in_bulk();
     a_world_goes_back_to_its_checkpoint();
     a_spring_is_held_only_once_it_allows_hands();
+    a_budget_by_real_cost_heeds_priorities();
     an_avatars_state_goes_back_to_its_snapshot();
     a_file_takes_a_setup_and_can_be_swapped_in(argv[1], argv[2]);
 

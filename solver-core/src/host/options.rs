@@ -94,7 +94,7 @@ pub enum Skinning {
 }
 
 /// An avatar's own settings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AvatarOptions {
     /// Orders neighbours at equal distances, and spreads long ticks over frames. Give a player's id, so that results
@@ -106,11 +106,30 @@ pub struct AvatarOptions {
     pub sleep: bool,
     /// Default off.
     pub skinning: Skinning,
+    /// A budget takes it to be so many times nearer than it is, up to 1,000. At 0 it is paused. Default 1.
+    pub priority: f32,
+    /// Whether a budget leaves its level of detail as it is, and pays for that first. Default false.
+    pub keeps_detail: bool,
+}
+
+// A world refuses a `priority` that is NaN.
+impl Eq for AvatarOptions {}
+
+/// Refuses a priority that is out of range.
+pub fn check_options(options: &AvatarOptions) -> Result<()> {
+    within("priority", options.priority, 0.0..=1000.0)
 }
 
 impl Default for AvatarOptions {
     fn default() -> Self {
-        Self { key: None, filter: Filter::ALL, sleep: true, skinning: Skinning::Off }
+        Self {
+            key: None,
+            filter: Filter::ALL,
+            sleep: true,
+            skinning: Skinning::Off,
+            priority: 1.0,
+            keeps_detail: false,
+        }
     }
 }
 

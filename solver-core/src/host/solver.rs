@@ -59,6 +59,9 @@ pub trait Solver: Any + Send + Sync {
     /// Valid for an avatar whose first frame is not after the report's.
     fn output<'a>(&'a self, index: usize, avatar: &'a Avatar) -> Output<'a>;
 
+    /// Whether an avatar sleeps, as far as that is known without waiting for a device.
+    fn is_asleep(&self, index: usize, avatar: &Avatar) -> bool;
+
     /// Whether the avatar that had `index` in the report's frame ran a tick in it.
     fn ticked(&self, index: usize) -> bool;
 

@@ -25,6 +25,16 @@ const MODIFIER_WORK: f64 = 2.0;
 /// A node's matrix in a frame, for hands or for skinning, and a skinning matrix from that.
 const WALK_WORK: f64 = 0.85;
 const MATRIX_WORK: f64 = 0.2;
+/// What a row of PhysBones takes beyond a row of springs.
+const PHYSBONE_ROW_WORK: f64 = 6.0;
+/// Sampling and blending a channel of a layer.
+const CHANNEL_WORK: f64 = 0.3;
+/// Smoothing a joint in a frame, and handing it to the engine.
+const OUTPUT_WORK: f64 = 0.25;
+/// The host's share of any avatar's tick, of its frame with the taking of its pose, and of a sleeper's frame.
+const HOST_TICK_WORK: f64 = 4.0;
+const HOST_FRAME_WORK: f64 = 10.0;
+const SLEEPER_WORK: f64 = 1.0;
 
 /// Past so many tests for each row a rig is not ordinary, and every further test is taken to find a contact.
 const ORDINARY_TESTS: usize = 24;
@@ -81,6 +91,23 @@ pub struct Work {
     collisions: f64,
     frame: f64,
     skinning: f64,
+    /// What a tick adds for PhysBones, and for an avatar that is flexible although its rig is not.
+    physbones: f64,
+    flattening: f64,
+    /// The part of `frame` that places hands.
+    hands: f64,
+}
+
+/// How an avatar is run, as far as its cost depends on that.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage {
+    /// Over the colliders, in a tick.
+    pub iterations: u32,
+    pub is_flexible: bool,
+    pub places_hands: bool,
+    pub skins: bool,
+    /// Of all of its layers.
+    pub channels: usize,
 }
 
 impl Work {
@@ -98,6 +125,9 @@ impl Work {
             collisions: CULLED_TEST_WORK * culled as f64 + CONTACT_WORK * (cost.collider_tests - culled) as f64,
             frame: MODIFIER_WORK * modified as f64 + WALK_WORK * hands.walk.walk.len() as f64,
             skinning: WALK_WORK * cost.nodes as f64 + MATRIX_WORK * cost.skin_matrices as f64,
+            physbones: PHYSBONE_ROW_WORK * (cost.rows - program.spring_rows) as f64,
+            flattening: FLATTENING_WORK * (program.involved.len() - flattened) as f64,
+            hands: WALK_WORK * hands.walk.walk.len() as f64,
         }
     }
 
@@ -110,6 +140,22 @@ impl Work {
     pub fn of_frame(&self, skins: bool) -> f64 {
         (self.frame + if skins { self.skinning } else { 0.0 } - FRAME_OVERHEAD).max(0.0)
     }
+
+    /// All of a tick, with nothing taken as given.
+    pub fn of_whole_tick(&self, usage: Usage) -> f64 {
+        let flattening = if usage.is_flexible { self.flattening } else { 0.0 };
+        HOST_TICK_WORK + self.tick + self.physbones + flattening + self.collisions * f64::from(usage.iterations)
+    }
+
+    /// All of a frame beside its ticks, for an avatar that is awake or paused.
+    pub fn of_whole_frame(&self, usage: Usage) -> f64 {
+        let posing = self.frame + CHANNEL_WORK * usage.channels as f64;
+        let spared = if usage.places_hands { 0.0 } else { self.hands };
+        HOST_FRAME_WORK + OUTPUT_WORK * self.joints + posing - spared + if usage.skins { self.skinning } else { 0.0 }
+    }
+
+    /// A frame of any avatar that sleeps.
+    pub const OF_SLEEPER: f64 = SLEEPER_WORK;
 }
 
 /// The parts of a compiled rig that its cost is counted from.

@@ -38,7 +38,7 @@ pub use bounds::{BOUNDLESS, Bounds, KnownPose, Path};
 pub use chain_cells::{ChainCells, JointCell};
 pub use chain_id::ChainId;
 pub use compiled::{Rig, RigExt};
-pub use cost::{RigCost, Work};
+pub use cost::{RigCost, Usage, Work};
 pub use edits::{Edit, Edits};
 pub use hands::{GlobalCollider, Hands};
 pub use hierarchy::Hierarchy;

@@ -14,19 +14,21 @@ use super::grab::Grab;
 use super::playback::Playback;
 use super::record::{Avatar, History};
 use super::requests::{Change, MAX_WARM_UP};
-use crate::host::options::{AvatarOptions, Detail, DevicePose};
+use crate::host::options::{AvatarOptions, Detail, DevicePose, check_options};
 use crate::rig::{Animation, AnimationExt, Chain, Edit, Edits, Patch, Tuning};
 
 impl Avatar {
     /// A `key` of `None` keeps the one that it has.
     pub fn set_options(&mut self, options: AvatarOptions, admit: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        check_options(&options)?;
         let old = self.options;
         self.options = AvatarOptions { key: options.key.or(old.key), ..options };
         if self.options.skinning != old.skinning {
             admit(self).inspect_err(|_| self.options = old)?;
             self.requests.note(Change::Skinning);
         }
-        if self.options != old {
+        // Only a budget reads these two.
+        if self.options != (AvatarOptions { priority: options.priority, keeps_detail: options.keeps_detail, ..old }) {
             self.requests.note(Change::Options);
         }
         Ok(())
@@ -140,6 +142,11 @@ impl Avatar {
         if std::mem::replace(&mut self.schedule.detail, detail) != detail {
             self.requests.note(Change::Detail);
         }
+    }
+
+    /// Makes its stride no longer than `stride`. It does not wake, since chains rest alike at every stride.
+    pub fn shorten_stride(&mut self, stride: u32) {
+        self.schedule.detail.stride = self.schedule.detail.stride.min(stride);
     }
 
     /// `set` says whether it changed anything.

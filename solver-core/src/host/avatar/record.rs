@@ -183,6 +183,11 @@ impl Avatar {
             || self.playback.as_ref().is_some_and(|playback| playback.animation.compiled().flexible)
     }
 
+    /// Whether it was flexible in its last step.
+    pub fn was_flexible(&self) -> bool {
+        self.history.flexible
+    }
+
     /// Whether each step makes its whole pose.
     #[inline]
     pub fn needs_whole_pose(&self) -> bool {

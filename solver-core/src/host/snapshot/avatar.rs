@@ -16,7 +16,7 @@ use crate::host::avatar::{
     Avatar, Change, Grab, History, Holder, Input, MAX_WARM_UP, Playback, Requests, TickSchedule, is_usable,
 };
 use crate::host::motion::Motion;
-use crate::host::options::{AvatarOptions, Skinning};
+use crate::host::options::{AvatarOptions, Skinning, check_options};
 use crate::host::presence::Presence;
 use crate::host::space::AvatarSpace;
 use crate::host::trajectory::Trajectory;
@@ -126,6 +126,7 @@ pub fn take_avatar(
         sound.then_some(()).ok_or_else(|| refuse(format!("an avatar's {part} is impossible")))?;
     }
     let options: AvatarOptions = sections.value(b"OPTS")?;
+    check_options(&options).map_err(refuse)?;
     let is_finite = motion.skin.as_flattened().as_flattened().iter().all(|number| number.is_finite());
     if !(is_finite && options.skinning == Skinning::WithPrevious && motion.skin.len() == rig.program().skin.len()) {
         motion.skin.clear();

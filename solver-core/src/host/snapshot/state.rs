@@ -51,7 +51,7 @@ stored_records! {
         added: 5 trail, 6 was_disabled;
     }
 
-    AvatarOptions = Self::default() => { first: 1 key, 2 filter, 3 sleep, 4 skinning; }
+    AvatarOptions = Self::default() => { first: 1 key, 2 filter, 3 sleep, 4 skinning; added: 5 priority, 6 keeps_detail; }
     Requests = Self::default() => {
         first: 1 start, 2 reset, 3 reattach, 4 wake, 5 forget_cores, 6 replay, 7 repose, 8 warm_up;
         added: 9 cut;
