@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tassel::clip::{Interpolation, Property, Track};
 use tassel::description::{HumanBone, Twist};
 use tassel::pose::{Animation, Animator, BodyPart, Layer, Mask, Playable};
 use tassel::procedural::Chains;
@@ -12,6 +13,8 @@ use crate::{Cost, Row, dancer, each_joint};
 
 pub const ROWS: &[Row] = &[
     Row { name: "With limits, against without", unit: "a joint", target: "≤ 1.35", sides: limits },
+    Row { name: "Every joint animated, against none", unit: "a joint", target: "≤ 1.5", sides: animated },
+    Row { name: "Under an uneven scale, against an even one", unit: "a joint", target: "≤ 1.5", sides: uneven },
     Row { name: "Asleep, against awake", unit: "a joint", target: "< 0.05", sides: sleep },
     Row { name: "PhysBones, against springs", unit: "a joint", target: "≤ 2", sides: || physbones(false) },
     Row { name: "PhysBones that hands touch, against springs", unit: "a joint", target: "", sides: || physbones(true) },
@@ -33,6 +36,34 @@ fn against_dancer(crowd: Crowd) -> [Cost; 2] {
 
 fn limits() -> [Cost; 2] {
     against_dancer(Crowd::of(&Model::load(&testdata("synthetic/dancer_limits.vrm")), 100))
+}
+
+fn animated() -> [Cost; 2] {
+    let plain = dancer();
+    let description = plain.rig.description();
+    let mut clip = plain.clip.clone();
+    let times = vec![0.0, 0.5 * clip.duration(), clip.duration()];
+    for (node, _) in plain.rig.joints() {
+        let rest = glam::Quat::from_array(description.nodes[node].rest.rotation);
+        let keys = [-0.05, 0.05, -0.05].map(|angle| (rest * glam::Quat::from_rotation_x(angle)).to_array());
+        clip.tracks.push(Track::new(node, Property::Rotation, Interpolation::Linear, times.clone(), keys.into()));
+    }
+    flexible(&Model::new(description, &clip))
+}
+
+/// The hips are stretched, and so is all that hangs from them.
+fn uneven() -> [Cost; 2] {
+    let plain = dancer();
+    let mut description = plain.rig.description().clone();
+    let hips = description.humanoid.get(HumanBone::Hips).expect("the dancer has hips");
+    description.nodes[hips].rest.scale = [1.0, 1.1, 1.0];
+    flexible(&Model::new(&description, &plain.clip))
+}
+
+fn flexible(model: &Arc<Model>) -> [Cost; 2] {
+    let mut crowd = Crowd::of(model, 100).warmed(2);
+    assert_eq!(crowd.world.wait().expect("it has results").statistics().flexible_avatars, 100);
+    against_dancer(crowd)
 }
 
 fn sleep() -> [Cost; 2] {

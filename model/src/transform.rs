@@ -62,11 +62,18 @@ impl Default for Transform {
     }
 }
 
-/// How far a scale's axes may differ, as a share, and still count as even.
-const EVEN: f32 = 2e-5;
+/// How far a scale's axes may differ, as a share, and still count as even. Exporters leave up to a third of this in
+/// scales that were meant to be 1.
+const EVEN: f32 = 5e-4;
 
 /// Whether a scale is positive and the same on all axes, so that it is one number.
 #[inline(always)]
 pub fn is_even([x, y, z]: [f32; 3]) -> bool {
     (x > 1e-9) & ((y - x).abs() <= EVEN * x) & ((z - x).abs() <= EVEN * x)
+}
+
+/// The scale that a tick gives a node above the chains: one that [`is_even`] has its X on all axes.
+#[inline(always)]
+pub fn evened(scale: [f32; 3]) -> [f32; 3] {
+    if is_even(scale) { [scale[0]; 3] } else { scale }
 }

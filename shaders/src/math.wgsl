@@ -8,6 +8,8 @@ const TINY_SQUARED = 1e-18;
 const SHORTEST_BONE = 1e-6;
 // The factor of 1 − cos θ in `blend_rotations`.
 const BLEND_CORRECTION = 2.0 / 3.0;
+// How far a scale's axes may differ, as a share, and still count as even.
+const EVEN = 5e-4;
 // A unit vector whose X is at least this is too near that axis for a good cross product with it.
 const NEARLY_ALONG_X = 0.9;
 const QUATERNION_IDENTITY = vec4(0.0, 0.0, 0.0, 1.0);

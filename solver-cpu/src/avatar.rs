@@ -217,13 +217,13 @@ impl AvatarState {
             measure_parameters(
                 program,
                 tuning,
-                if flexible { &scratch.geometries } else { &program.geometries },
+                if flexible { &scratch.flattened.geometries } else { &program.geometries },
                 &mut state,
                 &mut scratch.turns,
             );
         }
         if plan.flags & PLAN_MOVED != 0 {
-            let chains = flexible || avatar.changed & Region::Chains.bit() != 0;
+            let chains = (flexible && avatar.departure.animates_chains()) || avatar.changed & Region::Chains.bit() != 0;
             if chains {
                 self.revisions.chains_before.change();
             }
@@ -238,7 +238,7 @@ impl AvatarState {
             let leads = &mut scratch.grabs.leads;
             add_leads(program, tuning, plan, &state, leads, rotations.as_chunks_mut().0, stretches);
         }
-        if flexible {
+        if flexible && avatar.departure.mirrored {
             remove_mirrors(tuning, now, rotations.as_chunks_mut().0);
         }
         if avatar.blends() {

@@ -11,7 +11,7 @@ use tassel_core::rig::RigExt;
 use crate::avatar::{AvatarState, PoseScratch};
 use crate::chains::{PassScratch, Passes};
 use crate::pose::Hands;
-use crate::prefetch::{Prefetcher, prefetch_headers, prefetch_input, prefetch_slice};
+use crate::prefetch::{Prefetcher, prefetch_headers, prefetch_input, prefetch_item, prefetch_slice};
 
 /// Like `fearless_simd::dispatch`, without a copy of every kernel for SSE4.2, which would gain nothing.
 macro_rules! dispatch {
@@ -88,9 +88,9 @@ impl<S: Simd> AvatarPublisher for Publishing<'_, S> {
         if self.states[offset].asleep {
             return;
         }
-        prefetch_slice(later.get(..1).unwrap_or_default());
+        prefetch_item(later.first());
         prefetch_input(next, self.needs_hands);
-        prefetch_slice(&upcoming.proxies[..1]);
+        prefetch_item(upcoming.proxies.first());
         if self.needs_hands {
             prefetch_slice(&self.hands[offset + 1].parts);
         }
@@ -131,14 +131,14 @@ impl<S: Simd> AvatarSolver for Solving<'_, S> {
         if next_state.asleep {
             return;
         }
-        prefetch_slice(later.get(1..2).unwrap_or_default());
+        prefetch_item(later.get(1));
         if let Some(Some(second)) = later.first()
             && second.rig.identity() != next.rig.identity()
         {
             prefetch_headers(second);
         }
-        prefetch_slice(later_states.get(..1).unwrap_or_default());
-        prefetch_slice(upcoming.proxies.get(..1).unwrap_or_default());
+        prefetch_item(later_states.first());
+        prefetch_item(upcoming.proxies.first());
         self.prefetcher = next_state.prefetch(avatar, next);
     }
 

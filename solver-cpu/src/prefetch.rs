@@ -102,9 +102,9 @@ impl Prefetcher {
 /// Prefetches the tables' own headers, which [`Prefetcher::new`] reads to find the rest.
 #[inline(always)]
 pub fn prefetch_headers(avatar: &Avatar) {
-    prefetch_slice(std::slice::from_ref(avatar.rig.program()));
-    prefetch_slice(std::slice::from_ref(avatar.rig.state_layout()));
-    prefetch_slice(std::slice::from_ref(&*avatar.tuning));
+    prefetch_item(Some(avatar.rig.program()));
+    prefetch_item(Some(avatar.rig.state_layout()));
+    prefetch_item(Some(&*avatar.tuning));
 }
 
 /// Prefetches the pose that an avatar's frame begins with, and if `hands` that of its hands too.
@@ -125,7 +125,21 @@ fn address<T>(items: &[T]) -> usize {
 
 #[inline(always)]
 pub fn prefetch_slice<T>(items: &[T]) {
-    prefetch_lines(address(items), (address(items) % LINE + size_of_val(items)).div_ceil(LINE));
+    // A few lines too many cost less than a loop over single ones.
+    const AT_ONCE: usize = 4;
+    let mut next = address(items) / LINE * LINE;
+    while next < address(items) + size_of_val(items) {
+        prefetch_lines(next, AT_ONCE);
+        next += AT_ONCE * LINE;
+    }
+}
+
+/// Its size is known, so this needs no loop.
+#[inline(always)]
+pub fn prefetch_item<T>(item: Option<&T>) {
+    if let Some(item) = item {
+        prefetch_lines(std::ptr::from_ref(item).addr(), size_of::<T>().div_ceil(LINE) + 1);
+    }
 }
 
 #[inline(always)]

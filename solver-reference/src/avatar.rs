@@ -6,7 +6,7 @@ use tassel_core::host::avatar::Avatar;
 use tassel_core::host::motion::Motion;
 use tassel_core::layout::{ContactRecord, PLAN_CUT, PLAN_MOVED, ParameterValues, PassMode, Sleep};
 use tassel_core::rig::{AnimationExt, RigExt};
-use tassel_model::transform::Transform;
+use tassel_model::transform::{Transform, is_even};
 
 use crate::chains::{
     FrameContext, History, JointState, PassInput, arc_from_y, count_stillness, joint_order, run_pass, with_leads,
@@ -160,7 +160,10 @@ impl AvatarState {
         let anatomy = avatar.rig.anatomy();
         Skeleton::new(&anatomy.tree, |node| {
             let now = Local::of(&self.pose[node]);
-            let local = if time == 1.0 { now } else { Local::of(&self.previous_pose[node]).interpolate(now, time) };
+            let mut local = if time == 1.0 { now } else { Local::of(&self.previous_pose[node]).interpolate(now, time) };
+            if anatomy.joints.drivers[node].is_none() && is_even(local.scale.as_vec3().into()) {
+                local.scale = DVec3::splat(local.scale.x);
+            }
             let ignores_rotation = anatomy.joints.of_node[node].is_some_and(|joint| !settings[joint].animated);
             if ignores_rotation { Local { rotation: nodes[node].rest.parts().1, ..local } } else { local }
         })

@@ -50,6 +50,12 @@ impl EventLog {
         self.counts[statistics.frame as usize % KEPT_FRAMES] = statistics;
     }
 
+    /// Whether the results of step `frame` are visible.
+    #[inline]
+    pub fn has_published(&self, frame: u64) -> bool {
+        frame > 0 && self.statistics.frame == frame
+    }
+
     /// Makes what has happened up to a report visible, if that is new.
     pub fn publish(&mut self, report: &Report) {
         if report.frame != self.statistics.frame {

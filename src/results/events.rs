@@ -91,6 +91,8 @@ pub struct Statistics {
     pub avatars: usize,
     /// Those that are not asleep.
     pub awake_avatars: usize,
+    /// Those on the slower path, awake or not: their chains are animated, or lie under an uneven or negative scale.
+    pub flexible_avatars: usize,
     /// The world's ticks, with substeps.
     pub ticks_run: u32,
     /// Ticks that were due, and were past `max_catch_up`.

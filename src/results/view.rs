@@ -7,6 +7,7 @@ use tassel_core::host::final_pose::FinalPose;
 use tassel_core::host::ids::Table;
 use tassel_core::host::solver::{Output, Solver};
 use tassel_model::check::item;
+use tassel_model::error::invalid;
 
 use super::event_log::EventLog;
 use super::events::{Event, Statistics};
@@ -68,7 +69,7 @@ impl<'a> Results<'a> {
 
     /// The nodes that chains, constraints and twist move, parents first, each with its local transform.
     /// Never write these back as input.
-    #[inline]
+    #[inline(always)]
     pub fn driven(&self, avatar: AvatarId) -> Result<impl ExactSizeIterator<Item = (usize, Transform)> + use<'a>> {
         Ok(self.final_pose(avatar)?.driven())
     }
@@ -77,6 +78,24 @@ impl<'a> Results<'a> {
     pub fn pose(&self, avatar: AvatarId) -> Result<impl ExactSizeIterator<Item = Transform> + use<'a>> {
         let pose = self.final_pose(avatar)?;
         Ok((0..pose.avatar.rig.description().nodes.len()).map(move |node| pose.local(node)))
+    }
+
+    /// Writes the [`driven`](Self::driven) nodes to their places in `pose`, and leaves the others as they are.
+    ///
+    /// # Errors
+    /// `pose` has another number of nodes than the rig.
+    pub fn copy_driven(&self, avatar: AvatarId, pose: &mut [Transform]) -> Result<()> {
+        self.final_pose_for(avatar, pose)?.driven().for_each(|(node, local)| pose[node] = local);
+        Ok(())
+    }
+
+    /// Writes every node's local transform to `pose`, several times as fast as [`pose`](Self::pose) gives them.
+    ///
+    /// # Errors
+    /// `pose` has another number of nodes than the rig.
+    pub fn copy_pose(&self, avatar: AvatarId, pose: &mut [Transform]) -> Result<()> {
+        self.final_pose_for(avatar, pose)?.copy_to(pose);
+        Ok(())
     }
 
     /// From a node's space to the world, as the rows of a 3×4 matrix. Its last column is the node's position.
@@ -119,7 +138,7 @@ impl<'a> Results<'a> {
         Ok(self.output(avatar)?.1.asleep)
     }
 
-    #[inline]
+    #[inline(always)]
     fn output(&self, avatar: AvatarId) -> Result<(&'a Avatar, Output<'a>)> {
         let (index, avatar) = self.avatars.get(avatar.to_bits()).ok_or(Error::StaleId("avatar"))?;
         if avatar.first_frame > self.frame() {
@@ -128,12 +147,26 @@ impl<'a> Results<'a> {
         Ok((avatar, self.solver.output(index, avatar)))
     }
 
+    /// A pose that is to be copied to `room`.
     #[inline]
+    fn final_pose_for(&self, avatar: AvatarId, room: &[Transform]) -> Result<FinalPose<'a>> {
+        let pose = self.final_pose(avatar)?;
+        let nodes = pose.avatar.rig.description().nodes.len();
+        if room.len() != nodes {
+            return Err(invalid("pose", format!("it has {} nodes and the rig {nodes}", room.len())));
+        }
+        Ok(pose)
+    }
+
+    #[inline(always)]
     pub(super) fn final_pose(&self, avatar: AvatarId) -> Result<FinalPose<'a>> {
         let (avatar, output) = self.output(avatar)?;
-        let bones = output
-            .bones
-            .ok_or_else(|| Error::Gpu("poses stay on the device: this world does not read them back".into()))?;
+        let bones = output.bones.ok_or_else(poses_stay_on_the_device)?;
         Ok(FinalPose::new(avatar, bones))
     }
+}
+
+#[cold]
+fn poses_stay_on_the_device() -> Error {
+    Error::Gpu("poses stay on the device: this world does not read them back".into())
 }

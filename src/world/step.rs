@@ -53,6 +53,7 @@ impl World {
             ticks_run: frame.ticks.count,
             ticks_dropped: frame.ticks.dropped,
             crowded_avatars: self.planners.crowded_avatars(),
+            flexible_avatars: self.planners.flexible_avatars(),
             ..Statistics::default()
         });
         self.contacts.expect(self.frame, &self.avatars, self.broad_phase.colliders(), &self.settings);
@@ -67,25 +68,36 @@ impl World {
     ///
     /// # Errors
     /// There has been no step, or the GPU is lost.
+    #[inline]
     pub fn wait(&mut self) -> Result<Results<'_>> {
-        self.fetch(true)?.ok_or(Error::NoResults)
+        // Engines ask once for each avatar, so results that are already in cost next to nothing.
+        if !self.log.has_published(self.frame) && !self.fetch(true)? {
+            return Err(Error::NoResults);
+        }
+        Ok(self.results())
     }
 
     /// The newest results that are ready, if any, without waiting. On the CPU they are the last step's.
     pub fn poll(&mut self) -> Result<Option<Results<'_>>> {
-        self.fetch(false)
+        Ok(self.fetch(false)?.then(|| self.results()))
     }
 
-    fn fetch(&mut self, wait: bool) -> Result<Option<Results<'_>>> {
+    /// Says whether there are results.
+    fn fetch(&mut self, wait: bool) -> Result<bool> {
         self.collect(wait)?;
-        let Some(report) = self.solver.report().filter(|report| report.frame > 0) else { return Ok(None) };
+        let Some(report) = self.solver.report().filter(|report| report.frame > 0) else { return Ok(false) };
         self.log.publish(report);
-        Ok(Some(Results {
+        Ok(true)
+    }
+
+    #[inline]
+    fn results(&self) -> Results<'_> {
+        Results {
             avatars: &self.avatars,
             colliders: self.broad_phase.colliders(),
             solver: &*self.solver,
             log: &self.log,
-        }))
+        }
     }
 
     /// Brings results in, and follows the contacts of every frame on the way.

@@ -139,6 +139,10 @@ impl Bench {
         self.results().is_asleep(avatar).unwrap()
     }
 
+    pub fn is_flexible(&mut self) -> bool {
+        self.results().statistics().flexible_avatars > 0
+    }
+
     pub fn results(&mut self) -> Results<'_> {
         self.world.wait().unwrap()
     }

@@ -70,7 +70,7 @@ fn measure(layer: &BoundLayer, Target { node, property }: Target, channel: &Chan
     }
     if layer.additive {
         // What it is added to is unknown, so only a scale that never changes is sure to stay even.
-        extent.even = extent.change < 1e-6;
+        extent.even = extent.change < 2e-5;
     }
     extent
 }

@@ -928,6 +928,8 @@ typedef struct TasselStatistics {
   uint32_t events_dropped;
   // Zero.
   uint32_t reserved;
+  // Avatars on the slower path, awake or not: their chains are animated, or lie under an uneven or negative scale.
+  uint64_t flexible_avatars;
 } TasselStatistics;
 
 // A debug line in the world.
@@ -1422,6 +1424,13 @@ TasselStatus tassel_world_set_bones(struct TasselWorld *world,
                                     const struct TasselBone *bones,
                                     size_t bone_count);
 
+// Writes each of an avatar's `nodes` from the same place in `locals`. On an error it writes nothing.
+TasselStatus tassel_avatar_set_nodes(struct TasselWorld *world,
+                                     TasselAvatarId avatar,
+                                     const uint32_t *nodes,
+                                     const struct TasselTransform *locals,
+                                     size_t count);
+
 // Says where the lift or vehicle that an avatar rides stands in the world, or with null that it rides none.
 TasselStatus tassel_avatar_set_carrier(struct TasselWorld *world,
                                        TasselAvatarId avatar,
@@ -1468,6 +1477,14 @@ TasselStatus tassel_world_poses(struct TasselWorld *world,
                                 struct TasselTransform *buffer,
                                 size_t capacity,
                                 size_t *count);
+
+// Writes the driven nodes to their places in whole poses, which lie as for `tassel_world_set_poses`, and leaves the
+// other nodes as they are. On an error it writes nothing.
+TasselStatus tassel_world_copy_driven(struct TasselWorld *world,
+                                      const TasselAvatarId *avatars,
+                                      size_t avatar_count,
+                                      struct TasselTransform *locals,
+                                      size_t local_count);
 
 // Gets an avatar's skinning matrices, in its own space: one for each skin joint, or each node if there is no skin.
 // Its options must have `skinning` on.

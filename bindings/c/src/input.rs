@@ -79,10 +79,30 @@ pub unsafe extern "C" fn tassel_world_set_bones(
         // SAFETY: the caller keeps the header's rules for pointers.
         let (avatars, bones) = unsafe { (list(avatars, avatar_count, "avatars")?, list(bones, bone_count, "bones")?) };
         let world = &mut need!(world).0;
-        bones.iter().try_for_each(|bone| {
-            let avatar = AvatarId::from_bits(*item("listed avatar", avatars, bone.avatar)?);
-            Ok(world.pose_mut(avatar)?.set(bone.node as usize, bytemuck::cast(bone.local))?)
+        bones.chunk_by(|a, b| a.avatar == b.avatar).try_for_each(|own| {
+            let mut pose = world.pose_mut(AvatarId::from_bits(*item("listed avatar", avatars, own[0].avatar)?))?;
+            Ok(own.iter().try_for_each(|bone| pose.set(bone.node as usize, bytemuck::cast(bone.local)))?)
         })
+    })
+}
+
+/// Writes each of an avatar's `nodes` from the same place in `locals`. On an error it writes nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_avatar_set_nodes(
+    world: Option<&mut TasselWorld>,
+    avatar: TasselAvatarId,
+    nodes: *const u32,
+    locals: *const TasselTransform,
+    count: usize,
+) -> TasselStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the header's rules for pointers.
+        let (nodes, locals) = unsafe { (list(nodes, count, "nodes")?, list(locals, count, "locals")?) };
+        let mut pose = need!(world).0.pose_mut(AvatarId::from_bits(avatar))?;
+        // The highest node goes first, since if any is refused it is.
+        let pairs = nodes.iter().zip(locals);
+        let mut highest_first = pairs.clone().max_by_key(|pair| pair.0).into_iter().chain(pairs);
+        Ok(highest_first.try_for_each(|(&node, &local)| pose.set(node as usize, bytemuck::cast(local)))?)
     })
 }
 

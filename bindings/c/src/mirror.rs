@@ -49,6 +49,7 @@ plain! {
     f64 => f64, f64::from, f64::from;
     u32 => u32, u32::from, u32::from;
     u64 => u64, u64::from, u64::from;
+    u64 => usize, |count| count as u64, |count| count as usize;
     u32 => bool, u32::from, |flag| flag != 0;
     u32 => usize, |index| u32::try_from(index).unwrap_or(u32::MAX), |index| index as usize;
     u32 => Option<usize>,

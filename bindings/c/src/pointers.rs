@@ -85,10 +85,27 @@ impl<'a, T> Buffer<'a, T> {
     }
 
     pub fn extend(&mut self, items: impl IntoIterator<Item = T>) {
-        for item in items {
-            self.room.get_mut(*self.count).map(|place| place.write(item));
-            *self.count += 1;
-        }
+        *self.count = items.into_iter().fold(*self.count, |count, item| {
+            self.room.get_mut(count).map(|place| place.write(item));
+            count + 1
+        });
+    }
+
+    /// Counts so many more items, and returns their room, which keeps what it held, if there is enough of it.
+    pub fn reserve(&mut self, items: usize) -> Option<&mut [MaybeUninit<T>]> {
+        *self.count += items;
+        self.room.get_mut(*self.count - items..*self.count)
+    }
+
+    /// The same, with `value` in all of that room.
+    pub fn reserve_filled(&mut self, items: usize, value: T) -> Option<&mut [T]>
+    where
+        T: Copy,
+    {
+        let room = self.reserve(items)?;
+        room.fill(MaybeUninit::new(value));
+        // SAFETY: every item was just written.
+        Some(unsafe { std::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), items) })
     }
 
     /// Adds the last items, and fails if a buffer was given that does not hold them all.

@@ -8,7 +8,7 @@ use tassel::{AvatarId, DebugStyle, Statistics};
 use crate::input::TasselBone;
 use crate::mirror::{mirror, write};
 use crate::pointers::{Buffer, give, list, need};
-use crate::status::{TasselStatus, guard, invalid};
+use crate::status::{Result, TasselStatus, guard, invalid};
 use crate::transform::{TasselAvatarId, TasselMatrix, TasselPoint, TasselTransform, TasselWorldMatrix};
 use crate::world::TasselWorld;
 
@@ -56,10 +56,13 @@ pub struct TasselStatistics {
     pub events_dropped: u32,
     /// Zero.
     pub reserved: u32,
+    /// Avatars on the slower path, awake or not: their chains are animated, or lie under an uneven or negative scale.
+    pub flexible_avatars: u64,
 }
 
 mirror!(TasselStatistics => Statistics {
     avatars, frame, ticks_dropped, ticks_run, awake_avatars, avatar_ticks, crowded_avatars, events_dropped,
+    flexible_avatars,
 });
 
 /// A debug line in the world.
@@ -112,9 +115,41 @@ pub unsafe extern "C" fn tassel_world_poses(
             unsafe { (Buffer::new(buffer, capacity, count)?, list(avatars, avatar_count, "avatars")?) };
         let results = need!(world).0.wait()?;
         for &avatar in avatars {
-            buffer.extend(results.pose(AvatarId::from_bits(avatar))?.map(bytemuck::cast));
+            let avatar = AvatarId::from_bits(avatar);
+            if let Some(pose) = buffer.reserve_filled(results.pose(avatar)?.len(), TasselTransform::zeroed()) {
+                results.copy_pose(avatar, bytemuck::cast_slice_mut(pose))?;
+            }
         }
         buffer.finish([])
+    })
+}
+
+/// Writes the driven nodes to their places in whole poses, which lie as for `tassel_world_set_poses`, and leaves the
+/// other nodes as they are. On an error it writes nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_world_copy_driven(
+    world: Option<&mut TasselWorld>,
+    avatars: *const TasselAvatarId,
+    avatar_count: usize,
+    locals: *mut TasselTransform,
+    local_count: usize,
+) -> TasselStatus {
+    guard(|| {
+        let mut count = MaybeUninit::uninit();
+        // SAFETY: the caller keeps the header's rules for pointers.
+        let (mut locals, avatars) =
+            unsafe { (Buffer::new(locals, local_count, Some(&mut count))?, list(avatars, avatar_count, "avatars")?) };
+        let results = need!(world).0.wait()?;
+        let avatars = avatars.iter().copied().map(AvatarId::from_bits);
+        let nodes: usize = avatars.clone().map(|avatar| Ok(results.pose(avatar)?.len())).sum::<Result<_>>()?;
+        if nodes != local_count {
+            return Err(invalid(format!("locals: there are {local_count}, and the avatars have {nodes} nodes")));
+        }
+        for avatar in avatars {
+            let pose = locals.reserve(results.pose(avatar)?.len()).unwrap_or_default();
+            results.driven(avatar)?.for_each(|(node, local)| pose[node] = MaybeUninit::new(bytemuck::cast(local)));
+        }
+        Ok(())
     })
 }
 

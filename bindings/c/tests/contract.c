@@ -278,6 +278,40 @@ static void a_budget_by_real_cost_heeds_priorities(void) {
     FAILS(tassel_avatar_set_options(world, avatar, &options), INVALID, "priority");
 }
 
+static void slices_of_nodes_go_in_and_driven_nodes_land_in_place(void) {
+    TasselTransform pose[NODES], whole[NODES], locals[2];
+    TasselBone bones[NODES];
+    TasselStatistics statistics;
+    uint32_t nodes[2] = {HEAD, NODES};
+    size_t count, driven, written = 0;
+    OK(tassel_rig_rest_pose(rig, pose, NODES, &count));
+    locals[0] = locals[1] = pose[HEAD];
+    locals[0].scale[1] = 2;
+    FAILS(tassel_avatar_set_nodes(world, avatar, nodes, locals, 2), INVALID, "node");
+    OK(tassel_world_step(world, 0.02));
+    OK(tassel_world_statistics(world, &statistics, sizeof statistics));
+    REQUIRE(statistics.flexible_avatars == 0);
+    OK(tassel_avatar_set_nodes(world, avatar, nodes, locals, 1));
+    OK(tassel_world_step(world, 0.02));
+    OK(tassel_world_statistics(world, &statistics, sizeof statistics));
+    REQUIRE(statistics.flexible_avatars == 1);
+    // A program that was built before that field keeps the memory after its own struct.
+    statistics.flexible_avatars = 7;
+    OK(tassel_world_statistics(world, &statistics, offsetof(TasselStatistics, flexible_avatars)));
+    REQUIRE(statistics.size == 48 && statistics.flexible_avatars == 7);
+
+    memset(pose, 0, sizeof pose);
+    FAILS(tassel_world_copy_driven(world, &avatar, 1, pose, NODES - 1), INVALID, "8 nodes");
+    OK(tassel_world_copy_driven(world, &avatar, 1, pose, NODES));
+    OK(tassel_world_driven(world, &avatar, 1, bones, NODES, &driven));
+    OK(tassel_world_poses(world, &avatar, 1, whole, NODES, &count));
+    for (size_t node = 0; node < NODES; node++) written += pose[node].scale[0] != 0;
+    REQUIRE(driven > 0 && written == driven && whole[HEAD].scale[1] == 2);
+    for (size_t bone = 0; bone < driven; bone++) {
+        REQUIRE(memcmp(&pose[bones[bone].node], &whole[bones[bone].node], sizeof *pose) == 0);
+    }
+}
+
 static void an_avatars_state_goes_back_to_its_snapshot(void) {
     const TasselPoint viewer = {{1000, 0, 0}};
     TasselDetailBudget budget;
@@ -346,6 +380,7 @@ int main(int argc, char **argv) {
     older_and_newer_structs_work();
     a_short_buffer_is_an_error_and_is_not_overrun();
     whole_poses_go_in_and_come_out_in_bulk();
+    slices_of_nodes_go_in_and_driven_nodes_land_in_place();
     a_world_goes_back_to_its_checkpoint();
     a_spring_is_held_only_once_it_allows_hands();
     a_budget_by_real_cost_heeds_priorities();

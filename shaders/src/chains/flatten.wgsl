@@ -38,6 +38,11 @@ fn is_multiple_of_identity(basis: mat3x3<f32>) -> bool {
     return all(basis[0] == vec3(size, 0.0, 0.0)) && all(basis[1] == UNIT_Y * size) && all(basis[2] == UNIT_Z * size);
 }
 
+// The scale that a tick gives a node above the chains: a nearly even one has its X on all axes.
+fn evened(scale: vec3<f32>) -> vec3<f32> {
+    return select(scale, scale.xxx, scale.x > 1e-9 && all(abs(scale - scale.xxx) <= EVEN * scale.xxx));
+}
+
 // Fills the `RigidNode` of every involved node. One lane runs it.
 fn flatten() {
     let involved = rig_records(RigTables_involved);
@@ -47,6 +52,9 @@ fn flatten() {
         var local = local_at_time(constants[entry + Involved_slot]);
         if constants[ignores_rotation + index] != 0u {
             local.rotation = read_quaternion(entry + Involved_rest_rotation);
+        }
+        if constants[entry + Involved_slot] < region_start(REGION_CHAINS) {
+            local.scale = evened(local.scale);
         }
         var above = mat3x3(vec3(1.0, 0.0, 0.0), UNIT_Y, UNIT_Z);
         var handedness = 1.0;

@@ -35,14 +35,24 @@ impl<'a> ChainPose<'a> {
 
     /// A driven node's local transform, given the one that it has in the animated pose.
     #[inline]
-    pub fn apply(&self, driven: &Driven, mut local: Transform) -> Transform {
-        if let Some(rotation) = self.rotations.get(driven.cell as usize).or_else(|| self.late.get(driven.late as usize))
-        {
-            local.rotation = *rotation;
+    pub fn apply(&self, driven: &Driven, local: Transform) -> Transform {
+        let rotation = *self.rotation(driven, &local.rotation);
+        Transform { translation: self.translation(driven, &local.translation), rotation, ..local }
+    }
+
+    #[inline(always)]
+    pub(super) fn rotation(&self, driven: &Driven, animated: &'a [f32; 4]) -> &'a [f32; 4] {
+        match self.rotations.get(driven.cell as usize) {
+            Some(rotation) => rotation,
+            None => self.late.get(driven.late as usize).unwrap_or(animated),
         }
-        if let Some(stretch) = self.stretch(driven.stretched_by) {
-            local.translation = local.translation.map(|part| part * stretch);
+    }
+
+    #[inline(always)]
+    pub(super) fn translation(&self, driven: &Driven, &[x, y, z]: &[f32; 3]) -> [f32; 3] {
+        match self.stretch(driven.stretched_by) {
+            Some(stretch) => [x * stretch, y * stretch, z * stretch],
+            None => [x, y, z],
         }
-        local
     }
 }

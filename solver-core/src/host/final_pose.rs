@@ -6,6 +6,7 @@ use tassel_model::transform::Transform;
 
 use super::avatar::Avatar;
 use super::chain_pose::ChainPose;
+use super::driven_nodes::DrivenNodes;
 use crate::rig::RigExt;
 
 #[derive(Clone, Copy)]
@@ -21,6 +22,7 @@ impl<'a> FinalPose<'a> {
     }
 
     /// A node's local transform in the animated pose.
+    #[inline]
     pub fn animated(&self, node: usize) -> Transform {
         let slots = &self.avatar.rig.program().slots;
         let slot = slots.of_node[node] as usize;
@@ -31,11 +33,19 @@ impl<'a> FinalPose<'a> {
     }
 
     /// The nodes that chains and modifiers move, parents first, each with its local transform.
-    #[inline]
-    pub fn driven(self) -> impl ExactSizeIterator<Item = (usize, Transform)> + use<'a> {
-        let animated = self.chains.animated.unwrap_or(&self.avatar.input.accepted);
-        let all = self.avatar.tuning.driven.iter();
-        all.map(move |driven| (driven.node as usize, self.chains.apply(driven, animated[driven.slot as usize])))
+    #[inline(always)]
+    pub fn driven(self) -> DrivenNodes<'a> {
+        DrivenNodes::new(self.avatar, self.chains)
+    }
+
+    /// Writes every node's local transform to its place in `pose`.
+    pub fn copy_to(self, pose: &mut [Transform]) {
+        let slots = &self.avatar.rig.program().slots;
+        match self.chains.animated {
+            Some(animated) => slots.nodes.iter().zip(animated).for_each(|(&node, local)| pose[node as usize] = *local),
+            None => self.avatar.input.copy_latest(slots, self.avatar.needed_regions(false), pose),
+        }
+        self.driven().for_each(|(node, local)| pose[node] = local);
     }
 
     /// A node's local transform.

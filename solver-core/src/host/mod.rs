@@ -8,6 +8,7 @@ mod carried_edits;
 mod chain_pose;
 pub mod checkpoint;
 pub mod clock;
+mod driven_nodes;
 pub mod driver;
 pub mod final_pose;
 #[cfg(test)]

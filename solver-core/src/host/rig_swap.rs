@@ -51,7 +51,8 @@ struct NodeMapping<'a> {
 impl NodeMapping<'_> {
     /// A node that was at rest takes the new rig's rest, and any other keeps its transform.
     fn pose(&self, old_pose: &[Transform]) -> Vec<Transform> {
-        let was_moved = |source: &usize| old_pose[*source] != self.old.description().nodes[*source].rest;
+        let slots = &self.old.program().slots;
+        let was_moved = |source: &usize| !slots.is_at_rest(slots.of_node[*source] as usize, &old_pose[*source]);
         let nodes = self.new.description().nodes.iter().zip(&self.sources);
         nodes.map(|(node, source)| source.filter(was_moved).map_or(node.rest, |source| old_pose[source])).collect()
     }

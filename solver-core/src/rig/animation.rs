@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tassel_animation::bind::Binding;
+use glam::Vec3;
+use tassel_animation::bind::{Binding, Extent};
 use tassel_animation::program::LayerProgram;
 use tassel_model::animator::Animator;
 use tassel_model::clip::Property;
@@ -10,11 +11,10 @@ use tassel_model::error::Result;
 use tassel_model::identity::ContentHash;
 
 use super::compiled::{Rig, RigExt};
+use super::departure::Departure;
 use super::leeway::Leeway;
-use super::slots::Region;
-
-/// A change this small is rounding in a file, not motion.
-const NOISE: f64 = 2e-6;
+use super::noise::TURN;
+use super::slots::{Region, Slots};
 
 /// An [`Animator`] with its clips matched, retargeted, masked and baked for one rig. It is immutable and cheap to
 /// clone, and any number of that rig's avatars can play it.
@@ -26,8 +26,8 @@ pub struct Compiled {
     pub rig: Rig,
     pub binding: Binding,
     pub program: LayerProgram,
-    /// Whether it animates chains, or scales what is above them unevenly.
-    pub flexible: bool,
+    /// How it animates chains, and whether it scales what is above them unevenly.
+    pub departure: Departure,
     /// How far it can take each slot from the input pose.
     pub leeways: Vec<Leeway>,
     animator: Animator,
@@ -46,22 +46,18 @@ impl Animation {
         let binding = Binding::new(description, animator)?;
         let program = LayerProgram::compile(&binding, &slots.of_node)?;
 
-        let mut flexible = false;
+        let mut departure = Departure::default();
         let mut leeways = vec![Leeway::default(); slots.nodes.len()];
         for extent in binding.extents(description) {
             let slot = slots.of_node[extent.node] as usize;
             leeways[slot].include(&extent);
-            flexible |= match slots.region(slot) {
-                Region::Hands | Region::Other => false,
-                Region::Kinematic => extent.property == Property::Scale && !extent.even,
-                Region::Chains => extent.change > NOISE,
-            };
+            departure = departure.union(departure_of(&extent, slots));
         }
         Ok(Self(Arc::new(Compiled {
             rig: rig.clone(),
             binding,
             program,
-            flexible,
+            departure,
             leeways,
             animator: animator.clone(),
             loose_hash: OnceLock::new(),
@@ -77,6 +73,26 @@ impl Animation {
     /// What its author should know, such as a layer that wipes out an earlier one.
     pub fn warnings(&self) -> &[String] {
         self.0.binding.warnings()
+    }
+}
+
+/// A channel that holds a chain at rest, but for rounding in its file, departs from nothing.
+fn departure_of(extent: &Extent, slots: &Slots) -> Departure {
+    let slot = slots.of_node[extent.node] as usize;
+    let moved = extent.property == Property::Translation;
+    let scaled = extent.property == Property::Scale;
+    let tolerance = match &slots.tolerances[slot] {
+        tolerance if moved => tolerance.translation[0],
+        tolerance if scaled => Vec3::from(tolerance.scale).max_element(),
+        _ => TURN,
+    };
+    match slots.region(slot) {
+        Region::Kinematic => Departure { uneven: scaled && !extent.even, ..Departure::default() },
+        // Blends of scales may be negative wherever one of them is not even.
+        Region::Chains if extent.change > tolerance.into() => {
+            Departure { moved, scaled, mirrored: scaled && !extent.even, ..Departure::turning(slot) }
+        }
+        Region::Hands | Region::Chains | Region::Other => Departure::default(),
     }
 }
 

@@ -113,7 +113,8 @@ pub struct Usage {
 impl Work {
     fn new(cost: &RigCost, program: &Program, modifiers: Option<&Modifiers>, hands: &Hands) -> Self {
         let operations = program.nodes.len() + program.colliders.len() + program.centers.len();
-        let is_flexible = program.slots.irregular || modifiers.is_some_and(|modifiers| modifiers.flexible);
+        let is_flexible =
+            program.slots.is_irregular() || modifiers.is_some_and(|modifiers| modifiers.departure.is_flexible());
         let flattened = if is_flexible { program.involved.len() } else { 0 };
         let culled = cost.collider_tests.min(ORDINARY_TESTS * cost.rows);
         let constraints = modifiers.iter().flat_map(|modifiers| &modifiers.constraints.list);

@@ -1,6 +1,6 @@
 //! Turns a pose with any scales into rigid links, which is all that the row kernels understand.
 //!
-//! The compiler does this once for the rest pose. A solver does it on each pass for a *flexible* avatar.
+//! The compiler does this once for the rest pose. A solver does the same on each pass for a *flexible* avatar.
 //!
 //! Write the linear part of a node's matrix in the avatar's space as `Q·B`. The rotation `Q` gives its *rigid axes*,
 //! and the *basis* `B` holds all that is left: scale, shear and mirror. A child with the local translation `t`,
@@ -18,9 +18,10 @@
 //! the bases alone, which is why a bone under an uneven scale turns without shearing.
 
 use glam::{Mat3, Vec3};
-use tassel_model::transform::Transform;
+use tassel_model::transform::{Transform, evened};
 
 use super::program::Program;
+use super::slots::Region;
 use crate::layout::{Cell, LANES, Link, NONE, RigidNode, RowGeometry, write_lane};
 use crate::math::{Quaternion, SHORTEST_BONE};
 
@@ -41,10 +42,12 @@ pub fn interpolate(before: &Transform, now: &Transform, time: f32) -> Transform 
 
 /// Fills `rigid_nodes` for every involved node, from its local transform, which must have a unit rotation.
 /// `local_of` is given its index among the involved nodes, and its slot.
-#[inline(always)]
-pub fn flatten(program: &Program, rigid_nodes: &mut [RigidNode], local_of: impl Fn(usize, usize) -> Transform) {
+pub(super) fn flatten(program: &Program, rigid_nodes: &mut [RigidNode], local_of: impl Fn(usize, usize) -> Transform) {
     for (index, involved) in program.involved.iter().enumerate() {
-        let local = local_of(index, involved.slot as usize);
+        let mut local = local_of(index, involved.slot as usize);
+        if program.slots.region(involved.slot as usize) == Region::Kinematic {
+            local.scale = evened(local.scale);
+        }
         let (parent_basis, handedness) = match involved.parent {
             NONE => (Mat3::IDENTITY, 1.0),
             parent => {
@@ -79,7 +82,6 @@ pub fn flatten(program: &Program, rigid_nodes: &mut [RigidNode], local_of: impl 
 }
 
 /// From a joint's head to its tail, in its rigid axes.
-#[inline(always)]
 fn bone_of(program: &Program, rigid_nodes: &[RigidNode], cell: &Cell) -> Vec3 {
     let mut bone = Mat3::from_cols_array_2d(&rigid_nodes[cell.involved as usize].basis) * Vec3::from(cell.endpoint);
     let aims = &program.aims[cell.aims.range()];
@@ -97,9 +99,26 @@ fn bone_of(program: &Program, rigid_nodes: &[RigidNode], cell: &Cell) -> Vec3 {
     bone
 }
 
+/// A joint's tail in its node's own space. `local_of` is given a node's index among the involved nodes, and its slot.
+pub fn tail_of(program: &Program, cell: &Cell, local_of: impl Fn(usize, usize) -> Transform) -> Vec3 {
+    let aims = &program.aims[cell.aims.range()];
+    let mut tail = Vec3::from(cell.endpoint);
+    for &aim in aims {
+        let mut point = Vec3::ZERO;
+        let mut node = aim;
+        while node != cell.involved {
+            let involved = &program.involved[node as usize];
+            let local = local_of(node as usize, involved.slot as usize);
+            point = Vec3::from(local.translation) + Quaternion(local.rotation) * (Vec3::from(local.scale) * point);
+            node = involved.parent;
+        }
+        tail += point / aims.len() as f32;
+    }
+    tail
+}
+
 /// Fills the geometry of every row. Empty lanes get a bone of no length, which is inert.
-#[inline(always)]
-pub fn fill_geometry(program: &Program, rigid_nodes: &[RigidNode], geometries: &mut [RowGeometry]) {
+pub(super) fn fill_geometry(program: &Program, rigid_nodes: &[RigidNode], geometries: &mut [RowGeometry]) {
     let empty =
         RigidNode { link: Link { rotation: Quaternion::IDENTITY.0, ..Link::default() }, ..RigidNode::default() };
     for (geometry, cells) in geometries.iter_mut().zip(program.cells.as_chunks::<LANES>().0) {

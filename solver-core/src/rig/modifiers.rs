@@ -7,6 +7,7 @@ use tassel_model::description::{Description, Twist};
 use tassel_model::error::Result;
 
 use super::anatomy::Anatomy;
+use super::departure::Departure;
 use super::slots::{Region, Slots};
 
 /// Constraints and twist, both as their rules read and as a program for the kernels.
@@ -15,8 +16,8 @@ pub struct Modifiers {
     pub constraints: Constraints,
     pub twists: Twists,
     pub program: ModifierProgram,
-    /// Whether it turns a node that swings, or that hangs between such nodes.
-    pub flexible: bool,
+    /// The nodes that it turns and that swing, or hang between such nodes.
+    pub departure: Departure,
 }
 
 impl Modifiers {
@@ -34,7 +35,9 @@ impl Modifiers {
         let constraints = Constraints::new(description, &description.constraints, &swinging)?;
         let twists = Twists::new(description, twists)?;
         let program = ModifierProgram::compile(&constraints, &twists, &slots.of_node);
-        let flexible = program.writes.iter().any(|&slot| slots.region(slot as usize) == Region::Chains);
-        Ok(Some(Self { constraints, twists, program, flexible }))
+        let in_chains =
+            program.writes.iter().map(|&slot| slot as usize).filter(|&slot| slots.region(slot) == Region::Chains);
+        let departure = in_chains.map(Departure::turning).fold(Departure::default(), Departure::union);
+        Ok(Some(Self { constraints, twists, program, departure }))
     }
 }

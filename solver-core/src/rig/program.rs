@@ -23,6 +23,8 @@ pub struct Program {
     pub refs: Vec<LaneRef>,
     /// Each row's geometry at rest.
     pub geometries: Vec<RowGeometry>,
+    /// What each of those is made from.
+    pub local_rows: Vec<LocalRow>,
     pub cells: Vec<Cell>,
     /// How many model transforms a pass computes, with the avatar's own.
     pub transforms: usize,
@@ -37,10 +39,53 @@ pub struct Program {
     pub skin: Vec<SkinOp>,
     /// Each node's cell, or `NONE`.
     pub cell_of_node: Vec<u32>,
+    /// Every joint, in the order of the tree.
+    pub resting_joints: Vec<RestingJoint>,
     /// The node of each of `colliders`. Snapshots name state by it, so that they do not depend on the layout.
     pub collider_nodes: Vec<NodeRef>,
     /// The same for each of `centers`.
     pub center_nodes: Vec<NodeRef>,
+}
+
+/// All that it takes to read the result of a joint that is at rest but for its swing.
+#[derive(Clone, Copy, Debug)]
+pub struct RestingJoint {
+    pub node: u32,
+    pub cell: u32,
+    pub translation: [f32; 3],
+    pub scale: [f32; 3],
+}
+
+/// A row's local transforms at rest, from which the CPU works out the geometry of the lanes that a pose changes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LocalRow {
+    /// Where each lane's node is in a pose. An empty lane has some other lane's.
+    pub slots: [u32; LANES],
+    /// The same for the child that it aims at, in the lanes of `aims_at_child`.
+    pub aim_slots: [u32; LANES],
+    pub translation: [Lanes; 3],
+    /// Of unit length.
+    pub rotation: [Lanes; 4],
+    pub scale: [Lanes; 3],
+    /// In the node's own space.
+    pub tail: [Lanes; 3],
+    /// As in an [`Involved`].
+    pub rest_size: Lanes,
+    /// As in the parent's [`RigidNode`].
+    pub parent_basis: [[Lanes; 3]; 3],
+    pub parent_handedness: Lanes,
+    /// Lanes whose tail is one child.
+    pub aims_at_child: u32,
+    /// Lanes whose tail is the mean of several.
+    pub averages: u32,
+    /// Lanes whose tail lies beyond nodes that may turn.
+    pub skips: u32,
+    /// Lanes that have a rotation or a mirror, which turns a basis.
+    pub turned: u32,
+    /// Lanes with a negative scale.
+    pub mirrored: u32,
+    /// Lanes whose parent's basis is uneven, so that their own depends on their rotation.
+    pub under_uneven: u32,
 }
 
 impl Program {

@@ -6,6 +6,7 @@ use tassel_model::description::Description;
 use tassel_model::transform::{Transform, is_even};
 
 use super::anatomy::Anatomy;
+use super::noise;
 
 /// Why a solver would read a node. Regions lie in this order, so that what changes together is side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,8 +38,13 @@ pub struct Slots {
     pub nodes: Vec<u32>,
     /// The rest pose, by slot.
     pub rest: Vec<Transform>,
-    /// Whether the rest pose has scales that make the avatar always flexible.
-    pub irregular: bool,
+    /// How far noise may take each number of that.
+    pub tolerances: Vec<Transform>,
+    /// Each node's slot, with the bit of its region. One look at this serves a write.
+    pub places: Vec<(u32, u8)>,
+    /// Whether a scale above the chains is uneven or negative at rest, and whether one in the chains is negative.
+    pub uneven: bool,
+    pub mirrored: bool,
     /// Where each region starts, and where the last one ends.
     bounds: [usize; 5],
 }
@@ -62,9 +68,23 @@ impl Slots {
         nodes.iter().enumerate().for_each(|(slot, &node)| of_node[node as usize] = slot as u32);
         let rest: Vec<Transform> = nodes.iter().map(|&node| description.nodes[node as usize].rest).collect();
         let rest_in = |region: Region| rest[bounds[region as usize]..bounds[region as usize + 1]].iter();
-        let irregular = rest_in(Region::Kinematic).any(|local| !is_even(local.scale))
-            || rest_in(Region::Chains).any(|local| local.scale.iter().any(|&axis| axis < 0.0));
-        Self { of_node, nodes, rest, irregular, bounds }
+        let uneven = rest_in(Region::Kinematic).any(|local| !is_even(local.scale));
+        let mirrored = rest_in(Region::Chains).any(|local| local.scale.iter().any(|&axis| axis < 0.0));
+        let tolerances = noise::tolerances(description, anatomy);
+        let tolerances = nodes.iter().map(|&node| tolerances[node as usize]).collect();
+        let places = of_node.iter().enumerate().map(|(node, &slot)| (slot, region(node).bit())).collect();
+        Self { of_node, nodes, rest, tolerances, places, uneven, mirrored, bounds }
+    }
+
+    /// Whether the rest pose has scales that make the avatar always flexible.
+    #[inline(always)]
+    pub fn is_irregular(&self) -> bool {
+        self.uneven | self.mirrored
+    }
+
+    /// Whether `local` is a slot's rest but for noise.
+    pub fn is_at_rest(&self, slot: usize, local: &Transform) -> bool {
+        noise::is_near(&self.rest[slot], local, &self.tolerances[slot])
     }
 
     #[inline(always)]

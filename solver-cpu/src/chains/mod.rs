@@ -24,6 +24,7 @@
 //! Around that:
 //! - [`pass`] runs an avatar's tasks: [`transforms`] of the nodes above the chains, the [`colliders`] on those nodes,
 //!   and then [`rows`] of joints. What they all read is in [`input`].
+//! - [`flatten`] first works out what the pose changes of a flexible avatar's geometry.
 //! - [`nearby`] adds the world's colliders and hands, and [`events`] records contacts for the engine.
 //! - [`grab`] gives goals to the joints that a hand holds, and [`lead`] shows them at that hand between ticks.
 //! - [`attach`] serves the passes that are not ticks, and the joints that do not swing.
@@ -41,6 +42,7 @@ mod constrain;
 mod contact;
 mod cull;
 mod events;
+mod flatten;
 mod grab;
 mod gravity;
 mod guard;

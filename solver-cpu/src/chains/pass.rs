@@ -7,12 +7,11 @@ use tassel_core::host::avatar::Avatar;
 use tassel_core::host::plan::Plan;
 use tassel_core::layout::*;
 use tassel_core::math::{AFFINE_IDENTITY, Affine, Quaternion};
-use tassel_core::rig::flatten::{fill_geometry, flatten};
 use tassel_core::rig::{RigExt, State};
-use tassel_core::shapes::fold_shape;
 
 use super::collide::Collisions;
 use super::colliders::{PlacedColliders, Source};
+use super::flatten::Flattened;
 use super::grab::GrabScratch;
 use super::input::PassInput;
 use super::rows::run_rows;
@@ -27,10 +26,7 @@ pub struct PassScratch {
     pub collisions: Collisions,
     transforms: Vec<ModelTransform>,
     center_motions: Vec<Affine>,
-    /// These three take the place of the compiled ones if the avatar is flexible.
-    rigid_nodes: Vec<RigidNode>,
-    pub geometries: Vec<RowGeometry>,
-    shape_rows: Vec<ShapeRow>,
+    pub flattened: Flattened,
     pub grabs: GrabScratch,
     /// For measuring parameters after the passes.
     pub turns: Vec<Quaternion>,
@@ -63,22 +59,13 @@ impl Passes<'_> {
         let grabs = &plan.grabs[pass.grabs.range()];
         let flexible = plan.flags & PLAN_FLEXIBLE != 0;
 
-        scratch.rigid_nodes.clear();
-        if flexible {
-            run_kernel!(simd, self.flatten_pose(pose, scratch));
-        }
-        let PassScratch {
-            collisions,
-            transforms,
-            center_motions,
-            rigid_nodes,
-            geometries,
-            shape_rows,
-            grabs: held,
-            ..
-        } = scratch;
-        let geometries = if flexible { &geometries[..] } else { &program.geometries[..] };
-        let shape_rows = if flexible { &shape_rows[..] } else { &tuning.shape_rows[..] };
+        let PassScratch { collisions, transforms, center_motions, flattened, grabs: held, .. } = scratch;
+        let (links, geometries, shape_rows) = if flexible {
+            run_kernel!(simd, flattened.fill(simd, avatar, pose));
+            (&flattened.links[..], &flattened.geometries[..], &flattened.shape_rows[..])
+        } else {
+            (&[][..], &program.geometries[..], &tuning.shape_rows[..])
+        };
         transforms.resize(transforms.len().max(program.transforms), ModelTransform::ORIGIN);
         debug_assert_eq!(transforms[0], ModelTransform::ORIGIN, "no task writes the avatar's own transform");
         center_motions.resize(center_motions.len().max(program.centers.len()), AFFINE_IDENTITY);
@@ -92,7 +79,7 @@ impl Passes<'_> {
         for task in &program.tasks {
             let items = task.items.range();
             match task.kind {
-                TaskKind::Nodes => transform_nodes(simd, &program.nodes[items], pose, rigid_nodes, transforms),
+                TaskKind::Nodes => transform_nodes(simd, &program.nodes[items], pose, links, transforms),
                 TaskKind::Colliders | TaskKind::Centers if pass.mode == PassMode::Lead => {}
                 TaskKind::Colliders => {
                     let colliders = &mut collisions.colliders;
@@ -125,31 +112,6 @@ impl Passes<'_> {
                     run_rows(simd, &PassInput { goals: &held.goals, ..input }, items, state, transforms, collisions);
                 }
             }
-        }
-    }
-
-    /// Works out a flexible avatar's geometry and shapes from the pose, as the compiler does from the rest pose.
-    #[inline(always)]
-    fn flatten_pose(&self, pose: &PoseAtTime, scratch: &mut PassScratch) {
-        let program = self.avatar.rig.program();
-        let tuning = &*self.avatar.tuning;
-        scratch.rigid_nodes.resize(program.involved.len(), RigidNode::default());
-        flatten(
-            program,
-            &mut scratch.rigid_nodes,
-            #[inline(always)]
-            |index, slot| {
-                let local = pose.local(slot);
-                let ignores_rotation = tuning.ignores_rotation[index] != 0;
-                if ignores_rotation { local.with_rotation(program.involved[index].rest_rotation) } else { local }
-            },
-        );
-        scratch.geometries.resize(program.rows.len(), RowGeometry::default());
-        fill_geometry(program, &scratch.rigid_nodes, &mut scratch.geometries);
-        scratch.shape_rows.resize(tuning.shape_rows.len(), ShapeRow::default());
-        for (index, (operation, settings)) in program.colliders.iter().zip(&tuning.colliders).enumerate() {
-            let shape = fold_shape(&settings.local, &scratch.rigid_nodes[operation.involved as usize]);
-            scratch.shape_rows[index / LANES].set(index % LANES, &shape);
         }
     }
 

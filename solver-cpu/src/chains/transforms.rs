@@ -65,17 +65,17 @@ impl PoseAtTime<'_> {
 
 /// Computes the model transforms of nodes that are in no lane, one after another, as each needs its parent's.
 ///
-/// `rigid_nodes` is empty unless the avatar is flexible.
+/// `links` is by model transform, and empty unless the avatar is flexible.
 #[inline(always)]
 pub fn transform_nodes<S: Simd>(
     simd: S,
     operations: &[NodeOp],
     pose: &PoseAtTime,
-    rigid_nodes: &[RigidNode],
+    links: &[Option<Link>],
     transforms: &mut [ModelTransform],
 ) {
     for operation in operations {
-        let link = link_of(simd, operation, pose, rigid_nodes);
+        let link = link_of(simd, operation, pose, links);
         let ModelTransform { position: [x, y, z], scale, rotation, stretch } = transforms[operation.parent as usize];
         let offset_and_scale = link.offset_and_scale * scale * single::load(simd, [stretch, stretch, stretch, 1.0]);
         let offset = single::rotate(single::load(simd, rotation), offset_and_scale);
@@ -89,18 +89,18 @@ pub fn transform_nodes<S: Simd>(
 }
 
 #[inline(always)]
-fn link_of<S: Simd>(simd: S, operation: &NodeOp, pose: &PoseAtTime, rigid_nodes: &[RigidNode]) -> LinkRegisters<S> {
-    if rigid_nodes.is_empty() && operation.reads_pose != 0 {
+fn link_of<S: Simd>(simd: S, operation: &NodeOp, pose: &PoseAtTime, links: &[Option<Link>]) -> LinkRegisters<S> {
+    if let Some(Some(link)) = links.get(operation.transform as usize) {
+        return LinkRegisters::of_link(simd, link);
+    }
+    if operation.reads_pose != 0 {
         // A link is in metres and relative to the scale at rest, and a pose is in its parent's own units.
         let local = pose.even_local(simd, operation.slot as usize);
         let to_metres = operation.parent_rest_scale;
         let factors = single::load(simd, [to_metres, to_metres, to_metres, operation.inverse_rest_scale]);
         return LinkRegisters { offset_and_scale: local.offset_and_scale * factors, ..local };
     }
-    LinkRegisters::of_link(
-        simd,
-        rigid_nodes.get(operation.involved as usize).map_or(&operation.rest, |node| &node.link),
-    )
+    LinkRegisters::of_link(simd, &operation.rest)
 }
 
 /// Takes a point that is fixed to a node from where that node was to where it is.

@@ -8,7 +8,7 @@ use super::requests::Requests;
 use crate::host::frame::FrameInput;
 use crate::host::trajectory::{Break, Trajectory};
 use crate::layout::*;
-use crate::rig::{Region, RigExt};
+use crate::rig::{Departure, Region, RigExt};
 
 impl Avatar {
     /// Sets `flags` and `changed`. Returns a node whose transform was unusable, if the pose had to be refused.
@@ -24,6 +24,7 @@ impl Avatar {
                 // The animated pose that is kept may be of a clip or a rig that is gone, so it must not be shown.
                 self.changed = ALL_REGIONS;
             }
+            self.departure = Departure::ANY;
             self.flags = flag(self.history.flexible || (reposes && self.is_flexible()), PLAN_FLEXIBLE)
                 | flag(self.requests.refresh | reposes, PLAN_REFRESH)
                 | flag(was_disturbed, PLAN_DISTURBED)
@@ -106,12 +107,17 @@ impl Avatar {
         let reads_all = || self.computes_pose() || self.tuning.hands.regions & Region::Other.bit() != 0;
         let pose_disturbs = pose_changed && (self.changed != Region::Other.bit() || reads_all());
         let flexible = if pose_changed { self.is_flexible() } else { self.history.flexible };
-        let last = self.history;
+        let was_flexible = self.history.flexible;
+        if flexible | was_flexible {
+            self.follow_departure(pose_changed);
+        }
         let present = frame.has_broad_phase;
         let hand_flags = self.hand_flags(frame, pose_changed);
-        self.history = History { flexible, present, settled: present & last.settled, ..self.history };
+        self.history.flexible = flexible;
+        self.history.present = present;
+        self.history.settled &= present;
         // Ticks interpolate from the last frame's pose, so that one's being flexible counts too.
-        flag(flexible | last.flexible, PLAN_FLEXIBLE)
+        flag(flexible | was_flexible, PLAN_FLEXIBLE)
             | flag(asked | was_moved | pose_disturbs | frame.gusty, PLAN_DISTURBED)
             | flag(frame.settings.sleep & self.options.sleep, PLAN_MAY_SLEEP)
             | flag(pose_changed, PLAN_MOVED)
@@ -120,11 +126,23 @@ impl Avatar {
             | hand_flags
     }
 
-    /// The same for the flags that say what to publish.
+    /// Sets `departure` to cover this frame's pose and the last one's.
+    fn follow_departure(&mut self, pose_changed: bool) {
+        let History { flexible, departure, .. } = self.history;
+        let last = if flexible && !departure.is_flexible() { Departure::ANY } else { departure };
+        self.history.departure = if pose_changed { self.pose_departure() } else { last };
+        self.departure = last.union(self.history.departure);
+    }
+
+    /// The flags that say what to publish. It too remembers what the next frame's will depend on.
     #[inline(always)]
     fn hand_flags(&mut self, frame: &FrameInput, pose_changed: bool) -> u32 {
         let last = self.history;
         let hands = frame.hands && !self.tuning.hands.parts.is_empty();
+        if !(hands | last.published_hands | last.hand_trail) && last.hand_trail_ticks == 0 {
+            self.history.hands_moved = pose_changed;
+            return flag(!(pose_changed | last.hands_moved), PLAN_STILL_HANDS);
+        }
         let fresh = hands & (self.requests.start | !last.published_hands);
         let hand_trail = hands & frame.sweeps_hands;
         let fresh_trail = hand_trail & (fresh | !last.hand_trail);

@@ -26,6 +26,7 @@ impl Avatar {
             weights,
             playback,
             device_pose,
+            departure,
             trajectory,
             presence,
             edits,
@@ -48,6 +49,7 @@ impl Avatar {
         self.weights.clone_from(weights);
         self.playback.clone_from(playback);
         self.device_pose = *device_pose;
+        self.departure = *departure;
         self.trajectory = *trajectory;
         self.presence.clone_from(presence);
         share(&mut self.edits, edits);

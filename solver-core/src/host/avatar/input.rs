@@ -1,60 +1,47 @@
 //! The pose that an engine writes, and the last good one.
+//!
+//! What differs only by noise from the accepted pose is not taken in, so it disturbs nothing. A drift adds up against
+//! the accepted pose, and is taken in once it is more than noise. Chains that are at rest but for noise are accepted
+//! as exactly at rest, so every back end sees the same pose.
 
-use std::ops::{Index, IndexMut};
+use tassel_model::transform::Transform;
 
-use tassel_model::check::LARGEST;
-use tassel_model::error::{Result, invalid};
-use tassel_model::transform::{Transform, is_even};
+use super::usable::{can_accept, has_uneven_scale, is_ordinary, is_usable};
+use crate::rig::noise::{is_near, is_near_rotation, is_near_scale, is_near_translation};
+use crate::rig::{Departure, Region, Slots};
 
-use crate::rig::{Region, Slots};
+/// The regions that are taken in as a whole, and just as they were written.
+const PLAIN_REGIONS: [Region; 3] = [Region::Hands, Region::Kinematic, Region::Other];
 
 /// An avatar's input, by slot. A step looks only at the regions that it needs and that were written.
 #[derive(Clone, Debug)]
 pub struct Input {
     pub written: Box<[Transform]>,
     pub accepted: Box<[Transform]>,
-    /// The regions in which the two may differ.
+    /// The regions that were written since a step last looked at them.
     pub touched: u8,
     /// The regions of `written` that a step has looked at since the last save, and those of `accepted` that it changed.
     unsaved: [u8; 2],
-    /// Some scale above the chains is uneven or negative.
+    /// Some scale above the chains is uneven or negative, in the accepted pose or at rest.
     uneven: bool,
-    /// The chains are not at rest.
-    animated: bool,
+    /// Some scale in the chains is negative at rest.
+    mirrored: bool,
+    /// What the chains do in the accepted pose.
+    chains: Departure,
 }
 
-/// Whether every number is finite and the rotation is not zero.
-#[inline(always)]
-pub fn is_usable(local: &Transform) -> bool {
-    let [x, y, z, w] = local.rotation;
-    all_finite(std::slice::from_ref(local)) && (x * x + y * y) + (z * z + w * w) > 1e-13
-}
-
-/// Written without an early exit, so that it runs in vector registers.
-#[inline(always)]
-fn all_finite(pose: &[Transform]) -> bool {
-    bytemuck::cast_slice::<_, f32>(pose).iter().fold(true, |good, value| good & (value.abs() <= LARGEST))
-}
-
-/// Nearly every scale is, and bits compare faster than numbers.
-#[inline(always)]
-fn is_unit(scale: [f32; 3]) -> bool {
-    scale.map(f32::to_bits) == [1.0_f32.to_bits(); 3]
-}
-
-#[inline(always)]
 fn same_bits(a: &[Transform], b: &[Transform]) -> bool {
     bytemuck::cast_slice::<_, u8>(a) == bytemuck::cast_slice::<_, u8>(b)
 }
 
 impl Input {
     pub fn new(slots: &Slots, accepted: Vec<Transform>, written: Vec<Transform>) -> Self {
-        let differs = |region: &&Region| !same_bits(&written[slots.range(**region)], &accepted[slots.range(**region)]);
+        let differs = |&region: &Region| !same_bits(&written[slots.range(region)], &accepted[slots.range(region)]);
         Self {
-            touched: Region::ALL.iter().filter(differs).map(|region| region.bit()).sum(),
-            uneven: slots.irregular
-                || !accepted[slots.range(Region::Kinematic)].iter().all(|local| is_even(local.scale)),
-            animated: !same_bits(&accepted[slots.range(Region::Chains)], &slots.rest[slots.range(Region::Chains)]),
+            touched: Region::ALL.into_iter().filter(differs).map(Region::bit).sum(),
+            uneven: slots.uneven || has_uneven_scale(&accepted[slots.range(Region::Kinematic)]),
+            mirrored: slots.mirrored,
+            chains: Departure::of_chains(slots, &accepted),
             unsaved: [u8::MAX; 2],
             written: written.into(),
             accepted: accepted.into(),
@@ -74,64 +61,123 @@ impl Input {
         &'a mut self,
         source: &'a Self,
     ) -> [(&'a mut [Transform], &'a [Transform]); 2] {
-        let Self { written, accepted, touched, unsaved, uneven, animated } = source;
+        let Self { written, accepted, touched, unsaved, uneven, mirrored, chains } = source;
         self.touched = *touched;
         self.unsaved = *unsaved;
         self.uneven = *uneven;
-        self.animated = *animated;
+        self.mirrored = *mirrored;
+        self.chains = *chains;
         [(&mut self.written, written), (&mut self.accepted, accepted)]
     }
 
     /// Whether the rig's compiled geometry no longer describes the chains.
     #[inline(always)]
     pub fn is_flexible(&self) -> bool {
-        self.uneven | self.animated
+        self.uneven | self.mirrored | self.chains.animates_chains()
+    }
+
+    /// In which way it does not.
+    #[inline(always)]
+    pub fn departure(&self) -> Departure {
+        Departure { uneven: self.uneven, mirrored: self.mirrored | self.chains.mirrored, ..self.chains }
     }
 
     /// Accepts what was written in the `wanted` regions, and returns those that changed. If any of it is unusable, all
     /// of it is undone, and the error is its node.
     #[inline(always)]
-    pub(super) fn accept(&mut self, slots: &Slots, wanted: u8) -> std::result::Result<u8, usize> {
+    pub(super) fn accept(&mut self, slots: &Slots, wanted: u8) -> Result<u8, usize> {
         let pending = self.touched & wanted;
         self.touched &= !wanted;
         self.unsaved[0] |= pending;
         let mut changed = 0;
-        for region in Region::ALL {
-            let range = slots.range(region);
-            if pending & region.bit() == 0 || same_bits(&self.written[range.clone()], &self.accepted[range.clone()]) {
-                continue;
-            }
-            let pose = &self.written[range];
-            let has_rotation = |local: &Transform| local.rotation.iter().rev().any(|part| part.abs() > 1e-6);
-            if !(all_finite(pose) && pose.iter().all(has_rotation)) {
-                let bad = pose.iter().position(|local| !all_finite(&[*local]) || !has_rotation(local)).unwrap_or(0);
-                return Err(self.undo(slots, pending, slots.range(region).start + bad));
-            }
-            changed |= region.bit();
-        }
-        for region in Region::ALL.into_iter().filter(|region| changed & region.bit() != 0) {
-            let range = slots.range(region);
-            let pose = &self.written[range.clone()];
-            self.accepted[range.clone()].copy_from_slice(pose);
-            match region {
-                Region::Kinematic => {
-                    self.uneven =
-                        slots.irregular || !pose.iter().all(|local| is_unit(local.scale) || is_even(local.scale))
+        let mut unusual = 0;
+        for region in PLAIN_REGIONS {
+            if pending & region.bit() != 0 && self.has_changed(slots, region) {
+                let pose = &self.written[slots.range(region)];
+                if !is_ordinary(pose) {
+                    if !can_accept(pose) {
+                        return Err(self.undo(slots, pending));
+                    }
+                    unusual |= region.bit();
                 }
-                Region::Chains => self.animated = !same_bits(pose, &slots.rest[range]),
-                _ => {}
+                changed |= region.bit();
             }
+        }
+        if pending & Region::Chains.bit() != 0 {
+            let chains = Departure::of_chains(slots, &self.written);
+            if chains != self.chains || self.have_chains_changed(slots) {
+                let pose = &self.written[chains.slots()];
+                if !(is_ordinary(pose) || can_accept(pose)) {
+                    return Err(self.undo(slots, pending));
+                }
+                self.take_chains(slots, chains);
+                changed |= Region::Chains.bit();
+            }
+        }
+        for region in PLAIN_REGIONS {
+            if changed & region.bit() != 0 {
+                self.accepted[slots.range(region)].copy_from_slice(&self.written[slots.range(region)]);
+            }
+        }
+        if changed & Region::Kinematic.bit() != 0 {
+            let may_be_uneven = unusual & Region::Kinematic.bit() != 0;
+            self.uneven =
+                slots.uneven || (may_be_uneven && has_uneven_scale(&self.accepted[slots.range(Region::Kinematic)]));
         }
         self.unsaved[1] |= changed;
         Ok(changed)
     }
 
-    #[cold]
-    fn undo(&mut self, slots: &Slots, regions: u8, bad_slot: usize) -> usize {
-        for region in Region::ALL.into_iter().filter(|region| regions & region.bit() != 0) {
-            self.written[slots.range(region)].copy_from_slice(&self.accepted[slots.range(region)]);
+    #[inline(always)]
+    fn has_changed(&self, slots: &Slots, region: Region) -> bool {
+        let range = slots.range(region);
+        let poses = self.accepted[range.clone()].iter().zip(&self.written[range.clone()]);
+        for ((accepted, written), tolerance) in poses.zip(&slots.tolerances[range]) {
+            if !is_near(accepted, written, tolerance) {
+                return true;
+            }
         }
-        slots.nodes[bad_slot] as usize
+        false
+    }
+
+    /// For chains that depart from rest as the accepted ones do.
+    fn have_chains_changed(&self, slots: &Slots) -> bool {
+        let Departure { moved, scaled, .. } = self.chains;
+        self.chains.slots().any(|slot| {
+            let (accepted, written) = (&self.accepted[slot], &self.written[slot]);
+            !is_near_rotation(accepted, written)
+                || (moved && !is_near_translation(accepted, written, &slots.tolerances[slot]))
+                || (scaled && !is_near_scale(accepted, written))
+        })
+    }
+
+    /// Takes what `chains` names, and leaves all else in the chains at rest.
+    fn take_chains(&mut self, slots: &Slots, chains: Departure) {
+        let before = std::mem::replace(&mut self.chains, chains);
+        if before != chains {
+            self.accepted[before.slots()].copy_from_slice(&slots.rest[before.slots()]);
+        }
+        let written = &self.written[chains.slots()];
+        let accepted = &mut self.accepted[chains.slots()];
+        for (accepted, written) in accepted.iter_mut().zip(written) {
+            accepted.rotation = written.rotation;
+            if chains.moved {
+                accepted.translation = written.translation;
+            }
+            if chains.scaled {
+                accepted.scale = written.scale;
+            }
+        }
+    }
+
+    /// Forgets what was written in `regions`, and returns the first node there that is at fault.
+    #[cold]
+    fn undo(&mut self, slots: &Slots, regions: u8) -> usize {
+        let ranges =
+            Region::ALL.into_iter().filter(|region| regions & region.bit() != 0).map(|region| slots.range(region));
+        let bad_slot = ranges.clone().flatten().find(|&slot| !can_accept(&self.written[slot..=slot]));
+        ranges.for_each(|range| self.written[range.clone()].copy_from_slice(&self.accepted[range]));
+        bad_slot.map_or(0, |slot| slots.nodes[slot] as usize)
     }
 
     /// The accepted pose of a slot; or, in a region that no step has `needed`, what was written if that is usable.
@@ -139,66 +185,19 @@ impl Input {
         let unread = needed & slots.region(slot).bit() == 0 && is_usable(&self.written[slot]);
         if unread { self.written[slot] } else { self.accepted[slot] }
     }
-}
 
-/// An avatar's input pose: a local transform for each node, which stays until it is written again.
-///
-/// Indexing is by node, and panics if the rig has no such node. Never write a driven node's result back here.
-#[derive(Debug)]
-pub struct PoseMut<'a> {
-    input: &'a mut Input,
-    slots: &'a Slots,
-}
-
-impl<'a> PoseMut<'a> {
-    pub(super) fn new(input: &'a mut Input, slots: &'a Slots) -> Self {
-        Self { input, slots }
-    }
-
-    /// How many nodes it has.
-    pub fn node_count(&self) -> usize {
-        self.slots.nodes.len()
-    }
-
-    /// Writes one node.
-    ///
-    /// # Errors
-    /// The rig has no such node.
-    #[inline]
-    pub fn set(&mut self, node: usize, local: Transform) -> Result<()> {
-        tassel_model::check::item("node", &self.slots.of_node, node)?;
-        if !same_bits(&[self[node]], &[local]) {
-            self[node] = local;
+    /// Writes the [`latest`](Self::latest) of every slot to its node's place in `pose`.
+    pub(crate) fn copy_latest(&self, slots: &Slots, needed: u8, pose: &mut [Transform]) {
+        for region in Region::ALL {
+            let range = slots.range(region);
+            let nodes = slots.nodes[range.clone()].iter().map(|&node| node as usize);
+            let is_needed = needed & region.bit() != 0;
+            if is_needed || can_accept(&self.written[range.clone()]) {
+                let locals = if is_needed { &self.accepted[range] } else { &self.written[range] };
+                nodes.zip(locals).for_each(|(node, local)| pose[node] = *local);
+            } else {
+                nodes.zip(range).for_each(|(node, slot)| pose[node] = self.latest(slots, needed, slot));
+            }
         }
-        Ok(())
-    }
-
-    /// Writes every node.
-    ///
-    /// # Errors
-    /// `pose` has another number of nodes than the rig.
-    pub fn set_all(&mut self, pose: &[Transform]) -> Result<()> {
-        if pose.len() != self.node_count() {
-            return Err(invalid("pose", format!("it has {} nodes and the rig {}", pose.len(), self.node_count())));
-        }
-        pose.iter().enumerate().try_for_each(|(node, &local)| self.set(node, local))
-    }
-}
-
-impl Index<usize> for PoseMut<'_> {
-    type Output = Transform;
-
-    #[inline]
-    fn index(&self, node: usize) -> &Transform {
-        &self.input.written[self.slots.of_node[node] as usize]
-    }
-}
-
-impl IndexMut<usize> for PoseMut<'_> {
-    #[inline]
-    fn index_mut(&mut self, node: usize) -> &mut Transform {
-        let slot = self.slots.of_node[node] as usize;
-        self.input.touched |= self.slots.region(slot).bit();
-        &mut self.input.written[slot]
     }
 }

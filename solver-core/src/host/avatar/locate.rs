@@ -64,7 +64,7 @@ impl Avatar {
             slots: &self.rig.program().slots,
             input: &self.input.accepted,
             leeways: self.playback.as_ref().map_or(&[], |playback| &playback.animation.compiled().leeways),
-            chains_at_rest: !self.is_flexible(),
+            chains_at_rest: !(self.is_flexible() && self.pose_departure().resizes_chains()),
         };
         let bounds = self.tuning.bounds.bounds(&pose, paths);
         match self.device_pose {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use tassel_model::placement::Placement;
 
 use super::grab::Grab;
-use super::input::{Input, PoseMut};
+use super::input::Input;
 use super::playback::Playback;
+use super::pose_mut::PoseMut;
 use super::requests::Requests;
 use super::tick_schedule::TickSchedule;
 use crate::host::options::{AvatarOptions, DevicePose, Skinning};
@@ -14,7 +15,7 @@ use crate::host::presence::Presence;
 use crate::host::revision::Revision;
 use crate::host::trajectory::Trajectory;
 use crate::layout::RowMasks;
-use crate::rig::{AnimationExt, Edits, Region, Rig, RigExt, Tuning, Weights};
+use crate::rig::{AnimationExt, Departure, Edits, Region, Rig, RigExt, Tuning, Weights};
 
 /// The bits of [`Avatar::changed`] that stand for regions of the input.
 pub const ALL_REGIONS: u8 = 15;
@@ -25,6 +26,8 @@ pub(super) const CONTROLS: u8 = 16;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct History {
     pub flexible: bool,
+    /// In which way it was. If this names none, as after a change of rig, it may have been in any.
+    pub departure: Departure,
     pub published_hands: bool,
     pub hands_moved: bool,
     /// A hash of the world colliders and hands that were near it.
@@ -62,6 +65,8 @@ pub struct Avatar {
     pub weights: Weights,
     pub playback: Option<Playback>,
     pub device_pose: Option<DevicePose>,
+    /// With `PLAN_FLEXIBLE`, how its pose departs from the compiled geometry, on this frame or the last.
+    pub departure: Departure,
     pub trajectory: Trajectory,
     pub(crate) presence: Presence,
     pub edits: Arc<Edits>,
@@ -89,6 +94,7 @@ impl Avatar {
             tuning,
             playback: None,
             device_pose: None,
+            departure: Departure::ANY,
             trajectory: Trajectory::new(placement, None),
             presence: Presence::default(),
             edits: Arc::default(),
@@ -179,8 +185,18 @@ impl Avatar {
     pub fn is_flexible(&self) -> bool {
         self.input.is_flexible()
             || self.device_pose.is_some_and(|pose| !pose.rigid)
-            || self.tuning.modifiers.as_ref().is_some_and(|modifiers| modifiers.flexible)
-            || self.playback.as_ref().is_some_and(|playback| playback.animation.compiled().flexible)
+            || self.tuning.modifiers.as_ref().is_some_and(|modifiers| modifiers.departure.is_flexible())
+            || self.playback.as_ref().is_some_and(|playback| playback.animation.compiled().departure.is_flexible())
+    }
+
+    /// In which way it may not, in the pose that was last accepted.
+    pub fn pose_departure(&self) -> Departure {
+        let sources = [
+            self.device_pose.filter(|pose| !pose.rigid).map(|_| Departure::ANY),
+            self.tuning.modifiers.as_ref().map(|modifiers| modifiers.departure),
+            self.playback.as_ref().map(|playback| playback.animation.compiled().departure),
+        ];
+        sources.into_iter().flatten().fold(self.input.departure(), Departure::union)
     }
 
     /// Whether it was flexible in its last step.

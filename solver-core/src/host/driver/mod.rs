@@ -18,6 +18,7 @@ use super::avatar::Avatar;
 use super::broad_phase::{BroadPhase, Proxy};
 use super::frame::FrameInput;
 use super::plan::Plan;
+use crate::layout::PLAN_FLEXIBLE;
 use crate::rig::Path;
 
 /// How a back end takes the batches of a frame. It must run each batch once.
@@ -82,6 +83,7 @@ struct Planner {
     plan: Plan,
     refused: Vec<RefusedPose>,
     crowded: usize,
+    flexible: usize,
     paths: Vec<Path>,
 }
 
@@ -105,6 +107,11 @@ impl Planners {
         self.0.iter().map(|planner| planner.crowded).sum()
     }
 
+    /// How many avatars were flexible.
+    pub fn flexible_avatars(&self) -> usize {
+        self.0.iter().map(|planner| planner.flexible).sum()
+    }
+
     fn reset(&mut self, batches: usize) {
         if self.0.len() < batches {
             self.0.resize_with(batches, Planner::default);
@@ -112,6 +119,7 @@ impl Planners {
         for planner in &mut self.0 {
             planner.refused.clear();
             planner.crowded = 0;
+            planner.flexible = 0;
         }
     }
 }
@@ -122,6 +130,7 @@ impl Planner {
         if let Some(node) = avatar.begin_frame(frame) {
             self.refused.push(RefusedPose { avatar: index, node });
         }
+        self.flexible += usize::from(avatar.flags & PLAN_FLEXIBLE != 0);
     }
 }
 

@@ -18,7 +18,7 @@ use crate::host::trail::Trail;
 use crate::host::trajectory::Trajectory;
 use crate::layout::{HandPart, HandState, HandTrail, ModelTransform, ParameterValues, PreviousCore, Sleep};
 use crate::math::Quaternion;
-use crate::rig::{Bounds, Edits, NodeRef};
+use crate::rig::{Bounds, Departure, Edits, NodeRef};
 
 const BLANK_SPACE: AvatarSpace = AvatarSpace {
     local: Rigid { position: DVec3::ZERO, rotation: glam::DQuat::IDENTITY },
@@ -59,8 +59,9 @@ stored_records! {
     }
     History = Self::default() => {
         first: 1 flexible, 2 published_hands, 3 hands_moved, 4 nearby;
-        added: 5 hand_trail, 6 hand_trail_ticks, 7 present, 8 settled;
+        added: 5 hand_trail, 6 hand_trail_ticks, 7 present, 8 settled, 9 departure;
     }
+    Departure = Self::default() => { added: 1 start, 2 end, 3 moved, 4 scaled, 5 mirrored, 6 uneven; }
     Detail = Self::FULL => { first: 1 stride, 2 colliders, 3 paused; }
     TickSchedule = Self::default() => {
         first: 1 detail, 2 elapsed, 3 stride, 4 last_stride, 5 velocity_seconds, 6 collider_fade, 7 velocities_paused,

@@ -1,9 +1,11 @@
 //! Puts the nodes of the packed segments into cells, and works out the rows' geometry at rest.
 
+use tassel_model::transform::Transform;
+
 use crate::layout::{Cell, LANES, NONE, Row, RowGeometry, Span, TaskKind};
 use crate::rig::anatomy::Anatomy;
 use crate::rig::flatten::fill_geometry;
-use crate::rig::program::Program;
+use crate::rig::program::{Program, RestingJoint};
 use crate::rig::schedule::{Block, Schedule};
 
 pub fn add_cells(program: &mut Program, anatomy: &Anatomy, schedule: &Schedule, involved_of: &[u32]) {
@@ -24,6 +26,9 @@ pub fn add_cells(program: &mut Program, anatomy: &Anatomy, schedule: &Schedule, 
             cell.aims = Span::new(program.aims.len(), program.aims.len() + joint.aims.len());
             cell.endpoint = joint.endpoint;
             program.aims.extend(joint.aims.iter().map(|&aim| involved_of[aim]));
+            let Transform { translation, scale, .. } = program.slots.rest[program.slots.of_node[node] as usize];
+            let cell = program.cell_of_node[node];
+            program.resting_joints.push(RestingJoint { node: node as u32, cell, translation, scale });
         }
     }
     let mut geometries = vec![RowGeometry::default(); program.rows.len()];

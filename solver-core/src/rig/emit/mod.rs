@@ -2,6 +2,7 @@
 
 mod cells;
 mod invariants;
+mod local_rows;
 mod nodes;
 mod operations;
 mod rows;
@@ -19,6 +20,7 @@ pub(super) fn emit_program(description: &Description, anatomy: &Anatomy) -> Prog
     let mut program = Program::default();
     let involved_of = nodes::add_nodes(&mut program, description, anatomy);
     cells::add_cells(&mut program, anatomy, &schedule, &involved_of);
+    local_rows::add_local_rows(&mut program);
 
     // Colliders, centres and segments ask for model transforms, and only those that they ask for are computed.
     let mut transforms = transforms::Transforms::new(anatomy, &schedule, &involved_of);

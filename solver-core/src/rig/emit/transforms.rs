@@ -3,6 +3,8 @@
 //! A node in a lane has its row publish its transform. Any other gets a node operation, which runs in the first stage
 //! that knows its parent's.
 
+use tassel_model::transform::is_even;
+
 use crate::layout::{NONE, NodeOp, row_and_lane};
 use crate::rig::anatomy::{Anatomy, NodeRef};
 use crate::rig::program::Program;
@@ -108,15 +110,18 @@ impl<'a> Transforms<'a> {
     fn add_operation(&mut self, program: &Program, node: usize, parent: TransformRef) -> TransformRef {
         let Anatomy { tree, joints, .. } = self.anatomy;
         let involved = self.involved_of[node];
-        let parent_size = tree.parents[node].map_or(1.0, |parent| tree.rest_size(parent));
+        let above = tree.parents[node].map(|parent| &program.rest_rigid_nodes[self.involved_of[parent] as usize]);
+        // Measured by one axis, as the pose is, so that a scale that is only nearly even has no effect at rest.
+        let rest_scale = program.slots.rest[program.slots.of_node[node] as usize].scale;
+        let inverse_rest_scale = if is_even(rest_scale) { 1.0 / rest_scale[0] } else { 1.0 };
         let operation = NodeOp {
             transform: self.next_index(),
             parent: parent.index,
             slot: program.slots.of_node[node],
             involved,
             reads_pose: joints.drivers[node].is_none().into(),
-            parent_rest_scale: parent_size as f32,
-            inverse_rest_scale: (parent_size / tree.rest_size(node)) as f32,
+            parent_rest_scale: above.map_or(1.0, |above| above.basis[0][0]),
+            inverse_rest_scale,
             rest: program.rest_rigid_nodes[involved as usize].link,
         };
         self.operations.push((parent.stage, operation));

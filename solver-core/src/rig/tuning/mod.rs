@@ -52,6 +52,8 @@ pub struct Tuning {
     pub parameter_owners: Vec<usize>,
     /// In the order of the tree.
     pub driven: Vec<Driven>,
+    /// Whether any of those is stretched.
+    pub stretches: bool,
     pub modifiers: Option<Arc<Modifiers>>,
     /// The union of all rows' masks.
     pub any: RowMasks,
@@ -115,6 +117,7 @@ impl Tuning {
         tuning.parameter_owners = outputs::parameter_owners(rig.description());
         tuning.parameters = outputs::parameters(rig, &tuning.parameter_owners, &mut tuning.parameter_cells);
         tuning.driven = outputs::driven(rig, &tuning.settings, tuning.modifiers.as_deref());
+        tuning.stretches = tuning.driven.iter().any(|driven| driven.stretched_by != NONE);
         let description = rig.description();
         let anatomy = rig.anatomy();
         let colliders = (0..description.colliders.len()).map(|index| edits.collider(rig, index));
