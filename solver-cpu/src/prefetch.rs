@@ -2,12 +2,9 @@
 
 use std::mem::offset_of;
 
-use fearless_simd::Simd;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::layout::{LANES, Lanes, RowGeometry, RowRates, RowSettings, RowState};
 use tassel_core::rig::{Region, RigExt};
-
-use crate::simd::Strip;
 
 /// The bytes of a cache line, and of a word.
 const LINE: usize = 64;
@@ -52,7 +49,8 @@ impl Prefetcher {
         if !shared {
             prefetch_slice(&program.tasks);
             prefetch_slice(&program.nodes);
-            prefetch_slice(&program.refs);
+            prefetch_slice(&program.test_runs);
+            prefetch_slice(&program.runs_of_row);
             prefetch_slice(&program.rows);
             prefetch_slice(&program.colliders);
             prefetch_slice(&tuning.masks);
@@ -68,10 +66,10 @@ impl Prefetcher {
         }
     }
 
-    /// Prefetches part of the next avatar's `row`, while the first strip of this one's is solved.
+    /// Prefetches part of the next avatar's `row`, while this one's is solved.
     #[inline(always)]
-    pub fn prefetch_row<S: Simd>(&self, strip: Strip<S>, row: usize, part: RowPart) {
-        if row >= self.rows || strip.first() != 0 {
+    pub fn prefetch_row(&self, row: usize, part: RowPart) {
+        if row >= self.rows {
             return;
         }
         let lines_done = part as usize * STATE_LINES_IN_A_PART;

@@ -115,7 +115,7 @@ fn a_rig_that_would_outrun_the_software_drivers_loops_is_refused() {
 
 #[test]
 fn a_rig_just_short_of_being_refused_loses_no_work() {
-    let (gpu, rig) = (shared_gpu(), mop(64, 200));
+    let (gpu, rig) = (shared_gpu(), mop(64, 180));
     let crowds = [Crowd::on_cpu(), Crowd::on(gpu, GpuOptions::default())];
     let [expected, found] = crowds.map(|Crowd { mut world, .. }| {
         let avatar = world.spawn_with(&rig, Placement::IDENTITY, skinned(Skinning::Current)).unwrap();
@@ -127,7 +127,7 @@ fn a_rig_just_short_of_being_refused_loses_no_work() {
         world.step(4.0 * TICK).unwrap();
         world.skinning_matrices(avatar).unwrap().to_vec()
     });
-    assert!(expected[expected.len() - 201][0][1].abs() > 0.002, "the last chain has swung");
+    assert!(expected[expected.len() - 181][0][1].abs() > 0.002, "the last chain has swung");
     let error = difference(&found, &expected);
     assert!(error < 1e-3, "{error}");
 }

@@ -29,6 +29,7 @@ mod program;
 mod schedule;
 mod slots;
 mod state_layout;
+mod test_runs;
 #[cfg(test)]
 mod tests;
 pub mod tuning;
@@ -49,5 +50,6 @@ pub use modifiers::Modifiers;
 pub use program::{LocalRow, Program, RestingJoint};
 pub use slots::{Region, Slots};
 pub use state_layout::{State, StateLayout};
+pub use test_runs::TestRun;
 pub use tuning::{Patch, Tuning};
 pub use weights::Weights;

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::anatomy::NodeRef;
 use super::hierarchy::Hierarchy;
 use super::slots::Slots;
+use super::test_runs::TestRun;
 use crate::layout::*;
 
 /// The tables of [`crate::layout`] that depend on structure alone.
@@ -21,6 +22,9 @@ pub struct Program {
     pub spring_rows: usize,
     /// What the spans of rows point into.
     pub refs: Vec<LaneRef>,
+    /// The rows' tests again, for the CPU, and each row's span of those.
+    pub test_runs: Vec<TestRun>,
+    pub runs_of_row: Vec<Span>,
     /// Each row's geometry at rest.
     pub geometries: Vec<RowGeometry>,
     /// What each of those is made from.

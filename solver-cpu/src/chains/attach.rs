@@ -10,12 +10,12 @@ use crate::simd::Quaternion;
 
 /// One strip's part in a pass that is not a tick. Returns the model transforms that the joints' children hang from.
 #[inline(always)]
-pub fn attach<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>, mut state: JointState) -> ModelTransforms<S> {
+pub fn attach<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>, state: &mut JointState) -> ModelTransforms<S> {
     let RowInput { shared, strip, masks, .. } = *input;
     let mode = shared.pass.mode;
     let rest = rest_bone(input, parent);
     let frozen = if mode.keeps_rotations() { masks.holds | masks.swings } else { masks.holds };
-    let outcome = follow_parent(input, parent, &rest, &state, frozen);
+    let outcome = follow_parent(input, parent, &rest, state, frozen);
 
     let stored_velocity = state.inertia(strip).velocity;
     let velocity = match mode {
@@ -56,7 +56,7 @@ pub fn follow_parent<S: Simd>(
     Outcome {
         rotation,
         local_rotation,
-        tail: rest.head + rotation.rotate(rest.axis) * (rest.length * stretch),
+        tail: rest.head + rotation.rotate(strip.load_vector(&geometry.axis)) * (rest.length * stretch),
         stretch,
         strain: Strain {
             slack: frozen.select(strain.slack, zero),

@@ -5,18 +5,20 @@
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::*;
+use tassel_core::rig::TestRun;
 
 use super::colliders::PlacedColliders;
-use super::constrain::Swing;
+use super::constrain::swinging;
 use super::contact::contact;
-use super::cull::{BoundingBall, CullRow};
+use super::cull::{CullRow, JointBounds};
 use super::events::ContactRecords;
 use super::input::RowInput;
 use super::joint::JointState;
 use super::nearby::NearbyColliders;
 use super::push::Response;
 use super::sweep::Sweep;
-use crate::simd::Strip;
+use super::swing_row::SwingRow;
+use crate::simd::{Strip, kernel};
 
 /// All that the collide phase writes, but for the bone.
 #[derive(Debug, Default)]
@@ -26,7 +28,65 @@ pub struct Collisions {
     pub records: ContactRecords,
 }
 
+/// `runs` are the row's tests of the rig's colliders: a *test* is a collider, and the lanes that list it. `state` is
+/// still the last tick's, which sweeps start from.
+#[inline(always)]
+pub fn collide<S: Simd, const PHYSBONE: bool>(
+    input: &RowInput<S>,
+    runs: &[TestRun],
+    state: &JointState,
+    swings: &mut SwingRow,
+    response: Response,
+    Collisions { colliders, nearby, records }: &mut Collisions,
+) {
+    let RowInput { shared, strip, masks, .. } = *input;
+    let bone = swings.bone::<S, PHYSBONE>(input);
+    let swinging = swinging(input, bone.length);
+    let mut runs = runs;
+    if !shared.nearby.is_empty() {
+        let reach = bone.length * swings.give::<S, PHYSBONE>(strip).stretch_range[1] + bone.largest_radius();
+        runs = nearby.append_tests(input, runs, bone.head, reach, colliders);
+    }
+
+    // One collider may push a tail into another, so the world's settings may ask for several iterations.
+    let mut bounds = joint_bounds::<S, PHYSBONE>(input, swings);
+    for _ in 0..shared.globals.contact_iterations {
+        for run in runs {
+            let mut tests = run.colliders(Strip::<S>::WIDTH, strip.first());
+            if tests == 0 {
+                continue;
+            }
+            let cull_row = &colliders.cull_rows()[run.block as usize];
+            while let Some(candidate) = next_candidate(strip, &bounds, swinging, run, cull_row, &mut tests) {
+                strip.reload();
+                if candidate.bits & strip.bits(masks.continuous) == 0 {
+                    resolve::<S, PHYSBONE>(input, None, swings, colliders, candidate, response, records);
+                } else {
+                    // Sweeps are long and rare, so they are kept out of the tick's kernel.
+                    let (input, swings, colliders, records) = (*input, &mut *swings, &*colliders, &mut *records);
+                    let sweep = Sweep {
+                        bits: candidate.bits & strip.bits(masks.continuous),
+                        row: state.row,
+                        physbone: state.physbone.as_deref(),
+                        previous_core: &colliders.sources[candidate.collider].previous_core,
+                    };
+                    kernel(
+                        strip.simd,
+                        #[inline(always)]
+                        move || {
+                            resolve::<S, PHYSBONE>(&input, Some(sweep), swings, colliders, candidate, response, records)
+                        },
+                    );
+                }
+                strip.reload();
+                bounds = joint_bounds::<S, PHYSBONE>(input, swings);
+            }
+        }
+    }
+}
+
 /// A collider that some of a strip's joints list, and that culling could not rule out.
+#[derive(Clone, Copy)]
 struct Candidate {
     /// Its index among the placed colliders.
     collider: usize,
@@ -35,60 +95,34 @@ struct Candidate {
     bits: u32,
 }
 
-/// `state` is still the last tick's, which sweeps start from.
 #[inline(always)]
-pub fn collide<S: Simd, const PHYSBONE: bool>(
-    input: &RowInput<S>,
-    state: &JointState,
-    swing: &mut Swing<S, PHYSBONE>,
-    response: Response,
-    Collisions { colliders, nearby, records }: &mut Collisions,
-) {
-    let RowInput { shared, row, .. } = *input;
-
-    // A *test* is a collider, and the lanes that list it.
-    let mut tests = &shared.program.refs[row.tests.range()];
-    if !shared.nearby.is_empty() {
-        let extent = swing.bone.length * swing.stretch_range[1] + swing.bone.largest_radius();
-        tests = nearby.append_tests(input, tests, swing.bone.head, extent, colliders);
-    }
-
-    // One collider may push a tail into another, so the world's settings may ask for several iterations.
-    for _ in 0..shared.globals.contact_iterations {
-        let mut remaining = tests.iter();
-        while let Some(candidate) = next_candidate(input, swing, colliders.cull_rows(), &mut remaining) {
-            resolve(input, state, swing, colliders, &candidate, response, records);
-        }
-    }
+fn joint_bounds<S: Simd, const PHYSBONE: bool>(input: &RowInput<S>, swings: &SwingRow) -> JointBounds<S, PHYSBONE> {
+    let RowInput { strip, masks, .. } = *input;
+    let stretch = swings.give::<S, PHYSBONE>(strip).stretch;
+    let bounds = JointBounds::new(strip, &swings.bone::<S, PHYSBONE>(input), stretch);
+    // A continuous joint may have passed right through a collider that is now far away, so it culls none.
+    if masks.continuous == 0 { bounds } else { bounds.never_clear(strip, strip.mask_of_row(masks.continuous)) }
 }
 
-/// Takes tests until one may touch. Nearly all clearly miss, so this is the solver's innermost loop.
+/// Takes bits out of a run's `tests` until one may touch. Nearly all clearly miss, so this is the innermost loop.
 #[inline(always)]
 fn next_candidate<S: Simd, const PHYSBONE: bool>(
-    input: &RowInput<S>,
-    swing: &Swing<S, PHYSBONE>,
-    cull_rows: &[CullRow],
-    tests: &mut std::slice::Iter<LaneRef>,
+    strip: Strip<S>,
+    bounds: &JointBounds<S, PHYSBONE>,
+    swinging: u32,
+    run: &TestRun,
+    cull_row: &CullRow,
+    tests: &mut u32,
 ) -> Option<Candidate> {
-    let strip = input.strip;
-    let ball = if PHYSBONE {
-        BoundingBall::of_bone(strip, &swing.bone, swing.stretch)
-    } else {
-        BoundingBall::new(swing.bone.tail, swing.bone.tail_radius)
-    };
-    // A continuous joint may have passed right through a collider that is now far away, so it culls none.
-    let continuous = strip.bits(input.masks.continuous);
-    let swinging = swing.swinging << strip.first();
-    for test in tests {
-        let row_bits = test.lanes & swinging;
-        // A strip that is the whole row nearly always has a lane in the test, so it does not ask.
-        if Strip::<S>::WIDTH < LANES && row_bits == 0 {
+    while *tests != 0 {
+        let lane = tests.trailing_zeros() as usize % LANES;
+        *tests &= *tests - 1;
+        if swinging & !bounds.clear_of_ball(cull_row, lane) == 0 {
             continue;
         }
-        let bits = row_bits >> strip.first();
-        let collider = test.index as usize;
-        if (ball.may_touch(&cull_rows[collider / LANES], collider % LANES) | continuous) & bits != 0 {
-            return Some(Candidate { collider, bits });
+        let listing = swinging & strip.bits(run.lanes[lane].into());
+        if listing & !bounds.clear_of_capsule(strip, cull_row, lane) != 0 {
+            return Some(Candidate { collider: run.block as usize * LANES + lane, bits: listing });
         }
     }
     None
@@ -98,32 +132,29 @@ fn next_candidate<S: Simd, const PHYSBONE: bool>(
 #[inline(always)]
 fn resolve<S: Simd, const PHYSBONE: bool>(
     input: &RowInput<S>,
-    state: &JointState,
-    swing: &mut Swing<S, PHYSBONE>,
+    sweep: Option<Sweep>,
+    swings: &mut SwingRow,
     colliders: &PlacedColliders,
-    candidate: &Candidate,
+    candidate: Candidate,
     response: Response,
     records: &mut ContactRecords,
 ) {
     let strip = input.strip;
     let collider = colliders.get(candidate.collider);
-    let lanes = strip.mask(candidate.bits);
-    let continuous = candidate.bits & strip.bits(input.masks.continuous);
-    let mut sweep = None;
-    if continuous != 0 {
-        let previous_core = &colliders.sources[candidate.collider].previous_core;
-        sweep = Some(Sweep { bits: continuous, state, previous_core });
-    }
-
-    let Some(push) = contact::<S, PHYSBONE>(strip, &swing.bone, &collider, lanes, sweep, response) else { return };
-    let touching = lanes & push.distance.simd_gt(0.0);
-    if !touching.any_true() {
+    let bone = swings.bone::<S, PHYSBONE>(input);
+    let Some(push) = contact::<S, PHYSBONE>(strip, &bone, &collider, sweep, response) else { return };
+    let touching = candidate.bits & push.distance.simd_gt(0.0).to_bitmask() as u32;
+    if touching == 0 {
         return;
     }
     debug_assert!((push.fraction.simd_ge(0.0) & push.fraction.simd_le(1.0)).all_true(), "a contact is on its bone");
-    swing.apply_push(touching, &push);
+    strip.reload();
+    let mut swing = swings.swing::<S, PHYSBONE>(input);
+    swing.apply_push(input, &swings.limits, strip.mask(touching), &push);
+    strip.reload();
+    swings.store_pushed(strip, &swing);
 
     if input.shared.globals.contact_capacity != 0 {
-        records.record(input, touching, swing.bone.point_at(push.fraction), colliders, candidate.collider);
+        records.record(input, strip.mask(touching), swing.bone.point_at(push.fraction), colliders, candidate.collider);
     }
 }

@@ -3,41 +3,60 @@
 use fearless_simd::prelude::*;
 
 use super::attach::follow_parent;
-use super::constrain::Swing;
+use super::constrain::swinging;
 use super::input::RowInput;
-use super::joint::{Inertia, JointState, Outcome, RestBone, Strain};
-use super::transforms::ModelTransforms;
+use super::joint::{JointState, Outcome, Strain};
+use super::swing_row::SwingRow;
+use super::transforms::TransformRow;
 
-/// Returns the model transforms that the joints' children hang from.
+/// Replaces `parents` by the model transforms that the joints' children hang from.
 #[inline(always)]
 pub fn commit<S: Simd, const PHYSBONE: bool>(
     input: &RowInput<S>,
-    parent: &ModelTransforms<S>,
-    rest: &RestBone<S>,
-    inertia: &Inertia<S>,
-    swing: &Swing<S, PHYSBONE>,
+    parents: &mut TransformRow,
+    swings: &SwingRow,
     state: &mut JointState,
-) -> ModelTransforms<S> {
-    let RowInput { strip, row, masks, .. } = *input;
-    let [least, most] = swing.stretch_range;
-    debug_assert!((swing.stretch.simd_ge(least) & swing.stretch.simd_le(most)).all_true(), "stretch is in its range");
+) {
+    let RowInput { strip, row, masks, geometry, .. } = *input;
+    state.store_previous(strip, strip.load_quaternion(&state.row.rotation), state.stretch(strip));
 
     // The shortest arc from the rest direction adds no twist about the bone.
-    let rotation = rest.rotation.then_arc(rest.axis, rest.direction, swing.direction);
-    let mut outcome = Outcome {
+    let rest = swings.rest(strip);
+    let direction = swings.direction(strip);
+    let rotation = rest.rotation.then_arc(
+        #[inline(always)]
+        || strip.load_vector(&geometry.axis),
+        rest.direction,
+        direction,
+    );
+    let give = swings.give::<S, PHYSBONE>(strip);
+    let outcome = Outcome {
         rotation,
-        local_rotation: parent.rotation.inverse_times(rotation),
-        tail: swing.bone.tail,
-        stretch: swing.stretch,
-        strain: if PHYSBONE { swing.strain(input) } else { Strain::none(strip) },
+        local_rotation: parents.load(strip).rotation.inverse_times(rotation),
+        tail: swings.bone::<S, PHYSBONE>(input).tail,
+        stretch: give.stretch,
+        strain: if PHYSBONE { give.strain(input, direction) } else { Strain::none(strip) },
     };
-    if swing.swinging != strip.bits(row.lanes) {
-        let unswung = follow_parent(input, parent, rest, state, masks.holds);
-        outcome = Outcome::select(strip.mask(swing.swinging), outcome, unswung);
+    // Each branch stores for itself, or the usual one would spill its registers for the sake of the other.
+    let swinging = swinging(input, rest.length);
+    if swinging == strip.bits(row.lanes) {
+        store(input, &outcome, parents, swings, state);
+    } else {
+        let unswung = follow_parent(input, &parents.load(strip), &swings.rest(strip), state, masks.holds);
+        store(input, &Outcome::select(strip.mask(swinging), outcome, unswung), parents, swings, state);
     }
+}
 
+#[inline(always)]
+fn store<S: Simd>(
+    input: &RowInput<S>,
+    outcome: &Outcome<S>,
+    parents: &mut TransformRow,
+    swings: &SwingRow,
+    state: &mut JointState,
+) {
+    let strip = input.strip;
     // All that moved the tail in this tick, contacts too, is its velocity in the next.
-    let velocity = outcome.tail - inertia.tail;
-    state.store_previous(strip, strip.load_quaternion(&state.row.rotation), state.stretch(strip));
-    state.store(strip, parent, rest, &outcome, velocity)
+    let velocity = outcome.tail - swings.last_tail(strip);
+    parents.store(strip, state.store(strip, &parents.load(strip), &swings.rest(strip), outcome, velocity));
 }

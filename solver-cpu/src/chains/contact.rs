@@ -10,23 +10,21 @@
 use fearless_simd::prelude::*;
 use tassel_core::math::TINY_SQUARED;
 
-use super::cull::bone_may_touch;
 use super::joint::BoneCapsule;
 use super::push::{Push, Response};
 use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
 use super::sweep::{Sweep, sweep_shaft, sweep_tail};
-use crate::simd::{Float, Mask, Strip, Vector, at_least, at_most, saturate};
+use crate::simd::{Float, Strip, Vector, at_least, at_most, saturate};
 
 /// A contact along a bone fades in while the head's clearance grows to this share of the bone's length.
 const HEAD_FADE: f32 = 0.1;
 
-/// The push of `collider` on each lane's tail, or `None` if it clearly touches none of `lanes`.
+/// The push of `collider` on each lane's tail, or `None` if it is off.
 #[inline(always)]
 pub fn contact<S: Simd, const PHYSBONE: bool>(
     strip: Strip<S>,
     bone: &BoneCapsule<S>,
     collider: &PlacedCollider,
-    lanes: Mask<S>,
     sweep: Option<Sweep>,
     response: Response,
 ) -> Option<Push<S>> {
@@ -39,9 +37,6 @@ pub fn contact<S: Simd, const PHYSBONE: bool>(
         return Some(response.push(strip, collider.endless_overlap(strip, bone.tail, bone.tail_radius)));
     }
     let whole_bone = PHYSBONE && !collider.is_tails_only();
-    if whole_bone && sweep.is_none() && !(bone_may_touch(strip, bone, collider) & lanes).any_true() {
-        return None;
-    }
 
     let mut push = if PHYSBONE {
         response.push(strip, collider.overlap(strip, bone.tail, bone.tail_radius))
@@ -128,7 +123,7 @@ mod tests {
     /// The move of the tail of a PhysBone that hangs a metre down from the origin, and has no radius.
     fn move_of_tail(collider: PlacedCollider) -> Vec3 {
         let globals = Globals { max_contact_push: f32::MAX, ..Globals::default() };
-        let response = Response::new::<true>(&globals, 1.0).unwrap();
+        let response = Response::new::<true>(&globals, 1.0);
         with_strip!(strip => {
             let bone = BoneCapsule {
                 head: strip.splat_vector([0.0; 3]),
@@ -137,7 +132,7 @@ mod tests {
                 tail_radius: strip.splat(0.0),
                 length: strip.splat(1.0),
             };
-            match contact::<_, true>(strip, &bone, &collider, strip.mask(1), None, response) {
+            match contact::<_, true>(strip, &bone, &collider, None, response) {
                 Some(push) => (push.normal * push.distance).lane(0).into(),
                 None => Vec3::ZERO,
             }

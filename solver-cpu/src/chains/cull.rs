@@ -1,26 +1,34 @@
 //! Two cheap tests that rule out a contact before the exact one is tried.
 //!
 //! Both err only towards *may touch*, so they decide no result. That is why they alone may use fused multiply-adds and
-//! the processor's own `min` and `max`, which differ from one processor to the next.
+//! the processor's own `min` and `max`, which differ from one processor to the next. NaN is clear of nothing.
 //!
-//! # A ball against a collider's bounding capsule
+//! # A joint's ball against a collider's
 //!
-//! The ball has centre `p` and radius `r`. The capsule has radius `R`, and a core from `s` along the unit vector `u`
-//! for a length `L`. The ball is `h = (p − s)·u` along that line, and the core's nearest point is `w = clamp(h, 0, L)`
-//! along it. They touch if `|p − s − w u|² < (r + R)²`. Multiplied out and sorted, that is
+//! The joint's has centre `p` and radius `r`, and the collider's `m` and `R`. They touch if `|p − m|² < (r + R)²`.
+//! Multiplied out and sorted, that is
 //!
 //! ```text
-//! (|s|² − R²) − 2 s·p − 2 R r + w (w − 2 h)  <  r² − |p|²
+//! (|m|² − R²) − 2 m·p − 2 R r  <  r² − |p|²
 //! ```
 //!
-//! The right side is the ball's alone, and the coefficients on the left are the collider's alone, so each is worked
-//! out once. For a sphere `w` is zero, and a pair then costs four multiply-adds and a comparison.
+//! The right side is the joint's alone, and the coefficients on the left are the collider's alone, so each is worked
+//! out once. A pair then costs four multiply-adds and a comparison.
+//!
+//! # A joint against a collider's capsule
+//!
+//! The ball around a capsule or a whole bone is mostly empty, so what passes that test gets this one.
+//!
+//! Let `away` run from the core's nearest point to the bone's middle. A core is convex, so all of it lies behind the
+//! plane through that point whose normal is `n = away / |away|`. The bone's ends are `half` to either side of its
+//! middle, so its least height above that plane is `|away| − |half·n|`. If that is more than the sum of the radii, they
+//! do not touch. Multiplying both sides by `|away|`, and squaring them with their signs kept, spares the square root.
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::{Lanes, read_lane};
 
 use super::joint::BoneCapsule;
-use super::shapes::{BoundingCapsule, PlacedCollider};
+use super::shapes::BoundingCapsule;
 use crate::simd::{Float, Mask, Strip, Vector};
 
 /// Far from the origin those squares are large, and cancel. So each is moved towards *may touch* by this share of
@@ -29,94 +37,111 @@ const MARGIN: f32 = 1e-5;
 /// The share by which a length is made longer, to cover its rounding.
 pub const LENGTH_MARGIN: f32 = 1e-3;
 
-/// The left side's coefficients, for sixteen colliders.
+/// The bounds of sixteen colliders.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CullRow {
-    /// `|s|² − R²`. It is minus infinity for an endless collider, which is never culled.
+    /// `|m|² − R²`. It is minus infinity for an endless collider, which is never culled.
     constant: Lanes,
-    /// `−2 s` and `−2 R`.
+    /// `−2 m` and `−2 R`.
     center_factors: [Lanes; 3],
     radius_factor: Lanes,
-    /// `u` and `−s·u`, which give `h`, and then `L`.
-    direction: [Lanes; 3],
-    along_at_origin: Lanes,
-    length: Lanes,
-    /// All bits are clear for a sphere. It has a field of its own so that a branch can test it as an integer.
-    has_length: Lanes,
+    /// As in a [`BoundingCapsule`], but the radius has its margin, and is infinite for an endless collider.
+    start: [Lanes; 3],
+    axis: [Lanes; 3],
+    inverse_squared: Lanes,
+    radius: Lanes,
 }
 
 impl CullRow {
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, strip: Strip<S>, bound: &BoundingCapsule<S>) {
         let BoundingCapsule { start, axis, squared, inverse_squared, radius, endless } = *bound;
-        let constant = start.length_squared() * (1.0 - MARGIN) - (radius * radius * (1.0 + MARGIN) + squared * MARGIN);
-        strip.store(&mut self.constant, endless.select(strip.splat(f32::NEG_INFINITY), constant));
-        strip.store_vector(&mut self.center_factors, start * strip.splat(-2.0));
-        strip.store(&mut self.radius_factor, radius * -2.0);
-
-        let length = squared.sqrt();
-        let direction = axis * (inverse_squared * length);
-        strip.store_vector(&mut self.direction, direction);
-        strip.store(&mut self.along_at_origin, -direction.dot(start));
-        strip.store(&mut self.length, length);
-        strip.store(&mut self.has_length, squared);
+        let radius = endless.select(strip.splat(f32::INFINITY), radius);
+        let center_factors = start * strip.splat(-2.0) - axis;
+        let outer = squared.sqrt().mul_add(0.5, radius);
+        let constant =
+            dot(center_factors, center_factors).mul_sub(0.25 * (1.0 - MARGIN), outer * outer * (1.0 + MARGIN));
+        strip.store(&mut self.constant, constant);
+        strip.store_vector(&mut self.center_factors, center_factors);
+        strip.store(&mut self.radius_factor, outer * -2.0);
+        strip.store_vector(&mut self.start, start);
+        strip.store_vector(&mut self.axis, axis);
+        strip.store(&mut self.inverse_squared, inverse_squared);
+        strip.store(&mut self.radius, outer.mul_add(LENGTH_MARGIN, radius));
     }
 }
 
-/// In each lane, a ball that holds all of a joint that can touch.
+/// In each lane, what holds all of a joint that can touch: a whole bone if `PHYSBONE`, or else the ball at its tail.
 #[derive(Clone, Copy)]
-pub struct BoundingBall<S: Simd> {
+pub struct JointBounds<S: Simd, const PHYSBONE: bool> {
     center: Vector<S>,
-    radius: Float<S>,
-    /// The right side, `r² − |p|²`.
+    /// The ball's, and the right side, `r² − |p|²`.
+    outer_radius: Float<S>,
     threshold: Float<S>,
+    /// From the centre to the tail, and the radius about that.
+    half: Vector<S>,
+    radius: Float<S>,
 }
 
-impl<S: Simd> BoundingBall<S> {
+impl<S: Simd, const PHYSBONE: bool> JointBounds<S, PHYSBONE> {
     #[inline(always)]
-    pub fn new(center: Vector<S>, radius: Float<S>) -> Self {
-        let squared = center.x.mul_add(center.x, center.y.mul_add(center.y, center.z * center.z));
-        Self { center, radius, threshold: squared.mul_add(MARGIN - 1.0, radius * radius * (1.0 + MARGIN)) }
+    pub fn new(strip: Strip<S>, bone: &BoneCapsule<S>, stretch: Float<S>) -> Self {
+        let (mut center, mut half) = (bone.tail, strip.splat_vector([0.0; 3]));
+        let mut radius = bone.tail_radius * (1.0 + LENGTH_MARGIN);
+        let mut outer_radius = radius;
+        if PHYSBONE {
+            half = (bone.tail - bone.head) * strip.splat(0.5);
+            center = bone.head + half;
+            let length = bone.length * stretch;
+            radius = bone.largest_radius().mul_add(1.0 + LENGTH_MARGIN, length * LENGTH_MARGIN);
+            outer_radius = length.mul_add(0.5, radius);
+        }
+        let threshold = dot(center, center).mul_add(MARGIN - 1.0, outer_radius * outer_radius);
+        Self { center, outer_radius, threshold, half, radius }
     }
 
-    /// The ball around the middle of a whole bone.
+    /// The same bounds, but those in `lanes` are clear of nothing.
     #[inline(always)]
-    pub fn of_bone(strip: Strip<S>, bone: &BoneCapsule<S>, stretch: Float<S>) -> Self {
-        let radius = bone.largest_radius() + bone.length * stretch * (0.5 + LENGTH_MARGIN);
-        Self::new(bone.point_at(strip.splat(0.5)), radius)
+    pub fn never_clear(self, strip: Strip<S>, lanes: Mask<S>) -> Self {
+        let nan = strip.splat(f32::NAN);
+        let radius = lanes.select(nan, self.radius);
+        let outer_radius = if PHYSBONE { lanes.select(nan, self.outer_radius) } else { radius };
+        Self { outer_radius, radius, ..self }
     }
 
-    /// The strip's bits of the balls that may touch the collider in `lane` of `row`. Higher bits are set too.
+    /// The strip's bits of the joints whose balls are clear of the ball of the collider in `lane` of `row`.
     #[inline(always)]
-    pub fn may_touch(&self, row: &CullRow, lane: usize) -> u32 {
+    pub fn clear_of_ball(&self, row: &CullRow, lane: usize) -> u32 {
         let Vector { x, y, z } = self.center;
         let [a, b, c] = read_lane(&row.center_factors, lane);
-        let without_center = self.radius.mul_add(row.radius_factor.0[lane], row.constant.0[lane]);
-        let mut left_side = x.mul_add(a, y.mul_add(b, z.mul_add(c, without_center)));
-        if row.has_length.0[lane].to_bits() != 0 {
-            let [a, b, c] = read_lane(&row.direction, lane);
-            let along = x.mul_add(a, y.mul_add(b, z.mul_add(c, row.along_at_origin.0[lane])));
-            let on_core = along.max(0.0).min(row.length.0[lane]);
-            left_side = on_core.mul_add(along.mul_add(-2.0, on_core), left_side);
+        let without_center = self.outer_radius.mul_add(row.radius_factor.0[lane], row.constant.0[lane]);
+        x.mul_add(a, y.mul_add(b, z.mul_add(c, without_center))).simd_ge(self.threshold).to_bitmask() as u32
+    }
+
+    /// The strip's bits of the joints that are clear of that collider's capsule.
+    #[inline(always)]
+    pub fn clear_of_capsule(&self, strip: Strip<S>, row: &CullRow, lane: usize) -> u32 {
+        let from_start = self.center - strip.splat_vector(read_lane(&row.start, lane));
+        let axis = strip.splat_vector(read_lane(&row.axis, lane));
+        let fraction = (dot(from_start, axis) * row.inverse_squared.0[lane]).max(0.0).min(1.0);
+        let to_core = Vector::<S> {
+            x: axis.x.mul_sub(fraction, from_start.x),
+            y: axis.y.mul_sub(fraction, from_start.y),
+            z: axis.z.mul_sub(fraction, from_start.z),
+        };
+        let squared = dot(to_core, to_core);
+        let reach = self.radius + row.radius.0[lane];
+        if !PHYSBONE {
+            return squared.simd_gt(reach * reach).to_bitmask() as u32;
         }
-        // The comparison is negated so that NaN, which fails every comparison, may touch.
-        !(left_side.simd_ge(self.threshold).to_bitmask() as u32)
+        let scaled_height = squared - dot(to_core, self.half).abs();
+        (scaled_height * scaled_height.abs()).simd_gt(reach * reach * squared).to_bitmask() as u32
     }
 }
 
-/// The second test, for a whole bone, whose ball is mostly empty and so lets many misses through.
-///
-/// Let `away` run from the core's nearest point to the bone's middle. A core is convex, so all of it lies behind the
-/// plane through that point whose normal is `n = away / |away|`. The bone's ends are `half` to either side of its
-/// middle, so its least height above that plane is `|away| − |half·n|`. If that is more than the sum of the radii, they
-/// do not touch. Multiplying both sides by `|away|`, and squaring them with their signs kept, spares the square root.
 #[inline(always)]
-pub fn bone_may_touch<S: Simd>(strip: Strip<S>, bone: &BoneCapsule<S>, collider: &PlacedCollider) -> Mask<S> {
-    let half = (bone.tail - bone.head) * strip.splat(0.5);
-    let away = collider.nearest(strip, bone.head + half).offset;
-    let reach = (bone.largest_radius() + collider.radius).mul_add(1.0 + LENGTH_MARGIN, bone.length * LENGTH_MARGIN);
-    let scaled_height = away.length_squared() - away.dot(half).abs();
-    !(scaled_height * scaled_height.abs()).simd_gt(reach * reach * away.length_squared())
+fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> Float<S> {
+    a.x.mul_add(b.x, a.y.mul_add(b.y, a.z * b.z))
 }
 
 #[cfg(test)]
@@ -133,18 +158,13 @@ mod tests {
         PackedShape { kind, flags: 0, start: start.into(), radius, end: end.into() }
     }
 
-    fn ball_passes(shape: &PackedShape, center: Vec3, radius: f32) -> bool {
+    /// Whether a bone passes the first test, and the second.
+    fn passes<const PHYSBONE: bool>(shape: &PackedShape, head: Vec3, tail: Vec3, radius: f32) -> [bool; 2] {
         let mut placed = PlacedRow::default();
         let mut row = CullRow::default();
         placed.shapes.set(0, shape);
         with_strip!(strip => {
             row.set(strip, &placed.bound(strip));
-            BoundingBall::new(strip.splat_vector(center.into()), strip.splat(radius)).may_touch(&row, 0) & 1 == 1
-        })
-    }
-
-    fn bone_passes(collider: &PlacedCollider, head: Vec3, tail: Vec3, radius: f32) -> bool {
-        with_strip!(strip => {
             let bone = BoneCapsule {
                 head: strip.splat_vector(head.into()),
                 tail: strip.splat_vector(tail.into()),
@@ -152,8 +172,13 @@ mod tests {
                 tail_radius: strip.splat(radius),
                 length: strip.splat(head.distance(tail)),
             };
-            bone_may_touch(strip, &bone, collider).all_true()
+            let bounds = JointBounds::<_, PHYSBONE>::new(strip, &bone, strip.splat(1.0));
+            [bounds.clear_of_ball(&row, 0), bounds.clear_of_capsule(strip, &row, 0)].map(|clear| clear & 1 == 0)
         })
+    }
+
+    fn ball_passes(shape: &PackedShape, center: Vec3, radius: f32) -> bool {
+        passes::<false>(shape, Vec3::ZERO, center, radius) == [true; 2]
     }
 
     #[test]
@@ -194,14 +219,14 @@ mod tests {
             let axis = if case % 3 == 0 { Vec3::ZERO } else { axis };
             let distance = distance_between_segments(head, tail - head, start, axis) as f32;
             let radius = distance * cases.number(0.0, 1.0);
-            let collider = PlacedCollider::round(start, axis, distance - radius);
-            assert!(bone_passes(&collider, head, tail, radius), "case {case}");
+            let shape = capsule(start, start + axis, distance - radius);
+            assert_eq!(passes::<true>(&shape, head, tail, radius), [true; 2], "case {case}");
         }
     }
 
     #[test]
     fn a_bone_beside_a_collider_is_culled_though_its_ball_touches() {
-        let collider = PlacedCollider::round(Vec3::new(0.16, 0.5, 0.0), Vec3::ZERO, 0.1);
-        assert!(!bone_passes(&collider, Vec3::ZERO, Vec3::Y, 0.05));
+        let center = Vec3::new(0.16, 0.5, 0.0);
+        assert_eq!(passes::<true>(&capsule(center, center, 0.1), Vec3::ZERO, Vec3::Y, 0.05), [true, false]);
     }
 }

@@ -70,6 +70,9 @@ pub fn without_tremor<S: Simd>(
     let bone_move = free_bone - last_bone;
     let across = bone_move - last_direction * bone_move.dot(last_direction);
     let largest = rest.length * TREMOR;
+    if !across.length_squared().simd_lt(largest * largest).any_true() {
+        return free_bone;
+    }
     // A wide swing is slow where it turns back, but its force is not small.
     let size_squared = across.length_squared() + net_force.cross(last_direction).length_squared();
     let is_tremor = size_squared.simd_lt(largest * largest) & across.dot(net_force).simd_lt(0.0);

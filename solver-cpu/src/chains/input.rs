@@ -7,7 +7,7 @@ use tassel_core::rig::{Program, Tuning};
 
 use crate::pose::Hands;
 use crate::prefetch::Prefetcher;
-use crate::simd::Strip;
+use crate::simd::{Strip, Strips};
 
 /// What all rows of a pass share.
 #[derive(Clone, Copy)]
@@ -41,4 +41,12 @@ pub struct RowInput<'a, S: Simd> {
     pub masks: &'a RowMasks,
     pub settings: &'a RowSettings,
     pub rates: &'a RowRates,
+}
+
+impl<S: Simd> RowInput<'_, S> {
+    /// The row's strips that hold a joint.
+    #[inline(always)]
+    pub fn strips(&self) -> Strips<S> {
+        Strip::each_with(self.strip.simd, self.row.lanes)
+    }
 }

@@ -4,36 +4,78 @@
 //! folded the tick's length into the `RowRates`, so no time appears here.
 
 use fearless_simd::prelude::*;
-use tassel_core::math::{Affine, translation_of};
+use tassel_core::layout::RowGoal;
+use tassel_core::math::{AFFINE_IDENTITY, Affine, translation_of};
 
 use super::gravity::Gravity;
 use super::guard::{slowing, without_tremor};
 use super::input::RowInput;
 use super::joint::{Inertia, JointState, RestBone};
-use crate::simd::{Float, Mask, Quaternion, Vector, reciprocal};
+use crate::simd::{Float, Mask, Quaternion, Strip, Vector, reciprocal};
 
 /// Where gravity and the rest direction cancel to below this squared length, rounding would pick the direction.
 const CANCELLED_SQUARED: f32 = 1e-10;
 
 /// Where grabs want a strip's tails.
 #[derive(Clone, Copy)]
-pub struct Goal<S: Simd> {
-    pub grabbed: Mask<S>,
-    pub tail: Vector<S>,
-    pub movement: Float<S>,
+pub struct Goal<'a, S: Simd> {
+    strip: Strip<S>,
+    row: &'a RowGoal,
 }
 
-impl<S: Simd> Goal<S> {
+impl<'a, S: Simd> Goal<'a, S> {
     /// `None` if nothing of the avatar is grabbed.
     #[inline(always)]
-    pub fn of_row(input: &RowInput<S>) -> Option<Self> {
-        let RowInput { shared, strip, index, .. } = *input;
-        let goal = shared.goals.get(index)?;
-        Some(Self {
-            grabbed: strip.load(&goal.active).simd_gt(0.0),
-            tail: strip.load_vector(&goal.tail),
-            movement: strip.load(&goal.movement),
-        })
+    pub fn of_row(input: &RowInput<'a, S>) -> Option<Self> {
+        Some(Self { strip: input.strip, row: input.shared.goals.get(input.index)? })
+    }
+
+    #[inline(always)]
+    fn grabbed(self) -> Mask<S> {
+        self.strip.load(&self.row.active).simd_gt(0.0)
+    }
+
+    #[inline(always)]
+    fn tail(self) -> Vector<S> {
+        self.strip.load_vector(&self.row.tail)
+    }
+
+    #[inline(always)]
+    fn movement(self) -> Float<S> {
+        self.strip.load(&self.row.movement)
+    }
+}
+
+/// The joints that a grab holds.
+#[inline(always)]
+pub fn grabbed<S: Simd>(input: &RowInput<S>) -> Mask<S> {
+    match Goal::of_row(input) {
+        Some(goal) => goal.grabbed(),
+        None => input.strip.mask(0),
+    }
+}
+
+/// How the avatar has moved since the last tick. In a crowd, few turn at any one time.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Travel {
+    Straight,
+    Turning,
+}
+
+impl Travel {
+    #[inline(always)]
+    pub fn of(from_last_tick: &Affine) -> Self {
+        let axes = |rows: &Affine| rows.map(|[x, y, z, _]| [x, y, z]);
+        if axes(from_last_tick) == axes(&AFFINE_IDENTITY) { Self::Straight } else { Self::Turning }
+    }
+
+    /// `lag` is the translation of `from_last_tick`.
+    #[inline(always)]
+    fn apply<S: Simd>(self, stored: &Inertia<S>, from_last_tick: &Affine, lag: Vector<S>) -> Inertia<S> {
+        match self {
+            Self::Straight => Inertia { tail: stored.tail + lag, ..*stored },
+            Self::Turning => transform_inertia(stored, from_last_tick),
+        }
     }
 }
 
@@ -42,14 +84,15 @@ impl<S: Simd> Goal<S> {
 /// The tail stays where it was in the world, so it lags when the avatar moves. Immobility takes a share of that lag
 /// away, by moving the tail along with the avatar's position or with a centre.
 #[inline(always)]
-pub fn inertia_now<S: Simd>(input: &RowInput<S>, stored: &Inertia<S>) -> Inertia<S> {
+pub fn inertia_now<S: Simd>(input: &RowInput<S>, travel: Travel, stored: &Inertia<S>) -> Inertia<S> {
     let RowInput { shared, strip, row, masks, settings, .. } = *input;
-    let mut inertia = transform_inertia(stored, &shared.pass.from_last_tick);
+    let from_last_tick = &shared.pass.from_last_tick;
+    let lag = strip.splat_vector(translation_of(from_last_tick));
     if strip.bits(masks.follows_avatar | masks.follows_center) == 0 {
-        return inertia;
+        return travel.apply(stored, from_last_tick, lag);
     }
+    let mut inertia = travel.apply(stored, from_last_tick, lag);
     let immobility = strip.load(&settings.immobility);
-    let lag = strip.splat_vector(translation_of(&shared.pass.from_last_tick));
     inertia.tail =
         Vector::select(strip.mask_of_row(masks.follows_avatar), inertia.tail - lag * immobility, inertia.tail);
     for center in &shared.program.refs[row.centers.range()] {
@@ -88,10 +131,9 @@ pub fn integrate<S: Simd, const PHYSBONE: bool>(
     inertia: &Inertia<S>,
     parent: Quaternion<S>,
     state: &JointState,
-    goal: Option<Goal<S>>,
 ) -> Vector<S> {
     if PHYSBONE {
-        integrate_physbone(input, rest, inertia, parent, state, goal)
+        integrate_physbone(input, rest, inertia, parent, state)
     } else {
         integrate_spring(input, rest, inertia)
     }
@@ -107,7 +149,7 @@ fn integrate_spring<S: Simd>(input: &RowInput<S>, rest: &RestBone<S>, inertia: &
         + kept_velocity(input, inertia.velocity)
         + force * (strip.load(&rates.pull) * rest.size);
     match Goal::of_row(input) {
-        Some(goal) => Vector::select(goal.grabbed, goal.tail - rest.head, free_bone),
+        Some(goal) => Vector::select(goal.grabbed(), goal.tail() - rest.head, free_bone),
         None => free_bone,
     }
 }
@@ -120,9 +162,9 @@ fn integrate_physbone<S: Simd>(
     inertia: &Inertia<S>,
     parent: Quaternion<S>,
     state: &JointState,
-    goal: Option<Goal<S>>,
 ) -> Vector<S> {
     let RowInput { strip, masks, rates, .. } = *input;
+    let goal = Goal::of_row(input);
     let strain = state.strain(strip);
     let last_direction = inertia.bone.normalize_or(rest.direction);
     let gravity = Gravity::new(input, rest, parent, state, last_direction, wind(input));
@@ -135,9 +177,9 @@ fn integrate_physbone<S: Simd>(
     let mut weighed = strip.bits(masks.falls | masks.falloff);
     if let Some(goal) = goal {
         // A grab sets the length itself, and bears the weight.
-        target = Vector::select(goal.grabbed, goal.tail - rest.head, target);
-        stiff_bone = Vector::select(goal.grabbed, inertia.bone, stiff_bone);
-        weighed &= !(goal.grabbed.to_bitmask() as u32);
+        target = Vector::select(goal.grabbed(), goal.tail() - rest.head, target);
+        stiff_bone = Vector::select(goal.grabbed(), inertia.bone, stiff_bone);
+        weighed &= !(goal.grabbed().to_bitmask() as u32);
     }
     let mut force = (target - inertia.bone) * strip.load(&rates.pull);
     let falls = weighed & strip.bits(masks.falls);
@@ -163,7 +205,7 @@ fn integrate_physbone<S: Simd>(
         free_bone = Vector::select(slowing.simd_gt(1.0), slowed, free_bone);
     }
     match goal {
-        Some(goal) => Vector::select(goal.grabbed, free_bone.lerp(target, goal.movement), free_bone),
+        Some(goal) => Vector::select(goal.grabbed(), free_bone.lerp(target, goal.movement()), free_bone),
         None => free_bone,
     }
 }

@@ -20,9 +20,7 @@ pub struct RestBone<S: Simd> {
     pub head: Vector<S>,
     /// The joint's rotation in the avatar's space.
     pub rotation: Quaternion<S>,
-    /// The unit vector from head to tail in the joint's own axes.
-    pub axis: Vector<S>,
-    /// The same in the avatar's space.
+    /// The unit vector from head to tail, in the avatar's space.
     pub direction: Vector<S>,
     pub length: Float<S>,
     /// Multiplies radii and forces.
@@ -74,11 +72,7 @@ pub struct Outcome<S: Simd> {
 impl JointState<'_> {
     #[inline(always)]
     pub fn inertia<S: Simd>(&self, strip: Strip<S>) -> Inertia<S> {
-        let bone = match &self.physbone {
-            Some(physbone) => strip.load_vector(&physbone.bone),
-            None => strip.splat_vector([0.0; 3]),
-        };
-        Inertia { tail: strip.load_vector(&self.row.tail), velocity: strip.load_vector(&self.row.velocity), bone }
+        Inertia::load(strip, self.row, self.physbone.as_deref())
     }
 
     /// A spring's is always 1.
@@ -144,14 +138,23 @@ pub fn rest_bone<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>) -> R
     let RowInput { strip, geometry, .. } = *input;
     let offset = strip.load_vector(&geometry.offset) * (parent.scale * parent.stretch);
     let rotation = parent.rotation * strip.load_quaternion(&geometry.rotation);
-    let axis = strip.load_vector(&geometry.axis);
     RestBone {
         head: parent.position + parent.rotation.rotate(offset),
         rotation,
-        axis,
-        direction: rotation.rotate(axis),
+        direction: rotation.rotate(strip.load_vector(&geometry.axis)),
         length: strip.load(&geometry.length) * parent.scale,
         size: strip.load(&geometry.size) * parent.scale,
+    }
+}
+
+impl<S: Simd> Inertia<S> {
+    #[inline(always)]
+    pub fn load(strip: Strip<S>, row: &RowState, physbone: Option<&PhysBoneState>) -> Self {
+        let bone = match physbone {
+            Some(physbone) => strip.load_vector(&physbone.bone),
+            None => strip.splat_vector([0.0; 3]),
+        };
+        Self { tail: strip.load_vector(&row.tail), velocity: strip.load_vector(&row.velocity), bone }
     }
 }
 
@@ -164,6 +167,14 @@ impl<S: Simd> Strain<S> {
 }
 
 impl<S: Simd> BoneCapsule<S> {
+    #[inline(always)]
+    pub fn new<const PHYSBONE: bool>(input: &RowInput<S>, rest: &RestBone<S>, tail: Vector<S>) -> Self {
+        let RowInput { strip, settings, .. } = *input;
+        let tail_radius = strip.load(&settings.radius) * rest.size;
+        let head_radius = if PHYSBONE { strip.load(&settings.head_radius) * rest.size } else { tail_radius };
+        Self { head: rest.head, tail, head_radius, tail_radius, length: rest.length }
+    }
+
     /// The point at `fraction`, which is 0 at the head and 1 at the tail.
     #[inline(always)]
     pub fn point_at(&self, fraction: Float<S>) -> Vector<S> {

@@ -14,8 +14,9 @@
 //! would be simpler, but near 0 and π they are too flat to tell angles apart in f32.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::{RowGeometry, RowMasks, RowSettings};
+use tassel_core::layout::{Lanes, RowGeometry, RowMasks, RowSettings};
 
+use super::input::RowInput;
 use crate::simd::{Float, Mask, Quaternion, Strip, Vector, at_least, between, reciprocal};
 
 /// Some directions have no one nearest allowed direction. Within this of those, all back ends take the same fixed one.
@@ -33,6 +34,42 @@ pub struct Limit<'a, S: Simd> {
     cones: Mask<S>,
 }
 
+/// The axes of a row's limits in one tick.
+#[derive(Debug, Default)]
+pub struct LimitRow([[Lanes; 3]; 3]);
+
+impl LimitRow {
+    /// Turns a strip's limits with their joints.
+    #[inline(always)]
+    pub fn turn<S: Simd>(&mut self, input: &RowInput<S>, rest_rotation: Quaternion<S>) {
+        let RowInput { strip, settings, geometry, .. } = *input;
+        let [x, y, z] = axes(strip, settings, geometry, rest_rotation);
+        strip.store_vector(&mut self.0[0], x);
+        strip.store_vector(&mut self.0[1], y);
+        strip.store_vector(&mut self.0[2], z);
+    }
+
+    #[inline(always)]
+    pub fn of_strip<'a, S: Simd>(&self, input: &RowInput<'a, S>) -> Limit<'a, S> {
+        let RowInput { strip, masks, settings, .. } = *input;
+        let [x, y, z] = &self.0;
+        Limit::with_axes(strip, masks, settings, [strip.load_vector(x), strip.load_vector(y), strip.load_vector(z)])
+    }
+}
+
+#[inline(always)]
+fn axes<S: Simd>(
+    strip: Strip<S>,
+    settings: &RowSettings,
+    geometry: &RowGeometry,
+    rest_rotation: Quaternion<S>,
+) -> [Vector<S>; 3] {
+    let [x, y, z] = (rest_rotation * strip.load_quaternion(&settings.limit_rotation)).axes();
+    // A mirrored joint sees directions negated. Limits are symmetric in X, so negating Y and Z does as well.
+    let handedness = strip.load(&geometry.handedness);
+    [x, y * handedness, z * handedness]
+}
+
 impl<'a, S: Simd> Limit<'a, S> {
     /// `None` if no lane of the strip has a limit. `rest_rotation` is each joint's before it swings.
     #[inline(always)]
@@ -47,16 +84,12 @@ impl<'a, S: Simd> Limit<'a, S> {
         if strip.bits(masks.limited) == 0 {
             return None;
         }
-        let [x, y, z] = (rest_rotation * strip.load_quaternion(&settings.limit_rotation)).axes();
-        // A mirrored joint sees directions negated. Limits are symmetric in X, so negating Y and Z does as well.
-        let mirrored = strip.load(&geometry.handedness).simd_lt(0.0);
-        Some(Self {
-            strip,
-            settings,
-            axes: [x, Vector::select(mirrored, -y, y), Vector::select(mirrored, -z, z)],
-            limited: strip.mask_of_row(masks.limited),
-            cones: strip.mask_of_row(masks.cones),
-        })
+        Some(Self::with_axes(strip, masks, settings, axes(strip, settings, geometry, rest_rotation)))
+    }
+
+    #[inline(always)]
+    fn with_axes(strip: Strip<S>, masks: &RowMasks, settings: &'a RowSettings, axes: [Vector<S>; 3]) -> Self {
+        Self { strip, settings, axes, limited: strip.mask_of_row(masks.limited), cones: strip.mask_of_row(masks.cones) }
     }
 
     /// Clamps the angles of a unit direction. One that is allowed keeps its bits.
@@ -128,7 +161,7 @@ mod tests {
     use std::f32::consts::{FRAC_PI_2, PI};
 
     use glam::Vec3;
-    use tassel_core::layout::{LANES, Lanes};
+    use tassel_core::layout::LANES;
 
     use super::*;
     use crate::simd::testing::{Cases, with_strip};
@@ -144,7 +177,8 @@ mod tests {
         };
         with_strip!(strip => {
             let rotation = strip.splat_quaternion([0.0, 0.0, 0.0, 1.0]);
-            let limit = Limit::new(strip, &masks, &settings, &RowGeometry::default(), rotation).unwrap();
+            let geometry = RowGeometry { handedness: Lanes([1.0; LANES]), ..RowGeometry::default() };
+            let limit = Limit::new(strip, &masks, &settings, &geometry, rotation).unwrap();
             limit.apply(strip.splat_vector(direction.into()), None).lane(0).into()
         })
     }

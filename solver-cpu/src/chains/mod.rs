@@ -11,12 +11,12 @@
 //! # Reading order
 //!
 //! One joint's tick:
-//! 1. [`tick`] calls the four phases, on the types of [`joint`].
+//! 1. [`tick`] calls the four phases, on the types of [`joint`]. A [`swing_row`] holds the joints between them.
 //! 2. [`integrate`] moves the tail by its inertia and forces. A PhysBone's [`gravity`] has rules of its own, and its
 //!    [`guard`] slows it where it would shake.
 //! 3. [`constrain`] brings it back to the bone's length and [`limit`].
-//! 4. [`collide`] goes through the colliders. [`cull`] rules most of them out, and has a second test that [`contact`]
-//!    starts with. That finds the overlap, with the help of [`shapes`] and [`segment`], and [`push`] turns it into a
+//! 4. [`collide`] goes through the colliders. [`cull`] rules most of them out, and for the others [`contact`]
+//!    finds the overlap, with the help of [`shapes`] and [`segment`], and [`push`] turns it into a
 //!    move of the tail. In chains that ask for it, [`sweep`] catches what passed right through. After each push the
 //!    tail is constrained again.
 //! 5. [`commit`] turns the joint, and stores it.
@@ -59,6 +59,7 @@ mod segment;
 mod shapes;
 mod sleep;
 mod sweep;
+mod swing_row;
 mod tick;
 mod transforms;
 

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 use tassel_core::layout::*;
 use tassel_core::math::{Affine, largest_scale, transform_point};
+use tassel_core::rig::TestRun;
 
 use super::colliders::{PlacedColliders, Source};
 use super::cull::LENGTH_MARGIN;
@@ -18,7 +19,7 @@ use crate::simd::{Float, Vector, run_kernel};
 pub struct NearbyColliders {
     groups: Vec<Group>,
     /// All that the present strip is to test, if any of it is nearby.
-    tests: Vec<LaneRef>,
+    tests: Vec<TestRun>,
 }
 
 /// A world collider, a global collider, or one hand.
@@ -59,11 +60,11 @@ impl NearbyColliders {
     pub fn append_tests<'a, S: Simd>(
         &'a mut self,
         input: &RowInput<S>,
-        rig_tests: &'a [LaneRef],
+        rig_tests: &'a [TestRun],
         head: Vector<S>,
         reach: Float<S>,
         colliders: &mut PlacedColliders,
-    ) -> &'a [LaneRef] {
+    ) -> &'a [TestRun] {
         let RowInput { shared, strip, masks, .. } = *input;
         self.tests.clear();
         for group in &mut self.groups {
@@ -98,7 +99,7 @@ impl Group {
         shared: &PassInput,
         lanes: u32,
         colliders: &mut PlacedColliders,
-        tests: &mut Vec<LaneRef>,
+        tests: &mut Vec<TestRun>,
     ) {
         let placed = *self.placed.get_or_insert_with(|| {
             let indices = colliders.reserve(self.parts.range().len());
@@ -109,7 +110,7 @@ impl Group {
             run_kernel!(simd, colliders.bound(simd, indices.clone()));
             Span::new(indices.start, indices.end)
         });
-        tests.extend((placed.start..placed.end).map(|index| LaneRef { index, lanes }));
+        TestRun::append_range(tests, placed.start..placed.end, lanes);
     }
 }
 

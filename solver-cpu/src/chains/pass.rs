@@ -15,6 +15,7 @@ use super::flatten::Flattened;
 use super::grab::GrabScratch;
 use super::input::PassInput;
 use super::rows::run_rows;
+use super::swing_row::SwingRow;
 use super::transforms::{PoseAtTime, motion_between, transform_nodes};
 use crate::pose::Hands;
 use crate::prefetch::Prefetcher;
@@ -24,6 +25,7 @@ use crate::simd::run_kernel;
 #[derive(Debug, Default)]
 pub struct PassScratch {
     pub collisions: Collisions,
+    swings: SwingRow,
     transforms: Vec<ModelTransform>,
     center_motions: Vec<Affine>,
     pub flattened: Flattened,
@@ -59,7 +61,7 @@ impl Passes<'_> {
         let grabs = &plan.grabs[pass.grabs.range()];
         let flexible = plan.flags & PLAN_FLEXIBLE != 0;
 
-        let PassScratch { collisions, transforms, center_motions, flattened, grabs: held, .. } = scratch;
+        let PassScratch { collisions, swings, transforms, center_motions, flattened, grabs: held, .. } = scratch;
         let (links, geometries, shape_rows) = if flexible {
             run_kernel!(simd, flattened.fill(simd, avatar, pose));
             (&flattened.links[..], &flattened.geometries[..], &flattened.shape_rows[..])
@@ -109,7 +111,8 @@ impl Passes<'_> {
                         }
                         held.solve_grabs(simd, &input, grabs, items.clone(), transforms, state);
                     }
-                    run_rows(simd, &PassInput { goals: &held.goals, ..input }, items, state, transforms, collisions);
+                    let input = PassInput { goals: &held.goals, ..input };
+                    run_rows(simd, &input, items, state, transforms, swings, collisions);
                 }
             }
         }

@@ -35,13 +35,13 @@ pub struct Response {
 }
 
 impl Response {
-    /// `None` if the pass removes no `share` of an overlap, so that nothing collides.
+    /// For a pass that removes this `share` of an overlap.
     #[inline(always)]
-    pub fn new<const PHYSBONE: bool>(globals: &Globals, share: f32) -> Option<Self> {
+    pub fn new<const PHYSBONE: bool>(globals: &Globals, share: f32) -> Self {
         // A PhysBone adds pushes together, so it needs a miss to be zero and not a negative depth.
         let is_depth =
             !PHYSBONE && share == 1.0 && globals.contact_slop == 0.0 && globals.max_contact_push >= UNLIMITED_PUSH;
-        (share > 0.0).then_some(Self { slop: globals.contact_slop, share, most: globals.max_contact_push, is_depth })
+        Self { slop: globals.contact_slop, share, most: globals.max_contact_push, is_depth }
     }
 
     /// The push for an overlap at the tail: a share of what is deeper than the slop, up to the largest push.

@@ -11,11 +11,10 @@ use super::attach::attach;
 use super::collide::Collisions;
 use super::input::{PassInput, RowInput};
 use super::joint::JointState;
-use super::push::Response;
-use super::tick::tick;
-use super::transforms::ModelTransforms;
-use crate::prefetch::RowPart;
-use crate::simd::{Strip, run_kernel};
+use super::swing_row::SwingRow;
+use super::tick::Tick;
+use super::transforms::TransformRow;
+use crate::simd::{Strip, each_lane, run_kernel};
 
 /// Runs `rows`, which are all of springs or all of PhysBones.
 #[inline(always)]
@@ -25,21 +24,29 @@ pub fn run_rows<S: Simd>(
     rows: Range<usize>,
     state: &mut State,
     transforms: &mut [ModelTransform],
+    swings: &mut SwingRow,
     collisions: &mut Collisions,
 ) {
     let spring_rows = shared.program.spring_rows;
     debug_assert!(rows.end <= spring_rows || rows.start >= spring_rows, "a task has one force model");
+    // Ticks are nearly all of the work, so each force model is compiled into a kernel of its own.
     if shared.pass.mode != PassMode::Tick {
         run_kernel!(simd, walk_rows(simd, shared, rows, state, transforms, Attach));
     } else if rows.start < spring_rows {
-        run_kernel!(simd, walk_rows(simd, shared, rows, state, transforms, Tick::<false>::new(shared, collisions)));
+        run_kernel!(
+            simd,
+            walk_rows(simd, shared, rows, state, transforms, Tick::<false>::new(shared, swings, collisions))
+        );
     } else {
-        run_kernel!(simd, walk_rows(simd, shared, rows, state, transforms, Tick::<true>::new(shared, collisions)));
+        run_kernel!(
+            simd,
+            walk_rows(simd, shared, rows, state, transforms, Tick::<true>::new(shared, swings, collisions))
+        );
     }
 }
 
 #[inline(always)]
-fn walk_rows<S: Simd, K: JointKernel>(
+fn walk_rows<S: Simd, K: RowKernel>(
     simd: S,
     shared: &PassInput,
     rows: Range<usize>,
@@ -47,7 +54,7 @@ fn walk_rows<S: Simd, K: JointKernel>(
     transforms: &mut [ModelTransform],
     mut kernel: K,
 ) {
-    let PassInput { pass, program, tuning, geometries, prefetcher, .. } = *shared;
+    let PassInput { pass, program, tuning, geometries, .. } = *shared;
     // Tables of one known length need no bounds checks in the loop.
     let program_rows = &program.rows[..rows.end];
     let geometries = &geometries[..rows.end];
@@ -55,100 +62,56 @@ fn walk_rows<S: Simd, K: JointKernel>(
     let settings = &tuning.settings[..rows.end];
     let rates = &tuning.rates_for(pass.stride)[..rows.end];
     let row_states = &mut state.rows[..rows.end];
-    // A strip goes through all of the rows before the next begins, so that `parent` stays in registers.
-    for strip in Strip::all(simd) {
-        let mut parent = ModelTransforms::splat(strip, &ModelTransform::ORIGIN);
-        for index in rows.clone() {
-            let row = &program_rows[index];
-            prefetcher.prefetch_row(strip, index, RowPart::First);
-            if strip.bits(row.lanes) == 0 {
-                continue;
-            }
-            let masks = &masks[index];
-            debug_assert_eq!((masks.swings | masks.holds | row.published) & !row.lanes, 0, "an empty lane is inert");
-            debug_assert_eq!(masks.swings & masks.holds, 0, "a joint swings or holds, not both");
+    let strip = Strip::holding(simd, 0);
+    let mut parents = TransformRow::ORIGIN;
+    for index in rows {
+        let row = &program_rows[index];
+        let masks = &masks[index];
+        debug_assert_eq!((masks.swings | masks.holds | row.published) & !row.lanes, 0, "an empty lane is inert");
+        debug_assert_eq!(masks.swings & masks.holds, 0, "a joint swings or holds, not both");
 
-            // A lane that begins a new segment takes its parent from an earlier task, not from the row above.
+        // A lane that begins a new segment takes its parent from an earlier task, not from the row above.
+        if !row.starts.is_empty() {
             for start in &program.refs[row.starts.range()] {
-                let bits = strip.bits(start.lanes);
-                if bits != 0 {
-                    let segment_parent = ModelTransforms::splat(strip, &transforms[start.index as usize]);
-                    parent = ModelTransforms::select(strip.mask(bits), segment_parent, parent);
+                let start_transform = &transforms[start.index as usize];
+                for strip in Strip::each_with(simd, start.lanes) {
+                    parents.set(strip, strip.mask_of_row(start.lanes), start_transform);
                 }
             }
+        }
 
-            let geometry = &geometries[index];
-            let settings = &settings[index];
-            let input = RowInput { shared, strip, index, row, geometry, masks, settings, rates: &rates[index] };
-            let physbone =
-                if K::is_physbone(&input) { Some(&mut state.bones[index - program.spring_rows]) } else { None };
-            parent = kernel.run(&input, &parent, JointState { row: &mut row_states[index], physbone });
+        let geometry = &geometries[index];
+        let settings = &settings[index];
+        let input = RowInput { shared, strip, index, row, geometry, masks, settings, rates: &rates[index] };
+        let physbone = if K::is_physbone(&input) { Some(&mut state.bones[index - program.spring_rows]) } else { None };
+        kernel.run(&input, &mut parents, JointState { row: &mut row_states[index], physbone });
 
-            let published = strip.bits(row.published);
-            if published != 0 {
-                parent.publish(strip, published, &program.cells[index * LANES..], transforms);
-            }
+        for lane in each_lane(row.published) {
+            transforms[program.cells[index * LANES + lane].transform as usize] = parents.lane(lane % LANES);
         }
     }
 }
 
-/// What a walk does at each strip of each row.
-trait JointKernel {
-    fn is_physbone<S: Simd>(input: &RowInput<S>) -> bool;
+/// What a walk does at each row.
+pub trait RowKernel {
+    fn is_physbone<S: Simd>(row: &RowInput<S>) -> bool;
 
-    fn run<S: Simd>(
-        &mut self,
-        input: &RowInput<S>,
-        parent: &ModelTransforms<S>,
-        state: JointState,
-    ) -> ModelTransforms<S>;
-}
-
-/// Ticks are nearly all of the work, so each force model is compiled into a kernel of its own.
-struct Tick<'a, const PHYSBONE: bool> {
-    response: Option<Response>,
-    collisions: &'a mut Collisions,
-}
-
-impl<'a, const PHYSBONE: bool> Tick<'a, PHYSBONE> {
-    #[inline(always)]
-    fn new(shared: &PassInput, collisions: &'a mut Collisions) -> Self {
-        Self { response: Response::new::<PHYSBONE>(shared.globals, shared.pass.contact_share), collisions }
-    }
-}
-
-impl<const PHYSBONE: bool> JointKernel for Tick<'_, PHYSBONE> {
-    #[inline(always)]
-    fn is_physbone<S: Simd>(_: &RowInput<S>) -> bool {
-        PHYSBONE
-    }
-
-    #[inline(always)]
-    fn run<S: Simd>(
-        &mut self,
-        input: &RowInput<S>,
-        parent: &ModelTransforms<S>,
-        state: JointState,
-    ) -> ModelTransforms<S> {
-        tick::<S, PHYSBONE>(input, parent, state, self.response, self.collisions)
-    }
+    /// Replaces `parents` by the model transforms that the joints' children hang from.
+    fn run<S: Simd>(&mut self, row: &RowInput<S>, parents: &mut TransformRow, state: JointState);
 }
 
 struct Attach;
 
-impl JointKernel for Attach {
+impl RowKernel for Attach {
     #[inline(always)]
-    fn is_physbone<S: Simd>(input: &RowInput<S>) -> bool {
-        input.index >= input.shared.program.spring_rows
+    fn is_physbone<S: Simd>(row: &RowInput<S>) -> bool {
+        row.index >= row.shared.program.spring_rows
     }
 
     #[inline(always)]
-    fn run<S: Simd>(
-        &mut self,
-        input: &RowInput<S>,
-        parent: &ModelTransforms<S>,
-        state: JointState,
-    ) -> ModelTransforms<S> {
-        attach(input, parent, state)
+    fn run<S: Simd>(&mut self, row: &RowInput<S>, parents: &mut TransformRow, mut state: JointState) {
+        for strip in row.strips() {
+            parents.store(strip, attach(&RowInput { strip, ..*row }, &parents.load(strip), &mut state));
+        }
     }
 }

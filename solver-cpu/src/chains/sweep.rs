@@ -7,10 +7,10 @@
 //! one of each, that touch first, and then follows those alone: a point against a sphere.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::PreviousCore;
+use tassel_core::layout::{PhysBoneState, PreviousCore, RowState};
 use tassel_core::math::TINY_SQUARED;
 
-use super::joint::{BoneCapsule, Inertia, JointState};
+use super::joint::{BoneCapsule, Inertia};
 use super::push::{Push, Response};
 use super::segment::fraction_nearest_segment;
 use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
@@ -33,7 +33,8 @@ const NEWTON_STEPS: usize = 6;
 pub struct Sweep<'a> {
     /// The strip's bits of the continuous joints.
     pub bits: u32,
-    pub state: &'a JointState<'a>,
+    pub row: &'a RowState,
+    pub physbone: Option<&'a PhysBoneState>,
     pub previous_core: &'a PreviousCore,
 }
 
@@ -91,7 +92,8 @@ pub fn sweep_tail<S: Simd>(
     response: Response,
 ) -> Push<S> {
     let no_bone = strip.splat_vector([0.0; 3]);
-    let ends = pairs(strip, [sweep.state.inertia(strip).tail, bone.tail], [no_bone; 2], collider, sweep);
+    let ends =
+        pairs(strip, [Inertia::load(strip, sweep.row, sweep.physbone).tail, bone.tail], [no_bone; 2], collider, sweep);
     let (overlap, entered, _) = sweep_pair::<S, false>(strip, &ends, bone, collider.radius);
     only_in(strip, strip.mask(sweep.bits) & entered, response.push(strip, overlap))
 }
@@ -106,7 +108,7 @@ pub fn sweep_shaft<S: Simd>(
     response: Response,
     fade: Float<S>,
 ) -> Push<S> {
-    let Inertia { tail: old_tail, bone: old_bone, .. } = sweep.state.inertia(strip);
+    let Inertia { tail: old_tail, bone: old_bone, .. } = Inertia::load(strip, sweep.row, sweep.physbone);
     let ends = pairs(strip, [old_tail - old_bone, bone.head], [old_bone, bone.tail - bone.head], collider, sweep);
     let (overlap, entered, fraction) = sweep_pair::<S, true>(strip, &ends, bone, collider.radius);
     only_in(strip, strip.mask(sweep.bits) & entered, response.push(strip, overlap).levered(strip, fraction, fade))

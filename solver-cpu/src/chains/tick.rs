@@ -1,43 +1,92 @@
-//! One tick of one strip of joints. The phases are inlined into one kernel, so a joint stays in registers throughout.
+//! One tick of one row of joints.
+//!
+//! Each phase goes through all of the row's strips before the next begins. A strip's steps wait for each other, and
+//! so the processor has another strip's to do meanwhile.
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::PassMode;
 
 use super::collide::{Collisions, collide};
 use super::commit::commit;
-use super::constrain::constrain;
-use super::input::RowInput;
-use super::integrate::{Goal, inertia_now, integrate};
+use super::constrain::constrain_length;
+use super::input::{PassInput, RowInput};
+use super::integrate::{Travel, inertia_now, integrate};
 use super::joint::{JointState, rest_bone};
 use super::push::Response;
-use super::transforms::ModelTransforms;
+use super::rows::RowKernel;
+use super::swing_row::SwingRow;
+use super::transforms::TransformRow;
 use crate::prefetch::RowPart;
 
-/// Returns the model transforms that the joints' children hang from.
-///
-/// The joints are PhysBones if `PHYSBONE`, or else springs. Without a `response`, nothing collides in this pass.
-#[inline(always)]
-pub fn tick<S: Simd, const PHYSBONE: bool>(
-    input: &RowInput<S>,
-    parent: &ModelTransforms<S>,
-    mut state: JointState,
-    response: Option<Response>,
-    collisions: &mut Collisions,
-) -> ModelTransforms<S> {
-    let RowInput { shared, strip, index, .. } = *input;
-    debug_assert_eq!(shared.pass.mode, PassMode::Tick);
-    debug_assert_eq!(state.physbone.is_some(), PHYSBONE);
+/// The joints are PhysBones if `PHYSBONE`, or else springs.
+pub struct Tick<'a, const PHYSBONE: bool> {
+    response: Response,
+    collides: bool,
+    travel: Travel,
+    swings: &'a mut SwingRow,
+    collisions: &'a mut Collisions,
+}
 
-    let rest = rest_bone(input, parent);
-    let inertia = inertia_now(input, &state.inertia(strip));
-    let goal = if PHYSBONE { Goal::of_row(input) } else { None };
-
-    let free_bone = integrate::<S, PHYSBONE>(input, &rest, &inertia, parent.rotation, &state, goal);
-    let mut swing = constrain::<S, PHYSBONE>(input, &rest, free_bone, state.strain(strip), goal);
-    shared.prefetcher.prefetch_row(strip, index, RowPart::Second);
-    if let Some(response) = response {
-        collide(input, &state, &mut swing, response, collisions);
+impl<'a, const PHYSBONE: bool> Tick<'a, PHYSBONE> {
+    #[inline(always)]
+    pub fn new(shared: &PassInput, swings: &'a mut SwingRow, collisions: &'a mut Collisions) -> Self {
+        debug_assert_eq!(shared.pass.mode, PassMode::Tick);
+        Self {
+            response: Response::new::<PHYSBONE>(shared.globals, shared.pass.contact_share),
+            collides: shared.pass.contact_share > 0.0 && shared.globals.contact_iterations > 0,
+            travel: Travel::of(&shared.pass.from_last_tick),
+            swings,
+            collisions,
+        }
     }
-    shared.prefetcher.prefetch_row(strip, index, RowPart::Third);
-    commit(input, parent, &rest, &inertia, &swing, &mut state)
+}
+
+impl<const PHYSBONE: bool> RowKernel for Tick<'_, PHYSBONE> {
+    #[inline(always)]
+    fn is_physbone<S: Simd>(_: &RowInput<S>) -> bool {
+        PHYSBONE
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, row: &RowInput<S>, parents: &mut TransformRow, mut state: JointState) {
+        let RowInput { shared, index, .. } = *row;
+        let swings = &mut *self.swings;
+        shared.prefetcher.prefetch_row(index, RowPart::First);
+        for strip in row.strips() {
+            swings.store_rest(strip, &rest_bone(&RowInput { strip, ..*row }, &parents.load(strip)));
+        }
+
+        for strip in row.strips() {
+            let input = &RowInput { strip, ..*row };
+            let inertia = inertia_now(input, self.travel, &state.inertia(strip));
+            swings.store_last_tail(strip, inertia.tail);
+            let parent = parents.load(strip).rotation;
+            let free_bone = integrate::<S, PHYSBONE>(input, &swings.rest(strip), &inertia, parent, &state);
+            strip.reload();
+            let swing = constrain_length::<S, PHYSBONE>(input, &swings.rest(strip), free_bone, state.strain(strip));
+            swings.store_swing(strip, &swing);
+            if strip.bits(row.masks.limited) != 0 {
+                strip.reload();
+                swings.limits.turn(input, swings.rest(strip).rotation);
+                strip.reload();
+                let mut swing = swings.swing::<S, PHYSBONE>(input);
+                swing.constrain_direction(input, &swings.limits);
+                swings.store_pushed(strip, &swing);
+            }
+        }
+
+        shared.prefetcher.prefetch_row(index, RowPart::Second);
+        let runs = &shared.program.test_runs[shared.program.runs_of_row[index].range()];
+        if self.collides && !(runs.is_empty() && shared.nearby.is_empty()) {
+            for strip in row.strips() {
+                let input = &RowInput { strip, ..*row };
+                collide::<S, PHYSBONE>(input, runs, &state, swings, self.response, self.collisions);
+            }
+        }
+
+        shared.prefetcher.prefetch_row(index, RowPart::Third);
+        for strip in row.strips() {
+            commit::<S, PHYSBONE>(&RowInput { strip, ..*row }, parents, swings, &mut state);
+        }
+    }
 }

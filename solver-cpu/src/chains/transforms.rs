@@ -8,7 +8,7 @@ use tassel_core::math::{self, Affine, affine_from};
 use tassel_core::rig::flatten::interpolate;
 use tassel_model::transform::Transform;
 
-use crate::simd::{Float, Mask, Quaternion, Strip, Vector, each_lane, single};
+use crate::simd::{Float, Mask, Quaternion, Strip, Vector, single};
 
 /// The animated pose at some time between the last frame and this one.
 #[derive(Clone, Copy)]
@@ -30,9 +30,11 @@ struct LinkRegisters<S: Simd> {
 impl<S: Simd> LinkRegisters<S> {
     /// For a transform whose scale is even.
     #[inline(always)]
-    fn of_transform(simd: S, &Transform { translation: [x, y, z], rotation, scale }: &Transform) -> Self {
-        let rotation = single::normalize(single::load(simd, rotation));
-        Self { offset_and_scale: single::load(simd, [x, y, z, scale[0]]), rotation }
+    fn of_transform(simd: S, local: &Transform) -> Self {
+        let words: &[f32; 10] = bytemuck::cast_ref(local);
+        let offset_and_scale =
+            single::with_last(f32x4::from_slice(simd, &words[..4]), f32x4::from_slice(simd, &words[4..8]));
+        Self { offset_and_scale, rotation: single::normalize(single::load(simd, local.rotation)) }
     }
 
     #[inline(always)]
@@ -76,13 +78,16 @@ pub fn transform_nodes<S: Simd>(
 ) {
     for operation in operations {
         let link = link_of(simd, operation, pose, links);
-        let ModelTransform { position: [x, y, z], scale, rotation, stretch } = transforms[operation.parent as usize];
-        let offset_and_scale = link.offset_and_scale * scale * single::load(simd, [stretch, stretch, stretch, 1.0]);
-        let offset = single::rotate(single::load(simd, rotation), offset_and_scale);
-        let [x, y, z, _] = (single::load(simd, [x, y, z, scale]) + offset).to_array();
+        let parent = &transforms[operation.parent as usize];
+        // Loading whole registers spares putting them together from single numbers.
+        let words: &[f32; 9] = bytemuck::cast_ref(parent);
+        let (position, turn) = (f32x4::from_slice(simd, &words[..4]), f32x4::from_slice(simd, &words[4..8]));
+        let stretch = single::with_last(f32x4::splat(simd, parent.stretch), f32x4::splat(simd, 1.0));
+        let offset_and_scale = link.offset_and_scale * parent.scale * stretch;
         // The scale is taken from before the rotation, so that the next node need not wait for that.
-        let [x, y, z, scale] = single::load(simd, [x, y, z, offset_and_scale[3]]).to_array();
-        let rotation = single::multiply(rotation, link.rotation).to_array();
+        let [x, y, z, scale] =
+            single::with_last(position + single::rotate(turn, offset_and_scale), offset_and_scale).to_array();
+        let rotation = single::multiply(parent.rotation, link.rotation).to_array();
         transforms[operation.transform as usize] =
             ModelTransform { position: [x, y, z], scale, rotation, stretch: 1.0 };
     }
@@ -140,26 +145,54 @@ impl<S: Simd> ModelTransforms<S> {
             stretch: mask.select(if_set.stretch, if_clear.stretch),
         }
     }
+}
 
-    /// Writes the lanes in `bits` to `transforms`, for later tasks. `cells` starts with the row's own.
+/// A [`ModelTransform`] in each lane of a row.
+pub struct TransformRow {
+    position: [Lanes; 3],
+    rotation: [Lanes; 4],
+    scale: Lanes,
+    stretch: Lanes,
+}
+
+impl TransformRow {
+    pub const ORIGIN: Self = {
+        let (zero, one) = (Lanes([0.0; LANES]), Lanes([1.0; LANES]));
+        Self { position: [zero; 3], rotation: [zero, zero, zero, one], scale: one, stretch: one }
+    };
+
     #[inline(always)]
-    pub fn publish(self, strip: Strip<S>, bits: u32, cells: &[Cell], transforms: &mut [ModelTransform]) {
-        // Only memory can be indexed by lane. Indexing a copy lets the originals stay in registers.
-        let mut position = [Lanes::default(); 3];
-        let mut rotation = [Lanes::default(); 4];
-        let mut scale = Lanes::default();
-        let mut stretch = Lanes::default();
-        strip.store_vector(&mut position, self.position);
-        strip.store_quaternion(&mut rotation, self.rotation);
-        strip.store(&mut scale, self.scale);
-        strip.store(&mut stretch, self.stretch);
-        for lane in each_lane(bits << strip.first()) {
-            transforms[cells[lane].transform as usize] = ModelTransform {
-                position: read_lane(&position, lane),
-                scale: scale.0[lane],
-                rotation: read_lane(&rotation, lane),
-                stretch: stretch.0[lane],
-            };
+    pub fn set<S: Simd>(&mut self, strip: Strip<S>, lanes: Mask<S>, transform: &ModelTransform) {
+        let transforms = ModelTransforms::select(lanes, ModelTransforms::splat(strip, transform), self.load(strip));
+        strip.reload();
+        self.store(strip, transforms);
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, strip: Strip<S>) -> ModelTransforms<S> {
+        ModelTransforms {
+            position: strip.load_vector(&self.position),
+            rotation: strip.load_quaternion(&self.rotation),
+            scale: strip.load(&self.scale),
+            stretch: strip.load(&self.stretch),
+        }
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, strip: Strip<S>, transforms: ModelTransforms<S>) {
+        strip.store_vector(&mut self.position, transforms.position);
+        strip.store_quaternion(&mut self.rotation, transforms.rotation);
+        strip.store(&mut self.scale, transforms.scale);
+        strip.store(&mut self.stretch, transforms.stretch);
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> ModelTransform {
+        ModelTransform {
+            position: read_lane(&self.position, lane),
+            scale: self.scale.0[lane],
+            rotation: read_lane(&self.rotation, lane),
+            stretch: self.stretch.0[lane],
         }
     }
 }

@@ -18,7 +18,7 @@ mod vector;
 use fearless_simd::Simd;
 pub use float::{Float, Mask, at_least, at_most, between, reciprocal, saturate};
 pub use quaternion::Quaternion;
-pub use strip::{Strip, each_lane};
+pub use strip::{Strip, Strips, each_lane};
 pub use vector::Vector;
 
 /// Runs `work`, which must be `#[inline(always)]`, as a function of its own with the instruction set `S`.

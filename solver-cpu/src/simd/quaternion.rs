@@ -83,12 +83,12 @@ impl<S: Simd> Quaternion<S> {
     ///
     /// For vectors θ apart, `(from × to, 1 + from·to)` is `2 cos(θ/2)` times the quaternion of that arc.
     #[inline(always)]
-    pub fn then_arc(self, axis: Vector<S>, from: Vector<S>, to: Vector<S>) -> Self {
+    pub fn then_arc(self, axis: impl FnOnce() -> Vector<S>, from: Vector<S>, to: Vector<S>) -> Self {
         // This `w` is 1 + from·to, without its cancellation.
         let mut arc = Self { xyz: from.cross(to), w: (from + to).length_squared() * 0.5 };
         let opposite = arc.w.simd_lt(OPPOSITE);
         if opposite.any_true() {
-            let half_turn = Self { xyz: self.rotate(axis.perpendicular()), w: constant::<S>(arc.w, 0.0) };
+            let half_turn = Self { xyz: self.rotate(axis().perpendicular()), w: constant::<S>(arc.w, 0.0) };
             arc = Self::select(opposite, half_turn, arc);
         }
         // The norm of a product is the product of the norms, which the processor can start on sooner.

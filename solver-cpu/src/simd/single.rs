@@ -1,7 +1,7 @@
 //! One vector or quaternion in one register, for the walks that go node by node.
 
-use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, mask32x4};
 use tassel_core::math::{Affine, BLEND_CORRECTION};
 
 #[inline(always)]
@@ -13,6 +13,12 @@ pub fn load<S: Simd>(simd: S, parts: [f32; 4]) -> f32x4<S> {
 #[inline(always)]
 fn shuffle<S: Simd>(value: f32x4<S>, [a, b, c, d]: [usize; 4]) -> f32x4<S> {
     load(value.token(), [value[a], value[b], value[c], value[d]])
+}
+
+/// The first three lanes of `value`, and the last of `other`.
+#[inline(always)]
+pub fn with_last<S: Simd>(value: f32x4<S>, other: f32x4<S>) -> f32x4<S> {
+    mask32x4::from_bitmask(value.token(), 0b1000).select(other, value)
 }
 
 /// The result is in all four lanes.

@@ -1,5 +1,7 @@
 //! The way between a row's sixteen lanes and a register, which may hold fewer.
 
+use std::sync::atomic::{Ordering, compiler_fence};
+
 use fearless_simd::prelude::*;
 use tassel_core::layout::{LANES, Lanes};
 
@@ -14,7 +16,7 @@ use super::vector::Vector;
 #[derive(Clone, Copy)]
 pub struct Strip<S: Simd> {
     pub simd: S,
-    index: usize,
+    first: usize,
 }
 
 impl<S: Simd> Strip<S> {
@@ -23,19 +25,25 @@ impl<S: Simd> Strip<S> {
     /// Each strip of a row.
     #[inline(always)]
     pub fn all(simd: S) -> impl Iterator<Item = Self> {
-        (0..LANES / Self::WIDTH).map(move |index| Self { simd, index })
+        (0..LANES / Self::WIDTH).map(move |index| Self { simd, first: index * Self::WIDTH })
+    }
+
+    /// Each strip that has some of `row_bits`. A strip that is the whole row is never left out.
+    #[inline(always)]
+    pub fn each_with(simd: S, row_bits: u32) -> Strips<S> {
+        Strips { simd, remaining: if Self::WIDTH == LANES { 1 } else { row_bits } }
     }
 
     #[inline(always)]
     pub fn holding(simd: S, lane: usize) -> Self {
         debug_assert!(lane < LANES);
-        Self { simd, index: lane / Self::WIDTH }
+        Self { simd, first: lane & (LANES - Self::WIDTH) }
     }
 
     /// Its first lane. The `&` changes nothing, but spares loads and stores their bounds checks.
     #[inline(always)]
     pub fn first(self) -> usize {
-        (self.index * Self::WIDTH) & (LANES - Self::WIDTH)
+        self.first & (LANES - Self::WIDTH)
     }
 
     /// Its own part of a row's bits, with its first lane lowest.
@@ -54,14 +62,26 @@ impl<S: Simd> Strip<S> {
         self.mask(self.bits(row_bits))
     }
 
+    /// Makes the code after it load from memory again what the code before it loaded or stored. It is no instruction.
+    ///
+    /// With only sixteen registers, the compiler would otherwise carry those values through the stack. It would also
+    /// join a select and its store into a masked store, which is slow on AMD processors without AVX-512.
+    #[inline(always)]
+    pub fn reload(self) {
+        if Self::WIDTH < LANES {
+            compiler_fence(Ordering::SeqCst);
+        }
+    }
+
     #[inline(always)]
     pub fn splat(self, value: f32) -> Float<S> {
         Float::<S>::splat(self.simd, value)
     }
 
+    /// The product costs nothing. It shows the compiler a register, where it would copy bytes through the stack.
     #[inline(always)]
     pub fn load(self, lanes: &Lanes) -> Float<S> {
-        Float::<S>::from_slice(self.simd, &lanes.0[self.first()..][..Self::WIDTH])
+        Float::<S>::from_slice(self.simd, &lanes.0[self.first()..][..Self::WIDTH]) * 1.0
     }
 
     #[inline(always)]
@@ -102,6 +122,27 @@ impl<S: Simd> Strip<S> {
         self.store(y, value.xyz.y);
         self.store(z, value.xyz.z);
         self.store(w, value.w);
+    }
+}
+
+/// Some of a row's strips.
+#[derive(Clone, Copy)]
+pub struct Strips<S: Simd> {
+    simd: S,
+    remaining: u32,
+}
+
+impl<S: Simd> Iterator for Strips<S> {
+    type Item = Strip<S>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Strip<S>> {
+        if self.remaining == 0 {
+            return None;
+        }
+        let strip = Strip::holding(self.simd, self.remaining.trailing_zeros() as usize);
+        self.remaining &= u32::MAX << Strip::<S>::WIDTH << strip.first();
+        Some(strip)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The operations that place colliders and follow centres. Chains that read one the same way share its operation.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tassel_model::description::Description;
@@ -43,13 +44,14 @@ pub fn add_operations(
         chain.has_center(description).then(|| (0, cycles.node_ref(chain, chain.center_node(description))))
     };
 
-    let colliders = by_stage(joints.chains().flat_map(collider_keys).collect(), program, transforms);
+    let lists: BTreeSet<Vec<Key>> = joints.chains().map(|chain| collider_keys(chain).collect()).collect();
+    let colliders = by_stage(in_listed_order(lists), program, transforms);
     for &((collider, node), transform) in &colliders {
         let involved = involved_of[node.node as usize];
         program.colliders.push(ColliderOp { collider: collider as u32, transform: transform.index, involved });
         program.collider_nodes.push(node);
     }
-    let centers = by_stage(joints.chains().filter_map(center_key).collect(), program, transforms);
+    let centers = by_stage(joints.chains().filter_map(center_key).collect::<BTreeSet<Key>>(), program, transforms);
     for &((_, node), transform) in &centers {
         program.centers.push(transform.index);
         program.center_nodes.push(node);
@@ -69,8 +71,24 @@ pub fn add_operations(
     }
 }
 
+/// Each key once, in an order that the lists mostly keep, because the CPU is quickest at tests of rising operations.
+fn in_listed_order(lists: BTreeSet<Vec<Key>>) -> Vec<Key> {
+    let mut lists = Vec::from_iter(lists);
+    lists.sort_by_key(|list| Reverse(list.len()));
+    let mut seen = BTreeSet::new();
+    let mut keys: Vec<Key> = lists.iter().flatten().copied().filter(|&key| seen.insert(key)).collect();
+    if lists.iter().all(|list| list.is_sorted()) {
+        keys.sort_unstable();
+    }
+    keys
+}
+
 /// Gives each key its node's transform, and orders them by stage, so that each task is a range of them.
-fn by_stage(keys: BTreeSet<Key>, program: &mut Program, transforms: &mut Transforms) -> Vec<(Key, TransformRef)> {
+fn by_stage(
+    keys: impl IntoIterator<Item = Key>,
+    program: &mut Program,
+    transforms: &mut Transforms,
+) -> Vec<(Key, TransformRef)> {
     let mut operations: Vec<_> = keys.into_iter().map(|key| (key, transforms.request(program, key.1))).collect();
     operations.sort_by_key(|(_, transform)| transform.stage);
     operations

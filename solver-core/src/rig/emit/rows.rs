@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::operations::ChainOperations;
 use crate::layout::{LANES, LaneRef, NONE, Span};
+use crate::rig::TestRun;
 use crate::rig::anatomy::{Anatomy, Chain};
 use crate::rig::program::Program;
 
@@ -36,7 +37,17 @@ pub fn add_lane_refs(program: &mut Program, anatomy: &Anatomy, operations: &BTre
         program.rows[row].starts = append(&mut program.refs, &starts);
         program.rows[row].tests = append(&mut program.refs, &merge_tests(&lists));
         program.rows[row].centers = append(&mut program.refs, &centers);
+        add_test_runs(program, row);
     }
+}
+
+/// Most rows test what the row above does, and then share its runs.
+fn add_test_runs(program: &mut Program, row: usize) {
+    let runs: Vec<TestRun> = TestRun::of_tests(&program.refs[program.rows[row].tests.range()]).collect();
+    if !program.test_runs.ends_with(&runs) {
+        program.test_runs.extend_from_slice(&runs);
+    }
+    program.runs_of_row.push(Span::new(program.test_runs.len() - runs.len(), program.test_runs.len()));
 }
 
 /// Adds `lane` to the mask of the group with this key.
@@ -56,10 +67,16 @@ fn append(refs: &mut Vec<LaneRef>, items: &[(u32, u32)]) -> Span {
 /// One order of tests that keeps the order of every list, each test with the lanes that want it.
 ///
 /// A push changes what the next collider sees, so no lane's order may change. The result is therefore a common
-/// supersequence of the lists, found greedily: where two disagree on the order, a collider is tested twice.
+/// supersequence of the lists. It starts as the union of those that rise, and the others are fitted in greedily: where
+/// two disagree on the order, a collider is tested twice.
 fn merge_tests(lists: &[(&[u32], u32)]) -> Vec<(u32, u32)> {
-    let mut merged: Vec<(u32, u32)> = Vec::new();
-    for &(list, lanes) in lists {
+    let (rising, others): (Vec<_>, Vec<_>) = lists.iter().partition(|(list, _)| list.is_sorted_by(|a, b| a < b));
+    let mut union: BTreeMap<u32, u32> = BTreeMap::new();
+    for &(list, lanes) in rising {
+        list.iter().for_each(|&test| *union.entry(test).or_default() |= lanes);
+    }
+    let mut merged = Vec::from_iter(union);
+    for &(list, lanes) in others {
         let mut result = Vec::with_capacity(merged.len() + list.len());
         let mut remaining = &merged[..];
         for &test in list {
