@@ -27,6 +27,10 @@ if [[ ${TASSEL_CACHE_HOLDER:-} != "$PWD" ]]; then
     find "$CARGO_TARGET_DIR" -mindepth 1 -name '*tassel*' -prune -exec rm -rf {} +
 fi
 
+# All scripts share one build of the tests. The solvers are optimised in any, and the command line for its long runs.
+# shellcheck disable=SC2034
+cargo_test=(cargo test --locked --workspace --config profile.dev.package.tassel-cli.opt-level=2)
+
 section() {
     printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
 }
