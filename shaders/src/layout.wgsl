@@ -255,10 +255,11 @@ const RigidNode_basis = 8u;
 const RigidNode_size = 17u;
 const RigidNode_handedness = 18u;
 
-const RowGoal_words = 80u;
+const RowGoal_words = 96u;
 const RowGoal_tail = 0u;
 const RowGoal_active = 48u;
 const RowGoal_movement = 64u;
+const RowGoal_firm = 80u;
 
 const RowLead_words = 80u;
 const RowLead_turn = 0u;

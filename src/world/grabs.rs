@@ -50,8 +50,8 @@ impl Grabber {
         Self { snaps: true, ..self }
     }
 
-    /// This grabber with a hold that does not give, as if the PhysBone had a `grab_movement` of 1. A spring is always
-    /// held so.
+    /// This grabber with a hold that does not give, as if the PhysBone had a `grab_movement` of 1, and that no hand
+    /// pushes aside. A spring is always held so.
     pub fn firm(self) -> Self {
         Self { firm: true, ..self }
     }

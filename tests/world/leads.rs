@@ -21,9 +21,10 @@ fn hand_at(time: f64) -> DVec3 {
     DVec3::new(0.15 * cos, -0.28, 0.15 * sin)
 }
 
-/// A spring, a PhysBone that follows at once, one that gives, and one that squishes. Each has a palm.
+/// A spring, a PhysBone that follows at once, one that gives, and one that squishes. Each has a palm, which
+/// would push all but the second, were they not held firmly.
 fn rigs() -> Vec<Description> {
-    let follows = |bone: &mut PhysBone| bone.grab_movement = 1.0.into();
+    let follows = |bone: &mut PhysBone| (bone.grab_movement, bone.allow_collision) = (1.0.into(), false.into());
     let rigs = [
         spring(&[DOWN; 4], |_| {}),
         physbone(&[DOWN; 4], follows),
@@ -33,8 +34,7 @@ fn rigs() -> Vec<Description> {
     let handed = |rig: &mut Description| {
         let node = add(rig, TOP, hand_at(0.0).as_vec3().into());
         rig.hands = Some(vec![HandCollider::new(Hand::Left, node, sphere([0.0; 3], 0.01))]);
-        rig.springs.iter_mut().for_each(|spring| spring.allow_grabbing = true.into());
-        rig.physbones.iter_mut().for_each(|bone| bone.allow_collision = false.into());
+        rig.allow_hands_on_springs(true);
     };
     rigs.map(|rig| edited(rig, handed)).into()
 }

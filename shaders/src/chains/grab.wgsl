@@ -81,7 +81,7 @@ fn solve_grabs(rows: Span) {
                 let limb = gather_limb(at);
                 let rotation = gather_quaternion(at + GrabLimb_local_rotation);
                 if !is_lead() {
-                    set_goal(limb, rotation, gather_vector(at + GrabLimb_tail), movement_of(grab, limb.cell));
+                    set_goal(grab, limb, rotation, gather_vector(at + GrabLimb_tail));
                 } else if limb.turns || packet[grab + GrabOp_coasts] != 0u {
                     set_lead(grab, limb.cell, rotation, limb.stretch, movement_of(grab, limb.cell));
                 }
@@ -97,7 +97,7 @@ fn movement_of(grab: u32, cell: u32) -> f32 {
     return select(read_number(rates + RowRates_grab_movement), 1.0, packet[grab + GrabOp_firm] != 0u);
 }
 
-fn set_goal(limb: Limb, rotation: vec4<f32>, tail: vec3<f32>, movement: f32) {
+fn set_goal(grab: u32, limb: Limb, rotation: vec4<f32>, tail: vec3<f32>) {
     let hold = hold_at(limb.cell);
     scatter_lane_quaternion(hold + RowHold_previous_rotation, gather_lane_quaternion(hold + RowHold_rotation));
     scatter_number(hold + RowHold_previous_stretch, gather_number(hold + RowHold_stretch));
@@ -107,8 +107,15 @@ fn set_goal(limb: Limb, rotation: vec4<f32>, tail: vec3<f32>, movement: f32) {
         let goal = goal_record(limb.cell);
         scatter_lane_vector(goal + RowGoal_tail, tail);
         scatter_number(goal + RowGoal_active, 1.0);
-        scatter_number(goal + RowGoal_movement, movement);
+        scatter_number(goal + RowGoal_movement, movement_of(grab, limb.cell));
+        scatter_number(goal + RowGoal_firm, f32(packet[grab + GrabOp_firm] != 0u));
     }
+}
+
+// Whether a joint is held firmly, and so feels no hand.
+fn is_firm(cell: u32) -> bool {
+    let goal = goal_record(cell);
+    return has_grabs() && gather_number(goal + RowGoal_active) > 0.0 && gather_number(goal + RowGoal_firm) > 0.0;
 }
 
 // Where a grab wants its point, in the avatar's space.

@@ -81,6 +81,9 @@ fn items_within(input: RowInput, group: Group, head: vec3<f32>, reach: f32) -> S
     if !allowed || group.kind == ColliderSource_World {
         return Span(0u, u32(allowed));
     }
+    if is_firm(input.cell) {
+        return Span();
+    }
     if is_global(group.kind) {
         return packet_span(nearby_parts(group) + NearbyParts_range);
     }

@@ -111,6 +111,8 @@ shared_structs! {
         active: Lanes,
         /// The share of the way there that the tick takes a PhysBone's tail. A spring's goes all the way.
         movement: Lanes,
+        /// One in a lane that is held firmly, which no hand pushes: it may lie in the very middle of its holder's palm.
+        firm: Lanes,
     }
 
     /// What is added to a row's smoothed joints, so that the held ones are shown at this frame's hand.

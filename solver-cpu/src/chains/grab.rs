@@ -113,6 +113,7 @@ impl GrabScratch {
                     write_lane(&mut goal.tail, lane, limb.tail.into());
                     goal.active.0[lane] = 1.0;
                     goal.movement.0[lane] = movement(input, grab, limb.cell);
+                    goal.firm.0[lane] = f32::from(grab.firm != 0);
                 }
             }
         }
@@ -148,6 +149,17 @@ impl GrabScratch {
             lead::publish_shown(input, rows, state, &self.leads, alpha, transforms);
         }
     }
+}
+
+/// The row bits of the joints that are held firmly, and so feel no hand.
+#[inline(always)]
+pub fn firm_lanes(input: &PassInput, row: usize) -> u32 {
+    input.goals.get(row).map_or(0, bits_of_firm)
+}
+
+#[inline(never)]
+fn bits_of_firm(goal: &RowGoal) -> u32 {
+    (0..LANES).map(|lane| u32::from(goal.firm.0[lane] != 0.0) << lane).sum()
 }
 
 /// Fills `limbs`, and unless the grab coasts, gives them the shape that reaches for its hand.

@@ -11,6 +11,7 @@ use tassel_core::rig::TestRun;
 
 use super::colliders::{PlacedColliders, Source};
 use super::cull::LENGTH_MARGIN;
+use super::grab::firm_lanes;
 use super::input::{PassInput, RowInput};
 use crate::pose::{Hands, part_at};
 use crate::simd::{Float, Vector, run_kernel};
@@ -67,6 +68,7 @@ impl NearbyColliders {
     ) -> &'a [TestRun] {
         let RowInput { shared, strip, masks, .. } = *input;
         self.tests.clear();
+        let held = firm_lanes(shared, input.index);
         for group in &mut self.groups {
             let nearby = &shared.nearby[group.entry];
             let allowed = match nearby.kind {
@@ -76,6 +78,7 @@ impl NearbyColliders {
                 ColliderSource::OtherHands | ColliderSource::OtherGlobal => masks.other_hands,
                 ColliderSource::Rig => unreachable!("a plan does not list the rig's own colliders"),
             };
+            let allowed = if nearby.kind == ColliderSource::World { allowed } else { allowed & !held };
             let reach = (reach + group.radius) * (1.0 + LENGTH_MARGIN);
             let near = (head - strip.splat_vector(group.center)).length_squared().simd_lt(reach * reach);
             let lanes = allowed & ((near.to_bitmask() as u32) << strip.first() | masks.continuous);

@@ -68,6 +68,8 @@ pub struct JointInput<'a> {
 pub struct TailGoal {
     pub tail: DVec3,
     pub movement: f64,
+    /// No hand pushes a bone that is held firmly: it may lie in the very middle of its holder's palm.
+    pub is_firm: bool,
 }
 
 impl<'a> PassInput<'a> {

@@ -9,13 +9,12 @@ use super::collide::Collisions;
 use super::colliders::{ColliderIdentity, PlacedCollider, nearby_colliders};
 use super::grab::Grab;
 use super::history::History;
-use super::input::{PassInput, TailGoal};
+use super::input::{JointInput, PassInput, TailGoal};
 use super::joint::JointState;
 use super::push::Response;
 use super::tick::tick;
 use super::transforms::Transforms;
 use crate::geometry::rounded;
-use crate::settings::JointSettings;
 use crate::shapes::PlacedShape;
 use crate::skeleton::ModelTransform;
 
@@ -43,7 +42,11 @@ pub fn run_pass(
         for grab in from_here.iter().take_while(|grab| grab.first_joint == joint) {
             grab.joints(input).for_each(|joint| states[joint].previous_goal = states[joint].goal);
             for goal in grab.goals(input, &mut runner.transforms, states) {
-                goals[goal.joint] = Some(TailGoal { tail: goal.tail, movement: grab.movement(input, goal.joint) });
+                goals[goal.joint] = Some(TailGoal {
+                    tail: goal.tail,
+                    movement: grab.movement(input, goal.joint),
+                    is_firm: grab.operation.firm != 0,
+                });
                 states[goal.joint].goal = Some(goal.bend);
             }
         }
@@ -73,7 +76,7 @@ impl Runner<'_> {
         let input = self.input.joint(index, &parent, center_motion, goal);
         match self.input.pass.mode {
             PassMode::Tick => {
-                let mut collisions = self.collisions(joint.chain, colliders, input.settings);
+                let mut collisions = self.collisions(joint.chain, colliders, &input);
                 tick(&input, &mut collisions, state);
                 self.record_contacts(joint.node, &collisions);
             }
@@ -127,10 +130,12 @@ impl Runner<'_> {
     }
 
     /// Adds the nearby colliders that a joint's settings allow to its chain's own `colliders`.
-    fn collisions(&self, chain: Chain, mut colliders: Vec<PlacedCollider>, settings: &JointSettings) -> Collisions {
+    fn collisions(&self, chain: Chain, mut colliders: Vec<PlacedCollider>, joint: &JointInput) -> Collisions {
+        let settings = joint.settings;
         colliders.extend(self.nearby.iter().filter(|collider| match collider.identity.source {
             ColliderSource::Rig => true,
             ColliderSource::World => settings.options.world_collision,
+            _ if joint.goal.is_some_and(|goal| goal.is_firm) => false,
             ColliderSource::OwnHands => settings.hands.wearer,
             ColliderSource::OwnGlobal => {
                 settings.hands.wearer && self.is_foreign(chain, collider.identity.part as usize)
