@@ -196,6 +196,7 @@ impl AvatarState {
             passes.run_pass(
                 simd,
                 pass,
+                self.ticks,
                 &PoseAtTime { before: &self.before, first_slot, now, time },
                 &mut state,
                 scratch,

@@ -2,16 +2,18 @@
 
 use fearless_simd::{Level, Simd};
 use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::Neighbours;
 use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, PublishBatch, SolveBatch, Upcoming};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
-use tassel_core::layout::{Globals, PLAN_HANDS, PLAN_STILL_HANDS};
+use tassel_core::layout::{Globals, PLAN_DISTURBED, PLAN_HANDS, PLAN_STILL_HANDS};
 use tassel_core::rig::RigExt;
 
 use crate::avatar::{AvatarState, PoseScratch};
 use crate::chains::{PassScratch, Passes};
 use crate::pose::Hands;
 use crate::prefetch::{Prefetcher, prefetch_headers, prefetch_input, prefetch_item, prefetch_slice};
+use crate::simd::run_kernel;
 
 /// Like `fearless_simd::dispatch`, without a copy of every kernel for SSE4.2, which would gain nothing.
 macro_rules! dispatch {
@@ -92,7 +94,7 @@ impl<S: Simd> AvatarPublisher for Publishing<'_, S> {
         prefetch_input(next, self.needs_hands);
         prefetch_item(upcoming.proxies.first());
         if self.needs_hands {
-            prefetch_slice(&self.hands[offset + 1].parts);
+            prefetch_slice(&self.hands[offset + 1].rows);
         }
     }
 
@@ -101,9 +103,14 @@ impl<S: Simd> AvatarPublisher for Publishing<'_, S> {
         let offset = index - self.first;
         let state = &mut self.states[offset];
         state.pose_avatar(self.simd, avatar);
-        if avatar.flags & (PLAN_HANDS | PLAN_STILL_HANDS) == PLAN_HANDS {
-            let matrices = &mut self.worker.pose_scratch.matrices;
-            self.hands[offset].publish(self.simd, avatar, state.pose(avatar), &self.globals, matrices);
+        // Hands that are still on their avatar move through the world with it.
+        if avatar.flags & PLAN_HANDS != 0 && avatar.flags & (PLAN_STILL_HANDS | PLAN_DISTURBED) != PLAN_STILL_HANDS {
+            let hands = &mut self.hands[offset];
+            if avatar.flags & PLAN_STILL_HANDS == 0 {
+                let matrices = &mut self.worker.pose_scratch.matrices;
+                run_kernel!(self.simd, hands.publish(self.simd, avatar, state.pose(avatar), &self.globals, matrices));
+            }
+            hands.follow(avatar);
         }
     }
 }
@@ -121,6 +128,8 @@ struct Solving<'a, S> {
 }
 
 impl<S: Simd> AvatarSolver for Solving<'_, S> {
+    const ASKS_FOR_NEIGHBOURS: bool = true;
+
     /// Each address comes from memory that was prefetched an avatar earlier: the third avatar's record, the second's
     /// headers, and the next one's rows.
     #[inline(always)]
@@ -153,11 +162,18 @@ impl<S: Simd> AvatarSolver for Solving<'_, S> {
     }
 
     #[inline(always)]
-    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput) {
+    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput, neighbours: Neighbours) {
         let state = &mut self.states[index - self.first];
         let worker = &mut *self.worker;
         worker.scratch.collisions.records.avatar = index as u32;
-        let passes = Passes { avatar, plan, globals: &self.globals, hands: self.hands, prefetcher: &self.prefetcher };
+        let passes = Passes {
+            avatar,
+            plan,
+            globals: &self.globals,
+            hands: self.hands,
+            neighbours,
+            prefetcher: &self.prefetcher,
+        };
         state.solve(self.simd, &passes, &mut worker.scratch, &mut worker.pose_scratch);
         worker.awake += usize::from(!state.asleep);
         worker.ticks += state.ticks as usize;

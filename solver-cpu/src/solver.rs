@@ -146,7 +146,7 @@ impl Solver for CpuSolver {
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
         let hands = &self.hands[index];
         let hand_trails = if avatar.has_hand_trail() { hands.trails.clone() } else { Vec::new() };
-        Ok(Motion { hands: hands.parts.clone(), hand_trails, ..self.states[index].export(avatar) })
+        Ok(Motion { hands: hands.states().collect(), hand_trails, ..self.states[index].export(avatar) })
     }
 
     fn save(&mut self, avatars: &[Option<Avatar>], revision: Revision, saved: &mut SavedMotion) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The host's half of the GPU back end: it packs each avatar's plan into its page's packet.
 
 use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::Neighbours;
 use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, BatchRunner, Batches, PublishBatch, SolveBatch};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
@@ -58,7 +59,7 @@ impl AvatarSolver for Packer<'_> {
     }
 
     #[inline]
-    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput) {
+    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput, _: Neighbours) {
         let resident = self.residents[index].as_mut().expect("the world inserts each avatar before it steps");
         let start = self.pages[resident.page].packet.add(avatar, resident, plan, self.hands);
         self.result_layout.entries[index] =

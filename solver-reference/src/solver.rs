@@ -1,6 +1,7 @@
 //! The reference as a back end: every avatar's state, and the calls that the host makes.
 
 use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::Neighbours;
 use tassel_core::host::clock::Clock;
 use tassel_core::host::driver::{
     AvatarPublisher, AvatarSolver, BatchRunner, Batches, FrameDriver, PublishBatch, SolveBatch,
@@ -125,7 +126,7 @@ impl AvatarSolver for ReferenceSolver {
         self.states[index].is_asleep()
     }
 
-    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, frame: &FrameInput) {
+    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, frame: &FrameInput, _: Neighbours) {
         let state = &mut self.states[index];
         let report = &mut self.report;
         state.solve(&FrameContext { index, avatar, frame, plan, hands: &self.hands }, &mut report.contacts);

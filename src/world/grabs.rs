@@ -148,15 +148,20 @@ impl World {
         // The id holds the avatar's index, so that no table is needed to find it.
         self.grab_serial = self.grab_serial.wrapping_add(1).max(1);
         grab.id = GrabId::from_bits(u64::from(self.grab_serial) << 32 | index as u64);
-        self.hold(id, grab);
+        self.add_grab(id, grab);
         self.log.note(Event::GrabBegan { grab: grab.id, avatar: id, node: grab.node }, &self.settings);
         Ok(grab.id)
     }
 
     /// Adds a grab that has its id. Its hand lets go of whatever else it holds.
     pub(super) fn hold(&mut self, id: AvatarId, grab: Grab) {
+        grab.holder.hand().into_iter().for_each(|hand| self.empty_hand(hand));
+        self.add_grab(id, grab);
+    }
+
+    /// Its hand must be empty.
+    fn add_grab(&mut self, id: AvatarId, grab: Grab) {
         if let Some(hand) = grab.holder.hand() {
-            self.empty_hand(hand);
             self.hand_grabs.insert(hand, grab.id);
         }
         self.avatar_mut(id).into_iter().for_each(|avatar| avatar.grabs.push(grab));

@@ -29,4 +29,5 @@ pub mod space;
 pub mod trail;
 pub mod trajectory;
 pub mod tunings;
+pub mod way;
 mod wind;

@@ -32,7 +32,8 @@ pub fn may_reach(avatar: &Avatar, point: DVec3, reach: f64) -> bool {
 /// Whether one of its palms, at `palm` in the world, is near enough to it to grab another avatar.
 pub fn may_grab_others(avatar: &Avatar, palm: DVec3, settings: &Settings) -> bool {
     let space = space_of(avatar);
-    space.point_in_world(avatar.bounds(&mut Vec::new()).travel).distance(palm) <= space.hand_reach(settings)
+    let travel = avatar.tuning.bounds.travel(&avatar.rig.program().slots, &avatar.input.accepted);
+    space.point_in_world(travel).distance(palm) <= space.hand_reach(settings)
 }
 
 /// The radius in the world of a joint's bone, at `fraction` of the way from its head: as far as it brings the bone

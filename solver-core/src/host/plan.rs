@@ -23,7 +23,7 @@ pub struct Plan {
     pub grabs: Vec<GrabOp>,
     /// Whether more colliders or hands were near than the settings allow.
     pub crowded: bool,
-    neighbourhood: Neighbourhood,
+    pub(crate) neighbourhood: Neighbourhood,
 }
 
 impl Plan {
@@ -282,16 +282,12 @@ impl PassBuilder<'_> {
         };
         let first_nearby = self.plan.nearby.len();
         let first_grab = self.plan.grabs.len();
-        if self.frame.has_broad_phase && fade > 0.0 && !space.is_vanished() {
+        if self.frame.has_broad_phase {
             let last_space = if is_swept { trajectory.swept_from(&space) } else { None };
-            let tick = TickSpan { space: &space, time, last_space: last_space.as_ref(), start, settings };
-            self.broad_phase.add_nearby(
-                self.index,
-                self.avatar,
-                &self.plan.neighbourhood,
-                &tick,
-                &mut self.plan.nearby,
-            );
+            let tick = TickSpan { space, time, last_space, start };
+            let tick = (fade > 0.0 && !space.is_vanished()).then_some(&tick);
+            let Plan { neighbourhood, nearby, .. } = self.plan;
+            self.broad_phase.add_nearby(self.index, self.avatar, neighbourhood, tick, settings, nearby);
         }
         if !self.avatar.grabs.is_empty() && !space.is_vanished() {
             holds::add_grabs(self.avatar, &space, time, self.broad_phase, &mut self.plan.grabs);

@@ -75,9 +75,9 @@ impl AvatarSpace {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn in_world(&self) -> Rigid {
-        self.carrier.map_or(self.local, |carrier| carrier.then(&self.local))
+        if let Some(carrier) = &self.carrier { carrier.then(&self.local) } else { self.local }
     }
 
     #[inline]
@@ -142,7 +142,7 @@ impl AvatarSpace {
     }
 
     /// Where a point of the avatar's space lies in the world.
-    #[inline]
+    #[inline(always)]
     pub fn point_in_world(&self, point: DVec3) -> DVec3 {
         let world = self.in_world();
         world.position + world.rotation * (point * self.mirror * self.size)

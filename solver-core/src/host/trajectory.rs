@@ -4,6 +4,7 @@ use tassel_model::placement::Placement;
 use tassel_model::settings::{Settings, Teleport};
 
 use crate::host::space::{AvatarSpace, Rigid};
+use crate::host::way::Way;
 
 /// A size that changes by more than this factor in a frame has not grown or shrunk, but jumped.
 const SMOOTH_GROWTH: f64 = 2.0;
@@ -88,6 +89,12 @@ impl Trajectory {
     #[inline]
     pub(crate) fn is_pending(&self) -> bool {
         self.moved || self.jump.is_some()
+    }
+
+    /// From the last frame to this one.
+    #[inline(always)]
+    pub fn way(&self) -> Way {
+        Way::new(&self.before, &self.now)
     }
 
     /// Starts a frame.

@@ -11,15 +11,17 @@ use tassel_model::clip::Property;
 use tassel_model::transform::Transform;
 
 use super::anatomy::Anatomy;
+use super::descendants::{Attached, BOUNDLESS, Descendant, Descendants, Path, largest_axis};
 use super::hands::Hands;
 use super::leeway::Leeway;
 use super::modifiers::Modifiers;
 use super::program::Program;
+use super::rest_lengths::{Likeness, RestLengths, Tolerance};
 use super::slots::{Region, Slots};
 use crate::layout::{RowSettings, row_and_lane};
 
-/// No length or factor grows past this, so that products stay finite.
-pub const BOUNDLESS: f64 = 1e15;
+/// What an engine's rounding may do to a node's offset, in metres, and to its scale, as a share of that.
+const ROUNDING: f32 = 2e-5;
 
 /// Two balls with one centre, in the avatar's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,13 +48,16 @@ impl Bounds {
 pub struct BoundsWalk {
     /// The root, its parent, and so on to the top. Empty if the bounds are centred on the avatar's origin.
     above: Vec<Ancestor>,
-    at_root: Attached,
-    /// Parents first. Those that matter only when the chains are not at rest come last.
-    below: Vec<Descendant>,
+    /// Those that matter only when the chains are not at rest come last.
+    below: Descendants,
     /// How many of `below` matter with the chains at rest.
     always: usize,
     /// The slots whose translations carry the whole body, children first. Empty without hands.
     trunk: Vec<u32>,
+    /// Of the nodes that matter with the chains at rest, but for the hips and those above them.
+    rest_lengths: RestLengths,
+    /// What is left of `below` when those have their rest lengths, and when they are off by rounding.
+    folded: [Descendants; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,32 +65,6 @@ struct Ancestor {
     slot: u32,
     /// Whether a constraint or a twist turns it, which it may do in any way.
     is_modified: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Descendant {
-    slot: u32,
-    /// Its parent's [`Path`]: 0 for the root's, and otherwise one more than the parent's entry in `below`.
-    parent: u32,
-    /// The most that its parent's bone stretches, and that bone's radius in the parent's units.
-    stretch: f32,
-    thickness: f32,
-    attached: Attached,
-}
-
-/// How far from a node things reach, in its own units.
-#[derive(Clone, Copy, Debug, Default)]
-struct Attached {
-    /// Its own bone, and the chains that hang from it as they are at rest.
-    chains: Option<f32>,
-    hands: Option<f32>,
-}
-
-/// The most that the way from the root to a node can be long, and can enlarge the node, in the root's units.
-#[derive(Clone, Copy, Debug)]
-pub struct Path {
-    length: f64,
-    growth: f64,
 }
 
 /// A pose, as far as the host knows it.
@@ -97,12 +76,8 @@ pub struct KnownPose<'a> {
     pub chains_at_rest: bool,
 }
 
-fn largest_axis(local: &Transform) -> f32 {
-    Vec3::from(local.scale).abs().max_element()
-}
-
-fn widen(reach: &mut Option<f32>, to: f32) {
-    *reach = Some(reach.unwrap_or(0.0).max(to).min(BOUNDLESS as f32));
+fn widen(reach: &mut Option<f64>, to: f32) {
+    *reach = Some(reach.unwrap_or(0.0).max(to.into()).min((BOUNDLESS as f32).into()));
 }
 
 impl BoundsWalk {
@@ -151,7 +126,7 @@ impl BoundsWalk {
                 let rest = &slots.rest[slots.of_node[node] as usize];
                 let (stretch, thickness) = bone_of(parent);
                 let offset = Vec3::from(rest.translation).length() * stretch;
-                widen(&mut attached[parent].chains, offset + (reach * largest_axis(rest)).max(thickness));
+                widen(&mut attached[parent].chains, offset + (reach as f32 * largest_axis(rest)).max(thickness));
             }
         }
 
@@ -173,72 +148,85 @@ impl BoundsWalk {
         let above = root.into_iter().flat_map(|root| tree.upwards(root)).map(|node| slots.of_node[node]);
         // A chain whose root is a top node has no parent to be attached to.
         let is_top_level = |&node: &usize| tree.parents[node].is_none() && attached[node].chains.is_some();
-        Self {
+        let mut walk = Self {
             above: above.map(|slot| Ancestor { slot, is_modified: is_modified[slot as usize] }).collect(),
-            at_root: root.map_or(Attached::default(), |root| attached[root]),
             always: if others.iter().any(is_top_level) { below.len() } else { always.len() },
-            below,
+            below: Descendants { at_root: root.map_or(Attached::default(), |root| attached[root]), nodes: below },
             trunk: trunk(anatomy, hands).map(|node| slots.of_node[node]).collect(),
+            ..Self::default()
+        };
+        walk.fold_rest(anatomy, slots);
+        walk
+    }
+
+    /// Most poses only turn the bones below the hips, which changes no reach. So that is worked out here, once.
+    fn fold_rest(&mut self, anatomy: &Anatomy, slots: &Slots) {
+        let mut moves = vec![false; slots.nodes.len()];
+        anatomy.hips.into_iter().for_each(|hips| anatomy.tree.mark_upwards(hips, &mut moves));
+        let moves = |node: &Descendant| moves[slots.nodes[node.slot as usize] as usize];
+        let tolerance_of = |node: &Descendant| {
+            let slot = node.slot as usize;
+            let parent = anatomy.tree.parents[slots.nodes[slot] as usize];
+            let metre = 1.0 / parent.map_or(1.0, |parent| anatomy.tree.rest_size(parent)) as f32;
+            let [translation, scale] =
+                [metre, largest_axis(&slots.rest[slot])].map(|unit| ROUNDING * unit.clamp(1e-20, 1e20));
+            Tolerance { slot, translation, scale }
+        };
+        let tolerances: Vec<Tolerance> =
+            self.below.nodes[..self.always].iter().filter(|node| !moves(node)).map(tolerance_of).collect();
+        let mut largest = slots.rest.clone();
+        for &Tolerance { slot, translation, scale } in &tolerances {
+            let local = &mut largest[slot];
+            // Twice the tolerance covers the rounding of the test too.
+            local.translation = local.translation.map(|number| number.abs() + 2.0 * translation);
+            local.scale = local.scale.map(|number| number.abs() + 2.0 * scale);
         }
+        self.rest_lengths = RestLengths::new(tolerances);
+        self.folded = [&slots.rest, &largest].map(|pose| self.below.fold(self.always, pose, moves));
     }
 
     /// `paths` is scratch memory.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, pose: &KnownPose, paths: &mut Vec<Path>) -> Bounds {
-        let (chains, hands) = self.reach_below(pose, paths);
+        // Room for the longest walk now spares a later frame an allocation.
+        paths.resize(paths.len().max(self.below.nodes.len() + 1), Path::EMPTY);
+        let is_plain = pose.chains_at_rest && pose.leeways.is_empty();
+        let likeness = if is_plain { self.rest_lengths.compare(pose.slots, pose.input) } else { Likeness::Different };
+        let (below, count) = match likeness {
+            Likeness::Same => (&self.folded[0], self.folded[0].nodes.len()),
+            Likeness::WithinTolerance => (&self.folded[1], self.folded[1].nodes.len()),
+            Likeness::Different => {
+                (&self.below, if pose.chains_at_rest { self.always } else { self.below.nodes.len() })
+            }
+        };
+        self.around_root(pose, below.reach(count, pose.input, pose.leeways, paths))
+    }
+
+    fn around_root(&self, pose: &KnownPose, (chains, hands): (f64, f64)) -> Bounds {
         let (center, Path { length: slack, growth }) = self.place_root(pose);
         if !center.abs().cmplt(DVec3::splat(BOUNDLESS)).all() {
             return Bounds { center: DVec3::ZERO, chains: BOUNDLESS, hands: BOUNDLESS, travel: DVec3::ZERO };
         }
         let radius = |reach: f64| (reach * growth + slack).min(BOUNDLESS);
-        Bounds { center, chains: radius(chains), hands: radius(hands), travel: self.travel(pose) }
+        Bounds { center, chains: radius(chains), hands: radius(hands), travel: self.travel(pose.slots, pose.input) }
     }
 
+    /// As in [`Bounds`].
     #[inline]
-    fn travel(&self, pose: &KnownPose) -> DVec3 {
+    pub fn travel(&self, slots: &Slots, input: &[Transform]) -> DVec3 {
         let travel = self.trunk.iter().fold(DVec3::ZERO, |below, &slot| {
-            let local = &pose.input[slot as usize];
-            let own = Vec3::from(local.translation) - Vec3::from(pose.slots.rest[slot as usize].translation);
+            let local = &input[slot as usize];
+            let own = Vec3::from(local.translation) - Vec3::from(slots.rest[slot as usize].translation);
             own.as_dvec3() + if below == DVec3::ZERO { below } else { local.affine().transform_vector3(below) }
         });
         if travel.abs().cmplt(DVec3::splat(BOUNDLESS)).all() { travel } else { DVec3::ZERO }
-    }
-
-    /// How far the chains and the hands reach from the root, in its units.
-    #[inline]
-    fn reach_below(&self, pose: &KnownPose, paths: &mut Vec<Path>) -> (f64, f64) {
-        let mut chains = f64::from(self.at_root.chains.unwrap_or(0.0));
-        let mut hands = f64::from(self.at_root.hands.unwrap_or(0.0));
-        paths.clear();
-        paths.reserve(self.below.len() + 1);
-        paths.push(Path { length: 0.0, growth: 1.0 });
-        for node in if pose.chains_at_rest { &self.below[..self.always] } else { &self.below } {
-            let local = &pose.input[node.slot as usize];
-            let offset = Vec3::from(local.translation).length();
-            let (offset, scale) = match pose.leeways.get(node.slot as usize) {
-                Some(leeway) => (leeway.translation.largest(offset), leeway.scale.largest(largest_axis(local))),
-                None => (offset.into(), largest_axis(local).into()),
-            };
-            let parent = paths[node.parent as usize];
-            let length = parent.length + parent.growth * offset * f64::from(node.stretch);
-            let growth = (parent.growth * scale).min(BOUNDLESS);
-            if let Some(reach) = node.attached.chains {
-                chains =
-                    chains.max(length + (growth * f64::from(reach)).max(parent.growth * f64::from(node.thickness)));
-            }
-            if let Some(reach) = node.attached.hands {
-                hands = hands.max(length + growth * f64::from(reach));
-            }
-            paths.push(Path { length, growth });
-        }
-        (chains, hands)
     }
 
     /// A point of the avatar's space, and the path from there to the root.
     #[inline]
     fn place_root(&self, pose: &KnownPose) -> (DVec3, Path) {
         let mut center = DVec3::ZERO;
-        let mut path = Path { length: 0.0, growth: 1.0 };
+        let mut path = Path::EMPTY;
         for ancestor in &self.above {
             let slot = ancestor.slot as usize;
             let (translation, rotation, scale) = pose.input[slot].parts();

@@ -46,6 +46,8 @@ const FRAME_OVERHEAD: f64 = 320.0;
 const TABLE_BYTES: usize = 2048;
 /// Its trail, and its proxy's copy of that.
 const TRAIL_BYTES: usize = 3072;
+/// Eight parts on two frames, and their bounds.
+const PART_ROW_BYTES: usize = 8 * size_of::<HandState>() + 64;
 
 /// What a rig holds and what each avatar that wears it costs, for refusing one that is too heavy.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -190,7 +192,8 @@ pub(super) fn count(parts: Parts) -> (RigCost, Work) {
             + TRAIL_BYTES
             + 4 * (state.words + state.output_words + description.springs.len() + description.physbones.len())
             + transforms * size_of::<Transform>()
-            + hands.parts.len() * (size_of::<HandState>() + size_of::<HandTrail>())
+            + hands.rows.rows.len() * PART_ROW_BYTES
+            + hands.parts.len() * size_of::<HandTrail>()
             + 2 * program.skin.len() * size_of::<Affine>(),
     };
     let work = Work::new(&cost, program, modifiers, hands);

@@ -9,6 +9,7 @@ use tassel_model::description::{Collider, Description, Hand, Permission};
 
 use super::anatomy::{Anatomy, Chain};
 use super::hierarchy::Hierarchy;
+use super::part_rows::PartRows;
 use super::program::Program;
 use super::slots::Region;
 use crate::layout::{HandOp, PackedShape, RowMasks, SHAPE_INSIDE, SHAPE_TAILS_ONLY, row_and_lane};
@@ -22,6 +23,8 @@ pub struct Hands {
     pub walk: Hierarchy,
     /// The left hand's, the right hand's, and then one for each of `globals`.
     pub parts: Vec<HandOp>,
+    /// The same parts, as the CPU places them.
+    pub rows: PartRows,
     /// The node of each part.
     pub nodes: Vec<usize>,
     /// The first part that is not the left hand's, and the first that is neither hand's.
@@ -99,10 +102,15 @@ impl Hands {
             flags: if collider.bones_as_spheres { SHAPE_TAILS_ONLY } else { 0 },
         };
         let regions = walk.walk.iter().map(|entry| slots.region(entry.slot as usize).bit());
+        let parts: Vec<HandOp> = parts.collect();
+        let nodes: Vec<usize> = shapes.iter().map(|&(node, _)| node).collect();
+        let second_hand = hands.iter().filter(|part| part.hand == Hand::Left).count();
+        let groups = [0..second_hand, second_hand..hands.len(), hands.len()..parts.len()];
         Self {
-            parts: parts.collect(),
-            nodes: shapes.iter().map(|&(node, _)| node).collect(),
-            second_hand: hands.iter().filter(|part| part.hand == Hand::Left).count(),
+            rows: PartRows::new(tree, slots, &parts, &nodes, &groups),
+            parts,
+            nodes,
+            second_hand,
             first_global: hands.len(),
             globals: (!globals.is_empty()).then(|| globals.iter().map(global).collect()),
             regions: regions.fold(Region::Hands.bit(), |all, region| all | region),

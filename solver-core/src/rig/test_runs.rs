@@ -37,17 +37,12 @@ impl TestRun {
         })
     }
 
-    /// Appends the runs in which the row bits `lanes` test each of a range of colliders.
+    /// The row bits `lanes` test the colliders whose `bits` are set, from `first` on. Those are all in one block.
     #[inline]
-    pub fn append_range(runs: &mut Vec<Self>, colliders: std::ops::Range<u32>, lanes: u32) {
-        let mut first = colliders.start;
-        while first < colliders.end {
-            let block = first / LANES as u32;
-            let end = colliders.end.min((block + 1) * LANES as u32);
-            let bits = ((1_u32 << (end - first)) - 1) << (first % LANES as u32);
-            runs.push(Self { block, by_strip: [bits as u16; STRIPS], lanes: [lanes as u16; LANES] });
-            first = end;
-        }
+    pub fn of_bits(first: u32, bits: u32, lanes: u32) -> Self {
+        let bits = bits << (first % LANES as u32);
+        debug_assert_eq!(bits >> LANES, 0);
+        Self { block: first / LANES as u32, by_strip: [bits as u16; STRIPS], lanes: [lanes as u16; LANES] }
     }
 
     /// A bit for each collider of the block that a strip has to test.
@@ -88,10 +83,9 @@ mod tests {
     }
 
     #[test]
-    fn a_range_may_cross_blocks() {
-        let mut runs = Vec::new();
-        TestRun::append_range(&mut runs, 14..35, 0x0020);
-        assert_eq!(tested(&runs, 5, 4), (14..35).collect::<Vec<_>>());
+    fn bits_count_from_the_first_collider() {
+        let runs = [TestRun::of_bits(24, 0b1000_0101, 0x0020)];
+        assert_eq!(tested(&runs, 5, 4), [24, 26, 31]);
         assert_eq!(tested(&runs, 4, 4), []);
     }
 }

@@ -45,7 +45,7 @@ pub fn collide<S: Simd, const PHYSBONE: bool>(
     let mut runs = runs;
     if !shared.nearby.is_empty() {
         let reach = bone.length * swings.give::<S, PHYSBONE>(strip).stretch_range[1] + bone.largest_radius();
-        runs = nearby.append_tests(input, runs, bone.head, reach, colliders);
+        runs = nearby.append_tests(input, runs, &bone, reach, colliders);
     }
 
     // One collider may push a tail into another, so the world's settings may ask for several iterations.

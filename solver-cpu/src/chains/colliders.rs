@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::*;
+use tassel_core::rig::part_rows::{PART_LANES, PartLanes};
 
 use super::cull::CullRow;
 use super::shapes::{PlacedCollider, PlacedRow};
@@ -101,6 +102,32 @@ impl PlacedColliders {
     /// Sets a nearby collider. It can be tested once it has been through [`bound`](Self::bound).
     pub fn set(&mut self, index: usize, shape: &PackedShape, source: Source) {
         self.rows[index / LANES].shapes.set(index % LANES, shape);
+        self.sources[index] = source;
+    }
+
+    /// Adds eight nearby capsules without flags or sources, and returns the first one's index.
+    #[inline(always)]
+    pub fn add_capsules(&mut self, capsules: &PartLanes) -> usize {
+        self.count = self.count.next_multiple_of(PART_LANES);
+        let first = self.reserve(PART_LANES).start;
+        let ShapeRow { start, end, radius, tags } = &mut self.rows[first / LANES].shapes;
+        let half = first % LANES / PART_LANES;
+        for axis in 0..3 {
+            start[axis].0.as_chunks_mut().0[half] = capsules.start[axis];
+            end[axis].0.as_chunks_mut().0[half] = capsules.end[axis];
+        }
+        radius.0.as_chunks_mut().0[half] = capsules.radius;
+        tags.kinds.as_chunks_mut().0[half] = [ShapeKind::Capsule; PART_LANES];
+        tags.flags.as_chunks_mut().0[half] = [0; PART_LANES];
+        let others = !(((1 << PART_LANES) - 1) << (half * PART_LANES));
+        tags.normals &= others;
+        tags.endless &= others;
+        first
+    }
+
+    /// Gives one of those its source, and `SHAPE_` flags that leave it bounded.
+    pub fn describe(&mut self, index: usize, flags: u32, source: Source) {
+        self.rows[index / LANES].shapes.tags.flags[index % LANES] = flags as u8;
         self.sources[index] = source;
     }
 

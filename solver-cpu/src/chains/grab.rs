@@ -25,7 +25,6 @@ use tassel_core::rig::State;
 use super::input::PassInput;
 use super::lead;
 use super::limit::Limit;
-use crate::pose::part_at;
 use crate::simd::{Strip, run_kernel};
 
 /// The held point has reached the hand when it is within this share of the chain's length.
@@ -210,8 +209,7 @@ fn limit_direction<S: Simd>(simd: S, input: &PassInput, cell: u32, rest_rotation
 
 /// Where a grab wants its point, in the avatar's space.
 fn hand_of(input: &PassInput, grab: &GrabOp) -> Vec3 {
-    let palm =
-        input.hands.get(grab.owner as usize).map(|hands| part_at(&hands.parts[grab.palm as usize], input.pass.time));
+    let palm = input.hands.get(grab.owner as usize).map(|hands| hands.part_at(grab.palm as usize, input.pass.time));
     let point = palm.map_or(Vec3::ZERO, |palm| Vec3::from(palm.start).midpoint(palm.end.into()));
     transform_point(&grab.to_avatar, point)
 }

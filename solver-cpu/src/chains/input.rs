@@ -1,6 +1,7 @@
 //! What the joints read and never write: in a pass, and in one row of it.
 
 use fearless_simd::Simd;
+use tassel_core::host::broad_phase::TickNeighbours;
 use tassel_core::layout::*;
 use tassel_core::math::Affine;
 use tassel_core::rig::{Program, Tuning};
@@ -23,10 +24,23 @@ pub struct PassInput<'a> {
     /// One for each row, or none if nothing is grabbed.
     pub goals: &'a [RowGoal],
     /// The world's colliders and the hands that the broad phase found near the avatar.
-    pub nearby: &'a [NearbyCollider],
+    pub nearby: &'a Nearby<'a>,
     /// Every avatar's.
     pub hands: &'a [Hands],
     pub prefetcher: &'a Prefetcher,
+}
+
+pub struct Nearby<'a> {
+    /// The avatar's own parts, and the world's colliders.
+    pub listed: &'a [NearbyCollider],
+    pub neighbours: Option<TickNeighbours<'a>>,
+}
+
+impl Nearby<'_> {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty() && self.neighbours.is_none()
+    }
 }
 
 /// One strip of one row, and its constants.

@@ -25,7 +25,8 @@
 //! - [`pass`] runs an avatar's tasks: [`transforms`] of the nodes above the chains, the [`colliders`] on those nodes,
 //!   and then [`rows`] of joints. What they all read is in [`input`].
 //! - [`flatten`] first works out what the pose changes of a flexible avatar's geometry.
-//! - [`nearby`] adds the world's colliders and hands, and [`events`] records contacts for the engine.
+//! - [`nearby`] adds the world's colliders and the hands that are not [`distant`], and [`events`] records contacts for
+//!   the engine.
 //! - [`grab`] gives goals to the joints that a hand holds, and [`lead`] shows them at that hand between ticks.
 //! - [`attach`] serves the passes that are not ticks, and the joints that do not swing.
 //! - [`sleep`] stops the ticks of an avatar that has come to rest.
@@ -41,6 +42,7 @@ mod commit;
 mod constrain;
 mod contact;
 mod cull;
+mod distant;
 mod events;
 mod flatten;
 mod grab;

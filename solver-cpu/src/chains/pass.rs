@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 use tassel_core::host::avatar::Avatar;
+use tassel_core::host::broad_phase::Neighbours;
 use tassel_core::host::plan::Plan;
 use tassel_core::layout::*;
 use tassel_core::math::{AFFINE_IDENTITY, Affine, Quaternion};
@@ -13,7 +14,7 @@ use super::collide::Collisions;
 use super::colliders::{PlacedColliders, Source};
 use super::flatten::Flattened;
 use super::grab::GrabScratch;
-use super::input::PassInput;
+use super::input::{Nearby, PassInput};
 use super::rows::run_rows;
 use super::swing_row::SwingRow;
 use super::transforms::{PoseAtTime, motion_between, transform_nodes};
@@ -41,23 +42,27 @@ pub struct Passes<'a> {
     pub globals: &'a Globals,
     /// Every avatar's.
     pub hands: &'a [Hands],
+    pub neighbours: Neighbours<'a>,
     pub prefetcher: &'a Prefetcher,
 }
 
 impl Passes<'_> {
+    /// So many `ticks` of the plan come before it.
     #[inline(always)]
     pub fn run_pass<S: Simd>(
         &self,
         simd: S,
         pass: &Pass,
+        ticks: u32,
         pose: &PoseAtTime,
         state: &mut State,
         scratch: &mut PassScratch,
     ) {
-        let Self { avatar, plan, globals, hands, prefetcher } = *self;
+        let Self { avatar, plan, globals, hands, neighbours, prefetcher } = *self;
         let program = avatar.rig.program();
         let tuning = &*avatar.tuning;
-        let nearby = &plan.nearby[pass.nearby.range()];
+        let neighbours = neighbours.in_tick(ticks as usize).filter(|_| pass.mode == PassMode::Tick);
+        let nearby = &Nearby { listed: &plan.nearby[pass.nearby.range()], neighbours };
         let grabs = &plan.grabs[pass.grabs.range()];
         let flexible = plan.flags & PLAN_FLEXIBLE != 0;
 
@@ -72,7 +77,9 @@ impl Passes<'_> {
         debug_assert_eq!(transforms[0], ModelTransform::ORIGIN, "no task writes the avatar's own transform");
         center_motions.resize(center_motions.len().max(program.centers.len()), AFFINE_IDENTITY);
         collisions.colliders.begin(program.colliders.len());
-        collisions.nearby.begin(nearby, hands);
+        if !nearby.is_empty() {
+            run_kernel!(simd, collisions.nearby.begin(simd, pass, nearby, hands, tuning.any.continuous != 0));
+        }
         held.goals.clear();
         if pass.mode == PassMode::Reset {
             state.holds.fill(RowHold::default());

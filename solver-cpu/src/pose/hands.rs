@@ -1,53 +1,81 @@
 //! The palms, fingers and global colliders that an avatar publishes, from its animated pose.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::motion::Motion;
+use tassel_core::host::way::Ball;
 use tassel_core::layout::*;
-use tassel_core::math::{Affine, largest_scale, transform_point};
+use tassel_core::math::Affine;
+use tassel_core::rig::part_rows::{PART_LANES, PartLanes};
 use tassel_model::clone_by_field;
 use tassel_model::transform::Transform;
 
-use super::matrices::walk_matrices;
+use super::parts::{Parts, walk_shared};
 
 #[derive(Debug, Default)]
 pub struct Hands {
-    pub parts: Vec<HandState>,
+    /// One for each row of the avatar's [`PartRows`](tassel_core::rig::part_rows::PartRows).
+    pub rows: Vec<PlacedParts>,
     /// One for each part, while some chain sweeps hands.
     pub trails: Vec<HandTrail>,
-    /// One for each hand that has parts.
-    pub bounds: [Option<HandBounds>; 2],
 }
 
-clone_by_field!(Hands { parts, trails, bounds });
+clone_by_field!(Hands { rows, trails });
 
-/// A ball that holds all of a hand's parts through the frame.
-#[derive(Clone, Copy, Debug)]
-pub struct HandBounds {
-    pub parts: Span,
+/// A row of parts. Its bounds come first, since they are all that most neighbours read.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct PlacedParts {
+    /// Holds them through the frame, wherever their avatar is in it.
+    pub in_world: Ball,
+    /// The same in the avatar's space.
     pub center: Vec3,
     pub radius: f32,
+    pub parts: Span,
+    /// On the last frame and on this one.
+    before: PartLanes,
+    now: PartLanes,
 }
 
 impl Hands {
     pub fn new(avatar: &Avatar, motion: &Motion) -> Self {
-        let published = &avatar.tuning.hands;
-        let spans = [Span::new(0, published.second_hand), Span::new(published.second_hand, published.first_global)];
-        let bounds =
-            spans.map(|parts| (!parts.is_empty()).then_some(HandBounds { parts, center: Vec3::ZERO, radius: 0.0 }));
-        let mut hands = Self { parts: motion.hands.clone(), trails: motion.hand_trails.clone(), bounds };
+        let mut hands = Self { rows: Vec::new(), trails: motion.hand_trails.clone() };
+        hands.set_states(avatar, &motion.hands);
         hands.refit(avatar);
-        hands.bound();
         hands
     }
 
     /// Makes room for the global colliders that the avatar has now.
     pub fn refit(&mut self, avatar: &Avatar) {
-        self.parts.resize(avatar.tuning.hands.parts.len(), HandState::default());
-        if avatar.expects_trail() {
-            self.trails.reserve_exact(self.parts.len().saturating_sub(self.trails.len()));
+        let published = &avatar.tuning.hands;
+        if self.rows.last().map_or(0, |row| row.parts.end as usize) != published.parts.len() {
+            self.set_states(avatar, &self.states().collect::<Vec<_>>());
         }
+        if avatar.expects_trail() {
+            self.trails.reserve_exact(published.parts.len().saturating_sub(self.trails.len()));
+        }
+    }
+
+    /// Each part in turn.
+    pub fn states(&self) -> impl Iterator<Item = HandState> {
+        states_of(&self.rows)
+    }
+
+    /// Parts past the end of `states` are put at the origin.
+    fn set_states(&mut self, avatar: &Avatar, states: &[HandState]) {
+        let rows = avatar.tuning.hands.rows.rows.iter().map(|row| {
+            let last = row.parts.end as usize - 1;
+            let state = |lane: usize| states.get(last.min(row.parts.start as usize + lane)).copied();
+            let states = std::array::from_fn(|lane| state(lane).unwrap_or_default());
+            let before = lanes_of(states.map(|state| state.before));
+            let now = lanes_of(states.map(|state| state.now));
+            let mut placed = PlacedParts { parts: row.parts, before, now, ..PlacedParts::default() };
+            placed.bound_one_by_one(&states);
+            placed
+        });
+        self.rows = rows.collect();
+        self.follow(avatar);
     }
 
     #[inline(always)]
@@ -62,28 +90,44 @@ impl Hands {
         if avatar.flags & (PLAN_HAND_TRAIL | PLAN_FRESH_TRAIL) == PLAN_HAND_TRAIL {
             self.extend_trails(globals);
         }
-        let published = &avatar.tuning.hands;
-        let fresh = avatar.flags & PLAN_FRESH_HANDS != 0;
-        walk_matrices(simd, &published.walk.walk, pose, matrices);
-        for (state, operation) in self.parts.iter_mut().zip(&published.parts) {
-            let matrix = &matrices[operation.walk as usize];
-            let now = HandPart {
-                start: transform_point(matrix, operation.start.into()).into(),
-                end: transform_point(matrix, operation.end.into()).into(),
-                radius: operation.radius * largest_scale(matrix),
-            };
-            *state = HandState { before: if fresh { now } else { state.now }, now };
+        let program = &avatar.tuning.hands.rows;
+        walk_shared(simd, program, pose, matrices);
+        for (placed, row) in self.rows.iter_mut().zip(&program.rows) {
+            placed.before = placed.now;
+            placed.now = Parts::on_pose(simd, row, pose, matrices).lanes();
+            if avatar.flags & PLAN_FRESH_HANDS != 0 {
+                placed.before = placed.now;
+            }
+            placed.bound(simd);
         }
         if avatar.flags & PLAN_FRESH_TRAIL != 0 {
             self.begin_trails();
         }
-        self.bound();
+    }
+
+    /// Takes its bounds along on the avatar's way through the world in this frame.
+    #[inline(always)]
+    pub fn follow(&mut self, avatar: &Avatar) {
+        let way = avatar.trajectory.way();
+        for row in &mut self.rows {
+            row.in_world = way.cover(row.center.as_dvec3(), row.radius.into());
+        }
+    }
+
+    /// A part at `time`, from 0 on the last frame to 1 on this one.
+    pub fn part_at(&self, part: usize, time: f32) -> HandPart {
+        let row = &self.rows[self.row_of(part)];
+        part_at(&row.state(part - row.parts.start as usize), time)
+    }
+
+    pub fn row_of(&self, part: usize) -> usize {
+        self.rows.partition_point(|row| row.parts.end as usize <= part)
     }
 
     /// Where a part's sweep starts in `pass`.
     pub fn previous_core(&self, part: usize, pass: &Pass) -> PreviousCore {
         match pass.trail_entry {
-            NONE => core_of(&part_at(&self.parts[part], pass.previous_time)),
+            NONE => core_of(&self.part_at(part, pass.previous_time)),
             entry => self.trails[part].cores[entry as usize],
         }
     }
@@ -92,41 +136,70 @@ impl Hands {
     #[cold]
     fn begin_trails(&mut self) {
         self.trails.clear();
-        self.trails.reserve_exact(self.parts.len());
-        self.trails.extend(self.parts.iter().map(|state| HandTrail { cores: [core_of(&state.before); _] }));
+        self.trails.reserve_exact(states_of(&self.rows).count());
+        self.trails.extend(states_of(&self.rows).map(|state| HandTrail { cores: [core_of(&state.before); _] }));
     }
 
     /// Adds the last frame's ticks, while the parts are still that frame's.
     fn extend_trails(&mut self, globals: &Globals) {
         let ticks = globals.past_ticks as usize;
-        for (HandTrail { cores }, state) in self.trails.iter_mut().zip(&self.parts) {
+        for (HandTrail { cores }, state) in self.trails.iter_mut().zip(states_of(&self.rows)) {
             cores.copy_within(..TRAIL_TICKS as usize - ticks, ticks);
             for (entry, core) in cores[..ticks].iter_mut().enumerate() {
-                *core = core_of(&part_at(state, globals.past_time(entry)));
+                *core = core_of(&part_at(&state, globals.past_time(entry)));
             }
-        }
-    }
-
-    #[inline(always)]
-    fn bound(&mut self) {
-        for HandBounds { parts, center, radius } in self.bounds.iter_mut().flatten() {
-            let parts = &self.parts[parts.range()];
-            *center = Vec3::from(parts[0].before.start).midpoint(parts[0].now.start.into());
-            let mut farthest = 0.0_f32;
-            let mut thickest = 0.0_f32;
-            for part in parts.iter().flat_map(|state| [&state.before, &state.now]) {
-                farthest = farthest
-                    .max(center.distance_squared(part.start.into()))
-                    .max(center.distance_squared(part.end.into()));
-                thickest = thickest.max(part.radius);
-            }
-            *radius = farthest.sqrt() + thickest;
         }
     }
 }
 
-/// A part at `time`, from 0 on the last frame to 1 on this one.
-pub fn part_at(HandState { before, now }: &HandState, time: f32) -> HandPart {
+impl PlacedParts {
+    /// At `time`, from 0 on the last frame to 1 on this one.
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, simd: S, time: f32) -> Parts<S> {
+        Parts::load(simd, &self.before).lerp(Parts::load(simd, &self.now), time)
+    }
+
+    fn state(&self, lane: usize) -> HandState {
+        let part = |lanes: &PartLanes| HandPart {
+            start: [0, 1, 2].map(|axis| lanes.start[axis][lane]),
+            end: [0, 1, 2].map(|axis| lanes.end[axis][lane]),
+            radius: lanes.radius[lane],
+        };
+        HandState { before: part(&self.before), now: part(&self.now) }
+    }
+
+    /// The ball is around the first part, which of a hand is the palm.
+    #[inline(always)]
+    fn bound<S: Simd>(&mut self, simd: S) {
+        let first = |lanes: &PartLanes| Vec3::new(lanes.start[0][0], lanes.start[1][0], lanes.start[2][0]);
+        self.center = first(&self.before).midpoint(first(&self.now));
+        let before = Parts::load(simd, &self.before).farthest_from(self.center);
+        self.radius = before.max(Parts::load(simd, &self.now).farthest_from(self.center)).reduce_max();
+    }
+
+    /// Like [`Self::bound`], for where there is no kernel.
+    fn bound_one_by_one(&mut self, states: &[HandState; PART_LANES]) {
+        self.center = states[0].now.start.into();
+        let parts = states.iter().flat_map(|state| [state.before, state.now]);
+        let radii =
+            parts.flat_map(|part| [part.start, part.end].map(|end| self.center.distance(end.into()) + part.radius));
+        self.radius = radii.fold(0.0, |most, radius| if radius.is_nan() { f32::INFINITY } else { radius.max(most) });
+    }
+}
+
+fn states_of(rows: &[PlacedParts]) -> impl Iterator<Item = HandState> {
+    rows.iter().flat_map(|row| (0..row.parts.range().len()).map(|lane| row.state(lane)))
+}
+
+fn lanes_of(parts: [HandPart; PART_LANES]) -> PartLanes {
+    PartLanes {
+        start: [0, 1, 2].map(|axis| parts.map(|part| part.start[axis])),
+        end: [0, 1, 2].map(|axis| parts.map(|part| part.end[axis])),
+        radius: parts.map(|part| part.radius),
+    }
+}
+
+fn part_at(HandState { before, now }: &HandState, time: f32) -> HandPart {
     let lerp = |a: [f32; 3], b: [f32; 3]| (Vec3::from(a) + (Vec3::from(b) - Vec3::from(a)) * time).into();
     HandPart {
         start: lerp(before.start, now.start),

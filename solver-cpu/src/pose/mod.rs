@@ -8,11 +8,12 @@ mod hands;
 mod lanes;
 mod layers;
 mod matrices;
+mod parts;
 mod rotation;
 mod twist;
 
 pub use constraints::{constrain_early, constrain_late};
-pub use hands::{Hands, part_at};
+pub use hands::Hands;
 pub use layers::play_layers;
 pub use matrices::walk_matrices;
 pub use twist::{disperse_twists, restore_twisted};

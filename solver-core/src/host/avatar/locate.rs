@@ -11,9 +11,7 @@ impl Avatar {
     #[inline(always)]
     pub(crate) fn remember(&mut self, frame: &FrameInput, paths: &mut Vec<Path>) {
         if !self.history.present {
-            self.presence.now = self.bounds(paths);
-            self.presence.before = self.presence.now;
-            self.presence.trail.forget();
+            self.appear(paths);
         } else if frame.ticks.advances && !self.history.settled {
             let keeps_trail = self.keeps_trail();
             let presence = &mut self.presence;
@@ -26,6 +24,14 @@ impl Avatar {
             }
             presence.before = presence.now;
         }
+    }
+
+    /// Starts a presence that has no past.
+    #[cold]
+    fn appear(&mut self, paths: &mut Vec<Path>) {
+        self.presence.now = self.bounds(paths);
+        self.presence.before = self.presence.now;
+        self.presence.trail.forget();
     }
 
     /// Once its frame has begun: finds its bounds for the new pose.
@@ -58,7 +64,7 @@ impl Avatar {
     }
 
     /// Its bounds for the pose that was last accepted.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bounds(&self, paths: &mut Vec<Path>) -> Bounds {
         let pose = KnownPose {
             slots: &self.rig.program().slots,

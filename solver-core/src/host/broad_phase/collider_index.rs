@@ -1,12 +1,13 @@
 //! The world's colliders, and the search for those near a point.
 
 use super::lookback::{ByLookback, Lookback};
-use super::sphere_tree::{Ball, Found, Nearest, Query, Sphere, SphereTree};
+use super::sphere_tree::{Found, Nearest, Query, Sphere, SphereTree};
 use super::world_collider::MovingCollider;
 use crate::host::clock::Ticks;
 use crate::host::frame::FrameInput;
 use crate::host::ids::Table;
 use crate::host::revision::Revision;
+use crate::host::way::Ball;
 
 /// Stands for a plane or an inside, so that only its filter can keep a search from measuring it.
 const EVERYWHERE: Ball = Ball { center: glam::DVec3::ZERO, radius: f64::MAX };

@@ -5,6 +5,7 @@ mod filter_table;
 mod hand_index;
 mod lookback;
 mod nearby;
+mod neighbours;
 mod proxy;
 mod search;
 mod sphere_tree;
@@ -12,6 +13,7 @@ mod world_collider;
 
 pub use collider_index::SavedColliders;
 pub(crate) use nearby::TickSpan;
+pub use neighbours::{Neighbours, TickNeighbours};
 pub use proxy::Proxy;
 pub use search::BroadPhase;
 pub(crate) use search::Neighbourhood;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use tassel_model::settings::Settings;
 
 use super::lookback::{ByLookback, Lookback};
-use super::sphere_tree::Ball;
 use crate::host::avatar::Avatar;
 use crate::host::options::Filter;
 use crate::host::presence::Whereabouts;
 use crate::host::space::AvatarSpace;
 use crate::host::trail::{Moment, Trail};
+use crate::host::way::Ball;
 use crate::layout::{PLAN_DISTURBED, PLAN_FRESH, PLAN_FRESH_HANDS, PLAN_HANDS, PLAN_MOVED, PLAN_REFRESH, TRAIL_TICKS};
 use crate::rig::{Bounds, GlobalCollider};
 
@@ -45,7 +45,7 @@ pub struct Proxy {
 
 impl Proxy {
     /// Brings the last frame's proxy up to date, once the avatar has been located.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn update(proxy: &mut Option<Self>, avatar: &Avatar, settings: &Settings) {
         let publishes = avatar.flags & PLAN_HANDS != 0;
         let quiet = avatar.flags & (PLAN_DISTURBED | PLAN_REFRESH) == 0;
@@ -61,19 +61,24 @@ impl Proxy {
         *proxy = Some(Self::new(avatar, trail, settings));
     }
 
-    #[inline]
+    #[inline(always)]
     fn new(avatar: &Avatar, trail: Trail<Whereabouts>, settings: &Settings) -> Self {
         let Avatar { trajectory, presence, tuning, flags, .. } = avatar;
         let now = Whereabouts { space: trajectory.now, bounds: presence.now };
         let before = Whereabouts { space: trajectory.before, bounds: presence.before };
         let mut sweep = SweptBounds::new(&now, settings);
         sweep.include(&before, settings);
-        let sweeps = Lookback::ALL.map(|lookback| {
-            trail.latest(lookback.ticks()).iter().for_each(|place| sweep.include(place, settings));
-            sweep
-        });
-
         let lookback = Lookback::of(avatar);
+        let mut chains = Ball { center: sweep.bounds.center, radius: sweep.bounds.chains };
+        let mut hands = [sweep.hands(); _];
+        for each in Lookback::ALL.into_iter().filter(|each| !trail.latest(each.ticks()).is_empty()) {
+            sweep.include_all(trail.latest(each.ticks()), settings);
+            hands[each as usize] = sweep.hands();
+            if each == lookback {
+                chains.radius = sweep.bounds.chains;
+            }
+        }
+
         let publishes = flags & PLAN_HANDS != 0;
         let hands_moved = flags & (PLAN_MOVED | PLAN_FRESH_HANDS) != 0 || trajectory.before != trajectory.now;
         let was_placed = trail.get(0).is_some_and(|place| place.space != before.space);
@@ -84,8 +89,8 @@ impl Proxy {
             now: now.space,
             trail,
             lookback,
-            chains: Ball { center: sweep.bounds.center, radius: sweeps[lookback as usize].bounds.chains },
-            hands: sweeps.map(|sweep| sweep.hands().filter(|_| has_hands)),
+            chains,
+            hands: if has_hands { hands } else { [None; _] },
             travel: presence.now.travel.length_squared().max(presence.before.travel.length_squared()).sqrt(),
             key: avatar.key(),
             filter: avatar.options.filter,
@@ -117,7 +122,7 @@ struct SweptBounds {
 }
 
 impl SweptBounds {
-    #[inline]
+    #[inline(always)]
     fn new(Whereabouts { space, bounds }: &Whereabouts, settings: &Settings) -> Self {
         let center = space.point_in_world(bounds.center);
         Self {
@@ -126,15 +131,20 @@ impl SweptBounds {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn include(&mut self, place: &Whereabouts, settings: &Settings) {
         let Self { bounds, allowed } = Self::new(place, settings);
         self.bounds = self.bounds.around(&bounds);
         self.allowed.radius = self.allowed.radius.max(allowed.radius + allowed.center.distance(self.allowed.center));
     }
 
+    #[inline(never)]
+    fn include_all(&mut self, places: &[Whereabouts], settings: &Settings) {
+        places.iter().for_each(|place| self.include(place, settings));
+    }
+
     /// A ball that holds its hands where they are allowed, and nothing where they are not.
-    #[inline]
+    #[inline(always)]
     fn hands(&self) -> Option<Ball> {
         let Bounds { center, hands: radius, .. } = self.bounds;
         let apart = center.distance(self.allowed.center);

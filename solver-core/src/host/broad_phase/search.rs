@@ -5,6 +5,7 @@ use tassel_model::settings::Settings;
 use super::collider_index::{ColliderIndex, SavedColliders};
 use super::hand_index::{HandIndex, mix};
 use super::lookback::ByLookback;
+use super::nearby::TickSpan;
 use super::proxy::Proxy;
 use super::sphere_tree::{Found, Query};
 use super::world_collider::MovingCollider;
@@ -28,6 +29,10 @@ pub struct BroadPhase {
 pub(crate) struct Neighbourhood {
     pub(super) colliders: Vec<Found>,
     pub(super) hands: Vec<Found>,
+    /// Whether the back end asks for those hands itself. If so, there is an entry for each of the plan's ticks, which
+    /// is `None` where no hand can touch.
+    pub defers_hands: bool,
+    pub(super) ticks: Vec<Option<TickSpan>>,
     /// Whether more was near than the settings allow.
     pub overflowed: bool,
     pub hands_moved: bool,
@@ -38,6 +43,7 @@ impl Neighbourhood {
     pub fn clear(&mut self) {
         self.colliders.clear();
         self.hands.clear();
+        self.ticks.clear();
         self.overflowed = false;
         self.hands_moved = false;
     }

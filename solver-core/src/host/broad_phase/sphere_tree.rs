@@ -1,19 +1,12 @@
 //! A tree of spheres that finds the few nearest to a point, however they are sized, heaped or filtered.
 
-use std::cmp::Ordering;
-
-use glam::{DVec3, DVec4, Vec4Swizzles};
+use glam::{DVec4, Vec4Swizzles};
 
 use super::filter_table::FilterTable;
 use crate::host::options::Filter;
+use crate::host::way::Ball;
 
 const LEAF: usize = 8;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ball {
-    pub center: DVec3,
-    pub radius: f64,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sphere {
@@ -48,17 +41,27 @@ pub struct Found {
 }
 
 impl Found {
-    fn order(&self, other: &Self) -> Ordering {
-        self.distance.total_cmp(&other.distance).then(self.key.cmp(&other.key)).then(self.index.cmp(&other.index))
+    #[inline(always)]
+    fn precedes(&self, other: &Self) -> bool {
+        self.distance <= other.distance
+            && (self.distance < other.distance || (self.key, self.index) < (other.key, other.index))
     }
 
     /// Adds itself to a sorted list that keeps the nearest `most`.
+    #[inline(always)]
     fn join(self, list: &mut Vec<Self>, most: usize) {
-        let position = list.partition_point(|other| other.order(&self).is_lt());
-        if position < most {
-            list.truncate(most - 1);
-            list.insert(position, self);
+        if list.len() < most {
+            list.push(self);
+        } else if !list.last().is_some_and(|worst| self.precedes(worst)) {
+            return;
         }
+        let mut entries = list.iter_mut().rev();
+        let Some(mut place) = entries.next() else { return };
+        for earlier in entries.take_while(|earlier| self.precedes(earlier)) {
+            *place = *earlier;
+            place = earlier;
+        }
+        *place = self;
     }
 }
 
@@ -168,50 +171,67 @@ struct Search<'a, F> {
 }
 
 impl<F: Fn(Found) -> Option<Found>> Search<'_, F> {
-    /// The distance of a sphere, if it meets the query's.
-    fn distance(&self, center: DVec3, radius: f64) -> Option<f64> {
-        let to_center = self.query.ball.center.distance(center);
-        (to_center - radius <= self.query.ball.radius).then_some(match self.nearest {
-            Nearest::Surface => to_center - radius,
-            Nearest::Center => to_center,
-        })
-    }
-
     /// None of a branch's spheres comes before this. `None` if none of them can be found at all.
+    #[inline(always)]
     fn best_case(&self, at: usize) -> Option<Found> {
         let Branch { low, high, key, index } = self.tree.branches[at];
-        let distance = self.distance(self.query.ball.center.max(low.xyz()).min(high.xyz()), high.w)?;
+        let nearest = Ball { center: self.query.ball.center.max(low.xyz()).min(high.xyz()), radius: high.w };
+        let distance = distance(&self.query.ball, &nearest, self.nearest)?;
         let touches = self.tree.filters.get(at).is_none_or(|table| table.touches(self.query.filter));
         touches.then_some(Found { distance, key, index })
     }
 
     fn visit(&mut self, at: usize, best_case: Found, spheres: &[Sphere]) {
         let Query { filter, most, .. } = *self.query;
-        if self.list.len() >= most && self.list.last().is_none_or(|worst| worst.order(&best_case).is_lt()) {
+        if self.list.len() >= most && self.list.last().is_none_or(|worst| worst.precedes(&best_case)) {
             return;
         }
         self.visits += 1;
         if spheres.len() <= LEAF {
-            for &Sphere { ball, key, index, .. } in spheres.iter().filter(|sphere| sphere.filter.touches(filter)) {
-                let found = self.distance(ball.center, ball.radius).map(|distance| Found { distance, key, index });
-                if let Some(found) = found.and_then(self.accept) {
+            let has_one_filter = self.tree.filters.is_empty();
+            let Self { query, nearest, accept, .. } = *self;
+            let ball = query.ball;
+            for sphere in spheres.iter().filter(|sphere| has_one_filter || sphere.filter.touches(filter)) {
+                let Some(distance) = distance(&ball, &sphere.ball, nearest) else { continue };
+                if let Some(found) = accept(Found { distance, key: sphere.key, index: sphere.index }) {
                     found.join(self.list, most);
                 }
             }
             return;
         }
         let (left, right) = spheres.split_at(spheres.len() / 2);
-        let mut halves =
-            [(2 * at + 1, left), (2 * at + 2, right)].map(|(at, spheres)| Some((at, self.best_case(at)?, spheres)));
-        if matches!(&halves, [Some(left), Some(right)] if right.1.order(&left.1).is_lt()) {
-            halves.swap(0, 1);
+        let (at_left, at_right) = (2 * at + 1, 2 * at + 2);
+        match (self.best_case(at_left), self.best_case(at_right)) {
+            (Some(of_left), Some(of_right)) if of_right.precedes(&of_left) => {
+                self.visit(at_right, of_right, right);
+                self.visit(at_left, of_left, left);
+            }
+            (of_left, of_right) => {
+                if let Some(of_left) = of_left {
+                    self.visit(at_left, of_left, left);
+                }
+                if let Some(of_right) = of_right {
+                    self.visit(at_right, of_right, right);
+                }
+            }
         }
-        halves.into_iter().flatten().for_each(|(at, best_case, spheres)| self.visit(at, best_case, spheres));
     }
+}
+
+/// The distance of `ball`, if it meets that of a `query`.
+#[inline(always)]
+fn distance(query: &Ball, ball: &Ball, nearest: Nearest) -> Option<f64> {
+    let to_center = query.center.distance(ball.center);
+    (to_center - ball.radius <= query.radius).then_some(match nearest {
+        Nearest::Surface => to_center - ball.radius,
+        Nearest::Center => to_center,
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::DVec3;
+
     use super::*;
 
     fn scatter(seed: u32) -> f64 {
@@ -241,7 +261,7 @@ mod tests {
                     is_wanted.then_some(Found { distance, key: sphere.key, index: sphere.index })
                 };
                 let mut all: Vec<_> = (0..count).map(sphere).filter_map(found).collect();
-                all.sort_by(Found::order);
+                all.sort_by(|a, b| a.distance.total_cmp(&b.distance).then((a.key, a.index).cmp(&(b.key, b.index))));
                 all.truncate(4);
                 let mut list = Vec::new();
                 let query = Query { ball: Ball { center, radius: 6.0 }, filter, most: 4 };

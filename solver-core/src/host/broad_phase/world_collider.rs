@@ -8,12 +8,12 @@ use tassel_model::error::{Result, invalid};
 use tassel_model::placement::Placement;
 
 use super::lookback::Lookback;
-use super::sphere_tree::Ball;
 use crate::host::clock::Ticks;
 use crate::host::frame::FrameInput;
 use crate::host::options::Filter;
 use crate::host::space::{AvatarSpace, Rigid};
 use crate::host::trail::{Moment, Trail};
+use crate::host::way::Ball;
 use crate::layout::{PackedShape, SHAPE_INSIDE, SHAPE_TAILS_ONLY};
 use crate::shapes::{WorldShape, pack_shape};
 

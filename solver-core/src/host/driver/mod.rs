@@ -15,7 +15,7 @@
 //! the driver can change an avatar.
 
 use super::avatar::Avatar;
-use super::broad_phase::{BroadPhase, Proxy};
+use super::broad_phase::{BroadPhase, Neighbours, Proxy};
 use super::frame::FrameInput;
 use super::plan::Plan;
 use crate::layout::PLAN_FLEXIBLE;
@@ -50,6 +50,9 @@ pub trait AvatarPublisher {
 
 /// What a back end does for each avatar of a [`SolveBatch`].
 pub trait AvatarSolver {
+    /// Whether it takes other avatars' parts from [`Neighbours`] as it needs them. Otherwise its plans list them all.
+    const ASKS_FOR_NEIGHBOURS: bool = false;
+
     /// A chance to start loading what comes after `avatar`.
     #[inline(always)]
     fn prefetch(&mut self, _index: usize, _avatar: &Avatar, _upcoming: Upcoming) {}
@@ -61,7 +64,7 @@ pub trait AvatarSolver {
     fn is_asleep(&self, index: usize) -> bool;
 
     /// Runs the avatar's plan, or sends it to be run.
-    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, frame: &FrameInput);
+    fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, frame: &FrameInput, neighbours: Neighbours);
 }
 
 /// What follows an avatar in its batch.
@@ -245,8 +248,9 @@ impl<'a> SolveBatch<'a> {
 
     /// Inlined, so that the host's part is compiled for the back end's instruction set too.
     #[inline(always)]
-    pub fn run(self, solver: &mut impl AvatarSolver) {
+    pub fn run<A: AvatarSolver>(self, solver: &mut A) {
         let Batch { frame, first, avatars, planner } = self.batch;
+        planner.plan.neighbourhood.defers_hands = A::ASKS_FOR_NEIGHBOURS;
         let mut avatars = avatars.iter_mut();
         for index in first.. {
             let Some(entry) = avatars.next() else { return };
@@ -259,7 +263,9 @@ impl<'a> SolveBatch<'a> {
             }
             planner.plan.fill(index, avatar, solver.is_asleep(index), frame, self.broad_phase);
             planner.crowded += usize::from(planner.plan.crowded);
-            solver.solve(index, avatar, &planner.plan, frame);
+            let found = &planner.plan.neighbourhood;
+            let neighbours = Neighbours { broad_phase: self.broad_phase, settings: frame.settings, found };
+            solver.solve(index, avatar, &planner.plan, frame, neighbours);
         }
     }
 }

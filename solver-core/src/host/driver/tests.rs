@@ -50,7 +50,7 @@ impl AvatarSolver for Recorder {
         self.asleep
     }
 
-    fn solve(&mut self, index: usize, _: &Avatar, plan: &Plan, _: &FrameInput) {
+    fn solve(&mut self, index: usize, _: &Avatar, plan: &Plan, _: &FrameInput, _: Neighbours) {
         self.calls.push(Call::Solve(index, plan.passes.iter().map(|pass| pass.mode).collect()));
     }
 }

@@ -1,5 +1,6 @@
 //! The compiler's guarantees about rows, lanes, stages and links.
 
+mod bounds;
 mod collider_order;
 mod folding;
 mod packing;
