@@ -9,7 +9,7 @@ use tassel_core::rig::part_rows::{PART_LANES, PartLanes};
 
 use super::cull::CullRow;
 use super::shapes::{PlacedCollider, PlacedRow};
-use super::transforms::ModelTransforms;
+use super::transforms::TransformRow;
 use crate::simd::Strip;
 
 #[derive(Debug, Default)]
@@ -18,6 +18,8 @@ pub struct PlacedColliders {
     cull_rows: Vec<CullRow>,
     /// One for each collider. The rig's are filled only if the avatar has sweeps or the world has events.
     pub sources: Vec<Source>,
+    /// The nodes of the row that is being placed.
+    nodes: TransformRow,
     /// How many are in use. The vectors never shrink, so what lies beyond is an earlier pass's.
     count: usize,
 }
@@ -88,13 +90,13 @@ impl PlacedColliders {
     ) {
         for first in strip_starts::<S>(range.clone()) {
             let strip = Strip::holding(simd, first % LANES);
-            let mut nodes = ModelTransforms::splat(strip, &ModelTransform::ORIGIN);
-            for (lane, operation) in operations[first..range.end.min(first + Strip::<S>::WIDTH)].iter().enumerate() {
-                let node = ModelTransforms::splat(strip, &transforms[operation.transform as usize]);
-                nodes = ModelTransforms::select(strip.mask(1 << lane), node, nodes);
+            for (block, four) in operations[first..range.end.min(first + Strip::<S>::WIDTH)].chunks(4).enumerate() {
+                let node =
+                    |lane: usize| &transforms[four.get(lane).map_or(0, |operation| operation.transform as usize)];
+                self.nodes.set_four(simd, strip.first() + 4 * block, [node(0), node(1), node(2), node(3)]);
             }
             let row = &mut self.rows[first / LANES];
-            row.place(strip, &shape_rows[first / LANES], &nodes);
+            row.place(strip, &shape_rows[first / LANES], &self.nodes.load(strip));
             self.cull_rows[first / LANES].set(strip, &row.bound(strip));
         }
     }

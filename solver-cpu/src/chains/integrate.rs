@@ -4,7 +4,7 @@
 //! folded the tick's length into the `RowRates`, so no time appears here.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::RowGoal;
+use tassel_core::layout::{Pass, RowGoal};
 use tassel_core::math::{AFFINE_IDENTITY, Affine, translation_of};
 
 use super::gravity::Gravity;
@@ -55,26 +55,33 @@ pub fn grabbed<S: Simd>(input: &RowInput<S>) -> Mask<S> {
     }
 }
 
-/// How the avatar has moved since the last tick. In a crowd, few turn at any one time.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Travel {
-    Straight,
-    Turning,
+/// What a tick can leave out for the whole avatar. All hold for most of a crowd.
+#[derive(Clone, Copy)]
+pub struct Shortcuts {
+    /// It has not turned since the last tick.
+    straight: bool,
+    /// Its up is the world's, and there is no wind.
+    upright_and_calm: bool,
 }
 
-impl Travel {
+impl Shortcuts {
     #[inline(always)]
-    pub fn of(from_last_tick: &Affine) -> Self {
+    pub fn of(pass: &Pass) -> Self {
         let axes = |rows: &Affine| rows.map(|[x, y, z, _]| [x, y, z]);
-        if axes(from_last_tick) == axes(&AFFINE_IDENTITY) { Self::Straight } else { Self::Turning }
+        let [x, y, z] = axes(&pass.to_avatar);
+        Self {
+            straight: axes(&pass.from_last_tick) == axes(&AFFINE_IDENTITY),
+            upright_and_calm: y == [0.0, 1.0, 0.0] && [x[1], z[1]] == [0.0; 2] && pass.wind() == [0.0; 3],
+        }
     }
 
     /// `lag` is the translation of `from_last_tick`.
     #[inline(always)]
-    fn apply<S: Simd>(self, stored: &Inertia<S>, from_last_tick: &Affine, lag: Vector<S>) -> Inertia<S> {
-        match self {
-            Self::Straight => Inertia { tail: stored.tail + lag, ..*stored },
-            Self::Turning => transform_inertia(stored, from_last_tick),
+    fn carry<S: Simd>(self, stored: &Inertia<S>, from_last_tick: &Affine, lag: Vector<S>) -> Inertia<S> {
+        if self.straight {
+            Inertia { tail: stored.tail + lag, ..*stored }
+        } else {
+            transform_inertia(stored, from_last_tick)
         }
     }
 }
@@ -84,14 +91,14 @@ impl Travel {
 /// The tail stays where it was in the world, so it lags when the avatar moves. Immobility takes a share of that lag
 /// away, by moving the tail along with the avatar's position or with a centre.
 #[inline(always)]
-pub fn inertia_now<S: Simd>(input: &RowInput<S>, travel: Travel, stored: &Inertia<S>) -> Inertia<S> {
+pub fn inertia_now<S: Simd>(input: &RowInput<S>, shortcuts: Shortcuts, stored: &Inertia<S>) -> Inertia<S> {
     let RowInput { shared, strip, row, masks, settings, .. } = *input;
     let from_last_tick = &shared.pass.from_last_tick;
     let lag = strip.splat_vector(translation_of(from_last_tick));
     if strip.bits(masks.follows_avatar | masks.follows_center) == 0 {
-        return travel.apply(stored, from_last_tick, lag);
+        return shortcuts.carry(stored, from_last_tick, lag);
     }
-    let mut inertia = travel.apply(stored, from_last_tick, lag);
+    let mut inertia = shortcuts.carry(stored, from_last_tick, lag);
     let immobility = strip.load(&settings.immobility);
     inertia.tail =
         Vector::select(strip.mask_of_row(masks.follows_avatar), inertia.tail - lag * immobility, inertia.tail);
@@ -127,6 +134,7 @@ fn transform_inertia<S: Simd>(inertia: &Inertia<S>, rows: &Affine) -> Inertia<S>
 #[inline(always)]
 pub fn integrate<S: Simd, const PHYSBONE: bool>(
     input: &RowInput<S>,
+    shortcuts: Shortcuts,
     rest: &RestBone<S>,
     inertia: &Inertia<S>,
     parent: Quaternion<S>,
@@ -135,16 +143,27 @@ pub fn integrate<S: Simd, const PHYSBONE: bool>(
     if PHYSBONE {
         integrate_physbone(input, rest, inertia, parent, state)
     } else {
-        integrate_spring(input, rest, inertia)
+        integrate_spring(input, shortcuts, rest, inertia)
     }
 }
 
 /// A spring's stiffness is a constant force along its rest direction, beside gravity and wind. A grab overrules all.
 #[inline(always)]
-fn integrate_spring<S: Simd>(input: &RowInput<S>, rest: &RestBone<S>, inertia: &Inertia<S>) -> Vector<S> {
+fn integrate_spring<S: Simd>(
+    input: &RowInput<S>,
+    shortcuts: Shortcuts,
+    rest: &RestBone<S>,
+    inertia: &Inertia<S>,
+) -> Vector<S> {
     let RowInput { shared, strip, settings, rates, .. } = *input;
-    let gravity = strip.load_vector(&settings.gravity).transform_vector(&shared.pass.to_avatar);
-    let force = rest.direction * strip.load(&settings.stiffness) + (gravity + wind(input));
+    let gravity = strip.load_vector(&settings.gravity);
+    let weather = if shortcuts.upright_and_calm {
+        let [x, _, z] = &shared.pass.to_avatar;
+        Vector { x: gravity.x * x[0] + gravity.z * x[2], y: gravity.y, z: gravity.x * z[0] + gravity.z * z[2] }
+    } else {
+        gravity.transform_vector(&shared.pass.to_avatar) + wind(input)
+    };
+    let force = rest.direction * strip.load(&settings.stiffness) + weather;
     let free_bone = (inertia.tail - rest.head)
         + kept_velocity(input, inertia.velocity)
         + force * (strip.load(&rates.pull) * rest.size);

@@ -10,7 +10,7 @@ use super::collide::{Collisions, collide};
 use super::commit::commit;
 use super::constrain::constrain_length;
 use super::input::{PassInput, RowInput};
-use super::integrate::{Travel, inertia_now, integrate};
+use super::integrate::{Shortcuts, inertia_now, integrate};
 use super::joint::{JointState, rest_bone};
 use super::push::Response;
 use super::rows::RowKernel;
@@ -22,7 +22,7 @@ use crate::prefetch::RowPart;
 pub struct Tick<'a, const PHYSBONE: bool> {
     response: Response,
     collides: bool,
-    travel: Travel,
+    shortcuts: Shortcuts,
     swings: &'a mut SwingRow,
     collisions: &'a mut Collisions,
 }
@@ -34,7 +34,7 @@ impl<'a, const PHYSBONE: bool> Tick<'a, PHYSBONE> {
         Self {
             response: Response::new::<PHYSBONE>(shared.globals, shared.pass.contact_share),
             collides: shared.pass.contact_share > 0.0 && shared.globals.contact_iterations > 0,
-            travel: Travel::of(&shared.pass.from_last_tick),
+            shortcuts: Shortcuts::of(shared.pass),
             swings,
             collisions,
         }
@@ -58,10 +58,11 @@ impl<const PHYSBONE: bool> RowKernel for Tick<'_, PHYSBONE> {
 
         for strip in row.strips() {
             let input = &RowInput { strip, ..*row };
-            let inertia = inertia_now(input, self.travel, &state.inertia(strip));
+            let inertia = inertia_now(input, self.shortcuts, &state.inertia(strip));
             swings.store_last_tail(strip, inertia.tail);
             let parent = parents.load(strip).rotation;
-            let free_bone = integrate::<S, PHYSBONE>(input, &swings.rest(strip), &inertia, parent, &state);
+            let free_bone =
+                integrate::<S, PHYSBONE>(input, self.shortcuts, &swings.rest(strip), &inertia, parent, &state);
             strip.reload();
             let swing = constrain_length::<S, PHYSBONE>(input, &swings.rest(strip), free_bone, state.strain(strip));
             swings.store_swing(strip, &swing);

@@ -76,21 +76,37 @@ pub fn transform_nodes<S: Simd>(
     links: &[Option<Link>],
     transforms: &mut [ModelTransform],
 ) {
-    for operation in operations {
-        let link = link_of(simd, operation, pose, links);
-        let parent = &transforms[operation.parent as usize];
-        // Loading whole registers spares putting them together from single numbers.
-        let words: &[f32; 9] = bytemuck::cast_ref(parent);
-        let (position, turn) = (f32x4::from_slice(simd, &words[..4]), f32x4::from_slice(simd, &words[4..8]));
-        let stretch = single::with_last(f32x4::splat(simd, parent.stretch), f32x4::splat(simd, 1.0));
-        let offset_and_scale = link.offset_and_scale * parent.scale * stretch;
-        // The scale is taken from before the rotation, so that the next node need not wait for that.
-        let [x, y, z, scale] =
-            single::with_last(position + single::rotate(turn, offset_and_scale), offset_and_scale).to_array();
-        let rotation = single::multiply(parent.rotation, link.rotation).to_array();
-        transforms[operation.transform as usize] =
-            ModelTransform { position: [x, y, z], scale, rotation, stretch: 1.0 };
+    // The usual case has a loop of its own, without the others' branches.
+    if links.is_empty() && pose.time == 1.0 {
+        let pose = PoseAtTime { time: 1.0, ..*pose };
+        for operation in operations {
+            transform_node(simd, operation, link_of(simd, operation, &pose, &[]), transforms);
+        }
+    } else {
+        for operation in operations {
+            transform_node(simd, operation, link_of(simd, operation, pose, links), transforms);
+        }
     }
+}
+
+#[inline(always)]
+fn transform_node<S: Simd>(simd: S, operation: &NodeOp, link: LinkRegisters<S>, transforms: &mut [ModelTransform]) {
+    let parent = &transforms[operation.parent as usize];
+    let (position, turn) =
+        (f32x4::from_slice(simd, &words(parent)[..4]), f32x4::from_slice(simd, &words(parent)[4..8]));
+    let stretch = single::with_last(f32x4::splat(simd, parent.stretch), f32x4::splat(simd, 1.0));
+    let offset_and_scale = link.offset_and_scale * parent.scale * stretch;
+    // The scale is taken from before the rotation, so that the next node need not wait for that.
+    let [x, y, z, scale] =
+        single::with_last(position + single::rotate(turn, offset_and_scale), offset_and_scale).to_array();
+    let rotation = single::multiply(parent.rotation, link.rotation).to_array();
+    transforms[operation.transform as usize] = ModelTransform { position: [x, y, z], scale, rotation, stretch: 1.0 };
+}
+
+/// Its position and scale, then its rotation. Loading those whole spares putting registers together from numbers.
+#[inline(always)]
+fn words(transform: &ModelTransform) -> &[f32; 9] {
+    bytemuck::cast_ref(transform)
 }
 
 #[inline(always)]
@@ -148,6 +164,7 @@ impl<S: Simd> ModelTransforms<S> {
 }
 
 /// A [`ModelTransform`] in each lane of a row.
+#[derive(Debug, Default)]
 pub struct TransformRow {
     position: [Lanes; 3],
     rotation: [Lanes; 4],
@@ -166,6 +183,21 @@ impl TransformRow {
         let transforms = ModelTransforms::select(lanes, ModelTransforms::splat(strip, transform), self.load(strip));
         strip.reload();
         self.store(strip, transforms);
+    }
+
+    /// Sets the four lanes from `first`, but for their stretch.
+    #[inline(always)]
+    pub fn set_four<S: Simd>(&mut self, simd: S, first: usize, transforms: [&ModelTransform; 4]) {
+        let [x, y, z] = &mut self.position;
+        for (start, fields) in [(0, [x, y, z, &mut self.scale]), (4, self.rotation.each_mut())] {
+            let mut quads = [f32x4::splat(simd, 0.0); 4];
+            for (quad, transform) in quads.iter_mut().zip(transforms) {
+                *quad = f32x4::from_slice(simd, &words(transform)[start..][..4]);
+            }
+            for (field, register) in fields.into_iter().zip(single::transpose(quads)) {
+                register.store_slice(&mut field.0[first & (LANES - 4)..][..4]);
+            }
+        }
     }
 
     #[inline(always)]

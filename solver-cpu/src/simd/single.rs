@@ -21,6 +21,13 @@ pub fn with_last<S: Simd>(value: f32x4<S>, other: f32x4<S>) -> f32x4<S> {
     mask32x4::from_bitmask(value.token(), 0b1000).select(other, value)
 }
 
+#[inline(always)]
+pub fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
+    let (ac, bd) = (a.interleave(c), b.interleave(d));
+    let (low, high) = (ac.0.interleave(bd.0), ac.1.interleave(bd.1));
+    [low.0, low.1, high.0, high.1]
+}
+
 /// The result is in all four lanes.
 #[inline(always)]
 fn dot<S: Simd>(a: f32x4<S>, b: f32x4<S>) -> f32x4<S> {

@@ -1,6 +1,5 @@
 //! The operations that place colliders and follow centres. Chains that read one the same way share its operation.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tassel_model::description::Description;
@@ -71,16 +70,24 @@ pub fn add_operations(
     }
 }
 
-/// Each key once, in an order that the lists mostly keep, because the CPU is quickest at tests of rising operations.
+/// Each key once, in an order that every list keeps unless two disagree. The CPU is quickest at tests of rising
+/// operations. It is a depth-first topological sort.
 fn in_listed_order(lists: BTreeSet<Vec<Key>>) -> Vec<Key> {
-    let mut lists = Vec::from_iter(lists);
-    lists.sort_by_key(|list| Reverse(list.len()));
-    let mut seen = BTreeSet::new();
-    let mut keys: Vec<Key> = lists.iter().flatten().copied().filter(|&key| seen.insert(key)).collect();
-    if lists.iter().all(|list| list.is_sorted()) {
-        keys.sort_unstable();
+    let mut predecessors: BTreeMap<Key, Vec<Key>> = BTreeMap::new();
+    for list in &lists {
+        for (index, &key) in list.iter().enumerate() {
+            predecessors.entry(key).or_default().extend(list[..index].last());
+        }
     }
-    keys
+    let mut order = Vec::with_capacity(predecessors.len());
+    let mut path = Vec::new();
+    while let Some((key, mut waiting)) = path.pop().or_else(|| predecessors.pop_first()) {
+        match waiting.pop() {
+            Some(earlier) => path.extend([(key, waiting)].into_iter().chain(predecessors.remove_entry(&earlier))),
+            None => order.push(key),
+        }
+    }
+    order
 }
 
 /// Gives each key its node's transform, and orders them by stage, so that each task is a range of them.
