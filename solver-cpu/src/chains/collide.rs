@@ -3,8 +3,6 @@
 //! A push is applied at once, so the next collider sees the tail where the last one left it, and their order matters.
 //! It is the rig's own colliders as the chain lists them, and then the nearby ones as the plan lists them.
 
-use std::num::NonZero;
-
 use fearless_simd::prelude::*;
 use tassel_core::layout::*;
 use tassel_core::rig::TestRun;
@@ -116,18 +114,18 @@ fn next_candidate<S: Simd, const PHYSBONE: bool>(
     cull_row: &CullRow,
     tests: &mut u32,
 ) -> Option<Candidate> {
-    let mut remaining = NonZero::new(*tests)?;
-    loop {
-        let lane = remaining.trailing_zeros() as usize % LANES;
-        if swinging & !bounds.clear_of_ball(cull_row, lane) != 0 {
-            let listing = swinging & strip.bits(run.lanes[lane].into());
-            if listing & !bounds.clear_of_capsule(strip, cull_row, lane) != 0 {
-                *tests = remaining.get() & (remaining.get() - 1);
-                return Some(Candidate { collider: run.block as usize * LANES + lane, bits: listing });
-            }
+    while *tests != 0 {
+        let lane = tests.trailing_zeros() as usize % LANES;
+        *tests &= *tests - 1;
+        if swinging & !bounds.clear_of_ball(cull_row, lane) == 0 {
+            continue;
         }
-        remaining = NonZero::new(remaining.get() & (remaining.get() - 1))?;
+        let listing = swinging & strip.bits(run.lanes[lane].into());
+        if listing & !bounds.clear_of_capsule(strip, cull_row, lane) != 0 {
+            return Some(Candidate { collider: run.block as usize * LANES + lane, bits: listing });
+        }
     }
+    None
 }
 
 /// Does the exact test, and pushes the joints that touch.

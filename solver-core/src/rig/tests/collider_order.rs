@@ -56,3 +56,17 @@ fn lists_longer_than_the_search_keep_their_order() {
 fn every_lane_tests_its_own_colliders_in_its_own_order() {
     for_random_rigs(&assert_lanes_keep_their_order);
 }
+
+#[test]
+fn lists_that_agree_on_an_order_make_one_run_whatever_the_colliders_indices() {
+    let mut description = skeleton();
+    let [a, b, c, d] = [0; 4].map(|node| add_sphere(&mut description, node));
+    for (index, list) in [vec![d, a, b], vec![c, a], vec![d, c, b]].into_iter().enumerate() {
+        add_spring(&mut description, "hair", 0, 2);
+        description.springs[index].colliders = list;
+    }
+    let scheduled = Scheduled::new(&description);
+    let program = scheduled.rig.program();
+    assert_eq!(program.rows[0].tests.range().len(), 4);
+    assert_eq!(program.test_runs.len(), 1, "both rows share one run");
+}

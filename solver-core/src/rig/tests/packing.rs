@@ -76,6 +76,20 @@ fn short_chains_fill_the_rows_of_a_long_one() {
 }
 
 #[test]
+fn what_is_left_for_the_last_lanes_is_spread_over_them() {
+    let mut description = skeleton();
+    for _ in 0..8 {
+        add_spring(&mut description, "long", 0, 8);
+    }
+    for _ in 0..4 {
+        add_spring(&mut description, "short", 0, 2);
+    }
+    let scheduled = Scheduled::new(&description);
+    let lanes: Vec<u32> = scheduled.rig.program().rows.iter().map(|row| row.lanes).collect();
+    assert_eq!(lanes, [0xfff, 0xfff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff]);
+}
+
+#[test]
 fn the_tallest_child_continues_a_segment() {
     let mut description = skeleton();
     let root = add_nodes(&mut description, "root", 0, 1)[0];
