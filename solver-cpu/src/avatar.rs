@@ -224,7 +224,7 @@ impl AvatarState {
             );
         }
         if plan.flags & PLAN_MOVED != 0 {
-            let chains = (flexible && avatar.departure.animates_chains()) || avatar.changed & Region::Chains.bit() != 0;
+            let chains = (flexible && avatar.departure.animated) || avatar.changed & Region::Chains.bit() != 0;
             if chains {
                 self.revisions.chains_before.change();
             }

@@ -156,7 +156,7 @@ struct PassBuilder<'a> {
 }
 
 impl PassBuilder<'_> {
-    #[inline]
+    #[inline(always)]
     fn add_passes(&mut self) {
         let Requests { start, reset, reattach, cut, forget_cores, warm_up, .. } =
             std::mem::take(&mut self.avatar.requests);
@@ -176,8 +176,7 @@ impl PassBuilder<'_> {
             self.avatar.schedule.velocities_paused = false;
         }
         if warm_up > 0 {
-            self.add_pass_without_tick(PassMode::Reattach, 1.0);
-            (0..warm_up).for_each(|_| self.add_tick(1, 1.0, self.frame.ticks.start.seconds));
+            self.add_warm_up(warm_up);
         }
 
         // A reset or a warm-up leaves the chains on this frame's pose, so the frame's own ticks would go back in time.
@@ -212,8 +211,14 @@ impl PassBuilder<'_> {
         }
     }
 
+    #[cold]
+    fn add_warm_up(&mut self, ticks: u32) {
+        self.add_pass_without_tick(PassMode::Reattach, 1.0);
+        (0..ticks).for_each(|_| self.add_tick(1, 1.0, self.frame.ticks.start.seconds));
+    }
+
     /// Adds those of the world's ticks on which the avatar's level of detail lets it run.
-    #[inline]
+    #[inline(always)]
     fn add_due_ticks(&mut self) {
         let ticks = self.frame.ticks;
         let key = self.avatar.key();
@@ -258,7 +263,7 @@ impl PassBuilder<'_> {
     }
 
     /// `time` is in frames, from 0 at the last one to 1 at this one. `seconds` is the world's clock.
-    #[inline]
+    #[inline(always)]
     fn add_tick(&mut self, stride: u32, time: f64, seconds: f64) {
         let settings = self.frame.settings;
         let (velocity_scale, fade) = self.avatar.schedule.run(f64::from(stride) * self.frame.ticks.seconds_each);

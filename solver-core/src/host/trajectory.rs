@@ -98,12 +98,17 @@ impl Trajectory {
     }
 
     /// Starts a frame.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin_frame(&mut self, settings: &Settings) -> Break {
         self.before = self.now;
         if !std::mem::take(&mut self.moved) {
             return Break { teleport: self.jump.take(), is_jump: false };
         }
+        self.take_move(settings)
+    }
+
+    #[inline]
+    fn take_move(&mut self, settings: &Settings) -> Break {
         self.now = AvatarSpace::new(&self.placement, self.carrier.as_ref());
         if std::mem::take(&mut self.boarded) {
             // The past is restated relative to the new carrier, so that boarding itself adds no motion.

@@ -90,7 +90,7 @@ fn departure_of(extent: &Extent, slots: &Slots) -> Departure {
         Region::Kinematic => Departure { uneven: scaled && !extent.even, ..Departure::default() },
         // Blends of scales may be negative wherever one of them is not even.
         Region::Chains if extent.change > tolerance.into() => {
-            Departure { moved, scaled, mirrored: scaled && !extent.even, ..Departure::turning(slot) }
+            Departure { animated: true, moved, scaled, mirrored: scaled && !extent.even, uneven: false }
         }
         Region::Hands | Region::Chains | Region::Other => Departure::default(),
     }

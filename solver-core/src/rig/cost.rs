@@ -8,7 +8,7 @@ use super::hands::Hands;
 use super::modifiers::Modifiers;
 use super::program::Program;
 use super::state_layout::StateLayout;
-use crate::layout::{HandState, HandTrail};
+use crate::layout::{Cell, HandState, HandTrail};
 use crate::math::Affine;
 
 // What each part takes at most, in ordinary joints: its instructions on the CPU over those of a joint of the dancer.
@@ -18,8 +18,12 @@ const CULLED_TEST_WORK: f64 = 0.4;
 const CONTACT_WORK: f64 = 5.0;
 /// Placing a node or a collider in a tick.
 const OPERATION_WORK: f64 = 0.25;
-/// Working out an involved node's geometry in a tick of a flexible avatar.
-const FLATTENING_WORK: f64 = 2.5;
+/// What a flexible avatar's tick adds for a row, for a node or a collider that it places, for a node on the way to a
+/// tail, and for taking in an involved node.
+const FLEXIBLE_ROW_WORK: f64 = 5.0;
+const FLEXIBLE_OPERATION_WORK: f64 = 0.8;
+const FLEXIBLE_AIM_WORK: f64 = 0.8;
+const FLEXIBLE_NODE_WORK: f64 = 0.15;
 /// A constraint that waits for the one before it, a node between an aim and its source, or a bone of a twist chain.
 const MODIFIER_WORK: f64 = 2.0;
 /// A node's matrix in a frame, for hands or for skinning, and a skinning matrix from that.
@@ -117,19 +121,20 @@ impl Work {
         let operations = program.nodes.len() + program.colliders.len() + program.centers.len();
         let is_flexible =
             program.slots.is_irregular() || modifiers.is_some_and(|modifiers| modifiers.departure.is_flexible());
-        let flattened = if is_flexible { program.involved.len() } else { 0 };
+        let flattening = flattening_work(program);
+        let (always, sometimes) = if is_flexible { (flattening, 0.0) } else { (0.0, flattening) };
         let culled = cost.collider_tests.min(ORDINARY_TESTS * cost.rows);
         let constraints = modifiers.iter().flat_map(|modifiers| &modifiers.constraints.list);
         let constrained = constraints.map(|each| (1 + each.up.len() + each.down.len()) * (1 + usize::from(each.late)));
         let modified = constrained.sum::<usize>() + cost.twist_bones;
         Self {
             joints: cost.joints as f64,
-            tick: ROW_WORK * cost.rows as f64 + OPERATION_WORK * operations as f64 + FLATTENING_WORK * flattened as f64,
+            tick: ROW_WORK * cost.rows as f64 + OPERATION_WORK * operations as f64 + always,
             collisions: CULLED_TEST_WORK * culled as f64 + CONTACT_WORK * (cost.collider_tests - culled) as f64,
             frame: MODIFIER_WORK * modified as f64 + WALK_WORK * hands.walk.walk.len() as f64,
             skinning: WALK_WORK * cost.nodes as f64 + MATRIX_WORK * cost.skin_matrices as f64,
             physbones: PHYSBONE_ROW_WORK * (cost.rows - program.spring_rows) as f64,
-            flattening: FLATTENING_WORK * (program.involved.len() - flattened) as f64,
+            flattening: sometimes,
             hands: WALK_WORK * hands.walk.walk.len() as f64,
         }
     }
@@ -159,6 +164,20 @@ impl Work {
 
     /// A frame of any avatar that sleeps.
     pub const OF_SLEEPER: f64 = SLEEPER_WORK;
+}
+
+fn flattening_work(program: &Program) -> f64 {
+    let parent = |&node: &u32| Some(program.involved[node as usize].parent);
+    let way_to_tail = |cell: &Cell| {
+        let way =
+            |&aim: &u32| std::iter::successors(Some(aim), parent).take_while(|&node| node != cell.involved).count();
+        // A tail that is one child takes no walk.
+        program.aims[cell.aims.range()].iter().map(way).sum::<usize>().saturating_sub(1)
+    };
+    FLEXIBLE_ROW_WORK * program.rows.len() as f64
+        + FLEXIBLE_OPERATION_WORK * (program.nodes.len() + program.colliders.len()) as f64
+        + FLEXIBLE_AIM_WORK * program.cells.iter().map(way_to_tail).sum::<usize>() as f64
+        + FLEXIBLE_NODE_WORK * program.involved.len() as f64
 }
 
 /// The parts of a compiled rig that its cost is counted from.

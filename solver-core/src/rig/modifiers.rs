@@ -16,7 +16,7 @@ pub struct Modifiers {
     pub constraints: Constraints,
     pub twists: Twists,
     pub program: ModifierProgram,
-    /// The nodes that it turns and that swing, or hang between such nodes.
+    /// Whether it turns a node that swings, or that hangs between such nodes.
     pub departure: Departure,
 }
 
@@ -35,9 +35,8 @@ impl Modifiers {
         let constraints = Constraints::new(description, &description.constraints, &swinging)?;
         let twists = Twists::new(description, twists)?;
         let program = ModifierProgram::compile(&constraints, &twists, &slots.of_node);
-        let in_chains =
-            program.writes.iter().map(|&slot| slot as usize).filter(|&slot| slots.region(slot) == Region::Chains);
-        let departure = in_chains.map(Departure::turning).fold(Departure::default(), Departure::union);
+        let animated = program.writes.iter().any(|&slot| slots.region(slot as usize) == Region::Chains);
+        let departure = Departure { animated, ..Departure::default() };
         Ok(Some(Self { constraints, twists, program, departure }))
     }
 }

@@ -57,6 +57,12 @@ fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
     if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(rank, f64::total_cmp).1 }
 }
 
+/// Where four of a transform's [`numbers`] start: those that begin with its translation, its rotation, and those that
+/// end with its scale.
+pub const TRANSLATION: usize = 0;
+pub const ROTATION: usize = 3;
+pub const SCALE: usize = 6;
+
 /// A transform's numbers, in their order in memory.
 #[inline(always)]
 pub fn numbers(local: &Transform) -> &[f32; 10] {
@@ -79,8 +85,8 @@ pub fn is_near_translation(a: &Transform, b: &Transform, tolerance: &Transform) 
 
 #[inline(always)]
 pub fn is_near_scale(a: &Transform, b: &Transform) -> bool {
-    let a = Vec4::from_slice(&numbers(a)[6..]);
-    let apart = a - Vec4::from_slice(&numbers(b)[6..]);
+    let a = Vec4::from_slice(&numbers(a)[SCALE..]);
+    let apart = a - Vec4::from_slice(&numbers(b)[SCALE..]);
     apart.abs().cmple(a.abs() * GROWTH).bitmask() & 0b1110 == 0b1110
 }
 

@@ -70,6 +70,8 @@ pub struct LocalRow {
     pub translation: [Lanes; 3],
     /// Of unit length.
     pub rotation: [Lanes; 4],
+    /// Where that takes X, Y and Z, once any mirror has been taken into it.
+    pub axes: [[Lanes; 3]; 3],
     pub scale: [Lanes; 3],
     /// In the node's own space.
     pub tail: [Lanes; 3],

@@ -26,6 +26,18 @@ pub struct StateLayout {
     pub output_stretches: usize,
     pub output_late: usize,
     pub output_words: usize,
+    counts: Counts,
+}
+
+/// How many items each part has. With these, cutting the state apart needs no division.
+#[derive(Clone, Copy, Debug)]
+struct Counts {
+    rows: u32,
+    bones: u32,
+    centers: u32,
+    parameter_values: u32,
+    angles: u32,
+    previous_cores: u32,
 }
 
 /// The parts of an avatar's state.
@@ -73,30 +85,41 @@ impl StateLayout {
             holds,
             words: holds + words::<RowHold>(rows),
             output_words,
+            counts: Counts {
+                rows: rows as u32,
+                bones: physbone_rows as u32,
+                centers: program.centers.len() as u32,
+                parameter_values: parameters as u32,
+                angles: description.twists.len() as u32,
+                previous_cores: program.colliders.len() as u32,
+            },
         }
     }
 
     #[inline(always)]
     pub fn split<'a>(&self, memory: &'a mut [Lanes]) -> State<'a> {
         #[inline(always)]
-        fn take<'a, T: Pod>(remaining: &mut &'a mut [f32], words: usize) -> &'a mut [T] {
-            let (taken, left) = std::mem::take(remaining).split_at_mut(words);
+        fn take<'a, A: Pod, T: Pod>(remaining: &mut &'a mut [A], count: u32) -> &'a mut [T] {
+            let (taken, left) =
+                std::mem::take(remaining).split_at_mut(count as usize * (size_of::<T>() / size_of::<A>()));
             *remaining = left;
             cast_slice_mut(taken)
         }
-        let (memory, holds) = memory[..self.words / LANES].split_at_mut(self.holds / LANES);
-        let (memory, rests) = memory.split_at_mut(self.rests / LANES);
-        let remaining = &mut cast_slice_mut(memory);
+        let counts = self.counts;
+        let (mut first, mut last) = memory.split_at_mut(self.rests / LANES);
+        let rows = take(&mut first, counts.rows);
+        let bones = take(&mut first, counts.bones);
+        let words: &mut &mut [f32] = &mut cast_slice_mut(first);
         State {
-            rows: take(remaining, self.bones),
-            bones: take(remaining, self.sleep - self.bones),
-            sleep: &mut take(remaining, self.centers - self.sleep)[0],
-            centers: take(remaining, self.parameter_values - self.centers),
-            parameter_values: take(remaining, self.angles - self.parameter_values),
-            angles: take(remaining, self.previous_cores - self.angles),
-            previous_cores: take(remaining, self.previous_cores_end - self.previous_cores),
-            rests: cast_slice_mut(rests),
-            holds: cast_slice_mut(holds),
+            rows,
+            bones,
+            sleep: &mut take(words, 1)[0],
+            centers: take(words, counts.centers),
+            parameter_values: take(words, counts.parameter_values),
+            angles: take(words, counts.angles),
+            previous_cores: take(words, counts.previous_cores),
+            rests: take(&mut last, counts.rows),
+            holds: take(&mut last, counts.rows),
         }
     }
 }

@@ -6,7 +6,8 @@
 
 use tassel_model::transform::Transform;
 
-use super::usable::{can_accept, has_uneven_scale, is_ordinary, is_usable};
+use super::off_rest::OffRest;
+use super::usable::{can_accept, glance_at, has_uneven_scale, has_usable_rotations, is_usable};
 use crate::rig::noise::{is_near, is_near_rotation, is_near_scale, is_near_translation};
 use crate::rig::{Departure, Region, Slots};
 
@@ -27,7 +28,7 @@ pub struct Input {
     /// Some scale in the chains is negative at rest.
     mirrored: bool,
     /// What the chains do in the accepted pose.
-    chains: Departure,
+    chains: OffRest,
 }
 
 fn same_bits(a: &[Transform], b: &[Transform]) -> bool {
@@ -41,7 +42,7 @@ impl Input {
             touched: Region::ALL.into_iter().filter(differs).map(Region::bit).sum(),
             uneven: slots.uneven || has_uneven_scale(&accepted[slots.range(Region::Kinematic)]),
             mirrored: slots.mirrored,
-            chains: Departure::of_chains(slots, &accepted),
+            chains: OffRest::of(slots, &accepted),
             unsaved: [u8::MAX; 2],
             written: written.into(),
             accepted: accepted.into(),
@@ -73,13 +74,14 @@ impl Input {
     /// Whether the rig's compiled geometry no longer describes the chains.
     #[inline(always)]
     pub fn is_flexible(&self) -> bool {
-        self.uneven | self.mirrored | self.chains.animates_chains()
+        self.uneven | self.mirrored | self.chains.departure.animated
     }
 
     /// In which way it does not.
     #[inline(always)]
     pub fn departure(&self) -> Departure {
-        Departure { uneven: self.uneven, mirrored: self.mirrored | self.chains.mirrored, ..self.chains }
+        let chains = self.chains.departure;
+        Departure { uneven: self.uneven, mirrored: self.mirrored | chains.mirrored, ..chains }
     }
 
     /// Accepts what was written in the `wanted` regions, and returns those that changed. If any of it is unusable, all
@@ -90,24 +92,28 @@ impl Input {
         self.touched &= !wanted;
         self.unsaved[0] |= pending;
         let mut changed = 0;
-        let mut unusual = 0;
+        let mut may_be_uneven = false;
         for region in PLAIN_REGIONS {
             if pending & region.bit() != 0 && self.has_changed(slots, region) {
                 let pose = &self.written[slots.range(region)];
-                if !is_ordinary(pose) {
-                    if !can_accept(pose) {
-                        return Err(self.undo(slots, pending));
-                    }
-                    unusual |= region.bit();
+                let glance = glance_at(pose);
+                if !(glance.is_usable || can_accept(pose)) {
+                    return Err(self.undo(slots, pending));
                 }
+                may_be_uneven |= region == Region::Kinematic && !glance.is_unscaled;
                 changed |= region.bit();
             }
         }
         if pending & Region::Chains.bit() != 0 {
-            let chains = Departure::of_chains(slots, &self.written);
+            let chains = OffRest::of(slots, &self.written);
             if chains != self.chains || self.have_chains_changed(slots) {
                 let pose = &self.written[chains.slots()];
-                if !(is_ordinary(pose) || can_accept(pose)) {
+                let is_usable = if chains.departure.resizes_chains() {
+                    glance_at(pose).is_usable
+                } else {
+                    has_usable_rotations(pose)
+                };
+                if !(is_usable || can_accept(pose)) {
                     return Err(self.undo(slots, pending));
                 }
                 self.take_chains(slots, chains);
@@ -120,7 +126,6 @@ impl Input {
             }
         }
         if changed & Region::Kinematic.bit() != 0 {
-            let may_be_uneven = unusual & Region::Kinematic.bit() != 0;
             self.uneven =
                 slots.uneven || (may_be_uneven && has_uneven_scale(&self.accepted[slots.range(Region::Kinematic)]));
         }
@@ -142,7 +147,7 @@ impl Input {
 
     /// For chains that depart from rest as the accepted ones do.
     fn have_chains_changed(&self, slots: &Slots) -> bool {
-        let Departure { moved, scaled, .. } = self.chains;
+        let Departure { moved, scaled, .. } = self.chains.departure;
         self.chains.slots().any(|slot| {
             let (accepted, written) = (&self.accepted[slot], &self.written[slot]);
             !is_near_rotation(accepted, written)
@@ -152,7 +157,8 @@ impl Input {
     }
 
     /// Takes what `chains` names, and leaves all else in the chains at rest.
-    fn take_chains(&mut self, slots: &Slots, chains: Departure) {
+    #[inline]
+    fn take_chains(&mut self, slots: &Slots, chains: OffRest) {
         let before = std::mem::replace(&mut self.chains, chains);
         if before != chains {
             self.accepted[before.slots()].copy_from_slice(&slots.rest[before.slots()]);
@@ -161,10 +167,10 @@ impl Input {
         let accepted = &mut self.accepted[chains.slots()];
         for (accepted, written) in accepted.iter_mut().zip(written) {
             accepted.rotation = written.rotation;
-            if chains.moved {
+            if chains.departure.moved {
                 accepted.translation = written.translation;
             }
-            if chains.scaled {
+            if chains.departure.scaled {
                 accepted.scale = written.scale;
             }
         }

@@ -7,6 +7,7 @@ mod grab;
 mod input;
 mod joint;
 mod locate;
+mod off_rest;
 mod playback;
 mod pose_mut;
 mod record;

@@ -1,9 +1,10 @@
 //! Checks of the transforms that an engine writes. Those of a whole run have no early exit, so they run in registers.
 
+use glam::Vec4;
 use tassel_model::check::LARGEST;
 use tassel_model::transform::{Transform, is_even};
 
-use crate::rig::noise::numbers;
+use crate::rig::noise::{ROTATION, SCALE, TRANSLATION, numbers};
 
 /// Some part of an accepted rotation is larger than this.
 const SMALLEST_PART: f32 = 1e-6;
@@ -37,32 +38,43 @@ pub(super) fn can_accept(pose: &[Transform]) -> bool {
     largest.iter().fold(true, |good, &found| good & (found <= bits(LARGEST))) && pose.iter().all(has_rotation)
 }
 
-/// One quick test that nearly every pose passes: it can be accepted, it has no exact half turn, and its scales are 1.
+/// What one quick look at a pose is sure of. Nearly every pose has both.
+pub(super) struct Glance {
+    /// It can be accepted. The look misses that in a pose with an exact half turn.
+    pub is_usable: bool,
+    /// If so, whether its scales are all 1.
+    pub is_unscaled: bool,
+}
+
 #[inline(always)]
-pub(super) fn is_ordinary(pose: &[Transform]) -> bool {
-    // These are for a transform's last eight numbers. Scales keep their signs, which puts negative ones lowest.
-    const KEPT: [i32; 8] = of_parts(i32::MAX, i32::MAX, -1);
-    const LEAST: [i32; 8] = of_parts(0, bits(SMALLEST_PART) + 1, bits(1.0 - NEAR_ONE));
-    const MOST: [i32; 8] = of_parts(bits(LARGEST), bits(LARGEST), bits(1.0 + NEAR_ONE));
-
-    const fn of_parts(other: i32, w: i32, scale: i32) -> [i32; 8] {
-        [other, other, other, other, w, scale, scale, scale]
-    }
-
-    let (mut least, mut most, mut most_of_first) = (LEAST, MOST, [bits(LARGEST); 8]);
+pub(super) fn glance_at(pose: &[Transform]) -> Glance {
+    // A sum keeps any NaN, which a maximum may drop.
+    let (mut sum, mut least, mut most) = (Vec4::ZERO, Vec4::ONE, Vec4::ZERO);
     for local in pose {
-        let words: &[i32; 10] = bytemuck::cast_ref(local);
-        for lane in 0..8 {
-            least[lane] = least[lane].min(words[lane + 2] & KEPT[lane]);
-            most[lane] = most[lane].max(words[lane + 2] & KEPT[lane]);
-            most_of_first[lane] = most_of_first[lane].max(words[lane] & i32::MAX);
-        }
+        let four = |first: usize| Vec4::from_slice(&numbers(local)[first..]);
+        // These are the rotation's last part, and how far each axis of the scale is from 1.
+        let last = (four(SCALE) - Vec4::new(0.0, 1.0, 1.0, 1.0)).abs();
+        sum += four(TRANSLATION).abs() + four(ROTATION).abs() + last;
+        least = least.min(last);
+        most = most.max(last);
     }
-    let mut exceeded = 0;
-    for lane in 0..8 {
-        exceeded |= (least[lane] ^ LEAST[lane]) | (most[lane] ^ MOST[lane]) | (most_of_first[lane] ^ bits(LARGEST));
+    Glance {
+        // The scales were counted from 1.
+        is_usable: sum.cmple(Vec4::splat(0.5 * LARGEST)).all() && least.x > SMALLEST_PART,
+        is_unscaled: most.cmple(Vec4::new(LARGEST, NEAR_ONE, NEAR_ONE, NEAR_ONE)).all(),
     }
-    exceeded == 0
+}
+
+/// The same look at the rotations alone.
+#[inline(always)]
+pub(super) fn has_usable_rotations(pose: &[Transform]) -> bool {
+    let (mut sum, mut least) = (Vec4::ZERO, Vec4::ONE);
+    for local in pose {
+        let parts = Vec4::from(local.rotation).abs();
+        sum += parts;
+        least = least.min(parts);
+    }
+    sum.cmple(Vec4::splat(LARGEST)).all() && least.w > SMALLEST_PART
 }
 
 #[inline(always)]

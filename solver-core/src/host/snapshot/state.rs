@@ -61,7 +61,7 @@ stored_records! {
         first: 1 flexible, 2 published_hands, 3 hands_moved, 4 nearby;
         added: 5 hand_trail, 6 hand_trail_ticks, 7 present, 8 settled, 9 departure;
     }
-    Departure = Self::default() => { added: 1 start, 2 end, 3 moved, 4 scaled, 5 mirrored, 6 uneven; }
+    Departure = Self::default() => { added: 1 animated, 2 moved, 3 scaled, 4 mirrored, 5 uneven; }
     Detail = Self::FULL => { first: 1 stride, 2 colliders, 3 paused; }
     TickSchedule = Self::default() => {
         first: 1 detail, 2 elapsed, 3 stride, 4 last_stride, 5 velocity_seconds, 6 collider_fade, 7 velocities_paused,

@@ -13,6 +13,9 @@ pub fn add_local_rows(program: &mut Program) {
     let any_slot = [program.slots.range(Region::Chains).start as u32; LANES];
     let row_of = |cells: &[Cell]| {
         let mut row = LocalRow { slots: any_slot, aim_slots: any_slot, ..LocalRow::default() };
+        // An empty lane has no basis, so it gets a bone of no length.
+        row.rotation[3].0.fill(1.0);
+        row.rest_size.0.fill(1.0);
         for (lane, cell) in cells.iter().enumerate().filter(|(_, cell)| cell.involved != NONE) {
             add_node(&mut row, lane, program, cell);
             add_tail(&mut row, lane, program, cell);
@@ -28,6 +31,10 @@ fn add_node(row: &mut LocalRow, lane: usize, program: &Program, cell: &Cell) {
     row.slots[lane] = involved.slot;
     write_lane(&mut row.translation, lane, rest.translation);
     write_lane(&mut row.rotation, lane, involved.rest_rotation);
+    let axes = Quaternion(program.rest_rigid_nodes[cell.involved as usize].link.rotation).matrix();
+    for (lanes, axis) in row.axes.iter_mut().zip(axes.to_cols_array_2d()) {
+        write_lane(lanes, lane, axis);
+    }
     write_lane(&mut row.scale, lane, rest.scale);
     row.rest_size.0[lane] = involved.rest_size;
 

@@ -4,17 +4,11 @@ use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 use tassel_core::layout::LANES;
 use tassel_core::math::BLEND_CORRECTION;
-use tassel_core::rig::noise::numbers;
+use tassel_core::rig::noise::{ROTATION, SCALE, TRANSLATION, numbers};
 use tassel_model::transform::Transform;
 
 use crate::chains::transforms::PoseAtTime;
 use crate::simd::{Float, Quaternion, Strip, Vector};
-
-/// Where four numbers of a transform start: those that begin with its translation, its rotation, and those that end with
-/// its scale.
-const TRANSLATION: usize = 0;
-const ROTATION: usize = 3;
-const SCALE: usize = 6;
 
 /// A pose, and a slot of it for each lane.
 #[derive(Clone, Copy)]
@@ -72,38 +66,31 @@ impl<S: Simd> Gather<'_, S> {
     #[inline(always)]
     fn read<const FIRST: usize>(self, pose: &[Transform], first_slot: usize) -> [Float<S>; 4] {
         let strip = self.strip;
+        let slots = &self.slots[strip.first()..][..Strip::<S>::WIDTH];
         // Each block of four lanes is transposed on its own, which is what processors do quickly.
-        let mut registers = [strip.splat(0.0); 4];
-        for (index, register) in registers.iter_mut().enumerate() {
-            for block in 0..Strip::<S>::WIDTH / 4 {
-                let local = &pose[self.slots[strip.first() + 4 * block + index] as usize - first_slot];
-                let value = Float::<S>::block_splat(f32x4::from_slice(strip.simd, &numbers(local)[FIRST..FIRST + 4]));
-                *register = if block == 0 { value } else { strip.mask(0b1111 << (4 * block)).select(value, *register) };
+        let mut numbers = [[0.0; LANES]; 4];
+        for (block, &[a, b, c, d]) in slots.as_chunks().0.iter().enumerate() {
+            let a = load::<S, FIRST>(strip.simd, &pose[a as usize - first_slot]);
+            let b = load::<S, FIRST>(strip.simd, &pose[b as usize - first_slot]);
+            let c = load::<S, FIRST>(strip.simd, &pose[c as usize - first_slot]);
+            let d = load::<S, FIRST>(strip.simd, &pose[d as usize - first_slot]);
+            let (ac_low, ac_high) = a.interleave(c);
+            let (bd_low, bd_high) = b.interleave(d);
+            let (first, second) = ac_low.interleave(bd_low);
+            let (third, fourth) = ac_high.interleave(bd_high);
+            for (lanes, register) in numbers.iter_mut().zip([first, second, third, fourth]) {
+                register.store_slice(&mut lanes[4 * block..][..4]);
             }
         }
-        let [a, b, c, d] = registers;
-        let (low_ab, high_ab) = (shuffle::<S>(a, b, [0, 4, 1, 5]), shuffle::<S>(a, b, [2, 6, 3, 7]));
-        let (low_cd, high_cd) = (shuffle::<S>(c, d, [0, 4, 1, 5]), shuffle::<S>(c, d, [2, 6, 3, 7]));
-        [
-            shuffle::<S>(low_ab, low_cd, [0, 1, 4, 5]),
-            shuffle::<S>(low_ab, low_cd, [2, 3, 6, 7]),
-            shuffle::<S>(high_ab, high_cd, [0, 1, 4, 5]),
-            shuffle::<S>(high_ab, high_cd, [2, 3, 6, 7]),
-        ]
+        let mut registers = [strip.splat(0.0); 4];
+        for (register, lanes) in registers.iter_mut().zip(&numbers) {
+            *register = Float::<S>::from_slice(strip.simd, &lanes[..Strip::<S>::WIDTH]);
+        }
+        registers
     }
 }
 
-/// In each block of four lanes, picks from that block of `a` by 0 to 3, and of `b` by 4 to 7. The compiler turns this
-/// into one instruction.
 #[inline(always)]
-fn shuffle<S: Simd>(a: Float<S>, b: Float<S>, picks: [usize; 4]) -> Float<S> {
-    Float::<S>::from_fn(
-        a.token(),
-        #[inline(always)]
-        |lane| {
-            let pick = picks[lane % 4];
-            let from = lane / 4 * 4 + pick % 4;
-            if pick < 4 { a[from] } else { b[from] }
-        },
-    )
+fn load<S: Simd, const FIRST: usize>(simd: S, local: &Transform) -> f32x4<S> {
+    f32x4::from_slice(simd, &numbers(local)[FIRST..FIRST + 4])
 }

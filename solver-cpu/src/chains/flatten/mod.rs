@@ -2,16 +2,18 @@
 //!
 //! [`tassel_core::rig::flatten`] derives the rules. Here only what the pose changes is worked out, and all else stays as
 //! it was compiled. An even scale changes nothing, since model transforms carry it: a basis here is what is left after
-//! that. Which lanes are worked out never depends on their neighbours, so every register width gives the same bits.
+//! that.
 //!
 //! Bases pass from parent to child as model transforms do, so this follows the same tasks: [`nodes`] one by one, and
 //! [`rows`] a strip at a time.
 
+mod bases;
 mod gather;
 mod nodes;
 mod rows;
 mod source;
 
+use bases::BasisRow;
 use fearless_simd::Simd;
 use nodes::FlatNode;
 use source::Source;
@@ -29,6 +31,7 @@ pub struct Flattened {
     /// These two are by model transform, with `None` where a rigid avatar's hold. Nodes in lanes have no link here.
     nodes: Vec<Option<FlatNode>>,
     pub links: Vec<Option<Link>>,
+    bases: BasisRow,
     pub geometries: Vec<RowGeometry>,
     pub shape_rows: Vec<ShapeRow>,
 }
@@ -49,24 +52,29 @@ impl Flattened {
                     run_kernel!(simd, nodes::flatten_nodes(simd, source, items, &mut self.nodes, &mut self.links));
                 }
                 TaskKind::Springs | TaskKind::PhysBones => {
-                    run_kernel!(simd, rows::flatten_rows(simd, source, items, &mut self.nodes, &mut self.geometries));
+                    let Self { nodes, bases, geometries, .. } = self;
+                    run_kernel!(simd, rows::flatten_rows(simd, source, items, nodes, bases, geometries));
                 }
                 TaskKind::Colliders | TaskKind::Centers => {}
             }
         }
-        self.fold_shapes(source);
+        self.fold_shapes(simd, source);
     }
 
     #[inline(always)]
-    fn fold_shapes(&mut self, Source { program, tuning, .. }: &Source) {
+    fn fold_shapes<S: Simd>(&mut self, simd: S, Source { program, tuning, .. }: &Source) {
         self.shape_rows.clone_from(&tuning.shape_rows);
         for (index, (operation, settings)) in program.colliders.iter().zip(&tuning.colliders).enumerate() {
             let Some(node) = &self.nodes[operation.transform as usize] else { continue };
-            let shape = fold_shape(&settings.local, &node.rigid_node());
+            let local = &settings.local;
             let row = &mut self.shape_rows[index / LANES];
-            write_lane(&mut row.start, index % LANES, shape.start);
-            write_lane(&mut row.end, index % LANES, shape.end);
-            row.radius.0[index % LANES] = shape.radius;
+            let end = match local.kind {
+                ShapeKind::Sphere | ShapeKind::Capsule => node.apply(simd, local.end),
+                ShapeKind::Plane => fold_shape(local, &node.rigid_node()).end,
+            };
+            write_lane(&mut row.start, index % LANES, node.apply(simd, local.start));
+            write_lane(&mut row.end, index % LANES, end);
+            row.radius.0[index % LANES] = local.radius * node.size;
         }
     }
 }

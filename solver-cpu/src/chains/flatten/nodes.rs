@@ -22,6 +22,12 @@ pub struct FlatNode {
 
 impl FlatNode {
     #[inline(always)]
+    pub(super) fn apply<S: Simd>(&self, simd: S, point: [f32; 3]) -> [f32; 3] {
+        let [x, y, z, _] = apply(load_columns(simd, &self.basis), point).to_array();
+        [x, y, z]
+    }
+
+    #[inline(always)]
     pub(super) fn rigid_node(&self) -> RigidNode {
         let basis = self.basis.map(|[x, y, z, _]| [x, y, z]);
         RigidNode { link: Link::default(), basis, size: self.size, handedness: self.handedness }
@@ -38,8 +44,11 @@ pub(super) fn flatten_nodes<S: Simd>(
 ) {
     for operation in &source.program.nodes[items] {
         let (basis, handedness) = match &nodes[operation.parent as usize] {
-            Some(parent) => (parent.basis, parent.handedness),
-            None if departs(source, operation) => parent_at_rest(source, operation),
+            Some(parent) => (load_columns(simd, &parent.basis), parent.handedness),
+            None if departs(source, operation) => {
+                let (basis, handedness) = parent_at_rest(source, operation);
+                (load_columns(simd, &basis), handedness)
+            }
             None => {
                 nodes[operation.transform as usize] = None;
                 links[operation.transform as usize] = None;
@@ -51,7 +60,6 @@ pub(super) fn flatten_nodes<S: Simd>(
             local.scale = evened(local.scale);
         }
         let rest_size = source.program.involved[operation.involved as usize].rest_size;
-        let basis = [load(simd, basis[0]), load(simd, basis[1]), load(simd, basis[2])];
         let (link, node) = flatten_node(basis, handedness, local, rest_size);
         nodes[operation.transform as usize] = Some(node);
         links[operation.transform as usize] = Some(link);
@@ -63,7 +71,7 @@ pub(super) fn flatten_nodes<S: Simd>(
 fn departs(Source { program, pose, departure, .. }: &Source, operation: &NodeOp) -> bool {
     let slot = operation.slot as usize;
     if operation.reads_pose == 0 {
-        return departure.slots().contains(&slot);
+        return departure.animated;
     }
     let was_even = || pose.time == 1.0 || is_even(pose.before[slot - pose.first_slot].scale);
     departure.uneven && !(is_even(pose.now[slot].scale) && was_even() && is_even(program.slots.rest[slot].scale))
@@ -105,6 +113,11 @@ fn flatten_node<S: Simd>(
     let [x, y, z, _] = apply(basis, local.translation).to_array();
     let basis = [columns[0].to_array(), columns[1].to_array(), columns[2].to_array()];
     (Link { offset: [x, y, z], scale: 1.0, rotation: rotation.0 }, FlatNode { basis, size, handedness })
+}
+
+#[inline(always)]
+fn load_columns<S: Simd>(simd: S, [x, y, z]: &[[f32; 4]; 3]) -> [f32x4<S>; 3] {
+    [f32x4::from_slice(simd, x), f32x4::from_slice(simd, y), f32x4::from_slice(simd, z)]
 }
 
 #[inline(always)]
