@@ -6,7 +6,7 @@ use tassel::clip::{Interpolation, Property, Track};
 use tassel::description::{HumanBone, Twist};
 use tassel::pose::{Animation, Animator, BodyPart, Layer, Mask, Playable};
 use tassel::procedural::Chains;
-use tassel::{CpuOptions, Settings, Skinning, Threads, World};
+use tassel::{CpuOptions, Detail, Settings, Skinning, Threads, World};
 
 use crate::crowd::{Crowd, Drive, Model, awake, one_thread, testdata};
 use crate::{Cost, Row, dancer, each_joint};
@@ -25,6 +25,24 @@ pub const ROWS: &[Row] = &[
         sides: stage,
     },
     Row { name: "With skinning matrices, against without", unit: "a joint", target: "", sides: skinning },
+    Row {
+        name: "Skinned and paused, standing still, against awake",
+        unit: "a joint",
+        target: "≤ 0.33",
+        sides: || paused(Drive::Still),
+    },
+    Row {
+        name: "Skinned and paused, with its pose written, against awake",
+        unit: "a joint",
+        target: "≤ 0.33",
+        sides: || paused(Drive::Poses),
+    },
+    Row {
+        name: "Skinned and paused, with its clip playing, against awake",
+        unit: "a joint",
+        target: "≤ 0.33",
+        sides: || paused(Drive::Layers(1)),
+    },
     Row { name: "Reading every driven node as well, against not", unit: "a joint", target: "", sides: reading },
     Row { name: "Eight lanes, against the widest", unit: "a joint", target: "", sides: || lanes(8) },
     Row { name: "Four lanes, against the widest", unit: "a joint", target: "", sides: || lanes(4) },
@@ -111,12 +129,31 @@ fn stage() -> [Cost; 2] {
     against_dancer(crowd)
 }
 
-fn skinning() -> [Cost; 2] {
+fn skinned_dancers() -> Crowd {
     let mut crowd = Crowd::of(&dancer(), 100);
     let mut options = tassel::AvatarOptions::default();
     options.skinning = Skinning::Current;
     crowd.members.iter().for_each(|(id, ..)| crowd.world.set_options(*id, options).expect("it is there"));
-    against_dancer(crowd)
+    crowd
+}
+
+fn skinning() -> [Cost; 2] {
+    against_dancer(skinned_dancers())
+}
+
+fn paused(drive: Drive) -> [Cost; 2] {
+    [Detail::PAUSED, Detail::FULL].map(|detail| {
+        let mut crowd = skinned_dancers();
+        let model = &crowd.members[0].1;
+        let animator = Animator::new([Layer::new(Playable::Base, model.clip.clone())]);
+        let animation = Animation::compile(&model.rig, &animator).expect("it compiles");
+        for &(id, ..) in &crowd.members {
+            crowd.world.set_animation(id, Some(&animation).filter(|_| drive == Drive::Layers(1))).expect("it fits");
+            crowd.world.set_detail(id, detail).expect("it is there");
+        }
+        crowd.drive = drive;
+        each_joint(crowd)
+    })
 }
 
 fn reading() -> [Cost; 2] {

@@ -35,7 +35,7 @@ fn find_avatar(invocation: u32) {
     me.progress = me.header + AvatarHeader_words;
     me.rig = state[me.header + AvatarHeader_rig];
     me.tuning = state[me.header + AvatarHeader_tuning];
-    me.pose = part(select(Parts_input, Parts_animated, computes_pose()));
+    me.pose = part(select(select(Parts_input, Parts_animated, computes_pose()), Parts_late_pose, has_flag(JOB_LATE)));
 }
 
 fn computes_pose() -> bool {

@@ -1,6 +1,7 @@
 //! What the solver keeps for one avatar, and its work in a frame.
 
 mod copy;
+mod late_pose;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::Simd;
@@ -14,7 +15,10 @@ use tassel_model::transform::Transform;
 
 use self::copy::Revisions;
 use crate::chains::{PassScratch, Passes, PoseAtTime, add_leads, count_stillness};
-use crate::output::{blend_with_pose, measure_parameters, remove_mirrors, smooth_cells, write_skin};
+use crate::output::{
+    HeldChains, SkinInput, blend_with_pose, copy_matrices, follow_chains, measure_parameters, remove_mirrors,
+    smooth_cells, write_skin,
+};
 use crate::pose;
 use crate::prefetch::Prefetcher;
 use crate::simd::run_kernel;
@@ -34,7 +38,10 @@ pub struct AvatarState {
     before: Box<[Transform]>,
     /// This frame's, in all slots; empty unless the avatar computes its pose.
     animated: Box<[Transform]>,
+    /// The animated pose that is shown after the step; empty until it first has one.
+    late: Vec<Transform>,
     pub skin: Box<[Affine]>,
+    held: HeldChains,
 }
 
 /// Scratch memory for a whole pose and its matrices.
@@ -42,6 +49,8 @@ pub struct AvatarState {
 pub struct PoseScratch {
     pose: Vec<Transform>,
     pub matrices: Vec<Affine>,
+    skin_table: Vec<Lanes>,
+    twist_angles: Vec<f32>,
 }
 
 impl AvatarState {
@@ -72,6 +81,7 @@ impl AvatarState {
         if self.skin.len() != matrices {
             self.skin = vec![AFFINE_IDENTITY; matrices].into();
             self.skin_moved = false;
+            self.held = if matrices == 0 { HeldChains::default() } else { HeldChains::new(avatar.rig.skin()) };
         }
     }
 
@@ -92,7 +102,8 @@ impl AvatarState {
     pub fn output(&self, avatar: &Avatar) -> Output<'_> {
         let layout = avatar.rig.state_layout();
         let words = cast_slice(&self.memory);
-        let animated = (!self.animated.is_empty()).then_some(&self.animated[..]);
+        let pose = if avatar.shows_late_pose() { &self.late[..] } else { &self.animated };
+        let animated = (!pose.is_empty()).then_some(pose);
         Output {
             asleep: self.asleep,
 
@@ -164,14 +175,38 @@ impl AvatarState {
     ) {
         let Passes { avatar, plan, .. } = passes;
         self.ticks = 0;
-        let idle = !plan.wakes() && (self.asleep || (plan.passes.is_empty() && avatar.schedule.detail.paused));
-        if !idle || plan.flags & PLAN_REFRESH != 0 {
-            run_kernel!(simd, self.simulate(simd, passes, scratch));
-            if !self.skin.is_empty() || avatar.rig.state_layout().output_words > avatar.rig.state_layout().output_late {
-                run_kernel!(simd, self.finish(simd, avatar, plan.flags, pose_scratch));
+        let holds_shape =
+            if self.asleep { !plan.wakes() } else { plan.passes.is_empty() && avatar.schedule.detail.paused };
+        if holds_shape && plan.flags & PLAN_REFRESH == 0 {
+            if std::mem::take(&mut self.skin_moved) {
+                let (current, previous) = self.skin.split_at_mut(avatar.rig.program().skin.len());
+                copy_matrices(current, previous);
             }
-        } else if std::mem::take(&mut self.skin_moved) {
-            self.skin.copy_within(..avatar.rig.program().skin.len(), avatar.rig.program().skin.len());
+            return;
+        }
+        if holds_shape && plan.flags & (PLAN_RESMOOTH | PLAN_FLEXIBLE) == 0 && !blends_with_motion(avatar) {
+            self.remember_pose(avatar, plan.flags);
+        } else {
+            run_kernel!(simd, self.simulate(simd, passes, scratch));
+            self.held.forget();
+        }
+        if !self.skin.is_empty() || avatar.rig.state_layout().output_words > avatar.rig.state_layout().output_late {
+            run_kernel!(simd, self.finish(simd, avatar, pose_scratch));
+        }
+    }
+
+    /// Keeps the slots that the next frame interpolates from: the kinematic ones, and the chains' if they may have moved.
+    #[inline(always)]
+    fn remember_pose(&mut self, avatar: &Avatar, flags: u32) {
+        if flags & PLAN_MOVED != 0 {
+            let now = if self.animated.is_empty() { &avatar.input.accepted[..] } else { &self.animated };
+            let is_animated = flags & PLAN_FLEXIBLE != 0 && avatar.departure.animated;
+            let chains = is_animated || avatar.changed & Region::Chains.bit() != 0;
+            if chains {
+                self.revisions.chains_before.change();
+            }
+            let moved = avatar.rig.program().slots.interpolated(chains);
+            self.before[..moved.len()].copy_from_slice(&now[moved]);
         }
     }
 
@@ -223,14 +258,6 @@ impl AvatarState {
                 &mut scratch.turns,
             );
         }
-        if plan.flags & PLAN_MOVED != 0 {
-            let chains = (flexible && avatar.departure.animated) || avatar.changed & Region::Chains.bit() != 0;
-            if chains {
-                self.revisions.chains_before.change();
-            }
-            let moved = program.slots.interpolated(chains);
-            self.before[..moved.len()].copy_from_slice(&now[moved]);
-        }
 
         let (rotations, stretches) = cast_slice_mut(output)[..layout.output_late].split_at_mut(layout.output_stretches);
         // A sleeper's output has the same bits whenever it is written.
@@ -245,39 +272,38 @@ impl AvatarState {
         if avatar.blends() {
             run_kernel!(simd, blend_with_pose(simd, avatar, now, rotations.as_chunks_mut().0, stretches));
         }
+        self.remember_pose(avatar, plan.flags);
     }
 
-    /// Makes the whole pose, for constraints that follow the chains and for skinning.
+    /// Runs the constraints that follow the chains, and writes the skinning matrices.
     #[inline(always)]
-    fn finish<S: Simd>(&mut self, simd: S, avatar: &Avatar, flags: u32, pose_scratch: &mut PoseScratch) {
-        let program = avatar.rig.program();
-        let layout = avatar.rig.state_layout();
-        pose_scratch.pose.clear();
-        pose_scratch.pose.extend_from_slice(self.pose(avatar));
-        let output: &mut [f32] = &mut cast_slice_mut(&mut self.memory)[layout.words..];
-        let bones = ChainPose { late: &[], ..ChainPose::from_words(output, layout, None) };
-        for driven in &avatar.tuning.driven {
-            let local = &mut pose_scratch.pose[driven.slot as usize];
-            *local = bones.apply(driven, *local);
-        }
-        if let Some(modifiers) = &avatar.tuning.modifiers {
-            pose::constrain_late(simd, modifiers.program.words(), cast_slice_mut(&mut pose_scratch.pose));
-            for (rotation, &slot) in
-                output[layout.output_late..].as_chunks_mut().0.iter_mut().zip(&modifiers.program.late_writes)
-            {
-                *rotation = pose_scratch.pose[slot as usize].rotation;
-            }
-        }
+    fn finish<S: Simd>(&mut self, simd: S, avatar: &Avatar, pose_scratch: &mut PoseScratch) {
+        let pose = if self.animated.is_empty() { &avatar.input.accepted[..] } else { &self.animated };
+        let output: &mut [f32] = &mut cast_slice_mut(&mut self.memory)[avatar.rig.state_layout().words..];
+        follow_chains(simd, avatar, pose, output, &mut pose_scratch.pose);
         if self.skin.is_empty() {
             return;
         }
-        let (current, previous) = self.skin.split_at_mut(program.skin.len());
-        let kept = previous.len();
-        previous.copy_from_slice(&current[..kept]);
-        write_skin(simd, program, &pose_scratch.pose, &mut pose_scratch.matrices, current);
-        if flags & (PLAN_FRESH | PLAN_FRESH_SKIN) != 0 {
-            previous.copy_from_slice(&current[..kept]);
+        let (current, previous) = self.skin.split_at_mut(avatar.rig.program().skin.len());
+        let keeps_previous = !previous.is_empty();
+        if keeps_previous {
+            copy_matrices(current, previous);
         }
-        self.skin_moved = kept > 0;
+        // The ways round differently, so the choice goes by what a snapshot holds, and not by this frame's flags.
+        let chains_at_rest = !avatar.is_flexible();
+        let is_held = chains_at_rest && avatar.schedule.velocities_paused;
+        let input = SkinInput { program: avatar.rig.skin(), pose, output, chains_at_rest };
+        write_skin(simd, &input, is_held.then_some(&mut self.held), &mut pose_scratch.skin_table, current);
+        if keeps_previous && avatar.has_fresh_skin() {
+            copy_matrices(current, previous);
+        }
+        self.skin_moved = keeps_previous;
     }
+}
+
+/// Whether some chain is blended with a pose that may have changed in this frame.
+#[inline(always)]
+fn blends_with_motion(avatar: &Avatar) -> bool {
+    let plays_chains = || avatar.playback.as_ref().is_some_and(|playback| playback.animation.compiled().plays_chains);
+    avatar.blends() && (avatar.changed & Region::Chains.bit() != 0 || plays_chains())
 }

@@ -68,6 +68,10 @@ impl Worker {
             batch.run(&mut Solving { simd, first, globals, prefetcher, states, hands, worker: self })
         });
     }
+
+    pub fn show_late_pose(&mut self, level: Level, avatar: &Avatar, state: &mut AvatarState) {
+        dispatch!(level, simd => state.show_late_pose(simd, avatar, &mut self.pose_scratch));
+    }
 }
 
 struct Publishing<'a, S> {

@@ -127,6 +127,12 @@ impl Solver for CpuSolver {
         Ok(())
     }
 
+    fn show_late_poses(&mut self, avatars: &mut dyn ExactSizeIterator<Item = (usize, &Avatar)>) -> Result<()> {
+        let worker = self.workers.first_mut().expect("these avatars have been through a step");
+        avatars.for_each(|(index, avatar)| worker.show_late_pose(self.level, avatar, &mut self.states[index]));
+        Ok(())
+    }
+
     fn report(&self) -> Option<&Report> {
         Some(&self.report)
     }
@@ -166,7 +172,7 @@ impl Solver for CpuSolver {
         Ok(())
     }
 
-    fn skinning(&mut self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {
+    fn skin(&self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {
         Ok(&self.states[index].skin)
     }
 }

@@ -11,8 +11,10 @@ shared_constants! {
     /// The invocations of an avatar, one for each lane.
     ROW_LANES = LANES as u32;
     AVATARS_PER_WORKGROUP = 4;
-    /// Beside the `PLAN_` flags: the avatar is paused, and nothing disturbs it.
+    /// Beside the `PLAN_` flags: the avatar is paused, and has no passes.
     JOB_PAUSED = 1 << 31;
+    /// The job only shows a pose that was written after the step.
+    JOB_LATE = 1 << 30;
 
     POSE_LANES = pose::POSE_LANES as u32;
     NODE_WORDS = pose::NODE_WORDS;
@@ -121,6 +123,9 @@ shared_structs! {
         /// These two are needed outside passes only, and lie over the rest.
         matrices: u32,
         whole_pose: u32,
+        /// So do these, beyond those two: the animated pose of a late job, and its twists' angles.
+        late_pose: u32,
+        late_angles: u32,
         end: u32,
     }
 

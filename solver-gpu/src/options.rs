@@ -6,13 +6,15 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Readback {
-    /// All results.
+    /// All results but skinning matrices.
     #[default]
     Poses,
     /// Parameters, sleep, events and statistics. Bones stay on the device.
     Parameters,
     /// Nothing: the crowd is resident. Only `wait` and contact events fetch what `Parameters` does.
     Nothing,
+    /// What `Poses` does, and the skinning matrices of every avatar that has them.
+    Skinning,
 }
 
 /// How a world uses its GPU.

@@ -5,6 +5,9 @@ use tassel_core::host::broad_phase::Neighbours;
 use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, BatchRunner, Batches, PublishBatch, SolveBatch};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
+use tassel_core::layout::words;
+use tassel_core::math::Affine;
+use tassel_core::rig::RigExt;
 
 use crate::hands::HandStore;
 use crate::options::Readback;
@@ -26,7 +29,7 @@ impl BatchRunner for Packer<'_> {
         let globals = frame.globals();
         self.result_layout.frame = frame.number;
         self.result_layout.most_contacts = globals.contact_capacity as usize;
-        self.result_layout.has_bones = self.readback == Readback::Poses;
+        self.result_layout.has_bones = matches!(self.readback, Readback::Poses | Readback::Skinning);
         self.result_layout.entries.clear();
         self.result_layout.entries.resize(avatars, Entry::default());
         for page in self.pages.iter_mut() {
@@ -61,8 +64,16 @@ impl AvatarSolver for Packer<'_> {
     #[inline]
     fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput, _: Neighbours) {
         let resident = self.residents[index].as_mut().expect("the world inserts each avatar before it steps");
-        let start = self.pages[resident.page].packet.add(avatar, resident, plan, self.hands);
-        self.result_layout.entries[index] =
-            Entry { is_used: true, page: resident.page as u16, computes_pose: resident.computes_pose, start };
+        let packet = &mut self.pages[resident.page].packet;
+        let start = packet.add(avatar, resident, plan, self.hands);
+        let (page, computes_pose) = (resident.page as u16, resident.computes_pose);
+        let mut entry = Entry { is_used: true, page, computes_pose, start, ..Entry::default() };
+        if let Some(skin) = resident.skin.filter(|_| self.readback == Readback::Skinning) {
+            entry.skin_start = skin.block.start;
+            entry.matrices = (skin.sets * avatar.rig.program().skin.len()) as u32;
+            let end = entry.skin_start as usize + words::<Affine>(entry.matrices as usize);
+            packet.skin_words = packet.skin_words.max(end);
+        }
+        self.result_layout.entries[index] = entry;
     }
 }

@@ -12,7 +12,7 @@ use tassel_core::layout::{words, *};
 use tassel_core::rig::{Region, RigExt};
 
 use crate::hands::HandStore;
-use crate::layout::{JOB_PAUSED, Job, NearbyAvatar, PageHeader};
+use crate::layout::{JOB_LATE, JOB_PAUSED, Job, NearbyAvatar, PageHeader};
 use crate::loop_bounds::LoopLimit;
 use crate::resident::Resident;
 
@@ -21,6 +21,8 @@ pub struct Packet {
     pub words: Vec<u32>,
     header: PageHeader,
     pub output_words: usize,
+    /// How much of the page's skin buffer is read back.
+    pub skin_words: usize,
     /// Whether any avatar needs the kernel with extras.
     pub extras: bool,
     /// The most passes of an avatar, and the most loop iterations of a pass.
@@ -43,7 +45,7 @@ impl Packet {
     #[inline]
     pub fn add(&mut self, avatar: &Avatar, resident: &mut Resident, plan: &Plan, hands: &HandStore) -> u32 {
         let changed = avatar.changed | if std::mem::take(&mut resident.needs_pose) { ALL_REGIONS } else { 0 };
-        let paused = plan.passes.is_empty() && avatar.schedule.detail.paused && !plan.wakes();
+        let paused = plan.passes.is_empty() && avatar.schedule.detail.paused;
         let left_out = if plan.passes.len() > 2 { longest_repeat(plan) } else { 1..1 };
         let job = Job {
             avatar: resident.state.start,
@@ -68,6 +70,30 @@ impl Packet {
             self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !is_alone;
         }
         job.output
+    }
+
+    /// Adds a job that only shows what has been written to an avatar's input. Its output starts at `output`.
+    pub fn add_late(&mut self, avatar: &Avatar, resident: &Resident, output: u32) {
+        let job = Job {
+            avatar: resident.state.start,
+            flags: JOB_LATE | if avatar.has_fresh_skin() { PLAN_FRESH_SKIN } else { 0 },
+            changed: ALL_REGIONS.into(),
+            input: self.words.len() as u32,
+            output,
+            ..Job::default()
+        };
+        if let Some(playback) = &avatar.playback {
+            self.words.extend_from_slice(cast_slice(playback.controls.words()));
+        }
+        if avatar.device_pose.is_none() {
+            self.words.extend_from_slice(cast_slice(&avatar.input.written));
+        }
+        self.put(words::<PageHeader>(1) + words::<Job>(self.header.jobs as usize), job);
+        self.header.jobs += 1;
+    }
+
+    pub fn jobs(&self) -> u32 {
+        self.header.jobs
     }
 
     pub fn end(&mut self, loop_limit: LoopLimit) {

@@ -26,6 +26,8 @@ pub struct Page {
     pub state: Arena,
     pub skin: Arena,
     pub packet: Packet,
+    /// The jobs that show late poses. On the device it takes the other's place.
+    pub late_packet: Packet,
     packet_store: Store,
     pub output: Store,
     /// The bind group, and the buffers that it was made of.
@@ -42,6 +44,7 @@ impl Page {
             state: Arena::new(uploads, "tassel state", bytes, LANES, MOST_AVATARS)?,
             skin: Arena::new(uploads, "tassel skin", bytes, words::<Affine>(1), MOST_AVATARS + 1)?,
             packet: Packet::default(),
+            late_packet: Packet::default(),
             packet_store: Store::new(uploads, "tassel packet", largest)?,
             output: Store::new(uploads, "tassel output", largest)?,
             bound: None,
@@ -134,7 +137,7 @@ impl Page {
 
     /// Makes room for its packet and for what that sends back.
     pub fn reserve_frame(&mut self, uploads: &mut Uploads) -> Result<()> {
-        self.packet_store.reserve(uploads, self.packet.words.len())?;
+        self.packet_store.reserve(uploads, self.packet.words.len().max(self.late_packet.words.len()))?;
         self.output.reserve(uploads, self.packet.output_words)
     }
 
@@ -151,8 +154,9 @@ impl Page {
         .try_for_each(|store| store.flush(uploads, encoder))
     }
 
-    pub fn upload_packet(&self, uploads: &mut Uploads, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        uploads.write(encoder, &self.packet_store.buffer, 0, &self.packet.words)
+    /// `packet` is one of its two.
+    pub fn upload(&self, packet: &Packet, uploads: &mut Uploads, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        uploads.write(encoder, &self.packet_store.buffer, 0, &packet.words)
     }
 
     /// Brings the bind group up to date, given the buffers that all pages share.

@@ -7,6 +7,7 @@ use bytemuck::{Pod, cast_slice};
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::solver::{ChainPose, Output, Report};
 use tassel_core::layout::{ContactRecord, words};
+use tassel_core::math::Affine;
 use tassel_core::rig::RigExt;
 use tassel_model::error::{Error, Result};
 use tassel_model::transform::Transform;
@@ -37,14 +38,17 @@ pub struct Entry {
     pub computes_pose: bool,
     /// In its page's output.
     pub start: u32,
+    /// Its skinning matrices in its page's skin buffer, if they are read back.
+    pub skin_start: u32,
+    pub matrices: u32,
 }
 
-/// One frame's copy: timestamps, the report, and each page's output.
+/// One frame's copy: timestamps, the report, each page's output, and each page's skinning matrices.
 #[derive(Debug)]
 struct ResultCopy {
     memory: Mappable,
     result_layout: ResultLayout,
-    /// Where each page's output starts, and where the last one ends.
+    /// Where each page's output starts, then where each one's matrices do, and where the last end.
     page_starts: Vec<usize>,
 }
 
@@ -78,7 +82,8 @@ impl Ring {
         let Sources { result_layout, timestamps, report, pages } = from;
         let first = words::<u64>(TIMESTAMPS);
         let report_words = words::<Tally>(1) + words::<ContactRecord>(result_layout.most_contacts);
-        let total = first + report_words + pages.iter().map(|page| page.packet.output_words).sum::<usize>();
+        let page_words = pages.iter().map(|page| page.packet.output_words + page.packet.skin_words);
+        let total = first + report_words + page_words.sum::<usize>();
         let mut result = self.take_copy(uploads, 4 * total as u64)?;
         let mut copy = |source: &wgpu::Buffer, start: usize, words: usize| {
             encoder.copy_buffer_to_buffer(source, 0, &result.memory.buffer, 4 * start as u64, 4 * words as u64);
@@ -90,6 +95,12 @@ impl Ring {
         result.page_starts.push(end);
         for page in pages {
             end = copy(&page.output.buffer, end, page.packet.output_words);
+            result.page_starts.push(end);
+        }
+        for page in pages {
+            if page.packet.skin_words > 0 {
+                end = copy(page.skin.store.contents(), end, page.packet.skin_words);
+            }
             result.page_starts.push(end);
         }
         result.memory.map_after(encoder, wgpu::MapMode::Read);
@@ -200,6 +211,14 @@ impl Ring {
     #[inline]
     pub fn status(&self, index: usize) -> Status {
         self.read(self.output_start(index), 1)[0]
+    }
+
+    /// `None` if the frame did not have the sets of matrices that the avatar has now.
+    pub fn skin(&self, index: usize, avatar: &Avatar) -> Option<&[Affine]> {
+        let entry = self.result_layout.entries[index];
+        let matrices = avatar.skin_sets() * avatar.rig.program().skin.len();
+        let page_start = self.page_starts[self.page_starts.len() / 2 + usize::from(entry.page)];
+        (entry.matrices as usize == matrices).then(|| self.read(page_start + entry.skin_start as usize, matrices))
     }
 
     #[inline]

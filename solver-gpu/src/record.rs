@@ -11,7 +11,7 @@ use crate::readback::{Sources, TIMESTAMPS};
 use crate::{GpuSolver, Readback};
 
 /// With more frames' results than this on their way, a step copies none.
-const RING_FRAMES: usize = 3;
+pub(crate) const RING_FRAMES: usize = 3;
 /// Contacts begin and end in every frame, so none may be skipped: this far ahead of the device, a step waits.
 const RING_FRAMES_WITH_CONTACTS: usize = 48;
 
@@ -65,7 +65,7 @@ impl GpuSolver {
         self.uploads.write(encoder, &self.report_store.buffer, 0, bytemuck::cast_slice(&[Tally::default()]))?;
         let poses = self.poses.as_ref().unwrap_or(&self.no_poses);
         for page in self.pages.iter_mut().filter(|page| page.avatars > 0) {
-            page.upload_packet(&mut self.uploads, encoder)?;
+            page.upload(&page.packet, &mut self.uploads, encoder)?;
             page.bind(&self.uploads.gpu, [&self.hands.store.buffer, &self.report_store.buffer, poses]);
         }
         self.uploads.close(encoder);
@@ -125,7 +125,7 @@ impl GpuSolver {
         dispatches
     }
 
-    fn request_results(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    pub(crate) fn request_results(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let sources = Sources {
             result_layout: &self.result_layout,
             timestamps: self.timer.as_ref().map(|(_, resolved)| resolved),

@@ -24,7 +24,7 @@ use crate::resident::{Resident, needs_extras};
 use crate::store::Store;
 use crate::tables::parts;
 use crate::uploads::Uploads;
-use crate::{Gpu, GpuOptions, GpuStatistics, SkinRange};
+use crate::{Gpu, GpuOptions, GpuStatistics, Readback, SkinRange};
 
 pub struct GpuSolver {
     pub(crate) options: GpuOptions,
@@ -214,12 +214,20 @@ impl Solver for GpuSolver {
         self.submit(|solver, encoder| solver.record(encoder, driver))
     }
 
+    fn show_late_poses(&mut self, avatars: &mut dyn ExactSizeIterator<Item = (usize, &Avatar)>) -> Result<()> {
+        self.submit(|solver, encoder| solver.record_late_poses(encoder, avatars))
+    }
+
     fn collect(&mut self, wait: bool) -> Result<()> {
         self.receive(wait)
     }
 
     fn has_more(&self) -> bool {
         self.ring.has_arrived(0).unwrap_or(false)
+    }
+
+    fn is_up_to_date(&self) -> bool {
+        self.ring.requested == self.result_layout.frame && self.ring.in_flight() == 0
     }
 
     fn report(&self) -> Option<&Report> {
@@ -265,7 +273,17 @@ impl Solver for GpuSolver {
         self.restore_crowd(avatars, saved.get()?)
     }
 
-    fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]> {
+    fn skin(&self, index: usize, avatar: &Avatar) -> Result<&[Affine]> {
+        if self.options.readback != Readback::Skinning {
+            return Err(Error::Gpu("skinning matrices stay on the device: this world does not read them back".into()));
+        }
+        self.ring.skin(index, avatar).ok_or(Error::NoResults)
+    }
+
+    fn fetch_skin(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]> {
+        if self.options.readback == Readback::Skinning && self.is_up_to_date() {
+            return self.skin(index, avatar);
+        }
         let Some(range) = self.skin_range(index, avatar) else { return Ok(&[]) };
         let count = range.count as usize * avatar.skin_sets();
         self.fetch(&[(range.buffer, words::<Affine>(range.first as usize), words::<Affine>(count))])?;

@@ -47,6 +47,11 @@ impl Store {
         Ok(())
     }
 
+    /// The buffer that holds what the last dispatch wrote.
+    pub fn contents(&self) -> &wgpu::Buffer {
+        self.outgrown.as_ref().unwrap_or(&self.buffer)
+    }
+
     /// Has the next [`flush`](Self::flush) write `words` from word `start` on.
     pub fn edit(&mut self, start: u32, words: &[u32]) {
         self.edits.push((start, words.len()));

@@ -53,7 +53,10 @@ pub fn parts(rig: &Rig) -> Parts {
         ..Parts::default()
     };
     let scratch = parts.transforms;
-    Parts { matrices: scratch, whole_pose: scratch, end: (*end).max(scratch + words::<Affine>(nodes) as u32), ..parts }
+    let late_pose = scratch + words::<Affine>(nodes) as u32;
+    let late_angles = late_pose + pose as u32;
+    let end = (*end).max(late_angles + parts.previous_cores - parts.angles);
+    Parts { matrices: scratch, whole_pose: scratch, late_pose, late_angles, end, ..parts }
 }
 
 /// Tables being written behind a header.

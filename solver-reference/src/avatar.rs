@@ -115,6 +115,19 @@ impl AvatarState {
         }
     }
 
+    /// Writes its outputs for the pose that was written after the step. All else stays, the twists' angles too.
+    pub fn show_late_pose(&mut self, avatar: &Avatar) {
+        let mut pose = avatar.rig.program().slots.by_node(&avatar.input.written);
+        if let Some(playback) = &avatar.playback {
+            play_layers(&playback.animation.compiled().binding, &playback.controls, &mut pose);
+        }
+        if let Some(modifiers) = &avatar.tuning.modifiers {
+            constrain_early(&modifiers.constraints, &mut pose);
+            disperse_twists(&modifiers.twists, &mut pose, &mut self.twist_angles.clone());
+        }
+        self.outputs.show_late_pose(avatar, &pose);
+    }
+
     /// Runs a frame's passes, and writes its outputs.
     pub fn solve(&mut self, context: &FrameContext, contacts: &mut Vec<ContactRecord>) {
         let FrameContext { avatar, plan, frame, .. } = *context;

@@ -56,6 +56,11 @@ impl Solver for ReferenceSolver {
         Ok(())
     }
 
+    fn show_late_poses(&mut self, avatars: &mut dyn ExactSizeIterator<Item = (usize, &Avatar)>) -> Result<()> {
+        avatars.for_each(|(index, avatar)| self.states[index].show_late_pose(avatar));
+        Ok(())
+    }
+
     fn report(&self) -> Option<&Report> {
         Some(&self.report)
     }
@@ -89,7 +94,7 @@ impl Solver for ReferenceSolver {
         Ok(())
     }
 
-    fn skinning(&mut self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {
+    fn skin(&self, index: usize, _avatar: &Avatar) -> Result<&[Affine]> {
         Ok(&self.states[index].outputs.skin)
     }
 }

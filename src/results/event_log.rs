@@ -11,6 +11,8 @@ const KEPT_FRAMES: usize = 64;
 pub struct EventLog {
     pending: Vec<Event>,
     dropped: usize,
+    /// A late pose brings a frame's results in a second time.
+    pub(crate) awaits_late_poses: bool,
     counts: Box<[Statistics; KEPT_FRAMES]>,
     pub(super) events: Vec<Event>,
     pub(super) statistics: Statistics,
@@ -21,6 +23,7 @@ impl Default for EventLog {
         Self {
             pending: Vec::new(),
             dropped: 0,
+            awaits_late_poses: false,
             counts: Box::new([Statistics::default(); KEPT_FRAMES]),
             events: Vec::new(),
             statistics: Statistics::default(),
@@ -50,10 +53,10 @@ impl EventLog {
         self.counts[statistics.frame as usize % KEPT_FRAMES] = statistics;
     }
 
-    /// Whether the results of step `frame` are visible.
+    /// Whether the results of step `frame` are visible, with the late poses that have been shown since.
     #[inline]
     pub fn has_published(&self, frame: u64) -> bool {
-        frame > 0 && self.statistics.frame == frame
+        frame > 0 && self.statistics.frame == frame && !self.awaits_late_poses
     }
 
     /// Makes what has happened up to a report visible, if that is new.

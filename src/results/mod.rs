@@ -12,4 +12,5 @@ pub use debug::DebugStyle;
 pub(crate) use event_log::EventLog;
 pub use events::{Contact, ContactPhase, Event, Statistics, Touched};
 pub use lines::DebugLine;
+pub(crate) use view::skinned_avatar;
 pub use view::{Parameters, Results};

@@ -119,6 +119,16 @@ impl<'a> Results<'a> {
         Ok(points.fold([first; 2], |[low, high]: [DVec3; 2], point| [low.min(point), high.max(point)]).map(Into::into))
     }
 
+    /// An avatar's skinning matrices, as [`World::skinning_matrices`](crate::World::skinning_matrices) gives them.
+    ///
+    /// # Errors
+    /// Also if its [`skinning`](crate::AvatarOptions::skinning) is off or was off in that frame, or the world is on a
+    /// GPU without `Readback::Skinning`.
+    pub fn skinning_matrices(&self, avatar: AvatarId) -> Result<&'a [[[f32; 4]; 3]]> {
+        let (index, avatar) = skinned_avatar(self.avatars, avatar, self.frame())?;
+        self.solver.skin(index, avatar)
+    }
+
     /// The parameters of each of an avatar's PhysBones that has a `parameter` name.
     pub fn parameters(&self, avatar: AvatarId) -> Result<impl ExactSizeIterator<Item = Parameters<'a>> + use<'a>> {
         let (avatar, output) = self.output(avatar)?;
@@ -164,6 +174,19 @@ impl<'a> Results<'a> {
         let bones = output.bones.ok_or_else(poses_stay_on_the_device)?;
         Ok(FinalPose::new(avatar, bones))
     }
+}
+
+/// The avatar and its index, if step number `frame` has made its skinning matrices.
+#[inline]
+pub(crate) fn skinned_avatar(avatars: &Table<Avatar>, id: AvatarId, frame: u64) -> Result<(usize, &Avatar)> {
+    let (index, avatar) = avatars.get(id.to_bits()).ok_or(Error::StaleId("avatar"))?;
+    if avatar.skin_sets() == 0 {
+        return Err(invalid("skinning", "it is off in the avatar's options"));
+    }
+    if avatar.first_frame > frame || !avatar.has_skin() {
+        return Err(Error::NoResults);
+    }
+    Ok((index, avatar))
 }
 
 #[cold]

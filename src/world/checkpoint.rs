@@ -116,6 +116,7 @@ impl World {
             frame: _,
             tunings: _,
             drafts: _,
+            late_avatars: _,
             commands: _,
             candidates: _,
         } = self;

@@ -55,7 +55,7 @@ impl World {
     /// Like [`step`](Self::step), but into the caller's encoder, where later passes see the skinning matrices.
     ///
     /// Submit every such encoder, in the order of recording, and before any call that submits or waits by itself:
-    /// `step`, `wait`, `skinning_matrices`, `swap_rig`, grabs, snapshots and checkpoints.
+    /// `step`, `wait`, `show_late_poses`, `skinning_matrices`, `swap_rig`, grabs, snapshots and checkpoints.
     ///
     /// # Errors
     /// The world is not on a GPU, the device is lost or out of memory, or an earlier encoder was dropped.

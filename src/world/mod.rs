@@ -12,6 +12,7 @@ mod edits;
 mod gpu;
 mod grabs;
 mod input;
+mod late_pose;
 mod picking;
 mod queue;
 mod restore;

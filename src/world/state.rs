@@ -47,6 +47,8 @@ pub struct World {
     pub(super) tunings: Tunings,
     pub(super) drafts: Drafts,
     pub(super) saves: Saves,
+    /// Kept for [`World::show_late_poses`], so that it does not allocate.
+    pub(super) late_avatars: Vec<usize>,
     pub(super) commands: Arc<Queue<Command>>,
     /// Kept for [`World::choose_detail`], so that it does not allocate.
     pub(super) candidates: Vec<Candidate>,
@@ -95,6 +97,7 @@ impl World {
             tunings: Tunings::default(),
             drafts: Drafts::default(),
             saves: Saves::default(),
+            late_avatars: Vec::new(),
             commands: Arc::new(Queue::new(&settings)),
             candidates: Vec::new(),
         })

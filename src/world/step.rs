@@ -3,9 +3,9 @@
 use tassel_core::host::driver::{FrameDriver, RefusedPose};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::solver::Solver;
-use tassel_model::error::invalid;
 
-use super::state::{World, stale_avatar};
+use super::state::World;
+use crate::results::skinned_avatar;
 use crate::{AvatarId, Error, Event, Result, Results, Statistics};
 
 impl World {
@@ -87,6 +87,7 @@ impl World {
         self.collect(wait)?;
         let Some(report) = self.solver.report().filter(|report| report.frame > 0) else { return Ok(false) };
         self.log.publish(report);
+        self.log.awaits_late_poses &= !self.solver.is_up_to_date();
         Ok(true)
     }
 
@@ -120,13 +121,19 @@ impl World {
     ///
     /// [`Skinning::WithPrevious`]: crate::Skinning::WithPrevious
     pub fn skinning_matrices(&mut self, avatar: AvatarId) -> Result<&[[[f32; 4]; 3]]> {
-        let (index, avatar) = self.avatars.get(avatar.to_bits()).ok_or_else(stale_avatar)?;
-        if avatar.skin_sets() == 0 {
-            return Err(invalid("skinning", "it is off in the avatar's options"));
-        }
-        if avatar.first_frame > self.frame || !avatar.has_skin() {
+        let (index, avatar) = skinned_avatar(&self.avatars, avatar, self.frame)?;
+        self.solver.fetch_skin(index, avatar)
+    }
+
+    /// The same through a shared world, so that many threads can read them at once. It never waits.
+    ///
+    /// # Errors
+    /// Also on a GPU, unless the world has `Readback::Skinning` and [`wait`](Self::wait) has brought them in.
+    pub fn shared_skinning_matrices(&self, avatar: AvatarId) -> Result<&[[[f32; 4]; 3]]> {
+        let (index, avatar) = skinned_avatar(&self.avatars, avatar, self.frame)?;
+        if !self.solver.is_up_to_date() {
             return Err(Error::NoResults);
         }
-        self.solver.skinning(index, avatar)
+        self.solver.skin(index, avatar)
     }
 }

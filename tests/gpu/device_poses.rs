@@ -34,12 +34,20 @@ impl Pair {
 
     /// Steps both on `pose`, and returns how far their matrices differ.
     fn step(&mut self) -> f32 {
+        self.write();
+        self.world.step(TICK).unwrap();
+        self.difference()
+    }
+
+    fn write(&mut self) {
         let numbers =
             self.pose.iter().flat_map(|local| [&local.translation[..], &local.rotation, &local.scale].concat());
         let bytes: Vec<u8> = numbers.flat_map(f32::to_ne_bytes).collect();
         self.world.gpu().unwrap().queue().write_buffer(&self.poses, 40 * u64::from(FIRST), &bytes);
         self.world.pose_mut(self.avatars[0]).unwrap().set_all(&self.pose).unwrap();
-        self.world.step(TICK).unwrap();
+    }
+
+    fn difference(&mut self) -> f32 {
         let [host, device] = self.avatars.map(|avatar| self.world.skinning_matrices(avatar).unwrap().to_vec());
         difference(&device, &host)
     }
@@ -75,6 +83,18 @@ fn an_unusable_pose_in_the_buffer_is_counted_and_the_last_good_one_kept() {
         pair.world.wait().unwrap();
         assert_eq!(pair.world.gpu_statistics().unwrap().poses_refused, 1);
     }
+}
+
+#[test]
+fn a_late_pose_in_the_callers_buffer_is_shown() {
+    let mut pair = Pair::new(shared_gpu(), DevicePose::at(FIRST).rigid());
+    pair.step();
+    let stepped = pair.world.skinning_matrices(pair.avatars[1]).unwrap().to_vec();
+    procedural::dance().sample(1.0, &mut pair.pose);
+    pair.write();
+    pair.world.show_late_poses(pair.avatars).unwrap();
+    assert_eq!(pair.difference(), 0.0);
+    assert!(difference(pair.world.skinning_matrices(pair.avatars[1]).unwrap(), &stepped) > 0.1);
 }
 
 #[test]

@@ -104,3 +104,18 @@ fn late_contacts_have_the_ids_and_points_of_their_own_frame() {
     assert_eq!(walls.collect::<std::collections::BTreeSet<_>>().len(), 3);
     assert!(late.wait().unwrap().events() == expected);
 }
+
+#[test]
+fn shared_matrices_are_an_error_unless_they_have_been_read_back() {
+    let dancer = Dancer::new(1, Chains::Springs);
+    let [mut kept, mut read] = [Readback::Poses, Readback::Skinning]
+        .map(|readback| Crowd::on(shared_gpu(), GpuOptions::reading(readback)).with(&dancer, 1));
+    kept.run(1);
+    assert!(matches!(kept.world.wait().unwrap().skinning_matrices(kept.avatars[0]), Err(Error::Gpu(_))));
+    for _ in 0..2 {
+        read.run(1);
+        assert_eq!(read.world.shared_skinning_matrices(read.avatars[0]), Err(Error::NoResults));
+        read.world.wait().unwrap();
+        assert!(read.world.shared_skinning_matrices(read.avatars[0]).is_ok());
+    }
+}

@@ -10,8 +10,9 @@
 //   a getter, passing its sizeof, and then change what you need. Its flags are 0 or 1.
 // Lists and text. A function with `capacity` and `count` always sets `count`. Pass a null buffer and a capacity of 0 to
 //   ask for the count alone. Text is UTF-8, and its count includes the closing zero.
-// Threads. Use a world, description, clip or animator from one thread at a time. Any thread may share rigs and
-//   animations. Objects may be freed in any order, and freeing null does nothing.
+// Threads. Use a world, description, clip or animator from one thread at a time; functions that take a world as const
+//   may run on many at once, while no other is called on it. Any thread may share rigs and animations. Objects may be
+//   freed in any order, and freeing null does nothing.
 
 #ifndef TASSEL_H
 #define TASSEL_H
@@ -1494,6 +1495,14 @@ TasselStatus tassel_avatar_skinning_matrices(struct TasselWorld *world,
                                              size_t capacity,
                                              size_t *count);
 
+// Gets the same matrices from a const world, so that many threads can do so at once while no other call is made on
+// it. On a GPU, call `tassel_world_wait` first.
+TasselStatus tassel_avatar_shared_skinning_matrices(const struct TasselWorld *world,
+                                                    TasselAvatarId avatar,
+                                                    struct TasselMatrix *buffer,
+                                                    size_t capacity,
+                                                    size_t *count);
+
 // Gets the matrix from a node's space to the world.
 TasselStatus tassel_avatar_node_matrix(struct TasselWorld *world,
                                        TasselAvatarId avatar,
@@ -1634,6 +1643,16 @@ void tassel_world_free(struct TasselWorld *world);
 // Advances by `dt` seconds. One of zero, below zero or not finite only gives new avatars their first results.
 // If a GPU fails, the time has passed all the same.
 TasselStatus tassel_world_step(struct TasselWorld *world, double dt);
+
+// Brings in the last step's results, as reading any of them does. On a GPU it waits for them.
+TasselStatus tassel_world_wait(struct TasselWorld *world);
+
+// Shows the poses and layer times that were written for these avatars after the last step, in their results and
+// skinning matrices. Swinging bones keep their local rotations, and later ticks are as they would be without this call.
+// An avatar whose pose is unusable keeps what it showed and is an error, but the others are shown.
+TasselStatus tassel_world_show_late_poses(struct TasselWorld *world,
+                                          const TasselAvatarId *avatars,
+                                          size_t avatar_count);
 
 // Lists the avatars.
 TasselStatus tassel_world_avatars(const struct TasselWorld *world,

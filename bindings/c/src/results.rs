@@ -172,6 +172,24 @@ pub unsafe extern "C" fn tassel_avatar_skinning_matrices(
     })
 }
 
+/// Gets the same matrices from a const world, so that many threads can do so at once while no other call is made on
+/// it. On a GPU, call `tassel_world_wait` first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_avatar_shared_skinning_matrices(
+    world: Option<&TasselWorld>,
+    avatar: TasselAvatarId,
+    buffer: *mut TasselMatrix,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> TasselStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the header's rules for pointers.
+        let buffer = unsafe { Buffer::new(buffer, capacity, count) }?;
+        let matrices = need!(world).0.shared_skinning_matrices(AvatarId::from_bits(avatar))?;
+        buffer.finish(matrices.iter().map(|&rows| TasselMatrix { rows }))
+    })
+}
+
 /// Gets the matrix from a node's space to the world.
 #[unsafe(no_mangle)]
 pub extern "C" fn tassel_avatar_node_matrix(

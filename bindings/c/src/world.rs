@@ -2,10 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use tassel::{CpuOptions, Settings, Threads, World, rayon};
+use tassel::{AvatarId, CpuOptions, Settings, Threads, World, rayon};
 
 use crate::mirror::{read, write};
-use crate::pointers::{Buffer, give, give_object, need};
+use crate::pointers::{Buffer, give, give_object, list, need};
 use crate::settings::TasselSettings;
 use crate::status::{Result, TasselStatus, free, guard, invalid};
 use crate::transform::TasselAvatarId;
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn tassel_world_new_on_gpu(
 
 #[cfg(feature = "gpu")]
 fn on_gpu(settings: Settings) -> Result<World> {
-    Ok(World::on_gpu(settings, tassel::GpuOptions::default())?)
+    Ok(World::on_gpu(settings, tassel::GpuOptions::reading(tassel::Readback::Skinning))?)
 }
 
 #[cfg(not(feature = "gpu"))]
@@ -73,6 +73,28 @@ pub extern "C" fn tassel_world_free(world: Option<Box<TasselWorld>>) {
 #[unsafe(no_mangle)]
 pub extern "C" fn tassel_world_step(world: Option<&mut TasselWorld>, dt: f64) -> TasselStatus {
     guard(|| Ok(need!(world).0.step(dt)?))
+}
+
+/// Brings in the last step's results, as reading any of them does. On a GPU it waits for them.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_world_wait(world: Option<&mut TasselWorld>) -> TasselStatus {
+    guard(|| Ok(need!(world).0.wait().map(drop)?))
+}
+
+/// Shows the poses and layer times that were written for these avatars after the last step, in their results and
+/// skinning matrices. Swinging bones keep their local rotations, and later ticks are as they would be without this call.
+/// An avatar whose pose is unusable keeps what it showed and is an error, but the others are shown.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_world_show_late_poses(
+    world: Option<&mut TasselWorld>,
+    avatars: *const TasselAvatarId,
+    avatar_count: usize,
+) -> TasselStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the header's rules for pointers.
+        let avatars = unsafe { list(avatars, avatar_count, "avatars") }?;
+        Ok(need!(world).0.show_late_poses(avatars.iter().map(|&avatar| AvatarId::from_bits(avatar)))?)
+    })
 }
 
 /// Lists the avatars.

@@ -56,6 +56,32 @@ static void wrong_values_and_stale_ids_are_errors(void) {
     tassel_description_free(description);
 }
 
+static void a_late_pose_shows_in_matrices_read_from_a_const_world(void) {
+    const TasselPlacement there = placed_at(80);
+    const TasselWorld *shared = world;
+    TasselBone head = {0, HEAD, {{0.5f, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
+    TasselAvatarOptions options;
+    TasselAvatarId skinned;
+    TasselMatrix stepped, shown;
+    size_t count;
+    OK(tassel_avatar_options_default(&options, sizeof options));
+    options.skinning = TASSEL_SKINNING_CURRENT;
+    OK(tassel_world_spawn(world, rig, &there, &options, &skinned));
+    FAILS(tassel_avatar_shared_skinning_matrices(shared, skinned, &stepped, 1, &count), NO_RESULTS, "step");
+    OK(tassel_world_step(world, 0));
+    OK(tassel_world_wait(world));
+    OK(tassel_avatar_shared_skinning_matrices(shared, skinned, &stepped, 1, &count));
+    OK(tassel_world_set_bones(world, &skinned, 1, &head, 1));
+    OK(tassel_world_show_late_poses(world, &skinned, 1));
+    OK(tassel_avatar_shared_skinning_matrices(shared, skinned, &shown, 1, &count));
+    REQUIRE(count == 1 && shown.rows[0][3] > stepped.rows[0][3] + 0.49f);
+    head.local.rotation[3] = 0;
+    OK(tassel_world_set_bones(world, &skinned, 1, &head, 1));
+    FAILS(tassel_world_show_late_poses(world, &skinned, 1), INVALID, "node 0");
+    FAILS(tassel_world_show_late_poses(world, NULL, 1), NULL_POINTER, "avatars");
+    OK(tassel_world_despawn(world, skinned));
+}
+
 static uint32_t joints_of(const TasselDescription *description) {
     TasselRig *compiled;
     TasselRigInfo info;
@@ -373,6 +399,7 @@ int main(int argc, char **argv) {
 
     null_pointers_are_errors();
     wrong_values_and_stale_ids_are_errors();
+    a_late_pose_shows_in_matrices_read_from_a_const_world();
     nested_and_editor_only_parts_give_up_their_bones();
     the_reach_of_hands_outlives_a_change_of_the_other_settings();
     a_collider_is_global_as_described_and_as_edited();

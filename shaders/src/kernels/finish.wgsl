@@ -1,10 +1,11 @@
 // The last kernel of a frame: the chains' output, the constraints after them, skinning matrices, and the output.
+// A late job keeps the chains' output that the step wrote.
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     find_avatar(invocation.x);
-    let writes_output = me.present && state[me.progress + Progress_writes_output] != 0u;
-    if writes_output {
+    let writes_output = me.present && (has_flag(JOB_LATE) || state[me.progress + Progress_writes_output] != 0u);
+    if writes_output && !has_flag(JOB_LATE) {
         if state[me.progress + Progress_passes] != 0u {
             measure_parameters();
         }
@@ -63,7 +64,7 @@ fn send() {
         output[status + Status_asleep] = asleep;
         output[status + Status_ticks] = ticks;
         output[status + Status_lost_contacts] = state[me.progress + Progress_lost_contacts];
-        if asleep == 0u || ticks != 0u {
+        if (asleep == 0u || ticks != 0u) && !has_flag(JOB_LATE) {
             atomicAdd(&report[Tally_awake], 1u - asleep);
             atomicAdd(&report[Tally_ticks], ticks);
         }
@@ -71,7 +72,8 @@ fn send() {
     let bones = send_words(status + Status_words, part(Parts_parameter_values), part(Parts_angles));
     if packet[PageHeader_sends_bones] != 0u {
         let animated = send_words(bones, part(Parts_rotations), part(Parts_output_end));
-        send_words(animated, me.pose, me.pose + select(0u, region_start(REGIONS) * NODE_WORDS, computes_pose()));
+        let has_own_pose = computes_pose() || has_flag(JOB_LATE);
+        send_words(animated, me.pose, me.pose + select(0u, region_start(REGIONS) * NODE_WORDS, has_own_pose));
     }
 }
 

@@ -1,4 +1,5 @@
 // The first kernel of a frame: takes in the input, makes the animated pose, and publishes hands.
+// A late job only makes a pose, in scratch memory.
 
 // The bits of 1e9, the largest number that a pose may hold. NaN's are larger.
 const LARGEST_BITS = 0x4e6e6b28u;
@@ -8,7 +9,9 @@ const LEAST_ROTATION = 1e-6;
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     find_avatar(invocation.x);
-    if me.present && me.lane == 0u {
+    if me.present && has_flag(JOB_LATE) {
+        copy_words(part(Parts_angles), part(Parts_late_angles), part(Parts_previous_cores) - part(Parts_angles));
+    } else if me.present && me.lane == 0u {
         begin_frame();
     }
     let changed = select(0u, packet[me.job + Job_changed], me.present);
@@ -37,8 +40,13 @@ fn begin_frame() {
     state[me.progress + Progress_writes_output] = u32(!(asleep || has_flag(JOB_PAUSED)) || has_flag(PLAN_REFRESH));
 }
 
+// A late job's input becomes its animated pose in place.
+fn input_pose() -> u32 {
+    return select(part(Parts_input), me.pose, has_flag(JOB_LATE));
+}
+
 fn store_input(word: u32, value: u32) {
-    state[part(Parts_input) + word] = value;
+    state[input_pose() + word] = value;
     if computes_pose() {
         state[me.pose + word] = value;
     }
@@ -87,11 +95,11 @@ fn make_pose(wanted: bool) {
     let has_modifiers = wanted && modifiers.count != 0u;
     let layers = state[me.header + AvatarHeader_layers];
     if has_modifiers {
-        restore_twisted(modifiers.start, part(Parts_input), me.pose, me.lane);
+        restore_twisted(modifiers.start, input_pose(), me.pose, me.lane);
     }
     storageBarrier();
     if wanted && layers != NONE {
-        play_layers(layers, packet[me.job + Job_input], part(Parts_input), me.pose, me.lane);
+        play_layers(layers, packet[me.job + Job_input], input_pose(), me.pose, me.lane);
     }
     storageBarrier();
     if has_modifiers {
@@ -99,7 +107,8 @@ fn make_pose(wanted: bool) {
     }
     storageBarrier();
     if has_modifiers {
-        disperse_twists(modifiers.start, me.pose, part(Parts_angles), me.lane);
+        let angles = part(select(Parts_angles, Parts_late_angles, has_flag(JOB_LATE)));
+        disperse_twists(modifiers.start, me.pose, angles, me.lane);
     }
     storageBarrier();
 }

@@ -3,7 +3,9 @@
 // Writes this frame's matrices if the avatar `writes_output`, and keeps the last frame's. It holds barriers.
 fn write_skin(writes_output: bool) {
     let sets = select(0u, state[me.header + AvatarHeader_skin_sets], me.present);
-    let keeps_previous = sets > 1u && (writes_output || state[me.progress + Progress_skin_moved] != 0u);
+    let moves_on = writes_output || state[me.progress + Progress_skin_moved] != 0u;
+    // A late job replaces this frame's matrices, and the previous ones only where they are copies of those.
+    let keeps_previous = sets > 1u && select(moves_on, has_flag(PLAN_FRESH_SKIN), has_flag(JOB_LATE));
     let renews = writes_output && sets > 0u;
     storageBarrier();
     walk_matrices(rig_table(RigTables_whole_walk), rig_records(RigTables_whole_levels), renews);

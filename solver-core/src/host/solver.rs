@@ -43,6 +43,10 @@ pub trait Solver: Any + Send + Sync {
     /// Has the driver run a frame on its [`BatchRunner`](super::driver::BatchRunner), and finishes or submits it.
     fn step(&mut self, driver: FrameDriver) -> Result<()>;
 
+    /// Makes these avatars' outputs again from what has been written to their input, with the chains' output as it is.
+    /// It changes nothing that a tick reads. Each has been through a step, and comes once.
+    fn show_late_poses(&mut self, avatars: &mut dyn ExactSizeIterator<Item = (usize, &Avatar)>) -> Result<()>;
+
     /// Brings in the newest results that are ready, or waits for the last step's.
     fn collect(&mut self, _wait: bool) -> Result<()> {
         Ok(())
@@ -51,6 +55,11 @@ pub trait Solver: Any + Send + Sync {
     /// Whether [`Self::collect`] stopped early, at a frame whose contacts are to be followed first.
     fn has_more(&self) -> bool {
         false
+    }
+
+    /// Whether there are no newer results than those that have been brought in.
+    fn is_up_to_date(&self) -> bool {
+        true
     }
 
     /// The results that have been brought in, if any.
@@ -74,8 +83,13 @@ pub trait Solver: Any + Send + Sync {
     /// Exchanges all its avatars for those that it has [saved](Self::save). On an error nothing changes.
     fn restore(&mut self, avatars: &[Option<Avatar>], saved: &SavedMotion) -> Result<()>;
 
+    /// An avatar's skinning matrices in the results that have been brought in. It is valid when [`Self::output`] is.
+    fn skin(&self, index: usize, avatar: &Avatar) -> Result<&[Affine]>;
+
     /// An avatar's skinning matrices after the last step. It may wait for a device.
-    fn skinning(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]>;
+    fn fetch_skin(&mut self, index: usize, avatar: &Avatar) -> Result<&[Affine]> {
+        self.skin(index, avatar)
+    }
 }
 
 /// A back end's share of a checkpoint, in a form of its own.

@@ -32,6 +32,8 @@ shared_constants! {
     PLAN_CUT = 4096;
     /// Its last pass is a lead, which the output takes in.
     PLAN_LEADS = 8192;
+    /// Its chains' output must be written even if they hold their shape.
+    PLAN_RESMOOTH = 16384;
 
     /// The world's ticks that a trail goes back, which is the longest stride.
     TRAIL_TICKS = 8;

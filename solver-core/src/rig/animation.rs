@@ -28,6 +28,8 @@ pub struct Compiled {
     pub program: LayerProgram,
     /// How it animates chains, and whether it scales what is above them unevenly.
     pub departure: Departure,
+    /// Whether it writes to chains at all, if only the pose that they have at rest.
+    pub plays_chains: bool,
     /// How far it can take each slot from the input pose.
     pub leeways: Vec<Leeway>,
     animator: Animator,
@@ -55,6 +57,7 @@ impl Animation {
         }
         Ok(Self(Arc::new(Compiled {
             rig: rig.clone(),
+            plays_chains: program.slots().iter().any(|&slot| slots.region(slot as usize) == Region::Chains),
             binding,
             program,
             departure,

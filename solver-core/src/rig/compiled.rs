@@ -15,6 +15,7 @@ use super::emit::emit_program;
 use super::hands::{Hands, check_global_colliders};
 use super::modifiers::Modifiers;
 use super::program::Program;
+use super::skin::SkinProgram;
 use super::state_layout::StateLayout;
 
 /// A compiled description. It is immutable and cheap to clone, and is freed when its last clone and avatar are gone.
@@ -28,6 +29,7 @@ struct Compiled {
     chain_cells: ChainCells,
     modifiers: Option<Arc<Modifiers>>,
     state: StateLayout,
+    skin: SkinProgram,
     warnings: Vec<String>,
 
     cost: RigCost,
@@ -51,6 +53,7 @@ impl Rig {
         check_global_colliders(description, &mut warnings);
         let hands = Hands::new(&anatomy, &program, description.colliders.iter());
         let state = StateLayout::new(description, &program, modifiers.as_deref());
+        let skin = SkinProgram::new(&anatomy, &program, modifiers.as_deref(), &state);
         let hand_reach = bounds::reach_of_hands(&anatomy, &program, &hands);
         let (cost, work) = cost::count(cost::Parts {
             description,
@@ -58,6 +61,7 @@ impl Rig {
             program: &program,
             modifiers: modifiers.as_deref(),
             state: &state,
+            skin: &skin,
             hands: &hands,
             hand_reach,
         });
@@ -65,6 +69,7 @@ impl Rig {
             description: description.clone(),
             chain_cells: ChainCells::new(&anatomy, &program),
             state,
+            skin,
             modifiers,
             cost,
             work,
@@ -144,6 +149,7 @@ pub trait RigExt {
     fn anatomy(&self) -> &Anatomy;
     fn chain_cells(&self) -> &ChainCells;
     fn state_layout(&self) -> &StateLayout;
+    fn skin(&self) -> &SkinProgram;
     fn work(&self) -> &Work;
     /// The same for all clones, and unique while one lives.
     fn identity(&self) -> usize;
@@ -170,6 +176,11 @@ impl RigExt for Rig {
     #[inline(always)]
     fn state_layout(&self) -> &StateLayout {
         &self.0.state
+    }
+
+    #[inline(always)]
+    fn skin(&self) -> &SkinProgram {
+        &self.0.skin
     }
 
     fn work(&self) -> &Work {

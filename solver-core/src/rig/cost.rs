@@ -7,6 +7,7 @@ use super::anatomy::Anatomy;
 use super::hands::Hands;
 use super::modifiers::Modifiers;
 use super::program::Program;
+use super::skin::{AffinePair, SkinProgram};
 use super::state_layout::StateLayout;
 use crate::layout::{Cell, HandState, HandTrail};
 use crate::math::Affine;
@@ -26,9 +27,11 @@ const FLEXIBLE_AIM_WORK: f64 = 0.8;
 const FLEXIBLE_NODE_WORK: f64 = 0.15;
 /// A constraint that waits for the one before it, a node between an aim and its source, or a bone of a twist chain.
 const MODIFIER_WORK: f64 = 2.0;
-/// A node's matrix in a frame, for hands or for skinning, and a skinning matrix from that.
+/// A node's matrix in a frame, for hands.
 const WALK_WORK: f64 = 0.85;
-const MATRIX_WORK: f64 = 0.2;
+/// The matrices of a row of nodes for skinning, and a skinning matrix from one of those.
+const SKIN_ROW_WORK: f64 = 1.5;
+const MATRIX_WORK: f64 = 0.15;
 /// What a row of PhysBones takes beyond a row of springs.
 const PHYSBONE_ROW_WORK: f64 = 6.0;
 /// Sampling and blending a channel of a layer.
@@ -117,7 +120,14 @@ pub struct Usage {
 }
 
 impl Work {
-    fn new(cost: &RigCost, program: &Program, modifiers: Option<&Modifiers>, hands: &Hands) -> Self {
+    fn new(
+        cost: &RigCost,
+        program: &Program,
+        modifiers: Option<&Modifiers>,
+        hands: &Hands,
+        skin: &SkinProgram,
+    ) -> Self {
+        let skin_rows = skin.body.rows.len() + skin.chains.rows.len();
         let operations = program.nodes.len() + program.colliders.len() + program.centers.len();
         let is_flexible =
             program.slots.is_irregular() || modifiers.is_some_and(|modifiers| modifiers.departure.is_flexible());
@@ -132,7 +142,7 @@ impl Work {
             tick: ROW_WORK * cost.rows as f64 + OPERATION_WORK * operations as f64 + always,
             collisions: CULLED_TEST_WORK * culled as f64 + CONTACT_WORK * (cost.collider_tests - culled) as f64,
             frame: MODIFIER_WORK * modified as f64 + WALK_WORK * hands.walk.walk.len() as f64,
-            skinning: WALK_WORK * cost.nodes as f64 + MATRIX_WORK * cost.skin_matrices as f64,
+            skinning: SKIN_ROW_WORK * skin_rows as f64 + MATRIX_WORK * cost.skin_matrices as f64,
             physbones: PHYSBONE_ROW_WORK * (cost.rows - program.spring_rows) as f64,
             flattening: sometimes,
             hands: WALK_WORK * hands.walk.walk.len() as f64,
@@ -187,14 +197,15 @@ pub(super) struct Parts<'a> {
     pub program: &'a Program,
     pub modifiers: Option<&'a Modifiers>,
     pub state: &'a StateLayout,
+    pub skin: &'a SkinProgram,
     pub hands: &'a Hands,
     pub hand_reach: f64,
 }
 
 pub(super) fn count(parts: Parts) -> (RigCost, Work) {
-    let Parts { description, anatomy, program, modifiers, state, hands, hand_reach } = parts;
-    // The written, the accepted and the animated pose, and the part of the last one that ticks start from.
-    let transforms = 3 * description.nodes.len() + program.involved.len();
+    let Parts { description, anatomy, program, modifiers, state, skin, hands, hand_reach } = parts;
+    // The written, the accepted, the animated and the late pose, and the part of the animated one that ticks start from.
+    let transforms = 4 * description.nodes.len() + program.involved.len();
     let mut cost = RigCost {
         nodes: description.nodes.len(),
         chains: anatomy.joints.runs(),
@@ -213,9 +224,10 @@ pub(super) fn count(parts: Parts) -> (RigCost, Work) {
             + transforms * size_of::<Transform>()
             + hands.rows.rows.len() * PART_ROW_BYTES
             + hands.parts.len() * size_of::<HandTrail>()
+            + skin.held.matrices.len() * size_of::<AffinePair>()
             + 2 * program.skin.len() * size_of::<Affine>(),
     };
-    let work = Work::new(&cost, program, modifiers, hands);
+    let work = Work::new(&cost, program, modifiers, hands, skin);
     cost.work = (work.of_tick(1) + work.of_frame(true)).ceil() as usize;
     (cost, work)
 }

@@ -30,6 +30,7 @@ pub mod part_rows;
 mod program;
 mod rest_lengths;
 mod schedule;
+pub mod skin;
 mod slots;
 mod state_layout;
 mod test_runs;

@@ -29,7 +29,7 @@ impl AvatarState {
 
     /// Becomes a copy of `source`, which is the state of `avatar`. A field that is not named here does not compile.
     pub fn copy_from(&mut self, source: &Self, avatar: &Avatar) {
-        let Self { asleep, ticks, skin_moved, revisions, memory, before, animated, skin } = source;
+        let Self { asleep, ticks, skin_moved, revisions, memory, before, animated, skin, late: _, held: _ } = source;
         let own = self.revisions;
         if !own.origin.matches(revisions.origin)
             || (self.animated.len(), self.skin.len()) != (animated.len(), skin.len())

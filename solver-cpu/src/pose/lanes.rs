@@ -1,8 +1,10 @@
 //! Eight nodes' values, component by component, and the way between them and a pose.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8, mask32x8};
+use fearless_simd::{f32x8, mask32x8};
 use tassel_animation::program::POSE_LANES;
+
+use crate::simd::pair::{gather_quads, load_pair, transpose, words_at, words_at_mut};
 
 /// A quaternion in each lane. A vector is held as a pure one, whose `w` is zero.
 #[derive(Clone, Copy)]
@@ -51,27 +53,29 @@ impl<S: Simd> Quaternion<S> {
     /// Reads `WIDTH` words of `pose` for each lane, starting `skip` words after that lane's own.
     #[inline(always)]
     pub fn gather<const WIDTH: usize>(simd: S, pose: &[f32], words: &[u32; POSE_LANES], skip: u32) -> Self {
-        let mut halves = [[f32x4::splat(simd, 0.0); 4]; 2];
-        for (lane, word) in words.iter().enumerate() {
-            let mut value = [0.0; 4];
-            value[..WIDTH].copy_from_slice(&pose[(word + skip) as usize..][..WIDTH]);
-            halves[lane / 4][lane % 4] = f32x4::load_array(simd, value);
+        if WIDTH == 4 {
+            let [x, y, z, w] = gather_quads(simd, pose, words, skip);
+            return Self { x, y, z, w };
         }
-        let low = transpose(halves[0]);
-        let high = transpose(halves[1]);
-        let w = if WIDTH == 4 { low[3].combine(high[3]) } else { f32x8::splat(simd, 0.0) };
-        Self { x: low[0].combine(high[0]), y: low[1].combine(high[1]), z: low[2].combine(high[2]), w }
+        let mut pairs = [f32x8::splat(simd, 0.0); 4];
+        for (lane, pair) in pairs.iter_mut().enumerate() {
+            let [x, y, z] = *words_at(pose, words[lane] + skip);
+            let [a, b, c] = *words_at(pose, words[lane + 4] + skip);
+            *pair = load_pair(simd, &[x, y, z, 0.0], &[a, b, c, 0.0]);
+        }
+        let [x, y, z, _] = transpose(pairs);
+        Self { x, y, z, w: f32x8::splat(simd, 0.0) }
     }
 
     /// The reverse of [`gather`](Self::gather), for the lanes whose bits are set.
     #[inline(always)]
     pub fn scatter<const WIDTH: usize>(self, pose: &mut [f32], words: &[u32; POSE_LANES], skip: u32, bits: u32) {
-        let (x, y, z, w) = (self.x.split(), self.y.split(), self.z.split(), self.w.split());
-        let halves = [transpose([x.0, y.0, z.0, w.0]), transpose([x.1, y.1, z.1, w.1])];
+        let pairs = transpose([self.x, self.y, self.z, self.w]);
         for (lane, word) in words.iter().enumerate() {
             if bits >> lane & 1 != 0 {
-                let value = halves[lane / 4][lane % 4].to_array();
-                pose[(word + skip) as usize..][..WIDTH].copy_from_slice(&value[..WIDTH]);
+                let (low, high) = pairs[lane % 4].split();
+                let value = if lane < 4 { low } else { high }.to_array();
+                words_at_mut::<WIDTH>(pose, word + skip).copy_from_slice(&value[..WIDTH]);
             }
         }
     }
@@ -136,11 +140,4 @@ impl<S: Simd> std::ops::Sub for Quaternion<S> {
     fn sub(self, other: Self) -> Self {
         Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z, w: self.w - other.w }
     }
-}
-
-#[inline(always)]
-fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
-    let (ac, bd) = (a.interleave(c), b.interleave(d));
-    let (low, high) = (ac.0.interleave(bd.0), ac.1.interleave(bd.1));
-    [low.0, low.1, high.0, high.1]
 }

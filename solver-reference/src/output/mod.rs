@@ -9,7 +9,6 @@ use tassel_core::host::avatar::Avatar;
 use tassel_core::host::motion::Motion;
 use tassel_core::host::plan::Plan;
 use tassel_core::host::solver::ChainPose;
-use tassel_core::layout::{PLAN_FRESH, PLAN_FRESH_SKIN};
 use tassel_core::math::{AFFINE_IDENTITY, Affine};
 use tassel_core::rig::RigExt;
 use tassel_model::transform::Transform;
@@ -46,7 +45,8 @@ impl Outputs {
     }
 
     pub fn bones(&self, avatar: &Avatar) -> ChainPose<'_> {
-        ChainPose::from_words(&self.words, avatar.rig.state_layout(), avatar.computes_pose().then_some(&self.animated))
+        let has_own_pose = avatar.computes_pose() || avatar.shows_late_pose();
+        ChainPose::from_words(&self.words, avatar.rig.state_layout(), has_own_pose.then_some(&self.animated))
     }
 
     pub fn update(
@@ -57,10 +57,34 @@ impl Outputs {
         settings: &[JointSettings],
         states: &[JointState],
     ) {
-        let rig = &avatar.rig;
         let mut pose = animated.to_vec();
-        let stretches = smooth::pose_chains(rig.anatomy(), settings, states, plan.alpha.into(), &mut pose);
+        let stretches = smooth::pose_chains(avatar.rig.anatomy(), settings, states, plan.alpha.into(), &mut pose);
         self.write_joints(avatar, &pose, &stretches);
+        if avatar.skin_sets() == 2 {
+            let (current, previous) = self.skin.split_at_mut(avatar.rig.program().skin.len());
+            previous.copy_from_slice(current);
+        }
+        self.finish(avatar, animated, pose);
+    }
+
+    /// Hangs the joints, as the last update left them, in another animated pose.
+    pub fn show_late_pose(&mut self, avatar: &Avatar, animated: &[Transform]) {
+        let anatomy = avatar.rig.anatomy();
+        let bones = self.bones(avatar);
+        let mut pose = animated.to_vec();
+        for joint in &anatomy.joints.list {
+            let cell = avatar.rig.program().cell_of_node[joint.node];
+            pose[joint.node].rotation = bones.rotations[cell as usize];
+            for child in anatomy.tree.children(joint.node) {
+                pose[child].translation = pose[child].translation.map(|part| part * bones.stretch(cell).unwrap_or(1.0));
+            }
+        }
+        self.finish(avatar, animated, pose);
+    }
+
+    /// Runs the constraints that follow the chains in `pose`, and writes this frame's skinning matrices.
+    fn finish(&mut self, avatar: &Avatar, animated: &[Transform], mut pose: Vec<Transform>) {
+        let rig = &avatar.rig;
         if let Some(modifiers) = &avatar.tuning.modifiers {
             constrain_late(&modifiers.constraints, &mut pose);
             let late = self.words[rig.state_layout().output_late..].as_chunks_mut().0;
@@ -71,9 +95,8 @@ impl Outputs {
         self.animated = rig.program().slots.by_slot(animated);
         if !self.skin.is_empty() {
             let current = skin::skinning_matrices(rig, &pose);
-            let is_first = plan.flags & (PLAN_FRESH | PLAN_FRESH_SKIN) != 0;
-            let previous = if is_first { &current } else { &self.skin[..current.len()] };
-            self.skin = current.iter().chain(previous).copied().take(self.skin.len()).collect();
+            let sets = if avatar.has_fresh_skin() { avatar.skin_sets() } else { 1 };
+            self.skin.chunks_mut(current.len()).take(sets).for_each(|set| set.copy_from_slice(&current));
         }
     }
 

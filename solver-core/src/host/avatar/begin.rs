@@ -15,7 +15,8 @@ impl Avatar {
     #[inline(always)]
     pub(crate) fn begin_frame(&mut self, frame: &FrameInput) -> Option<usize> {
         let was_disturbed = self.flags & PLAN_DISTURBED != 0;
-        let skin_flags = flag(std::mem::take(&mut self.requests.reskin), PLAN_FRESH_SKIN | PLAN_REFRESH);
+        let skin_flags = flag(std::mem::take(&mut self.requests.reskin), PLAN_FRESH_SKIN | PLAN_REFRESH)
+            | flag(std::mem::take(&mut self.requests.unshow), PLAN_REFRESH);
         self.changed = 0;
         if !frame.ticks.advances && !self.requests.start {
             // What was written waits for a frame with time in it, and so does the end of a disturbance.
@@ -26,7 +27,7 @@ impl Avatar {
             }
             self.departure = Departure::ANY;
             self.flags = flag(self.history.flexible || (reposes && self.is_flexible()), PLAN_FLEXIBLE)
-                | flag(self.requests.refresh | reposes, PLAN_REFRESH)
+                | flag(self.requests.refresh | reposes, PLAN_REFRESH | PLAN_RESMOOTH)
                 | flag(was_disturbed, PLAN_DISTURBED)
                 | PLAN_MAY_SLEEP
                 | skin_flags;
@@ -122,7 +123,8 @@ impl Avatar {
             | flag(frame.settings.sleep & self.options.sleep, PLAN_MAY_SLEEP)
             | flag(pose_changed, PLAN_MOVED)
             | flag(start, PLAN_FRESH)
-            | flag(refresh | pose_changed, PLAN_REFRESH)
+            | flag(pose_changed, PLAN_REFRESH)
+            | flag(refresh | asked, PLAN_REFRESH | PLAN_RESMOOTH)
             | hand_flags
     }
 

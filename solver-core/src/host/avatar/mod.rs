@@ -6,6 +6,7 @@ mod copy;
 mod grab;
 mod input;
 mod joint;
+mod late_pose;
 mod locate;
 mod off_rest;
 mod playback;

@@ -21,6 +21,8 @@ pub(crate) struct Requests {
     pub forget_cores: bool,
     /// It has no skinning matrices from the last frame.
     pub reskin: bool,
+    /// Its outputs show a late pose, and are to be written again.
+    pub unshow: bool,
     /// Its layers are to be played again.
     pub replay: bool,
     /// Its whole animated pose is to be made from the input again.
@@ -44,6 +46,8 @@ pub(crate) enum Change {
     PoseSource,
     /// Its layers' times or weights.
     LayerControls,
+    /// Its outputs were made from a pose that no step has taken in.
+    LatePose,
     /// Any edit, or the length of its ticks.
     Tuning,
     /// Its own weight, or a chain's.
@@ -76,6 +80,8 @@ impl Requests {
             }
             Change::PoseSource | Change::Twists | Change::GlobalColliders => self.repose = true,
             Change::LayerControls => self.replay = true,
+            // It wakes nobody: what was written may be written back before the next step.
+            Change::LatePose => self.unshow = true,
             Change::Tuning | Change::Weight => {
                 self.wake = true;
                 // A weight shows at once, without a tick.

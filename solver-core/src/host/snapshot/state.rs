@@ -55,7 +55,7 @@ stored_records! {
     Requests = Self::default() => {
         first: 1 start, 2 reset, 3 reattach, 4 wake, 5 forget_cores, 6 replay, 7 repose, 8 warm_up;
         added: 9 cut;
-        unstored: refresh, reskin;
+        unstored: refresh, reskin, unshow;
     }
     History = Self::default() => {
         first: 1 flexible, 2 published_hands, 3 hands_moved, 4 nearby;
