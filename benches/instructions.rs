@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use crowd::{Crowd, Model, testdata};
-use engine::{AVATARS, Engine, Job};
+use engine::{Engine, Job};
 use tassel::import::{Options, load, load_clip};
 use tassel::procedural::{self, Chains};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+const AVATARS: usize = 16;
 const WARM_UP: usize = 15;
 const FRAMES: usize = 30;
 /// A count far below its baseline fails too: either work has escaped the count, or the baseline no longer guards it.
@@ -111,7 +112,7 @@ impl Row {
             Work::OwnClip(job) => (own_clip?, job),
             Work::BareStep => return step_alone(Crowd::of(&Model::new(&description, &own_clip?), AVATARS)),
         };
-        let mut engine = Engine::new(&description, clip, job)?;
+        let mut engine = Engine::new(&description, clip, job, AVATARS, 8)?;
         (0..WARM_UP).try_for_each(|_| engine.run_frame())?;
         Ok((0..FRAMES).try_for_each(|_| counted_frame(&mut || engine.run_frame()))?)
     }

@@ -10,9 +10,6 @@ use tassel::{
 };
 
 const TICK: f32 = 1.0 / 60.0;
-/// The crowd is a square with so many avatars on a side, a metre apart.
-const SIDE: usize = 4;
-pub const AVATARS: usize = SIDE * SIDE;
 /// Between the clips of neighbouring avatars, in frames.
 const PHASE: usize = 22;
 /// A fade takes so many frames.
@@ -45,8 +42,8 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The world has the default settings, and one thread.
-    pub fn new(description: &Description, clip: Clip, job: Job) -> Result<Self> {
+    /// The crowd is a square, a metre apart. Its world has the default settings, one thread and at most so many `lanes`.
+    pub fn new(description: &Description, clip: Clip, job: Job, count: usize, lanes: usize) -> Result<Self> {
         let rig = Rig::compile(description)?;
         let animation = Animation::compile(&rig, &Animator::new([Layer::new(Playable::Base, clip)]))?;
         let bones = (0..description.nodes.len()).filter(|&node| description.humanoid.bone_of(node).is_some());
@@ -56,12 +53,13 @@ impl Engine {
             poses.iter_mut().flatten().zip([0.0, 1.0, 2.0].into_iter().cycle()).for_each(add_rounding);
         }
 
-        let mut world = one_thread()?;
+        let mut world = one_thread(lanes)?;
+        let side = count.isqrt();
         let mut options = AvatarOptions::default();
         options.skinning = if job == Job::Skinning { Skinning::Current } else { Skinning::Off };
         let mut avatars = Vec::new();
-        for index in 0..AVATARS {
-            let place = Placement::at([(index % SIDE) as f64, 0.0, (index / SIDE) as f64]);
+        for index in 0..count {
+            let place = Placement::at([(index % side) as f64, 0.0, (index / side) as f64]);
             let avatar = world.spawn_with(&rig, place, options)?;
             if job == Job::Skinning {
                 world.set_animation(avatar, Some(&animation))?;
@@ -111,13 +109,15 @@ impl Engine {
     }
 }
 
-fn one_thread() -> Result<World> {
-    World::on_cpu(Settings::default(), CpuOptions::on(Threads::Caller))
+fn one_thread(lanes: usize) -> Result<World> {
+    let mut options = CpuOptions::on(Threads::Caller);
+    options.max_lanes = lanes;
+    World::on_cpu(Settings::default(), options)
 }
 
 /// A pose for each frame of the animation, in which only `bones` have left their rest.
 fn sample_bones(rig: &Rig, animation: &Animation, bones: &[usize]) -> Result<Vec<Vec<Transform>>> {
-    let mut world = one_thread()?;
+    let mut world = one_thread(16)?;
     let avatar = world.spawn(rig, Placement::IDENTITY)?;
     world.set_animation(avatar, Some(animation))?;
     let rest: Vec<Transform> = rig.description().nodes.iter().map(|node| node.rest).collect();

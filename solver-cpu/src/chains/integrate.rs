@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::{Pass, RowGoal};
-use tassel_core::math::{AFFINE_IDENTITY, Affine, translation_of};
+use tassel_core::math::{Affine, translation_of};
 
 use super::gravity::Gravity;
 use super::guard::{slowing, without_tremor};
@@ -58,32 +58,51 @@ pub fn grabbed<S: Simd>(input: &RowInput<S>) -> Mask<S> {
 /// What a tick can leave out for the whole avatar. All hold for most of a crowd.
 #[derive(Clone, Copy)]
 pub struct Shortcuts {
-    /// It has not turned since the last tick.
-    straight: bool,
+    turn: Turn,
     /// Its up is the world's, and there is no wind.
     upright_and_calm: bool,
+}
+
+/// How an avatar has turned since the last tick.
+#[derive(Clone, Copy)]
+enum Turn {
+    None,
+    AboutUp,
+    Any,
 }
 
 impl Shortcuts {
     #[inline(always)]
     pub fn of(pass: &Pass) -> Self {
-        let axes = |rows: &Affine| rows.map(|[x, y, z, _]| [x, y, z]);
-        let [x, y, z] = axes(&pass.to_avatar);
-        Self {
-            straight: axes(&pass.from_last_tick) == axes(&AFFINE_IDENTITY),
-            upright_and_calm: y == [0.0, 1.0, 0.0] && [x[1], z[1]] == [0.0; 2] && pass.wind() == [0.0; 3],
-        }
+        let keeps_up = |[x, y, z]: &Affine| [y[0], y[1], y[2]] == [0.0, 1.0, 0.0] && [x[1], z[1]] == [0.0; 2];
+        let [x, _, z] = &pass.from_last_tick;
+        let turn = match keeps_up(&pass.from_last_tick) {
+            true if [x[0], x[2], z[0], z[2]] == [1.0, 0.0, 0.0, 1.0] => Turn::None,
+            true => Turn::AboutUp,
+            false => Turn::Any,
+        };
+        Self { turn, upright_and_calm: keeps_up(&pass.to_avatar) && pass.wind() == [0.0; 3] }
     }
 
     /// `lag` is the translation of `from_last_tick`.
     #[inline(always)]
     fn carry<S: Simd>(self, stored: &Inertia<S>, from_last_tick: &Affine, lag: Vector<S>) -> Inertia<S> {
-        if self.straight {
-            Inertia { tail: stored.tail + lag, ..*stored }
-        } else {
-            transform_inertia(stored, from_last_tick)
+        match self.turn {
+            Turn::None => Inertia { tail: stored.tail + lag, ..*stored },
+            Turn::AboutUp => Inertia {
+                tail: turn_about_up(stored.tail, from_last_tick) + lag,
+                velocity: turn_about_up(stored.velocity, from_last_tick),
+                bone: turn_about_up(stored.bone, from_last_tick),
+            },
+            Turn::Any => transform_inertia(stored, from_last_tick),
         }
     }
+}
+
+/// Applies a matrix that leaves Y alone, without its translation.
+#[inline(always)]
+fn turn_about_up<S: Simd>(vector: Vector<S>, [x, _, z]: &Affine) -> Vector<S> {
+    Vector { x: vector.x * x[0] + vector.z * x[2], y: vector.y, z: vector.x * z[0] + vector.z * z[2] }
 }
 
 /// Brings `stored` from the avatar's space of the last tick to its space now.
@@ -158,8 +177,7 @@ fn integrate_spring<S: Simd>(
     let RowInput { shared, strip, settings, rates, .. } = *input;
     let gravity = strip.load_vector(&settings.gravity);
     let weather = if shortcuts.upright_and_calm {
-        let [x, _, z] = &shared.pass.to_avatar;
-        Vector { x: gravity.x * x[0] + gravity.z * x[2], y: gravity.y, z: gravity.x * z[0] + gravity.z * z[2] }
+        turn_about_up(gravity, &shared.pass.to_avatar)
     } else {
         gravity.transform_vector(&shared.pass.to_avatar) + wind(input)
     };

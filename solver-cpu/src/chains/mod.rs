@@ -15,10 +15,9 @@
 //! 2. [`integrate`] moves the tail by its inertia and forces. A PhysBone's [`gravity`] has rules of its own, and its
 //!    [`guard`] slows it where it would shake.
 //! 3. [`constrain`] brings it back to the bone's length and [`limit`].
-//! 4. [`collide`] goes through the colliders. [`cull`] rules most of them out, and for the others [`contact`]
-//!    finds the overlap, with the help of [`shapes`] and [`segment`], and [`push`] turns it into a
-//!    move of the tail. In chains that ask for it, [`sweep`] catches what passed right through. After each push the
-//!    tail is constrained again.
+//! 4. [`collide`] goes through the colliders. [`cull`] rules most of them out. For the others [`contact`] finds the
+//!    overlap, with the help of [`shapes`] and [`segment`], and [`push`] turns it into a move of the tail. In chains
+//!    that ask for it, [`sweep`] catches what passed right through. After each push the tail is constrained again.
 //! 5. [`commit`] turns the joint, and stores it.
 //!
 //! Around that:

@@ -1,7 +1,7 @@
 //! Cuts chains into segments, orders them in stages, and packs them into lanes.
 //!
 //! A joint needs its parent's result, so the joints of a chain cannot share a row. They go down one lane instead, and a
-//! kernel keeps each lane's last result in registers for the next row. Whatever needs a result from another lane, such
+//! kernel keeps each lane's last result at hand for the next row. Whatever needs a result from another lane, such
 //! as a side branch, waits for a later stage.
 
 mod packing;
