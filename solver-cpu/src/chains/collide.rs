@@ -47,8 +47,12 @@ pub fn collide<S: Simd, const PHYSBONE: bool>(
         let reach = bone.length * swings.give::<S, PHYSBONE>(strip).stretch_range[1] + bone.largest_radius();
         runs = nearby.append_tests(input, runs, &bone, reach, colliders);
     }
+    if runs.is_empty() {
+        return;
+    }
 
     // One collider may push a tail into another, so the world's settings may ask for several iterations.
+    strip.reload();
     let mut bounds = joint_bounds::<S, PHYSBONE>(input, swings);
     for _ in 0..shared.globals.contact_iterations {
         for run in runs {

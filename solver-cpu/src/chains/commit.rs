@@ -8,6 +8,7 @@ use super::input::RowInput;
 use super::joint::{JointState, Outcome, Strain};
 use super::swing_row::SwingRow;
 use super::transforms::TransformRow;
+use crate::simd::Quaternion;
 
 /// Replaces `parents` by the model transforms that the joints' children hang from.
 #[inline(always)]
@@ -22,28 +23,41 @@ pub fn commit<S: Simd, const PHYSBONE: bool>(
 
     // The shortest arc from the rest direction adds no twist about the bone.
     let rest = swings.rest(strip);
-    let direction = swings.direction(strip);
     let rotation = rest.rotation.then_arc(
         #[inline(always)]
         || strip.load_vector(&geometry.axis),
         rest.direction,
-        direction,
+        swings.direction(strip),
     );
+
+    // Each branch loads and stores for itself, or the usual one would spill its registers for the sake of the other.
+    strip.reload();
+    let swinging = swinging(input, swings.rest(strip).length);
+    if swinging == strip.bits(row.lanes) {
+        strip.reload();
+        store(input, &swung::<S, PHYSBONE>(input, rotation, parents, swings), parents, swings, state);
+    } else {
+        let unswung = follow_parent(input, &parents.load(strip), &swings.rest(strip), state, masks.holds);
+        let swung = swung::<S, PHYSBONE>(input, rotation, parents, swings);
+        store(input, &Outcome::select(strip.mask(swinging), swung, unswung), parents, swings, state);
+    }
+}
+
+#[inline(always)]
+fn swung<S: Simd, const PHYSBONE: bool>(
+    input: &RowInput<S>,
+    rotation: Quaternion<S>,
+    parents: &TransformRow,
+    swings: &SwingRow,
+) -> Outcome<S> {
+    let strip = input.strip;
     let give = swings.give::<S, PHYSBONE>(strip);
-    let outcome = Outcome {
+    Outcome {
         rotation,
         local_rotation: parents.load(strip).rotation.inverse_times(rotation),
         tail: swings.bone::<S, PHYSBONE>(input).tail,
         stretch: give.stretch,
-        strain: if PHYSBONE { give.strain(input, direction) } else { Strain::none(strip) },
-    };
-    // Each branch stores for itself, or the usual one would spill its registers for the sake of the other.
-    let swinging = swinging(input, rest.length);
-    if swinging == strip.bits(row.lanes) {
-        store(input, &outcome, parents, swings, state);
-    } else {
-        let unswung = follow_parent(input, &parents.load(strip), &swings.rest(strip), state, masks.holds);
-        store(input, &Outcome::select(strip.mask(swinging), outcome, unswung), parents, swings, state);
+        strain: if PHYSBONE { give.strain(input, swings.direction(strip)) } else { Strain::none(strip) },
     }
 }
 

@@ -143,12 +143,15 @@ impl<S: Simd> Give<S> {
         let earlier_slack = slack.abs().simd_gt(LEAST_SLACK).select(slack, zero);
 
         let grabbed = grabbed(input);
-        let elastic = strip.mask_of_row(masks.elastic) | grabbed;
+        let elastic = strip.mask(strip.bits(masks.elastic) | grabbed);
         let [least, most] = &settings.stretch_range;
         let stretch_range = [elastic.select(strip.load(least), one), elastic.select(strip.load(most), one)];
         let relaxed = one + earlier_slack;
         let eased = relaxed + (free_stretch - relaxed) * strip.load(&rates.stretch_motion);
-        let stretch = between::<S>(grabbed.select(free_stretch, eased), stretch_range);
+        let stretch = between::<S>(
+            if grabbed == 0 { eased } else { strip.mask(grabbed).select(free_stretch, eased) },
+            stretch_range,
+        );
         Self {
             stretch,
             stretch_range,
@@ -180,9 +183,9 @@ impl<S: Simd> Give<S> {
 
         let surplus = at_most::<S>(self.free_stretch - self.stretch_before_contacts, strip.splat(MOST_SURPLUS));
         let grabbed = grabbed(input);
-        let keeps_surplus = strip.mask_of_row(masks.simplified) & !grabbed;
+        let keeps_surplus = strip.mask(strip.bits(masks.simplified) & !grabbed);
         Strain {
-            slack: grabbed.select(zero, slack),
+            slack: if grabbed == 0 { slack } else { strip.mask(grabbed).select(zero, slack) },
             surplus: keeps_surplus.select(surplus * (one - pressed), zero),
             pressed,
         }

@@ -46,12 +46,12 @@ impl<'a, S: Simd> Goal<'a, S> {
     }
 }
 
-/// The joints that a grab holds.
+/// The strip's bits of the joints that a grab holds.
 #[inline(always)]
-pub fn grabbed<S: Simd>(input: &RowInput<S>) -> Mask<S> {
+pub fn grabbed<S: Simd>(input: &RowInput<S>) -> u32 {
     match Goal::of_row(input) {
-        Some(goal) => goal.grabbed(),
-        None => input.strip.mask(0),
+        Some(goal) => goal.grabbed().to_bitmask() as u32,
+        None => 0,
     }
 }
 
