@@ -79,13 +79,12 @@ impl Engine {
     fn write_input(&mut self) -> Result<()> {
         for (index, &avatar) in self.avatars.iter().enumerate() {
             let clip_frame = (self.frame + index * PHASE) % self.poses.len();
-            let animated = &self.poses[clip_frame];
             match self.job {
                 Job::Bones | Job::Fade => {
                     let mut pose = self.world.pose_mut(avatar)?;
-                    self.bones.iter().for_each(|&node| pose[node] = animated[node]);
+                    self.bones.iter().for_each(|&node| pose[node] = self.poses[clip_frame][node]);
                 }
-                Job::NoisyPose => self.world.pose_mut(avatar)?.set_all(animated)?,
+                Job::NoisyPose => self.world.pose_mut(avatar)?.set_all(&self.poses[clip_frame])?,
                 Job::Skinning => self.world.input(avatar)?.set_layer_time(0, clip_frame as f32 * TICK)?,
             }
             if self.job == Job::Fade {
