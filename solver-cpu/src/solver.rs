@@ -160,15 +160,16 @@ impl Solver for CpuSolver {
             self;
         let saved: &mut SavedCrowd = saved.reuse()?;
         states.iter_mut().for_each(|state| state.settle_revisions(revision));
+        hands.iter_mut().for_each(|hands| hands.revision.settle(revision));
         copy_entries(&mut saved.states, states, avatars, AvatarState::copy_from);
-        copy_entries(&mut saved.hands, hands, avatars, |target, source, _| target.clone_from(source));
+        copy_entries(&mut saved.hands, hands, avatars, |target, source, _| target.copy_from(source));
         Ok(())
     }
 
     fn restore(&mut self, avatars: &[Option<Avatar>], saved: &SavedMotion) -> Result<()> {
         let SavedCrowd { states, hands } = saved.get()?;
         copy_entries(&mut self.states, states, avatars, AvatarState::copy_from);
-        copy_entries(&mut self.hands, hands, avatars, |target, source, _| target.clone_from(source));
+        copy_entries(&mut self.hands, hands, avatars, |target, source, _| target.copy_from(source));
         Ok(())
     }
 

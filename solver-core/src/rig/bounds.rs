@@ -10,15 +10,16 @@ use tassel_animation::bind::distance;
 use tassel_model::clip::Property;
 use tassel_model::transform::Transform;
 
-use super::anatomy::Anatomy;
+use super::anatomy::{Anatomy, Joint};
+use super::bone_sizes::{BoneSizes, widen};
 use super::descendants::{Attached, BOUNDLESS, Descendant, Descendants, Path, largest_axis};
 use super::hands::Hands;
 use super::leeway::Leeway;
 use super::modifiers::Modifiers;
 use super::program::Program;
 use super::rest_lengths::{Likeness, RestLengths, Tolerance};
-use super::slots::{Region, Slots};
-use crate::layout::{RowSettings, row_and_lane};
+use super::slots::Slots;
+use crate::layout::{NONE, RowSettings};
 
 /// What an engine's rounding may do to a node's offset, in metres, and to its scale, as a share of that.
 const ROUNDING: f32 = 2e-5;
@@ -44,7 +45,7 @@ impl Bounds {
 }
 
 /// The nodes that an avatar's bounds depend on.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct BoundsWalk {
     /// The root, its parent, and so on to the top. Empty if the bounds are centred on the avatar's origin.
     above: Vec<Ancestor>,
@@ -58,6 +59,8 @@ pub struct BoundsWalk {
     rest_lengths: RestLengths,
     /// What is left of `below` when those have their rest lengths, and when they are off by rounding.
     folded: [Descendants; 2],
+    /// For each node: 0 for the root, one more than its entry in `below`, or `NONE` if it has none.
+    path_of: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,10 +79,6 @@ pub struct KnownPose<'a> {
     pub chains_at_rest: bool,
 }
 
-fn widen(reach: &mut Option<f64>, to: f32) {
-    *reach = Some(reach.unwrap_or(0.0).max(to.into()).min((BOUNDLESS as f32).into()));
-}
-
 impl BoundsWalk {
     /// Without `settings`, bones have no radius and do not stretch.
     pub(super) fn new(
@@ -91,14 +90,7 @@ impl BoundsWalk {
     ) -> Self {
         let tree = &anatomy.tree;
         let slots = &program.slots;
-        // The most stretch of a node's bone, and its radius in the node's units.
-        let bone_of = |node: usize| {
-            let (row, lane) = row_and_lane(program.cell_of_node[node]);
-            settings.get(row).map_or((1.0, 0.0), |row| {
-                let radius = row.radius.0[lane].max(row.head_radius.0[lane]);
-                (row.stretch_range[1].0[lane], radius / tree.rest_size(node) as f32)
-            })
-        };
+        let sizes = BoneSizes { anatomy, program, settings };
         let mut attached = vec![Attached::default(); tree.order.len()];
         let mut for_hands = vec![false; tree.order.len()];
         for (node, part) in hands.nodes.iter().copied().zip(&hands.parts) {
@@ -106,38 +98,27 @@ impl BoundsWalk {
             widen(&mut attached[node].hands, farthest + part.radius);
             tree.mark_upwards(node, &mut for_hands);
         }
-        for joint in &anatomy.joints.list {
-            let (stretch, thickness) = bone_of(joint.node);
-            widen(&mut attached[joint.node].chains, Vec3::from(joint.endpoint).length() * stretch + thickness);
-            // A spring may skip nodes, whose own bones have no radius.
-            for &aim in &joint.aims {
-                let size = tree.rest_size(aim) as f32;
-                let is_child = tree.parents[aim] == Some(joint.node);
-                let radius = if is_child { 0.0 } else { thickness * tree.rest_size(joint.node) as f32 / size };
-                widen(&mut attached[aim].chains, radius);
-            }
+        for (node, reach) in anatomy.joints.list.iter().flat_map(|joint| sizes.reaches_of(joint)) {
+            widen(&mut attached[node].chains, reach);
         }
-        let is_in_chains = |node: usize| slots.region(slots.of_node[node] as usize) == Region::Chains;
         let mut matters = for_hands.clone();
         for &node in tree.order.iter().rev() {
             let Some(reach) = attached[node].chains else { continue };
             tree.mark_upwards(node, &mut matters);
-            if let Some(parent) = tree.parents[node].filter(|_| is_in_chains(node)) {
-                let rest = &slots.rest[slots.of_node[node] as usize];
-                let (stretch, thickness) = bone_of(parent);
-                let offset = Vec3::from(rest.translation).length() * stretch;
-                widen(&mut attached[parent].chains, offset + (reach as f32 * largest_axis(rest)).max(thickness));
+            if let Some((parent, reach)) = sizes.reach_from_parent(node, reach) {
+                widen(&mut attached[parent].chains, reach);
             }
         }
 
         let root = root(anatomy, hands);
         let nodes = root.map_or(&tree.order[..], |root| &tree.subtree(root)[1..]).iter().filter(|&&node| matters[node]);
         let (always, others): (Vec<usize>, Vec<usize>) =
-            nodes.partition(|&&node| for_hands[node] || !is_in_chains(node));
-        let mut path_of = vec![0; tree.order.len()];
+            nodes.partition(|&&node| for_hands[node] || !sizes.is_in_chains(node));
+        let mut path_of = vec![NONE; tree.order.len()];
+        root.into_iter().for_each(|root| path_of[root] = 0);
         let mut below = Vec::with_capacity(always.len() + others.len());
         for &node in always.iter().chain(&others) {
-            let (stretch, thickness) = tree.parents[node].map_or((1.0, 0.0), bone_of);
+            let (stretch, thickness) = sizes.of_parent(node);
             let parent = tree.parents[node].map_or(0, |parent| path_of[parent]);
             below.push(Descendant { slot: slots.of_node[node], parent, stretch, thickness, attached: attached[node] });
             path_of[node] = below.len() as u32;
@@ -153,36 +134,71 @@ impl BoundsWalk {
             always: if others.iter().any(is_top_level) { below.len() } else { always.len() },
             below: Descendants { at_root: root.map_or(Attached::default(), |root| attached[root]), nodes: below },
             trunk: trunk(anatomy, hands).map(|node| slots.of_node[node]).collect(),
+            path_of,
             ..Self::default()
         };
+        let fixed = walk.below.nodes[..walk.always].iter().filter(|node| !carries_body(anatomy, slots, node));
+        walk.rest_lengths = RestLengths::new(fixed.map(|node| tolerance_of(anatomy, slots, node)).collect());
         walk.fold_rest(anatomy, slots);
         walk
     }
 
+    /// Follows a change of the radii or the stretch of one chain's `joints`. Of the other chains it measures again only
+    /// those that hang from it and those that it hangs from.
+    pub(super) fn resize_chain(&mut self, sizes: &BoneSizes, joints: &[Joint]) {
+        let Anatomy { tree, joints: all_joints, .. } = sizes.anatomy;
+        let common = |top, node| tree.upwards(top).find(|&above| tree.contains(above, node)).unwrap_or(top);
+        let Some(top) = joints.iter().map(|joint| joint.node).reduce(common) else { return };
+        let below = tree.subtree(top);
+        let above =
+            || tree.upwards(top).take_while(|&node| sizes.is_in_chains(node)).filter_map(|node| tree.parents[node]);
+        let affected = || below.iter().copied().chain(above());
+
+        for node in affected() {
+            self.chains_at(node).into_iter().for_each(|reach| *reach = None);
+            if let Some(entry) = self.entry_of(node) {
+                (entry.stretch, entry.thickness) = sizes.of_parent(node);
+            }
+        }
+        for joint in affected().filter_map(|node| all_joints.of_node[node]) {
+            sizes.reaches_of(&all_joints.list[joint]).for_each(|reach| self.widen_chains(reach));
+        }
+        for node in below[1..].iter().rev().copied().chain(above().flat_map(|node| tree.children(node))) {
+            let Some(&mut Some(reach)) = self.chains_at(node) else { continue };
+            sizes.reach_from_parent(node, reach).into_iter().for_each(|reach| self.widen_chains(reach));
+        }
+        self.fold_rest(sizes.anatomy, &sizes.program.slots);
+    }
+
+    fn entry_of(&mut self, node: usize) -> Option<&mut Descendant> {
+        self.below.nodes.get_mut(self.path_of[node].checked_sub(1)? as usize)
+    }
+
+    /// How far chains reach from a node, if bounds depend on it.
+    fn chains_at(&mut self, node: usize) -> Option<&mut Option<f64>> {
+        if self.path_of[node] == 0 {
+            return Some(&mut self.below.at_root.chains);
+        }
+        self.entry_of(node).map(|entry| &mut entry.attached.chains)
+    }
+
+    fn widen_chains(&mut self, (node, to): (usize, f32)) {
+        self.chains_at(node).into_iter().for_each(|reach| widen(reach, to));
+    }
+
     /// Most poses only turn the bones below the hips, which changes no reach. So that is worked out here, once.
     fn fold_rest(&mut self, anatomy: &Anatomy, slots: &Slots) {
-        let mut moves = vec![false; slots.nodes.len()];
-        anatomy.hips.into_iter().for_each(|hips| anatomy.tree.mark_upwards(hips, &mut moves));
-        let moves = |node: &Descendant| moves[slots.nodes[node.slot as usize] as usize];
-        let tolerance_of = |node: &Descendant| {
-            let slot = node.slot as usize;
-            let parent = anatomy.tree.parents[slots.nodes[slot] as usize];
-            let metre = 1.0 / parent.map_or(1.0, |parent| anatomy.tree.rest_size(parent)) as f32;
-            let [translation, scale] =
-                [metre, largest_axis(&slots.rest[slot])].map(|unit| ROUNDING * unit.clamp(1e-20, 1e20));
-            Tolerance { slot, translation, scale }
-        };
-        let tolerances: Vec<Tolerance> =
-            self.below.nodes[..self.always].iter().filter(|node| !moves(node)).map(tolerance_of).collect();
-        let mut largest = slots.rest.clone();
-        for &Tolerance { slot, translation, scale } in &tolerances {
-            let local = &mut largest[slot];
+        let at_rest = |node: &Descendant| slots.rest[node.slot as usize];
+        let largest = |node: &Descendant| {
+            let Tolerance { translation, scale, .. } = tolerance_of(anatomy, slots, node);
+            let mut local = at_rest(node);
             // Twice the tolerance covers the rounding of the test too.
             local.translation = local.translation.map(|number| number.abs() + 2.0 * translation);
             local.scale = local.scale.map(|number| number.abs() + 2.0 * scale);
-        }
-        self.rest_lengths = RestLengths::new(tolerances);
-        self.folded = [&slots.rest, &largest].map(|pose| self.below.fold(self.always, pose, moves));
+            local
+        };
+        let moves = |node: &Descendant| carries_body(anatomy, slots, node);
+        self.folded = [self.below.fold(self.always, at_rest, moves), self.below.fold(self.always, largest, moves)];
     }
 
     /// `paths` is scratch memory.
@@ -259,6 +275,19 @@ impl BoundsWalk {
         }
         (center, path)
     }
+}
+
+/// Whether it is the hips or lies above them.
+fn carries_body(anatomy: &Anatomy, slots: &Slots, node: &Descendant) -> bool {
+    anatomy.hips.is_some_and(|hips| anatomy.tree.contains(slots.nodes[node.slot as usize] as usize, hips))
+}
+
+fn tolerance_of(anatomy: &Anatomy, slots: &Slots, node: &Descendant) -> Tolerance {
+    let slot = node.slot as usize;
+    let parent = anatomy.tree.parents[slots.nodes[slot] as usize];
+    let metre = 1.0 / parent.map_or(1.0, |parent| anatomy.tree.rest_size(parent)) as f32;
+    let [translation, scale] = [metre, largest_axis(&slots.rest[slot])].map(|unit| ROUNDING * unit.clamp(1e-20, 1e20));
+    Tolerance { slot, translation, scale }
 }
 
 /// `None` stands for the avatar's origin.

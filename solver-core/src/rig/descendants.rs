@@ -9,7 +9,7 @@ use super::leeway::Leeway;
 pub const BOUNDLESS: f64 = 1e15;
 
 /// The nodes below a root.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Descendants {
     pub at_root: Attached,
     /// Parents first.
@@ -86,11 +86,17 @@ impl Descendants {
     }
 
     /// Keeps those of its first `count` nodes that are `kept`, as their parents must be. What is on the others, as far
-    /// off as `pose` puts it, is attached to those or to the root.
-    pub fn fold(&self, count: usize, pose: &[Transform], kept: impl Fn(&Descendant) -> bool) -> Self {
+    /// off as `local_of` puts it, is attached to those or to the root.
+    pub fn fold(
+        &self,
+        count: usize,
+        local_of: impl Fn(&Descendant) -> Transform,
+        kept: impl Fn(&Descendant) -> bool,
+    ) -> Self {
         let mut folded = Self { at_root: self.at_root, nodes: Vec::new() };
         // For each node, the last kept one above it, and the path from there.
-        let mut paths = vec![(0, Path::EMPTY)];
+        let mut paths = Vec::with_capacity(count + 1);
+        paths.push((0, Path::EMPTY));
         for node in &self.nodes[..count] {
             let (above, parent) = paths[node.parent as usize];
             if kept(node) {
@@ -98,7 +104,7 @@ impl Descendants {
                 paths.push((folded.nodes.len(), Path::EMPTY));
             } else {
                 let reach = if above == 0 { &mut folded.at_root } else { &mut folded.nodes[above - 1].attached };
-                paths.push((above, node.follow(parent, &pose[node.slot as usize], None, reach)));
+                paths.push((above, node.follow(parent, &local_of(node), None, reach)));
             }
         }
         folded

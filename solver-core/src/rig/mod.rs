@@ -11,6 +11,7 @@
 
 mod anatomy;
 mod animation;
+mod bone_sizes;
 mod bounds;
 mod chain_cells;
 mod chain_id;

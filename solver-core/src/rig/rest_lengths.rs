@@ -26,7 +26,7 @@ pub struct Tolerance {
     pub scale: f32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RestLengths {
     /// Runs of slots. Each number has one over its tolerance, or zero if it does not matter.
     runs: Vec<(Range<usize>, Vec<Transform>)>,

@@ -4,11 +4,11 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::motion::Motion;
+use tassel_core::host::revision::Revision;
 use tassel_core::host::way::Ball;
 use tassel_core::layout::*;
 use tassel_core::math::Affine;
 use tassel_core::rig::part_rows::{PART_LANES, PartLanes};
-use tassel_model::clone_by_field;
 use tassel_model::transform::Transform;
 
 use super::parts::{Parts, walk_shared};
@@ -19,9 +19,9 @@ pub struct Hands {
     pub rows: Vec<PlacedParts>,
     /// One for each part, while some chain sweeps hands.
     pub trails: Vec<HandTrail>,
+    /// Of both. In a world where nothing feels hands, it never changes.
+    pub revision: Revision,
 }
-
-clone_by_field!(Hands { rows, trails });
 
 /// A row of parts. Its bounds come first, since they are all that most neighbours read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,7 +40,7 @@ pub struct PlacedParts {
 
 impl Hands {
     pub fn new(avatar: &Avatar, motion: &Motion) -> Self {
-        let mut hands = Self { rows: Vec::new(), trails: motion.hand_trails.clone() };
+        let mut hands = Self { rows: Vec::new(), trails: motion.hand_trails.clone(), revision: Revision::UNSAVED };
         hands.set_states(avatar, &motion.hands);
         hands.refit(avatar);
         hands
@@ -54,6 +54,15 @@ impl Hands {
         }
         if avatar.expects_trail() {
             self.trails.reserve_exact(published.parts.len().saturating_sub(self.trails.len()));
+        }
+    }
+
+    /// Becomes a copy of `source`, for a checkpoint or from one.
+    pub fn copy_from(&mut self, source: &Self) {
+        let Self { rows, trails, revision } = source;
+        if !std::mem::replace(&mut self.revision, *revision).matches(*revision) {
+            self.rows.clone_from(rows);
+            self.trails.clone_from(trails);
         }
     }
 
@@ -87,6 +96,7 @@ impl Hands {
         globals: &Globals,
         matrices: &mut Vec<Affine>,
     ) {
+        self.revision.change();
         if avatar.flags & (PLAN_HAND_TRAIL | PLAN_FRESH_TRAIL) == PLAN_HAND_TRAIL {
             self.extend_trails(globals);
         }
@@ -108,6 +118,7 @@ impl Hands {
     /// Takes its bounds along on the avatar's way through the world in this frame.
     #[inline(always)]
     pub fn follow(&mut self, avatar: &Avatar) {
+        self.revision.change();
         let way = avatar.trajectory.way();
         for row in &mut self.rows {
             row.in_world = way.cover(row.center.as_dvec3(), row.radius.into());

@@ -28,6 +28,7 @@ fn with_random_edit(rig: &Rig, edits: &Edits, random: &mut Random, apply: impl F
             let index = random.below(description.springs.len());
             let mut spring = edits.own_spring(rig, index).clone();
             edit_options(&mut spring.options, random);
+            spring.allow_collision = flag(random).into();
             for joint in &mut spring.joints {
                 joint.stiffness = share(random);
                 joint.drag = share(random);
@@ -98,6 +99,8 @@ fn a_patched_tuning_equals_a_fresh_one() {
                     Some(patch) => _ = tuning.patch(&rig, &edits, patch),
                     None => tuning = compile(&edits),
                 }
+                let bounds = [&tuning.bounds, &compile(&edits).bounds].map(|bounds| format!("{bounds:?}"));
+                assert!(bounds[0] == bounds[1], "seed {seed}, round {round}: bounds");
                 patches += usize::from(patch.is_some());
             });
         }

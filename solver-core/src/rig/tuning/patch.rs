@@ -10,7 +10,7 @@ use super::physbones::{CurvePositions, stretch_range};
 use super::{MaskWords, Tuning, add_masks, colliders, weight_entry};
 use crate::layout::*;
 use crate::rig::anatomy::{Chain, Joint};
-use crate::rig::bounds::BoundsWalk;
+use crate::rig::bone_sizes::BoneSizes;
 use crate::rig::compiled::{Rig, RigExt};
 use crate::rig::edits::{Edit, Edits, keeper_of};
 use crate::rig::hands::is_published;
@@ -107,8 +107,8 @@ impl Tuning {
         let old_entry = std::mem::replace(&mut self.weight_entries[number], entry);
         self.disabled_springs = self.disabled_springs + u32::from(entry == NONE) - u32::from(old_entry == NONE);
         if is_resized {
-            let modifiers = self.modifiers.as_deref();
-            self.bounds = BoundsWalk::new(rig.anatomy(), program, &self.hands, &self.settings, modifiers).into();
+            let sizes = BoneSizes { anatomy: rig.anatomy(), program, settings: &self.settings };
+            Arc::make_mut(&mut self.bounds).resize_chain(&sizes, joints);
         }
     }
 
