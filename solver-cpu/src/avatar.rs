@@ -261,7 +261,15 @@ impl AvatarState {
 
         let (rotations, stretches) = cast_slice_mut(output)[..layout.output_late].split_at_mut(layout.output_stretches);
         // A sleeper's output has the same bits whenever it is written.
-        smooth_cells(simd, tuning, &state, if self.asleep { 1.0 } else { plan.alpha }, rotations, stretches);
+        smooth_cells(
+            simd,
+            &program.rows,
+            tuning,
+            &state,
+            if self.asleep { 1.0 } else { plan.alpha },
+            rotations,
+            stretches,
+        );
         if plan.flags & PLAN_LEADS != 0 {
             let leads = &mut scratch.grabs.leads;
             add_leads(program, tuning, plan, &state, leads, rotations.as_chunks_mut().0, stretches);

@@ -94,6 +94,8 @@ pub struct ShapeRow {
 pub struct ShapeTags {
     pub kinds: [ShapeKind; LANES],
     pub flags: [u8; LANES],
+    /// The lanes whose `end` does not just repeat their `start`.
+    pub ends: u32,
     /// The lanes where [`ShapeKind::end_is_normal`].
     pub normals: u32,
     /// The lanes where [`PackedShape::is_endless`].
@@ -121,6 +123,7 @@ impl ShapeRow {
         self.radius.0[lane] = shape.radius;
         self.tags.kinds[lane] = shape.kind;
         self.tags.flags[lane] = shape.flags as u8;
+        self.tags.ends = with_bit(self.tags.ends, shape.kind != ShapeKind::Sphere);
         self.tags.normals = with_bit(self.tags.normals, shape.kind.end_is_normal());
         self.tags.endless = with_bit(self.tags.endless, shape.is_endless());
     }

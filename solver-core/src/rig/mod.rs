@@ -56,6 +56,6 @@ pub use modifiers::Modifiers;
 pub use program::{LocalRow, Program, RestingJoint};
 pub use slots::{Region, Slots};
 pub use state_layout::{State, StateLayout};
-pub use test_runs::TestRun;
+pub use test_runs::{BLOCK, TestRun};
 pub use tuning::{Patch, Tuning};
 pub use weights::Weights;

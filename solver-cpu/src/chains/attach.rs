@@ -5,14 +5,15 @@ use tassel_core::layout::PassMode;
 
 use super::input::RowInput;
 use super::joint::{JointState, Outcome, RestBone, Strain, rest_bone};
-use super::transforms::ModelTransforms;
+use super::transforms::{ModelTransforms, TransformRow};
 use crate::simd::Quaternion;
 
-/// One strip's part in a pass that is not a tick. Returns the model transforms that the joints' children hang from.
+/// One strip's part in a pass that is not a tick. It makes the joints the `parents` of the next row.
 #[inline(always)]
-pub fn attach<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>, state: &mut JointState) -> ModelTransforms<S> {
+pub fn attach<S: Simd>(input: &RowInput<S>, parents: &mut TransformRow, state: &mut JointState) {
     let RowInput { shared, strip, masks, .. } = *input;
     let mode = shared.pass.mode;
+    let parent = &parents.load(strip);
     let rest = rest_bone(input, parent);
     let frozen = if mode.keeps_rotations() { masks.holds | masks.swings } else { masks.holds };
     let outcome = follow_parent(input, parent, &rest, state, frozen);
@@ -28,7 +29,9 @@ pub fn attach<S: Simd>(input: &RowInput<S>, parent: &ModelTransforms<S>, state: 
     if !mode.keeps_rotations() {
         state.store_previous(strip, outcome.local_rotation, outcome.stretch);
     }
-    state.store(strip, parent, &rest, &outcome, velocity)
+    state.store(strip, &rest, &outcome, velocity);
+    strip.store_vector(&mut parents.position, rest.head);
+    parents.pass_on(strip, outcome.rotation, outcome.stretch);
 }
 
 /// Joints that move rigidly with their parents. Those in the row bits `frozen` keep the local rotation and the stretch

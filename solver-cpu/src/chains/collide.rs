@@ -4,13 +4,12 @@
 //! It is the rig's own colliders as the chain lists them, and then the nearby ones as the plan lists them.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::*;
-use tassel_core::rig::TestRun;
+use tassel_core::rig::{BLOCK, TestRun};
 
 use super::colliders::PlacedColliders;
 use super::constrain::swinging;
 use super::contact::contact;
-use super::cull::{CullRow, JointBounds};
+use super::cull::{CullBlock, JointBounds};
 use super::events::ContactRecords;
 use super::input::RowInput;
 use super::joint::JointState;
@@ -60,8 +59,8 @@ pub fn collide<S: Simd, const PHYSBONE: bool>(
             if tests == 0 {
                 continue;
             }
-            let cull_row = &colliders.cull_rows()[run.block as usize];
-            while let Some(candidate) = next_candidate(strip, &bounds, swinging, run, cull_row, &mut tests) {
+            let block = &colliders.cull_blocks()[run.block as usize];
+            while let Some(candidate) = next_candidate(strip, &bounds, swinging, run, block, &mut tests) {
                 strip.reload();
                 if candidate.bits & strip.bits(masks.continuous) == 0 {
                     resolve::<S, PHYSBONE>(input, None, swings, colliders, candidate, response, records);
@@ -115,19 +114,20 @@ fn next_candidate<S: Simd, const PHYSBONE: bool>(
     bounds: &JointBounds<S, PHYSBONE>,
     swinging: u32,
     run: &TestRun,
-    cull_row: &CullRow,
+    block: &CullBlock,
     tests: &mut u32,
 ) -> Option<Candidate> {
-    while *tests != 0 {
-        let lane = tests.trailing_zeros() as usize % LANES;
-        *tests &= *tests - 1;
-        if swinging & !bounds.clear_of_ball(cull_row, lane) == 0 {
-            continue;
+    let mut remaining = *tests;
+    while remaining != 0 {
+        let collider = remaining.trailing_zeros() as usize % BLOCK;
+        if swinging & !bounds.clear_of_ball(block, collider) != 0 {
+            let listing = swinging & strip.bits(run.lanes[collider].into());
+            if listing & !bounds.clear_of_capsule(strip, block, collider) != 0 {
+                *tests &= u32::MAX << 1 << collider;
+                return Some(Candidate { collider: run.block as usize * BLOCK + collider, bits: listing });
+            }
         }
-        let listing = swinging & strip.bits(run.lanes[lane].into());
-        if listing & !bounds.clear_of_capsule(strip, cull_row, lane) != 0 {
-            return Some(Candidate { collider: run.block as usize * LANES + lane, bits: listing });
-        }
+        remaining &= remaining - 1;
     }
     None
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::*;
+use tassel_core::rig::BLOCK;
 use tassel_core::rig::part_rows::{PART_LANES, PartLanes};
 
-use super::cull::CullRow;
+use super::cull::CullBlock;
 use super::shapes::{PlacedCollider, PlacedRow};
 use super::transforms::TransformRow;
 use crate::simd::Strip;
@@ -15,7 +16,7 @@ use crate::simd::Strip;
 #[derive(Debug, Default)]
 pub struct PlacedColliders {
     rows: Vec<PlacedRow>,
-    cull_rows: Vec<CullRow>,
+    cull_blocks: Vec<CullBlock>,
     /// One for each collider. The rig's are filled only if the avatar has sweeps or the world has events.
     pub sources: Vec<Source>,
     /// The nodes of the row that is being placed.
@@ -57,7 +58,7 @@ impl PlacedColliders {
     #[cold]
     fn grow(&mut self) {
         self.rows.resize(self.count.div_ceil(LANES), PlacedRow::default());
-        self.cull_rows.resize(self.rows.len(), CullRow::default());
+        self.cull_blocks.resize(self.count.div_ceil(BLOCK), CullBlock::default());
         self.sources.resize(self.rows.len() * LANES, Source::default());
     }
 
@@ -68,8 +69,8 @@ impl PlacedColliders {
     }
 
     #[inline(always)]
-    pub fn cull_rows(&self) -> &[CullRow] {
-        &self.cull_rows
+    pub fn cull_blocks(&self) -> &[CullBlock] {
+        &self.cull_blocks
     }
 
     /// Where a collider's core is now, for the next tick's sweeps.
@@ -97,7 +98,7 @@ impl PlacedColliders {
             }
             let row = &mut self.rows[first / LANES];
             row.place(strip, &shape_rows[first / LANES], &self.nodes.load(strip));
-            self.cull_rows[first / LANES].set(strip, &row.bound(strip));
+            self.cull_blocks[first / BLOCK].set(first / LANES, strip, &row.bound(strip));
         }
     }
 
@@ -122,6 +123,7 @@ impl PlacedColliders {
         tags.kinds.as_chunks_mut().0[half] = [ShapeKind::Capsule; PART_LANES];
         tags.flags.as_chunks_mut().0[half] = [0; PART_LANES];
         let others = !(((1 << PART_LANES) - 1) << (half * PART_LANES));
+        tags.ends |= !others;
         tags.normals &= others;
         tags.endless &= others;
         first
@@ -138,7 +140,7 @@ impl PlacedColliders {
         for first in strip_starts::<S>(range) {
             let strip = Strip::holding(simd, first % LANES);
             let row = &mut self.rows[first / LANES];
-            self.cull_rows[first / LANES].set(strip, &row.bound(strip));
+            self.cull_blocks[first / BLOCK].set(first / LANES, strip, &row.bound(strip));
         }
     }
 }

@@ -7,17 +7,11 @@ use super::constrain::swinging;
 use super::input::RowInput;
 use super::joint::{JointState, Outcome, Strain};
 use super::swing_row::SwingRow;
-use super::transforms::TransformRow;
 use crate::simd::Quaternion;
 
-/// Replaces `parents` by the model transforms that the joints' children hang from.
+/// It also makes the joints the parents of the next row.
 #[inline(always)]
-pub fn commit<S: Simd, const PHYSBONE: bool>(
-    input: &RowInput<S>,
-    parents: &mut TransformRow,
-    swings: &SwingRow,
-    state: &mut JointState,
-) {
+pub fn commit<S: Simd, const PHYSBONE: bool>(input: &RowInput<S>, swings: &mut SwingRow, state: &mut JointState) {
     let RowInput { strip, row, masks, geometry, .. } = *input;
     state.store_previous(strip, strip.load_quaternion(&state.row.rotation), state.stretch(strip));
 
@@ -35,26 +29,21 @@ pub fn commit<S: Simd, const PHYSBONE: bool>(
     let swinging = swinging(input, swings.rest(strip).length);
     if swinging == strip.bits(row.lanes) {
         strip.reload();
-        store(input, &swung::<S, PHYSBONE>(input, rotation, parents, swings), parents, swings, state);
+        store(input, &swung::<S, PHYSBONE>(input, rotation, swings), swings, state);
     } else {
-        let unswung = follow_parent(input, &parents.load(strip), &swings.rest(strip), state, masks.holds);
-        let swung = swung::<S, PHYSBONE>(input, rotation, parents, swings);
-        store(input, &Outcome::select(strip.mask(swinging), swung, unswung), parents, swings, state);
+        let unswung = follow_parent(input, &swings.parents.load(strip), &swings.rest(strip), state, masks.holds);
+        let swung = swung::<S, PHYSBONE>(input, rotation, swings);
+        store(input, &Outcome::select(strip.mask(swinging), swung, unswung), swings, state);
     }
 }
 
 #[inline(always)]
-fn swung<S: Simd, const PHYSBONE: bool>(
-    input: &RowInput<S>,
-    rotation: Quaternion<S>,
-    parents: &TransformRow,
-    swings: &SwingRow,
-) -> Outcome<S> {
+fn swung<S: Simd, const PHYSBONE: bool>(input: &RowInput<S>, rotation: Quaternion<S>, swings: &SwingRow) -> Outcome<S> {
     let strip = input.strip;
     let give = swings.give::<S, PHYSBONE>(strip);
     Outcome {
         rotation,
-        local_rotation: parents.load(strip).rotation.inverse_times(rotation),
+        local_rotation: swings.parents.load(strip).rotation.inverse_times(rotation),
         tail: swings.bone::<S, PHYSBONE>(input).tail,
         stretch: give.stretch,
         strain: if PHYSBONE { give.strain(input, swings.direction(strip)) } else { Strain::none(strip) },
@@ -62,15 +51,10 @@ fn swung<S: Simd, const PHYSBONE: bool>(
 }
 
 #[inline(always)]
-fn store<S: Simd>(
-    input: &RowInput<S>,
-    outcome: &Outcome<S>,
-    parents: &mut TransformRow,
-    swings: &SwingRow,
-    state: &mut JointState,
-) {
+fn store<S: Simd>(input: &RowInput<S>, outcome: &Outcome<S>, swings: &mut SwingRow, state: &mut JointState) {
     let strip = input.strip;
     // All that moved the tail in this tick, contacts too, is its velocity in the next.
     let velocity = outcome.tail - swings.last_tail(strip);
-    parents.store(strip, state.store(strip, &parents.load(strip), &swings.rest(strip), outcome, velocity));
+    state.store(strip, &swings.rest(strip), outcome, velocity);
+    swings.parents.pass_on(strip, outcome.rotation, outcome.stretch);
 }

@@ -25,7 +25,8 @@
 //! do not touch. Multiplying both sides by `|away|`, and squaring them with their signs kept, spares the square root.
 
 use fearless_simd::prelude::*;
-use tassel_core::layout::{Lanes, read_lane};
+use tassel_core::layout::{LANES, Lanes};
+use tassel_core::rig::BLOCK;
 
 use super::joint::BoneCapsule;
 use super::shapes::BoundingCapsule;
@@ -37,37 +38,59 @@ const MARGIN: f32 = 1e-5;
 /// The share by which a length is made longer, to cover its rounding.
 pub const LENGTH_MARGIN: f32 = 1e-3;
 
-/// The bounds of sixteen colliders.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CullRow {
-    /// `|m|² − R²`. It is minus infinity for an endless collider, which is never culled.
-    constant: Lanes,
-    /// `−2 m` and `−2 R`.
-    center_factors: [Lanes; 3],
-    radius_factor: Lanes,
-    /// As in a [`BoundingCapsule`], but the radius has its margin, and is infinite for an endless collider.
-    start: [Lanes; 3],
-    axis: [Lanes; 3],
-    inverse_squared: Lanes,
-    radius: Lanes,
+/// One number for each collider of a block.
+type Column = [Lanes; BLOCK / LANES];
+
+#[inline(always)]
+fn read(column: &Column, collider: usize) -> f32 {
+    bytemuck::cast_ref::<Column, [f32; BLOCK]>(column)[collider]
 }
 
-impl CullRow {
+#[inline(always)]
+fn read_vector([x, y, z]: &[Column; 3], collider: usize) -> [f32; 3] {
+    [read(x, collider), read(y, collider), read(z, collider)]
+}
+
+#[inline(always)]
+fn store_vector<S: Simd>(strip: Strip<S>, [x, y, z]: &mut [Column; 3], row: usize, value: Vector<S>) {
+    strip.store(&mut x[row], value.x);
+    strip.store(&mut y[row], value.y);
+    strip.store(&mut z[row], value.z);
+}
+
+/// The bounds of a block of colliders.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CullBlock {
+    /// `|m|² − R²`. It is minus infinity for an endless collider, which is never culled.
+    constant: Column,
+    /// `−2 m` and `−2 R`.
+    center_factors: [Column; 3],
+    radius_factor: Column,
+    /// As in a [`BoundingCapsule`], but the radius has its margin, and is infinite for an endless collider.
+    start: [Column; 3],
+    axis: [Column; 3],
+    inverse_squared: Column,
+    radius: Column,
+}
+
+impl CullBlock {
+    /// Sets a strip of the colliders' `row`, which is counted over all blocks.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, strip: Strip<S>, bound: &BoundingCapsule<S>) {
+    pub fn set<S: Simd>(&mut self, row: usize, strip: Strip<S>, bound: &BoundingCapsule<S>) {
         let BoundingCapsule { start, axis, squared, inverse_squared, radius, endless } = *bound;
         let radius = endless.select(strip.splat(f32::INFINITY), radius);
         let center_factors = start * strip.splat(-2.0) - axis;
         let outer = squared.sqrt().mul_add(0.5, radius);
         let constant =
             dot(center_factors, center_factors).mul_sub(0.25 * (1.0 - MARGIN), outer * outer * (1.0 + MARGIN));
-        strip.store(&mut self.constant, constant);
-        strip.store_vector(&mut self.center_factors, center_factors);
-        strip.store(&mut self.radius_factor, outer * -2.0);
-        strip.store_vector(&mut self.start, start);
-        strip.store_vector(&mut self.axis, axis);
-        strip.store(&mut self.inverse_squared, inverse_squared);
-        strip.store(&mut self.radius, outer.mul_add(LENGTH_MARGIN, radius));
+        let row = row % (BLOCK / LANES);
+        strip.store(&mut self.constant[row], constant);
+        strip.store(&mut self.radius_factor[row], outer * -2.0);
+        strip.store(&mut self.inverse_squared[row], inverse_squared);
+        strip.store(&mut self.radius[row], outer.mul_add(LENGTH_MARGIN, radius));
+        store_vector(strip, &mut self.center_factors, row, center_factors);
+        store_vector(strip, &mut self.start, row, start);
+        store_vector(strip, &mut self.axis, row, axis);
     }
 }
 
@@ -109,28 +132,29 @@ impl<S: Simd, const PHYSBONE: bool> JointBounds<S, PHYSBONE> {
         Self { outer_radius, radius, ..self }
     }
 
-    /// The strip's bits of the joints whose balls are clear of the ball of the collider in `lane` of `row`.
+    /// The strip's bits of the joints whose balls are clear of the ball of a `collider` of `block`.
     #[inline(always)]
-    pub fn clear_of_ball(&self, row: &CullRow, lane: usize) -> u32 {
+    pub fn clear_of_ball(&self, block: &CullBlock, collider: usize) -> u32 {
         let Vector { x, y, z } = self.center;
-        let [a, b, c] = read_lane(&row.center_factors, lane);
-        let without_center = self.outer_radius.mul_add(row.radius_factor.0[lane], row.constant.0[lane]);
+        let [a, b, c] = read_vector(&block.center_factors, collider);
+        let without_center =
+            self.outer_radius.mul_add(read(&block.radius_factor, collider), read(&block.constant, collider));
         x.mul_add(a, y.mul_add(b, z.mul_add(c, without_center))).simd_ge(self.threshold).to_bitmask() as u32
     }
 
     /// The strip's bits of the joints that are clear of that collider's capsule.
     #[inline(always)]
-    pub fn clear_of_capsule(&self, strip: Strip<S>, row: &CullRow, lane: usize) -> u32 {
-        let from_start = self.center - strip.splat_vector(read_lane(&row.start, lane));
-        let axis = strip.splat_vector(read_lane(&row.axis, lane));
-        let fraction = (dot(from_start, axis) * row.inverse_squared.0[lane]).max(0.0).min(1.0);
+    pub fn clear_of_capsule(&self, strip: Strip<S>, block: &CullBlock, collider: usize) -> u32 {
+        let from_start = self.center - strip.splat_vector(read_vector(&block.start, collider));
+        let axis = strip.splat_vector(read_vector(&block.axis, collider));
+        let fraction = (dot(from_start, axis) * read(&block.inverse_squared, collider)).max(0.0).min(1.0);
         let to_core = Vector::<S> {
             x: axis.x.mul_sub(fraction, from_start.x),
             y: axis.y.mul_sub(fraction, from_start.y),
             z: axis.z.mul_sub(fraction, from_start.z),
         };
         let squared = dot(to_core, to_core);
-        let reach = self.radius + row.radius.0[lane];
+        let reach = self.radius + read(&block.radius, collider);
         if !PHYSBONE {
             return squared.simd_gt(reach * reach).to_bitmask() as u32;
         }
@@ -161,10 +185,10 @@ mod tests {
     /// Whether a bone passes the first test, and the second.
     fn passes<const PHYSBONE: bool>(shape: &PackedShape, head: Vec3, tail: Vec3, radius: f32) -> [bool; 2] {
         let mut placed = PlacedRow::default();
-        let mut row = CullRow::default();
+        let mut row = CullBlock::default();
         placed.shapes.set(0, shape);
         with_strip!(strip => {
-            row.set(strip, &placed.bound(strip));
+            row.set(0, strip, &placed.bound(strip));
             let bone = BoneCapsule {
                 head: strip.splat_vector(head.into()),
                 tail: strip.splat_vector(tail.into()),

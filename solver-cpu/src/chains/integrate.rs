@@ -74,14 +74,17 @@ enum Turn {
 impl Shortcuts {
     #[inline(always)]
     pub fn of(pass: &Pass) -> Self {
-        let keeps_up = |[x, y, z]: &Affine| [y[0], y[1], y[2]] == [0.0, 1.0, 0.0] && [x[1], z[1]] == [0.0; 2];
+        // Bits compare sooner than numbers do.
+        let all_zero = |numbers: [f32; 4]| numbers.iter().fold(0, |bits, number| bits | number.to_bits()) << 1 == 0;
+        let keeps_up = |[x, y, z]: &Affine| all_zero([x[1], y[0], y[2], z[1]]) && y[1] == 1.0;
         let [x, _, z] = &pass.from_last_tick;
         let turn = match keeps_up(&pass.from_last_tick) {
-            true if [x[0], x[2], z[0], z[2]] == [1.0, 0.0, 0.0, 1.0] => Turn::None,
+            true if all_zero([x[0] - 1.0, x[2], z[0], z[2] - 1.0]) => Turn::None,
             true => Turn::AboutUp,
             false => Turn::Any,
         };
-        Self { turn, upright_and_calm: keeps_up(&pass.to_avatar) && pass.wind() == [0.0; 3] }
+        let [wind_x, wind_y, wind_z] = pass.wind();
+        Self { turn, upright_and_calm: keeps_up(&pass.to_avatar) && all_zero([wind_x, wind_y, wind_z, 0.0]) }
     }
 
     /// `lag` is the translation of `from_last_tick`.

@@ -97,29 +97,18 @@ impl JointState<'_> {
         }
     }
 
-    /// Stores the joints, and returns the model transforms that their children hang from.
     #[inline(always)]
-    pub fn store<S: Simd>(
-        &mut self,
-        strip: Strip<S>,
-        parent: &ModelTransforms<S>,
-        rest: &RestBone<S>,
-        outcome: &Outcome<S>,
-        velocity: Vector<S>,
-    ) -> ModelTransforms<S> {
+    pub fn store<S: Simd>(&mut self, strip: Strip<S>, rest: &RestBone<S>, outcome: &Outcome<S>, velocity: Vector<S>) {
         strip.store_vector(&mut self.row.tail, outcome.tail);
         strip.store_vector(&mut self.row.velocity, velocity);
         strip.store_quaternion(&mut self.row.rotation, outcome.local_rotation);
-        let mut stretch = strip.splat(1.0);
         if let Some(physbone) = &mut self.physbone {
-            stretch = outcome.stretch;
             strip.store_vector(&mut physbone.bone, outcome.tail - rest.head);
-            strip.store(&mut physbone.stretch, stretch);
+            strip.store(&mut physbone.stretch, outcome.stretch);
             strip.store(&mut physbone.slack, outcome.strain.slack);
             strip.store(&mut physbone.surplus, outcome.strain.surplus);
             strip.store(&mut physbone.pressed, outcome.strain.pressed);
         }
-        ModelTransforms { position: rest.head, rotation: outcome.rotation, scale: parent.scale, stretch }
     }
 
     /// Stores where the output starts from, when it is smoothed between ticks.

@@ -13,7 +13,6 @@ use super::input::{PassInput, RowInput};
 use super::joint::JointState;
 use super::swing_row::SwingRow;
 use super::tick::Tick;
-use super::transforms::TransformRow;
 use crate::simd::{Strip, each_lane, run_kernel};
 
 /// Runs `rows`, which are all of springs or all of PhysBones.
@@ -31,16 +30,16 @@ pub fn run_rows<S: Simd>(
     debug_assert!(rows.end <= spring_rows || rows.start >= spring_rows, "a task has one force model");
     // Ticks are nearly all of the work, so each force model is compiled into a kernel of its own.
     if shared.pass.mode != PassMode::Tick {
-        run_kernel!(simd, walk_rows(simd, shared, rows, state, transforms, Attach));
+        run_kernel!(simd, walk_rows(simd, shared, rows, state, transforms, swings, Attach));
     } else if rows.start < spring_rows {
         run_kernel!(
             simd,
-            walk_rows(simd, shared, rows, state, transforms, Tick::<false>::new(shared, swings, collisions))
+            walk_rows(simd, shared, rows, state, transforms, swings, Tick::<false>::new(shared, collisions))
         );
     } else {
         run_kernel!(
             simd,
-            walk_rows(simd, shared, rows, state, transforms, Tick::<true>::new(shared, swings, collisions))
+            walk_rows(simd, shared, rows, state, transforms, swings, Tick::<true>::new(shared, collisions))
         );
     }
 }
@@ -52,6 +51,7 @@ fn walk_rows<S: Simd, K: RowKernel>(
     rows: Range<usize>,
     state: &mut State,
     transforms: &mut [ModelTransform],
+    swings: &mut SwingRow,
     mut kernel: K,
 ) {
     let PassInput { pass, program, tuning, geometries, .. } = *shared;
@@ -63,7 +63,8 @@ fn walk_rows<S: Simd, K: RowKernel>(
     let rates = &tuning.rates_for(pass.stride)[..rows.end];
     let row_states = &mut state.rows[..rows.end];
     let strip = Strip::holding(simd, 0);
-    let mut parents = TransformRow::ORIGIN;
+    // Empty lanes compute too, and must not do so on another avatar's numbers.
+    swings.parents.clear(simd);
     for index in rows {
         let row = &program_rows[index];
         let masks = &masks[index];
@@ -75,7 +76,7 @@ fn walk_rows<S: Simd, K: RowKernel>(
             for start in &program.refs[row.starts.range()] {
                 let start_transform = &transforms[start.index as usize];
                 for strip in Strip::each_with(simd, start.lanes) {
-                    parents.set(strip, strip.mask_of_row(start.lanes), start_transform);
+                    swings.parents.set(strip, strip.mask_of_row(start.lanes), start_transform);
                 }
             }
         }
@@ -84,10 +85,10 @@ fn walk_rows<S: Simd, K: RowKernel>(
         let settings = &settings[index];
         let input = RowInput { shared, strip, index, row, geometry, masks, settings, rates: &rates[index] };
         let physbone = if K::is_physbone(&input) { Some(&mut state.bones[index - program.spring_rows]) } else { None };
-        kernel.run(&input, &mut parents, JointState { row: &mut row_states[index], physbone });
+        kernel.run(&input, swings, JointState { row: &mut row_states[index], physbone });
 
         for lane in each_lane(row.published) {
-            transforms[program.cells[index * LANES + lane].transform as usize] = parents.lane(lane % LANES);
+            transforms[program.cells[index * LANES + lane].transform as usize] = swings.parents.lane(lane % LANES);
         }
     }
 }
@@ -96,8 +97,8 @@ fn walk_rows<S: Simd, K: RowKernel>(
 pub trait RowKernel {
     fn is_physbone<S: Simd>(row: &RowInput<S>) -> bool;
 
-    /// Replaces `parents` by the model transforms that the joints' children hang from.
-    fn run<S: Simd>(&mut self, row: &RowInput<S>, parents: &mut TransformRow, state: JointState);
+    /// It must leave the joints in `swings` as the parents of the next row.
+    fn run<S: Simd>(&mut self, row: &RowInput<S>, swings: &mut SwingRow, state: JointState);
 }
 
 struct Attach;
@@ -109,9 +110,9 @@ impl RowKernel for Attach {
     }
 
     #[inline(always)]
-    fn run<S: Simd>(&mut self, row: &RowInput<S>, parents: &mut TransformRow, mut state: JointState) {
+    fn run<S: Simd>(&mut self, row: &RowInput<S>, swings: &mut SwingRow, mut state: JointState) {
         for strip in row.strips() {
-            parents.store(strip, attach(&RowInput { strip, ..*row }, &parents.load(strip), &mut state));
+            attach(&RowInput { strip, ..*row }, &mut swings.parents, &mut state);
         }
     }
 }

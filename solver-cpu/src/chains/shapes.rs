@@ -158,10 +158,13 @@ impl PlacedRow {
     /// Puts a strip of `local` shapes on their nodes.
     #[inline(always)]
     pub fn place<S: Simd>(&mut self, strip: Strip<S>, local: &ShapeRow, nodes: &ModelTransforms<S>) {
-        let start = nodes.rotation.rotate(strip.load_vector(&local.start));
-        let end = nodes.rotation.rotate(strip.load_vector(&local.end));
-        let end = Vector::select(strip.mask_of_row(local.tags.normals), end, nodes.position + end * nodes.scale);
-        strip.store_vector(&mut self.shapes.start, nodes.position + start * nodes.scale);
+        let start = nodes.position + nodes.rotation.rotate(strip.load_vector(&local.start)) * nodes.scale;
+        strip.store_vector(&mut self.shapes.start, start);
+        let mut end = start;
+        if strip.bits(local.tags.ends) != 0 {
+            let turned = nodes.rotation.rotate(strip.load_vector(&local.end));
+            end = Vector::select(strip.mask_of_row(local.tags.normals), turned, nodes.position + turned * nodes.scale);
+        }
         strip.store_vector(&mut self.shapes.end, end);
         strip.store(&mut self.shapes.radius, strip.load(&local.radius) * nodes.scale);
         self.shapes.tags = local.tags;

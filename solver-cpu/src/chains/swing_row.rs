@@ -7,12 +7,14 @@ use super::constrain::{Give, Swing};
 use super::input::RowInput;
 use super::joint::{BoneCapsule, RestBone};
 use super::limit::LimitRow;
+use super::transforms::TransformRow;
 use crate::simd::{Strip, Vector};
 
 #[derive(Debug, Default)]
 pub struct SwingRow {
-    /// A [`RestBone`].
-    head: [Lanes; 3],
+    /// What the joints hang from. Once they do, the positions are their own heads.
+    pub parents: TransformRow,
+    /// The rest of a [`RestBone`].
     rest_rotation: [Lanes; 4],
     rest_direction: [Lanes; 3],
     length: Lanes,
@@ -36,7 +38,7 @@ pub struct SwingRow {
 impl SwingRow {
     #[inline(always)]
     pub fn store_rest<S: Simd>(&mut self, strip: Strip<S>, rest: &RestBone<S>) {
-        strip.store_vector(&mut self.head, rest.head);
+        strip.store_vector(&mut self.parents.position, rest.head);
         strip.store_quaternion(&mut self.rest_rotation, rest.rotation);
         strip.store_vector(&mut self.rest_direction, rest.direction);
         strip.store(&mut self.length, rest.length);
@@ -46,7 +48,7 @@ impl SwingRow {
     #[inline(always)]
     pub fn rest<S: Simd>(&self, strip: Strip<S>) -> RestBone<S> {
         RestBone {
-            head: strip.load_vector(&self.head),
+            head: strip.load_vector(&self.parents.position),
             rotation: strip.load_quaternion(&self.rest_rotation),
             direction: strip.load_vector(&self.rest_direction),
             length: strip.load(&self.length),

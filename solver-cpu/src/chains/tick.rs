@@ -15,7 +15,6 @@ use super::joint::{JointState, rest_bone};
 use super::push::Response;
 use super::rows::RowKernel;
 use super::swing_row::SwingRow;
-use super::transforms::TransformRow;
 use crate::prefetch::RowPart;
 
 /// The joints are PhysBones if `PHYSBONE`, or else springs.
@@ -23,19 +22,17 @@ pub struct Tick<'a, const PHYSBONE: bool> {
     response: Response,
     collides: bool,
     shortcuts: Shortcuts,
-    swings: &'a mut SwingRow,
     collisions: &'a mut Collisions,
 }
 
 impl<'a, const PHYSBONE: bool> Tick<'a, PHYSBONE> {
     #[inline(always)]
-    pub fn new(shared: &PassInput, swings: &'a mut SwingRow, collisions: &'a mut Collisions) -> Self {
+    pub fn new(shared: &PassInput, collisions: &'a mut Collisions) -> Self {
         debug_assert_eq!(shared.pass.mode, PassMode::Tick);
         Self {
             response: Response::new::<PHYSBONE>(shared.globals, shared.pass.contact_share),
             collides: shared.pass.contact_share > 0.0 && shared.globals.contact_iterations > 0,
             shortcuts: Shortcuts::of(shared.pass),
-            swings,
             collisions,
         }
     }
@@ -48,19 +45,18 @@ impl<const PHYSBONE: bool> RowKernel for Tick<'_, PHYSBONE> {
     }
 
     #[inline(always)]
-    fn run<S: Simd>(&mut self, row: &RowInput<S>, parents: &mut TransformRow, mut state: JointState) {
+    fn run<S: Simd>(&mut self, row: &RowInput<S>, swings: &mut SwingRow, mut state: JointState) {
         let RowInput { shared, index, .. } = *row;
-        let swings = &mut *self.swings;
         shared.prefetcher.prefetch_row(index, RowPart::First);
         for strip in row.strips() {
-            swings.store_rest(strip, &rest_bone(&RowInput { strip, ..*row }, &parents.load(strip)));
+            swings.store_rest(strip, &rest_bone(&RowInput { strip, ..*row }, &swings.parents.load(strip)));
         }
 
         for strip in row.strips() {
             let input = &RowInput { strip, ..*row };
             let inertia = inertia_now(input, self.shortcuts, &state.inertia(strip));
             swings.store_last_tail(strip, inertia.tail);
-            let parent = parents.load(strip).rotation;
+            let parent = swings.parents.load(strip).rotation;
             let free_bone =
                 integrate::<S, PHYSBONE>(input, self.shortcuts, &swings.rest(strip), &inertia, parent, &state);
             strip.reload();
@@ -87,7 +83,7 @@ impl<const PHYSBONE: bool> RowKernel for Tick<'_, PHYSBONE> {
 
         shared.prefetcher.prefetch_row(index, RowPart::Third);
         for strip in row.strips() {
-            commit::<S, PHYSBONE>(&RowInput { strip, ..*row }, parents, swings, &mut state);
+            commit::<S, PHYSBONE>(&RowInput { strip, ..*row }, swings, &mut state);
         }
     }
 }

@@ -166,17 +166,26 @@ impl<S: Simd> ModelTransforms<S> {
 /// A [`ModelTransform`] in each lane of a row.
 #[derive(Debug, Default)]
 pub struct TransformRow {
-    position: [Lanes; 3],
+    pub position: [Lanes; 3],
     rotation: [Lanes; 4],
     scale: Lanes,
     stretch: Lanes,
 }
 
 impl TransformRow {
-    pub const ORIGIN: Self = {
-        let (zero, one) = (Lanes([0.0; LANES]), Lanes([1.0; LANES]));
-        Self { position: [zero; 3], rotation: [zero, zero, zero, one], scale: one, stretch: one }
-    };
+    #[inline(always)]
+    pub fn clear<S: Simd>(&mut self, simd: S) {
+        for strip in Strip::all(simd) {
+            self.store(strip, ModelTransforms::splat(strip, &ModelTransform::ORIGIN));
+        }
+    }
+
+    /// Makes joints whose heads are in place into the parents of the next row. They keep their parents' scale.
+    #[inline(always)]
+    pub fn pass_on<S: Simd>(&mut self, strip: Strip<S>, rotation: Quaternion<S>, stretch: Float<S>) {
+        strip.store_quaternion(&mut self.rotation, rotation);
+        strip.store(&mut self.stretch, stretch);
+    }
 
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, strip: Strip<S>, lanes: Mask<S>, transform: &ModelTransform) {
@@ -211,7 +220,7 @@ impl TransformRow {
     }
 
     #[inline(always)]
-    pub fn store<S: Simd>(&mut self, strip: Strip<S>, transforms: ModelTransforms<S>) {
+    fn store<S: Simd>(&mut self, strip: Strip<S>, transforms: ModelTransforms<S>) {
         strip.store_vector(&mut self.position, transforms.position);
         strip.store_quaternion(&mut self.rotation, transforms.rotation);
         strip.store(&mut self.scale, transforms.scale);

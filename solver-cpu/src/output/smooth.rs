@@ -12,6 +12,7 @@ use crate::simd::{Float, Quaternion, Strip, between};
 #[inline(always)]
 pub fn smooth_cells<S: Simd>(
     simd: S,
+    rows: &[Row],
     tuning: &Tuning,
     state: &State,
     alpha: f32,
@@ -19,8 +20,8 @@ pub fn smooth_cells<S: Simd>(
     stretches: &mut [f32],
 ) {
     let width = Strip::<S>::WIDTH;
-    for (row, output) in state.rows.iter().zip(rotations.as_chunks_mut::<{ 4 * LANES }>().0) {
-        for strip in Strip::all(simd) {
+    for ((row, joints), output) in state.rows.iter().zip(rows).zip(rotations.as_chunks_mut::<{ 4 * LANES }>().0) {
+        for strip in Strip::all(simd).filter(|strip| strip.bits(joints.lanes) != 0) {
             let rotation = if alpha == 1.0 || alpha == 0.0 {
                 strip.load_quaternion(if alpha == 1.0 { &row.rotation } else { &row.previous_rotation })
             } else {
