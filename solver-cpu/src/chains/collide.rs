@@ -33,25 +33,26 @@ pub struct Collisions {
 pub fn collide<S: Simd, const PHYSBONE: bool>(
     input: &RowInput<S>,
     runs: &[TestRun],
+    has_nearby: bool,
     state: &JointState,
     swings: &mut SwingRow,
     response: Response,
     Collisions { colliders, nearby, records }: &mut Collisions,
 ) {
     let RowInput { shared, strip, masks, .. } = *input;
-    let bone = swings.bone::<S, PHYSBONE>(input);
-    let swinging = swinging(input, bone.length);
     let mut runs = runs;
-    if !shared.nearby.is_empty() {
+    if has_nearby {
+        let bone = swings.bone::<S, PHYSBONE>(input);
         let reach = bone.length * swings.give::<S, PHYSBONE>(strip).stretch_range[1] + bone.largest_radius();
         runs = nearby.append_tests(input, runs, &bone, reach, colliders);
-    }
-    if runs.is_empty() {
-        return;
+        if runs.is_empty() {
+            return;
+        }
     }
 
     // One collider may push a tail into another, so the world's settings may ask for several iterations.
     strip.reload();
+    let swinging = swinging(input, swings.rest(strip).length);
     let mut bounds = joint_bounds::<S, PHYSBONE>(input, swings);
     for _ in 0..shared.globals.contact_iterations {
         for run in runs {

@@ -21,6 +21,7 @@ use crate::prefetch::RowPart;
 pub struct Tick<'a, const PHYSBONE: bool> {
     response: Response,
     collides: bool,
+    has_nearby: bool,
     shortcuts: Shortcuts,
     collisions: &'a mut Collisions,
 }
@@ -32,6 +33,7 @@ impl<'a, const PHYSBONE: bool> Tick<'a, PHYSBONE> {
         Self {
             response: Response::new::<PHYSBONE>(shared.globals, shared.pass.contact_share),
             collides: shared.pass.contact_share > 0.0 && shared.globals.contact_iterations > 0,
+            has_nearby: !shared.nearby.is_empty(),
             shortcuts: Shortcuts::of(shared.pass),
             collisions,
         }
@@ -49,11 +51,9 @@ impl<const PHYSBONE: bool> RowKernel for Tick<'_, PHYSBONE> {
         let RowInput { shared, index, .. } = *row;
         shared.prefetcher.prefetch_row(index, RowPart::First);
         for strip in row.strips() {
-            swings.store_rest(strip, &rest_bone(&RowInput { strip, ..*row }, &swings.parents.load(strip)));
-        }
-
-        for strip in row.strips() {
             let input = &RowInput { strip, ..*row };
+            swings.store_rest(strip, &rest_bone(input, &swings.parents.load(strip)));
+            strip.reload();
             let inertia = inertia_now(input, self.shortcuts, &state.inertia(strip));
             swings.store_last_tail(strip, inertia.tail);
             let parent = swings.parents.load(strip).rotation;
@@ -74,10 +74,10 @@ impl<const PHYSBONE: bool> RowKernel for Tick<'_, PHYSBONE> {
 
         shared.prefetcher.prefetch_row(index, RowPart::Second);
         let runs = &shared.program.test_runs[shared.program.runs_of_row[index].range()];
-        if self.collides && !(runs.is_empty() && shared.nearby.is_empty()) {
+        if self.collides && (self.has_nearby || !runs.is_empty()) {
             for strip in row.strips() {
                 let input = &RowInput { strip, ..*row };
-                collide::<S, PHYSBONE>(input, runs, &state, swings, self.response, self.collisions);
+                collide::<S, PHYSBONE>(input, runs, self.has_nearby, &state, swings, self.response, self.collisions);
             }
         }
 

@@ -94,12 +94,14 @@ fn transform_node<S: Simd>(simd: S, operation: &NodeOp, link: LinkRegisters<S>, 
     let parent = &transforms[operation.parent as usize];
     let (position, turn) =
         (f32x4::from_slice(simd, &words(parent)[..4]), f32x4::from_slice(simd, &words(parent)[4..8]));
+    // The sum keeps it in one register, which the compiler would take apart for the shuffles.
+    let turn = turn + 0.0;
     let stretch = single::with_last(f32x4::splat(simd, parent.stretch), f32x4::splat(simd, 1.0));
     let offset_and_scale = link.offset_and_scale * parent.scale * stretch;
     // The scale is taken from before the rotation, so that the next node need not wait for that.
     let [x, y, z, scale] =
         single::with_last(position + single::rotate(turn, offset_and_scale), offset_and_scale).to_array();
-    let rotation = single::multiply(parent.rotation, link.rotation).to_array();
+    let rotation = single::multiply(turn.to_array(), link.rotation).to_array();
     transforms[operation.transform as usize] = ModelTransform { position: [x, y, z], scale, rotation, stretch: 1.0 };
 }
 
