@@ -56,25 +56,27 @@ impl<'a> Comparison<'a> {
     /// From the first block that is off its rest to the last.
     #[inline(always)]
     fn off_rest(&self) -> Option<Range<usize>> {
-        let mut blocks = 0..self.pose.len().div_ceil(BLOCK);
-        while !blocks.is_empty() && self.is_block_at_rest(blocks.start) {
-            blocks.start += 1;
+        let Self { pose, rest, tolerances } = *self;
+        let blocks_of = |all: &'a [Transform]| all.as_chunks::<BLOCK>().0.iter();
+        let blocks = blocks_of(pose).zip(blocks_of(rest)).zip(blocks_of(tolerances));
+        let mut run = 0..pose.len();
+        for ((pose, rest), tolerances) in blocks.clone() {
+            if !is_block_at_rest(pose, rest, tolerances) {
+                break;
+            }
+            run.start += BLOCK;
         }
-        while blocks.len() > 1 && self.is_block_at_rest(blocks.end - 1) {
-            blocks.end -= 1;
+        let in_blocks = blocks.len() * BLOCK;
+        if are_at_rest(&pose[in_blocks..], &rest[in_blocks..], &tolerances[in_blocks..]) {
+            run.end = in_blocks;
+            for ((pose, rest), tolerances) in blocks.rev() {
+                if run.len() <= BLOCK || !is_block_at_rest(pose, rest, tolerances) {
+                    break;
+                }
+                run.end -= BLOCK;
+            }
         }
-        (!blocks.is_empty()).then(|| blocks.start * BLOCK..self.pose.len().min(blocks.end * BLOCK))
-    }
-
-    #[inline(always)]
-    fn is_block_at_rest(&self, block: usize) -> bool {
-        let whole = |all: &'a [Transform]| all.as_chunks::<BLOCK>().0.get(block);
-        let (Some(pose), Some(rest), Some(tolerances)) = (whole(self.pose), whole(self.rest), whole(self.tolerances))
-        else {
-            let first = block * BLOCK;
-            return are_at_rest(&self.pose[first..], &self.rest[first..], &self.tolerances[first..]);
-        };
-        are_all_within(cast_ref(pose), cast_ref(rest), cast_ref(tolerances)) || are_at_rest(pose, rest, tolerances)
+        (!run.is_empty()).then_some(run)
     }
 
     /// Whether any translation is off its rest, and whether any scale is.
@@ -94,6 +96,11 @@ impl<'a> Comparison<'a> {
 fn within(first: usize, local: &Transform, rest: &Transform, tolerance: &Transform) -> BVec4A {
     let four = |of: &Transform| Vec4::from_slice(&numbers(of)[first..]);
     (four(local) - four(rest)).abs().cmple(four(tolerance))
+}
+
+#[inline(always)]
+fn is_block_at_rest(pose: &[Transform; BLOCK], rest: &[Transform; BLOCK], tolerances: &[Transform; BLOCK]) -> bool {
+    are_all_within(cast_ref(pose), cast_ref(rest), cast_ref(tolerances)) || are_at_rest(pose, rest, tolerances)
 }
 
 #[inline(always)]
