@@ -109,7 +109,11 @@ fn late_poses_leave_later_ticks_bit_for_bit_unchanged(backend: Backend) {
             scene.frames = vec![1.0 / 90.0, 1.0 / 40.0, 0.0];
             scene.world.set_detail(scene.ids[1], if frame / 6 == 1 { Detail::PAUSED } else { Detail::FULL }).unwrap();
             // Now and then the late pose is left for the next step to take in.
-            scene.step_with(|scene, time| (frame % 4 != 3).then(|| dance_all(scene, time)).unwrap_or(()));
+            scene.step_with(|scene, time| {
+                if frame % 4 != 3 {
+                    dance_all(scene, time);
+                }
+            });
         }
         assert_eq!(poses(&mut scene), poses(&mut twin), "frame {frame}");
         assert!((0..9).all(|avatar| matrices(&mut scene, avatar) == matrices(&mut twin, avatar)), "frame {frame}");

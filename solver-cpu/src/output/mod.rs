@@ -2,6 +2,7 @@
 
 mod blend;
 mod follow;
+mod locals;
 mod parameters;
 mod skin;
 mod smooth;

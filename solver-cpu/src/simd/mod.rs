@@ -8,6 +8,7 @@
 //! That is why all that touches a register is `#[inline(always)]`.
 
 mod float;
+pub mod matrix_pair;
 pub mod pair;
 mod quaternion;
 pub mod single;
