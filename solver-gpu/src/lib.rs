@@ -10,8 +10,8 @@ mod constants;
 mod device;
 mod hands;
 mod image;
-#[allow(dead_code, reason = "much of it is read only by the shaders, through the test that writes their layout")]
 mod late_pose;
+#[allow(dead_code, reason = "much of it is read only by the shaders, through the test that writes their layout")]
 mod layout;
 mod loop_bounds;
 mod mapping;
