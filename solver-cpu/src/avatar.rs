@@ -250,13 +250,8 @@ impl AvatarState {
         }
         self.asleep = state.sleep.asleep != 0;
         if !tuning.parameters.is_empty() && !plan.passes.is_empty() {
-            measure_parameters(
-                program,
-                tuning,
-                if flexible { &scratch.flattened.geometries } else { &program.geometries },
-                &mut state,
-                &mut scratch.turns,
-            );
+            let geometries = if flexible { &scratch.flattened.geometries } else { &program.geometries };
+            run_kernel!(simd, measure_parameters(simd, program, tuning, geometries, &mut state, &mut scratch.turns));
         }
 
         let (rotations, stretches) = cast_slice_mut(output)[..layout.output_late].split_at_mut(layout.output_stretches);

@@ -8,6 +8,7 @@
 //! point that is nearest to the core.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::ShapeKind;
 use tassel_core::math::TINY_SQUARED;
 
 use super::joint::BoneCapsule;
@@ -36,6 +37,31 @@ pub fn contact<S: Simd, const PHYSBONE: bool>(
         // move. Nothing can pass right through these either, so they need no sweep.
         return Some(response.push(strip, collider.endless_overlap(strip, bone.tail, bone.tail_radius)));
     }
+    // With the kind a constant, a whole bone's many steps need no branch between them.
+    let as_kind = |kind| PlacedCollider { kind, ..*collider };
+    Some(if !PHYSBONE || sweep.is_some() {
+        bounded_contact::<S, PHYSBONE>(strip, bone, collider, sweep, response)
+    } else {
+        match collider.kind {
+            ShapeKind::Sphere => {
+                bounded_contact::<S, PHYSBONE>(strip, bone, &as_kind(ShapeKind::Sphere), None, response)
+            }
+            ShapeKind::Capsule => {
+                bounded_contact::<S, PHYSBONE>(strip, bone, &as_kind(ShapeKind::Capsule), None, response)
+            }
+            ShapeKind::Plane => unreachable!("a plane is endless"),
+        }
+    })
+}
+
+#[inline(always)]
+fn bounded_contact<S: Simd, const PHYSBONE: bool>(
+    strip: Strip<S>,
+    bone: &BoneCapsule<S>,
+    collider: &PlacedCollider,
+    sweep: Option<Sweep>,
+    response: Response,
+) -> Push<S> {
     let whole_bone = PHYSBONE && !collider.is_tails_only();
 
     let mut push = if PHYSBONE {
@@ -45,8 +71,11 @@ pub fn contact<S: Simd, const PHYSBONE: bool>(
     };
     let mut fade = strip.splat(0.0);
     if whole_bone {
-        fade = head_fade(strip, bone, collider);
-        push = push.plus_excess(strip, push_on_shaft(strip, bone, collider, response), fade);
+        let shaft = push_on_shaft(strip, bone, collider, response);
+        if sweep.is_some() || shaft.distance.simd_gt(push.distance).any_true() {
+            fade = head_fade(strip, bone, collider);
+            push = push.plus_excess(strip, shaft, fade);
+        }
     }
     if let Some(sweep) = sweep {
         push = push.longer(sweep_tail(strip, bone, collider, &sweep, response));
@@ -54,7 +83,7 @@ pub fn contact<S: Simd, const PHYSBONE: bool>(
             push = push.longer(sweep_shaft(strip, bone, collider, &sweep, response, fade));
         }
     }
-    Some(if whole_bone { response.capped(strip, push) } else { push })
+    if whole_bone { response.capped(strip, push) } else { push }
 }
 
 /// The push on a tail's ball, with a normal that is not normalised.

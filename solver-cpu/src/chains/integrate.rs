@@ -207,12 +207,20 @@ fn integrate_physbone<S: Simd>(
     let goal = Goal::of_row(input);
     let strain = state.strain(strip);
     let last_direction = inertia.bone.normalize_or(rest.direction);
+    let last_bone = last_direction * rest.length;
+    let left_behind = inertia.tail - rest.head;
+    let head_motion = inertia.bone - left_behind;
+    let coasting = left_behind
+        + kept_velocity(input, inertia.velocity + last_bone * strain.surplus)
+        + head_motion * strip.load(&rates.follow);
+
     let gravity = Gravity::new(input, rest, parent, state, last_direction, wind(input));
 
-    let has_direction = gravity.wanted.length_squared().simd_gt(CANCELLED_SQUARED);
-    let target_direction = Vector::select(has_direction, gravity.wanted.normalize_or(rest.direction), rest.direction);
+    let wanted_squared = gravity.wanted.length_squared();
+    let has_direction = wanted_squared.simd_gt(CANCELLED_SQUARED) & wanted_squared.simd_lt(f32::MAX);
+    let target_direction = gravity.wanted * reciprocal::<S>(wanted_squared.sqrt());
+    let target_direction = Vector::select(has_direction, target_direction, rest.direction);
     let mut target = target_direction * rest.length;
-    let last_bone = last_direction * rest.length;
     let mut stiff_bone = last_bone;
     let mut weighed = strip.bits(masks.falls | masks.falloff);
     if let Some(goal) = goal {
@@ -227,13 +235,7 @@ fn integrate_physbone<S: Simd>(
         force = Vector::select(strip.mask(falls), force + gravity.fall(input) * rest.length, force);
     }
 
-    let left_behind = inertia.tail - rest.head;
-    let head_motion = inertia.bone - left_behind;
-    let mut free_bone = left_behind
-        + kept_velocity(input, inertia.velocity + last_bone * strain.surplus)
-        + head_motion * strip.load(&rates.follow)
-        + (stiff_bone - inertia.bone) * strip.load(&rates.stiffness)
-        + force;
+    let mut free_bone = coasting + (stiff_bone - inertia.bone) * strip.load(&rates.stiffness) + force;
     if strip.bits(masks.rings) != 0 {
         let drag = strip.splat(1.0) - strip.load(&rates.keep) - strip.load(&rates.follow);
         free_bone = without_tremor(input, rest, inertia.bone, last_direction, free_bone, force - head_motion * drag);

@@ -30,8 +30,9 @@ pub struct Limit<'a, S: Simd> {
     settings: &'a RowSettings,
     /// The limit's own X, Y and Z. A tick uses them several times, and they are quicker than a quaternion.
     axes: [Vector<S>; 3],
-    limited: Mask<S>,
-    cones: Mask<S>,
+    /// The strip's bits.
+    limited: u32,
+    cones: u32,
 }
 
 /// The axes of a row's limits in one tick.
@@ -89,7 +90,7 @@ impl<'a, S: Simd> Limit<'a, S> {
 
     #[inline(always)]
     fn with_axes(strip: Strip<S>, masks: &RowMasks, settings: &'a RowSettings, axes: [Vector<S>; 3]) -> Self {
-        Self { strip, settings, axes, limited: strip.mask_of_row(masks.limited), cones: strip.mask_of_row(masks.cones) }
+        Self { strip, settings, axes, limited: strip.bits(masks.limited), cones: strip.bits(masks.cones) }
     }
 
     /// Clamps the angles of a unit direction. One that is allowed keeps its bits.
@@ -98,7 +99,17 @@ impl<'a, S: Simd> Limit<'a, S> {
     /// a PhysBone that is `pressed` goes by that share towards the nearest allowed direction instead.
     #[inline(always)]
     pub fn apply(&self, direction: Vector<S>, pressed: Option<Float<S>>) -> Vector<S> {
-        let Self { strip, settings, axes: [x_axis, y_axis, z_axis], limited, cones } = *self;
+        // Many strips have only cones, and with a constant mask the compiler drops the work for the other kinds.
+        if self.cones == self.limited {
+            self.apply_to(self.strip.mask(u32::MAX), direction, None)
+        } else {
+            self.apply_to(self.strip.mask(self.cones), direction, pressed)
+        }
+    }
+
+    #[inline(always)]
+    fn apply_to(&self, cones: Mask<S>, direction: Vector<S>, pressed: Option<Float<S>>) -> Vector<S> {
+        let Self { strip, settings, axes: [x_axis, y_axis, z_axis], limited, .. } = *self;
         let [cos_most, sin_most, cos_most_yaw, sin_most_yaw] = &settings.limit;
         let (cos_most, sin_most) = (strip.load(cos_most), strip.load(sin_most));
         let sin_most_yaw = strip.load(sin_most_yaw);
@@ -114,8 +125,8 @@ impl<'a, S: Simd> Limit<'a, S> {
         let far_beyond = y.simd_lt((cos_most - FAR_BEYOND) * cones.select(one, in_plane));
         let beyond = ((sine * cos_most).simd_gt(y * sin_most) | far_beyond) & (cones | !degenerate);
         let beyond_yaw = !cones & x.abs().simd_gt(sin_most_yaw);
-        let outside = limited & (beyond | beyond_yaw);
-        if !outside.any_true() {
+        let outside = limited & (beyond | beyond_yaw).to_bitmask() as u32;
+        if outside == 0 {
             return direction;
         }
 
@@ -152,7 +163,7 @@ impl<'a, S: Simd> Limit<'a, S> {
         let on_sphere = Vector { x: sin_yaw, y: cos_pitch * cos_yaw, z: sin_pitch * cos_yaw };
 
         let Vector { x, y, z } = Vector::select(cones, on_cone, on_sphere);
-        Vector::select(outside, x_axis * x + y_axis * y + z_axis * z, direction)
+        Vector::select(strip.mask(outside), x_axis * x + y_axis * y + z_axis * z, direction)
     }
 }
 
