@@ -4,7 +4,8 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_transform::components::Transform;
-use tassel::{AvatarId, AvatarOptions, Rig};
+use tassel::description::Permission;
+use tassel::{AvatarId, AvatarOptions, ChainId, Rig};
 
 use crate::TasselWorld;
 
@@ -16,7 +17,7 @@ use crate::TasselWorld;
 pub struct Tassel {
     /// Its nodes are matched to entities by their `Name` and their place in the hierarchy.
     pub rig: Rig,
-    /// The avatar's own settings.
+    /// The avatar's own settings, such as its priority in a budget. They can change on any frame.
     pub options: AvatarOptions,
 }
 
@@ -39,6 +40,14 @@ impl Tassel {
         }
         Ok(Self::new(rig))
     }
+
+    /// This avatar with VRM springs that `hands` may push and hold: `true` for everyone's, or a [`Permission`]. It
+    /// compiles a new rig, so clone the result for each avatar.
+    pub fn with_hands_on_springs(self, hands: impl Into<Permission>) -> Result<Self> {
+        let mut description = self.rig.description().clone();
+        description.allow_hands_on_springs(hands);
+        Ok(Self { rig: Rig::compile(&description)?, ..self })
+    }
 }
 
 /// The plugin puts this beside a [`Tassel`] once it has found the bones.
@@ -46,12 +55,16 @@ impl Tassel {
 #[component(on_remove = leave_the_world, clone_behavior = Ignore)]
 pub struct TasselAvatar {
     pub(crate) id: AvatarId,
+    /// The rig whose nodes `bones` are of.
+    pub(crate) rig: Rig,
     /// By node.
     pub(crate) bones: Vec<Option<Entity>>,
     /// The entity whose space the top nodes are in.
     pub(crate) space: Option<Entity>,
     /// What the last step overwrote.
     pub(crate) swung: Vec<Swung>,
+    /// The chains that its `TasselWeights` last listed, if it had any.
+    pub(crate) weighted: Option<Vec<ChainId>>,
     /// Whether one of its entities has gone, as when a scene is reloaded.
     pub(crate) lost_a_bone: bool,
 }
@@ -77,8 +90,9 @@ impl TasselAvatar {
 
 fn leave_the_world(mut world: DeferredWorld, context: HookContext) {
     let id = world.get::<TasselAvatar>(context.entity).map(TasselAvatar::id);
-    if let (Some(id), Some(mut tassel)) = (id, world.get_resource_mut::<TasselWorld>()) {
-        // The user may have despawned it there already.
-        let _ = tassel.despawn(id);
+    if let (Some(id), Some(mut tassel)) = (id, world.get_resource_mut::<TasselWorld>())
+        && tassel.owners.get(&id) == Some(&context.entity)
+    {
+        tassel.dismiss(id);
     }
 }

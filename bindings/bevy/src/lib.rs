@@ -4,17 +4,24 @@
 //! are solved in one batch, after animation and before transform propagation.
 
 mod avatar;
+mod binding;
+mod controls;
 mod matching;
+mod replay;
 mod systems;
-
-use std::ops::{Deref, DerefMut};
+mod weights;
+mod world;
 
 pub use avatar::{Tassel, TasselAvatar};
 use bevy_app::{AnimationSystems, App, First, Plugin, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_transform::TransformSystems;
+pub use controls::{TasselCut, TasselLatePose, TasselViewer};
+pub use replay::replay_frame;
 pub use tassel;
 use tassel::{CpuOptions, Settings};
+pub use weights::TasselWeights;
+pub use world::{TasselCheckpoint, TasselWorld};
 
 /// Swings every scene that has a [`Tassel`] component. It needs Bevy's time and transform plugins.
 ///
@@ -32,14 +39,17 @@ pub struct TasselPlugin {
 impl Plugin for TasselPlugin {
     fn build(&self, app: &mut App) {
         let world = tassel::World::on_cpu(self.settings, self.cpu.clone());
-        let solve = (systems::unbind, systems::bind, systems::solve).chain().in_set(TasselSystems::Solve);
-        app.insert_resource(TasselWorld(world.unwrap_or_else(|error| panic!("TasselPlugin: {error}"))))
-            .configure_sets(
-                PostUpdate,
-                TasselSystems::Solve.after(AnimationSystems).before(TransformSystems::Propagate),
-            )
+        let write_input = || {
+            (binding::unbind, binding::bind, systems::write_poses, weights::write_weights, systems::choose_detail)
+                .chain()
+        };
+        let sets = (TasselSystems::Solve, TasselSystems::ShowLatePoses).chain();
+        app.insert_resource(TasselWorld::new(world.unwrap_or_else(|error| panic!("TasselPlugin: {error}"))))
+            .configure_sets(PostUpdate, sets.after(AnimationSystems).before(TransformSystems::Propagate))
             .add_systems(First, systems::restore.in_set(TasselSystems::Restore))
-            .add_systems(PostUpdate, solve);
+            .add_systems(PostUpdate, (write_input(), systems::solve).chain().in_set(TasselSystems::Solve))
+            .add_systems(PostUpdate, systems::show_late_poses.in_set(TasselSystems::ShowLatePoses))
+            .add_systems(replay::WriteInput, (systems::restore, write_input()).chain());
     }
 }
 
@@ -51,24 +61,9 @@ pub enum TasselSystems {
     Restore,
     /// In `PostUpdate`, after animation and before transform propagation: solves all avatars in one step.
     Solve,
-}
-
-/// The world that holds every avatar. Use it for settings, colliders, grabs and events; the plugin steps it.
-#[derive(Resource, Debug)]
-pub struct TasselWorld(tassel::World);
-
-impl Deref for TasselWorld {
-    type Target = tassel::World;
-
-    fn deref(&self) -> &tassel::World {
-        &self.0
-    }
-}
-
-impl DerefMut for TasselWorld {
-    fn deref_mut(&mut self) -> &mut tassel::World {
-        &mut self.0
-    }
+    /// In `PostUpdate`, between `Solve` and propagation: for each avatar with a [`TasselLatePose`], runs constraints,
+    /// twist and skinning again on the bones that were written since `Solve`. No tick sees that.
+    ShowLatePoses,
 }
 
 #[cfg(doctest)]

@@ -1,81 +1,53 @@
-//! A frame: restore the animated pose, follow spawns and removals, solve.
+//! A frame: restore the animated pose, write the input, step, and show the results.
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_time::Time;
 use bevy_transform::prelude::{GlobalTransform, Transform};
-use tassel::{AvatarId, Placement, World};
+use tassel::{Placement, Results, World};
 
 use crate::avatar::Swung;
-use crate::matching::Scenes;
-use crate::{Tassel, TasselAvatar, TasselWorld};
-
-/// Two loaders may read one rest pose this differently.
-const ROUNDING: f32 = 1e-6;
+use crate::{TasselAvatar, TasselCut, TasselLatePose, TasselViewer, TasselWorld};
 
 pub fn restore(mut avatars: Query<&mut TasselAvatar>, mut transforms: Query<&mut Transform>) {
     for mut avatar in &mut avatars {
-        for Swung { entity, input, output } in avatar.bypass_change_detection().swung.drain(..) {
-            let Ok(mut transform) = transforms.get_mut(entity) else { continue };
-            // A part that someone has written since is new input.
-            let Transform { translation, rotation, scale } = *transform;
-            transform.set_if_neq(Transform {
-                translation: if translation == output.translation { input.translation } else { translation },
-                rotation: if rotation == output.rotation { input.rotation } else { rotation },
-                scale: if scale == output.scale { input.scale } else { scale },
-            });
-        }
+        take_swing_out(avatar.bypass_change_detection(), &mut transforms);
     }
 }
 
-pub fn unbind(mut commands: Commands, bare: Query<Entity, (With<TasselAvatar>, Without<Tassel>)>) {
-    for entity in &bare {
-        commands.entity(entity).remove::<TasselAvatar>();
-    }
-}
-
-pub fn bind(
+pub fn write_poses(
     mut commands: Commands,
     mut world: ResMut<TasselWorld>,
-    wearers: Query<(Entity, Ref<Tassel>, Option<&TasselAvatar>)>,
-    scenes: Scenes,
+    mut avatars: Query<(Entity, &mut TasselAvatar, Has<TasselCut>)>,
+    transforms: Query<&Transform>,
+    parents: Query<&ChildOf>,
 ) -> Result {
-    for (entity, tassel, avatar) in &wearers {
-        let known = avatar.filter(|avatar| world.rig(avatar.id).is_ok());
-        if known.is_some_and(|avatar| !avatar.lost_a_bone && !tassel.is_changed()) {
-            continue;
+    for (entity, mut avatar, is_cut) in &mut avatars {
+        let avatar = avatar.bypass_change_detection();
+        // A scale of zero has no rotation, so the avatar stays where it was.
+        let _ = world.set_placement(avatar.id, placement_of(global_of(avatar.space, &transforms, &parents)));
+        write_pose(&mut world, avatar, &transforms)?;
+        if is_cut {
+            world.cut(avatar.id)?;
+            commands.entity(entity).try_remove::<TasselCut>();
         }
-        let description = tassel.rig.description();
-        let bones = scenes.find(description, entity);
-        let missing: Vec<usize> =
-            tassel.rig.joints().map(|(node, _)| node).filter(|&node| bones[node].is_none()).collect();
-        if bones.iter().flatten().next().is_none()
-            || (!missing.is_empty() && missing.len() == tassel.rig.joints().len())
-        {
-            // The scene has not spawned yet, or is being replaced.
-            if avatar.is_some() {
-                commands.entity(entity).remove::<TasselAvatar>();
-            }
-            continue;
-        }
-        if let Some(&node) = missing.first() {
-            log::warn!("{entity} lacks {} swinging bones, such as {:?}", missing.len(), description.nodes[node].name);
-        }
-        let id = dress(&mut world, known.map(TasselAvatar::id), &tassel)?;
-        let top = description.nodes.iter().zip(&bones).find_map(|(node, bone)| bone.filter(|_| node.parent.is_none()));
-        let space = top.and_then(|top| scenes.parents.get(top).ok()).map(ChildOf::parent);
-        commands.entity(entity).insert(TasselAvatar { id, bones, space, swung: Vec::new(), lost_a_bone: false });
     }
     Ok(())
 }
 
-fn dress(world: &mut World, avatar: Option<AvatarId>, tassel: &Tassel) -> tassel::Result<AvatarId> {
-    // Chains start where the first step finds the avatar.
-    let Some(avatar) = avatar else { return world.spawn_with(&tassel.rig, Placement::IDENTITY, tassel.options) };
-    if world.rig(avatar)?.description() != tassel.rig.description() {
-        world.swap_rig(avatar, &tassel.rig)?;
+pub fn choose_detail(
+    mut world: ResMut<TasselWorld>,
+    viewers: Query<(Entity, Ref<TasselViewer>)>,
+    transforms: Query<&Transform>,
+    parents: Query<&ChildOf>,
+) {
+    let Some((entity, viewer)) = viewers.iter().next() else { return };
+    let position = global_of(Some(entity), &transforms, &parents).translation();
+    if let Err(error) = world.choose_detail(position.as_dvec3().into(), &viewer.budget)
+        && viewer.is_changed()
+    {
+        log::warn!("{entity}: {error}");
     }
-    world.set_options(avatar, tassel.options).map(|()| avatar)
 }
 
 pub fn solve(
@@ -83,43 +55,85 @@ pub fn solve(
     time: Res<Time>,
     mut avatars: Query<&mut TasselAvatar>,
     mut transforms: Query<&mut Transform>,
-    parents: Query<&ChildOf>,
 ) -> Result {
-    for mut avatar in &mut avatars {
-        let avatar = avatar.bypass_change_detection();
-        let above =
-            avatar.space.into_iter().flat_map(|space| std::iter::once(space).chain(parents.iter_ancestors(space)));
-        // `GlobalTransform` is still the last frame's.
-        let global = above
-            .filter_map(|entity| transforms.get(entity).ok())
-            .fold(GlobalTransform::IDENTITY, |below, local| *local * below);
-        // A scale of zero has no rotation, so the avatar stays where it was.
-        let _ = world.set_placement(avatar.id, placement_of(global));
-
-        let rig = world.rig(avatar.id)?.clone();
-        let mut pose = world.pose_mut(avatar.id)?;
-        for (index, (node, bone)) in rig.description().nodes.iter().zip(&avatar.bones).enumerate() {
-            match bone.map(|entity| transforms.get(entity)) {
-                Some(Ok(local)) => pose.set(index, from_bevy(local, node.rest))?,
-                Some(Err(_)) => avatar.lost_a_bone = true,
-                None => {}
-            }
-        }
-    }
     world.step(time.delta_secs_f64())?;
-
     let results = world.wait()?;
     for mut avatar in &mut avatars {
-        let TasselAvatar { id, bones, swung, .. } = avatar.bypass_change_detection();
-        for (node, local) in results.driven(*id)? {
-            let Some(entity) = bones.get(node).copied().flatten() else { continue };
-            if let Ok(mut transform) = transforms.get_mut(entity) {
-                swung.push(Swung { entity, input: *transform, output: to_bevy(local) });
-                transform.set_if_neq(to_bevy(local));
-            }
+        put_swing_in(&results, avatar.bypass_change_detection(), &mut transforms)?;
+    }
+    world.statistics = results.statistics();
+    Ok(())
+}
+
+pub fn show_late_poses(
+    mut world: ResMut<TasselWorld>,
+    mut avatars: Query<&mut TasselAvatar, With<TasselLatePose>>,
+    mut transforms: Query<&mut Transform>,
+) -> Result {
+    if avatars.is_empty() {
+        return Ok(());
+    }
+    for mut avatar in &mut avatars {
+        let avatar = avatar.bypass_change_detection();
+        take_swing_out(avatar, &mut transforms);
+        write_pose(&mut world, avatar, &transforms.as_readonly())?;
+    }
+    if let Err(error) = world.show_late_poses(avatars.iter().map(TasselAvatar::id)) {
+        log::warn!("{error}");
+    }
+    let results = world.wait()?;
+    for mut avatar in &mut avatars {
+        put_swing_in(&results, avatar.bypass_change_detection(), &mut transforms)?;
+    }
+    Ok(())
+}
+
+fn write_pose(world: &mut World, avatar: &mut TasselAvatar, transforms: &Query<&Transform>) -> tassel::Result<()> {
+    let mut pose = world.pose_mut(avatar.id)?;
+    for (node, bone) in avatar.bones.iter().enumerate() {
+        match bone.map(|entity| transforms.get(entity)) {
+            Some(Ok(local)) => pose.set(node, from_bevy(local))?,
+            Some(Err(_)) => avatar.lost_a_bone = true,
+            None => {}
         }
     }
     Ok(())
+}
+
+fn put_swing_in(
+    results: &Results,
+    avatar: &mut TasselAvatar,
+    transforms: &mut Query<&mut Transform>,
+) -> tassel::Result<()> {
+    for (node, local) in results.driven(avatar.id)? {
+        let Some(entity) = avatar.entity_of(node) else { continue };
+        if let Ok(mut transform) = transforms.get_mut(entity) {
+            avatar.swung.push(Swung { entity, input: *transform, output: to_bevy(local) });
+            transform.set_if_neq(to_bevy(local));
+        }
+    }
+    Ok(())
+}
+
+fn take_swing_out(avatar: &mut TasselAvatar, transforms: &mut Query<&mut Transform>) {
+    for Swung { entity, input, output } in avatar.swung.drain(..) {
+        let Ok(mut transform) = transforms.get_mut(entity) else { continue };
+        // A part that someone has written since is new input.
+        let Transform { translation, rotation, scale } = *transform;
+        transform.set_if_neq(Transform {
+            translation: if translation == output.translation { input.translation } else { translation },
+            rotation: if rotation == output.rotation { input.rotation } else { rotation },
+            scale: if scale == output.scale { input.scale } else { scale },
+        });
+    }
+}
+
+/// An entity's own `GlobalTransform` is still the last frame's.
+fn global_of(entity: Option<Entity>, transforms: &Query<&Transform>, parents: &Query<&ChildOf>) -> GlobalTransform {
+    let upwards = entity.into_iter().flat_map(|entity| std::iter::once(entity).chain(parents.iter_ancestors(entity)));
+    upwards
+        .filter_map(|entity| transforms.get(entity).ok())
+        .fold(GlobalTransform::IDENTITY, |below, local| *local * below)
 }
 
 fn placement_of(global: GlobalTransform) -> Placement {
@@ -129,14 +143,9 @@ fn placement_of(global: GlobalTransform) -> Placement {
         .with_scale(scale.as_dvec3().into())
 }
 
-/// Chains that are exactly at rest take the solver's fastest path.
-fn from_bevy(local: &Transform, rest: tassel::Transform) -> tassel::Transform {
-    let near = |a: &[f32], b: &[f32]| a.iter().zip(b).all(|(a, b)| (a - b).abs() <= ROUNDING * b.abs().max(1e-2));
-    let translation = local.translation.to_array();
-    let rotation = local.rotation.to_array();
-    let scale = local.scale.to_array();
-    let at_rest = near(&rotation, &rest.rotation) && near(&translation, &rest.translation) && near(&scale, &rest.scale);
-    if at_rest { rest } else { tassel::Transform { translation, rotation, scale } }
+fn from_bevy(local: &Transform) -> tassel::Transform {
+    let Transform { translation, rotation, scale } = *local;
+    tassel::Transform { translation: translation.to_array(), rotation: rotation.to_array(), scale: scale.to_array() }
 }
 
 fn to_bevy(local: tassel::Transform) -> Transform {
