@@ -12,13 +12,14 @@ use super::state_layout::StateLayout;
 use crate::layout::{Cell, HandState, HandTrail};
 use crate::math::Affine;
 
-// What each part takes at most, in ordinary joints: its instructions on the CPU over those of a joint of the dancer.
-const ROW_WORK: f64 = 4.0;
+// What each part takes at most, in ordinary joints: its instructions on the CPU over those of a joint of the dancer,
+// which are about 200 with eight lanes.
+const ROW_WORK: f64 = 5.5;
 /// A test that is culled, as most of an ordinary rig's are, and one that finds a contact with a whole bone.
-const CULLED_TEST_WORK: f64 = 0.4;
+const CULLED_TEST_WORK: f64 = 0.3;
 const CONTACT_WORK: f64 = 5.0;
 /// Placing a node or a collider in a tick.
-const OPERATION_WORK: f64 = 0.25;
+const OPERATION_WORK: f64 = 0.35;
 /// What a flexible avatar's tick adds for a row, for a node or a collider that it places, for a node on the way to a
 /// tail, and for taking in an involved node.
 const FLEXIBLE_ROW_WORK: f64 = 5.0;
@@ -27,20 +28,20 @@ const FLEXIBLE_AIM_WORK: f64 = 0.8;
 const FLEXIBLE_NODE_WORK: f64 = 0.15;
 /// A constraint that waits for the one before it, a node between an aim and its source, or a bone of a twist chain.
 const MODIFIER_WORK: f64 = 2.0;
-/// A node's matrix in a frame, for hands.
-const WALK_WORK: f64 = 0.85;
+/// A node that hands hang from, with its share of publishing them and searching for others'.
+const WALK_WORK: f64 = 1.0;
 /// The matrices of a row of nodes for skinning, and a skinning matrix from one of those.
 const SKIN_ROW_WORK: f64 = 1.5;
 const MATRIX_WORK: f64 = 0.15;
 /// What a row of PhysBones takes beyond a row of springs.
-const PHYSBONE_ROW_WORK: f64 = 6.0;
+const PHYSBONE_ROW_WORK: f64 = 9.0;
 /// Sampling and blending a channel of a layer.
 const CHANNEL_WORK: f64 = 0.3;
 /// Smoothing a joint in a frame, and handing it to the engine.
-const OUTPUT_WORK: f64 = 0.25;
+const OUTPUT_WORK: f64 = 0.15;
 /// The host's share of any avatar's tick, of its frame with the taking of its pose, and of a sleeper's frame.
-const HOST_TICK_WORK: f64 = 4.0;
-const HOST_FRAME_WORK: f64 = 10.0;
+const HOST_TICK_WORK: f64 = 6.0;
+const HOST_FRAME_WORK: f64 = 13.0;
 const SLEEPER_WORK: f64 = 1.0;
 
 /// Past so many tests for each row a rig is not ordinary, and every further test is taken to find a contact.
