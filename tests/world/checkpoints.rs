@@ -101,7 +101,14 @@ fn every_feature_replays_bit_for_bit_from_a_ring(backend: Backend) {
     compare_with_rollbacks(
         open,
         if backend == Backend::Cpu { ACT as usize } else { 80 },
-        |world, show, _| show.play(world, &wardrobe),
+        |world, show, frame| {
+            show.play(world, &wardrobe);
+            if frame % 3 == 0 {
+                let shown = [0, 3].map(|key| show.dolls[key]);
+                shown.iter().for_each(|&doll| world.pose_mut(doll).unwrap()[HEAD].rotation = [0.1, 0.0, 0.0, 1.0]);
+                world.show_late_poses(shown).unwrap();
+            }
+        },
         |world, seed| random_detour(world, &wardrobe, seed),
     );
 }

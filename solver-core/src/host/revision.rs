@@ -2,6 +2,9 @@
 
 use bytemuck::{Pod, cast_slice};
 
+/// For a longer copy glibc uses `rep movsb`, which on some processors is slower than its own loop.
+const PIECE_BYTES: usize = 2048;
+
 /// Names what a part of one avatar holds, by the first of its world's saves that found it so.
 ///
 /// Two copies of the part that have the same revision are equal. Whatever writes the part must call [`Self::change`].
@@ -40,7 +43,11 @@ impl Revision {
     #[inline]
     pub fn copy<T: Pod>(self, other: Self, target: &mut [T], source: &[T]) {
         if !self.matches(other) {
-            target.copy_from_slice(source);
+            let piece = (PIECE_BYTES / size_of::<T>()).max(1);
+            target
+                .chunks_mut(piece)
+                .zip(source.chunks(piece))
+                .for_each(|(target, source)| target.copy_from_slice(source));
         }
         debug_assert!(cast_slice::<_, u8>(target) == cast_slice::<_, u8>(source), "a write kept its part's revision");
     }
