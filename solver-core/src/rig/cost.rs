@@ -28,8 +28,10 @@ const FLEXIBLE_AIM_WORK: f64 = 0.8;
 const FLEXIBLE_NODE_WORK: f64 = 0.15;
 /// A constraint that waits for the one before it, a node between an aim and its source, or a bone of a twist chain.
 const MODIFIER_WORK: f64 = 2.0;
-/// A node that hands hang from, with its share of publishing them and searching for others'.
-const WALK_WORK: f64 = 1.0;
+/// A node that hands hang from, with its share of publishing them.
+const WALK_WORK: f64 = 0.6;
+/// Searching for others' hands and keeping them at a distance, which only an avatar that ticks does.
+const HAND_SEARCH_WORK: f64 = 18.0;
 /// The matrices of a row of nodes for skinning, and a skinning matrix from one of those.
 const SKIN_ROW_WORK: f64 = 1.5;
 const MATRIX_WORK: f64 = 0.15;
@@ -163,7 +165,8 @@ impl Work {
     /// All of a tick, with nothing taken as given.
     pub fn of_whole_tick(&self, usage: Usage) -> f64 {
         let flattening = if usage.is_flexible { self.flattening } else { 0.0 };
-        HOST_TICK_WORK + self.tick + self.physbones + flattening + self.collisions * f64::from(usage.iterations)
+        let search = if usage.places_hands { HAND_SEARCH_WORK } else { 0.0 };
+        HOST_TICK_WORK + search + self.tick + self.physbones + flattening + self.collisions * f64::from(usage.iterations)
     }
 
     /// All of a frame beside its ticks, for an avatar that is awake or paused.
