@@ -161,15 +161,15 @@ impl Solver for CpuSolver {
         let saved: &mut SavedCrowd = saved.reuse()?;
         states.iter_mut().for_each(|state| state.settle_revisions(revision));
         hands.iter_mut().for_each(|hands| hands.revision.settle(revision));
-        copy_entries(&mut saved.states, states, avatars, AvatarState::copy_from);
-        copy_entries(&mut saved.hands, hands, avatars, |target, source, _| target.copy_from(source));
+        copy_entries(&mut saved.states, states, avatars, AvatarState::prefetch_copy, AvatarState::copy_from);
+        copy_entries(&mut saved.hands, hands, avatars, |_, _, _| {}, |target, source, _| target.copy_from(source));
         Ok(())
     }
 
     fn restore(&mut self, avatars: &[Option<Avatar>], saved: &SavedMotion) -> Result<()> {
         let SavedCrowd { states, hands } = saved.get()?;
-        copy_entries(&mut self.states, states, avatars, AvatarState::copy_from);
-        copy_entries(&mut self.hands, hands, avatars, |target, source, _| target.copy_from(source));
+        copy_entries(&mut self.states, states, avatars, AvatarState::prefetch_copy, AvatarState::copy_from);
+        copy_entries(&mut self.hands, hands, avatars, |_, _, _| {}, |target, source, _| target.copy_from(source));
         Ok(())
     }
 

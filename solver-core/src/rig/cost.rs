@@ -166,7 +166,12 @@ impl Work {
     pub fn of_whole_tick(&self, usage: Usage) -> f64 {
         let flattening = if usage.is_flexible { self.flattening } else { 0.0 };
         let search = if usage.places_hands { HAND_SEARCH_WORK } else { 0.0 };
-        HOST_TICK_WORK + search + self.tick + self.physbones + flattening + self.collisions * f64::from(usage.iterations)
+        HOST_TICK_WORK
+            + search
+            + self.tick
+            + self.physbones
+            + flattening
+            + self.collisions * f64::from(usage.iterations)
     }
 
     /// All of a frame beside its ticks, for an avatar that is awake or paused.

@@ -7,6 +7,7 @@ use tassel_core::layout::LANES;
 use tassel_core::rig::RigExt;
 
 use super::AvatarState;
+use crate::prefetch::prefetch_slice;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Revisions {
@@ -25,6 +26,18 @@ impl AvatarState {
     pub fn settle_revisions(&mut self, save: Revision) {
         let Revisions { origin, motion, rests, chains_before } = &mut self.revisions;
         [origin, motion, rests, chains_before].into_iter().for_each(|revision| revision.settle(save));
+    }
+
+    /// Prefetches most of what [`Self::copy_from`] will write and read.
+    pub fn prefetch_copy(&self, source: &Self, avatar: &Avatar) {
+        if !self.revisions.motion.matches(source.revisions.motion) {
+            let motion = avatar.rig.state_layout().rests / LANES;
+            let kinematic = avatar.rig.program().slots.interpolated(false).len();
+            for state in [self, source] {
+                prefetch_slice(state.memory.get(..motion).unwrap_or_default());
+                prefetch_slice(state.before.get(..kinematic).unwrap_or_default());
+            }
+        }
     }
 
     /// Becomes a copy of `source`, which is the state of `avatar`. A field that is not named here does not compile.
