@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_transform::components::Transform;
 use tassel::description::Permission;
-use tassel::{AvatarId, AvatarOptions, ChainId, Rig};
+use tassel::{AvatarId, AvatarOptions, Rig};
 
 use crate::TasselWorld;
 
@@ -63,8 +63,6 @@ pub struct TasselAvatar {
     pub(crate) space: Option<Entity>,
     /// What the last step overwrote.
     pub(crate) swung: Vec<Swung>,
-    /// The chains that its `TasselWeights` last listed, if it had any.
-    pub(crate) weighted: Option<Vec<ChainId>>,
     /// Whether one of its entities has gone, as when a scene is reloaded.
     pub(crate) lost_a_bone: bool,
 }

@@ -1,7 +1,7 @@
 //! Keeps one avatar in the world for each scene that has a [`Tassel`].
 
 use bevy_ecs::prelude::*;
-use tassel::{AvatarId, Placement, Rig, World};
+use tassel::{AvatarId, Placement, Rig};
 
 use crate::matching::Scenes;
 use crate::weights::take_back_weights;
@@ -43,11 +43,7 @@ pub fn bind(
             continue;
         };
         let id = match known {
-            Some(TasselAvatar { id, weighted, .. }) => {
-                // Its chains' ids may mean other chains in the new rig.
-                weighted.as_ref().map(|chains| take_back_weights(&mut world, *id, chains)).transpose()?;
-                *id
-            }
+            Some(avatar) => avatar.id,
             // Chains start where the first step finds the avatar.
             None => world.spawn(&tassel.rig, Placement::IDENTITY)?,
         };
@@ -61,7 +57,6 @@ pub fn bind(
             bones,
             space: top.and_then(|top| scenes.parents.get(top).ok()).map(ChildOf::parent),
             swung: Vec::new(),
-            weighted: None,
             lost_a_bone: false,
         });
     }
@@ -86,9 +81,11 @@ fn is_clone(rig: &Rig, other: &Rig) -> bool {
     std::ptr::eq(rig.description(), other.description())
 }
 
-fn dress(world: &mut World, avatar: AvatarId, entity: Entity, tassel: &Tassel) -> tassel::Result<()> {
+fn dress(world: &mut TasselWorld, avatar: AvatarId, entity: Entity, tassel: &Tassel) -> tassel::Result<()> {
     let worn = world.rig(avatar)?;
     if !is_clone(worn, &tassel.rig) && worn.description() != tassel.rig.description() {
+        // Its chains' ids may mean other chains in the new rig.
+        take_back_weights(world, avatar)?;
         world.swap_rig(avatar, &tassel.rig)?;
     }
     if let Err(error) = world.set_options(avatar, tassel.options) {

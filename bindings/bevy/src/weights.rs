@@ -49,21 +49,22 @@ impl TasselWeights {
 /// It writes on every frame, since a rollback may have brought back other weights.
 pub fn write_weights(
     mut world: ResMut<TasselWorld>,
-    mut avatars: Query<(Entity, &mut TasselAvatar, Option<Ref<TasselWeights>>)>,
+    avatars: Query<(Entity, &TasselAvatar, Option<Ref<TasselWeights>>)>,
 ) -> Result {
-    for (entity, mut avatar, weights) in &mut avatars {
-        let TasselAvatar { id, weighted, .. } = avatar.bypass_change_detection();
-        let is_same_list = match (&weights, &*weighted) {
+    for (entity, avatar, weights) in &avatars {
+        let is_same_list = match (&weights, world.weighted.get(&avatar.id)) {
             (Some(weights), Some(weighted)) => weights.listed().eq(weighted.iter().copied()),
             (None, None) => true,
             _ => false,
         };
         if !is_same_list {
-            weighted.take().map(|chains| take_back_weights(&mut world, *id, &chains)).transpose()?;
-            *weighted = weights.as_ref().map(|weights| weights.listed().collect());
+            take_back_weights(&mut world, avatar.id)?;
+            if let Some(weights) = &weights {
+                world.weighted.insert(avatar.id, weights.listed().collect());
+            }
         }
         if let Some(weights) = weights
-            && let Err(error) = weights.write(&mut world, *id)
+            && let Err(error) = weights.write(&mut world, avatar.id)
             && (weights.is_changed() || !is_same_list)
         {
             log::warn!("{entity}: {error}");
@@ -72,9 +73,10 @@ pub fn write_weights(
     Ok(())
 }
 
-/// Gives the avatar its whole weight, and `chains` those of its rig.
-pub fn take_back_weights(world: &mut World, avatar: AvatarId, chains: &[ChainId]) -> tassel::Result<()> {
-    for &chain in chains {
+/// Undoes what a [`TasselWeights`] has set: the avatar gets its whole weight, and the listed chains those of its rig.
+pub fn take_back_weights(world: &mut TasselWorld, avatar: AvatarId) -> tassel::Result<()> {
+    let Some(chains) = world.weighted.remove(&avatar) else { return Ok(()) };
+    for chain in chains {
         let description = world.rig(avatar)?.description();
         let options = match chain {
             ChainId::Spring(index) => description.springs.get(index).map(|spring| spring.options),

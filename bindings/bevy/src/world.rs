@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
-use tassel::{AvatarId, Checkpoint, Statistics};
+use tassel::{AvatarId, ChainId, Checkpoint, Statistics};
 
 /// The world that holds every avatar. Use it for settings, colliders, edits, grabs, events and skinning matrices; the
 /// plugin steps it.
@@ -13,6 +13,8 @@ pub struct TasselWorld {
     world: tassel::World,
     /// The entity of each avatar that the plugin spawned.
     pub(crate) owners: HashMap<AvatarId, Entity>,
+    /// For each avatar whose weights a `TasselWeights` has set, the chains that it listed. It rolls back with them.
+    pub(crate) weighted: HashMap<AvatarId, Vec<ChainId>>,
     /// Whether the avatars may differ from the entities, because a checkpoint came back.
     pub(crate) is_rolled_back: bool,
     pub(crate) statistics: Statistics,
@@ -23,11 +25,18 @@ pub struct TasselWorld {
 pub struct TasselCheckpoint {
     checkpoint: Checkpoint,
     owners: Vec<(AvatarId, Entity)>,
+    weighted: HashMap<AvatarId, Vec<ChainId>>,
 }
 
 impl TasselWorld {
     pub(crate) fn new(world: tassel::World) -> Self {
-        Self { world, owners: HashMap::new(), is_rolled_back: false, statistics: Statistics::default() }
+        Self {
+            world,
+            owners: HashMap::new(),
+            weighted: HashMap::new(),
+            is_rolled_back: false,
+            statistics: Statistics::default(),
+        }
     }
 
     /// The counts of the last frame that was solved, such as the avatars that are awake or on the slow path.
@@ -40,6 +49,10 @@ impl TasselWorld {
         self.world.save_checkpoint(&mut checkpoint.checkpoint)?;
         checkpoint.owners.clear();
         checkpoint.owners.extend(self.owners.iter().map(|(&id, &entity)| (id, entity)));
+        // A copy allocates, and the lists seldom change.
+        if checkpoint.weighted != self.weighted {
+            checkpoint.weighted.clone_from(&self.weighted);
+        }
         Ok(())
     }
 
@@ -52,6 +65,9 @@ impl TasselWorld {
         self.world.restore_checkpoint(&checkpoint.checkpoint)?;
         self.owners.clear();
         self.owners.extend(checkpoint.owners.iter().copied());
+        if self.weighted != checkpoint.weighted {
+            self.weighted.clone_from(&checkpoint.weighted);
+        }
         self.is_rolled_back = true;
         Ok(())
     }
@@ -63,6 +79,7 @@ impl TasselWorld {
 
     pub(crate) fn dismiss(&mut self, id: AvatarId) {
         self.owners.remove(&id);
+        self.weighted.remove(&id);
         // The user may have despawned it already.
         let _ = self.despawn(id);
     }

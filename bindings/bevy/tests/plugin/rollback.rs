@@ -1,6 +1,7 @@
 //! Going back to a checkpoint, and running frames again.
 
-use bevy_tassel::{TasselCheckpoint, replay_frame};
+use bevy_tassel::tassel::ChainId;
+use bevy_tassel::{TasselCheckpoint, TasselWeights, replay_frame};
 
 use super::*;
 
@@ -61,6 +62,35 @@ fn after_a_rollback_the_avatars_fit_the_entities() {
     wanted.sort();
     assert_eq!(found, wanted);
     assert_eq!(world.rig(ids[0]).unwrap().description().springs[0].joints[0].stiffness, 0.2);
+}
+
+#[test]
+fn a_rollback_brings_back_no_weight_that_was_taken_away() {
+    for changes_outfit in [false, true] {
+        let mut app = app();
+        let (avatar, _) = spawn_avatar(&mut app);
+        let mut weights = TasselWeights::default();
+        weights.avatar = 0.5;
+        weights.set_chain(ChainId::Spring(0), 0.25);
+        app.world_mut().entity_mut(avatar).insert(weights);
+        app.update();
+        let id = id_of(&app, avatar);
+        let read = |app: &mut App| {
+            let world = tassel_world(app);
+            (world.weight(id).unwrap(), world.chain_weight(id, ChainId::Spring(0)).unwrap())
+        };
+        assert_eq!(read(&mut app), (0.5, 0.25));
+        let checkpoint = save(&mut app);
+        app.world_mut().entity_mut(avatar).remove::<TasselWeights>();
+        if changes_outfit {
+            app.world_mut().entity_mut(avatar).insert(pigtails(0.2));
+        }
+        app.update();
+
+        tassel_world(&mut app).restore_checkpoint(&checkpoint).unwrap();
+        app.update();
+        assert_eq!(read(&mut app), (1.0, 1.0));
+    }
 }
 
 #[test]
