@@ -85,8 +85,9 @@ impl Saves {
 impl World {
     /// Saves all that later steps read into `checkpoint`, in place of what that held. Queued commands are not in it.
     ///
-    /// On the CPU it allocates nothing, if the checkpoint last held the same avatars in the same rigs. On a GPU the
-    /// motion stays on the device, and it waits only if contact events are on.
+    /// On the CPU it allocates nothing, if the checkpoint last held the same avatars with the same rigs, animations and
+    /// skinning, and has had room for as many grabs, contacts and colliders. On a GPU the motion stays on the device,
+    /// and it waits only if contact events are on.
     ///
     /// # Errors
     /// Only on a GPU: the device is lost, or out of memory. The checkpoint is then empty.

@@ -8,7 +8,7 @@ use crate::{AvatarId, ChainId, Result};
 
 impl Input<'_> {
     /// Sets the whole avatar's weight, which multiplies each chain's: from 0, the animation alone, to 1. It starts at 1.
-    /// Weights blend what is shown, and leave the simulation alone.
+    /// Weights blend what is shown, and leave the simulation alone, but a change wakes the avatar.
     ///
     /// # Errors
     /// The weight is not from 0 to 1.
