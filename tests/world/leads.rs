@@ -115,14 +115,25 @@ fn it_stays_there_at_a_long_stride_and_on_a_wearer_that_moves(backend: Backend) 
 
 #[test]
 fn a_held_chain_that_hangs_from_a_held_chain_is_at_its_hand_too(backend: Backend) {
-    let mut rig = strand(&[DOWN; 2]);
+    hold_both_chains(backend, spring(&[DOWN; 2], |_| {}));
+}
+
+/// The spring has the earlier rows, and the later task.
+#[test]
+fn so_is_a_held_spring_that_hangs_from_a_held_physbone(backend: Backend) {
+    hold_both_chains(backend, physbone(&[DOWN; 2], |_| {}));
+}
+
+/// Hangs a spring from the end of the rig's chain of two bones, and checks that each chain is shown at its hand.
+fn hold_both_chains(backend: Backend, mut rig: Description) {
     let lower = add_strand(&mut rig, 3, [0.0; 3], &[DOWN; 4]);
-    rig.springs = vec![spring_through(ROOT..=3, |_| {}), spring_through(lower.clone(), |_| {})];
+    rig.physbones.iter_mut().for_each(|bone| bone.ignored.push(lower[0]));
+    rig.springs.push(spring_through(lower.clone(), |_| {}));
     rig.allow_hands_on_springs(true);
     let mut scene = Scene::with_settings(backend, Settings::default(), &[rig]);
     scene.frames = vec![1.0 / 90.0];
     let held = [(3, 0.5), (lower[4], 1.2)].map(|(node, size)| {
-        let grabber = Grabber::point((hand_at(0.0) * size).into()).snapping();
+        let grabber = Grabber::point((hand_at(0.0) * size).into()).snapping().firm();
         (node, size, scene.world.grab_node(grabber, scene.ids[0], node).unwrap().unwrap())
     });
     for frame in 0..30 {

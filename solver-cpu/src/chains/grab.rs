@@ -82,6 +82,8 @@ pub struct GrabScratch {
     pub goals: Vec<RowGoal>,
     /// One for each row, from the last lead.
     pub leads: Vec<RowLead>,
+    /// How many of that lead's grabs wait for a later task.
+    waiting: usize,
     limbs: Vec<Limb>,
 }
 
@@ -131,11 +133,16 @@ impl GrabScratch {
         state: &State,
         alpha: f32,
     ) {
-        if rows.start == 0 {
+        // Tasks go by stage and rows by force model, so a later task may have earlier rows.
+        let first_task =
+            input.program.tasks.iter().find(|task| matches!(task.kind, TaskKind::Springs | TaskKind::PhysBones));
+        if first_task.is_some_and(|task| task.items.range() == rows) {
             self.leads.clear();
             self.leads.resize(state.rows.len(), RowLead::NOTHING);
+            self.waiting = grabs.len();
         }
         for grab in grabs.iter().filter(|grab| rows.contains(&row_and_lane(grab.root).0)) {
+            self.waiting -= 1;
             reach(simd, input, grab, transforms, state, &mut self.limbs);
             for limb in self.limbs.iter().filter(|limb| limb.turns || grab.coasts != 0) {
                 let (row, lane) = row_and_lane(limb.cell);
@@ -144,7 +151,7 @@ impl GrabScratch {
                 lead::set_lead(&mut self.leads[row], &state.holds[row], lane, goal, alpha, share);
             }
         }
-        if grabs.iter().any(|grab| row_and_lane(grab.root).0 >= rows.end) {
+        if self.waiting != 0 {
             lead::publish_shown(input, rows, state, &self.leads, alpha, transforms);
         }
     }
