@@ -91,6 +91,10 @@ impl<'a, T> Buffer<'a, T> {
         });
     }
 
+    pub fn has_room_for(&self, items: usize) -> bool {
+        *self.count + items <= self.room.len()
+    }
+
     /// Counts so many more items, and returns their room, which keeps what it held, if there is enough of it.
     pub fn reserve(&mut self, items: usize) -> Option<&mut [MaybeUninit<T>]> {
         *self.count += items;

@@ -116,7 +116,10 @@ pub unsafe extern "C" fn tassel_world_poses(
         let results = need!(world).0.wait()?;
         for &avatar in avatars {
             let avatar = AvatarId::from_bits(avatar);
-            if let Some(pose) = buffer.reserve_filled(results.pose(avatar)?.len(), TasselTransform::zeroed()) {
+            let locals = results.pose(avatar)?;
+            if !buffer.has_room_for(locals.len()) {
+                buffer.extend(locals.map(bytemuck::cast));
+            } else if let Some(pose) = buffer.reserve_filled(locals.len(), TasselTransform::zeroed()) {
                 results.copy_pose(avatar, bytemuck::cast_slice_mut(pose))?;
             }
         }

@@ -209,6 +209,8 @@ static void whole_poses_go_in_and_come_out_in_bulk(void) {
     OK(tassel_world_set_poses(world, both, 2, poses, 2 * NODES));
     OK(tassel_world_step(world, 0.02));
     memset(poses, 0, sizeof poses);
+    FAILS(tassel_world_poses(world, both, 2, poses, NODES + HEAD + 1, &count), BUFFER_TOO_SMALL, "needs");
+    REQUIRE(count == 2 * NODES && poses[NODES + HEAD].translation[1] == 3);
     OK(tassel_world_poses(world, both, 2, poses, 2 * NODES, &count));
     REQUIRE(count == 2 * NODES && poses[HEAD].translation[1] == 1 && poses[NODES + HEAD].translation[1] == 3);
     OK(tassel_avatar_node_matrix(world, both[1], HEAD, &matrix));
