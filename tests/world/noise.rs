@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use tassel::clip::{Clip, Interpolation, Property, Track};
-use tassel::description::Description;
+use tassel::description::{Description, HumanBone};
 use tassel::pose::{Animation, Animator, Layer, Playable};
 use tassel::*;
 
@@ -99,6 +99,21 @@ fn noise_in_chains_changes_no_bit_of_their_motion(backend: Backend) {
         assert_eq!(clean.bits(), noisy.bits());
     }
     assert!((clean.angle() - at_rest).abs() > 1.0);
+}
+
+#[test]
+fn a_small_move_counts_in_a_part_that_was_most_of_the_rig_and_hidden(backend: Backend) {
+    let shown = in_units(1.0);
+    let description = with(shown.clone(), |description| {
+        description.humanoid.insert(HumanBone::Hips, TOP);
+        description.nodes[TOP + 1].rest.scale = [1e-4; 3];
+    });
+    let mut bench = Bench::new(backend, Settings::default(), &description);
+    let moved = with(rest_of(&shown), |pose| pose[5].translation[0] += 0.005);
+    bench.show(&rest_of(&shown));
+    bench.show(&moved);
+    let avatar = bench.avatar;
+    assert_eq!(bench.results().pose(avatar).unwrap().nth(5).unwrap().translation, moved[5].translation);
 }
 
 #[test]

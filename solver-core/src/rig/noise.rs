@@ -3,7 +3,7 @@
 //! Only lane-wise operations of `Vec4` are used, so every platform gives the same answers. NaN is never near anything.
 
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
-use tassel_model::description::Description;
+use tassel_model::description::{Description, HumanBone};
 use tassel_model::transform::Transform;
 
 use super::anatomy::Anatomy;
@@ -26,7 +26,9 @@ const HIDDEN: f64 = 5e-3;
 pub(super) fn tolerances(description: &Description, anatomy: &Anatomy) -> Vec<Transform> {
     let tree = &anatomy.tree;
     let radius = radius(anatomy);
-    let usual_size = quantile((0..tree.order.len()).map(|node| tree.rest_size(node)), 0.5);
+    // A wardrobe may hide most of an avatar's nodes, but not its hips.
+    let hips_size = description.humanoid.get(HumanBone::Hips).map_or(0.0, |hips| tree.rest_size(hips));
+    let usual_size = quantile((0..tree.order.len()).map(|node| tree.rest_size(node)), 0.5).max(hips_size);
     let tolerance = |node: usize| {
         let rest = &description.nodes[node].rest;
         let metres = SHIFT * radius + f64::from(ROUNDING) * tree.rest[node].translation.length();
