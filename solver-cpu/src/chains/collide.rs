@@ -29,7 +29,7 @@ pub struct Collisions {
 
 /// `runs` are the row's tests of the rig's colliders: a *test* is a collider, and the lanes that list it. `state` is
 /// still the last tick's, which sweeps start from.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn collide<S: Simd, const PHYSBONE: bool>(
     input: &RowInput<S>,
     runs: &[TestRun],
@@ -54,7 +54,8 @@ pub fn collide<S: Simd, const PHYSBONE: bool>(
     strip.reload();
     let swinging = swinging(input, swings.rest(strip).length);
     let mut bounds = joint_bounds::<S, PHYSBONE>(input, swings);
-    for _ in 0..shared.globals.contact_iterations {
+    let mut iterations = shared.globals.contact_iterations;
+    loop {
         for run in runs {
             let mut tests = run.colliders(Strip::<S>::WIDTH, strip.first());
             if tests == 0 {
@@ -86,6 +87,10 @@ pub fn collide<S: Simd, const PHYSBONE: bool>(
                 bounds = joint_bounds::<S, PHYSBONE>(input, swings);
             }
         }
+        if iterations <= 1 {
+            break;
+        }
+        iterations -= 1;
     }
 }
 
@@ -134,7 +139,7 @@ fn next_candidate<S: Simd, const PHYSBONE: bool>(
 }
 
 /// Does the exact test, and pushes the joints that touch.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn resolve<S: Simd, const PHYSBONE: bool>(
     input: &RowInput<S>,
     sweep: Option<Sweep>,

@@ -10,7 +10,7 @@ use super::swing_row::SwingRow;
 use crate::simd::Quaternion;
 
 /// It also makes the joints the parents of the next row.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn commit<S: Simd, const PHYSBONE: bool>(input: &RowInput<S>, swings: &mut SwingRow, state: &mut JointState) {
     let RowInput { strip, row, masks, geometry, .. } = *input;
     state.store_previous(strip, strip.load_quaternion(&state.row.rotation), state.stretch(strip));

@@ -54,7 +54,7 @@ pub fn contact<S: Simd, const PHYSBONE: bool>(
     })
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn bounded_contact<S: Simd, const PHYSBONE: bool>(
     strip: Strip<S>,
     bone: &BoneCapsule<S>,

@@ -153,7 +153,7 @@ fn transform_inertia<S: Simd>(inertia: &Inertia<S>, rows: &Affine) -> Inertia<S>
 /// Returns the *free bone*: from the head to where the tail would go if it had no length or limit to keep.
 ///
 /// `parent` is the parent's rotation in this tick, and `state` is still the last tick's.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn integrate<S: Simd, const PHYSBONE: bool>(
     input: &RowInput<S>,
     shortcuts: Shortcuts,

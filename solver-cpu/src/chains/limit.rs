@@ -107,7 +107,7 @@ impl<'a, S: Simd> Limit<'a, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn apply_to(&self, cones: Mask<S>, direction: Vector<S>, pressed: Option<Float<S>>) -> Vector<S> {
         let Self { strip, settings, axes: [x_axis, y_axis, z_axis], limited, .. } = *self;
         let [cos_most, sin_most, cos_most_yaw, sin_most_yaw] = &settings.limit;

@@ -83,7 +83,7 @@ impl<S: Simd> Pair<S> {
 }
 
 /// The push that keeps the tail's ball from passing through.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn sweep_tail<S: Simd>(
     strip: Strip<S>,
     bone: &BoneCapsule<S>,
@@ -99,7 +99,7 @@ pub fn sweep_tail<S: Simd>(
 }
 
 /// The push that keeps the point of a whole bone that touches first from passing through.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn sweep_shaft<S: Simd>(
     strip: Strip<S>,
     bone: &BoneCapsule<S>,

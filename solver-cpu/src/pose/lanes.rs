@@ -15,43 +15,43 @@ pub(super) struct Quaternion<S: Simd> {
     pub w: f32x8<S>,
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn load<S: Simd>(simd: S, field: &[f32; POSE_LANES]) -> f32x8<S> {
     f32x8::load_array_ref(simd, field)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn lanes_of<S: Simd>(simd: S, bits: u32) -> mask32x8<S> {
     mask32x8::from_bitmask(simd, bits.into())
 }
 
 /// The lanes whose bits are set.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn each_lane(bits: u32) -> impl Iterator<Item = usize> {
     (0..POSE_LANES).filter(move |lane| bits >> lane & 1 != 0)
 }
 
 impl<S: Simd> Quaternion<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn zero(simd: S) -> Self {
         let zero = f32x8::splat(simd, 0.0);
         Self { x: zero, y: zero, z: zero, w: zero }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn identity(simd: S) -> Self {
         Self { w: f32x8::splat(simd, 1.0), ..Self::zero(simd) }
     }
 
     /// From three fields or four.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn load<const WIDTH: usize>(simd: S, fields: &[[f32; POSE_LANES]; WIDTH]) -> Self {
         let w = if WIDTH == 4 { load(simd, &fields[WIDTH - 1]) } else { f32x8::splat(simd, 0.0) };
         Self { x: load(simd, &fields[0]), y: load(simd, &fields[1]), z: load(simd, &fields[2]), w }
     }
 
     /// Reads `WIDTH` words of `pose` for each lane, starting `skip` words after that lane's own.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn gather<const WIDTH: usize>(simd: S, pose: &[f32], words: &[u32; POSE_LANES], skip: u32) -> Self {
         if WIDTH == 4 {
             let [x, y, z, w] = gather_quads(simd, pose, words, skip);
@@ -68,7 +68,7 @@ impl<S: Simd> Quaternion<S> {
     }
 
     /// The reverse of [`gather`](Self::gather), for the lanes whose bits are set.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn scatter<const WIDTH: usize>(self, pose: &mut [f32], words: &[u32; POSE_LANES], skip: u32, bits: u32) {
         let pairs = transpose([self.x, self.y, self.z, self.w]);
         for (lane, word) in words.iter().enumerate() {
@@ -80,7 +80,7 @@ impl<S: Simd> Quaternion<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn select(mask: mask32x8<S>, if_set: Self, if_clear: Self) -> Self {
         Self {
             x: mask.select(if_set.x, if_clear.x),
@@ -90,18 +90,18 @@ impl<S: Simd> Quaternion<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn dot(self, other: Self) -> f32x8<S> {
         (self.x * other.x + self.y * other.y) + (self.z * other.z + self.w * other.w)
     }
 
     /// The dot product without `w`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn dot3(self, other: Self) -> f32x8<S> {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn cross(self, other: Self) -> Self {
         Self {
             x: self.y * other.z - self.z * other.y,
@@ -111,14 +111,14 @@ impl<S: Simd> Quaternion<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn scaled(self, factor: impl SimdInto<f32x8<S>, S>) -> Self {
         let factor = factor.simd_into(self.x.simd);
         Self { x: self.x * factor, y: self.y * factor, z: self.z * factor, w: self.w * factor }
     }
 
     /// The product, component by component.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn mul_components(self, other: Self) -> Self {
         Self { x: self.x * other.x, y: self.y * other.y, z: self.z * other.z, w: self.w * other.w }
     }
@@ -127,7 +127,7 @@ impl<S: Simd> Quaternion<S> {
 impl<S: Simd> std::ops::Add for Quaternion<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z, w: self.w + other.w }
     }
@@ -136,7 +136,7 @@ impl<S: Simd> std::ops::Add for Quaternion<S> {
 impl<S: Simd> std::ops::Sub for Quaternion<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn sub(self, other: Self) -> Self {
         Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z, w: self.w - other.w }
     }

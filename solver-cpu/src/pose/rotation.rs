@@ -26,7 +26,7 @@ const COSINE: [f32; 7] = [1.0 / 479_001_600.0, -1.0 / 3_628_800.0, 1.0 / 40320.0
 /// Keeps a divisor from zero.
 const LEAST: f32 = 1e-30;
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn polynomial<S: Simd, const N: usize>(x: f32x8<S>, coefficients: &[f32; N]) -> f32x8<S> {
     let mut sum = f32x8::splat(x.simd, coefficients[0]);
     for &coefficient in &coefficients[1..] {
@@ -36,7 +36,7 @@ fn polynomial<S: Simd, const N: usize>(x: f32x8<S>, coefficients: &[f32; N]) -> 
 }
 
 /// `atan2(y, x)` for an `x` that is not negative.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn arctangent<S: Simd>(y: f32x8<S>, x: f32x8<S>) -> f32x8<S> {
     let height = y.abs();
     let ratio = height.min(x) / height.max(x).max(LEAST);
@@ -45,43 +45,43 @@ pub(super) fn arctangent<S: Simd>(y: f32x8<S>, x: f32x8<S>) -> f32x8<S> {
 }
 
 /// For an angle within a quarter turn of zero.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn sine_cosine<S: Simd>(angle: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
     (angle * polynomial(angle * angle, &SINE), polynomial(angle * angle, &COSINE))
 }
 
 /// A rotation about a unit `axis`, by any angle.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn rotation_about<S: Simd>(axis: Quaternion<S>, half_angle: f32x8<S>) -> Quaternion<S> {
     // Taking off half turns changes the quaternion's sign only.
     let (sine, cosine) = sine_cosine(half_angle - (half_angle * FRAC_1_PI).round_ties_even() * PI);
     Quaternion { w: cosine, ..axis.scaled(sine) }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn multiply<S: Simd>(a: Quaternion<S>, b: Quaternion<S>) -> Quaternion<S> {
     Quaternion { w: a.w * b.w - a.dot3(b), ..(b.scaled(a.w) + a.scaled(b.w)) + a.cross(b) }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn inverse<S: Simd>(quaternion: Quaternion<S>) -> Quaternion<S> {
     Quaternion { x: -quaternion.x, y: -quaternion.y, z: -quaternion.z, w: quaternion.w }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn rotate<S: Simd>(quaternion: Quaternion<S>, vector: Quaternion<S>) -> Quaternion<S> {
     let twice = quaternion.cross(vector).scaled(2.0);
     vector + twice.scaled(quaternion.w) + quaternion.cross(twice)
 }
 
 /// The lanes in which a squared length is neither too small nor too large to divide by.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn has_direction<S: Simd>(length_squared: f32x8<S>) -> mask32x8<S> {
     length_squared.simd_ge(TINY_SQUARED) & length_squared.simd_lt(1.0 / TINY_SQUARED)
 }
 
 /// Of unit length, or the identity where it has no length.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn normalize_or_identity<S: Simd>(quaternion: Quaternion<S>) -> Quaternion<S> {
     let length_squared = quaternion.dot(quaternion);
     let unit = quaternion.scaled(1.0 / length_squared.sqrt());
@@ -89,7 +89,7 @@ pub(super) fn normalize_or_identity<S: Simd>(quaternion: Quaternion<S>) -> Quate
 }
 
 /// `share` of the short way between two unit quaternions.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn slerp<S: Simd>(from: Quaternion<S>, to: Quaternion<S>, share: f32x8<S>) -> Quaternion<S> {
     let along = from.dot(to);
     let across = to - from.scaled(along);

@@ -45,7 +45,7 @@ impl<S: Simd> MatrixPair<S> {
 }
 
 /// The translation stays in the last lane, where it is to be added.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn spread_row<S: Simd>(row: f32x8<S>) -> [f32x8<S>; 4] {
     let simd = row.token();
     let translation = row * f32x8::load_array(simd, [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]);
@@ -57,7 +57,7 @@ fn spread_row<S: Simd>(row: f32x8<S>) -> [f32x8<S>; 4] {
     [spread_lane(row, 0), spread_lane(row, 1), spread_lane(row, 2), translation]
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn spread_lane<S: Simd>(row: f32x8<S>, lane: usize) -> f32x8<S> {
     let (low, high) = row.split();
     f32x4::splat(row.token(), low[lane]).combine(f32x4::splat(row.token(), high[lane]))
@@ -71,7 +71,7 @@ impl<S: Simd> SpreadPair<S> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn row_times<S: Simd>([a, b, c, translation]: [f32x8<S>; 4], MatrixPair([x, y, z]): MatrixPair<S>) -> f32x8<S> {
     (x * a + y * b) + (z * c + translation)
 }

@@ -5,7 +5,8 @@
 //! lanes' bits alone.
 //!
 //! A function is compiled for the instruction set `S` only when it is inlined into [`kernel`] or `Simd::vectorize`.
-//! That is why all that touches a register is `#[inline(always)]`.
+//! That is why all that touches a register is `#[inline(always)]`. In an `unoptimized` build every inlined value
+//! gets stack of its own, which would come to megabytes. So there the smallest functions and the largest are called.
 
 mod float;
 pub mod matrix_pair;

@@ -4,20 +4,20 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8};
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn load_pair<S: Simd>(simd: S, first: &[f32; 4], second: &[f32; 4]) -> f32x8<S> {
     f32x4::load_array_ref(simd, first).combine(f32x4::load_array_ref(simd, second))
 }
 
 /// So many words from `start` on. Its one comparison tells the compiler that the slice's own two cannot fail.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn words_at<const COUNT: usize>(words: &[f32], start: u32) -> &[f32; COUNT] {
     let start = start as usize;
     assert!(words.len() >= COUNT && start <= words.len() - COUNT);
     words[start..].first_chunk().expect("it has just been checked")
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn words_at_mut<const COUNT: usize>(words: &mut [f32], start: u32) -> &mut [f32; COUNT] {
     let start = start as usize;
     assert!(words.len() >= COUNT && start <= words.len() - COUNT);
@@ -25,7 +25,7 @@ pub fn words_at_mut<const COUNT: usize>(words: &mut [f32], start: u32) -> &mut [
 }
 
 /// Four words for each lane, from `skip` after its start on, as a register for each of the four.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn gather_quads<S: Simd>(simd: S, words: &[f32], starts: &[u32; 8], skip: u32) -> [f32x8<S>; 4] {
     let mut pairs = [f32x8::splat(simd, 0.0); 4];
     for (lane, pair) in pairs.iter_mut().enumerate() {
@@ -36,7 +36,7 @@ pub fn gather_quads<S: Simd>(simd: S, words: &[f32], starts: &[u32; 8], skip: u3
 
 /// Transposes the four rows of four that each half holds. It turns a register for each of four pairs into a register
 /// for each component, in which pair `n` has lanes `n` and `n + 4`, and back.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = a.token().level().as_avx2() {
@@ -55,7 +55,7 @@ pub fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn transpose_half<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
     let (ac, bd) = (a.interleave(c), b.interleave(d));
     let (low, high) = (ac.0.interleave(bd.0), ac.1.interleave(bd.1));

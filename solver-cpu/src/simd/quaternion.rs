@@ -15,47 +15,47 @@ pub struct Quaternion<S: Simd> {
 }
 
 impl<S: Simd> Quaternion<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn select(mask: Mask<S>, if_set: Self, if_clear: Self) -> Self {
         Self { xyz: Vector::select(mask, if_set.xyz, if_clear.xyz), w: mask.select(if_set.w, if_clear.w) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn dot(self, other: Self) -> Float<S> {
         (self.xyz.x * other.xyz.x + self.xyz.y * other.xyz.y) + (self.xyz.z * other.xyz.z + self.w * other.w)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn scaled(self, factor: Float<S>) -> Self {
         Self { xyz: self.xyz * factor, w: self.w * factor }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn normalize(self) -> Self {
         self.scaled(reciprocal::<S>(self.dot(self).sqrt()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn rotate(self, vector: Vector<S>) -> Vector<S> {
         let half = self.xyz.cross(vector);
         let twice = half + half;
         vector + twice * self.w + self.xyz.cross(twice)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn inverse_rotate(self, vector: Vector<S>) -> Vector<S> {
         let half = vector.cross(self.xyz);
         let twice = half + half;
         vector + twice * self.w + twice.cross(self.xyz)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn inverse_times(self, other: Self) -> Self {
         Self { xyz: (other.xyz * self.w - self.xyz * other.w) + other.xyz.cross(self.xyz), w: self.dot(other) }
     }
 
     /// Where it takes X, Y and Z.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn axes(self) -> [Vector<S>; 3] {
         let Vector { x, y, z } = self.xyz;
         let twice = self.xyz + self.xyz;
@@ -71,7 +71,7 @@ impl<S: Simd> Quaternion<S> {
     }
 
     /// A normalised blend by the shorter way.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn nlerp(self, other: Self, share: f32) -> Self {
         let towards = constant::<S>(self.w, share);
         let own = self.scaled(constant::<S>(self.w, 1.0 - share));
@@ -82,7 +82,7 @@ impl<S: Simd> Quaternion<S> {
     /// This rotation, and then the shortest arc between two unit vectors. `from` is `axis` under this rotation.
     ///
     /// For vectors θ apart, `(from × to, 1 + from·to)` is `2 cos(θ/2)` times the quaternion of that arc.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn then_arc(self, axis: impl FnOnce() -> Vector<S>, from: Vector<S>, to: Vector<S>) -> Self {
         // This `w` is 1 + from·to, without its cancellation.
         let mut arc = Self { xyz: from.cross(to), w: (from + to).length_squared() * 0.5 };
@@ -99,7 +99,7 @@ impl<S: Simd> Quaternion<S> {
 impl<S: Simd> Mul for Quaternion<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn mul(self, other: Self) -> Self {
         let (a, b) = (self.xyz, other.xyz);
         Self {

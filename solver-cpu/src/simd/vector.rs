@@ -15,7 +15,7 @@ pub struct Vector<S: Simd> {
 }
 
 impl<S: Simd> Vector<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn select(mask: Mask<S>, if_set: Self, if_clear: Self) -> Self {
         Self {
             x: mask.select(if_set.x, if_clear.x),
@@ -24,17 +24,17 @@ impl<S: Simd> Vector<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn dot(self, other: Self) -> Float<S> {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn length_squared(self) -> Float<S> {
         self.dot(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn cross(self, other: Self) -> Self {
         Self {
             x: self.y * other.z - self.z * other.y,
@@ -43,13 +43,13 @@ impl<S: Simd> Vector<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn lerp(self, other: Self, share: Float<S>) -> Self {
         self + (other - self) * share
     }
 
     /// Its direction and its length. The direction is `fallback` if it is too short to have one, or is not finite.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn normalize_and_length(self, fallback: Self) -> (Self, Float<S>) {
         let squared = self.length_squared();
         let length = squared.sqrt();
@@ -57,13 +57,13 @@ impl<S: Simd> Vector<S> {
         (Self::select(usable, self * reciprocal::<S>(length), fallback), length)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn normalize_or(self, fallback: Self) -> Self {
         self.normalize_and_length(fallback).0
     }
 
     /// Some vector at a right angle to a unit vector, and not much shorter.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn perpendicular(self) -> Self {
         let zero = constant::<S>(self.x, 0.0);
         let crossed_with_x = Self { x: zero, y: self.z, z: -self.y };
@@ -72,7 +72,7 @@ impl<S: Simd> Vector<S> {
     }
 
     /// Applies a matrix without its translation.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn transform_vector(self, [x, y, z]: &Affine) -> Self {
         Self {
             x: self.x * x[0] + self.y * x[1] + self.z * x[2],
@@ -81,13 +81,13 @@ impl<S: Simd> Vector<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn transform_point(self, rows: &Affine) -> Self {
         let Self { x, y, z } = self.transform_vector(rows);
         Self { x: x + rows[0][3], y: y + rows[1][3], z: z + rows[2][3] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn lane(self, lane: usize) -> [f32; 3] {
         [self.x[lane], self.y[lane], self.z[lane]]
     }
@@ -96,7 +96,7 @@ impl<S: Simd> Vector<S> {
 impl<S: Simd> Add for Vector<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
     }
@@ -105,7 +105,7 @@ impl<S: Simd> Add for Vector<S> {
 impl<S: Simd> Sub for Vector<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn sub(self, other: Self) -> Self {
         Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
     }
@@ -114,7 +114,7 @@ impl<S: Simd> Sub for Vector<S> {
 impl<S: Simd> Mul<Float<S>> for Vector<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn mul(self, factor: Float<S>) -> Self {
         Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
     }
@@ -123,7 +123,7 @@ impl<S: Simd> Mul<Float<S>> for Vector<S> {
 impl<S: Simd> Neg for Vector<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn neg(self) -> Self {
         Self { x: -self.x, y: -self.y, z: -self.z }
     }
