@@ -4,13 +4,20 @@ use super::backend::{F32Backend, require_gpu};
 use super::support::{Desk, corpus_words};
 
 #[test(long)]
-fn the_back_ends_agree_on_the_built_in_crowd() {
-    require_gpu();
-    let report = Desk::new().run("validate");
+fn the_cpu_agrees_on_the_built_in_crowd() {
+    let report = Desk::new().run("validate --only cpu");
     let size: Vec<&str> = report.lines().next().unwrap().split([',', ' ']).collect();
     assert!(size[3].parse::<u32>().unwrap() >= 5000 && size[4] == "chains" && size[9] == "240", "{report}");
-    assert_eq!(report.matches("agrees with the reference").count(), 2);
+    assert_eq!(report.matches("agrees with the reference").count(), 1);
     assert!(report.contains("99%") && report.contains("worst of one tick, tails: node "));
+}
+
+/// A software GPU takes ten minutes for the whole crowd, so that is left to `.ci/package`.
+#[test(long)]
+fn both_back_ends_agree_on_a_part_of_the_built_in_crowd() {
+    require_gpu();
+    let report = Desk::new().run("validate --avatars 52");
+    assert_eq!(report.matches("agrees with the reference").count(), 2, "{report}");
 }
 
 #[test]
