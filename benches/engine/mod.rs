@@ -12,8 +12,8 @@ use tassel::{
 const TICK: f32 = 1.0 / 60.0;
 /// Between the clips of neighbouring avatars, in frames.
 const PHASE: usize = 22;
-/// A fade takes so many frames.
-const FADE: f32 = 100.0;
+/// A fade takes so many frames, and then starts again.
+const FADE: usize = 100;
 
 /// What the engine does for each avatar, besides the step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +88,7 @@ impl Engine {
                 Job::Skinning => self.world.input(avatar)?.set_layer_time(0, clip_frame as f32 * TICK)?,
             }
             if self.job == Job::Fade {
-                let weight = 1.0 - self.frame as f32 / FADE;
+                let weight = 1.0 - (self.frame % FADE) as f32 / FADE as f32;
                 self.world.edit_spring(avatar, 0, |spring| spring.options.weight = weight)?;
             }
         }
