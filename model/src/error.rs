@@ -32,9 +32,29 @@ pub enum Error {
     /// A snapshot is damaged, too new, or made for other rigs.
     #[error("snapshot refused: {0}")]
     Snapshot(String),
-    /// There is no GPU, it was lost, or the crowd does not fit on it.
+    /// There is no GPU, it was lost, or the crowd does not fit on it. [`Error::is_fatal`] says if the world goes on.
     #[error("GPU: {0}")]
     Gpu(String),
+}
+
+/// How the text of a fatal [`Error::Gpu`] starts. Programs match on that variant, so it cannot gain a field.
+const LOST: &str = "the world is lost: ";
+
+impl Error {
+    /// Whether the world's state on its GPU is gone. Every later step and read then fails too: restore a snapshot into
+    /// a new world. Any other error is a refusal, which leaves the world usable.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::Gpu(cause) if cause.starts_with(LOST))
+    }
+}
+
+/// The [fatal](Error::is_fatal) error that `cause` leads to.
+pub fn fatal(cause: Error) -> Error {
+    match cause {
+        _ if cause.is_fatal() => cause,
+        Error::Gpu(cause) => Error::Gpu(format!("{LOST}{cause}")),
+        _ => Error::Gpu(format!("{LOST}{cause}")),
+    }
 }
 
 /// An [`Error::Invalid`].

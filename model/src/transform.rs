@@ -64,7 +64,7 @@ impl Default for Transform {
 
 /// How far a scale's axes may differ, as a share, and still count as even. Exporters leave up to a third of this in
 /// scales that were meant to be 1.
-const EVEN: f32 = 5e-4;
+pub const EVEN: f32 = 5e-4;
 
 /// Whether a scale is positive and the same on all axes, so that it is one number.
 #[inline(always)]

@@ -1,49 +1,7 @@
-// Which avatar and lane an invocation serves, where that avatar's tables are, and how a workgroup keeps in step.
-// Every invocation must reach a barrier, so a loop that holds one runs as long as any of the workgroup's avatars needs.
-
-const WORKGROUP_SIZE = AVATARS_PER_WORKGROUP * ROW_LANES;
-
-struct Avatar {
-    // False in the spare invocations of the last workgroup, which may read the last avatar but must not write.
-    present: bool,
-    // Its position in the workgroup.
-    member: u32,
-    lane: u32,
-    job: u32,
-    flags: u32,
-    header: u32,
-    progress: u32,
-    rig: u32,
-    tuning: u32,
-    // Where its animated pose is in `state`.
-    pose: u32,
-}
-
-var<private> me: Avatar;
-var<workgroup> member_counts: array<u32, AVATARS_PER_WORKGROUP>;
-var<workgroup> member_votes: array<atomic<u32>, AVATARS_PER_WORKGROUP>;
-
-fn find_avatar(invocation: u32) {
-    let jobs = packet[PageHeader_jobs];
-    let number = invocation / ROW_LANES;
-    me.present = number < jobs;
-    me.member = number % AVATARS_PER_WORKGROUP;
-    me.lane = invocation % ROW_LANES;
-    me.job = PageHeader_words + min(number, jobs - 1u) * Job_words;
-    me.flags = packet[me.job + Job_flags];
-    me.header = packet[me.job + Job_avatar];
-    me.progress = me.header + AvatarHeader_words;
-    me.rig = state[me.header + AvatarHeader_rig];
-    me.tuning = state[me.header + AvatarHeader_tuning];
-    me.pose = part(select(select(Parts_input, Parts_animated, computes_pose()), Parts_late_pose, has_flag(JOB_LATE)));
-}
-
-fn computes_pose() -> bool {
-    return state[me.header + AvatarHeader_computes_pose] != 0u;
-}
+// Where an avatar's records are.
 
 fn has_flag(flag: u32) -> bool {
-    return (me.flags & flag) != 0u;
+    return (job_flags() & flag) != 0u;
 }
 
 // Whether the avatar wakes, if it sleeps.
@@ -51,101 +9,80 @@ fn wakes() -> bool {
     return has_flag(PLAN_DISTURBED) || !has_flag(PLAN_MAY_SLEEP);
 }
 
-fn global_number(field: u32) -> f32 {
-    return packet_number(PageHeader_globals + field);
+fn has_annex() -> bool {
+    return my_holds() != NONE;
 }
 
-// Where a field of `Parts` starts in `state`.
-fn part(field: u32) -> u32 {
-    return me.header + constants[me.rig + RigTables_parts + field];
+fn progress_at() -> u32 {
+    return job_avatar() + AvatarHeader_quads;
 }
 
-fn rig_records(field: u32) -> Records {
-    return records(me.rig, me.rig + field);
+// As the dispatch found it.
+fn staged_progress() -> Progress {
+    return decode_Progress(staged[me.member][AvatarHeader_quads], staged[me.member][AvatarHeader_quads + 1u]);
 }
 
-fn rig_table(field: u32) -> u32 {
-    return me.rig + constants[me.rig + field + Section_start];
+fn kept_axes_at() -> u32 {
+    return progress_at() + Progress_quads;
 }
 
-fn tuning_records(field: u32) -> Records {
-    return records(me.tuning, me.tuning + field);
+// The animated pose that the job shows.
+fn shown_pose() -> u32 {
+    return select(my_pose(), my_late_pose(), has_flag(JOB_LATE));
 }
 
-fn tuning_table(field: u32) -> u32 {
-    return me.tuning + constants[me.tuning + field + Section_start];
+fn in_pose(pose: u32, slot: u32) -> u32 {
+    return pose + slot * LocalTransform_quads;
 }
 
-// The first slot of a region, or the end of the one before.
-fn region_start(region: u32) -> u32 {
-    return constants[me.rig + RigTables_regions + region];
+// The last frame's pose of a kinematic slot, or with an annex of one in the chains.
+fn before_at(slot: u32) -> u32 {
+    let kinematic = in_pose(my_before(), slot - my_kinematic_slot());
+    return select(in_pose(my_chains_before(), slot - my_chains_slot()), kinematic, slot < my_chains_slot());
 }
 
-// Where a cell's lane starts in a table of rows that are `row_words` long.
-fn in_rows(table: u32, row_words: u32, cell: u32) -> u32 {
-    return table + (cell / ROW_LANES) * row_words + cell % ROW_LANES;
+// The first of this lane's slots from `start` on. A lane always has the same ones, so it needs no barrier for them.
+fn own_slot_from(start: u32) -> u32 {
+    return start + (me.lane - start) % ROW_LANES;
 }
 
-// The same for a table that has rows of PhysBones only.
-fn in_physbone_rows(table: u32, row_words: u32, cell: u32) -> u32 {
-    return in_rows(table, row_words, cell - constants[me.rig + RigTables_spring_rows] * ROW_LANES);
+fn cell_count() -> u32 {
+    return my_row_count() * ROW_LANES;
+}
+
+fn first_physbone_cell() -> u32 {
+    return my_spring_rows() * ROW_LANES;
 }
 
 fn row_state_at(cell: u32) -> u32 {
-    return in_rows(part(Parts_rows), RowState_words, cell);
+    return in_rows(my_rows(), RowState_quads, cell);
 }
 
 fn physbone_state_at(cell: u32) -> u32 {
-    return in_physbone_rows(part(Parts_physbones), PhysBoneState_words, cell);
+    return in_rows(my_physbones(), PhysBoneState_quads, cell - first_physbone_cell());
 }
 
 fn hold_at(cell: u32) -> u32 {
-    return in_rows(part(Parts_holds), RowHold_words, cell);
+    return in_rows(my_holds(), RowHold_quads, cell);
 }
 
 fn lead_at(cell: u32) -> u32 {
-    return in_rows(part(Parts_goals), RowLead_words, cell);
+    return in_rows(my_goals(), RowLead_quads, cell);
 }
 
-fn settings_at(cell: u32) -> u32 {
-    return in_rows(tuning_table(TuningTables_settings), RowSettings_words, cell);
+fn settings_of(cell: u32) -> RowSettings {
+    return read_RowSettings(in_rows(my_settings(), RowSettings_quads, cell));
 }
 
-fn masks_at(cell: u32) -> u32 {
-    return tuning_table(TuningTables_masks) + (cell / ROW_LANES) * RowMasks_words;
+// Its `MASK_` bits.
+fn masks_of(cell: u32) -> u32 {
+    return read_word(my_masks(), cell);
 }
 
-fn cell_record(cell: u32) -> u32 {
-    return rig_table(RigTables_cells) + cell * Cell_words;
+fn links_of(cell: u32) -> CellLinks {
+    return read_CellLinks(in_rows(my_links(), CellLinks_quads, cell));
 }
 
-fn stretch_range(settings: u32) -> vec2<f32> {
-    let range = settings + RowSettings_stretch_range;
-    return vec2(read_number(range), read_number(range + ROW_LANES));
-}
-
-// Copies words within `state`, with all of the avatar's lanes.
-fn copy_words(source: u32, destination: u32, count: u32) {
-    for (var word = me.lane; word < count; word += ROW_LANES) {
-        state[destination + word] = state[source + word];
-    }
-}
-
-// The largest `count` of the workgroup's avatars. It is a barrier.
-fn workgroup_most(count: u32) -> u32 {
-    if me.lane == 0u {
-        member_counts[me.member] = count;
-    }
-    let counts = workgroupUniformLoad(&member_counts);
-    return max(max(counts[0], counts[1]), max(counts[2], counts[3]));
-}
-
-// Whether `vote` holds in any of the avatar's lanes. It is a barrier. Each call needs a new `ballot`, above zero.
-fn any_lane(vote: bool, ballot: u32) -> bool {
-    workgroupBarrier();
-    if vote {
-        atomicStore(&member_votes[me.member], ballot);
-    }
-    workgroupBarrier();
-    return atomicLoad(&member_votes[me.member]) == ballot;
+fn read_cell(cell: u32) -> Cell {
+    return read_Cell(my_cells() + cell * Cell_quads);
 }

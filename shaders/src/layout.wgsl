@@ -44,437 +44,368 @@ const ColliderSource_OwnGlobal = 4u;
 const ColliderSource_OtherGlobal = 5u;
 const ROW_LANES = 16u;
 const AVATARS_PER_WORKGROUP = 4u;
+const SHARED_QUADS = 96u;
+const LARGEST_SHARED = 4u;
+const ALL_REGIONS = 15u;
 const JOB_PAUSED = 2147483648u;
 const JOB_LATE = 1073741824u;
+const JOB_SWEEPS = 536870912u;
+const JOB_OPENS_ANNEX = 268435456u;
+const JOB_NEW_AXES = 134217728u;
+const KEPT = 4294967294u;
 const POSE_LANES = 8u;
-const NODE_WORDS = 10u;
-const ROTATION_WORD = 3u;
-const SCALE_WORD = 7u;
-const REGION_KINEMATIC = 1u;
-const REGION_CHAINS = 2u;
-const REGION_OTHER = 3u;
-const REGIONS = 4u;
-const ConstraintRowKind_Rotation = 0u;
-const ConstraintRowKind_Roll = 1u;
-const ConstraintRowKind_Aim = 2u;
+const ROTATION_QUAD = 1u;
+const SCALE_QUAD = 2u;
+const ConstraintKind_Rotation = 0u;
+const ConstraintKind_Roll = 1u;
+const ConstraintKind_Aim = 2u;
+const MASK_SWINGS = 1u;
+const MASK_HOLDS = 2u;
+const MASK_LIMITED = 4u;
+const MASK_CONES = 8u;
+const MASK_CONTINUOUS = 16u;
+const MASK_ELASTIC = 32u;
+const MASK_SIMPLIFIED = 64u;
+const MASK_FALLS = 128u;
+const MASK_FALLOFF = 256u;
+const MASK_RINGS = 512u;
+const MASK_FOLLOWS_CENTER = 1024u;
+const MASK_FOLLOWS_AVATAR = 2048u;
+const MASK_WORLD_COLLIDERS = 4096u;
+const MASK_OWN_HANDS = 8192u;
+const MASK_OTHER_HANDS = 16384u;
+const BLEND_CORRECTION = 6.666667e-1f;
+const NEARLY_ALONG_X = 9e-1f;
+const OPPOSITE = 1e-6f;
+const TINY_SQUARED = 1e-18f;
+const STILL_TURN_SQUARED = 7.6e-9f;
+const SHORTEST_BONE = 1e-6f;
+const FULLY_LED_MOVEMENT = 5e-1f;
+const CANCELLED_SQUARED = 1e-10f;
+const PRESSED_SLOWING = 3e0f;
+const OVERSHOOT_MARGIN = 5.5e-1f;
+const FALLOFF_MARGIN = 1.5e0f;
+const NO_BALANCE = 1e-6f;
+const SHORTEST_WANTED = 1e-4f;
+const LEAST_SINE = 1e-1f;
+const TREMOR = 1e-4f;
+const LEAST_SLACK = 1e-7f;
+const LEAST_PRESSED = 1e-5f;
+const PRESSING_MOVE = 2e-3f;
+const MOST_SURPLUS = 1e2f;
+const DEGENERATE = 1e-4f;
+const FAR_BEYOND = 5e-1f;
+const LENGTH_MARGIN = 1e-3f;
+const HEAD_FADE = 1e-1f;
+const LEAST_FRACTION = 5e-2f;
+const PARALLEL_BIAS = 1e-4f;
+const SHORTEST_PATH_SQUARED = 5e-1f;
+const SKIPPED_PATH = 6.7e-1f;
+const SWEEP_MARGIN = 5e-2f;
+const REACHED = 1e-5f;
+const STRAIGHT = 9.999e-1f;
+const IN_LINE = 1e-2f;
+const FIRST_BEND = 5e-2f;
+const WORTHWHILE = 9e-1f;
+const EVEN = 5e-4f;
+const LARGEST = 1e9f;
+const SMALLEST_PART = 1e-6f;
+const POSE_TINY_SQUARED = 1e-16f;
+const OPPOSITE_SQUARED = 1e-10f;
 
-const Span_words = 2u;
-const Span_start = 0u;
-const Span_end = 1u;
+struct Globals { tick_seconds: f32, sleep_speed: f32, sleep_time: f32, contact_slop: f32, max_contact_push: f32, contact_iterations: u32, contact_capacity: u32, past_ticks: u32, past_time: f32, past_spacing: f32 }
 
-const Task_words = 3u;
-const Task_kind = 0u;
-const Task_items = 1u;
+struct Dispatch { first_job: u32, jobs: u32, first_pass: u32, passes: u32, sends_bones: u32, globals: Globals }
 
-const Link_words = 8u;
-const Link_offset = 0u;
-const Link_scale = 3u;
-const Link_rotation = 4u;
+struct Span { start: u32, end: u32 }
 
-const NodeOp_words = 15u;
-const NodeOp_transform = 0u;
-const NodeOp_parent = 1u;
-const NodeOp_slot = 2u;
-const NodeOp_involved = 3u;
-const NodeOp_reads_pose = 4u;
-const NodeOp_parent_rest_scale = 5u;
-const NodeOp_inverse_rest_scale = 6u;
-const NodeOp_rest = 7u;
+struct Task { kind: u32, items: Span }
+const Task_quads = 1u;
+fn decode_Task(q0: vec4<u32>) -> Task { return Task(q0.x, Span(q0.y, q0.z)); }
+fn read_Task(at: u32) -> Task { return decode_Task(constants[at]); }
 
-const ColliderOp_words = 3u;
-const ColliderOp_collider = 0u;
-const ColliderOp_transform = 1u;
-const ColliderOp_involved = 2u;
+struct Link { offset: vec3<f32>, scale: f32, rotation: vec4<f32> }
 
-const LaneRef_words = 2u;
-const LaneRef_index = 0u;
-const LaneRef_lanes = 1u;
+struct NodeOp { transform: u32, parent: u32, slot: u32, involved: u32, reads_pose: u32, parent_rest_scale: f32, inverse_rest_scale: f32, rest: Link }
 
-const Row_words = 8u;
-const Row_lanes = 0u;
-const Row_published = 1u;
-const Row_starts = 2u;
-const Row_tests = 4u;
-const Row_centers = 6u;
+struct LinkedNodeOp { operation: NodeOp, has_linked_parent: u32 }
+const LinkedNodeOp_quads = 4u;
+fn decode_LinkedNodeOp(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> LinkedNodeOp { return LinkedNodeOp(NodeOp(q0.x, q0.y, q0.z, q0.w, q1.x, bitcast<f32>(q1.y), bitcast<f32>(q1.z), Link(bitcast<vec3<f32>>(vec3(q1.w, q2.xy)), bitcast<f32>(q2.z), bitcast<vec4<f32>>(vec4(q2.w, q3.xyz)))), q3.w); }
+fn read_LinkedNodeOp(at: u32) -> LinkedNodeOp { return decode_LinkedNodeOp(constants[at], constants[at + 1u], constants[at + 2u], constants[at + 3u]); }
 
-const RowGeometry_words = 208u;
-const RowGeometry_offset = 0u;
-const RowGeometry_rotation = 48u;
-const RowGeometry_axis = 112u;
-const RowGeometry_length = 160u;
-const RowGeometry_size = 176u;
-const RowGeometry_handedness = 192u;
+struct ColliderOp { collider: u32, transform: u32, involved: u32 }
+const ColliderOp_quads = 1u;
+fn decode_ColliderOp(q0: vec4<u32>) -> ColliderOp { return ColliderOp(q0.x, q0.y, q0.z); }
+fn read_ColliderOp(at: u32) -> ColliderOp { return decode_ColliderOp(constants[at]); }
 
-const Cell_words = 9u;
-const Cell_involved = 0u;
-const Cell_transform = 1u;
-const Cell_start = 2u;
-const Cell_parent = 3u;
-const Cell_aims = 4u;
-const Cell_endpoint = 6u;
+struct ColliderRun { first: u32, bits: u32, next: u32 }
+const ColliderRun_quads = 1u;
+fn decode_ColliderRun(q0: vec4<u32>) -> ColliderRun { return ColliderRun(q0.x, q0.y, q0.z); }
+fn read_ColliderRun(at: u32) -> ColliderRun { return decode_ColliderRun(constants[at]); }
 
-const Involved_words = 7u;
-const Involved_slot = 0u;
-const Involved_parent = 1u;
-const Involved_rest_size = 2u;
-const Involved_rest_rotation = 3u;
+struct Cell { involved: u32, transform: u32, start: u32, parent: u32, aims: Span, endpoint: vec3<f32> }
+const Cell_quads = 3u;
+fn decode_Cell(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> Cell { return Cell(q0.x, q0.y, q0.z, q0.w, Span(q1.x, q1.y), bitcast<vec3<f32>>(vec3(q1.zw, q2.x))); }
+fn read_Cell(at: u32) -> Cell { return decode_Cell(constants[at], constants[at + 1u], constants[at + 2u]); }
 
-const Walk_words = 2u;
-const Walk_slot = 0u;
-const Walk_parent = 1u;
+struct Involved { slot: u32, parent: u32, rest_size: f32, rest_rotation: vec4<f32> }
+const Involved_quads = 2u;
+fn decode_Involved(q0: vec4<u32>, q1: vec4<u32>) -> Involved { return Involved(q0.x, q0.y, bitcast<f32>(q0.z), bitcast<vec4<f32>>(vec4(q0.w, q1.xyz))); }
+fn read_Involved(at: u32) -> Involved { return decode_Involved(constants[at], constants[at + 1u]); }
 
-const HandOp_words = 8u;
-const HandOp_walk = 0u;
-const HandOp_start = 1u;
-const HandOp_end = 4u;
-const HandOp_radius = 7u;
+struct RowSettings { radius: f32, stiffness: f32, gravity: vec3<f32>, wind_response: f32, immobility: f32, limit_rotation: vec4<f32>, limit: vec4<f32>, head_radius: f32, gravity_turn: f32, gravity_falloff: f32, rest_down: vec3<f32>, stretch_range: vec2<f32> }
+const RowSettings_quads = 6u;
+fn decode_RowSettings(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>, q4: vec4<u32>, q5: vec4<u32>) -> RowSettings { return RowSettings(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<vec3<f32>>(vec3(q0.zw, q1.x)), bitcast<f32>(q1.y), bitcast<f32>(q1.z), bitcast<vec4<f32>>(vec4(q1.w, q2.xyz)), bitcast<vec4<f32>>(vec4(q2.w, q3.xyz)), bitcast<f32>(q3.w), bitcast<f32>(q4.x), bitcast<f32>(q4.y), bitcast<vec3<f32>>(vec3(q4.zw, q5.x)), bitcast<vec2<f32>>(q5.yz)); }
+fn read_RowSettings(at: u32) -> RowSettings { return decode_RowSettings(constants[at], constants[at + 16u], constants[at + 32u], constants[at + 48u], constants[at + 64u], constants[at + 80u]); }
 
-const SkinOp_words = 13u;
-const SkinOp_walk = 0u;
-const SkinOp_inverse_bind = 1u;
+struct RowRates { keep: f32, pull: f32, follow: f32, stiffness: f32, gravity: f32, stretch_motion: f32, grab_movement: f32, strain_keep: f32, least_free_length: f32 }
+const RowRates_quads = 3u;
+fn decode_RowRates(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> RowRates { return RowRates(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z), bitcast<f32>(q0.w), bitcast<f32>(q1.x), bitcast<f32>(q1.y), bitcast<f32>(q1.z), bitcast<f32>(q1.w), bitcast<f32>(q2.x)); }
+fn read_RowRates(at: u32) -> RowRates { return decode_RowRates(constants[at], constants[at + 16u], constants[at + 32u]); }
 
-const PackedShape_words = 9u;
-const PackedShape_kind = 0u;
-const PackedShape_flags = 1u;
-const PackedShape_start = 2u;
-const PackedShape_radius = 5u;
-const PackedShape_end = 6u;
+struct ParameterOp { cells: Span, end_bones: Span }
+const ParameterOp_quads = 1u;
+fn decode_ParameterOp(q0: vec4<u32>) -> ParameterOp { return ParameterOp(Span(q0.x, q0.y), Span(q0.z, q0.w)); }
+fn read_ParameterOp(at: u32) -> ParameterOp { return decode_ParameterOp(constants[at]); }
 
-const RowMasks_words = 15u;
-const RowMasks_swings = 0u;
-const RowMasks_holds = 1u;
-const RowMasks_limited = 2u;
-const RowMasks_cones = 3u;
-const RowMasks_continuous = 4u;
-const RowMasks_elastic = 5u;
-const RowMasks_simplified = 6u;
-const RowMasks_falls = 7u;
-const RowMasks_falloff = 8u;
-const RowMasks_rings = 9u;
-const RowMasks_follows_center = 10u;
-const RowMasks_follows_avatar = 11u;
-const RowMasks_world_colliders = 12u;
-const RowMasks_own_hands = 13u;
-const RowMasks_other_hands = 14u;
+struct Drive { cell: u32, stretched_by: u32, late: u32 }
+const Drive_quads = 1u;
+fn decode_Drive(q0: vec4<u32>) -> Drive { return Drive(q0.x, q0.y, q0.z); }
+fn read_Drive(at: u32) -> Drive { return decode_Drive(constants[at]); }
 
-const RowSettings_words = 368u;
-const RowSettings_radius = 0u;
-const RowSettings_stiffness = 16u;
-const RowSettings_gravity = 32u;
-const RowSettings_wind_response = 80u;
-const RowSettings_immobility = 96u;
-const RowSettings_limit_rotation = 112u;
-const RowSettings_limit = 176u;
-const RowSettings_head_radius = 240u;
-const RowSettings_gravity_turn = 256u;
-const RowSettings_gravity_falloff = 272u;
-const RowSettings_rest_down = 288u;
-const RowSettings_stretch_range = 336u;
+struct WalkOp { slot: u32, parent: u32, outputs: Span, shares: u32 }
+const WalkOp_quads = 2u;
+fn decode_WalkOp(q0: vec4<u32>, q1: vec4<u32>) -> WalkOp { return WalkOp(q0.x, q0.y, Span(q0.z, q0.w), q1.x); }
+fn read_WalkOp(at: u32) -> WalkOp { return decode_WalkOp(constants[at], constants[at + 1u]); }
 
-const RowRates_words = 144u;
-const RowRates_keep = 0u;
-const RowRates_pull = 16u;
-const RowRates_follow = 32u;
-const RowRates_stiffness = 48u;
-const RowRates_gravity = 64u;
-const RowRates_stretch_motion = 80u;
-const RowRates_grab_movement = 96u;
-const RowRates_strain_keep = 112u;
-const RowRates_least_free_length = 128u;
+struct SkinOutput { inverse_bind: Affine, matrix: u32 }
+const SkinOutput_quads = 4u;
+fn decode_SkinOutput(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SkinOutput { return SkinOutput(Affine(bitcast<vec4<f32>>(q0.xyzw), bitcast<vec4<f32>>(q1.xyzw), bitcast<vec4<f32>>(q2.xyzw)), q3.x); }
+fn read_SkinOutput(at: u32) -> SkinOutput { return decode_SkinOutput(constants[at], constants[at + 1u], constants[at + 2u], constants[at + 3u]); }
 
-const ColliderSettings_words = 18u;
-const ColliderSettings_resting = 0u;
-const ColliderSettings_local = 9u;
+struct HandOutput { start: vec3<f32>, radius: f32, end: vec3<f32>, part: u32 }
+const HandOutput_quads = 2u;
+fn decode_HandOutput(q0: vec4<u32>, q1: vec4<u32>) -> HandOutput { return HandOutput(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec3<f32>>(q1.xyz), q1.w); }
+fn read_HandOutput(at: u32) -> HandOutput { return decode_HandOutput(constants[at], constants[at + 1u]); }
 
-const ParameterOp_words = 4u;
-const ParameterOp_cells = 0u;
-const ParameterOp_end_bones = 2u;
+struct LayerTables { channels: Span }
+const LayerTables_quads = 1u;
+fn decode_LayerTables(q0: vec4<u32>) -> LayerTables { return LayerTables(Span(q0.x, q0.y)); }
+fn read_LayerTables(at: u32) -> LayerTables { return decode_LayerTables(constants[at]); }
 
-const Driven_words = 5u;
-const Driven_node = 0u;
-const Driven_slot = 1u;
-const Driven_cell = 2u;
-const Driven_stretched_by = 3u;
-const Driven_late = 4u;
+struct Channel { value: u32, column: u32, layers: Span }
+const Channel_quads = 1u;
+fn decode_Channel(q0: vec4<u32>) -> Channel { return Channel(q0.x, q0.y, Span(q0.z, q0.w)); }
+fn read_Channel(at: u32) -> Channel { return decode_Channel(constants[at]); }
 
-const RowState_words = 224u;
-const RowState_tail = 0u;
-const RowState_velocity = 48u;
-const RowState_rotation = 96u;
-const RowState_previous_rotation = 160u;
+struct Keys { time_control: u32, playable_control: u32, columns: u32, ends_playable: u32, times: u32, last_key: u32, last_time: f32, key_rate: f32, points: u32, degree: u32, additive: u32 }
+const Keys_quads = 3u;
+fn decode_Keys(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> Keys { return Keys(q0.x, q0.y, q0.z, q0.w, q1.x, q1.y, bitcast<f32>(q1.z), bitcast<f32>(q1.w), q2.x, q2.y, q2.z); }
+fn read_Keys(at: u32) -> Keys { return decode_Keys(constants[at], constants[at + 1u], constants[at + 2u]); }
 
-const PhysBoneState_words = 128u;
-const PhysBoneState_bone = 0u;
-const PhysBoneState_stretch = 48u;
-const PhysBoneState_previous_stretch = 64u;
-const PhysBoneState_slack = 80u;
-const PhysBoneState_surplus = 96u;
-const PhysBoneState_pressed = 112u;
+struct ModifierLane { early: Span, twists: Span, late: Span }
+const ModifierLane_quads = 2u;
+fn decode_ModifierLane(q0: vec4<u32>, q1: vec4<u32>) -> ModifierLane { return ModifierLane(Span(q0.x, q0.y), Span(q0.z, q0.w), Span(q1.x, q1.y)); }
+fn read_ModifierLane(at: u32) -> ModifierLane { return decode_ModifierLane(constants[at], constants[at + 1u]); }
 
-const RowHold_words = 160u;
-const RowHold_rotation = 0u;
-const RowHold_previous_rotation = 64u;
-const RowHold_stretch = 128u;
-const RowHold_previous_stretch = 144u;
+struct Constraint { node: u32, source: u32, kind: u32, weight: f32, rest: vec4<f32>, inverse_source_rest: vec4<f32>, axis: vec3<f32>, route: u32, up: u32, route_length: u32 }
+const Constraint_quads = 5u;
+fn decode_Constraint(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>, q4: vec4<u32>) -> Constraint { return Constraint(q0.x, q0.y, q0.z, bitcast<f32>(q0.w), bitcast<vec4<f32>>(q1.xyzw), bitcast<vec4<f32>>(q2.xyzw), bitcast<vec3<f32>>(q3.xyz), q3.w, q4.x, q4.y); }
+fn read_Constraint(at: u32) -> Constraint { return decode_Constraint(constants[at], constants[at + 1u], constants[at + 2u], constants[at + 3u], constants[at + 4u]); }
 
-const RowRest_words = 64u;
-const RowRest_rotation = 0u;
+struct Twist { inverse_twist_from: vec4<f32>, end_rotation: vec4<f32>, bones: Span, angle: u32, weighted: u32, following: u32 }
+const Twist_quads = 4u;
+fn decode_Twist(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> Twist { return Twist(bitcast<vec4<f32>>(q0.xyzw), bitcast<vec4<f32>>(q1.xyzw), Span(q2.x, q2.y), q2.z, q2.w, q3.x); }
+fn read_Twist(at: u32) -> Twist { return decode_Twist(constants[at], constants[at + 1u], constants[at + 2u], constants[at + 3u]); }
 
-const Sleep_words = 2u;
-const Sleep_asleep = 0u;
-const Sleep_still_time = 1u;
+struct TwistedBone { fixed_offset: vec3<f32>, offset: u32, rotation: u32, amount: f32, own_weight: f32, next_weight: f32 }
+const TwistedBone_quads = 2u;
+fn decode_TwistedBone(q0: vec4<u32>, q1: vec4<u32>) -> TwistedBone { return TwistedBone(bitcast<vec3<f32>>(q0.xyz), q0.w, q1.x, bitcast<f32>(q1.y), bitcast<f32>(q1.z), bitcast<f32>(q1.w)); }
+fn read_TwistedBone(at: u32) -> TwistedBone { return decode_TwistedBone(constants[at], constants[at + 1u]); }
 
-const ModelTransform_words = 9u;
-const ModelTransform_position = 0u;
-const ModelTransform_scale = 3u;
-const ModelTransform_rotation = 4u;
-const ModelTransform_stretch = 8u;
+struct CellLinks { start: u32, published: u32, center: u32, slot: u32, tests: ColliderRun, chain: u32 }
+const CellLinks_quads = 2u;
+fn decode_CellLinks(q0: vec4<u32>, q1: vec4<u32>) -> CellLinks { return CellLinks(q0.x, q0.y, q0.z, q0.w, ColliderRun(q1.x, q1.y, q1.z), q1.w); }
+fn read_CellLinks(at: u32) -> CellLinks { return decode_CellLinks(constants[at], constants[at + 16u]); }
 
-const PreviousCore_words = 6u;
-const PreviousCore_start = 0u;
-const PreviousCore_end = 3u;
+struct RowGeometry { offset: vec3<f32>, rotation: vec4<f32>, axis: vec3<f32>, length: f32, size: f32, handedness: f32 }
+const RowGeometry_quads = 4u;
+fn decode_RowGeometry(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> RowGeometry { return RowGeometry(bitcast<vec3<f32>>(q0.xyz), bitcast<vec4<f32>>(vec4(q0.w, q1.xyz)), bitcast<vec3<f32>>(vec3(q1.w, q2.xy)), bitcast<f32>(q2.z), bitcast<f32>(q2.w), bitcast<f32>(q3.x)); }
+fn read_RowGeometry(at: u32) -> RowGeometry { return decode_RowGeometry(constants[at], constants[at + 16u], constants[at + 32u], constants[at + 48u]); }
+fn encode_RowGeometry(value: RowGeometry) -> array<vec4<u32>, 4> { return array(vec4(bitcast<u32>(value.offset[0]), bitcast<u32>(value.offset[1]), bitcast<u32>(value.offset[2]), bitcast<u32>(value.rotation[0])), vec4(bitcast<u32>(value.rotation[1]), bitcast<u32>(value.rotation[2]), bitcast<u32>(value.rotation[3]), bitcast<u32>(value.axis[0])), vec4(bitcast<u32>(value.axis[1]), bitcast<u32>(value.axis[2]), bitcast<u32>(value.length), bitcast<u32>(value.size)), vec4(bitcast<u32>(value.handedness), 0u, 0u, 0u)); }
+fn load_RowGeometry(at: u32) -> RowGeometry { return decode_RowGeometry(state_quad(at), state_quad(at + 16u), state_quad(at + 32u), state_quad(at + 48u)); }
+fn store_RowGeometry(at: u32, value: RowGeometry) { let quads = encode_RowGeometry(value); set_state_quad(at, quads[0]); set_state_quad(at + 16u, quads[1]); set_state_quad(at + 32u, quads[2]); set_state_quad(at + 48u, quads[3]); }
 
-const ParameterValues_words = 3u;
-const ParameterValues_chord_squared = 0u;
-const ParameterValues_stretch = 1u;
-const ParameterValues_squish = 2u;
+struct PackedShape { kind: u32, flags: u32, start: vec3<f32>, radius: f32, end: vec3<f32> }
+const PackedShape_quads = 3u;
+fn decode_PackedShape(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> PackedShape { return PackedShape(q0.x, q0.y, bitcast<vec3<f32>>(vec3(q0.zw, q1.x)), bitcast<f32>(q1.y), bitcast<vec3<f32>>(vec3(q1.zw, q2.x))); }
+fn read_PackedShape(at: u32) -> PackedShape { return decode_PackedShape(constants[at], constants[at + 1u], constants[at + 2u]); }
+fn packet_PackedShape(at: u32) -> PackedShape { return decode_PackedShape(packet[at], packet[at + 1u], packet[at + 2u]); }
 
-const HandPart_words = 7u;
-const HandPart_start = 0u;
-const HandPart_end = 3u;
-const HandPart_radius = 6u;
+struct Job { avatar: u32, flags: u32, changed: u32, alpha: f32, passes: u32, pass_count: u32, repeat: u32, contact_iterations: u32, payload: u32, input: u32, weights: u32, output: u32 }
+const Job_quads = 3u;
+fn decode_Job(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> Job { return Job(q0.x, q0.y, q0.z, bitcast<f32>(q0.w), q1.x, q1.y, q1.z, q1.w, q2.x, q2.y, q2.z, q2.w); }
+fn packet_Job(at: u32) -> Job { return decode_Job(packet[at], packet[at + 1u], packet[at + 2u]); }
 
-const HandState_words = 14u;
-const HandState_before = 0u;
-const HandState_now = 7u;
+struct SentPass { motion: u32, axes: u32, mode: u32, time: f32, trail_entry: u32, previous_time: f32, fresh_cores: u32, velocity_scale: f32, contact_share: f32, stride: u32, nearby: Span, grabs: Span }
+const SentPass_quads = 4u;
+fn decode_SentPass(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SentPass { return SentPass(q0.x, q0.y, q0.z, bitcast<f32>(q0.w), q1.x, bitcast<f32>(q1.y), q1.z, bitcast<f32>(q1.w), bitcast<f32>(q2.x), q2.y, Span(q3.x, q3.y), Span(q3.z, q3.w)); }
+fn packet_SentPass(at: u32) -> SentPass { return decode_SentPass(packet[at], packet[at + 1u], packet[at + 2u], packet[at + 3u]); }
 
-const HandTrail_words = 48u;
-const HandTrail_cores = 0u;
+struct Nearby { kind: u32, owner: u32, hands: u32, quads: u32 }
+const Nearby_quads = 1u;
+fn decode_Nearby(q0: vec4<u32>) -> Nearby { return Nearby(q0.x, q0.y, q0.z, q0.w); }
+fn packet_Nearby(at: u32) -> Nearby { return decode_Nearby(packet[at]); }
 
-const RigidNode_words = 19u;
-const RigidNode_link = 0u;
-const RigidNode_basis = 8u;
-const RigidNode_size = 17u;
-const RigidNode_handedness = 18u;
+struct NearbyParts { range: Span, second_hand: u32, collider: u32, lanes: u32, flags: u32, reach: f32 }
+const NearbyParts_quads = 2u;
+fn decode_NearbyParts(q0: vec4<u32>, q1: vec4<u32>) -> NearbyParts { return NearbyParts(Span(q0.x, q0.y), q0.z, q0.w, q1.x, q1.y, bitcast<f32>(q1.z)); }
+fn packet_NearbyParts(at: u32) -> NearbyParts { return decode_NearbyParts(packet[at], packet[at + 1u]); }
 
-const RowGoal_words = 96u;
-const RowGoal_tail = 0u;
-const RowGoal_active = 48u;
-const RowGoal_movement = 64u;
-const RowGoal_firm = 80u;
+struct GrabOp { cell: u32, root: u32, fraction: f32, owner: u32, palm: u32, firm: u32, lead: f32, coasts: u32, to_avatar: Affine }
+const GrabOp_quads = 5u;
+fn decode_GrabOp(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>, q4: vec4<u32>) -> GrabOp { return GrabOp(q0.x, q0.y, bitcast<f32>(q0.z), q0.w, q1.x, q1.y, bitcast<f32>(q1.z), q1.w, Affine(bitcast<vec4<f32>>(q2.xyzw), bitcast<vec4<f32>>(q3.xyzw), bitcast<vec4<f32>>(q4.xyzw))); }
+fn packet_GrabOp(at: u32) -> GrabOp { return decode_GrabOp(packet[at], packet[at + 1u], packet[at + 2u], packet[at + 3u], packet[at + 4u]); }
 
-const RowLead_words = 80u;
-const RowLead_turn = 0u;
-const RowLead_stretch = 64u;
+struct Sleep { asleep: u32, still_time: f32 }
 
-const Pass_words = 36u;
-const Pass_from_last_tick = 0u;
-const Pass_to_avatar = 12u;
-const Pass_time = 24u;
-const Pass_trail_entry = 25u;
-const Pass_previous_time = 26u;
-const Pass_fresh_cores = 27u;
-const Pass_velocity_scale = 28u;
-const Pass_contact_share = 29u;
-const Pass_mode = 30u;
-const Pass_stride = 31u;
-const Pass_nearby = 32u;
-const Pass_grabs = 34u;
+struct Progress { sleep: Sleep, passes: u32, ticks: u32, writes_output: u32, skin_moved: u32, lost_contacts: u32 }
+const Progress_quads = 2u;
+fn decode_Progress(q0: vec4<u32>, q1: vec4<u32>) -> Progress { return Progress(Sleep(q0.x, bitcast<f32>(q0.y)), q0.z, q0.w, q1.x, q1.y, q1.z); }
+fn encode_Progress(value: Progress) -> array<vec4<u32>, 2> { return array(vec4(value.sleep.asleep, bitcast<u32>(value.sleep.still_time), value.passes, value.ticks), vec4(value.writes_output, value.skin_moved, value.lost_contacts, 0u)); }
+fn load_Progress(at: u32) -> Progress { return decode_Progress(state_quad(at), state_quad(at + 1u)); }
+fn store_Progress(at: u32, value: Progress) { let quads = encode_Progress(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); }
 
-const NearbyCollider_words = 48u;
-const NearbyCollider_kind = 0u;
-const NearbyCollider_owner = 1u;
-const NearbyCollider_shape = 2u;
-const NearbyCollider_previous_core = 11u;
-const NearbyCollider_parts = 17u;
-const NearbyCollider_now = 24u;
-const NearbyCollider_before = 36u;
+struct LocalTransform { translation: vec3<f32>, rotation: vec4<f32>, scale: vec3<f32> }
+const LocalTransform_quads = 3u;
+fn decode_LocalTransform(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> LocalTransform { return LocalTransform(bitcast<vec3<f32>>(q0.xyz), bitcast<vec4<f32>>(q1.xyzw), bitcast<vec3<f32>>(q2.xyz)); }
+fn encode_LocalTransform(value: LocalTransform) -> array<vec4<u32>, 3> { return array(vec4(bitcast<u32>(value.translation[0]), bitcast<u32>(value.translation[1]), bitcast<u32>(value.translation[2]), 0u), vec4(bitcast<u32>(value.rotation[0]), bitcast<u32>(value.rotation[1]), bitcast<u32>(value.rotation[2]), bitcast<u32>(value.rotation[3])), vec4(bitcast<u32>(value.scale[0]), bitcast<u32>(value.scale[1]), bitcast<u32>(value.scale[2]), 0u)); }
+fn load_LocalTransform(at: u32) -> LocalTransform { return decode_LocalTransform(state_quad(at), state_quad(at + 1u), state_quad(at + 2u)); }
+fn store_LocalTransform(at: u32, value: LocalTransform) { let quads = encode_LocalTransform(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); }
 
-const NearbyParts_words = 7u;
-const NearbyParts_range = 0u;
-const NearbyParts_second_hand = 2u;
-const NearbyParts_collider = 3u;
-const NearbyParts_lanes = 4u;
-const NearbyParts_flags = 5u;
-const NearbyParts_reach = 6u;
+struct RowState { tail: vec3<f32>, velocity: vec3<f32>, rotation: vec4<f32>, previous_rotation: vec4<f32> }
+const RowState_quads = 4u;
+fn decode_RowState(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> RowState { return RowState(bitcast<vec3<f32>>(q0.xyz), bitcast<vec3<f32>>(vec3(q0.w, q1.xy)), bitcast<vec4<f32>>(vec4(q1.zw, q2.xy)), bitcast<vec4<f32>>(vec4(q2.zw, q3.xy))); }
+fn encode_RowState(value: RowState) -> array<vec4<u32>, 4> { return array(vec4(bitcast<u32>(value.tail[0]), bitcast<u32>(value.tail[1]), bitcast<u32>(value.tail[2]), bitcast<u32>(value.velocity[0])), vec4(bitcast<u32>(value.velocity[1]), bitcast<u32>(value.velocity[2]), bitcast<u32>(value.rotation[0]), bitcast<u32>(value.rotation[1])), vec4(bitcast<u32>(value.rotation[2]), bitcast<u32>(value.rotation[3]), bitcast<u32>(value.previous_rotation[0]), bitcast<u32>(value.previous_rotation[1])), vec4(bitcast<u32>(value.previous_rotation[2]), bitcast<u32>(value.previous_rotation[3]), 0u, 0u)); }
+fn load_RowState(at: u32) -> RowState { return decode_RowState(state_quad(at), state_quad(at + 16u), state_quad(at + 32u), state_quad(at + 48u)); }
+fn store_RowState(at: u32, value: RowState) { let quads = encode_RowState(value); set_state_quad(at, quads[0]); set_state_quad(at + 16u, quads[1]); set_state_quad(at + 32u, quads[2]); set_state_quad(at + 48u, quads[3]); }
 
-const GrabOp_words = 20u;
-const GrabOp_cell = 0u;
-const GrabOp_root = 1u;
-const GrabOp_fraction = 2u;
-const GrabOp_owner = 3u;
-const GrabOp_palm = 4u;
-const GrabOp_firm = 5u;
-const GrabOp_lead = 6u;
-const GrabOp_coasts = 7u;
-const GrabOp_to_avatar = 8u;
+struct PhysBoneState { bone: vec3<f32>, stretch: f32, previous_stretch: f32, slack: f32, surplus: f32, pressed: f32 }
+const PhysBoneState_quads = 2u;
+fn decode_PhysBoneState(q0: vec4<u32>, q1: vec4<u32>) -> PhysBoneState { return PhysBoneState(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<f32>(q1.x), bitcast<f32>(q1.y), bitcast<f32>(q1.z), bitcast<f32>(q1.w)); }
+fn encode_PhysBoneState(value: PhysBoneState) -> array<vec4<u32>, 2> { return array(vec4(bitcast<u32>(value.bone[0]), bitcast<u32>(value.bone[1]), bitcast<u32>(value.bone[2]), bitcast<u32>(value.stretch)), vec4(bitcast<u32>(value.previous_stretch), bitcast<u32>(value.slack), bitcast<u32>(value.surplus), bitcast<u32>(value.pressed))); }
+fn load_PhysBoneState(at: u32) -> PhysBoneState { return decode_PhysBoneState(state_quad(at), state_quad(at + 16u)); }
+fn store_PhysBoneState(at: u32, value: PhysBoneState) { let quads = encode_PhysBoneState(value); set_state_quad(at, quads[0]); set_state_quad(at + 16u, quads[1]); }
 
-const Globals_words = 10u;
-const Globals_tick_seconds = 0u;
-const Globals_sleep_speed = 1u;
-const Globals_sleep_time = 2u;
-const Globals_contact_slop = 3u;
-const Globals_max_contact_push = 4u;
-const Globals_contact_iterations = 5u;
-const Globals_contact_capacity = 6u;
-const Globals_past_ticks = 7u;
-const Globals_past_time = 8u;
-const Globals_past_spacing = 9u;
+struct RowHold { rotation: vec4<f32>, previous_rotation: vec4<f32>, stretch: f32, previous_stretch: f32 }
+const RowHold_quads = 3u;
+fn decode_RowHold(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> RowHold { return RowHold(bitcast<vec4<f32>>(q0.xyzw), bitcast<vec4<f32>>(q1.xyzw), bitcast<f32>(q2.x), bitcast<f32>(q2.y)); }
+fn encode_RowHold(value: RowHold) -> array<vec4<u32>, 3> { return array(vec4(bitcast<u32>(value.rotation[0]), bitcast<u32>(value.rotation[1]), bitcast<u32>(value.rotation[2]), bitcast<u32>(value.rotation[3])), vec4(bitcast<u32>(value.previous_rotation[0]), bitcast<u32>(value.previous_rotation[1]), bitcast<u32>(value.previous_rotation[2]), bitcast<u32>(value.previous_rotation[3])), vec4(bitcast<u32>(value.stretch), bitcast<u32>(value.previous_stretch), 0u, 0u)); }
+fn load_RowHold(at: u32) -> RowHold { return decode_RowHold(state_quad(at), state_quad(at + 16u), state_quad(at + 32u)); }
+fn store_RowHold(at: u32, value: RowHold) { let quads = encode_RowHold(value); set_state_quad(at, quads[0]); set_state_quad(at + 16u, quads[1]); set_state_quad(at + 32u, quads[2]); }
 
-const ContactRecord_words = 8u;
-const ContactRecord_avatar = 0u;
-const ContactRecord_node = 1u;
-const ContactRecord_kind = 2u;
-const ContactRecord_owner = 3u;
-const ContactRecord_part = 4u;
-const ContactRecord_point = 5u;
+struct RowRest { rotation: vec4<f32> }
+const RowRest_quads = 1u;
+fn decode_RowRest(q0: vec4<u32>) -> RowRest { return RowRest(bitcast<vec4<f32>>(q0.xyzw)); }
+fn encode_RowRest(value: RowRest) -> array<vec4<u32>, 1> { return array(vec4(bitcast<u32>(value.rotation[0]), bitcast<u32>(value.rotation[1]), bitcast<u32>(value.rotation[2]), bitcast<u32>(value.rotation[3]))); }
+fn load_RowRest(at: u32) -> RowRest { return decode_RowRest(state_quad(at)); }
+fn store_RowRest(at: u32, value: RowRest) { let quads = encode_RowRest(value); set_state_quad(at, quads[0]); }
 
-const PageHeader_words = 13u;
-const PageHeader_globals = 0u;
-const PageHeader_jobs = 10u;
-const PageHeader_passes_per_dispatch = 11u;
-const PageHeader_sends_bones = 12u;
+struct RowGoal { tail: vec3<f32>, grabbed: f32, movement: f32, firm: f32 }
+const RowGoal_quads = 2u;
+fn decode_RowGoal(q0: vec4<u32>, q1: vec4<u32>) -> RowGoal { return RowGoal(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<f32>(q1.x), bitcast<f32>(q1.y)); }
+fn encode_RowGoal(value: RowGoal) -> array<vec4<u32>, 2> { return array(vec4(bitcast<u32>(value.tail[0]), bitcast<u32>(value.tail[1]), bitcast<u32>(value.tail[2]), bitcast<u32>(value.grabbed)), vec4(bitcast<u32>(value.movement), bitcast<u32>(value.firm), 0u, 0u)); }
+fn load_RowGoal(at: u32) -> RowGoal { return decode_RowGoal(state_quad(at), state_quad(at + 16u)); }
+fn store_RowGoal(at: u32, value: RowGoal) { let quads = encode_RowGoal(value); set_state_quad(at, quads[0]); set_state_quad(at + 16u, quads[1]); }
 
-const Job_words = 10u;
-const Job_avatar = 0u;
-const Job_flags = 1u;
-const Job_changed = 2u;
-const Job_alpha = 3u;
-const Job_passes = 4u;
-const Job_repeat = 6u;
-const Job_input = 7u;
-const Job_weights = 8u;
-const Job_output = 9u;
+struct RowLead { turn: vec4<f32>, stretch: f32 }
+const RowLead_quads = 2u;
+fn decode_RowLead(q0: vec4<u32>, q1: vec4<u32>) -> RowLead { return RowLead(bitcast<vec4<f32>>(q0.xyzw), bitcast<f32>(q1.x)); }
+fn encode_RowLead(value: RowLead) -> array<vec4<u32>, 2> { return array(vec4(bitcast<u32>(value.turn[0]), bitcast<u32>(value.turn[1]), bitcast<u32>(value.turn[2]), bitcast<u32>(value.turn[3])), vec4(bitcast<u32>(value.stretch), 0u, 0u, 0u)); }
+fn load_RowLead(at: u32) -> RowLead { return decode_RowLead(state_quad(at), state_quad(at + 16u)); }
+fn store_RowLead(at: u32, value: RowLead) { let quads = encode_RowLead(value); set_state_quad(at, quads[0]); set_state_quad(at + 16u, quads[1]); }
 
-const AvatarHeader_words = 10u;
-const AvatarHeader_index = 0u;
-const AvatarHeader_rig = 1u;
-const AvatarHeader_tuning = 2u;
-const AvatarHeader_layers = 3u;
-const AvatarHeader_control_words = 4u;
-const AvatarHeader_computes_pose = 5u;
-const AvatarHeader_source = 6u;
-const AvatarHeader_skin = 7u;
-const AvatarHeader_skin_sets = 8u;
-const AvatarHeader_hands = 9u;
+struct RigidNode { link: Link, basis: mat3x3<f32>, size: f32, handedness: f32 }
+const RigidNode_quads = 5u;
+fn decode_RigidNode(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>, q4: vec4<u32>) -> RigidNode { return RigidNode(Link(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec4<f32>>(q1.xyzw)), mat3x3<f32>(bitcast<vec3<f32>>(q2.xyz), bitcast<vec3<f32>>(vec3(q2.w, q3.xy)), bitcast<vec3<f32>>(vec3(q3.zw, q4.x))), bitcast<f32>(q4.y), bitcast<f32>(q4.z)); }
+fn encode_RigidNode(value: RigidNode) -> array<vec4<u32>, 5> { return array(vec4(bitcast<u32>(value.link.offset[0]), bitcast<u32>(value.link.offset[1]), bitcast<u32>(value.link.offset[2]), bitcast<u32>(value.link.scale)), vec4(bitcast<u32>(value.link.rotation[0]), bitcast<u32>(value.link.rotation[1]), bitcast<u32>(value.link.rotation[2]), bitcast<u32>(value.link.rotation[3])), vec4(bitcast<u32>(value.basis[0][0]), bitcast<u32>(value.basis[0][1]), bitcast<u32>(value.basis[0][2]), bitcast<u32>(value.basis[1][0])), vec4(bitcast<u32>(value.basis[1][1]), bitcast<u32>(value.basis[1][2]), bitcast<u32>(value.basis[2][0]), bitcast<u32>(value.basis[2][1])), vec4(bitcast<u32>(value.basis[2][2]), bitcast<u32>(value.size), bitcast<u32>(value.handedness), 0u)); }
+fn load_RigidNode(at: u32) -> RigidNode { return decode_RigidNode(state_quad(at), state_quad(at + 1u), state_quad(at + 2u), state_quad(at + 3u), state_quad(at + 4u)); }
+fn store_RigidNode(at: u32, value: RigidNode) { let quads = encode_RigidNode(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); set_state_quad(at + 3u, quads[3]); set_state_quad(at + 4u, quads[4]); }
 
-const Progress_words = 6u;
-const Progress_passes = 0u;
-const Progress_passes_done = 1u;
-const Progress_ticks = 2u;
-const Progress_writes_output = 3u;
-const Progress_skin_moved = 4u;
-const Progress_lost_contacts = 5u;
+struct GrabLimb { span: vec3<f32>, stretch: f32, end: vec3<f32>, turns: u32, local_rotation: vec4<f32>, tail: vec3<f32>, cell: u32 }
+const GrabLimb_quads = 4u;
+fn decode_GrabLimb(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> GrabLimb { return GrabLimb(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec3<f32>>(q1.xyz), q1.w, bitcast<vec4<f32>>(q2.xyzw), bitcast<vec3<f32>>(q3.xyz), q3.w); }
+fn encode_GrabLimb(value: GrabLimb) -> array<vec4<u32>, 4> { return array(vec4(bitcast<u32>(value.span[0]), bitcast<u32>(value.span[1]), bitcast<u32>(value.span[2]), bitcast<u32>(value.stretch)), vec4(bitcast<u32>(value.end[0]), bitcast<u32>(value.end[1]), bitcast<u32>(value.end[2]), value.turns), vec4(bitcast<u32>(value.local_rotation[0]), bitcast<u32>(value.local_rotation[1]), bitcast<u32>(value.local_rotation[2]), bitcast<u32>(value.local_rotation[3])), vec4(bitcast<u32>(value.tail[0]), bitcast<u32>(value.tail[1]), bitcast<u32>(value.tail[2]), value.cell)); }
+fn load_GrabLimb(at: u32) -> GrabLimb { return decode_GrabLimb(state_quad(at), state_quad(at + 1u), state_quad(at + 2u), state_quad(at + 3u)); }
+fn store_GrabLimb(at: u32, value: GrabLimb) { let quads = encode_GrabLimb(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); set_state_quad(at + 3u, quads[3]); }
 
-const Parts_words = 29u;
-const Parts_rows = 0u;
-const Parts_physbones = 1u;
-const Parts_sleep = 2u;
-const Parts_centers = 3u;
-const Parts_parameter_values = 4u;
-const Parts_angles = 5u;
-const Parts_previous_cores = 6u;
-const Parts_rests = 7u;
-const Parts_holds = 8u;
-const Parts_before = 9u;
-const Parts_animated = 10u;
-const Parts_input = 11u;
-const Parts_rotations = 12u;
-const Parts_stretches = 13u;
-const Parts_late = 14u;
-const Parts_output_end = 15u;
-const Parts_transforms = 16u;
-const Parts_center_motions = 17u;
-const Parts_colliders = 18u;
-const Parts_rigid_nodes = 19u;
-const Parts_geometries = 20u;
-const Parts_goals = 21u;
-const Parts_limbs = 22u;
-const Parts_turns = 23u;
-const Parts_matrices = 24u;
-const Parts_whole_pose = 25u;
-const Parts_late_pose = 26u;
-const Parts_late_angles = 27u;
-const Parts_end = 28u;
+struct ParameterValues { chord_squared: f32, stretch: f32, squish: f32 }
+const ParameterValues_quads = 1u;
+fn decode_ParameterValues(q0: vec4<u32>) -> ParameterValues { return ParameterValues(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z)); }
+fn encode_ParameterValues(value: ParameterValues) -> array<vec4<u32>, 1> { return array(vec4(bitcast<u32>(value.chord_squared), bitcast<u32>(value.stretch), bitcast<u32>(value.squish), 0u)); }
+fn load_ParameterValues(at: u32) -> ParameterValues { return decode_ParameterValues(state_quad(at)); }
+fn store_ParameterValues(at: u32, value: ParameterValues) { let quads = encode_ParameterValues(value); set_state_quad(at, quads[0]); }
 
-const RigTables_words = 65u;
-const RigTables_parts = 0u;
-const RigTables_spring_rows = 29u;
-const RigTables_regions = 30u;
-const RigTables_tasks = 35u;
-const RigTables_nodes = 37u;
-const RigTables_colliders = 39u;
-const RigTables_centers = 41u;
-const RigTables_rows = 43u;
-const RigTables_links = 45u;
-const RigTables_refs = 47u;
-const RigTables_geometries = 49u;
-const RigTables_cells = 51u;
-const RigTables_involved = 53u;
-const RigTables_aims = 55u;
-const RigTables_node_of_slot = 57u;
-const RigTables_whole_walk = 59u;
-const RigTables_whole_levels = 61u;
-const RigTables_skin = 63u;
+struct ModelTransform { position: vec3<f32>, scale: f32, rotation: vec4<f32>, stretch: f32 }
+const ModelTransform_quads = 3u;
+fn decode_ModelTransform(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> ModelTransform { return ModelTransform(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec4<f32>>(q1.xyzw), bitcast<f32>(q2.x)); }
+fn encode_ModelTransform(value: ModelTransform) -> array<vec4<u32>, 3> { return array(vec4(bitcast<u32>(value.position[0]), bitcast<u32>(value.position[1]), bitcast<u32>(value.position[2]), bitcast<u32>(value.scale)), vec4(bitcast<u32>(value.rotation[0]), bitcast<u32>(value.rotation[1]), bitcast<u32>(value.rotation[2]), bitcast<u32>(value.rotation[3])), vec4(bitcast<u32>(value.stretch), 0u, 0u, 0u)); }
+fn load_ModelTransform(at: u32) -> ModelTransform { return decode_ModelTransform(state_quad(at), state_quad(at + 1u), state_quad(at + 2u)); }
+fn store_ModelTransform(at: u32, value: ModelTransform) { let quads = encode_ModelTransform(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); }
+fn shared_ModelTransform(at: u32) -> ModelTransform { if at > SHARED_QUADS - ModelTransform_quads { return load_ModelTransform(spilled(at)); } return decode_ModelTransform(pool_quad(at), pool_quad(at + 1u), pool_quad(at + 2u)); }
+fn share_ModelTransform(at: u32, value: ModelTransform) { if at > SHARED_QUADS - ModelTransform_quads { store_ModelTransform(spilled(at), value); return; } let quads = encode_ModelTransform(value); set_pool_quad(at, quads[0]); set_pool_quad(at + 1u, quads[1]); set_pool_quad(at + 2u, quads[2]); }
 
-const RowLinks_words = 80u;
-const RowLinks_start = 0u;
-const RowLinks_published = 16u;
-const RowLinks_center = 32u;
-const RowLinks_slot = 48u;
-const RowLinks_chain = 64u;
+struct NodeLink { link: Link, parent: u32, has_linked_parent: u32 }
+const NodeLink_quads = 3u;
+fn decode_NodeLink(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> NodeLink { return NodeLink(Link(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec4<f32>>(q1.xyzw)), q2.x, q2.y); }
+fn encode_NodeLink(value: NodeLink) -> array<vec4<u32>, 3> { return array(vec4(bitcast<u32>(value.link.offset[0]), bitcast<u32>(value.link.offset[1]), bitcast<u32>(value.link.offset[2]), bitcast<u32>(value.link.scale)), vec4(bitcast<u32>(value.link.rotation[0]), bitcast<u32>(value.link.rotation[1]), bitcast<u32>(value.link.rotation[2]), bitcast<u32>(value.link.rotation[3])), vec4(value.parent, value.has_linked_parent, 0u, 0u)); }
+fn load_NodeLink(at: u32) -> NodeLink { return decode_NodeLink(state_quad(at), state_quad(at + 1u), state_quad(at + 2u)); }
+fn store_NodeLink(at: u32, value: NodeLink) { let quads = encode_NodeLink(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); }
+fn shared_NodeLink(at: u32) -> NodeLink { if at > SHARED_QUADS - NodeLink_quads { return load_NodeLink(spilled(at)); } return decode_NodeLink(pool_quad(at), pool_quad(at + 1u), pool_quad(at + 2u)); }
+fn share_NodeLink(at: u32, value: NodeLink) { if at > SHARED_QUADS - NodeLink_quads { store_NodeLink(spilled(at), value); return; } let quads = encode_NodeLink(value); set_pool_quad(at, quads[0]); set_pool_quad(at + 1u, quads[1]); set_pool_quad(at + 2u, quads[2]); }
 
-const TuningTables_words = 33u;
-const TuningTables_continuous = 0u;
-const TuningTables_second_hand = 1u;
-const TuningTables_first_global = 2u;
-const TuningTables_masks = 3u;
-const TuningTables_settings = 5u;
-const TuningTables_rates = 7u;
-const TuningTables_colliders = 9u;
-const TuningTables_ignores_rotation = 11u;
-const TuningTables_parameters = 13u;
-const TuningTables_parameter_cells = 15u;
-const TuningTables_driven = 17u;
-const TuningTables_modifiers = 19u;
-const TuningTables_late_reads = 21u;
-const TuningTables_late_writes = 23u;
-const TuningTables_hand_walk = 25u;
-const TuningTables_hand_levels = 27u;
-const TuningTables_hands = 29u;
-const TuningTables_global_lanes = 31u;
+struct SharedCollider { start: vec3<f32>, radius: f32, axis: vec3<f32>, tags: u32 }
+const SharedCollider_quads = 2u;
+fn decode_SharedCollider(q0: vec4<u32>, q1: vec4<u32>) -> SharedCollider { return SharedCollider(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec3<f32>>(q1.xyz), q1.w); }
+fn encode_SharedCollider(value: SharedCollider) -> array<vec4<u32>, 2> { return array(vec4(bitcast<u32>(value.start[0]), bitcast<u32>(value.start[1]), bitcast<u32>(value.start[2]), bitcast<u32>(value.radius)), vec4(bitcast<u32>(value.axis[0]), bitcast<u32>(value.axis[1]), bitcast<u32>(value.axis[2]), value.tags)); }
+fn load_SharedCollider(at: u32) -> SharedCollider { return decode_SharedCollider(state_quad(at), state_quad(at + 1u)); }
+fn store_SharedCollider(at: u32, value: SharedCollider) { let quads = encode_SharedCollider(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); }
+fn shared_SharedCollider(at: u32) -> SharedCollider { if at > SHARED_QUADS - SharedCollider_quads { return load_SharedCollider(spilled(at)); } return decode_SharedCollider(pool_quad(at), pool_quad(at + 1u)); }
+fn share_SharedCollider(at: u32, value: SharedCollider) { if at > SHARED_QUADS - SharedCollider_quads { store_SharedCollider(spilled(at), value); return; } let quads = encode_SharedCollider(value); set_pool_quad(at, quads[0]); set_pool_quad(at + 1u, quads[1]); }
 
-const PlacedCollider_words = 16u;
-const PlacedCollider_start = 0u;
-const PlacedCollider_radius = 3u;
-const PlacedCollider_axis = 4u;
-const PlacedCollider_inverse_squared = 7u;
-const PlacedCollider_kind = 8u;
-const PlacedCollider_flags = 9u;
-const PlacedCollider_previous_core = 10u;
+struct HandPart { start: vec3<f32>, end: vec3<f32>, radius: f32 }
 
-const GrabLimb_words = 16u;
-const GrabLimb_cell = 0u;
-const GrabLimb_span = 1u;
-const GrabLimb_turns = 4u;
-const GrabLimb_stretch = 5u;
-const GrabLimb_local_rotation = 6u;
-const GrabLimb_end = 10u;
-const GrabLimb_tail = 13u;
+struct HandState { before: HandPart, now: HandPart }
+const HandState_quads = 4u;
+fn decode_HandState(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> HandState { return HandState(HandPart(bitcast<vec3<f32>>(q0.xyz), bitcast<vec3<f32>>(vec3(q0.w, q1.xy)), bitcast<f32>(q1.z)), HandPart(bitcast<vec3<f32>>(vec3(q1.w, q2.xy)), bitcast<vec3<f32>>(vec3(q2.zw, q3.x)), bitcast<f32>(q3.y))); }
+fn encode_HandState(value: HandState) -> array<vec4<u32>, 4> { return array(vec4(bitcast<u32>(value.before.start[0]), bitcast<u32>(value.before.start[1]), bitcast<u32>(value.before.start[2]), bitcast<u32>(value.before.end[0])), vec4(bitcast<u32>(value.before.end[1]), bitcast<u32>(value.before.end[2]), bitcast<u32>(value.before.radius), bitcast<u32>(value.now.start[0])), vec4(bitcast<u32>(value.now.start[1]), bitcast<u32>(value.now.start[2]), bitcast<u32>(value.now.end[0]), bitcast<u32>(value.now.end[1])), vec4(bitcast<u32>(value.now.end[2]), bitcast<u32>(value.now.radius), 0u, 0u)); }
+fn load_HandState(at: u32) -> HandState { return decode_HandState(state_quad(at), state_quad(at + 1u), state_quad(at + 2u), state_quad(at + 3u)); }
+fn store_HandState(at: u32, value: HandState) { let quads = encode_HandState(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); set_state_quad(at + 3u, quads[3]); }
+fn shared_HandState(at: u32) -> HandState { if at > SHARED_QUADS - HandState_quads { return load_HandState(spilled(at)); } return decode_HandState(pool_quad(at), pool_quad(at + 1u), pool_quad(at + 2u), pool_quad(at + 3u)); }
+fn share_HandState(at: u32, value: HandState) { if at > SHARED_QUADS - HandState_quads { store_HandState(spilled(at), value); return; } let quads = encode_HandState(value); set_pool_quad(at, quads[0]); set_pool_quad(at + 1u, quads[1]); set_pool_quad(at + 2u, quads[2]); set_pool_quad(at + 3u, quads[3]); }
 
-const HandBounds_words = 4u;
-const HandBounds_center = 0u;
-const HandBounds_radius = 3u;
+struct PreviousCore { start: vec3<f32>, end: vec3<f32> }
+const PreviousCore_quads = 2u;
+fn decode_PreviousCore(q0: vec4<u32>, q1: vec4<u32>) -> PreviousCore { return PreviousCore(bitcast<vec3<f32>>(q0.xyz), bitcast<vec3<f32>>(vec3(q0.w, q1.xy))); }
+fn packet_PreviousCore(at: u32) -> PreviousCore { return decode_PreviousCore(packet[at], packet[at + 1u]); }
+fn encode_PreviousCore(value: PreviousCore) -> array<vec4<u32>, 2> { return array(vec4(bitcast<u32>(value.start[0]), bitcast<u32>(value.start[1]), bitcast<u32>(value.start[2]), bitcast<u32>(value.end[0])), vec4(bitcast<u32>(value.end[1]), bitcast<u32>(value.end[2]), 0u, 0u)); }
+fn load_PreviousCore(at: u32) -> PreviousCore { return decode_PreviousCore(state_quad(at), state_quad(at + 1u)); }
+fn store_PreviousCore(at: u32, value: PreviousCore) { let quads = encode_PreviousCore(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); }
+fn shared_PreviousCore(at: u32) -> PreviousCore { if at > SHARED_QUADS - PreviousCore_quads { return load_PreviousCore(spilled(at)); } return decode_PreviousCore(pool_quad(at), pool_quad(at + 1u)); }
+fn share_PreviousCore(at: u32, value: PreviousCore) { if at > SHARED_QUADS - PreviousCore_quads { store_PreviousCore(spilled(at), value); return; } let quads = encode_PreviousCore(value); set_pool_quad(at, quads[0]); set_pool_quad(at + 1u, quads[1]); }
+const Affine_quads = 3u;
+fn decode_Affine(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> Affine { return Affine(bitcast<vec4<f32>>(q0.xyzw), bitcast<vec4<f32>>(q1.xyzw), bitcast<vec4<f32>>(q2.xyzw)); }
+fn packet_Affine(at: u32) -> Affine { return decode_Affine(packet[at], packet[at + 1u], packet[at + 2u]); }
+fn encode_Affine(value: Affine) -> array<vec4<u32>, 3> { return array(vec4(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[0][3])), vec4(bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[1][3])), vec4(bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2]), bitcast<u32>(value[2][3]))); }
+fn load_Affine(at: u32) -> Affine { return decode_Affine(state_quad(at), state_quad(at + 1u), state_quad(at + 2u)); }
+fn store_Affine(at: u32, value: Affine) { let quads = encode_Affine(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); }
+fn shared_Affine(at: u32) -> Affine { if at > SHARED_QUADS - Affine_quads { return load_Affine(spilled(at)); } return decode_Affine(pool_quad(at), pool_quad(at + 1u), pool_quad(at + 2u)); }
+fn share_Affine(at: u32, value: Affine) { if at > SHARED_QUADS - Affine_quads { store_Affine(spilled(at), value); return; } let quads = encode_Affine(value); set_pool_quad(at, quads[0]); set_pool_quad(at + 1u, quads[1]); set_pool_quad(at + 2u, quads[2]); }
 
-const PublishedPart_words = 62u;
-const PublishedPart_state = 0u;
-const PublishedPart_trail = 14u;
-
-const NearbyAvatar_words = 10u;
-const NearbyAvatar_kind = 0u;
-const NearbyAvatar_owner = 1u;
-const NearbyAvatar_first = 2u;
-const NearbyAvatar_parts = 3u;
+struct HandBounds { center: vec3<f32>, radius: f32 }
+const HandBounds_quads = 1u;
+fn decode_HandBounds(q0: vec4<u32>) -> HandBounds { return HandBounds(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w)); }
+fn encode_HandBounds(value: HandBounds) -> array<vec4<u32>, 1> { return array(vec4(bitcast<u32>(value.center[0]), bitcast<u32>(value.center[1]), bitcast<u32>(value.center[2]), bitcast<u32>(value.radius))); }
 
 const Status_words = 3u;
 const Status_asleep = 0u;
@@ -487,66 +418,130 @@ const Tally_ticks = 1u;
 const Tally_refused = 2u;
 const Tally_contacts = 3u;
 
-const Section_words = 2u;
-const Section_start = 0u;
-const Section_count = 1u;
+const ContactRecord_words = 8u;
+const ContactRecord_avatar = 0u;
+const ContactRecord_node = 1u;
+const ContactRecord_kind = 2u;
+const ContactRecord_owner = 3u;
+const ContactRecord_part = 4u;
+const ContactRecord_point = 5u;
 
-const LayerHeader_words = 2u;
-const LayerHeader_rows = 0u;
-
-const ChannelRow_words = 12u;
-const ChannelRow_values = 0u;
-const ChannelRow_lanes = 8u;
-const ChannelRow_width = 9u;
-const ChannelRow_layers = 10u;
-
-const LayerKeys_words = 9u;
-const LayerKeys_time_control = 0u;
-const LayerKeys_playable_control = 1u;
-const LayerKeys_lanes = 2u;
-const LayerKeys_additive = 3u;
-const LayerKeys_times = 4u;
-const LayerKeys_key_rate = 6u;
-const LayerKeys_degree = 7u;
-const LayerKeys_points = 8u;
-
-const ModifierHeader_words = 8u;
-const ModifierHeader_restored = 0u;
-const ModifierHeader_early = 2u;
-const ModifierHeader_twists = 4u;
-const ModifierHeader_late = 6u;
-
-const ConstraintRow_words = 118u;
-const ConstraintRow_nodes = 0u;
-const ConstraintRow_sources = 8u;
-const ConstraintRow_weights = 16u;
-const ConstraintRow_rest = 24u;
-const ConstraintRow_inverse_source_rest = 56u;
-const ConstraintRow_axis = 88u;
-const ConstraintRow_kind = 112u;
-const ConstraintRow_lanes = 113u;
-const ConstraintRow_up = 114u;
-const ConstraintRow_down = 116u;
-
-const RouteNode_words = 9u;
-const RouteNode_nodes = 0u;
-const RouteNode_lanes = 8u;
-
-const TwistRow_words = 77u;
-const TwistRow_inverse_twist_from = 0u;
-const TwistRow_end_rotation = 32u;
-const TwistRow_states = 64u;
-const TwistRow_lanes = 72u;
-const TwistRow_weighted = 73u;
-const TwistRow_following = 74u;
-const TwistRow_bones = 75u;
-
-const TwistBone_words = 66u;
-const TwistBone_rotations = 0u;
-const TwistBone_offsets = 8u;
-const TwistBone_fixed_offset = 16u;
-const TwistBone_amounts = 40u;
-const TwistBone_own_weights = 48u;
-const TwistBone_next_weights = 56u;
-const TwistBone_lanes = 64u;
-const TwistBone_reads_pose = 65u;
+const AvatarHeader_quads = 23u;
+fn my_holds() -> u32 { return staged[me.member][0].x; }
+fn my_chains_before() -> u32 { return staged[me.member][0].y; }
+fn my_chains_input() -> u32 { return staged[me.member][0].z; }
+fn my_rigid_nodes() -> u32 { return staged[me.member][0].w; }
+fn my_flexible_geometries() -> u32 { return staged[me.member][1].x; }
+fn my_goals() -> u32 { return staged[me.member][1].y; }
+fn my_limbs() -> u32 { return staged[me.member][1].z; }
+fn my_whole_pose() -> u32 { return staged[me.member][1].w; }
+fn my_late_pose() -> u32 { return staged[me.member][2].x; }
+fn my_index() -> u32 { return staged[me.member][3].x; }
+fn my_layers() -> u32 { return staged[me.member][3].y; }
+fn my_control_quads() -> u32 { return staged[me.member][3].z; }
+fn my_computes_pose() -> u32 { return staged[me.member][3].w; }
+fn my_source() -> u32 { return staged[me.member][4].x; }
+fn my_skin() -> u32 { return staged[me.member][4].y; }
+fn my_skin_sets() -> u32 { return staged[me.member][4].z; }
+fn my_hands() -> u32 { return staged[me.member][4].w; }
+fn my_rows() -> u32 { return staged[me.member][5].x; }
+fn my_physbones() -> u32 { return staged[me.member][5].y; }
+fn my_rests() -> u32 { return staged[me.member][5].z; }
+fn my_centers() -> u32 { return staged[me.member][5].w; }
+fn my_previous_cores() -> u32 { return staged[me.member][6].x; }
+fn my_parameter_values() -> u32 { return staged[me.member][6].y; }
+fn my_angles() -> u32 { return staged[me.member][6].z; }
+fn my_rotations() -> u32 { return staged[me.member][6].w; }
+fn my_stretches() -> u32 { return staged[me.member][7].x; }
+fn my_late_rotations() -> u32 { return staged[me.member][7].y; }
+fn my_pose() -> u32 { return staged[me.member][7].z; }
+fn my_input() -> u32 { return staged[me.member][7].w; }
+fn my_before() -> u32 { return staged[me.member][8].x; }
+fn my_turns() -> u32 { return staged[me.member][8].y; }
+fn my_spill() -> u32 { return staged[me.member][8].z; }
+fn my_tasks() -> u32 { return staged[me.member][8].w; }
+fn my_nodes() -> u32 { return staged[me.member][9].x; }
+fn my_colliders() -> u32 { return staged[me.member][9].y; }
+fn my_center_transforms() -> u32 { return staged[me.member][9].z; }
+fn my_links() -> u32 { return staged[me.member][9].w; }
+fn my_runs() -> u32 { return staged[me.member][10].x; }
+fn my_geometries() -> u32 { return staged[me.member][10].y; }
+fn my_cells() -> u32 { return staged[me.member][10].z; }
+fn my_involved() -> u32 { return staged[me.member][10].w; }
+fn my_flatten_order() -> u32 { return staged[me.member][11].x; }
+fn my_aims() -> u32 { return staged[me.member][11].y; }
+fn my_node_of_slot() -> u32 { return staged[me.member][11].z; }
+fn my_skin_walk() -> u32 { return staged[me.member][11].w; }
+fn my_skin_outputs() -> u32 { return staged[me.member][12].x; }
+fn my_row_count() -> u32 { return staged[me.member][12].y; }
+fn my_spring_rows() -> u32 { return staged[me.member][12].z; }
+fn my_task_count() -> u32 { return staged[me.member][12].w; }
+fn my_flatten_steps() -> u32 { return staged[me.member][13].x; }
+fn my_longest_chain() -> u32 { return staged[me.member][13].y; }
+fn my_skin_steps() -> u32 { return staged[me.member][13].z; }
+fn my_matrix_count() -> u32 { return staged[me.member][13].w; }
+fn my_kinematic_slot() -> u32 { return staged[me.member][14].x; }
+fn my_chains_slot() -> u32 { return staged[me.member][14].y; }
+fn my_other_slot() -> u32 { return staged[me.member][14].z; }
+fn my_slot_count() -> u32 { return staged[me.member][14].w; }
+fn my_shared_colliders() -> u32 { return staged[me.member][15].x; }
+fn my_shared_motions() -> u32 { return staged[me.member][15].y; }
+fn my_shared_cores() -> u32 { return staged[me.member][15].z; }
+fn my_shared_end() -> u32 { return staged[me.member][15].w; }
+fn my_shared_skin_end() -> u32 { return staged[me.member][16].x; }
+fn my_masks() -> u32 { return staged[me.member][16].y; }
+fn my_settings() -> u32 { return staged[me.member][16].z; }
+fn my_rates() -> u32 { return staged[me.member][16].w; }
+fn my_collider_settings() -> u32 { return staged[me.member][17].x; }
+fn my_ignores_rotation() -> u32 { return staged[me.member][17].y; }
+fn my_parameters() -> u32 { return staged[me.member][17].z; }
+fn my_parameter_cells() -> u32 { return staged[me.member][17].w; }
+fn my_drives() -> u32 { return staged[me.member][18].x; }
+fn my_restored() -> u32 { return staged[me.member][18].y; }
+fn my_modifiers() -> u32 { return staged[me.member][18].z; }
+fn my_late_reads() -> u32 { return staged[me.member][18].w; }
+fn my_late_writes() -> u32 { return staged[me.member][19].x; }
+fn my_hand_walk() -> u32 { return staged[me.member][19].y; }
+fn my_hand_outputs() -> u32 { return staged[me.member][19].z; }
+fn my_global_lanes() -> u32 { return staged[me.member][19].w; }
+fn my_parameter_count() -> u32 { return staged[me.member][20].x; }
+fn my_has_modifiers() -> u32 { return staged[me.member][20].y; }
+fn my_restored_count() -> u32 { return staged[me.member][20].z; }
+fn my_late_count() -> u32 { return staged[me.member][20].w; }
+fn my_late_read_count() -> u32 { return staged[me.member][21].x; }
+fn my_hand_steps() -> u32 { return staged[me.member][21].y; }
+fn my_second_hand() -> u32 { return staged[me.member][21].z; }
+fn my_first_global() -> u32 { return staged[me.member][21].w; }
+fn my_part_count() -> u32 { return staged[me.member][22].x; }
+fn my_shared_parts() -> u32 { return staged[me.member][22].y; }
+fn progress_asleep() -> u32 { return staged[me.member][23].x; }
+fn progress_still_time() -> f32 { return bitcast<f32>(staged[me.member][23].y); }
+fn progress_passes() -> u32 { return staged[me.member][23].z; }
+fn progress_ticks() -> u32 { return staged[me.member][23].w; }
+fn progress_writes_output() -> u32 { return staged[me.member][24].x; }
+fn progress_skin_moved() -> u32 { return staged[me.member][24].y; }
+fn progress_lost_contacts() -> u32 { return staged[me.member][24].z; }
+fn job_avatar() -> u32 { return staged[me.member][25].x; }
+fn job_flags() -> u32 { return staged[me.member][25].y; }
+fn job_changed() -> u32 { return staged[me.member][25].z; }
+fn job_alpha() -> f32 { return bitcast<f32>(staged[me.member][25].w); }
+fn job_passes() -> u32 { return staged[me.member][26].x; }
+fn job_pass_count() -> u32 { return staged[me.member][26].y; }
+fn job_repeat() -> u32 { return staged[me.member][26].z; }
+fn job_contact_iterations() -> u32 { return staged[me.member][26].w; }
+fn job_payload() -> u32 { return staged[me.member][27].x; }
+fn job_input() -> u32 { return staged[me.member][27].y; }
+fn job_weights() -> u32 { return staged[me.member][27].z; }
+fn job_output() -> u32 { return staged[me.member][27].w; }
+fn pass_motion() -> u32 { return staged_pass[me.member][0].x; }
+fn pass_axes() -> u32 { return staged_pass[me.member][0].y; }
+fn pass_mode() -> u32 { return staged_pass[me.member][0].z; }
+fn pass_time() -> f32 { return bitcast<f32>(staged_pass[me.member][0].w); }
+fn pass_trail_entry() -> u32 { return staged_pass[me.member][1].x; }
+fn pass_previous_time() -> f32 { return bitcast<f32>(staged_pass[me.member][1].y); }
+fn pass_fresh_cores() -> u32 { return staged_pass[me.member][1].z; }
+fn pass_velocity_scale() -> f32 { return bitcast<f32>(staged_pass[me.member][1].w); }
+fn pass_contact_share() -> f32 { return bitcast<f32>(staged_pass[me.member][2].x); }
+fn pass_stride() -> u32 { return staged_pass[me.member][2].y; }
+fn pass_nearby() -> Span { return Span(staged_pass[me.member][3].x, staged_pass[me.member][3].y); }
+fn pass_grabs() -> Span { return Span(staged_pass[me.member][3].z, staged_pass[me.member][3].w); }

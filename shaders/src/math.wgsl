@@ -1,17 +1,5 @@
 // Vectors, quaternions and 3×4 matrices, as in tassel-core's `math`.
 
-// Unit vectors count as opposite when one plus their dot product is below this.
-const OPPOSITE = 1e-6;
-// A vector has no direction when its squared length is below this.
-const TINY_SQUARED = 1e-18;
-// Bones shorter than this, in metres, follow their parent.
-const SHORTEST_BONE = 1e-6;
-// The factor of 1 − cos θ in `blend_rotations`.
-const BLEND_CORRECTION = 2.0 / 3.0;
-// How far a scale's axes may differ, as a share, and still count as even.
-const EVEN = 5e-4;
-// A unit vector whose X is at least this is too near that axis for a good cross product with it.
-const NEARLY_ALONG_X = 0.9;
 const QUATERNION_IDENTITY = vec4(0.0, 0.0, 0.0, 1.0);
 const UNIT_Y = vec3(0.0, 1.0, 0.0);
 const UNIT_Z = vec3(0.0, 0.0, 1.0);
@@ -19,14 +7,7 @@ const UNIT_Z = vec3(0.0, 0.0, 1.0);
 // Its three vectors are the rows of a 3×4 matrix.
 alias Affine = mat3x4<f32>;
 
-const AFFINE_WORDS = 12u;
 const AFFINE_IDENTITY = Affine(vec4(1.0, 0.0, 0.0, 0.0), vec4(0.0, 1.0, 0.0, 0.0), vec4(0.0, 0.0, 1.0, 0.0));
-
-struct Transform {
-    translation: vec3<f32>,
-    rotation: vec4<f32>,
-    scale: vec3<f32>,
-}
 
 fn has_lane(bits: u32, lane: u32) -> bool {
     return ((bits >> lane) & 1u) != 0u;
@@ -133,7 +114,7 @@ fn affine_from(axes: mat3x3<f32>, translation: vec3<f32>) -> Affine {
     return transpose(mat4x3(axes[0], axes[1], axes[2], translation));
 }
 
-fn affine_of(local: Transform) -> Affine {
+fn affine_of(local: LocalTransform) -> Affine {
     return affine_from(scale_columns(matrix_of(local.rotation), local.scale), local.translation);
 }
 

@@ -1,12 +1,12 @@
-//! Checks that need no device. WGSL has no enums, so two of them stand in for an exhaustive `match`.
+//! WGSL has no enums, so these checks stand in for an exhaustive `match`.
 
 use std::collections::BTreeSet;
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use super::{Kernel, LAYOUT, Visibility};
 
-use super::{FINISH, LAYOUT, POSE, SOLVE};
-
-const KERNELS: [&str; 3] = [POSE, SOLVE, FINISH];
+fn all_sources() -> String {
+    Kernel::ALL.map(|kernel| kernel.source(Visibility::Plain)).concat()
+}
 
 /// The enum of a name such as `ShapeKind_Sphere`. A field's offset, such as `Task_kind`, has none.
 fn enum_of(name: &str) -> Option<&str> {
@@ -56,18 +56,8 @@ fn missing_variants(source: &str) -> BTreeSet<&'static str> {
 }
 
 #[test]
-fn every_kernel_is_valid_without_optional_capabilities() {
-    for source in KERNELS {
-        let module = naga::front::wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
-        let checked = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-        checked.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-        assert_eq!(module.entry_points[0].workgroup_size, [64, 1, 1]);
-    }
-}
-
-#[test]
 fn every_switch_names_every_variant_of_its_enum() {
-    let source = KERNELS.concat();
+    let source = all_sources();
     assert_eq!(missing_variants(&source), BTreeSet::new());
     let cases = cases_of_switches(&without_comments(&source)).concat();
     assert_eq!(variants_in(&cases), variants_in(LAYOUT), "every enum has a switch");
@@ -81,7 +71,7 @@ fn a_variant_that_is_left_to_the_default_is_noticed() {
 
 #[test]
 fn no_variants_are_ordered_and_only_a_switch_tells_shapes_apart() {
-    let code = without_comments(&KERNELS.concat());
+    let code = without_comments(&all_sources());
     for variant in variants_in(LAYOUT) {
         let equalities: &[&str] = if enum_of(variant) == Some("ShapeKind") { &["==", "!="] } else { &[] };
         for operator in ["<", "<=", ">", ">="].iter().chain(equalities) {

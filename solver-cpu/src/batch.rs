@@ -6,13 +6,14 @@ use tassel_core::host::broad_phase::Neighbours;
 use tassel_core::host::driver::{AvatarPublisher, AvatarSolver, PublishBatch, SolveBatch, Upcoming};
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
+use tassel_core::host::prefetch::{prefetch_item, prefetch_slice};
 use tassel_core::layout::{Globals, PLAN_DISTURBED, PLAN_HANDS, PLAN_STILL_HANDS};
 use tassel_core::rig::RigExt;
 
 use crate::avatar::{AvatarState, PoseScratch};
 use crate::chains::{PassScratch, Passes};
 use crate::pose::Hands;
-use crate::prefetch::{Prefetcher, prefetch_headers, prefetch_input, prefetch_item, prefetch_slice};
+use crate::prefetch::{Prefetcher, prefetch_headers, prefetch_input};
 use crate::simd::run_kernel;
 
 /// Like `fearless_simd::dispatch`, without a copy of every kernel for SSE4.2, which would gain nothing.

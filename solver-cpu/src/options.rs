@@ -1,21 +1,7 @@
 //! How the CPU solver uses the machine.
 
-use std::sync::Arc;
-
 use fearless_simd::Level;
-
-/// Where a step runs. With a pool of n threads, the caller's thread works beside n − 1 of them.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub enum Threads {
-    /// On the caller's thread alone.
-    Caller,
-    /// On the rayon pool that the caller is in, or else on rayon's global pool.
-    #[default]
-    Rayon,
-    /// On this pool.
-    Pool(Arc<rayon::ThreadPool>),
-}
+use tassel_core::host::threads::Threads;
 
 /// How a world on the CPU uses the machine. None of this changes a result by a bit.
 #[derive(Clone, Debug)]

@@ -7,6 +7,7 @@ use tassel_core::host::frame::FrameInput;
 use tassel_core::host::motion::Motion;
 use tassel_core::host::revision::Revision;
 use tassel_core::host::solver::{Output, Report, SavedMotion, Solver};
+use tassel_core::host::threads::ThreadsExt;
 use tassel_core::math::Affine;
 use tassel_model::error::Result;
 

@@ -1,137 +1,164 @@
 //! Taking an avatar onto the device in two moves: finding room, which can fail, and moving in, which cannot.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::cast_slice;
 use tassel_core::host::avatar::Avatar;
+use tassel_core::host::motion::Motion;
 use tassel_core::host::solver::Arrival;
 use tassel_model::error::{Error, Result};
+use tassel_shaders::Kernel;
 
 use crate::GpuSolver;
-use crate::hands::HandRange;
-use crate::image::image_of;
-use crate::page::Page;
-use crate::resident::Resident;
-use crate::tables::parts;
+use crate::image::{hands_image, state_images};
+use crate::layout::quads_of_records;
+use crate::page::{Page, Request};
+use crate::resident::{Resident, Seat};
 
 /// Memory that is set aside for an avatar.
-pub struct Room {
-    page: PageRoom,
-    hands: HandRange,
-}
-
-enum PageRoom {
-    /// It shares a range of state with the resident that has the avatar's index now.
+pub enum Room {
+    /// It shares blocks with the resident that has the avatar's index now.
     Renewed(Resident),
     New(Resident),
 }
 
+/// An avatar that needs room: its index, and whether its motion needs an annex.
+pub type Applicant<'a> = (usize, &'a Avatar, bool);
+
 impl GpuSolver {
     /// Changes nothing that a step reads.
-    pub(crate) fn find_room(&mut self, index: usize, avatar: &Avatar) -> Result<Room> {
-        self.gpu().check()?;
-        let hands = self.hands.allocate(&mut self.uploads, avatar)?;
-        let page = self.find_page_room(index, avatar).inspect_err(|_| self.hands.give_back(hands))?;
-        Ok(Room { page, hands })
+    pub(crate) fn find_room(&mut self, (index, avatar, uses_annex): Applicant) -> Result<Room> {
+        self.check()?;
+        self.residents.resize_with(self.residents.len().max(index + 1), || None);
+        self.seats.resize(self.residents.len(), Seat::default());
+        // An avatar that is restored stays where it is, and so keeps the offset of its matrices.
+        if let Some(resident) = self.residents[index].as_ref().filter(|resident| resident.lease.has_rig(avatar)) {
+            let request = self.request(avatar, uses_annex, resident.page);
+            if let Some(renewed) = self.pages[resident.page].renew(&mut self.uploads, request, resident)? {
+                return Ok(Room::Renewed(renewed));
+            }
+        }
+        self.admit(avatar, uses_annex).map(Room::New)
     }
 
     /// Finds room for all or for none. None is given up yet, so for a moment an avatar that moves takes twice its memory.
-    pub(crate) fn find_rooms<'a>(
-        &mut self,
-        avatars: impl Iterator<Item = (usize, &'a Avatar)> + Clone,
-    ) -> Result<Vec<Room>> {
-        self.gpu().check()?;
+    pub(crate) fn find_rooms<'a>(&mut self, avatars: impl Iterator<Item = Applicant<'a>>) -> Result<Vec<Room>> {
+        self.check()?;
         let mut rooms = Vec::new();
-        for (index, avatar) in avatars.clone() {
-            match self.find_room(index, avatar) {
-                Ok(room) => rooms.push(room),
+        for applicant in avatars {
+            match self.find_room(applicant) {
+                Ok(room) => rooms.push((applicant.0, room)),
                 Err(error) => {
-                    avatars.zip(rooms).for_each(|((index, _), room)| self.give_up(index, room));
+                    rooms.into_iter().rev().for_each(|(index, room)| self.give_up(index, room));
                     return Err(error);
                 }
             }
         }
-        Ok(rooms)
-    }
-
-    fn find_page_room(&mut self, index: usize, avatar: &Avatar) -> Result<PageRoom> {
-        self.residents.resize_with(self.residents.len().max(index + 1), || None);
-        // An avatar that is restored stays where it is, and so keeps the offset of its matrices.
-        if let Some(resident) = self.residents[index].as_ref().filter(|resident| resident.lease.has_rig(&avatar.rig))
-            && let Some(renewed) =
-                self.pages[resident.page].renew(&mut self.uploads, self.loop_limit, avatar, resident)?
-        {
-            return Ok(PageRoom::Renewed(renewed));
-        }
-        self.admit(avatar).map(PageRoom::New)
+        Ok(rooms.into_iter().map(|(_, room)| room).collect())
     }
 
     /// Undoes [`Self::find_room`].
     fn give_up(&mut self, index: usize, room: Room) {
-        self.hands.give_back(room.hands);
-        match (room.page, &self.residents[index]) {
-            (PageRoom::Renewed(renewed), Some(resident)) => {
-                self.pages[renewed.page].release_unshared(renewed, resident)
-            }
-            (PageRoom::Renewed(new) | PageRoom::New(new), _) => self.pages[new.page].release(new),
+        match (room, &self.residents[index]) {
+            (Room::Renewed(renewed), Some(resident)) => self.pages[renewed.page].release_unshared(renewed, resident),
+            (Room::Renewed(new) | Room::New(new), _) => self.pages[new.page].release(new),
         }
     }
 
-    /// Clears the way for the avatar that `room` was found for: whatever has its index gives up its share of the page.
-    pub(crate) fn take_room(&mut self, index: usize, room: Room) -> (Resident, HandRange) {
-        let resident = match room.page {
-            PageRoom::Renewed(renewed) => {
+    /// Gives an avatar the room that was found for it, and its header there. Whatever has its index gives up its share.
+    pub(crate) fn take_room(&mut self, index: usize, avatar: &Avatar, room: Room) {
+        let resident = match room {
+            Room::Renewed(renewed) => {
                 let old = self.residents[index].take();
                 old.into_iter().for_each(|old| self.pages[old.page].release_unshared(old, &renewed));
                 renewed
             }
-            PageRoom::New(new) => {
+            Room::New(new) => {
                 self.move_out(index);
                 new
             }
         };
-        (resident, room.hands)
+        self.pages[resident.page].state.store.edit(resident.state.start, &resident.header(index, avatar));
+        self.seats[index] = resident.seat(avatar);
+        self.residents[index] = Some(resident);
+        self.is_arranged = false;
+
+        let solve = if self.seats[index].extras { Kernel::SolveExtras } else { Kernel::SolvePlain };
+        for kernel in [Kernel::Pose, solve, Kernel::Finish] {
+            self.gpu().kernels().expect(kernel);
+        }
     }
 
     /// Puts an avatar in the room that was found for it, in place of whatever had its index.
     pub(crate) fn move_in(&mut self, Arrival { index, avatar, motion }: Arrival, room: Room) {
-        let (resident, hands) = self.take_room(index, room);
-        let mut image = image_of(avatar, motion, &parts(&avatar.rig));
-        let image = cast_slice_mut::<_, u32>(&mut image);
-        let header = [resident.header(index, avatar, hands)];
-        image[..size_of_val(&header) / 4].copy_from_slice(cast_slice(&header));
+        let (Room::Renewed(resident) | Room::New(resident)) = &room;
         let page = &mut self.pages[resident.page];
-        page.state.store.edit(resident.state.start, image);
-        if let Some(skin) = resident.skin.filter(|_| !motion.skin.is_empty()) {
-            page.skin.store.edit(skin.block.start, cast_slice(&motion.skin));
+        let [block, annex] = state_images(avatar, motion, resident.lease.blocks(), resident.uses_annex);
+        page.state.store.edit(resident.state.start, &block);
+        resident.used_annex().into_iter().for_each(|block| page.state.store.edit(block.start, &annex));
+        resident.hands.into_iter().for_each(|block| page.hands.store.edit(block.start, &hands_image(avatar, motion)));
+        resident.skin.into_iter().for_each(|block| page.skin.store.edit(block.start, cast_slice(&motion.skin)));
+        self.take_room(index, avatar, room);
+    }
+
+    /// Gives an avatar what its new tuning, playback or options need. Its motion stays.
+    pub(crate) fn renew(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
+        let Some(resident) = &self.residents[index] else { return Ok(()) };
+        let request = self.request(avatar, resident.uses_annex, resident.page);
+        let page = &mut self.pages[resident.page];
+        let Some(renewed) = page.renew(&mut self.uploads, request, resident)? else {
+            return Err(Error::Gpu("the avatar's page has no room for its new settings, clips or matrices".into()));
+        };
+        if let Some(hands) = renewed.hands.filter(|_| renewed.hands != resident.hands) {
+            page.hands.store.edit(hands.start, &hands_image(avatar, &Motion::default()));
         }
-        self.hands.assign(index, hands, motion);
-        self.residents[index] = Some(resident);
+        self.take_room(index, avatar, Room::Renewed(renewed));
+        Ok(())
+    }
+
+    /// Gives an annex to an avatar whose job is to fill it.
+    pub(crate) fn open_annex(&mut self, index: usize) -> Result<()> {
+        let resident = self.residents[index].as_mut().ok_or(Error::StaleId("avatar"))?;
+        let page = &mut self.pages[resident.page];
+        page.open_annex(&mut self.uploads, resident)?;
+        page.state.store.edit(resident.state.start, &quads_of_records(&[resident.annex_parts()]));
+        Ok(())
     }
 
     pub(crate) fn move_out(&mut self, index: usize) {
-        self.hands.remove(index);
         if let Some(resident) = self.residents[index].take() {
             self.pages[resident.page].release(resident);
+            self.is_arranged = false;
+        }
+    }
+
+    fn request<'a>(&self, avatar: &'a Avatar, uses_annex: bool, page: usize) -> Request<'a> {
+        let others = self.pages.iter().enumerate().filter(|&(number, _)| number != page);
+        Request {
+            avatar,
+            uses_annex,
+            limit: self.loop_limit,
+            other_hands: others.map(|(_, other)| other.hands.end()).sum(),
         }
     }
 
     /// Puts an avatar on the first page that has room, or on a new one.
-    fn admit(&mut self, avatar: &Avatar) -> Result<Resident> {
-        let state_words = parts(&avatar.rig).end as usize;
+    fn admit(&mut self, avatar: &Avatar, uses_annex: bool) -> Result<Resident> {
         for number in 0..usize::from(u16::MAX) {
             if number == self.pages.len() {
                 self.pages.push(Page::new(&mut self.uploads, number, self.options.page_bytes)?);
+                self.is_arranged = false;
             }
-            if let Some(resident) = self.pages[number].admit(&mut self.uploads, self.loop_limit, avatar, state_words)? {
+            let request = self.request(avatar, uses_annex, number);
+            if let Some(resident) = self.pages[number].admit(&mut self.uploads, request)? {
                 return Ok(resident);
             }
             if self.pages[number].avatars == 0 {
                 break;
             }
         }
-        let needed = 4 * state_words;
         let most = self.options.page_bytes;
         Err(Error::Gpu(format!(
-            "the avatar does not fit in a page of {most} bytes: its state needs {needed}, beside its matrices and clips"
+            "the avatar does not fit in a page of {most} bytes, with its matrices and clips, or the crowd's hands do not \
+             fit in one buffer"
         )))
     }
 }

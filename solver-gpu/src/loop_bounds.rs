@@ -1,34 +1,52 @@
-//! Bounds on the loop iterations of one invocation.
+//! Bounds on the loop iterations of one invocation, which stand for its time.
 //!
-//! Mesa's software driver silently ends an invocation's loops after 65,535 iterations in all. There, passes are spread
-//! over dispatches, and what cannot be spread is refused. A loop that is skipped still counts once.
+//! A driver resets a device that one submission keeps busy for too long: after two seconds, on Windows. Mesa's software
+//! driver instead silently ends an invocation's loops after 65,535 iterations in all. So passes are spread over
+//! dispatches and dispatches over submissions, and what cannot be spread is refused. A skipped loop still counts once.
 
 use tassel_animation::program::{ChannelRow, LayerHeader, header};
-use tassel_core::host::plan::Plan;
 use tassel_core::layout::*;
 use tassel_core::rig::{Program, Tuning};
 use tassel_model::error::{Error, Result};
 
 use crate::Gpu;
+use crate::layout::{RigCounts, TuningCounts};
+use crate::tables::MOST_OUTPUTS;
 
-/// Under half of the driver's limit, as an avatar also idles through the tasks and levels of its workgroup's others.
-const SOFTWARE_ITERATIONS: usize = 30_000;
-/// Keeps a warm-up from tripping a driver's watchdog.
-const MOST_PASSES: usize = 64;
+/// Under half of the driver's limit, as an avatar also idles through the tasks and steps of its workgroup's others.
+const SOFTWARE_ITERATIONS: u32 = 30_000;
+/// The dearest iteration is a swept contact, of some thousands of instructions. Were each to take two microseconds,
+/// these would be 0.3 s for an invocation and 1 s for a submission.
+const HARDWARE_ITERATIONS: u32 = 150_000;
+pub const SUBMISSION_ITERATIONS: u64 = 500_000;
+/// The avatars that a small integrated GPU runs at once.
+pub const CONCURRENT_AVATARS: u64 = 256;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LoopBounds {
     /// In the kernel before the passes, or in the one after them.
-    posing: usize,
+    pub posing: u32,
     /// In a pass without contacts.
-    pass: usize,
+    pub pass: u32,
     /// In each round of contacts with the rig's own colliders.
-    contacts: usize,
-    rows: usize,
+    pub contacts: u32,
+    pub rows: u32,
+}
+
+fn capped(iterations: usize) -> u32 {
+    // Low enough for sums of a few, and far past any limit.
+    iterations.min(1 << 26) as u32
 }
 
 impl LoopBounds {
-    pub fn of_rig(program: &Program) -> Self {
+    pub fn of_tests(program: &Program) -> Self {
+        // A lane goes through runs of colliders, and each test may be in a run of its own.
+        let runs = program.test_runs.len();
+        let tests: usize = program.rows.iter().map(|row| row.tests.range().len() + 2).sum();
+        Self { contacts: capped(tests + 2 * runs), rows: capped(program.rows.len()), ..Self::default() }
+    }
+
+    pub fn of_rig(program: &Program, counts: &RigCounts) -> Self {
         let rows = program.rows.len();
         let aiming = |cell: &Cell| -> usize {
             let upwards = |node: &u32| Some(program.involved[*node as usize].parent).filter(|&up| up != cell.involved);
@@ -39,36 +57,33 @@ impl LoopBounds {
         };
         let shaping: usize = program.cells.chunks(LANES).filter_map(|row| row.iter().map(aiming).max()).sum();
         let strided = (program.colliders.len() + program.centers.len()) / LANES;
+        let skinning = (MOST_OUTPUTS + 3) * counts.skin_steps as usize + program.skin.len() / LANES;
         Self {
-            posing: 100
-                + 2 * program.slots.nodes.len()
-                + 4 * program.whole_walk.levels.len()
-                + program.skin.len() / LANES,
-            pass: 20
-                + 30 * program.tasks.len()
-                + program.nodes.len()
-                + program.involved.len()
-                + strided
-                + shaping
-                + 20 * rows,
-            contacts: program.rows.iter().map(|row| row.tests.range().len() + 2).sum(),
-            rows,
+            posing: capped(100 + 4 * program.slots.nodes.len() / LANES + 4 * rows + skinning),
+            pass: capped(
+                20 + 30 * counts.task_count as usize
+                    + 4 * counts.flatten_steps as usize
+                    + strided
+                    + shaping
+                    + 20 * rows,
+            ),
+            ..Self::of_tests(program)
         }
     }
 
-    pub fn of_tuning(tuning: &Tuning) -> Self {
+    pub fn of_tuning(tuning: &Tuning, counts: &TuningCounts) -> Self {
         let measuring = |operation: &ParameterOp| operation.cells.range().len() + operation.end_bones.range().len() + 2;
         let measuring: usize = tuning.parameters.chunks(LANES).filter_map(|row| row.iter().map(measuring).max()).sum();
         let modifiers = tuning.modifiers.as_ref().map_or(0, |modifiers| modifiers.program.words().len() / 8);
-        let trails = tuning.hands.parts.len().div_ceil(LANES) * (TRAIL_TICKS as usize + 2);
-        Self { posing: measuring + modifiers + trails, ..Self::default() }
+        let hands = 3 * counts.hand_steps as usize + (TRAIL_TICKS as usize + 4) * tuning.hands.parts.len();
+        Self { posing: capped(measuring + modifiers + hands), ..Self::default() }
     }
 
     pub fn of_layers(words: &[u32]) -> Self {
         let rows: &[ChannelRow] = header::<LayerHeader>(words).rows.of(words);
-        // Two rows play at a time, and a pass may search its keys.
+        // Two rows play at a time, and a layer may search its keys.
         let pair = |rows: &[ChannelRow]| rows.iter().map(|row| 4 + 24 * row.layers.count as usize).max();
-        Self { posing: rows.chunks(2).filter_map(pair).sum(), ..Self::default() }
+        Self { posing: capped(rows.chunks(2).filter_map(pair).sum()), ..Self::default() }
     }
 
     pub fn and(self, other: Self) -> Self {
@@ -80,53 +95,49 @@ impl LoopBounds {
         }
     }
 
-    /// The longest of a plan's passes.
+    /// A pass that has nothing near it.
     #[inline]
-    pub fn of_plan(&self, program: &Program, plan: &Plan, contact_iterations: u32) -> usize {
-        let plain = self.pass + contact_iterations as usize * self.contacts;
-        if plan.nearby.is_empty() && plan.grabs.is_empty() {
-            return plain;
-        }
-        let more = |pass: &Pass| {
-            let nearby: usize =
-                plan.nearby[pass.nearby.range()].iter().map(|near| near.parts.range.range().len() + 4).sum();
-            let limbs: usize = plan.grabs[pass.grabs.range()].iter().map(|grab| depth(program, grab.cell) + 2).sum();
-            contact_iterations as usize * self.rows * nearby + limbs * (3 * GRAB_ITERATIONS as usize + 16)
-        };
-        plain + plan.passes.iter().map(more).max().unwrap_or(0)
+    pub fn of_pass(&self, contact_iterations: u32) -> u64 {
+        u64::from(self.pass) + u64::from(contact_iterations) * u64::from(self.contacts)
+    }
+
+    /// What a nearby collider adds to each round of contacts.
+    pub fn of_nearby(&self, nearby: &NearbyCollider) -> u64 {
+        u64::from(self.rows) * (nearby.parts.range.range().len() as u64 + 4)
     }
 }
 
-fn depth(program: &Program, cell: u32) -> usize {
+/// What a grab adds to a pass.
+pub fn of_grab(program: &Program, grab: &GrabOp) -> u64 {
     let upwards = |cell: &u32| Some(program.cells[*cell as usize].parent).filter(|&parent| parent != NONE);
-    std::iter::successors(Some(cell), upwards).count()
+    let limbs = std::iter::successors(Some(grab.cell), upwards).count() as u64;
+    (limbs + 2) * u64::from(3 * GRAB_ITERATIONS + 16)
 }
 
-/// The iterations that a device lets an invocation run.
-#[derive(Clone, Copy, Debug)]
-pub struct LoopLimit(usize);
+/// The iterations that an invocation may run in one dispatch.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LoopLimit(pub u32);
 
 impl LoopLimit {
     pub fn of(gpu: &Gpu) -> Self {
-        Self(if gpu.adapter().name.contains("llvmpipe") { SOFTWARE_ITERATIONS } else { usize::MAX })
+        Self(if gpu.adapter().name.contains("llvmpipe") { SOFTWARE_ITERATIONS } else { HARDWARE_ITERATIONS })
     }
 
+    /// Refuses an avatar whose smallest piece of work is too long.
     pub fn admit(self, loops: LoopBounds) -> Result<()> {
-        self.check("the rig", loops.posing.max(loops.pass + loops.contacts))
-    }
-
-    pub fn check(self, what: &str, iterations: usize) -> Result<()> {
-        if iterations <= self.0 {
+        let iterations = loops.of_pass(1).max(loops.posing.into());
+        if iterations <= self.0.into() {
             return Ok(());
         }
+        let device = if self.0 == SOFTWARE_ITERATIONS { "the software driver" } else { "a GPU" };
         Err(Error::Gpu(format!(
-            "{what} is too large for the software driver: it may loop {iterations} times, and {} are safe",
+            "the rig is too large for {device}: one lane may loop {iterations} times in a tick, and {} are safe",
             self.0
         )))
     }
 
     /// How many passes of `iterations` a dispatch may run.
-    pub fn passes(self, iterations: usize) -> usize {
-        (self.0 / iterations.max(1)).clamp(1, MOST_PASSES)
+    pub fn passes(self, iterations: u32) -> u32 {
+        (self.0 / iterations.max(1)).max(1)
     }
 }

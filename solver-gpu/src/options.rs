@@ -28,6 +28,9 @@ pub struct GpuOptions {
     /// The most bytes of avatars' state in a page, and of their skinning matrices, from 64 KiB to 1 GiB. A device's own
     /// limit on bindings lowers it. Default 1 GiB.
     pub page_bytes: u64,
+    /// Whether a large crowd is planned on the rayon pool that the caller is in, or else on rayon's global pool. That
+    /// changes no result. Default true.
+    pub parallel: bool,
 }
 
 impl GpuOptions {
@@ -39,7 +42,7 @@ impl GpuOptions {
 
 impl Default for GpuOptions {
     fn default() -> Self {
-        Self { readback: Readback::Poses, timestamps: false, page_bytes: crate::device::LARGEST_BUFFER }
+        Self { readback: Readback::Poses, timestamps: false, page_bytes: crate::device::LARGEST_BUFFER, parallel: true }
     }
 }
 
@@ -71,6 +74,11 @@ pub struct GpuStatistics {
     pub bytes_read_back: u64,
     /// In the last step.
     pub dispatches: u32,
+    /// How many the last step was cut into, so that none runs long enough for a driver to reset the device.
+    pub submissions: u32,
+    /// The avatars that, in the last step, had more around them than a tick may test. They ran fewer `contact_passes`,
+    /// and if that was not enough, left out some of what was near.
+    pub overloaded_avatars: u32,
     /// The groups of avatars that share buffers.
     pub pages: usize,
     /// The size of the buffers that kernels bind.
@@ -79,7 +87,8 @@ pub struct GpuStatistics {
     pub buffers_created: u64,
     /// Poses in the pose buffer that were unusable, in the frame of the newest results.
     pub poses_refused: u32,
-    /// Of the frame of the newest results, with [`GpuOptions::timestamps`].
+    /// Of the frame of the newest results, with [`GpuOptions::timestamps`]. `None` too if the device gave a timestamp
+    /// of zero, or a pass that ends before it starts.
     pub timings: Option<GpuTimings>,
 }
 

@@ -1,199 +1,166 @@
-//! One frame's upload for one page: a job for each avatar, and what those point to.
+//! One batch's share of one page's upload: a job for each of its avatars there, and what those point to.
 
-use std::mem::offset_of;
-use std::ops::Range;
-use std::slice::from_ref;
-
-use bytemuck::{NoUninit, cast_slice};
-use tassel_animation::program::Section;
+use bytemuck::cast_slice;
 use tassel_core::host::avatar::{ALL_REGIONS, Avatar};
 use tassel_core::host::plan::Plan;
-use tassel_core::layout::{words, *};
-use tassel_core::rig::{Region, RigExt};
+use tassel_core::layout::*;
 
-use crate::hands::HandStore;
-use crate::layout::{JOB_LATE, JOB_PAUSED, Job, NearbyAvatar, PageHeader};
+use crate::layout::{JOB_LATE, JOB_NEW_AXES, JOB_OPENS_ANNEX, JOB_PAUSED, Job, Quad, SentPass};
 use crate::loop_bounds::LoopLimit;
-use crate::resident::Resident;
+use crate::payload::{Allowance, Payload, Surroundings, longest_repeat};
+use crate::resident::Seat;
+use crate::schedule::{Load, Totals};
+
+/// The jobs of a packet lie in this order, so that each solve kernel has a run of them.
+#[derive(Clone, Copy)]
+pub enum List {
+    Plain,
+    Extras,
+    /// Without passes.
+    Idle,
+}
 
 #[derive(Debug, Default)]
+pub struct Jobs {
+    pub jobs: Vec<Job>,
+    pub loads: Vec<Load>,
+    pub totals: Totals,
+}
+
+/// Its jobs' addresses count from the start of its payloads, until it is [placed](Self::place).
+#[derive(Debug, Default)]
 pub struct Packet {
-    pub words: Vec<u32>,
-    header: PageHeader,
-    pub output_words: usize,
-    /// How much of the page's skin buffer is read back.
-    pub skin_words: usize,
-    /// Whether any avatar needs the kernel with extras.
-    pub extras: bool,
-    /// The most passes of an avatar, and the most loop iterations of a pass.
-    most_passes: usize,
-    pub longest_pass: usize,
-    pub solve_dispatches: usize,
+    pub payloads: Vec<Quad>,
+    /// By [`List`].
+    pub lists: [Jobs; 3],
+    /// The avatars whose annexes are to be opened.
+    pub openings: Vec<usize>,
+    pub overloaded: u32,
+    /// The passes that were last written, where they are, and those being compared with them.
+    last_passes: Vec<SentPass>,
+    last_start: u32,
+    passes: Vec<SentPass>,
+}
+
+/// What all jobs of a frame have in common.
+#[derive(Clone, Copy)]
+pub struct Common<'a> {
+    pub globals: Globals,
+    pub limit: LoopLimit,
+    pub hand_starts: &'a [u32],
 }
 
 impl Packet {
-    pub fn begin(&mut self, avatars: usize, globals: Globals, sends_bones: bool) {
-        let mut all = std::mem::take(&mut self.words);
+    pub fn clear(&mut self) {
         // What a frame of warm-ups or first poses needed goes back.
-        all.shrink_to(4 * all.len());
-        all.resize(words::<PageHeader>(1) + words::<Job>(avatars), 0);
-        let header = PageHeader { globals, sends_bones: sends_bones.into(), ..PageHeader::default() };
-        *self = Self { words: all, header, extras: globals.contact_capacity != 0, ..Self::default() };
+        self.payloads.shrink_to(4 * self.payloads.len());
+        self.payloads.clear();
+        for list in &mut self.lists {
+            list.jobs.clear();
+            list.loads.clear();
+            list.totals = Totals::default();
+        }
+        self.openings.clear();
+        self.overloaded = 0;
+        self.last_passes.clear();
     }
 
-    /// Adds an avatar's job, and returns where its output will start.
     #[inline]
-    pub fn add(&mut self, avatar: &Avatar, resident: &mut Resident, plan: &Plan, hands: &HandStore) -> u32 {
-        let changed = avatar.changed | if std::mem::take(&mut resident.needs_pose) { ALL_REGIONS } else { 0 };
+    pub fn add(&mut self, index: usize, avatar: &Avatar, seat: &mut Seat, plan: &Plan, common: &Common) {
+        let is_flexible = plan.flags & PLAN_FLEXIBLE != 0;
+        let needs_annex = seat.always_needs_annex || is_flexible || !plan.grabs.is_empty();
         let paused = plan.passes.is_empty() && avatar.schedule.detail.paused;
+        let mut flags = plan.flags | seat.flags | self.annex_flag(index, seat, needs_annex);
+        let allowance = Allowance::new(avatar, plan, &seat.loops, common.globals.contact_iterations, common.limit);
+        let around = Surroundings { avatar, plan, allowance, hand_starts: common.hand_starts };
+
+        let mut payload = Payload::new(&mut self.payloads);
+        flags |= flag(paused, JOB_PAUSED) | flag(payload.add_new_axes(plan, seat), JOB_NEW_AXES);
         let left_out = if plan.passes.len() > 2 { longest_repeat(plan) } else { 1..1 };
-        let job = Job {
-            avatar: resident.state.start,
-            flags: plan.flags | if paused { JOB_PAUSED } else { 0 },
-            changed: changed.into(),
-            alpha: plan.alpha,
-            repeat: ((left_out.start - 1) << 16 | left_out.len()) as u32,
-            passes: self.add_passes(avatar, plan, left_out, hands),
-            input: self.add_input(avatar, changed),
-            weights: if avatar.blends() { self.add_weights(avatar) } else { NONE },
-            output: self.output_words as u32,
-        };
-        self.put(words::<PageHeader>(1) + words::<Job>(self.header.jobs as usize), job);
-        self.header.jobs += 1;
-        self.output_words += resident.output_words[self.header.sends_bones as usize];
-        if !plan.passes.is_empty() {
-            let iterations =
-                resident.lease.loops.of_plan(avatar.rig.program(), plan, self.header.globals.contact_iterations);
-            self.longest_pass = self.longest_pass.max(iterations);
-            self.most_passes = self.most_passes.max(plan.passes.len());
-            let is_alone = plan.nearby.is_empty() && plan.grabs.is_empty();
-            self.extras |= resident.extras || plan.flags & PLAN_FLEXIBLE != 0 || !is_alone;
+        self.passes.clear();
+        for (_, pass) in plan.passes.iter().enumerate().filter(|(number, _)| !left_out.contains(number)) {
+            self.passes.push(payload.add_pass(pass, seat, &around));
         }
-        job.output
+        let job = Job {
+            avatar: seat.header,
+            flags,
+            changed: avatar.changed.into(),
+            alpha: plan.alpha,
+            pass_count: plan.passes.len() as u32,
+            repeat: ((left_out.start - 1) << 16 | left_out.len()) as u32,
+            contact_iterations: allowance.contact_iterations,
+            payload: payload.start as u32,
+            input: payload.add_input(avatar, avatar.changed, &avatar.input.accepted),
+            weights: if avatar.blends() { payload.add_weights(avatar) } else { NONE },
+            output: seat.output,
+            passes: self.share_passes(),
+        };
+        let has_company = !(plan.nearby.is_empty() && plan.grabs.is_empty());
+        let list = match seat.extras || is_flexible || has_company || common.globals.contact_capacity != 0 {
+            _ if plan.passes.is_empty() => List::Idle,
+            true => List::Extras,
+            false => List::Plain,
+        };
+        self.overloaded += u32::from(allowance.is_reduced && !plan.passes.is_empty());
+        self.push(list, job, Load { posing: seat.loops.posing, pass: allowance.longest_pass, passes: job.pass_count });
     }
 
     /// Adds a job that only shows what has been written to an avatar's input. Its output starts at `output`.
-    pub fn add_late(&mut self, avatar: &Avatar, resident: &Resident, output: u32) {
+    pub fn add_late(&mut self, index: usize, avatar: &Avatar, seat: &mut Seat, output: u32) {
+        let flags = JOB_LATE | flag(avatar.has_fresh_skin(), PLAN_FRESH_SKIN) | self.annex_flag(index, seat, true);
+        let mut payload = Payload::new(&mut self.payloads);
         let job = Job {
-            avatar: resident.state.start,
-            flags: JOB_LATE | if avatar.has_fresh_skin() { PLAN_FRESH_SKIN } else { 0 },
+            avatar: seat.header,
+            flags,
             changed: ALL_REGIONS.into(),
-            input: self.words.len() as u32,
+            payload: payload.start as u32,
+            input: payload.add_input(avatar, ALL_REGIONS, &avatar.input.written),
             output,
             ..Job::default()
         };
-        if let Some(playback) = &avatar.playback {
-            self.words.extend_from_slice(cast_slice(playback.controls.words()));
-        }
-        if avatar.device_pose.is_none() {
-            self.words.extend_from_slice(cast_slice(&avatar.input.written));
-        }
-        self.put(words::<PageHeader>(1) + words::<Job>(self.header.jobs as usize), job);
-        self.header.jobs += 1;
+        self.push(List::Idle, job, Load { posing: seat.loops.posing, pass: 0, passes: 0 });
     }
 
-    pub fn jobs(&self) -> u32 {
-        self.header.jobs
-    }
-
-    pub fn end(&mut self, loop_limit: LoopLimit) {
-        let passes = loop_limit.passes(self.longest_pass);
-        self.header.passes_per_dispatch = passes as u32;
-        self.solve_dispatches = self.most_passes.div_ceil(passes);
-        self.put(0, self.header);
+    /// Has its payloads start at this quad of the page's packet.
+    pub fn place(&mut self, start: u32) {
+        for job in self.lists.iter_mut().flat_map(|list| &mut list.jobs) {
+            job.payload += start;
+            job.passes += start;
+        }
     }
 
     #[inline]
-    fn put<T: NoUninit>(&mut self, start: usize, record: T) {
-        self.words[start..][..words::<T>(1)].copy_from_slice(cast_slice(&[record]));
+    fn annex_flag(&mut self, index: usize, seat: &mut Seat, is_needed: bool) -> u32 {
+        let opens = is_needed && !seat.uses_annex;
+        if opens {
+            seat.uses_annex = true;
+            self.openings.push(index);
+        }
+        flag(opens, JOB_OPENS_ANNEX)
+    }
+
+    /// Returns where the passes are: with those of the last avatar that had any, if they are the same.
+    #[inline]
+    fn share_passes(&mut self) -> u32 {
+        let passes: &[Quad] = cast_slice(&self.passes);
+        if !passes.is_empty() && passes != cast_slice::<_, Quad>(&self.last_passes) {
+            self.last_start = self.payloads.len() as u32;
+            self.payloads.extend_from_slice(passes);
+            std::mem::swap(&mut self.passes, &mut self.last_passes);
+        }
+        self.last_start
     }
 
     #[inline]
-    fn add_passes(&mut self, avatar: &Avatar, plan: &Plan, left_out: Range<usize>, hands: &HandStore) -> Section {
-        let start = self.words.len();
-        let sent = || plan.passes.iter().take(left_out.start).chain(plan.passes.iter().skip(left_out.end));
-        sent().for_each(|pass| self.words.extend_from_slice(cast_slice(from_ref(pass))));
-        if !(plan.nearby.is_empty() && plan.grabs.is_empty()) {
-            let sweeps = avatar.tuning.any.continuous != 0;
-            for (index, pass) in sent().enumerate() {
-                let first = self.words.len();
-                plan.nearby[pass.nearby.range()].iter().for_each(|nearby| self.add_nearby(nearby, sweeps, hands));
-                let middle = self.words.len();
-                plan.grabs[pass.grabs.range()].iter().for_each(|grab| self.add_grab(grab, hands));
-                let nearby = Span::new(first, middle);
-                let grabs = Span::new(middle, self.words.len());
-                self.put(start + words::<Pass>(index), Pass { nearby, grabs, ..*pass });
-            }
-        }
-        Section { start: start as u32, count: plan.passes.len() as u32 }
-    }
-
-    /// Leaves out the fields that its kind does not use, and the last tick's unless the avatar `sweeps`.
-    fn add_nearby(&mut self, nearby: &NearbyCollider, sweeps: bool, hands: &HandStore) {
-        let bytes = match nearby.kind {
-            ColliderSource::World if sweeps => offset_of!(NearbyCollider, parts),
-            ColliderSource::World => offset_of!(NearbyCollider, previous_core),
-            // The device knows the rest from the avatar's tuning.
-            ColliderSource::OwnHands | ColliderSource::Rig => offset_of!(NearbyCollider, shape),
-            ColliderSource::OwnGlobal | ColliderSource::OtherHands | ColliderSource::OtherGlobal => {
-                return self.add_nearby_parts(nearby, sweeps, hands);
-            }
-        };
-        self.words.extend_from_slice(&cast_slice(from_ref(nearby))[..bytes / 4]);
-    }
-
-    fn add_nearby_parts(&mut self, nearby: &NearbyCollider, sweeps: bool, hands: &HandStore) {
-        let NearbyCollider { kind, owner, parts, .. } = *nearby;
-        let start = NearbyAvatar { kind: kind as u32, owner, first: hands.range(owner as usize).start, parts };
-        self.words.extend_from_slice(cast_slice(&[start]));
-        if kind != ColliderSource::OwnGlobal {
-            self.words.extend_from_slice(cast_slice(&nearby.now));
-            self.words.extend_from_slice(if sweeps { cast_slice(&nearby.before) } else { &[] });
-        }
-    }
-
-    /// Names the hand's owner by where its range of the hands buffer starts.
-    fn add_grab(&mut self, grab: &GrabOp, hands: &HandStore) {
-        let owner = if grab.owner == NONE { NONE } else { hands.range(grab.owner as usize).start };
-        self.words.extend_from_slice(cast_slice(&[GrabOp { owner, ..*grab }]));
-    }
-
-    fn add_weights(&mut self, avatar: &Avatar) -> u32 {
-        let start = self.words.len() as u32;
-        self.words.extend(avatar.output_weights().map(f32::to_bits));
-        start
-    }
-
-    #[inline]
-    fn add_input(&mut self, avatar: &Avatar, changed: u8) -> u32 {
-        let start = self.words.len() as u32;
-        if let Some(playback) = avatar.playback.as_ref().filter(|_| changed != 0) {
-            self.words.extend_from_slice(cast_slice(playback.controls.words()));
-        }
-        if changed & ALL_REGIONS != 0 && avatar.device_pose.is_none() {
-            for region in Region::ALL.into_iter().filter(|region| changed & region.bit() != 0) {
-                self.words
-                    .extend_from_slice(cast_slice(&avatar.input.accepted[avatar.rig.program().slots.range(region)]));
-            }
-        }
-        start
+    fn push(&mut self, list: List, job: Job, load: Load) {
+        let list = &mut self.lists[list as usize];
+        list.jobs.push(job);
+        list.loads.push(load);
+        list.totals = list.totals.and(Totals::of(load));
     }
 }
 
-/// The longest run of passes that do just what the one before them does.
-fn longest_repeat(plan: &Plan) -> Range<usize> {
-    let alike = |a: &Pass, b: &Pass| {
-        Pass { nearby: b.nearby, grabs: b.grabs, ..*a } == *b
-            && plan.nearby[a.nearby.range()] == plan.nearby[b.nearby.range()]
-            && plan.grabs[a.grabs.range()] == plan.grabs[b.grabs.range()]
-    };
-    let mut longest = 1..1;
-    let mut start = 0;
-    for run in plan.passes.chunk_by(alike) {
-        if run.len() - 1 > longest.len() {
-            longest = start + 1..start + run.len();
-        }
-        start += run.len();
-    }
-    longest
+#[inline(always)]
+fn flag(set: bool, bit: u32) -> u32 {
+    if set { bit } else { 0 }
 }

@@ -1,22 +1,19 @@
 //! Uploads the rows of a tuning that an edit has rewritten, and leaves the rest on the device as it is.
 
-use std::mem::offset_of;
 use std::ops::Range;
 
-use bytemuck::{NoUninit, cast_slice};
-use tassel_animation::program::Section;
 use tassel_core::host::avatar::Avatar;
-use tassel_core::layout::{row_and_lane, words};
+use tassel_core::layout::{LANES, RowRates, RowSettings, row_and_lane};
 use tassel_core::rig::{Chain, Patch, RigExt};
 
-use crate::layout::TuningTables;
+use crate::layout::{TuningTables, quads_of_rows, quads_of_words, row_quads};
 use crate::store::Store;
+use crate::tables::{cell_masks, collider_quads};
 
 pub struct PatchUpload<'a> {
     pub store: &'a mut Store,
-    /// The tuning's first word.
-    pub start: u32,
-    pub tables: &'a TuningTables,
+    /// Their addresses in that store.
+    pub tables: TuningTables,
 }
 
 impl PatchUpload<'_> {
@@ -25,7 +22,8 @@ impl PatchUpload<'_> {
             Patch::Chain(chain) => self.upload_chain(avatar, chain),
             Patch::Collider(collider) => {
                 for index in avatar.rig.chain_cells().operations_of(collider) {
-                    self.put(self.tables.colliders, &avatar.tuning.colliders, index..index + 1);
+                    let quads = collider_quads(&avatar.tuning.colliders[index..=index]);
+                    self.store.edit(self.tables.collider_settings + (index * quads.len()) as u32, &quads);
                 }
             }
         }
@@ -35,29 +33,30 @@ impl PatchUpload<'_> {
         let Some(number) = rig.chain_cells().number_of(chain) else { return };
         let tables = self.tables;
         let joints = rig.chain_cells().joints(number);
-        let continuous = self.start + (offset_of!(TuningTables, continuous) / 4) as u32;
-        self.store.edit(continuous, &[tuning.any.continuous]);
-
         let rows = runs(joints.iter().map(|joint| row_and_lane(joint.cell).0));
         for run in rows {
-            self.put(tables.masks, &tuning.masks, run.clone());
-            self.put(tables.settings, &tuning.settings, run.clone());
+            self.store.edit(tables.masks + (run.start * LANES / 4) as u32, &cell_masks(&tuning.masks[run.clone()]));
+            let settings = quads_of_rows(&tuning.settings[run.clone()]);
+            self.store.edit(tables.settings + row_quads::<RowSettings>(run.start) as u32, &settings);
             // These two hold all rows once for each stride, and once for each global collider.
             let repeated = |copy: usize| copy * tuning.masks.len() + run.start..copy * tuning.masks.len() + run.end;
             for stride in 0..tuning.strides as usize {
-                self.put(tables.rates, &tuning.rates, repeated(stride));
+                let start = tables.rates + row_quads::<RowRates>(repeated(stride).start) as u32;
+                self.store.edit(start, &quads_of_rows(&tuning.rates[repeated(stride)]));
             }
             for global in 0..tuning.hands.globals().len() {
-                self.put(tables.global_lanes, &tuning.global_lanes, repeated(global));
+                self.put_words(tables.global_lanes, &tuning.global_lanes, repeated(global));
             }
         }
         for run in runs(joints.iter().map(|joint| rig.program().cells[joint.cell as usize].involved as usize)) {
-            self.put(tables.ignores_rotation, &tuning.ignores_rotation, run);
+            self.put_words(tables.ignores_rotation, &tuning.ignores_rotation, run);
         }
     }
 
-    fn put<T: NoUninit>(&mut self, table: Section, records: &[T], range: Range<usize>) {
-        self.store.edit(self.start + table.start + words::<T>(range.start) as u32, cast_slice(&records[range]));
+    /// With their neighbours in the same quads.
+    fn put_words(&mut self, table: u32, words: &[u32], range: Range<usize>) {
+        let quads = quads_of_words(&words[range.start / 4 * 4..range.end.next_multiple_of(4).min(words.len())]);
+        self.store.edit(table + (range.start / 4) as u32, &quads);
     }
 }
 

@@ -1,36 +1,28 @@
 //! A frame: planning it on the host, recording it, and bringing its results in.
 
-use tassel_core::host::driver::FrameDriver;
-use tassel_core::layout::{ContactRecord, words};
-use tassel_model::error::Result;
+use std::sync::Arc;
 
-use crate::layout::{AVATARS_PER_WORKGROUP, Tally};
+use tassel_core::host::driver::FrameDriver;
+use tassel_core::host::threads::Threads;
+use tassel_core::layout::{ContactRecord, words};
+use tassel_model::error::{Result, fatal};
+
+use crate::launch::Recording;
+use crate::layout::{Quad, Tally};
 use crate::packer::Packer;
-use crate::page::Page;
-use crate::readback::{Sources, TIMESTAMPS};
+use crate::packet::Common;
+use crate::page::ResultSizes;
+use crate::readback::{Entry, Sources, TIMESTAMPS};
 use crate::{GpuSolver, Readback};
 
-/// With more frames' results than this on their way, a step copies none.
+/// With more frames' results than this on their way, a step copies none, unless it has contacts to tell of.
 pub(crate) const RING_FRAMES: usize = 3;
-/// Contacts begin and end in every frame, so none may be skipped: this far ahead of the device, a step waits.
-const RING_FRAMES_WITH_CONTACTS: usize = 48;
 
 impl GpuSolver {
-    /// Plans a frame, and records it into `encoder`.
+    /// Plans a frame, and records it into the caller's `encoder`.
     pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, driver: FrameDriver) -> Result<()> {
-        self.guarded(|solver| {
-            solver.uploads.reclaim()?;
-            let mut packer = Packer {
-                readback: solver.options.readback,
-                pages: &mut solver.pages,
-                residents: &mut solver.residents,
-                hands: &solver.hands,
-                result_layout: &mut solver.result_layout,
-            };
-            driver.run(&mut packer);
-            solver.pages.iter_mut().for_each(|page| page.packet.end(solver.loop_limit));
-            solver.encode(encoder)
-        })
+        self.has_lent_steps = true;
+        self.guarded(|solver| solver.record_frame(encoder, driver, false))
     }
 
     /// Records into an encoder of its own, and submits that.
@@ -39,8 +31,7 @@ impl GpuSolver {
         record: impl FnOnce(&mut Self, &mut wgpu::CommandEncoder) -> Result<()>,
     ) -> Result<()> {
         self.guarded(|solver| {
-            let descriptor = wgpu::CommandEncoderDescriptor { label: Some("tassel") };
-            let mut encoder = solver.gpu().device().create_command_encoder(&descriptor);
+            let mut encoder = solver.gpu().encoder();
             record(solver, &mut encoder)?;
             solver.gpu().queue().submit([encoder.finish()]);
             Ok(())
@@ -49,105 +40,126 @@ impl GpuSolver {
 
     /// After a failure here the device no longer has what the host planned, so the error stays.
     fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.failure.clone().map_or(Ok(()), Err)?;
-        self.gpu().clone().guarded(|| work(self)).inspect_err(|error| self.failure = Some(error.clone()))
+        self.check()?;
+        self.gpu().clone().guarded(|| work(self)).map_err(|error| self.failure.insert(fatal(error)).clone())
     }
 
-    fn encode(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
+        self.failure.clone().map_or_else(|| self.gpu().check(), Err)
+    }
+
+    pub(crate) fn record_frame(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        driver: FrameDriver,
+        may_submit: bool,
+    ) -> Result<()> {
+        self.uploads.reclaim()?;
+        if !std::mem::replace(&mut self.is_arranged, true) {
+            self.arrange();
+        }
+        let globals = driver.frame().globals();
+        let gathers_hands = driver.frame().hands && self.pages.len() > 1;
+        self.result_layout.frame = driver.frame().number;
+        self.result_layout.most_contacts = globals.contact_capacity as usize;
+        let pass_of = |index: usize| self.seats[index].loops.of_pass(globals.contact_iterations);
+        let warming_up = (!may_submit).then(|| driver.warming_up().map(pass_of).sum());
+        driver.run(&mut Packer {
+            threads: if self.options.parallel { Threads::Rayon } else { Threads::Caller },
+            pages: self.pages.len(),
+            seats: &mut self.seats,
+            batches: &mut self.batches,
+            common: Common { globals, limit: self.loop_limit, hand_starts: &self.hand_starts },
+            warming_up,
+            batch_size: 1,
+        });
+
         for page in &mut self.pages {
-            self.loop_limit.check("a tick with all that touches its avatar", page.packet.longest_pass)?;
-            page.reserve_frame(&mut self.uploads)?;
+            page.results.report = words::<Tally>(1) + words::<ContactRecord>(globals.contact_capacity as usize);
+            // This is before any growth of the buffer, which keeps its contents.
+            encoder.clear_buffer(page.report.contents(), 0, Some(size_of::<Tally>() as u64));
         }
-        self.report_store
-            .reserve(&mut self.uploads, words::<Tally>(1) + words::<ContactRecord>(self.result_layout.most_contacts))?;
-        self.flush(encoder)?;
-        // An upload rather than a clear, so that every step has a chunk whose return says that it has run.
-        self.uploads.write(encoder, &self.report_store.buffer, 0, bytemuck::cast_slice(&[Tally::default()]))?;
-        let poses = self.poses.as_ref().unwrap_or(&self.no_poses);
-        for page in self.pages.iter_mut().filter(|page| page.avatars > 0) {
-            page.upload(&page.packet, &mut self.uploads, encoder)?;
-            page.bind(&self.uploads.gpu, [&self.hands.store.buffer, &self.report_store.buffer, poses]);
+        self.statistics.submissions =
+            self.launch(encoder, Recording { globals, gathers_hands, is_timed: true, may_submit })?;
+        if let Some((queries, resolved)) = &self.timer {
+            encoder.resolve_query_set(queries, 0..TIMESTAMPS as u32, resolved, 0);
         }
-        self.uploads.close(encoder);
+        self.statistics.dispatches = self.launches.len() as u32;
+        self.statistics.overloaded_avatars =
+            self.batches.iter().flat_map(|batch| &batch.0).map(|packet| packet.overloaded).sum();
         self.statistics.bytes_uploaded = std::mem::take(&mut self.uploads.bytes);
         self.statistics.bytes_read_back = 0;
-        self.statistics.dispatches = self.dispatch(encoder);
+        // A grab or a neighbour calls for the other solve kernel without warning.
+        if !self.launches.is_empty() {
+            self.gpu().prepare();
+        }
 
         self.ring.drop_replaced()?;
-        if self.result_layout.most_contacts > 0 {
-            if self.ring.in_flight() >= RING_FRAMES_WITH_CONTACTS {
-                self.gpu().wait_until(|| self.ring.has_arrived(0))?;
-            }
-        } else if self.options.readback == Readback::Nothing || self.ring.in_flight() >= RING_FRAMES {
-            return Ok(());
+        // Contacts begin and end in every frame, so none may be skipped.
+        let is_wanted = self.options.readback != Readback::Nothing && self.ring.in_flight() < RING_FRAMES;
+        if is_wanted || globals.contact_capacity > 0 { self.request_results_if_they_fit(encoder) } else { Ok(()) }
+    }
+
+    /// Says where each avatar's output and hands are, after any has come, gone or changed.
+    fn arrange(&mut self) {
+        let mut hand_start = 0;
+        let first_hands = self.pages.iter_mut().map(|page| {
+            page.results = ResultSizes::default();
+            hand_start += page.hands.end() as u32;
+            hand_start - page.hands.end() as u32
+        });
+        let first_hands: Vec<u32> = first_hands.collect();
+        let mut entries = vec![Entry::default(); self.residents.len()];
+        self.hand_starts.resize(self.residents.len(), 0);
+        for (index, resident) in
+            self.residents.iter().enumerate().filter_map(|(index, held)| Some((index, held.as_ref()?)))
+        {
+            let sizes = &mut self.pages[resident.page].results;
+            let start = sizes.output as u32;
+            sizes.output += resident.output_words[usize::from(self.result_layout.has_bones)];
+            let skin = resident.skin.filter(|_| self.options.readback == Readback::Skinning);
+            let quad_words = words::<Quad>(1) as u32;
+            let [skin_start, skin_words] =
+                skin.map_or([0; 2], |skin| [skin.start, skin.quads].map(|quads| quads * quad_words));
+            sizes.skin = sizes.skin.max((skin_start + skin_words) as usize);
+            let (page, computes_pose) = (resident.page as u16, resident.computes_pose);
+            entries[index] = Entry { is_used: true, page, computes_pose, start, skin_start, skin_words };
+            self.seats[index].output = start;
+            self.hand_starts[index] = first_hands[resident.page] + resident.hands.map_or(0, |hands| hands.start);
         }
-        self.request_results(encoder)
+        self.result_layout.entries = Arc::new(entries);
     }
 
     /// Records what has changed outside steps.
     pub(crate) fn flush(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.hands.store.flush(&mut self.uploads, encoder)?;
-        self.report_store.flush(&mut self.uploads, encoder)?;
         self.pages.iter_mut().try_for_each(|page| page.flush(&mut self.uploads, encoder))
     }
 
-    /// Records the three kernels, and returns how many dispatches they have. All hands are placed before any page is
-    /// solved, since hands reach across pages.
-    fn dispatch(&self, encoder: &mut wgpu::CommandEncoder) -> u32 {
-        let kernels = self.gpu().kernels();
-        let mut dispatches = 0;
-        let solve = |page: &Page| if page.packet.extras { &kernels.solve } else { &kernels.solve_plain };
-        for (number, label) in (0..).zip(["tassel pose", "tassel solve", "tassel finish"]) {
-            let timestamp_writes = self.timer.as_ref().map(|(query_set, _)| wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(2 * number),
-                end_of_pass_write_index: Some(2 * number + 1),
-            });
-            let mut pass =
-                encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
-            for (page, group) in self.pages.iter().filter_map(|page| Some((page, page.bind_group()?))) {
-                let (pipeline, times) = match number {
-                    0 => (&kernels.pose, 1),
-                    1 => (solve(page), page.packet.solve_dispatches as u32),
-                    _ => (&kernels.finish, 1),
-                };
-                pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, group, &[]);
-                (0..times).for_each(|_| {
-                    pass.dispatch_workgroups((page.avatars as u32).div_ceil(AVATARS_PER_WORKGROUP), 1, 1)
-                });
-                dispatches += times;
-            }
+    /// Results that no buffer can hold fail the call that asks for them, and the world goes on.
+    pub(crate) fn request_results_if_they_fit(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        if Sources::check_size(self.gpu(), &self.pages).is_err() {
+            return Ok(());
         }
-        if let Some((queries, resolved)) = &self.timer {
-            encoder.resolve_query_set(queries, 0..TIMESTAMPS as u32, resolved, 0);
-        }
-        dispatches
-    }
-
-    pub(crate) fn request_results(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let sources = Sources {
-            result_layout: &self.result_layout,
-            timestamps: self.timer.as_ref().map(|(_, resolved)| resolved),
-            report: &self.report_store.buffer,
-            pages: &self.pages,
-        };
+        let timestamps = self.timer.as_ref().map(|(_, resolved)| resolved);
+        let sources = Sources { result_layout: &self.result_layout, timestamps, pages: &self.pages };
         self.statistics.bytes_read_back += self.ring.request(&mut self.uploads, encoder, sources)?;
         Ok(())
     }
 
     /// Brings in the newest frame that has arrived, or with contacts the oldest.
     pub(crate) fn receive(&mut self, wait: bool) -> Result<()> {
-        self.failure.clone().map_or(Ok(()), Err)?;
+        self.check()?;
         if wait {
             self.uploads.wait()?;
+            self.has_lent_steps = false;
         } else {
             self.gpu().poll(wgpu::PollType::Poll)?;
         }
         // The device still has the results of a last step that did not copy them.
         let wanted = wait || self.options.readback != Readback::Nothing;
         if wanted && self.ring.requested < self.result_layout.frame && self.uploads.reclaim()? {
-            self.submit(Self::request_results)?;
+            Sources::check_size(self.gpu(), &self.pages)?;
+            self.submit(Self::request_results_if_they_fit)?;
         }
         if let Some(last) = self.ring.in_flight().checked_sub(1).filter(|_| wait) {
             self.gpu()

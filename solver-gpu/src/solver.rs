@@ -8,21 +8,21 @@ use tassel_core::host::driver::FrameDriver;
 use tassel_core::host::motion::Motion;
 use tassel_core::host::revision::Revision;
 use tassel_core::host::solver::{Arrival, Output, Report, SavedMotion, Solver};
-use tassel_core::layout::words;
 use tassel_core::math::Affine;
 use tassel_core::rig::{Patch, RigExt};
 use tassel_model::error::{Error, Result, invalid};
 
 use crate::device::LARGEST_BUFFER;
-use crate::hands::{HandStore, with_hands};
-use crate::image::motion_of;
+use crate::image::needs_annex;
+use crate::layout::{Quad, quads};
 use crate::loop_bounds::LoopLimit;
-use crate::mapping::Mappable;
+use crate::packer::BatchPackets;
 use crate::page::Page;
+use crate::pieces::Piece;
 use crate::readback::{ResultLayout, Ring, TIMESTAMPS};
-use crate::resident::{Resident, needs_extras};
+use crate::resident::{Resident, Seat};
+use crate::schedule::Launch;
 use crate::store::Store;
-use crate::tables::parts;
 use crate::uploads::Uploads;
 use crate::{Gpu, GpuOptions, GpuStatistics, Readback, SkinRange};
 
@@ -31,9 +31,20 @@ pub struct GpuSolver {
     pub(crate) loop_limit: LoopLimit,
     pub(crate) uploads: Uploads,
     pub(crate) pages: Vec<Page>,
+    /// These three are by avatar. The last says where its hands are in the buffer that the solve kernels read.
     pub(crate) residents: Vec<Option<Resident>>,
-    pub(crate) hands: HandStore,
-    pub(crate) report_store: Store,
+    pub(crate) seats: Vec<Seat>,
+    pub(crate) hand_starts: Vec<u32>,
+    /// Whether outputs and hands are still where the seats and the result layout say.
+    pub(crate) is_arranged: bool,
+    /// With several pages, a copy of all of their hands.
+    pub(crate) all_hands: Store,
+    /// What a frame is packed into. They are kept for their memory.
+    pub(crate) batches: Vec<BatchPackets>,
+    pub(crate) launches: Vec<Launch>,
+    pub(crate) dispatches: Vec<Quad>,
+    /// Whether a step has gone into a caller's encoder, and is not known to have run.
+    pub(crate) has_lent_steps: bool,
     /// The caller's pose buffer, and what is bound without one.
     pub(crate) poses: Option<wgpu::Buffer>,
     pub(crate) no_poses: wgpu::Buffer,
@@ -45,8 +56,8 @@ pub struct GpuSolver {
     pub(crate) report: Report,
     pub(crate) statistics: GpuStatistics,
     pub(crate) failure: Option<Error>,
-    /// What the last export or request for matrices fetched.
-    fetched: Vec<u32>,
+    /// What the last request for matrices fetched.
+    fetched: Vec<Quad>,
 }
 
 impl GpuSolver {
@@ -62,6 +73,7 @@ impl GpuSolver {
         let largest = gpu.largest_buffer();
         let mut uploads = Uploads::new(gpu.clone());
         options.page_bytes = options.page_bytes.min(largest) & !63;
+        let has_bones = matches!(options.readback, Readback::Poses | Readback::Skinning);
         let mut timer = None;
         if options.timestamps {
             let label = "tassel timestamps";
@@ -76,13 +88,19 @@ impl GpuSolver {
             loop_limit: LoopLimit::of(gpu),
             pages: Vec::new(),
             residents: Vec::new(),
-            hands: HandStore::new(&mut uploads, largest)?,
-            report_store: Store::new(&mut uploads, "tassel report", largest)?,
+            seats: Vec::new(),
+            hand_starts: Vec::new(),
+            is_arranged: false,
+            all_hands: Store::new(&mut uploads, "tassel gathered hands", largest)?,
+            batches: Vec::new(),
+            launches: Vec::new(),
+            dispatches: Vec::new(),
+            has_lent_steps: false,
             poses: None,
             no_poses: uploads.create_buffer("tassel no poses", 16, Usages::STORAGE)?,
             timer,
             uploads,
-            result_layout: ResultLayout::default(),
+            result_layout: ResultLayout { has_bones, ..ResultLayout::default() },
             ring: Ring::default(),
             report: Report::default(),
             statistics: GpuStatistics::default(),
@@ -104,12 +122,11 @@ impl GpuSolver {
     }
 
     pub fn statistics(&self) -> GpuStatistics {
-        let shared = self.hands.store.buffer.size() + self.report_store.buffer.size();
         GpuStatistics {
             pages: self.pages.len(),
-            device_bytes: shared + self.pages.iter().map(Page::bytes).sum::<u64>(),
+            device_bytes: self.all_hands.buffer.size() + self.pages.iter().map(Page::bytes).sum::<u64>(),
             buffers_created: self.uploads.buffers_created,
-            poses_refused: self.ring.tally().refused,
+            poses_refused: self.ring.poses_refused(),
             timings: self.timer.as_ref().and_then(|_| self.ring.timings(self.gpu().queue().get_timestamp_period())),
             ..self.statistics
         }
@@ -122,35 +139,12 @@ impl GpuSolver {
     /// `None` if the avatar's skinning is off.
     pub fn skin_range(&self, index: usize, avatar: &Avatar) -> Option<SkinRange> {
         let resident = self.residents.get(index)?.as_ref()?;
-        let sets = resident.skin?.sets;
+        let sets = resident.skin.map(|_| avatar.skin_sets())?;
         let first = resident.first_matrix();
         let page = resident.page;
         let count = avatar.rig.program().skin.len() as u32;
         let buffer = self.pages[page].skin.store.buffer.clone();
         Some(SkinRange { buffer, page, first, previous: (sets > 1).then_some(first + count), count })
-    }
-
-    /// Waits for ranges of words, and leaves them one after another in `fetched`.
-    fn fetch(&mut self, ranges: &[(wgpu::Buffer, usize, usize)]) -> Result<()> {
-        self.uploads.wait()?;
-        let total = ranges.iter().map(|range| range.2).sum();
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let memory = Mappable::new(self.uploads.create_buffer("tassel fetch", 4 * total as u64 + 8, usage)?);
-        self.submit(|solver, encoder| {
-            solver.flush(encoder)?;
-            solver.uploads.close(encoder);
-            let mut end = 0;
-            for (source, start, count) in ranges.iter().filter(|range| range.2 > 0) {
-                encoder.copy_buffer_to_buffer(source, 4 * *start as u64, &memory.buffer, end, 4 * *count as u64);
-                end += 4 * *count as u64;
-            }
-            memory.map_after(encoder, wgpu::MapMode::Read);
-            Ok(())
-        })?;
-        self.gpu().wait_until(|| memory.is_mapped())?;
-        self.fetched.clear();
-        self.fetched.extend_from_slice(&cast_slice(&memory.view()?)[..total]);
-        Ok(())
     }
 
     pub(crate) fn resident(&self, index: usize) -> Result<&Resident> {
@@ -164,13 +158,14 @@ impl Solver for GpuSolver {
     }
 
     fn insert(&mut self, index: usize, avatar: &Avatar, motion: &Motion) -> Result<()> {
-        let room = self.find_room(index, avatar)?;
+        let room = self.find_room((index, avatar, needs_annex(avatar, motion)))?;
         self.move_in(Arrival { index, avatar, motion }, room);
         Ok(())
     }
 
     fn replace_all(&mut self, leaving: &[usize], arriving: &[Arrival]) -> Result<()> {
-        let rooms = self.find_rooms(arriving.iter().map(|arrival| (arrival.index, arrival.avatar)))?;
+        let applicant = |&Arrival { index, avatar, motion }| (index, avatar, needs_annex(avatar, motion));
+        let rooms = self.find_rooms(arriving.iter().map(applicant))?;
         let staying: HashSet<usize> = arriving.iter().map(|arrival| arrival.index).collect();
         leaving.iter().filter(|index| !staying.contains(index)).for_each(|&index| self.remove(index));
         arriving.iter().zip(rooms).for_each(|(&arrival, room)| self.move_in(arrival, room));
@@ -182,36 +177,18 @@ impl Solver for GpuSolver {
     }
 
     fn retune(&mut self, index: usize, avatar: &Avatar) -> Result<()> {
-        let Some(resident) = &mut self.residents[index] else { return Ok(()) };
-        let page = &mut self.pages[resident.page];
-        let Some(mut renewed) = page.renew(&mut self.uploads, self.loop_limit, avatar, resident)? else {
-            return Err(Error::Gpu("the avatar's page has no room for its new settings, clips or matrices".into()));
-        };
-        if !self.hands.fits(index, avatar) {
-            match self.hands.allocate(&mut self.uploads, avatar) {
-                Ok(range) => self.hands.assign(index, range, &Motion::default()),
-                Err(error) => {
-                    page.release_unshared(renewed, resident);
-                    return Err(error);
-                }
-            }
-        }
-        renewed.needs_pose = renewed.computes_pose && (resident.needs_pose || !resident.computes_pose);
-        page.release_unshared(std::mem::replace(resident, renewed), resident);
-        let header = resident.header(index, avatar, self.hands.range(index));
-        page.state.store.edit(resident.state.start, cast_slice(&[header]));
-        Ok(())
+        self.renew(index, avatar)
     }
 
     fn patch(&mut self, index: usize, avatar: &Avatar, patch: Patch) -> Result<()> {
-        let Some(resident) = &mut self.residents[index] else { return Ok(()) };
-        resident.extras = needs_extras(avatar);
+        let Some(resident) = &self.residents[index] else { return Ok(()) };
+        self.seats[index].follow_tuning(avatar);
         self.pages[resident.page].constants.patch(avatar, patch);
         Ok(())
     }
 
     fn step(&mut self, driver: FrameDriver) -> Result<()> {
-        self.submit(|solver, encoder| solver.record(encoder, driver))
+        self.submit(|solver, encoder| solver.record_frame(encoder, driver, true))
     }
 
     fn show_late_poses(&mut self, avatars: &mut dyn ExactSizeIterator<Item = (usize, &Avatar)>) -> Result<()> {
@@ -247,22 +224,17 @@ impl Solver for GpuSolver {
     }
 
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion> {
-        let resident = self.resident(index)?;
-        let parts = parts(&avatar.rig);
-        let state = self.pages[resident.page].state.store.buffer.clone();
-        let has_animated = resident.computes_pose && !resident.needs_pose;
-        let hands = self.hands.source(index);
-        let matrices = if avatar.keeps_skin() { avatar.rig.program().skin.len() } else { 0 };
-        let skin = self.pages[resident.page].skin.store.buffer.clone();
-        let skin = (skin, words::<Affine>(resident.first_matrix() as usize), words::<Affine>(matrices));
-        let hand_words = hands.2;
-        self.fetch(&[(state, resident.state.start as usize, parts.transforms as usize), hands, skin])?;
-        let (image, rest) = self.fetched.split_at(parts.transforms as usize);
-        let (hands, skin) = rest.split_at(hand_words);
-        Ok(Motion {
-            skin: cast_slice(skin).to_vec(),
-            ..with_hands(motion_of(avatar, image, &parts, has_animated), avatar, hands)
-        })
+        let mut found = Motion::default();
+        self.fetch_motions(&[(index, avatar)], &mut |_, motion| found = motion)?;
+        Ok(found)
+    }
+
+    fn export_each(&mut self, avatars: &[(usize, &Avatar)], take: &mut dyn FnMut(usize, Motion)) -> Result<()> {
+        self.fetch_motions(avatars, take)
+    }
+
+    fn waits_to_export(&self) -> bool {
+        true
     }
 
     fn save(&mut self, avatars: &[Option<Avatar>], _revision: Revision, saved: &mut SavedMotion) -> Result<()> {
@@ -284,9 +256,10 @@ impl Solver for GpuSolver {
         if self.options.readback == Readback::Skinning && self.is_up_to_date() {
             return self.skin(index, avatar);
         }
-        let Some(range) = self.skin_range(index, avatar) else { return Ok(&[]) };
-        let count = range.count as usize * avatar.skin_sets();
-        self.fetch(&[(range.buffer, words::<Affine>(range.first as usize), words::<Affine>(count))])?;
+        let resident = self.resident(index)?;
+        let matrices = quads::<Affine>(avatar.skin_sets() * avatar.rig.program().skin.len());
+        let piece = Piece::of(&self.pages[resident.page].skin, resident.skin, 0, matrices);
+        self.fetched = self.fetch(&[piece])?.read(0)?;
         Ok(cast_slice(&self.fetched))
     }
 }

@@ -2,11 +2,12 @@
 
 use tassel_model::error::{Error, Result};
 
+use crate::layout::Quad;
 use crate::uploads::Uploads;
 
 const SMALLEST_BYTES: u64 = 4096;
 /// Room for edits that is kept from step to step.
-const KEPT_WORDS: usize = 1 << 16;
+const KEPT_QUADS: usize = 1 << 14;
 
 #[derive(Debug)]
 pub struct Store {
@@ -15,9 +16,9 @@ pub struct Store {
     most_bytes: u64,
     /// The smaller buffer that still has the contents.
     outgrown: Option<wgpu::Buffer>,
-    /// Where each edit goes, and how many of `words` it takes.
+    /// Where each edit goes, and how many of `quads` it takes.
     edits: Vec<(u32, usize)>,
-    words: Vec<u32>,
+    quads: Vec<Quad>,
 }
 
 impl Store {
@@ -25,12 +26,12 @@ impl Store {
         use wgpu::BufferUsages as Usages;
         let usage = Usages::STORAGE | Usages::VERTEX | Usages::COPY_SRC | Usages::COPY_DST;
         let buffer = uploads.create_buffer(name, SMALLEST_BYTES, usage)?;
-        Ok(Self { buffer, name, most_bytes, outgrown: None, edits: Vec::new(), words: Vec::new() })
+        Ok(Self { buffer, name, most_bytes, outgrown: None, edits: Vec::new(), quads: Vec::new() })
     }
 
     /// Makes it at least so long. It keeps its contents, but may become another buffer.
-    pub fn reserve(&mut self, uploads: &mut Uploads, words: usize) -> Result<()> {
-        let bytes = 4 * words as u64;
+    pub fn reserve(&mut self, uploads: &mut Uploads, quads: usize) -> Result<()> {
+        let bytes = (size_of::<Quad>() * quads) as u64;
         let Self { name, most_bytes, .. } = &*self;
         if bytes <= self.buffer.size() {
             return Ok(());
@@ -40,7 +41,7 @@ impl Store {
                 "the buffer \"{name}\" needs {bytes} bytes, and the device binds {most_bytes}"
             )));
         }
-        let size = (bytes + bytes / 2).next_multiple_of(SMALLEST_BYTES).min(*most_bytes);
+        let size = (bytes + bytes / 4).next_multiple_of(SMALLEST_BYTES).min(*most_bytes);
         let grown = uploads.create_buffer(name, size, self.buffer.usage())?;
         let old = std::mem::replace(&mut self.buffer, grown);
         self.outgrown.get_or_insert(old);
@@ -52,10 +53,13 @@ impl Store {
         self.outgrown.as_ref().unwrap_or(&self.buffer)
     }
 
-    /// Has the next [`flush`](Self::flush) write `words` from word `start` on.
-    pub fn edit(&mut self, start: u32, words: &[u32]) {
-        self.edits.push((start, words.len()));
-        self.words.extend_from_slice(words);
+    /// Has the next [`flush`](Self::flush) write `quads` from quad `start` on.
+    pub fn edit(&mut self, start: u32, quads: &[Quad]) {
+        if quads.is_empty() {
+            return;
+        }
+        self.edits.push((start, quads.len()));
+        self.quads.extend_from_slice(quads);
     }
 
     /// Records its growth and its edits.
@@ -65,11 +69,11 @@ impl Store {
         }
         let mut taken = 0;
         for (start, count) in self.edits.drain(..) {
-            uploads.write(encoder, &self.buffer, start, &self.words[taken..taken + count])?;
+            uploads.write(encoder, &self.buffer, start, &self.quads[taken..taken + count])?;
             taken += count;
         }
-        self.words.clear();
-        self.words.shrink_to(KEPT_WORDS);
+        self.quads.clear();
+        self.quads.shrink_to(KEPT_QUADS);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The way of words to the device. They go through the step's own encoder, so steps may be recorded ahead.
+//! The way of quads to the device. They go through the step's own encoder, so steps may be recorded ahead.
 //!
 //! wgpu's `StagingBelt` does much the same, but panics on a lost device and never gives memory back.
 
@@ -8,6 +8,7 @@ use tassel_model::error::Result;
 
 use crate::Gpu;
 use crate::device::lost;
+use crate::layout::Quad;
 use crate::mapping::Mappable;
 
 const CHUNK_BYTES: u64 = 256 << 10;
@@ -51,29 +52,46 @@ impl Uploads {
         self.gpu.clone().wait_until(|| self.reclaim())
     }
 
-    /// Records a copy of `words` to `target`, from its word `start` on.
+    /// Records a copy of `quads` to `target`, from its quad `start` on.
     pub fn write(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::Buffer,
         start: u32,
-        words: &[u32],
+        quads: &[Quad],
     ) -> Result<()> {
-        let mut bytes = bytemuck::cast_slice::<_, u8>(words);
-        let mut offset = 4 * u64::from(start);
-        self.bytes += bytes.len() as u64;
-        while !bytes.is_empty() {
+        self.write_all(encoder, target, start, [quads])
+    }
+
+    /// The same for several runs, one after another, with one command for each chunk that they take.
+    pub fn write_all<'a>(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Buffer,
+        start: u32,
+        runs: impl IntoIterator<Item = &'a [Quad]>,
+    ) -> Result<()> {
+        let mut runs = runs.into_iter().map(bytemuck::cast_slice::<_, u8>).filter(|run| !run.is_empty());
+        let mut offset = size_of::<Quad>() as u64 * u64::from(start);
+        let mut next = runs.next();
+        while next.is_some() {
             if self.open.is_empty() || self.used == CHUNK_BYTES {
                 self.open_chunk()?;
             }
-            let size = (CHUNK_BYTES - self.used).min(bytes.len() as u64);
-            let (piece, rest) = bytes.split_at(size as usize);
             let chunk = &self.open[self.open.len() - 1].buffer;
-            chunk.get_mapped_range_mut(self.used..self.used + size).map_err(|_| lost())?.copy_from_slice(piece);
-            encoder.copy_buffer_to_buffer(chunk, self.used, target, offset, size);
-            bytes = rest;
-            offset += size;
-            self.used = (self.used + size).next_multiple_of(wgpu::MAP_ALIGNMENT);
+            let mut room = chunk.get_mapped_range_mut(self.used..).map_err(|_| lost())?;
+            let mut size = 0;
+            while let Some(run) = next.filter(|_| size < room.len()) {
+                let (piece, rest) = run.split_at(run.len().min(room.len() - size));
+                room.slice(size..size + piece.len()).copy_from_slice(piece);
+                size += piece.len();
+                next = if rest.is_empty() { runs.next() } else { Some(rest) };
+            }
+            drop(room);
+            encoder.copy_buffer_to_buffer(chunk, self.used, target, offset, size as u64);
+            offset += size as u64;
+            self.used += size as u64;
+            self.bytes += size as u64;
         }
         Ok(())
     }

@@ -57,6 +57,8 @@ impl World {
     /// Submit every such encoder, in the order of recording, and before any call that submits or waits by itself:
     /// `step`, `wait`, `show_late_poses`, `skinning_matrices`, `swap_rig`, grabs, snapshots and checkpoints.
     ///
+    /// One encoder cannot be cut into submissions, so warm-ups that are too long for one go on in the next frames.
+    ///
     /// # Errors
     /// The world is not on a GPU, the device is lost or out of memory, or an earlier encoder was dropped.
     pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder, dt: impl Into<f64>) -> Result<()> {

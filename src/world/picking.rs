@@ -1,8 +1,13 @@
 //! Finding the bone that a hand takes hold of.
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 use tassel_core::host::avatar::{Grab, Holder};
-use tassel_core::host::picking::{bones_in_world, may_grab_others, may_reach, palm_in_world, radii_at, space_of};
+use tassel_core::host::motion::Motion;
+use tassel_core::host::picking::{
+    bones_in_world, hand_bounds, may_grab_others, may_reach, palm_in_world, radii_at, space_of,
+};
 use tassel_core::rig::{Chain, Joint, RigExt};
 use tassel_model::check;
 use tassel_model::check::item;
@@ -10,8 +15,10 @@ use tassel_model::error::invalid;
 use tassel_model::placement::PlacementExt;
 
 use super::grabs::{Grabber, grabbing_permission, may_grab};
-use super::state::{World, stale_avatar};
+use super::state::{World, find_all};
 use crate::{AvatarId, GrabId, Placement, Result};
+
+type Motions = BTreeMap<AvatarId, Motion>;
 
 /// A point on a bone.
 #[derive(Clone, Copy)]
@@ -33,19 +40,24 @@ impl World {
         if reach.is_nan() || reach < 0.0 {
             return Err(invalid("reach", format!("{reach} is outside the range 0 to inf")));
         }
-        let hand = self.position_of(&grabber)?;
-        let near = self.avatars().filter(|&id| {
-            self.avatar(id).is_ok_and(|(_, avatar)| {
-                let touches = self.filters_allow(grabber.holder, grabber.is_wearer_of(id), avatar)
-                    && self.hand_reaches(&grabber, hand, id);
-                let allows = |joint: &Joint| may_grab(avatar, joint.chain, grabber.is_wearer_of(id));
-                touches && may_reach(avatar, hand, reach) && avatar.rig.anatomy().joints.list.iter().any(allows)
-            })
-        });
+        let mut motions = Motions::new();
+        if let Holder::Hand { avatar: owner, .. } = grabber.holder
+            && self.solver.waits_to_export()
+        {
+            // Where the hand is, and so who is near it, is itself on the device. All who may be come in the same wait.
+            let (center, radius) = hand_bounds(self.avatar(owner)?.1);
+            let near =
+                self.avatars().filter(|&id| id == owner || self.may_be_grabbed(id, &grabber, center, radius + reach));
+            self.fetch_motions(near.collect(), &mut motions)?;
+        }
+        let hand = self.position_of(&grabber, &mut motions)?;
+        let near = self.avatars().filter(|&id| self.may_be_grabbed(id, &grabber, hand, reach));
+        let near: Vec<AvatarId> = near.filter(|&id| self.hand_reaches(&grabber, hand, id)).collect();
+        self.fetch_motions(near.clone(), &mut motions)?;
         let mut best: Option<((f64, u64), BonePoint)> = None;
-        for id in near.collect::<Vec<_>>() {
-            let bones = self.bones_of(id)?;
+        for id in near {
             let (_, avatar) = self.avatar(id)?;
+            let bones = bones_in_world(avatar, &motions[&id]);
             for (joint, [head, tail]) in avatar.rig.anatomy().joints.list.iter().zip(bones) {
                 if !may_grab(avatar, joint.chain, grabber.is_wearer_of(id)) {
                     continue;
@@ -75,7 +87,10 @@ impl World {
     /// Neither a PhysBone nor a spring that allows grabbing swings the node, a number is not finite, or the grabber's
     /// avatar has no such hand.
     pub fn grab_node(&mut self, grabber: Grabber, avatar: AvatarId, node: usize) -> Result<Option<GrabId>> {
-        let hand = self.position_of(&grabber)?;
+        let mut motions = Motions::new();
+        let owner = grabber.holder.hand().map(|(owner, _)| owner);
+        self.fetch_motions(owner.into_iter().chain([avatar]).collect(), &mut motions)?;
+        let hand = self.position_of(&grabber, &mut motions)?;
         let (_, found) = self.avatar(avatar)?;
         let description = found.rig.description();
         let joints = &found.rig.anatomy().joints;
@@ -100,9 +115,19 @@ impl World {
         if !(touches && may_grab(found, chain, by_wearer)) {
             return Ok(None);
         }
-        let [head, tail] = self.bones_of(avatar)?[joint];
+        let [head, tail] = bones_in_world(found, &motions[&avatar])[joint];
         self.take_hold(grabber, hand, BonePoint { avatar, chain, node, fraction, position: head.lerp(tail, fraction) })
             .map(Some)
+    }
+
+    /// Whether an avatar lets the grabber take any of its bones, and may have one within `reach` of `point`.
+    fn may_be_grabbed(&self, id: AvatarId, grabber: &Grabber, point: DVec3, reach: f64) -> bool {
+        let by_wearer = grabber.is_wearer_of(id);
+        self.avatar(id).is_ok_and(|(_, avatar)| {
+            self.filters_allow(grabber.holder, by_wearer, avatar)
+                && may_reach(avatar, point, reach)
+                && avatar.rig.anatomy().joints.list.iter().any(|joint| may_grab(avatar, joint.chain, by_wearer))
+        })
     }
 
     /// False if the grabber is another avatar's hand, at `position`, and that is farther from its owner than allowed.
@@ -141,21 +166,23 @@ impl World {
         self.begin_grab(point.avatar, grab)
     }
 
-    /// Each joint's head and tail in the world.
-    fn bones_of(&mut self, id: AvatarId) -> Result<Vec<[DVec3; 2]>> {
-        let (index, avatar) = self.avatars.get(id.to_bits()).ok_or_else(stale_avatar)?;
-        Ok(bones_in_world(avatar, &self.solver.export(index, avatar)?))
+    /// Adds those that are not among the `motions` yet, with one wait for a device.
+    fn fetch_motions(&mut self, mut ids: Vec<AvatarId>, motions: &mut Motions) -> Result<()> {
+        ids.retain(|id| !motions.contains_key(id));
+        ids.dedup();
+        let avatars = find_all(&self.avatars, &ids)?;
+        self.solver.export_each(&avatars, &mut |position, motion| _ = motions.insert(ids[position], motion))
     }
 
-    fn position_of(&mut self, grabber: &Grabber) -> Result<DVec3> {
+    fn position_of(&mut self, grabber: &Grabber, motions: &mut Motions) -> Result<DVec3> {
         let (id, hand) = match grabber.holder {
             Holder::Point { wanted, .. } => return Placement::at(wanted.into()).check().map(|()| wanted),
             Holder::Hand { avatar, hand } => (avatar, hand),
         };
-
-        let (index, avatar) = self.avatars.get(id.to_bits()).ok_or_else(stale_avatar)?;
+        self.fetch_motions(vec![id], motions)?;
+        let (_, avatar) = self.avatar(id)?;
         let palm = avatar.rig.hand_colliders().iter().find(|part| part.hand == hand);
         let palm = palm.ok_or_else(|| invalid("grabber", format!("its avatar has no {hand:?} hand collider")))?;
-        Ok(palm_in_world(avatar, palm, &self.solver.export(index, avatar)?))
+        Ok(palm_in_world(avatar, palm, &motions[&id]))
     }
 }

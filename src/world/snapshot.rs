@@ -3,7 +3,7 @@
 use tassel_core::host::snapshot::{Subject, put_avatar, seal};
 use tassel_model::codec::Writer;
 
-use super::state::{World, stale_avatar};
+use super::state::{World, find_all};
 use super::stored_contact::{StoredContact, store};
 use crate::{AvatarId, Result};
 
@@ -26,7 +26,7 @@ impl World {
             let gone = self.contacts.open().iter().filter(|pair| self.avatar(pair.0).is_err());
             writer.put_value(b"GONE", &Vec::from_iter(gone.map(|&(id, node, collider)| (id, store(node, collider)))));
             let ids: Vec<AvatarId> = self.avatars().collect();
-            ids.into_iter().try_for_each(|id| writer.put_section(b"AVTR", |writer| self.put_one(writer, id)))
+            self.put_each(&ids, |put| writer.put_section(b"AVTR", put))
         })
     }
 
@@ -35,18 +35,24 @@ impl World {
         self.settle_contacts()?;
         seal(Subject::Avatar, |writer| {
             writer.put_value(b"SETS", &self.settings);
-            self.put_one(writer, avatar)
+            self.put_each(&[avatar], |put| put(writer))
         })
     }
 
-    fn put_one(&mut self, writer: &mut Writer, id: AvatarId) -> Result<()> {
-        let (index, avatar) = self.avatars.get(id.to_bits()).ok_or_else(stale_avatar)?;
-        let open = &self.contacts.open()[self.contacts.open().partition_point(|pair| pair.0 < id)..];
-        let contacts = open.iter().take_while(|pair| pair.0 == id).map(|&(_, node, collider)| store(node, collider));
-        writer.put_value(b"ID  ", &id);
-        writer.put_value(b"OPEN", &contacts.collect::<Vec<StoredContact>>());
-        put_avatar(writer, avatar, &self.solver.export(index, avatar)?);
-        Ok(())
+    /// Gives `within` a function that writes each of these avatars, in turn.
+    fn put_each(&mut self, ids: &[AvatarId], mut within: impl FnMut(&dyn Fn(&mut Writer))) -> Result<()> {
+        let avatars = find_all(&self.avatars, ids)?;
+        self.solver.export_each(&avatars, &mut |position, motion| {
+            let id = ids[position];
+            let open = &self.contacts.open()[self.contacts.open().partition_point(|pair| pair.0 < id)..];
+            let open = open.iter().take_while(|pair| pair.0 == id);
+            let contacts: Vec<StoredContact> = open.map(|&(_, node, collider)| store(node, collider)).collect();
+            within(&|writer| {
+                writer.put_value(b"ID  ", &id);
+                writer.put_value(b"OPEN", &contacts);
+                put_avatar(writer, avatars[position].1, &motion);
+            });
+        })
     }
 
     /// Open contacts are known only once the last step's report is in.

@@ -128,3 +128,8 @@ impl std::fmt::Debug for World {
             .finish_non_exhaustive()
     }
 }
+
+/// Each of these avatars, with its index.
+pub(super) fn find_all<'a>(avatars: &'a Table<Avatar>, ids: &[AvatarId]) -> Result<Vec<(usize, &'a Avatar)>> {
+    ids.iter().map(|id| avatars.get(id.to_bits()).ok_or_else(stale_avatar)).collect()
+}

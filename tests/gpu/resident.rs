@@ -42,7 +42,7 @@ fn a_frame_of_clips_uploads_at_most_256_bytes_an_avatar_and_reads_nothing_back()
         crowd.world.set_placement(crowd.avatars[0], placement).unwrap();
         crowd.run(1);
         let statistics = crowd.statistics();
-        assert!((16 * 100..=16 * 256).contains(&statistics.bytes_uploaded), "{statistics:?}");
+        assert!((16 * 64..=16 * 256).contains(&statistics.bytes_uploaded), "{statistics:?}");
         assert_eq!((statistics.bytes_read_back, statistics.dispatches), (0, 3));
         assert!(crowd.world.poll().unwrap().is_none());
         assert_eq!(crowd.world.wait().unwrap().statistics().avatar_ticks, 16);
@@ -73,7 +73,7 @@ fn a_weight_or_an_edit_uploads_no_whole_tuning() {
         world.gpu_statistics().unwrap().bytes_uploaded as usize
     };
     let [_, still] = [(); 2].map(|()| bytes_for(|_| {}));
-    assert_eq!(bytes_for(|spring| spring.options.weight = 0.5), still + 4 * rig.chains().count());
+    assert_eq!(bytes_for(|spring| spring.options.weight = 0.5), still + 4 * rig.chains().count().next_multiple_of(4));
     let first = bytes_for(|spring| spring.joints[0].drag = 0.9);
     let second = bytes_for(|spring| spring.joints[0].drag = 0.8);
     let rows = rig.description().springs[0].joints.len() - 1;

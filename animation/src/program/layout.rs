@@ -1,4 +1,4 @@
-//! The records of a pose program. `shaders/src/layout.wgsl` holds their offsets.
+//! The records of a pose program. The CPU reads them as they are, and the GPU solver lays them out lane by lane.
 
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 

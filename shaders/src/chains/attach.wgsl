@@ -2,10 +2,10 @@
 
 // One joint's part in a pass that is not a tick. Returns the model transform that its children hang from.
 fn attach(input: RowInput, parent: ModelTransform, joint: JointState) -> ModelTransform {
-    let mode = packet[this_pass + Pass_mode];
+    let mode = pass_mode();
     let rest = rest_bone(input, parent);
-    let swings_on = has_mask(input, RowMasks_swings) && keeps_rotations(mode);
-    let outcome = follow_parent(parent, rest, joint, has_mask(input, RowMasks_holds) || swings_on, swings_on);
+    let swings_on = has_mask(input, MASK_SWINGS) && keeps_rotations(mode);
+    let outcome = follow_parent(parent, rest, joint, has_mask(input, MASK_HOLDS) || swings_on, swings_on);
 
     var velocity = joint.inertia.velocity;
     switch mode {
@@ -15,13 +15,14 @@ fn attach(input: RowInput, parent: ModelTransform, joint: JointState) -> ModelTr
         // A tick or a lead never comes here.
         case PassMode_Reattach, PassMode_Tick, PassMode_Lead, default: {}
     }
+    var previous = joint.previous;
     if !keeps_rotations(mode) {
-        store_previous(input, outcome.local_rotation, outcome.stretch);
-        for (var word = 0u; word < RowHold_words; word += ROW_LANES) {
-            state[hold_at(input.cell) + word] = 0u;
+        previous = Shape(outcome.local_rotation, outcome.stretch);
+        if has_annex() {
+            store_RowHold(hold_at(input.cell), RowHold());
         }
     }
-    return store(input, parent, rest, outcome, velocity);
+    return store(input, parent, rest, outcome, velocity, previous);
 }
 
 // Whether swinging joints keep their local rotations, as posed ones always do.

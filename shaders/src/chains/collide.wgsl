@@ -3,36 +3,29 @@
 // `joint` is as the last tick left it, which sweeps start from.
 fn collide(input: RowInput, joint: JointState, swing: ptr<function, Swing>) {
     let response = new_response();
-    let iterations = select(0u, packet[PageHeader_globals + Globals_contact_iterations], response.share > 0.0);
-    let sweep = Sweep(EXTRAS && has_mask(input, RowMasks_continuous), joint.inertia.tail, joint.inertia.bone);
-    let head = (*swing).bone.head;
-    let reach = (*swing).bone.length * (*swing).stretch_range.y + largest_radius((*swing).bone);
-    let refs = rig_table(RigTables_refs);
-    let placed = part(Parts_colliders);
+    let iterations = select(0u, job_contact_iterations(), response.share > 0.0);
+    let sweep = Sweep(EXTRAS && has_mask(input, MASK_CONTINUOUS), joint.inertia.tail, joint.inertia.bone);
 
     // One loop serves every group of every iteration, because a driver inlines `resolve` wherever it is called.
-    var group = rig_group(input, 0u);
+    var group = rig_group(input.links.tests, 0u);
     while group.iteration < iterations {
-        for (var item = group.items.start; item < group.items.end; item++) {
-            var index = item;
+        // Each lane goes through its own colliders, so it never waits through another's.
+        for (var bits = group.bits; bits != 0u; bits &= bits - 1u) {
+            let index = group.first + firstTrailingBit(bits);
             var collider: PlacedCollider;
             if EXTRAS && group.kind != ColliderSource_Rig {
                 collider = place_nearby(group, index, sweep.wanted);
             } else {
-                // A test is a collider, and the lanes that list it.
-                let test = refs + item * LaneRef_words;
-                if !has_lane(constants[test + LaneRef_lanes], me.lane) {
-                    continue;
-                }
-                index = constants[test + LaneRef_index];
-                collider = gather_collider(placed + index * PlacedCollider_words, sweep.wanted);
+                collider = own_collider(index, sweep.wanted);
             }
             // A continuous joint may have passed right through a collider that is now far away, so it culls none.
             if sweep.wanted || may_touch(collider, (*swing).bone, (*swing).stretch, input.physbone) {
                 resolve(input, swing, collider, sweep, response, group, index);
             }
         }
-        group = next_group(input, group, head, reach);
+        let bone = (*swing).bone;
+        let reach = bone.length * (*swing).stretch_range.y + largest_radius(bone);
+        group = next_group(input, group, iterations, bone.head, reach);
     }
 }
 

@@ -1,31 +1,47 @@
-// The table of the rig's own colliders in a pass, in the avatar's space.
+// The table of the rig's own colliders in a pass, in the avatar's space. The lanes share it.
 
 // Puts the colliders of these operations on their nodes, with a collider in each lane.
 fn place_colliders(items: Span) {
-    let sweeps = EXTRAS && constants[me.tuning + TuningTables_continuous] != 0u;
     for (var index = items.start + me.lane; index < items.end; index += ROW_LANES) {
-        let operation = rig_table(RigTables_colliders) + index * ColliderOp_words;
-        let node = gather_model_transform(model_transform_at(constants[operation + ColliderOp_transform]));
-        let shape = place(local_shape(index, constants[operation + ColliderOp_involved]), node);
-        let core = PreviousCore(shape.start, shape.end);
-        var previous_core = core;
-        if sweeps {
-            let stored = part(Parts_previous_cores) + index * PreviousCore_words;
-            if packet[this_pass + Pass_fresh_cores] == 0u {
-                previous_core = gather_core(stored);
-            }
-            scatter_core(stored, core);
+        let operation = read_ColliderOp(my_colliders() + index * ColliderOp_quads);
+        let shape = place(local_shape(index, operation.involved), model_transform(operation.transform));
+        let collider = new_collider(shape, PreviousCore());
+        let placed = SharedCollider(collider.start, collider.radius, collider.axis, (shape.kind << 16u) | shape.flags);
+        share_SharedCollider(my_shared_colliders() + index * SharedCollider_quads, placed);
+        if EXTRAS && has_flag(JOB_SWEEPS) {
+            pass_on_core(index, PreviousCore(shape.start, shape.end));
         }
-        scatter_collider(part(Parts_colliders) + index * PlacedCollider_words, new_collider(shape, previous_core));
     }
+}
+
+// Shares the core of the last pass, and keeps this one's for the next.
+fn pass_on_core(index: u32, core: PreviousCore) {
+    let stored = my_previous_cores() + index * PreviousCore_quads;
+    var previous_core = core;
+    if pass_fresh_cores() == 0u {
+        previous_core = load_PreviousCore(stored);
+    }
+    store_PreviousCore(stored, core);
+    share_PreviousCore(my_shared_cores() + index * PreviousCore_quads, previous_core);
+}
+
+fn own_collider(index: u32, sweeps: bool) -> PlacedCollider {
+    let placed = shared_SharedCollider(my_shared_colliders() + index * SharedCollider_quads);
+    var previous_core = PreviousCore();
+    if sweeps {
+        previous_core = shared_PreviousCore(my_shared_cores() + index * PreviousCore_quads);
+    }
+    let kind = placed.tags >> 16u;
+    return PlacedCollider(kind, placed.tags & 0xffffu, placed.start, placed.axis, placed.radius, previous_core);
 }
 
 // The shape of a collider operation, relative to its node's model transform.
 fn local_shape(index: u32, involved: u32) -> PackedShape {
-    let settings = tuning_table(TuningTables_colliders) + index * ColliderSettings_words;
-    let shape = read_shape(settings + select(ColliderSettings_resting, ColliderSettings_local, is_flexible()));
+    // Its resting shape comes first, and then its local one.
+    let shape = read_PackedShape(my_collider_settings() + (2u * index + u32(is_flexible())) * PackedShape_quads);
     if is_flexible() {
-        return fold_shape(shape, rigid_basis(involved), gather_number(rigid_record(involved) + RigidNode_size));
+        let node = rigid_node(involved);
+        return fold_shape(shape, node.basis, node.size);
     }
     return shape;
 }

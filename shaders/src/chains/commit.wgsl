@@ -17,11 +17,10 @@ fn commit(
         let local_rotation = multiply(inverse(parent.rotation), rotation);
         outcome = Outcome(rotation, local_rotation, swing.bone.tail, swing.stretch, strain_of(input, swing));
     } else {
-        outcome = follow_parent(parent, rest, joint, has_mask(input, RowMasks_holds), false);
+        outcome = follow_parent(parent, rest, joint, has_mask(input, MASK_HOLDS), false);
     }
 
     // All that moved the tail in this tick, contacts too, is its velocity in the next.
     let velocity = outcome.tail - inertia.tail;
-    store_previous(input, joint.local_rotation, joint.stretch);
-    return store(input, parent, rest, outcome, velocity);
+    return store(input, parent, rest, outcome, velocity, Shape(joint.local_rotation, joint.stretch));
 }

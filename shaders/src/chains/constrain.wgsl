@@ -1,13 +1,5 @@
 // The second phase of a tick: brings a tail back to its bone's length and limit. Each push does so again.
 
-// Below these, a slack and a bone's pressing become zero.
-const LEAST_SLACK = 1e-7;
-const LEAST_PRESSED = 1e-5;
-// A bone is fully pressed when its limit and contacts move its tail by this share of its length.
-const PRESSING_MOVE = 0.002;
-// Bounds what a jump of the head adds to a velocity, in lengths.
-const MOST_SURPLUS = 100.0;
-
 // A bone in the middle of its tick. Its tail is always at an allowed direction and length from its head.
 struct Swing {
     // False for a joint that is not simulated, of which nothing else is set.
@@ -32,7 +24,7 @@ struct Swing {
 
 // `free_bone` comes from the integrate phase, and `strain` from the last tick.
 fn constrain(input: RowInput, rest: RestBone, free_bone: vec3<f32>, strain: Strain, goal: Goal) -> Swing {
-    let radius = read_number(input.settings + RowSettings_radius) * rest.size;
+    let radius = input.settings.radius * rest.size;
     var swing: Swing;
     swing.swinging = true;
     swing.physbone = input.physbone;
@@ -40,12 +32,12 @@ fn constrain(input: RowInput, rest: RestBone, free_bone: vec3<f32>, strain: Stra
     swing.stretch = 1.0;
     swing.stretch_range = vec2(1.0);
     swing.rest_direction = rest.direction;
-    swing.limit = new_limit(input.masks, input.settings, input.cell, rest.rotation);
+    swing.limit = new_limit(input.masks, input.settings, rest.handedness, rest.rotation);
     swing.grabbed = goal.grabbed;
     let free = normalize_and_length(free_bone, rest.direction);
     swing.free_direction = free.xyz;
     if input.physbone {
-        swing.bone.head_radius = read_number(input.settings + RowSettings_head_radius) * rest.size;
+        swing.bone.head_radius = input.settings.head_radius * rest.size;
         fade_strain(&swing, input, strain);
         constrain_length(&swing, input, free.w);
     }
@@ -82,12 +74,12 @@ fn strain_of(input: RowInput, swing: Swing) -> Strain {
 
     let surplus = swing.free_stretch - swing.stretch_before_contacts;
     let kept = select(MOST_SURPLUS, surplus, surplus < MOST_SURPLUS) * (1.0 - pressed);
-    let keeps_surplus = has_mask(input, RowMasks_simplified) && !swing.grabbed;
+    let keeps_surplus = has_mask(input, MASK_SIMPLIFIED) && !swing.grabbed;
     return Strain(select(slack, 0.0, swing.grabbed), select(0.0, kept, keeps_surplus), pressed);
 }
 
 fn fade_strain(swing: ptr<function, Swing>, input: RowInput, strain: Strain) {
-    let keep = read_number(input.rates + RowRates_strain_keep);
+    let keep = input.rates.strain_keep;
     let slack = strain.slack * keep;
     (*swing).earlier_slack = select(0.0, slack, abs(slack) > LEAST_SLACK);
     let pressed = strain.pressed * keep;
@@ -96,12 +88,12 @@ fn fade_strain(swing: ptr<function, Swing>, input: RowInput, strain: Strain) {
 
 // Motion stretches a PhysBone a share of the way to `free_length`, and a grab stretches it all the way.
 fn constrain_length(swing: ptr<function, Swing>, input: RowInput, free_length: f32) {
-    if (*swing).grabbed || has_mask(input, RowMasks_elastic) {
-        (*swing).stretch_range = stretch_range(input.settings);
+    if (*swing).grabbed || has_mask(input, MASK_ELASTIC) {
+        (*swing).stretch_range = input.settings.stretch_range;
     }
     let relaxed = 1.0 + (*swing).earlier_slack;
     let free = free_length / (*swing).bone.length;
-    let eased = relaxed + (free - relaxed) * read_number(input.rates + RowRates_stretch_motion);
+    let eased = relaxed + (free - relaxed) * input.rates.stretch_motion;
     let range = (*swing).stretch_range;
     (*swing).free_stretch = free;
     (*swing).stretch = between(select(eased, free, (*swing).grabbed), range.x, range.y);

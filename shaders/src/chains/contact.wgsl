@@ -1,8 +1,5 @@
 // The exact test of one bone against one collider, which gives the push on the bone's tail.
 
-// A contact along a bone fades in while the head's clearance grows to this share of the bone's length.
-const HEAD_FADE = 0.1;
-
 fn contact(physbone: bool, bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response) -> Push {
     if is_off(collider) {
         return Push();

@@ -1,9 +1,6 @@
 // The cheap test that rules out a contact before the exact one is tried.
 // An invocation tests one pair at a time, so it measures the distance, which the CPU multiplies out.
 
-// The share by which a length is made longer, to cover its rounding.
-const LENGTH_MARGIN = 1e-3;
-
 // Whether a ball that holds all of the joint that can touch meets the collider.
 fn may_touch(collider: PlacedCollider, bone: BoneCapsule, stretch: f32, physbone: bool) -> bool {
     var center = bone.tail;

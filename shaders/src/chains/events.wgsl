@@ -1,32 +1,37 @@
 // Records a frame's contacts, from which the host makes events. Nothing here changes the motion.
 
+var<workgroup> member_losses: array<atomic<u32>, AVATARS_PER_WORKGROUP>;
+
 fn records_contacts() -> bool {
-    return EXTRAS && packet[PageHeader_globals + Globals_contact_capacity] != 0u;
+    return EXTRAS && dispatch.globals.contact_capacity != 0u;
+}
+
+// Whether the report had no room for one of the avatar's contacts, up to the last barrier.
+fn has_lost_contacts() -> bool {
+    return EXTRAS && atomicLoad(&member_losses[me.member]) != 0u;
 }
 
 // `index` is a collider operation, or a part of the group.
 fn record_contact(input: RowInput, group: Group, index: u32, point: vec3<f32>) {
     let number = atomicAdd(&report[Tally_contacts], 1u);
-    if number >= packet[PageHeader_globals + Globals_contact_capacity] {
-        // Lanes that race here write the same.
-        state[me.progress + Progress_lost_contacts] = 1u;
+    if number >= dispatch.globals.contact_capacity {
+        atomicStore(&member_losses[me.member], 1u);
         return;
     }
     var owner: u32;
     var reported = index;
     if group.kind == ColliderSource_Rig {
-        owner = constants[rig_table(RigTables_colliders) + index * ColliderOp_words + ColliderOp_collider];
+        owner = read_ColliderOp(my_colliders() + index * ColliderOp_quads).collider;
         reported = 0u;
     } else {
-        owner = packet[group.nearby + NearbyCollider_owner];
+        owner = packet_Nearby(group.at).owner;
     }
     if is_global(group.kind) {
-        reported = packet[nearby_parts(group) + NearbyParts_collider];
+        reported = nearby_parts(group).collider;
     }
     let record = Tally_words + number * ContactRecord_words;
-    let node = constants[rig_table(RigTables_node_of_slot) + constants[input.links + RowLinks_slot]];
-    atomicStore(&report[record + ContactRecord_avatar], state[me.header + AvatarHeader_index]);
-    atomicStore(&report[record + ContactRecord_node], node);
+    atomicStore(&report[record + ContactRecord_avatar], my_index());
+    atomicStore(&report[record + ContactRecord_node], read_word(my_node_of_slot(), links_of(input.cell).slot));
     atomicStore(&report[record + ContactRecord_kind], group.kind);
     atomicStore(&report[record + ContactRecord_owner], owner);
     atomicStore(&report[record + ContactRecord_part], reported);

@@ -1,33 +1,13 @@
 // Bends a chain from its root to the hand that holds it, by FABRIK, which gives each tail on the way a goal.
-// One lane runs it.
-
-// The held point has reached the hand when it is within this share of the chain's length.
-const REACHED = 1e-5;
-// A chain is straight when its ends are this share of its length apart.
-const STRAIGHT = 0.9999;
-// A straight chain points at a hand that is within this share of its length from its line.
-const IN_LINE = 0.01;
-// Such a chain is bent sideways by this share of its length.
-const FIRST_BEND = 0.05;
-// A limited chain changes its shape at a stroke only if that leaves at most this share of the gap to the hand.
-const WORTHWHILE = 0.9;
+// Each limb starts where the last one ended, so a grab is the work of one lane: that of its chain's root. Grabs of
+// different chains run side by side.
 
 // Which local rotations the limbs have: the animated pose's, their present ones, or those of the last goals.
 const LIMBS_ANIMATED = 0u;
 const LIMBS_PRESENT = 1u;
 const LIMBS_GOAL = 2u;
 
-// A joint on the way to the hand.
-struct Limb {
-    cell: u32,
-    // From its head to the next limb's, or to the held point, in its own axes.
-    span: vec3<f32>,
-    // Whether it turns towards the hand; if not, it follows its parent.
-    turns: bool,
-    stretch: f32,
-}
-
-// One grab being solved. Limbs are known by where their `GrabLimb` is in `state`.
+// One grab being solved. Limbs are known by where their `GrabLimb` is in the state.
 struct Reach {
     // What the chain's root hangs from, and that root's head.
     parent: ModelTransform,
@@ -36,100 +16,100 @@ struct Reach {
     // The first limb that turns.
     first: u32,
     end: u32,
+    // Whether any that turns has a limit.
+    limited: bool,
 }
 
 // Clears a tick's goals, or a lead's leads.
 fn clear_goals() {
-    for (var cell = me.lane; cell < rig_records(RigTables_cells).count; cell += ROW_LANES) {
+    for (var cell = me.lane; cell < cell_count(); cell += ROW_LANES) {
         if is_lead() {
-            scatter_lane_quaternion(lead_at(cell) + RowLead_turn, QUATERNION_IDENTITY);
-            scatter_number(lead_at(cell) + RowLead_stretch, 0.0);
+            store_RowLead(lead_at(cell), RowLead(QUATERNION_IDENTITY, 0.0));
         } else {
-            scatter_number(goal_record(cell) + RowGoal_active, 0.0);
+            store_RowGoal(goal_at(cell), RowGoal());
         }
     }
 }
 
-fn gather_limb(at: u32) -> Limb {
-    let turns = state[at + GrabLimb_turns] != 0u;
-    let stretch = gather_number(at + GrabLimb_stretch);
-    return Limb(state[at + GrabLimb_cell], gather_vector(at + GrabLimb_span), turns, stretch);
-}
-
-fn limb_length(at: u32) -> f32 {
-    return length(gather_vector(at + GrabLimb_span)) * gather_number(at + GrabLimb_stretch);
+fn limb_length(limb: GrabLimb) -> f32 {
+    return length(limb.span) * limb.stretch;
 }
 
 fn limb_head(reach: Reach, at: u32) -> vec3<f32> {
     if at == reach.start {
         return reach.root;
     }
-    return gather_vector(at - GrabLimb_words + GrabLimb_end);
+    return load_GrabLimb(at - GrabLimb_quads).end;
+}
+
+// The pass's next grab from `start` on that is this lane's, of a chain that starts in `rows`.
+fn next_grab(start: u32, rows: Span) -> u32 {
+    var at = start;
+    for (; at < job_payload() + pass_grabs().end; at += GrabOp_quads) {
+        let root = packet_GrabOp(at).root;
+        if root % ROW_LANES == me.lane && rows.start <= root / ROW_LANES && root / ROW_LANES < rows.end {
+            return at;
+        }
+    }
+    return NONE;
 }
 
 // Solves the grabs of the chains that start in `rows`.
 fn solve_grabs(rows: Span) {
-    let grabs = packet_span(this_pass + Pass_grabs);
-    for (var grab = grabs.start; grab < grabs.end; grab += GrabOp_words) {
-        let row = packet[grab + GrabOp_root] / ROW_LANES;
-        if rows.start <= row && row < rows.end {
-            let reach = find_limbs(grab);
-            if packet[grab + GrabOp_coasts] == 0u && reach.first != reach.end {
-                solve_grab(reach, hand_of(grab));
-            }
-            for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
-                let limb = gather_limb(at);
-                let rotation = gather_quaternion(at + GrabLimb_local_rotation);
-                if !is_lead() {
-                    set_goal(grab, limb, rotation, gather_vector(at + GrabLimb_tail));
-                } else if limb.turns || packet[grab + GrabOp_coasts] != 0u {
-                    set_lead(grab, limb.cell, rotation, limb.stretch, movement_of(grab, limb.cell));
-                }
-            }
+    var start = job_payload() + pass_grabs().start;
+    loop {
+        // The search is a loop of its own, so that the lanes come out of it together.
+        let at = next_grab(start, rows);
+        if at == NONE {
+            return;
         }
+        let grab = packet_GrabOp(at);
+        let hand = hand_of(grab);
+        let reach = find_limbs(grab);
+        if grab.coasts == 0u && reach.first != reach.end {
+            solve_grab(reach, hand);
+        }
+        set_goals(packet_GrabOp(at), reach);
+        start = at + GrabOp_quads;
     }
 }
 
-// The share of the way to its goal that the pass takes a joint.
-fn movement_of(grab: u32, cell: u32) -> f32 {
-    let first_rates = (packet[this_pass + Pass_stride] - 1u) * rig_records(RigTables_rows).count;
-    let rates = in_rows(tuning_table(TuningTables_rates) + first_rates * RowRates_words, RowRates_words, cell);
-    return select(read_number(rates + RowRates_grab_movement), 1.0, packet[grab + GrabOp_firm] != 0u);
-}
-
-fn set_goal(grab: u32, limb: Limb, rotation: vec4<f32>, tail: vec3<f32>) {
-    let hold = hold_at(limb.cell);
-    scatter_lane_quaternion(hold + RowHold_previous_rotation, gather_lane_quaternion(hold + RowHold_rotation));
-    scatter_number(hold + RowHold_previous_stretch, gather_number(hold + RowHold_stretch));
-    if limb.turns {
-        scatter_lane_quaternion(hold + RowHold_rotation, rotation);
-        scatter_number(hold + RowHold_stretch, limb.stretch);
-        let goal = goal_record(limb.cell);
-        scatter_lane_vector(goal + RowGoal_tail, tail);
-        scatter_number(goal + RowGoal_active, 1.0);
-        scatter_number(goal + RowGoal_movement, movement_of(grab, limb.cell));
-        scatter_number(goal + RowGoal_firm, f32(packet[grab + GrabOp_firm] != 0u));
+// In a lead, it sets the leads instead.
+fn set_goals(grab: GrabOp, reach: Reach) {
+    for (var at = reach.start; at < reach.end; at += GrabLimb_quads) {
+        let limb = load_GrabLimb(at);
+        let hold = load_RowHold(hold_at(limb.cell));
+        let turns = limb.turns != 0u;
+        let firm = grab.firm != 0u;
+        // The share of the way to its goal that the pass takes a joint.
+        let movement = select(rates_of(limb.cell).grab_movement, 1.0, firm);
+        if !is_lead() {
+            let rotation = select(hold.rotation, limb.local_rotation, turns);
+            let stretch = select(hold.stretch, limb.stretch, turns);
+            store_RowHold(hold_at(limb.cell), RowHold(rotation, hold.rotation, stretch, hold.stretch));
+            if turns {
+                store_RowGoal(goal_at(limb.cell), RowGoal(limb.tail, 1.0, movement, f32(firm)));
+            }
+        } else if turns || grab.coasts != 0u {
+            set_lead(grab, limb, hold, movement);
+        }
     }
 }
 
 // Whether a joint is held firmly, and so feels no hand.
 fn is_firm(cell: u32) -> bool {
-    let goal = goal_record(cell);
-    return has_grabs() && gather_number(goal + RowGoal_active) > 0.0 && gather_number(goal + RowGoal_firm) > 0.0;
+    return has_grabs() && load_RowGoal(goal_at(cell)).firm > 0.0;
 }
 
 // Where a grab wants its point, in the avatar's space.
-fn hand_of(grab: u32) -> vec3<f32> {
+fn hand_of(grab: GrabOp) -> vec3<f32> {
     var point = vec3(0.0);
     // The packet names the owner by where its parts start.
-    let first = packet[grab + GrabOp_owner];
-    if first != NONE {
-        let word = hand_state_of(first, packet[grab + GrabOp_palm]);
-        let time = packet_number(this_pass + Pass_time);
-        let palm = part_at(hand_part(word + HandState_before), hand_part(word + HandState_now), time);
+    if grab.owner != NONE {
+        let palm = part_at(hand_state_of(grab.owner, grab.palm), pass_time());
         point = 0.5 * (palm.start + palm.end);
     }
-    return transform_point(packet_affine(grab + GrabOp_to_avatar), point);
+    return transform_point(grab.to_avatar, point);
 }
 
 // Gives the limbs the shape that reaches for the hand.
@@ -145,16 +125,15 @@ fn solve_grab(reach: Reach, hand: vec3<f32>) {
 
     // FABRIK can lead a limited chain away from the hand, and would do so on every tick. Nudges alone cannot, so they
     // are its second attempt. One loop serves both, because a driver inlines `iterate` wherever it is called.
-    let limited = is_limited(reach);
     for (var attempt = 0u; attempt < 2u; attempt++) {
         let end = lay_out(reach, start);
         var fabrik_iterations = 0u;
         if attempt == 0u {
             unstick(reach, pivot, end, hand, whole);
-            fabrik_iterations = select(GRAB_ITERATIONS, GRAB_LIMITED_ITERATIONS, limited);
+            fabrik_iterations = select(GRAB_ITERATIONS, GRAB_LIMITED_ITERATIONS, reach.limited);
         }
         let gap = iterate(reach, pivot, hand, reached, fabrik_iterations);
-        if !limited || gap <= max(reached, WORTHWHILE * distance(end, hand)) {
+        if !reach.limited || gap <= max(reached, WORTHWHILE * distance(end, hand)) {
             break;
         }
     }
@@ -176,35 +155,26 @@ fn iterate(reach: Reach, pivot: vec3<f32>, hand: vec3<f32>, reached: f32, fabrik
     return gap;
 }
 
-fn is_limited(reach: Reach) -> bool {
-    var limited = false;
-    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
-        let limb = gather_limb(at);
-        limited |= limb.turns && has_lane(constants[masks_at(limb.cell) + RowMasks_limited], limb.cell % ROW_LANES);
-    }
-    return limited;
-}
-
-// Fills the limbs from the held bone backwards. There is room for one in each row.
-fn find_limbs(grab: u32) -> Reach {
-    let end = part(Parts_limbs) + rig_records(RigTables_rows).count * GrabLimb_words;
-    let root = cell_record(packet[grab + GrabOp_root]);
-    let parent = gather_model_transform(model_transform_at(constants[root + Cell_start]));
-    var reach = Reach(parent, vec3(0.0), end, end, end);
+// Fills this lane's limbs from the held bone backwards.
+fn find_limbs(grab: GrabOp) -> Reach {
+    let end = my_limbs() + (me.lane + 1u) * my_longest_chain() * GrabLimb_quads;
+    let parent = model_transform(read_cell(grab.root).start);
+    var reach = Reach(parent, vec3(0.0), end, end, end, false);
     var offset = vec3(0.0);
-    for (var cell = packet[grab + GrabOp_cell]; cell != NONE; cell = constants[cell_record(cell) + Cell_parent]) {
-        let geometry = geometry_at(cell, is_flexible());
-        let held = geometry.axis * (geometry.length * packet_number(grab + GrabOp_fraction));
+    var cell = grab.cell;
+    while cell != NONE {
+        let above = read_cell(cell).parent;
+        let masks = masks_of(cell);
+        let geometry = geometry_of(cell, is_flexible());
+        let held = geometry.axis * (geometry.length * grab.fraction);
         let span = select(offset, held, reach.start == end) * parent.scale;
-        let swings = has_lane(constants[masks_at(cell) + RowMasks_swings], cell % ROW_LANES) && geometry.length > 0.0;
-        let turns = swings && length(span) > SHORTEST_BONE;
-        reach.start -= GrabLimb_words;
+        let turns = (masks & MASK_SWINGS) != 0u && geometry.length > 0.0 && length(span) > SHORTEST_BONE;
+        reach.start -= GrabLimb_quads;
         reach.first = select(reach.first, reach.start, turns);
-        state[reach.start + GrabLimb_cell] = cell;
-        scatter_vector(reach.start + GrabLimb_span, span);
-        state[reach.start + GrabLimb_turns] = u32(turns);
-        scatter_number(reach.start + GrabLimb_stretch, 1.0);
+        reach.limited |= turns && (masks & MASK_LIMITED) != 0u;
+        store_GrabLimb(reach.start, GrabLimb(span, 1.0, vec3(0.0), u32(turns), geometry.rotation, vec3(0.0), cell));
         offset = geometry.offset;
+        cell = above;
     }
     reach.root = parent.position + rotate(parent.rotation, offset * (parent.scale * parent.stretch));
     return reach;
@@ -214,48 +184,47 @@ fn find_limbs(grab: u32) -> Reach {
 fn lay_out(reach: Reach, shape: u32) -> vec3<f32> {
     var point = reach.root;
     var rotation = reach.parent.rotation;
-    for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
-        let limb = gather_limb(at);
-        var local = gather_lane_quaternion(row_state_at(limb.cell) + RowState_rotation);
-        let goal = gather_lane_quaternion(hold_at(limb.cell) + RowHold_rotation);
-        if shape == LIMBS_ANIMATED || !limb.turns {
-            local = geometry_at(limb.cell, is_flexible()).rotation;
-        } else if shape == LIMBS_GOAL && abs(dot(goal, goal) - 1.0) < 0.1 {
-            local = goal;
+    for (var at = reach.start; at < reach.end; at += GrabLimb_quads) {
+        var limb = load_GrabLimb(at);
+        // One that does not turn keeps the animated rotation that it was found with.
+        if shape != LIMBS_ANIMATED && limb.turns != 0u {
+            let present = load_RowState(row_state_at(limb.cell)).rotation;
+            let goal = load_RowHold(hold_at(limb.cell)).rotation;
+            limb.local_rotation = select(present, goal, shape == LIMBS_GOAL && is_unit(goal));
         }
-        scatter_quaternion(at + GrabLimb_local_rotation, local);
-        rotation = multiply(rotation, local);
+        rotation = multiply(rotation, limb.local_rotation);
         point += rotate(rotation, limb.span) * limb.stretch;
-        scatter_vector(at + GrabLimb_end, point);
+        limb.end = point;
+        store_GrabLimb(at, limb);
     }
     return point;
 }
 
-fn room_of(limb: Limb, stretches: bool) -> f32 {
-    let range = stretch_range(settings_at(limb.cell));
-    return select(0.0, select(range.x, range.y, stretches) - 1.0, limb.turns);
+// How much it can squish, and how much it can stretch.
+fn rooms_of(limb: GrabLimb) -> vec2<f32> {
+    return select(vec2(0.0), settings_of(limb.cell).stretch_range - 1.0, limb.turns != 0u);
 }
 
 // Stretches or squishes each limb by the same share of its room, and returns their length then.
 fn share_stretch(reach: Reach, to_hand: f32, rest_chord: f32) -> f32 {
     var at_rest = 0.0;
-    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
-        at_rest += limb_length(at);
+    var all_rooms = vec2(0.0);
+    for (var at = reach.first; at < reach.end; at += GrabLimb_quads) {
+        let limb = load_GrabLimb(at);
+        at_rest += length(limb.span);
+        all_rooms += length(limb.span) * abs(rooms_of(limb));
     }
     let stretches = to_hand > at_rest;
     let need = select(max(rest_chord - to_hand, 0.0), to_hand - at_rest, stretches);
-    var all_room = 0.0;
-    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
-        let limb = gather_limb(at);
-        all_room += length(limb.span) * abs(room_of(limb, stretches));
-    }
+    let all_room = select(all_rooms.x, all_rooms.y, stretches);
     let share = select(1.0, need / all_room, need < all_room);
     var whole = 0.0;
-    for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
-        let limb = gather_limb(at);
-        let stretch = 1.0 + share * room_of(limb, stretches);
-        scatter_number(at + GrabLimb_stretch, stretch);
-        whole += length(limb.span) * stretch;
+    for (var at = reach.first; at < reach.end; at += GrabLimb_quads) {
+        var limb = load_GrabLimb(at);
+        let rooms = rooms_of(limb);
+        limb.stretch = 1.0 + share * select(rooms.x, rooms.y, stretches);
+        store_GrabLimb(at, limb);
+        whole += limb_length(limb);
     }
     return whole;
 }
@@ -263,65 +232,69 @@ fn share_stretch(reach: Reach, to_hand: f32, rest_chord: f32) -> f32 {
 // FABRIK is slow to straighten a chain, and cannot bend one that points straight at the hand.
 fn unstick(reach: Reach, pivot: vec3<f32>, end: vec3<f32>, hand: vec3<f32>, whole: f32) {
     let line = direction_or(end - pivot, UNIT_Y);
-    if distance(pivot, hand) >= STRAIGHT * whole {
-        let towards = direction_or(hand - pivot, line);
-        var covered = 0.0;
-        for (var at = reach.first; at < reach.end; at += GrabLimb_words) {
-            covered += limb_length(at);
-            scatter_vector(at + GrabLimb_end, pivot + towards * covered);
+    let straightens = distance(pivot, hand) >= STRAIGHT * whole;
+    let bends = distance(pivot, end) > STRAIGHT * whole && length(cross(line, hand - pivot)) < IN_LINE * whole;
+    let towards = direction_or(hand - pivot, line);
+    var covered = 0.0;
+    for (var at = reach.first; (straightens || bends) && at < reach.end; at += GrabLimb_quads) {
+        var limb = load_GrabLimb(at);
+        covered += limb_length(limb);
+        if straightens {
+            limb.end = pivot + towards * covered;
+        } else if at + GrabLimb_quads < reach.end {
+            limb.end += perpendicular(line) * (FIRST_BEND * whole);
         }
-    } else if distance(pivot, end) > STRAIGHT * whole && length(cross(line, hand - pivot)) < IN_LINE * whole {
-        for (var at = reach.first; at + GrabLimb_words < reach.end; at += GrabLimb_words) {
-            let bend = perpendicular(line) * (FIRST_BEND * whole);
-            scatter_vector(at + GrabLimb_end, gather_vector(at + GrabLimb_end) + bend);
-        }
+        store_GrabLimb(at, limb);
     }
 }
 
 // Hangs the limbs from the hand.
 fn reach_backward(reach: Reach, pivot: vec3<f32>, hand: vec3<f32>) {
     var end = hand;
-    for (var at = reach.end - GrabLimb_words; at >= reach.first; at -= GrabLimb_words) {
-        let head = select(limb_head(reach, at), pivot, at == reach.first);
-        let back = head - gather_vector(at + GrabLimb_end);
-        scatter_vector(at + GrabLimb_end, end);
+    for (var at = reach.end - GrabLimb_quads; at >= reach.first; at -= GrabLimb_quads) {
+        var limb = load_GrabLimb(at);
+        let head = select(load_GrabLimb(max(at - GrabLimb_quads, reach.first)).end, pivot, at == reach.first);
+        let back = head - limb.end;
+        limb.end = end;
+        store_GrabLimb(at, limb);
         let towards = direction_or(head - end, direction_or(back, UNIT_Y));
-        end += select(back, towards * limb_length(at), state[at + GrabLimb_turns] != 0u);
+        end += select(back, towards * limb_length(limb), limb.turns != 0u);
     }
 }
 
 // Hangs them from the root again, within their limits, and returns the last one's end. Each aims at its own end, or if
 // it `nudges`, turns with all below it to bring the held point nearer to the hand.
 fn reach_forward(reach: Reach, hand: vec3<f32>, nudges: bool) -> vec3<f32> {
-    var held = gather_vector(reach.end - GrabLimb_words + GrabLimb_end);
+    var held = load_GrabLimb(reach.end - GrabLimb_quads).end;
     var head = reach.root;
     var rotation = reach.parent.rotation;
-    for (var at = reach.start; at < reach.end; at += GrabLimb_words) {
-        let limb = gather_limb(at);
-        let geometry = geometry_at(limb.cell, is_flexible());
+    for (var at = reach.start; at < reach.end; at += GrabLimb_quads) {
+        var limb = load_GrabLimb(at);
+        let masks = masks_of(limb.cell);
+        let settings = settings_of(limb.cell);
+        let geometry = geometry_of(limb.cell, is_flexible());
         let parent = rotation;
         rotation = multiply(parent, geometry.rotation);
-        if limb.turns {
+        if limb.turns != 0u {
             let rest = rotate(rotation, geometry.axis);
             let heading = rotate(rotation, normalize(limb.span));
             let fallback = rotate(rotation, perpendicular(geometry.axis));
-            let to_end = direction_or(gather_vector(at + GrabLimb_end) - head, heading);
-            let towards_end = normalize(arc(heading, to_end, fallback));
-            let last = multiply(parent, gather_quaternion(at + GrabLimb_local_rotation));
+            let towards_end = normalize(arc(heading, direction_or(limb.end - head, heading), fallback));
+            let last = multiply(parent, limb.local_rotation);
             var wanted = rotate(towards_end, rest);
             if nudges {
-                wanted = nudge(held - head, hand - head, limb_length(at), rotate(last, geometry.axis), rest);
+                wanted = nudge(held - head, hand - head, limb_length(limb), rotate(last, geometry.axis), rest);
             }
-            let limit = new_limit(masks_at(limb.cell), settings_at(limb.cell), limb.cell, rotation);
+            let limit = new_limit(masks, settings, geometry.handedness, rotation);
             let direction = apply_limit(limit, normalize(wanted), 1.0);
             rotation = normalize(multiply(arc(rest, direction, fallback), rotation));
             held = head + rotate(rotation, rotate(inverse(last), held - head));
-            scatter_quaternion(at + GrabLimb_local_rotation, normalize(multiply(inverse(parent), rotation)));
-            let bone = direction * (geometry.length * reach.parent.scale * limb.stretch);
-            scatter_vector(at + GrabLimb_tail, head + bone);
+            limb.local_rotation = normalize(multiply(inverse(parent), rotation));
+            limb.tail = head + direction * (geometry.length * reach.parent.scale * limb.stretch);
         }
         head += rotate(rotation, limb.span) * limb.stretch;
-        scatter_vector(at + GrabLimb_end, head);
+        limb.end = head;
+        store_GrabLimb(at, limb);
     }
     return head;
 }

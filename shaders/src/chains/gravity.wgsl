@@ -22,23 +22,22 @@ fn new_gravity(
     last_direction: vec3<f32>,
     wind: vec3<f32>,
 ) -> Gravity {
-    let to_avatar = packet_affine(this_pass + Pass_to_avatar);
+    let to_avatar = pass_to_avatar();
     let down = -vec3(to_avatar[0].y, to_avatar[1].y, to_avatar[2].y);
     var turned_down = down;
     var share = 1.0;
-    if has_mask(input, RowMasks_falloff) {
-        let handedness = select(1.0, -1.0, is_mirrored(input.cell, is_flexible()));
-        let rest_down = read_lane_vector(input.settings + RowSettings_rest_down) * handedness;
+    if has_mask(input, MASK_FALLOFF) {
+        let rest_down = input.settings.rest_down * rest.handedness;
         turned_down = rotate(parent, rotate(joint.local_rotation, rest_down));
-        share -= read_number(input.settings + RowSettings_gravity_falloff) * max(dot(turned_down, down), 0.0);
+        share -= input.settings.gravity_falloff * max(dot(turned_down, down), 0.0);
     }
-    let turn = read_number(input.settings + RowSettings_gravity_turn) * share;
+    let turn = input.settings.gravity_turn * share;
     return Gravity(down, turned_down, last_direction, share, rest.direction * (1.0 - abs(turn)) + down * turn + wind);
 }
 
 // The tick's displacement of a tail in version 1.0, in lengths. A simplified bone feels only the part across it.
 fn fall(input: RowInput, gravity: Gravity) -> vec3<f32> {
     let across = gravity.down - gravity.last_direction * dot(gravity.down, gravity.last_direction);
-    let direction = select(gravity.down, across, has_mask(input, RowMasks_simplified));
-    return direction * (read_number(input.rates + RowRates_gravity) * gravity.share);
+    let direction = select(gravity.down, across, has_mask(input, MASK_SIMPLIFIED));
+    return direction * (input.rates.gravity * gravity.share);
 }

@@ -1,19 +1,5 @@
 // Slows a PhysBone that the measured rules would leave shaking.
 
-// The slowing that a force of one length in a tick adds to a pressed bone.
-const PRESSED_SLOWING = 3.0;
-// At one half, each swing would overshoot as far as the last.
-const OVERSHOOT_MARGIN = 0.55;
-// Falloff's stiffness changes within a swing, so it counts for this much more than it is.
-const FALLOFF_MARGIN = 1.5;
-// Forces that cancel to below this leave a bone anywhere, so it counts as opposite its target.
-const NO_BALANCE = 1e-6;
-// These bound two divisors: the length of the vector to the target, and the sine of a bone's angle from the vertical.
-const SHORTEST_WANTED = 1e-4;
-const LEAST_SINE = 0.1;
-// A turn in a tick below this many radians is a tremor.
-const TREMOR = 1e-4;
-
 // Leaves out the turn from `last_bone` to `free_bone`, where it is tiny and against the `net_force`.
 fn without_tremor(
     rest: RestBone,
@@ -50,15 +36,15 @@ fn slowing(
 
 // The least slowing with which small swings fade, about the direction where the forces balance.
 fn slowing_at_balance(input: RowInput, rest: RestBone, gravity: Gravity, target_direction: vec3<f32>) -> f32 {
-    let keep = read_number(input.rates + RowRates_keep);
-    let pull = read_number(input.rates + RowRates_pull);
-    let weight = gravity.down * (read_number(input.rates + RowRates_gravity) * gravity.share);
+    let keep = input.rates.keep;
+    let pull = input.rates.pull;
+    let weight = gravity.down * (input.rates.gravity * gravity.share);
     let balance = target_direction * pull + weight;
     let balance_force = length(balance);
 
     var shortening = pull - balance_force;
     var carried = 0.0;
-    if has_mask(input, RowMasks_simplified) {
+    if has_mask(input, MASK_SIMPLIFIED) {
         // Only the pull shortens it. Past half of its length, wide swings need more than small ones do.
         let cosine = (dot(balance, target_direction) - NO_BALANCE) / (balance_force + NO_BALANCE);
         let by_pull = pull * (1.0 - cosine);
@@ -67,10 +53,10 @@ fn slowing_at_balance(input: RowInput, rest: RestBone, gravity: Gravity, target_
     }
 
     var stiffness = balance_force;
-    if has_mask(input, RowMasks_falloff) {
+    if has_mask(input, MASK_FALLOFF) {
         stiffness += max(falloff_stiffness(input, rest, gravity), 0.0) * FALLOFF_MARGIN;
     }
-    let least = max(stiffness * OVERSHOOT_MARGIN - keep, read_number(input.rates + RowRates_least_free_length));
+    let least = max(stiffness * OVERSHOOT_MARGIN - keep, input.rates.least_free_length);
     let sum = carried + shortening + least;
     return (sum + sqrt(max(sum * sum - least * carried * 4.0, 0.0))) * 0.5;
 }
@@ -79,12 +65,12 @@ fn slowing_at_balance(input: RowInput, rest: RestBone, gravity: Gravity, target_
 fn falloff_stiffness(input: RowInput, rest: RestBone, gravity: Gravity) -> f32 {
     let down = gravity.down;
     let axis = cross(gravity.last_direction, down);
-    let loss = read_number(input.settings + RowSettings_gravity_falloff) * dot(axis, cross(gravity.turned_down, down));
+    let loss = input.settings.gravity_falloff * dot(axis, cross(gravity.turned_down, down));
 
     // In version 1.1 the target turns the faster, the more nearly gravity cancels the rest direction.
-    let turn = read_number(input.settings + RowSettings_gravity_turn);
+    let turn = input.settings.gravity_turn;
     let span = distance(rest.direction, select(down, -down, turn < 0.0));
     let divisor = max(length(gravity.wanted), SHORTEST_WANTED) * max(length(axis), LEAST_SINE);
-    let pull = read_number(input.rates + RowRates_pull);
-    return loss * (read_number(input.rates + RowRates_gravity) + pull * turn * span / divisor);
+    let pull = input.rates.pull;
+    return loss * (input.rates.gravity + pull * turn * span / divisor);
 }

@@ -1,8 +1,5 @@
 // The first phase of a tick: where a tail goes by itself, under its inertia and one of the two force models.
 
-// Where gravity and the rest direction cancel to below this squared length, rounding would pick the direction.
-const CANCELLED_SQUARED = 1e-10;
-
 // Where a grab wants a tail.
 struct Goal {
     grabbed: bool,
@@ -14,23 +11,21 @@ fn goal_of(input: RowInput) -> Goal {
     if !has_grabs() {
         return Goal();
     }
-    let goal = goal_record(input.cell);
-    let grabbed = gather_number(goal + RowGoal_active) > 0.0;
-    return Goal(grabbed, gather_lane_vector(goal + RowGoal_tail), gather_number(goal + RowGoal_movement));
+    let goal = load_RowGoal(goal_at(input.cell));
+    return Goal(goal.grabbed > 0.0, goal.tail, goal.movement);
 }
 
 // Brings `stored` from the avatar's space of the last tick to its space now. The tail stays where it was in the world,
 // except as far as immobility moves it along with the avatar's position or with a centre.
 fn inertia_now(input: RowInput, stored: Inertia) -> Inertia {
-    let from_last_tick = packet_affine(this_pass + Pass_from_last_tick);
-    let immobility = read_number(input.settings + RowSettings_immobility);
+    let from_last_tick = pass_from_last_tick();
+    let immobility = input.settings.immobility;
     var inertia = transform_inertia(stored, from_last_tick);
-    if has_mask(input, RowMasks_follows_avatar) {
+    if has_mask(input, MASK_FOLLOWS_AVATAR) {
         inertia.tail -= translation_of(from_last_tick) * immobility;
     }
-    if has_mask(input, RowMasks_follows_center) {
-        let center = constants[input.links + RowLinks_center];
-        let moved = transform_inertia(stored, gather_affine(part(Parts_center_motions) + center * AFFINE_WORDS));
+    if has_mask(input, MASK_FOLLOWS_CENTER) {
+        let moved = transform_inertia(stored, shared_Affine(my_shared_motions() + input.links.center * Affine_quads));
         // The blend starts from `moved`, so that an immobility of one gives exactly that.
         let mobility = 1.0 - immobility;
         inertia = Inertia(
@@ -68,12 +63,12 @@ fn integrate(
 
 // A spring's stiffness is a constant force along its rest direction, beside gravity and wind.
 fn integrate_spring(input: RowInput, rest: RestBone, inertia: Inertia) -> vec3<f32> {
-    let to_avatar = packet_affine(this_pass + Pass_to_avatar);
-    let gravity = transform_vector(to_avatar, read_lane_vector(input.settings + RowSettings_gravity));
-    let force = rest.direction * read_number(input.settings + RowSettings_stiffness) + (gravity + wind(input));
+    let to_avatar = pass_to_avatar();
+    let gravity = transform_vector(to_avatar, input.settings.gravity);
+    let force = rest.direction * input.settings.stiffness + (gravity + wind(input));
     return (inertia.tail - rest.head)
         + kept_velocity(input, inertia.velocity)
-        + force * (read_number(input.rates + RowRates_pull) * rest.size);
+        + force * (input.rates.pull * rest.size);
 }
 
 // A PhysBone is pulled a share of the way to a target: its rest direction as gravity and wind turn it, or a grab's.
@@ -94,9 +89,9 @@ fn integrate_physbone(
     // A grab sets the length itself, and bears the weight.
     let target_bone = select(target_direction * rest.length, goal.tail - rest.head, goal.grabbed);
     let stiff_bone = select(last_bone, inertia.bone, goal.grabbed);
-    let weighed = !goal.grabbed && (has_mask(input, RowMasks_falls) || has_mask(input, RowMasks_falloff));
-    var force = (target_bone - inertia.bone) * read_number(input.rates + RowRates_pull);
-    if weighed && has_mask(input, RowMasks_falls) {
+    let weighed = !goal.grabbed && (has_mask(input, MASK_FALLS) || has_mask(input, MASK_FALLOFF));
+    var force = (target_bone - inertia.bone) * input.rates.pull;
+    if weighed && has_mask(input, MASK_FALLS) {
         force += fall(input, gravity) * rest.length;
     }
 
@@ -104,11 +99,11 @@ fn integrate_physbone(
     let head_motion = inertia.bone - left_behind;
     var free_bone = left_behind
         + kept_velocity(input, inertia.velocity + last_bone * joint.strain.surplus)
-        + head_motion * read_number(input.rates + RowRates_follow)
-        + (stiff_bone - inertia.bone) * read_number(input.rates + RowRates_stiffness)
+        + head_motion * input.rates.follow
+        + (stiff_bone - inertia.bone) * input.rates.stiffness
         + force;
-    if has_mask(input, RowMasks_rings) {
-        let drag = 1.0 - read_number(input.rates + RowRates_keep) - read_number(input.rates + RowRates_follow);
+    if has_mask(input, MASK_RINGS) {
+        let drag = 1.0 - input.rates.keep - input.rates.follow;
         free_bone = without_tremor(rest, inertia.bone, last_direction, free_bone, force - head_motion * drag);
     }
     let press = joint.strain.pressed * length(force) / rest.length;
@@ -122,12 +117,12 @@ fn integrate_physbone(
 
 // What drag leaves of the last tick's displacement.
 fn kept_velocity(input: RowInput, velocity: vec3<f32>) -> vec3<f32> {
-    let keep = read_number(input.rates + RowRates_keep);
-    return velocity * (keep * packet_number(this_pass + Pass_velocity_scale));
+    let keep = input.rates.keep;
+    return velocity * (keep * pass_velocity_scale());
 }
 
 fn wind(input: RowInput) -> vec3<f32> {
-    let response = read_number(input.settings + RowSettings_wind_response);
+    let response = input.settings.wind_response;
     // The wind rides in the last column, which turning a vector does not use.
-    return translation_of(packet_affine(this_pass + Pass_to_avatar)) * response;
+    return translation_of(pass_to_avatar()) * response;
 }

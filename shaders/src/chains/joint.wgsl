@@ -12,6 +12,7 @@ struct RestBone {
     length: f32,
     // Multiplies radii and forces.
     size: f32,
+    handedness: f32,
 }
 
 // How a tail was moving at the end of the last tick.
@@ -30,6 +31,12 @@ struct Strain {
     pressed: f32,
 }
 
+// What the output is made of.
+struct Shape {
+    local_rotation: vec4<f32>,
+    stretch: f32,
+}
+
 // A joint as the last pass left it.
 struct JointState {
     inertia: Inertia,
@@ -37,6 +44,8 @@ struct JointState {
     // A spring's are always 1 and none.
     stretch: f32,
     strain: Strain,
+    // Where the output starts from, when it is smoothed between ticks.
+    previous: Shape,
 }
 
 // A bone as colliders see it: a capsule whose radius goes from `head_radius` to `tail_radius`.
@@ -59,22 +68,19 @@ struct Outcome {
     strain: Strain,
 }
 
-fn gather_joint(input: RowInput) -> JointState {
-    let row = row_state_at(input.cell);
-    let tail = gather_lane_vector(row + RowState_tail);
-    let inertia = Inertia(tail, gather_lane_vector(row + RowState_velocity), vec3(0.0));
-    var joint = JointState(inertia, gather_lane_quaternion(row + RowState_rotation), 1.0, Strain());
+fn load_joint(input: RowInput) -> JointState {
+    let row = load_RowState(row_state_at(input.cell));
+    var own = PhysBoneState(vec3(0.0), 1.0, 1.0, 0.0, 0.0, 0.0);
     if input.physbone {
-        let physbone = physbone_state_at(input.cell);
-        joint.inertia.bone = gather_lane_vector(physbone + PhysBoneState_bone);
-        joint.stretch = gather_number(physbone + PhysBoneState_stretch);
-        joint.strain = Strain(
-            gather_number(physbone + PhysBoneState_slack),
-            gather_number(physbone + PhysBoneState_surplus),
-            gather_number(physbone + PhysBoneState_pressed),
-        );
+        own = load_PhysBoneState(physbone_state_at(input.cell));
     }
-    return joint;
+    return JointState(
+        Inertia(row.tail, row.velocity, own.bone),
+        row.rotation,
+        own.stretch,
+        Strain(own.slack, own.surplus, own.pressed),
+        Shape(row.previous_rotation, own.previous_stretch),
+    );
 }
 
 // Stores the joint, and returns the model transform that its children hang from.
@@ -84,33 +90,22 @@ fn store(
     rest: RestBone,
     outcome: Outcome,
     velocity: vec3<f32>,
+    previous: Shape,
 ) -> ModelTransform {
-    let row = row_state_at(input.cell);
-    scatter_lane_vector(row + RowState_tail, outcome.tail);
-    scatter_lane_vector(row + RowState_velocity, velocity);
-    scatter_lane_quaternion(row + RowState_rotation, outcome.local_rotation);
+    let row = RowState(outcome.tail, velocity, outcome.local_rotation, previous.local_rotation);
+    store_RowState(row_state_at(input.cell), row);
     if input.physbone {
-        let physbone = physbone_state_at(input.cell);
-        scatter_lane_vector(physbone + PhysBoneState_bone, outcome.tail - rest.head);
-        scatter_number(physbone + PhysBoneState_stretch, outcome.stretch);
-        scatter_number(physbone + PhysBoneState_slack, outcome.strain.slack);
-        scatter_number(physbone + PhysBoneState_surplus, outcome.strain.surplus);
-        scatter_number(physbone + PhysBoneState_pressed, outcome.strain.pressed);
+        let bone = outcome.tail - rest.head;
+        let strain = outcome.strain;
+        let own = PhysBoneState(bone, outcome.stretch, previous.stretch, strain.slack, strain.surplus, strain.pressed);
+        store_PhysBoneState(physbone_state_at(input.cell), own);
     }
     return ModelTransform(rest.head, parent.scale, outcome.rotation, outcome.stretch);
 }
 
-// Stores where the output starts from, when it is smoothed between ticks.
-fn store_previous(input: RowInput, local_rotation: vec4<f32>, stretch: f32) {
-    scatter_lane_quaternion(row_state_at(input.cell) + RowState_previous_rotation, local_rotation);
-    if input.physbone {
-        scatter_number(physbone_state_at(input.cell) + PhysBoneState_previous_stretch, stretch);
-    }
-}
-
 // Hangs a bone from its parent.
 fn rest_bone(input: RowInput, parent: ModelTransform) -> RestBone {
-    let geometry = geometry_at(input.cell, is_flexible());
+    let geometry = input.geometry;
     let rotation = multiply(parent.rotation, geometry.rotation);
     return RestBone(
         parent.position + rotate(parent.rotation, geometry.offset * (parent.scale * parent.stretch)),
@@ -120,6 +115,7 @@ fn rest_bone(input: RowInput, parent: ModelTransform) -> RestBone {
         rotate(rotation, geometry.axis),
         geometry.length * parent.scale,
         geometry.size * parent.scale,
+        geometry.handedness,
     );
 }
 

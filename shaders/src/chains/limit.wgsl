@@ -1,10 +1,5 @@
 // Cone, hinge and spherical limits, without trigonometry.
 
-// Some directions have no one nearest allowed direction. Within this of those, all back ends take the same fixed one.
-const DEGENERATE = 1e-4;
-// sin(θ − α) falls to zero again half a turn beyond α. A cosine that is this far below α's catches those angles.
-const FAR_BEYOND = 0.5;
-
 struct Limit {
     limited: bool,
     cone: bool,
@@ -15,20 +10,14 @@ struct Limit {
 }
 
 // `rest_rotation` is the joint's rotation before it swings.
-fn new_limit(masks: u32, settings: u32, cell: u32, rest_rotation: vec4<f32>) -> Limit {
-    let lane = cell % ROW_LANES;
-    if !has_lane(constants[masks + RowMasks_limited], lane) {
+fn new_limit(masks: u32, settings: RowSettings, handedness: f32, rest_rotation: vec4<f32>) -> Limit {
+    if (masks & MASK_LIMITED) == 0u {
         return Limit();
     }
-    let unmirrored = multiply(rest_rotation, read_lane_quaternion(settings + RowSettings_limit_rotation));
+    let unmirrored = multiply(rest_rotation, settings.limit_rotation);
     // A mirrored joint sees directions negated. Limits are symmetric in X, so a half turn about X does as well.
     let half_turned = unmirrored.wzyx * vec4(1.0, 1.0, -1.0, -1.0);
-    return Limit(
-        true,
-        has_lane(constants[masks + RowMasks_cones], lane),
-        select(unmirrored, half_turned, is_mirrored(cell, is_flexible())),
-        read_lane_quaternion(settings + RowSettings_limit),
-    );
+    return Limit(true, (masks & MASK_CONES) != 0u, select(unmirrored, half_turned, handedness < 0.0), settings.limit);
 }
 
 // Clamps the angles of a unit direction. Near a pole, a PhysBone that is `pressed` goes by that share towards the

@@ -1,168 +1,153 @@
 // Brings the world's colliders, and avatars' hands and global colliders, to the bones that are near them.
 // Each lane places what it needs, which saves a list that could be thousands long for each avatar.
 
-// Colliders that are tested one after another: the rig's own, a world collider, a global collider, or one hand.
+// Up to 32 colliders that are tested one after another: of the rig's own, a world collider, a global one, or a hand.
 struct Group {
     // Which iteration of the collide phase it is in.
     iteration: u32,
     // A `ColliderSource`.
     kind: u32,
-    // Where its `NearbyCollider` is in `packet`, and which of that one's hands it is.
-    nearby: u32,
-    hand: u32,
-    // A row's tests, or a hand's parts.
-    items: Span,
+    // Of the rig's, the lane's next run. Of others, where the `Nearby` is in the packet.
+    at: u32,
+    // A bit for each collider operation or part, from `first` on.
+    first: u32,
+    bits: u32,
+    // The part that the same `Nearby` goes on with, or `NONE`.
+    end: u32,
 }
 
 fn is_global(kind: u32) -> bool {
     return kind == ColliderSource_OwnGlobal || kind == ColliderSource_OtherGlobal;
 }
 
-// Where the `NearbyParts` of a group that is an avatar's are in `packet`. Its own hands have none.
-fn nearby_parts(group: Group) -> u32 {
-    return group.nearby + NearbyAvatar_parts;
+fn is_own(kind: u32) -> bool {
+    return kind == ColliderSource_OwnHands || kind == ColliderSource_OwnGlobal;
 }
 
-// Where the owner's range of the hands buffer starts.
-fn first_word_of(group: Group) -> u32 {
-    if group.kind == ColliderSource_OwnHands {
-        return state[me.header + AvatarHeader_hands];
+// Of a group that is an avatar's.
+fn nearby_parts(group: Group) -> NearbyParts {
+    return packet_NearbyParts(group.at + Nearby_quads);
+}
+
+// From the space of the parts' owner to the avatar's: on this tick, or on the one `before`.
+fn parts_to_avatar(group: Group, before: bool) -> Affine {
+    if is_own(group.kind) {
+        return AFFINE_IDENTITY;
     }
-    return packet[group.nearby + NearbyAvatar_first];
+    return packet_Affine(group.at + Nearby_quads + NearbyParts_quads + u32(before) * Affine_quads);
 }
 
-// The parts of a group that is one hand.
-fn parts_of_hand(group: Group) -> Span {
-    if group.kind == ColliderSource_OwnHands {
-        return own_parts_of(group.hand);
-    }
-    let parts = nearby_parts(group);
-    return parts_of(group.hand, packet[parts + NearbyParts_second_hand], packet_span(parts + NearbyParts_range).end);
-}
-
-// Each iteration begins with the rig's own colliders.
-fn rig_group(input: RowInput, iteration: u32) -> Group {
-    return Group(iteration, ColliderSource_Rig, 0u, 0u, read_span(input.row + Row_tests));
+fn rig_group(run: ColliderRun, iteration: u32) -> Group {
+    return Group(iteration, ColliderSource_Rig, run.next, run.first, run.bits, NONE);
 }
 
 // The group after `last`, for a bone that stays within `reach` of `head`.
-fn next_group(input: RowInput, last: Group, head: vec3<f32>, reach: f32) -> Group {
-    let listed = packet_span(this_pass + Pass_nearby);
-    var group = Group(last.iteration, last.kind, last.nearby, 0u, Span());
-    if last.kind == ColliderSource_Rig {
-        group.nearby = listed.start;
-    } else if last.kind == ColliderSource_World || is_global(last.kind) || last.hand == 1u {
-        group.nearby += nearby_words(last.kind);
-    } else {
-        group.hand = 1u;
+fn next_group(input: RowInput, last: Group, iterations: u32, head: vec3<f32>, reach: f32) -> Group {
+    let was_rig = !EXTRAS || last.kind == ColliderSource_Rig;
+    if was_rig && last.at != NONE {
+        return rig_group(read_ColliderRun(my_runs() + last.at * ColliderRun_quads), last.iteration);
     }
-    if !EXTRAS || group.nearby >= listed.end {
-        return rig_group(input, last.iteration + 1u);
+    var group = Group(last.iteration, last.kind, job_payload() + pass_nearby().start, 0u, 0u, NONE);
+    if !was_rig {
+        group.at = last.at + select(0u, packet_Nearby(last.at).quads, last.end == NONE);
+        group.first = select(last.end, 0u, last.end == NONE);
     }
-    group.kind = packet[group.nearby + NearbyCollider_kind];
-    group.items = items_within(input, group, head, reach);
+    if EXTRAS && group.at < job_payload() + pass_nearby().end {
+        return nearby_group(input, group, head, reach);
+    }
+    // Each iteration begins with the rig's own colliders.
+    if last.iteration + 1u == iterations {
+        return rig_group(ColliderRun(), iterations);
+    }
+    return rig_group(links_of(input.cell).tests, last.iteration + 1u);
+}
+
+// The colliders of the `Nearby` that `start` points to, from its `first` on. It has no bits if the joint does not
+// collide with them or cannot reach them.
+fn nearby_group(input: RowInput, start: Group, head: vec3<f32>, reach: f32) -> Group {
+    let nearby = packet_Nearby(start.at);
+    let parts = nearby_parts(start);
+    var group = Group(start.iteration, nearby.kind, start.at, 0u, 0u, NONE);
+    let allowed = collides_with(input, nearby.kind, parts);
+    if !allowed || nearby.kind == ColliderSource_World {
+        group.bits = u32(allowed);
+        return group;
+    }
+    if is_firm(input.cell) {
+        return group;
+    }
+    group.first = max(start.first, parts.range.start);
+    let hand = u32(group.first >= parts.second_hand);
+    let hand_end = select(parts.range.end, parts.second_hand, hand == 0u && !is_global(nearby.kind));
+    let count = min(hand_end - group.first, 32u);
+    group.end = select(group.first + count, NONE, group.first + count == parts.range.end);
+    let may_reach = is_global(nearby.kind) || has_mask(input, MASK_CONTINUOUS);
+    if may_reach || reaches_hand(group, bounds_at(nearby.hands, hand), head, reach) {
+        group.bits = select((1u << count) - 1u, NONE, count == 32u);
+    }
     return group;
 }
 
-// A nearby group's items, or none if the joint does not collide with it or cannot reach it.
-fn items_within(input: RowInput, group: Group, head: vec3<f32>, reach: f32) -> Span {
-    var allowed = false;
-    switch group.kind {
-        case ColliderSource_World: { allowed = has_mask(input, RowMasks_world_colliders); }
-        case ColliderSource_OwnHands: { allowed = has_mask(input, RowMasks_own_hands); }
+fn collides_with(input: RowInput, kind: u32, parts: NearbyParts) -> bool {
+    var collides = false;
+    switch kind {
+        case ColliderSource_World: { collides = has_mask(input, MASK_WORLD_COLLIDERS); }
+        case ColliderSource_OwnHands: { collides = has_mask(input, MASK_OWN_HANDS); }
         case ColliderSource_OwnGlobal: {
-            let rows = tuning_table(TuningTables_global_lanes) + packet[nearby_parts(group) + NearbyParts_lanes];
-            allowed = has_lane(constants[rows + input.cell / ROW_LANES], me.lane);
+            collides = has_lane(read_word(my_global_lanes(), parts.lanes + input.cell / ROW_LANES), me.lane);
         }
-        case ColliderSource_OtherHands, ColliderSource_OtherGlobal: { allowed = has_mask(input, RowMasks_other_hands); }
+        case ColliderSource_OtherHands, ColliderSource_OtherGlobal: { collides = has_mask(input, MASK_OTHER_HANDS); }
         // A plan does not list the rig's own colliders.
         case ColliderSource_Rig, default: {}
     }
-    if !allowed || group.kind == ColliderSource_World {
-        return Span(0u, u32(allowed));
-    }
-    if is_firm(input.cell) {
-        return Span();
-    }
-    if is_global(group.kind) {
-        return packet_span(nearby_parts(group) + NearbyParts_range);
-    }
-    let now = parts_to_avatar(group, NearbyCollider_now);
-    let bounds = bounds_of(first_word_of(group), group.hand);
-    let center = transform_point(now, hand_vector(bounds + HandBounds_center));
-    let widest = (reach + hands[bounds + HandBounds_radius] * largest_scale(now)) * (1.0 + LENGTH_MARGIN);
-    if length_squared(head - center) < widest * widest || has_mask(input, RowMasks_continuous) {
-        return parts_of_hand(group);
-    }
-    return Span();
+    return collides;
 }
 
-// A `NearbyCollider` is uploaded without the fields that its kind does not use, and without the last tick's unless a
-// chain is continuous.
-fn nearby_words(kind: u32) -> u32 {
-    let sweeps = u32(constants[me.tuning + TuningTables_continuous] != 0u);
-    var words = NearbyAvatar_words;
-    switch kind {
-        case ColliderSource_World: { words = NearbyCollider_previous_core + sweeps * PreviousCore_words; }
-        case ColliderSource_OtherHands, ColliderSource_OtherGlobal: { words += (1u + sweeps) * AFFINE_WORDS; }
-        case ColliderSource_OwnHands: { words = NearbyCollider_shape; }
-        case ColliderSource_OwnGlobal, ColliderSource_Rig, default: {}
-    }
-    return words;
+fn reaches_hand(group: Group, at: u32, head: vec3<f32>, reach: f32) -> bool {
+    let bounds = decode_HandBounds(hands[at]);
+    let now = parts_to_avatar(group, false);
+    let widest = (reach + bounds.radius * largest_scale(now)) * (1.0 + LENGTH_MARGIN);
+    return length_squared(head - transform_point(now, bounds.center)) < widest * widest;
 }
 
-// `field` is `NearbyCollider_now` or `NearbyCollider_before`.
-fn parts_to_avatar(group: Group, field: u32) -> Affine {
-    if group.kind == ColliderSource_OwnHands || group.kind == ColliderSource_OwnGlobal {
-        return AFFINE_IDENTITY;
-    }
-    return packet_affine(group.nearby + NearbyAvatar_words + field - NearbyCollider_now);
-}
-
-// Whether all of a part is near enough to its owner's origin to touch.
-fn is_within_reach(group: Group, capsule: HandPart) -> bool {
+// Whether all of a part is within `reach` of its owner's origin, so that it may touch.
+fn is_within_reach(group: Group, capsule: HandPart, reach: f32) -> bool {
     let farthest = sqrt(max(length_squared(capsule.start), length_squared(capsule.end))) + capsule.radius;
-    let is_own = group.kind == ColliderSource_OwnHands;
-    return is_finite(farthest) && (is_own || farthest <= packet_number(nearby_parts(group) + NearbyParts_reach));
+    return is_finite(farthest) && (group.kind == ColliderSource_OwnHands || farthest <= reach);
 }
 
 // A world collider, or an avatar's part `index`, at the time of the pass.
 fn place_nearby(group: Group, index: u32, sweeps: bool) -> PlacedCollider {
     var previous_core = PreviousCore();
     if group.kind == ColliderSource_World {
+        let shape = packet_PackedShape(group.at + Nearby_quads);
         if sweeps {
-            let before = group.nearby + NearbyCollider_previous_core;
-            previous_core.start = packet_vector(before + PreviousCore_start);
-            previous_core.end = packet_vector(before + PreviousCore_end);
+            previous_core = packet_PreviousCore(group.at + Nearby_quads + PackedShape_quads);
         }
-        return new_collider(packet_shape(group.nearby + NearbyCollider_shape), previous_core);
+        return new_collider(shape, previous_core);
     }
-    let first = first_word_of(group);
-    let word = hand_state_of(first, index);
-    let last_frame = hand_part(word + HandState_before);
-    let this_frame = hand_part(word + HandState_now);
-    let now = part_at(last_frame, this_frame, packet_number(this_pass + Pass_time));
-    let rows = parts_to_avatar(group, NearbyCollider_now);
+    let parts = nearby_parts(group);
+    let first = packet_Nearby(group.at).hands;
+    let part = hand_state_of(first, index);
+    let now = part_at(part, pass_time());
+    let before = part_at(part, pass_previous_time());
+    let rows = parts_to_avatar(group, false);
     let start = transform_point(rows, now.start);
     let end = transform_point(rows, now.end);
+    let radius = now.radius * largest_scale(rows);
+    let flags = select(SHAPE_OFF, 0u, is_within_reach(group, now, parts.reach))
+        | select(0u, parts.flags, is_global(group.kind));
     previous_core = PreviousCore(start, end);
     if sweeps {
-        var before = part_at(last_frame, this_frame, packet_number(this_pass + Pass_previous_time));
-        let entry = packet[this_pass + Pass_trail_entry];
-        if entry != NONE {
-            before.start = hand_vector(trail_entry_of(first, index, entry) + PreviousCore_start);
-            before.end = hand_vector(trail_entry_of(first, index, entry) + PreviousCore_end);
+        var core = PreviousCore(before.start, before.end);
+        if pass_trail_entry() != NONE {
+            core = trail_entry_of(first, index, pass_trail_entry());
         }
         // If it has only now come within reach, its way there touches nothing.
-        if is_within_reach(group, HandPart(before.start, before.end, now.radius)) {
-            let earlier = parts_to_avatar(group, NearbyCollider_before);
-            previous_core = PreviousCore(transform_point(earlier, before.start), transform_point(earlier, before.end));
+        if is_within_reach(group, HandPart(core.start, core.end, now.radius), parts.reach) {
+            let earlier = parts_to_avatar(group, true);
+            previous_core = PreviousCore(transform_point(earlier, core.start), transform_point(earlier, core.end));
         }
     }
-    var flags = select(SHAPE_OFF, 0u, is_within_reach(group, now));
-    if is_global(group.kind) {
-        flags |= packet[nearby_parts(group) + NearbyParts_flags];
-    }
-    let shape = PackedShape(ShapeKind_Capsule, flags, start, now.radius * largest_scale(rows), end);
-    return new_collider(shape, previous_core);
+    return new_collider(PackedShape(ShapeKind_Capsule, flags, start, radius, end), previous_core);
 }

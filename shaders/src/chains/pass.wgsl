@@ -1,70 +1,81 @@
 // One run over an avatar's tasks, in the order that the compiler gave them.
 
-// It holds barriers, so avatars without a pass call it too. `most_tasks` is the workgroup's.
-fn run_pass(runs: bool, most_tasks: u32) {
+// Runs the job's pass of this `number`. It holds barriers, so avatars without one call it too. The two counts are the
+// most in the workgroup.
+fn run_pass(runs: bool, number: u32, most_tasks: u32, most_flatten_steps: u32) {
+    var grabs = Span();
+    if runs {
+        grabs = stage_pass(number).grabs;
+    }
+    let shared_end = select(my_shared_cores(), my_shared_end(), has_flag(JOB_SWEEPS));
+    let some = workgroup_any(vec4(runs && shared_end > SHARED_QUADS, grabs.start < grabs.end, false, false));
+    let any_grabs = EXTRAS && some.y;
+    // A grab's lane reads and writes the rows of its whole chain.
+    let through_state = some.x || any_grabs;
     if EXTRAS {
-        flatten_pose(runs && is_flexible());
+        flatten(runs && is_flexible(), most_flatten_steps);
         if runs && has_grabs() {
             clear_goals();
         }
-        storageBarrier();
     }
-    let tasks = rig_records(RigTables_tasks);
     for (var index = 0u; index < most_tasks; index++) {
-        let has_task = runs && index < tasks.count;
-        let task = tasks.start + index * Task_words;
-        if EXTRAS {
-            if has_task && me.lane == 0u && has_grabs() && is_of_rows(constants[task + Task_kind]) {
-                solve_grabs(read_span(task + Task_items));
-            }
-            storageBarrier();
+        var task = Task(TaskKind_Colliders, Span());
+        if runs && index < my_task_count() {
+            task = read_Task(my_tasks() + index * Task_quads);
         }
-        if has_task {
-            run_task(constants[task + Task_kind], read_span(task + Task_items));
-        }
-        storageBarrier();
+        run_task(task, any_grabs, through_state);
     }
 }
 
-fn is_of_rows(kind: u32) -> bool {
-    return kind == TaskKind_Springs || kind == TaskKind_PhysBones;
-}
-
-fn run_task(kind: u32, items: Span) {
+// It holds barriers.
+fn run_task(task: Task, any_grabs: bool, through_state: bool) {
+    let has_node = task.kind == TaskKind_Nodes && task.items.start + me.lane < task.items.end;
+    var transform = 0u;
+    if has_node {
+        transform = share_link(task.items.start + me.lane);
+    }
+    lane_barrier(through_state);
+    if any_grabs {
+        if (task.kind == TaskKind_Springs || task.kind == TaskKind_PhysBones) && has_grabs() {
+            solve_grabs(task.items);
+        }
+        lane_barrier(true);
+    }
     // Colliders and centres remember where they were, and a lead changes no state.
-    if is_lead() && (kind == TaskKind_Colliders || kind == TaskKind_Centers) {
-        return;
-    }
-    switch kind {
-        case TaskKind_Nodes: {
-            if me.lane == 0u {
-                transform_nodes(items);
+    switch task.kind {
+        case TaskKind_Nodes: {}
+        case TaskKind_Colliders: {
+            if !is_lead() {
+                place_colliders(task.items);
             }
         }
-        case TaskKind_Colliders: { place_colliders(items); }
-        case TaskKind_Centers: { move_centers(items); }
-        case TaskKind_Springs, TaskKind_PhysBones, default: { walk_rows(items, EXTRAS && kind == TaskKind_PhysBones); }
+        case TaskKind_Centers: {
+            if !is_lead() {
+                move_centers(task.items);
+            }
+        }
+        case TaskKind_Springs, TaskKind_PhysBones, default: {
+            walk_rows(task.items, EXTRAS && task.kind == TaskKind_PhysBones);
+        }
     }
-}
-
-// Works out a flexible avatar's geometry from the pose. It holds a barrier.
-fn flatten_pose(wanted: bool) {
-    if wanted && me.lane == 0u {
-        flatten();
+    var node = ORIGIN;
+    if has_node {
+        node = follow_links(transform);
     }
-    storageBarrier();
-    if wanted {
-        fill_geometry();
+    // A node takes the place of its link, once all lanes have read that. The next task's first barrier shows it.
+    lane_barrier(through_state);
+    if has_node {
+        share_model_transform(transform, node);
     }
 }
 
 // Finds how the centres in `items` have moved since the last pass.
 fn move_centers(items: Span) {
     for (var index = items.start + me.lane; index < items.end; index += ROW_LANES) {
-        let now = gather_model_transform(model_transform_at(constants[rig_table(RigTables_centers) + index]));
-        let stored = part(Parts_centers) + index * ModelTransform_words;
-        let motion = motion_between(gather_model_transform(stored), now);
-        scatter_affine(part(Parts_center_motions) + index * AFFINE_WORDS, motion);
-        scatter_model_transform(stored, now);
+        let stored = my_centers() + index * ModelTransform_quads;
+        let before = load_ModelTransform(stored);
+        let now = model_transform(read_word(my_center_transforms(), index));
+        share_Affine(my_shared_motions() + index * Affine_quads, motion_between(before, now));
+        store_ModelTransform(stored, now);
     }
 }

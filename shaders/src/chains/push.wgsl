@@ -1,8 +1,5 @@
 // Turns overlaps into one move of the tail, which is the only point of a bone that can move.
 
-// Bounds the leverage of a contact near the head.
-const LEAST_FRACTION = 0.05;
-
 // How a contact moves a tail.
 struct Push {
     // Points out of the collider.
@@ -21,8 +18,8 @@ struct Response {
 }
 
 fn new_response() -> Response {
-    let share = packet_number(this_pass + Pass_contact_share);
-    return Response(global_number(Globals_contact_slop), share, global_number(Globals_max_contact_push));
+    let share = pass_contact_share();
+    return Response(dispatch.globals.contact_slop, share, dispatch.globals.max_contact_push);
 }
 
 // The push for an overlap at the tail: a share of what is deeper than the slop, up to the largest push.

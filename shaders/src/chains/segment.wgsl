@@ -1,8 +1,5 @@
 // Nearest points on segments. A point of a segment is given by its fraction: 0 at the start and 1 at the end.
 
-// Two segments count as parallel when the squared sine of their angle is well below this.
-const PARALLEL_BIAS = 1e-4;
-
 // One over the squared length of `axis`, or zero if it has no length.
 fn inverse_squared(axis: vec3<f32>) -> f32 {
     return select(0.0, 1.0 / length_squared(axis), length_squared(axis) > TINY_SQUARED);

@@ -4,20 +4,6 @@
 // The way out for a point that is right on a core. Any direction would do, if all back ends take the same.
 const FALLBACK_NORMAL = UNIT_Z;
 
-struct PackedShape {
-    kind: u32,
-    flags: u32,
-    start: vec3<f32>,
-    radius: f32,
-    end: vec3<f32>,
-}
-
-// Where a collider's core was on the last tick.
-struct PreviousCore {
-    start: vec3<f32>,
-    end: vec3<f32>,
-}
-
 // One collider, in the avatar's space.
 struct PlacedCollider {
     kind: u32,
@@ -26,8 +12,6 @@ struct PlacedCollider {
     start: vec3<f32>,
     // From the start of its core to the end, or a plane's normal.
     axis: vec3<f32>,
-    // One over the squared length of its core, or zero if that is a point.
-    inverse_squared: f32,
     // No part of a sphere or a capsule is farther from its core.
     radius: f32,
     // Set only for a lane that sweeps.
@@ -77,7 +61,7 @@ fn end_is_normal(kind: u32) -> bool {
 // For a sphere or a capsule.
 fn nearest(collider: PlacedCollider, point: vec3<f32>) -> Nearest {
     let from_start = point - collider.start;
-    let fraction = fraction_nearest_point(from_start, collider.axis, collider.inverse_squared);
+    let fraction = fraction_nearest_point(from_start, collider.axis, inverse_squared(collider.axis));
     return Nearest(from_start - collider.axis * fraction, collider.radius);
 }
 
@@ -154,70 +138,5 @@ fn place(local: PackedShape, node: ModelTransform) -> PackedShape {
 // `shape` is in the avatar's space.
 fn new_collider(shape: PackedShape, previous_core: PreviousCore) -> PlacedCollider {
     let axis = select(shape.end - shape.start, shape.end, end_is_normal(shape.kind));
-    return PlacedCollider(
-        shape.kind,
-        shape.flags,
-        shape.start,
-        axis,
-        inverse_squared(axis),
-        shape.radius,
-        previous_core,
-    );
-}
-
-fn read_shape(word: u32) -> PackedShape {
-    return PackedShape(
-        constants[word + PackedShape_kind],
-        constants[word + PackedShape_flags],
-        read_vector(word + PackedShape_start),
-        read_number(word + PackedShape_radius),
-        read_vector(word + PackedShape_end),
-    );
-}
-
-fn packet_shape(word: u32) -> PackedShape {
-    return PackedShape(
-        packet[word + PackedShape_kind],
-        packet[word + PackedShape_flags],
-        packet_vector(word + PackedShape_start),
-        packet_number(word + PackedShape_radius),
-        packet_vector(word + PackedShape_end),
-    );
-}
-
-fn gather_core(word: u32) -> PreviousCore {
-    return PreviousCore(gather_vector(word + PreviousCore_start), gather_vector(word + PreviousCore_end));
-}
-
-fn scatter_core(word: u32, core: PreviousCore) {
-    scatter_vector(word + PreviousCore_start, core.start);
-    scatter_vector(word + PreviousCore_end, core.end);
-}
-
-fn gather_collider(word: u32, sweeps: bool) -> PlacedCollider {
-    var previous_core = PreviousCore();
-    if sweeps {
-        previous_core = gather_core(word + PlacedCollider_previous_core);
-    }
-    return PlacedCollider(
-        state[word + PlacedCollider_kind],
-        state[word + PlacedCollider_flags],
-        gather_vector(word + PlacedCollider_start),
-        gather_vector(word + PlacedCollider_axis),
-        gather_number(word + PlacedCollider_inverse_squared),
-        gather_number(word + PlacedCollider_radius),
-        previous_core,
-    );
-}
-
-fn scatter_collider(word: u32, collider: PlacedCollider) {
-    state[word + PlacedCollider_kind] = collider.kind;
-    state[word + PlacedCollider_flags] = collider.flags;
-    scatter_vector(word + PlacedCollider_start, collider.start);
-    scatter_vector(word + PlacedCollider_axis, collider.axis);
-    scatter_number(word + PlacedCollider_inverse_squared, collider.inverse_squared);
-    scatter_number(word + PlacedCollider_radius, collider.radius);
-    if EXTRAS {
-        scatter_core(word + PlacedCollider_previous_core, collider.previous_core);
-    }
+    return PlacedCollider(shape.kind, shape.flags, shape.start, axis, shape.radius, previous_core);
 }

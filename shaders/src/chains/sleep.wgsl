@@ -1,47 +1,44 @@
 // Decides when an undisturbed avatar stops ticking.
 
-// The squared distance between two quaternions that are 0.01° apart, which still counts as sleeping.
-const STILL_TURN_SQUARED = 7.6e-9;
-
-// Counts the tick that has just run, if it `counts`, and returns the new `still_time`. It holds barriers.
-fn count_stillness(counts: bool, still_time: f32, ballot: u32) -> f32 {
-    let seconds = global_number(Globals_tick_seconds) * f32(packet[this_pass + Pass_stride]);
-    let fastest = global_number(Globals_sleep_speed) * seconds;
-    let cells = select(0u, rig_records(RigTables_cells).count, counts);
+// Counts the tick that has just run, if it `counts`. It holds barriers.
+fn count_stillness(counts: bool, sleep: Sleep, ballot: u32) -> Sleep {
+    let seconds = dispatch.globals.tick_seconds * f32(pass_stride());
+    let fastest = dispatch.globals.sleep_speed * seconds;
     var restless = false;
-    for (var cell = me.lane; cell < cells; cell += ROW_LANES) {
-        let joint = row_state_at(cell);
-        let rest = in_rows(part(Parts_rests), RowRest_words, cell) + RowRest_rotation;
-        if still_time == 0.0 {
-            scatter_lane_quaternion(rest, gather_lane_quaternion(joint + RowState_previous_rotation));
+    for (var cell = me.lane; counts && cell < cell_count(); cell += ROW_LANES) {
+        let at = in_rows(my_rests(), RowRest_quads, cell);
+        let joint = load_RowState(row_state_at(cell));
+        let swings = (masks_of(cell) & MASK_SWINGS) != 0u;
+        var rest = load_RowRest(at);
+        if sleep.still_time == 0.0 {
+            rest = RowRest(joint.previous_rotation);
+            store_RowRest(at, rest);
         }
-        let change = gather_lane_quaternion(joint + RowState_rotation) - gather_lane_quaternion(rest);
-        let slow = length_squared(gather_lane_vector(joint + RowState_velocity)) <= fastest * fastest;
-        if has_lane(constants[masks_at(cell) + RowMasks_swings], me.lane) {
-            restless = restless || !(slow && dot(change, change) < STILL_TURN_SQUARED);
-        }
+        let change = joint.rotation - rest.rotation;
+        let slow = length_squared(joint.velocity) <= fastest * fastest;
+        restless |= swings && !(slow && dot(change, change) < STILL_TURN_SQUARED);
     }
     let still = !any_lane(restless, ballot);
     if !counts {
-        return still_time;
+        return sleep;
     }
-    if still && still_time + seconds >= global_number(Globals_sleep_time) {
-        fall_asleep(cells);
+    let falls_asleep = still && sleep.still_time + seconds >= dispatch.globals.sleep_time;
+    if falls_asleep {
+        fall_asleep();
     }
-    return select(0.0, still_time + seconds, still);
+    return Sleep(sleep.asleep | u32(falls_asleep), select(0.0, sleep.still_time + seconds, still));
 }
 
 // Makes the last two ticks the same, so that the output no longer depends on alpha.
-fn fall_asleep(cells: u32) {
-    if me.lane == 0u {
-        state[part(Parts_sleep) + Sleep_asleep] = 1u;
-    }
-    for (var cell = me.lane; cell < cells; cell += ROW_LANES) {
-        let joint = row_state_at(cell);
-        scatter_lane_quaternion(joint + RowState_previous_rotation, gather_lane_quaternion(joint + RowState_rotation));
-        if cell >= constants[me.rig + RigTables_spring_rows] * ROW_LANES {
-            let physbone = physbone_state_at(cell);
-            state[physbone + PhysBoneState_previous_stretch] = state[physbone + PhysBoneState_stretch];
+fn fall_asleep() {
+    for (var cell = me.lane; cell < cell_count(); cell += ROW_LANES) {
+        var joint = load_RowState(row_state_at(cell));
+        joint.previous_rotation = joint.rotation;
+        store_RowState(row_state_at(cell), joint);
+        if EXTRAS && cell >= first_physbone_cell() {
+            var physbone = load_PhysBoneState(physbone_state_at(cell));
+            physbone.previous_stretch = physbone.stretch;
+            store_PhysBoneState(physbone_state_at(cell), physbone);
         }
     }
 }

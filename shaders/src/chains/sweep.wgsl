@@ -1,13 +1,5 @@
 // Continuous collision: a bone that went into a collider during the tick is kept on the side where it came in.
 
-// A path is swept only if its square is more than this share of the reach's. A shorter one cannot get from the
-// surface to the core. Leaving it to the plain test gives a resting contact one normal, so that it does not shake.
-const SHORTEST_PATH_SQUARED = 0.5;
-// A path shorter than this share of the reach is not searched. It is below the last, so rounding decides nothing.
-const SKIPPED_PATH = 0.67;
-// The share by which lengths are made longer to rule a hit out, which covers the error of a nearest point.
-const SWEEP_MARGIN = 0.05;
-
 // Where a bone was on the last tick, in that tick's space.
 struct Sweep {
     // Whether the joint is continuous.

@@ -1,40 +1,43 @@
 // The second kernel of a frame: runs passes. It is dispatched again if an avatar has more than one dispatch may run.
-
-// Without extras there are only springs with their own colliders and limits, which need far fewer registers.
+//
+// Without `EXTRAS` there are only springs with their own colliders and limits, which need far fewer registers.
 // Extras are PhysBones, flexible avatars, nearby colliders, grabs, sweeps and events.
-override EXTRAS: bool = true;
+
+// Those of all pages.
+@group(0) @binding(5) var<storage, read> hands: array<vec4<u32>>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
-    find_avatar(invocation.x);
-    let done = state[me.progress + Progress_passes_done];
-    let left = select(0u, state[me.progress + Progress_passes] - done, me.present);
-    let count = min(left, packet[PageHeader_passes_per_dispatch]);
-    var still_time = gather_number(part(Parts_sleep) + Sleep_still_time);
+fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) local_index: u32) {
+    find_avatar(workgroup.x, local_index);
+    let most_passes = workgroup_most(pass_count());
+    let most_tasks = workgroup_most(select(0u, my_task_count(), pass_count() > 0u));
+    var most_flatten_steps = 0u;
+    if EXTRAS {
+        most_flatten_steps = workgroup_most(select(0u, my_flatten_steps(), pass_count() > 0u && is_flexible()));
+    }
+    if me.lane == 0u {
+        share_ModelTransform(0u, ORIGIN);
+    }
+    var sleep = staged_progress().sleep;
     var ticks = 0u;
-    if count > 0u && me.lane == 0u {
-        scatter_model_transform(model_transform_at(0u), ORIGIN);
-    }
-    storageBarrier();
-    let most_passes = workgroup_most(count);
-    let most_tasks = workgroup_most(select(0u, rig_records(RigTables_tasks).count, count > 0u));
     for (var index = 0u; index < most_passes; index++) {
-        let runs = index < count;
-        this_pass = select(0u, pass_record(done + index), runs);
-        run_pass(runs, most_tasks);
-        let ticked = runs && packet[this_pass + Pass_mode] == PassMode_Tick;
+        let runs = index < pass_count();
+        run_pass(runs, dispatch.first_pass + index, most_tasks, most_flatten_steps);
+        let ticked = runs && pass_mode() == PassMode_Tick;
         ticks += u32(ticked);
-        still_time = count_stillness(ticked && !wakes(), still_time, index + 1u);
+        sleep = count_stillness(ticked && !wakes(), sleep, index + 1u);
     }
-    if count > 0u && me.lane == 0u {
-        state[me.progress + Progress_passes_done] = done + count;
-        state[me.progress + Progress_ticks] += ticks;
-        scatter_number(part(Parts_sleep) + Sleep_still_time, still_time);
+    if pass_count() > 0u && me.lane == 0u {
+        var progress = staged_progress();
+        progress.sleep = sleep;
+        progress.ticks += ticks;
+        progress.lost_contacts |= u32(has_lost_contacts());
+        store_Progress(progress_at(), progress);
     }
 }
 
-fn pass_record(number: u32) -> u32 {
-    let repeated = packet[me.job + Job_repeat] >> 16u;
-    let left_out = min(packet[me.job + Job_repeat] & 0xffffu, number - min(number, repeated));
-    return packet[me.job + Job_passes + Section_start] + (number - left_out) * Pass_words;
+// How many the avatar runs in this dispatch.
+fn pass_count() -> u32 {
+    let left = progress_passes() - min(progress_passes(), dispatch.first_pass);
+    return select(0u, min(left, dispatch.passes), me.present);
 }

@@ -1,35 +1,28 @@
-// Skinning matrices.
+// Skinning matrices. Each is written as the walk reaches its node, so no node's matrix is ever stored.
 
 // Writes this frame's matrices if the avatar `writes_output`, and keeps the last frame's. It holds barriers.
 fn write_skin(writes_output: bool) {
-    let sets = select(0u, state[me.header + AvatarHeader_skin_sets], me.present);
-    let moves_on = writes_output || state[me.progress + Progress_skin_moved] != 0u;
-    // A late job replaces this frame's matrices, and the previous ones only where they are copies of those.
-    let keeps_previous = sets > 1u && select(moves_on, has_flag(PLAN_FRESH_SKIN), has_flag(JOB_LATE));
-    let renews = writes_output && sets > 0u;
-    storageBarrier();
-    walk_matrices(rig_table(RigTables_whole_walk), rig_records(RigTables_whole_levels), renews);
-    let operations = rig_records(RigTables_skin);
-    let first = state[me.header + AvatarHeader_skin];
-    for (var index = me.lane; (renews || keeps_previous) && index < operations.count; index += ROW_LANES) {
-        var previous: Affine;
-        if keeps_previous {
-            previous = skin[first + index];
-        }
-        if renews {
-            let operation = operations.start + index * SkinOp_words;
-            let node = gather_affine(matrix_at(constants[operation + SkinOp_walk]));
-            let current = multiply_affine(node, read_affine(operation + SkinOp_inverse_bind));
-            skin[first + index] = current;
-            if has_flag(PLAN_FRESH | PLAN_FRESH_SKIN) {
-                previous = current;
-            }
-        }
-        if keeps_previous {
-            skin[first + operations.count + index] = previous;
-        }
+    let renews = writes_output && my_skin_sets() > 0u;
+    walk_matrices(my_skin_walk(), select(0u, my_skin_steps(), renews), my_shared_skin_end());
+    let comes_to_rest = me.present && !writes_output && progress_skin_moved() != 0u && my_skin_sets() > 1u;
+    for (var index = me.lane; comes_to_rest && index < my_matrix_count(); index += ROW_LANES) {
+        skin[my_skin() + my_matrix_count() + index] = skin[my_skin() + index];
     }
     if me.present && me.lane == 0u {
-        state[me.progress + Progress_skin_moved] = u32(renews);
+        var progress = staged_progress();
+        progress.skin_moved = u32(renews);
+        store_Progress(progress_at(), progress);
     }
+}
+
+fn write_matrix(joint: SkinOutput, node: Affine) {
+    let at = my_skin() + joint.matrix;
+    let current = multiply_affine(node, joint.inverse_bind);
+    // A late job replaces this frame's matrices, and the previous ones only where they are copies of those.
+    if my_skin_sets() > 1u && has_flag(PLAN_FRESH | PLAN_FRESH_SKIN) {
+        skin[at + my_matrix_count()] = current;
+    } else if my_skin_sets() > 1u && !has_flag(JOB_LATE) {
+        skin[at + my_matrix_count()] = skin[at];
+    }
+    skin[at] = current;
 }

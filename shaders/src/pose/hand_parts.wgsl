@@ -1,44 +1,35 @@
 // Where an avatar's palms, fingers and global colliders lie in the hands buffer. Its range starts at `first`.
 
-struct HandPart {
-    start: vec3<f32>,
-    end: vec3<f32>,
-    radius: f32,
+const PUBLISHED_QUADS = HandState_quads + TRAIL_TICKS * PreviousCore_quads;
+
+fn bounds_at(first: u32, hand: u32) -> u32 {
+    return first + hand * HandBounds_quads;
 }
 
-fn bounds_of(first: u32, hand: u32) -> u32 {
-    return first + hand * HandBounds_words;
+fn hand_state_at(first: u32, part: u32) -> u32 {
+    return bounds_at(first, 2u) + part * PUBLISHED_QUADS;
 }
 
-fn hand_state_of(first: u32, index: u32) -> u32 {
-    return bounds_of(first, 2u) + index * PublishedPart_words + PublishedPart_state;
+fn trail_entry_at(first: u32, part: u32, entry: u32) -> u32 {
+    return hand_state_at(first, part) + HandState_quads + entry * PreviousCore_quads;
 }
 
-// Where a `PreviousCore` of a part's trail is.
-fn trail_entry_of(first: u32, index: u32, entry: u32) -> u32 {
-    return bounds_of(first, 2u) + index * PublishedPart_words + PublishedPart_trail + entry * PreviousCore_words;
+fn hand_state_of(first: u32, part: u32) -> HandState {
+    let at = hand_state_at(first, part);
+    return decode_HandState(hands[at], hands[at + 1u], hands[at + 2u], hands[at + 3u]);
+}
+
+fn trail_entry_of(first: u32, part: u32, entry: u32) -> PreviousCore {
+    let at = trail_entry_at(first, part, entry);
+    return decode_PreviousCore(hands[at], hands[at + 1u]);
 }
 
 fn parts_of(hand: u32, second_hand: u32, first_global: u32) -> Span {
     return Span(select(0u, second_hand, hand == 1u), select(second_hand, first_global, hand == 1u));
 }
 
-fn own_parts_of(hand: u32) -> Span {
-    let second_hand = constants[me.tuning + TuningTables_second_hand];
-    return parts_of(hand, second_hand, constants[me.tuning + TuningTables_first_global]);
-}
-
-fn hand_vector(word: u32) -> vec3<f32> {
-    return vec3(hands[word], hands[word + 1u], hands[word + 2u]);
-}
-
-fn hand_part(word: u32) -> HandPart {
-    let radius = hands[word + HandPart_radius];
-    return HandPart(hand_vector(word + HandPart_start), hand_vector(word + HandPart_end), radius);
-}
-
 // A part at `time`, from 0 on the last frame to 1 on this one.
-fn part_at(before: HandPart, now: HandPart, time: f32) -> HandPart {
-    let radius = before.radius + (now.radius - before.radius) * time;
-    return HandPart(lerp(before.start, now.start, time), lerp(before.end, now.end, time), radius);
+fn part_at(part: HandState, time: f32) -> HandPart {
+    let radius = part.before.radius + (part.now.radius - part.before.radius) * time;
+    return HandPart(lerp(part.before.start, part.now.start, time), lerp(part.before.end, part.now.end, time), radius);
 }

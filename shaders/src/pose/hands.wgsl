@@ -1,90 +1,83 @@
 // The palms, fingers and global colliders that an avatar publishes, from its animated pose.
-
-fn store_hand_vector(word: u32, value: vec3<f32>) {
-    hands[word] = value.x;
-    hands[word + 1u] = value.y;
-    hands[word + 2u] = value.z;
-}
-
-fn store_hand_part(word: u32, value: HandPart) {
-    store_hand_vector(word + HandPart_start, value.start);
-    store_hand_vector(word + HandPart_end, value.end);
-    hands[word + HandPart_radius] = value.radius;
-}
-
-fn store_trail_entry(word: u32, start: vec3<f32>, end: vec3<f32>) {
-    store_hand_vector(word + PreviousCore_start, start);
-    store_hand_vector(word + PreviousCore_end, end);
-}
+// Only a part's own lane touches it in the hands buffer. The bounds are made from copies that the lanes share.
 
 // It holds barriers.
-fn publish_hands() {
-    let needed = me.present && has_flag(PLAN_HANDS);
-    let moved = needed && !has_flag(PLAN_STILL_HANDS);
-    walk_matrices(tuning_table(TuningTables_hand_walk), tuning_records(TuningTables_hand_levels), moved);
-    let first = state[me.header + AvatarHeader_hands];
-    let operations = tuning_records(TuningTables_hands);
-    for (var index = me.lane; moved && index < operations.count; index += ROW_LANES) {
-        let operation = operations.start + index * HandOp_words;
-        let rows = gather_affine(matrix_at(constants[operation + HandOp_walk]));
-        let now = HandPart(
-            transform_point(rows, read_vector(operation + HandOp_start)),
-            transform_point(rows, read_vector(operation + HandOp_end)),
-            read_number(operation + HandOp_radius) * largest_scale(rows),
-        );
-        let word = hand_state_of(first, index);
-        var before = now;
-        if !has_flag(PLAN_FRESH_HANDS) {
-            before = hand_part(word + HandState_now);
-        }
-        if has_flag(PLAN_HAND_TRAIL) {
-            extend_trail(first, index, before);
-        }
-        store_hand_part(word + HandState_before, before);
-        store_hand_part(word + HandState_now, now);
+fn publish_hands(wanted: bool) {
+    let is_still = has_flag(PLAN_STILL_HANDS);
+    for (var part = me.lane; wanted && is_still && part < my_first_global(); part += ROW_LANES) {
+        share_HandState(shared_part_at(part), hand_state_of(my_hands(), part));
     }
-    storageBarrier();
-    if needed && me.lane < 2u {
-        bound(first, me.lane, own_parts_of(me.lane));
+    let shared_end = select(0u, shared_part_at(my_first_global()), wanted);
+    let spills = walk_matrices(my_hand_walk(), select(0u, my_hand_steps(), wanted && !is_still), shared_end);
+    lane_barrier(spills);
+    if wanted && me.lane < 2u {
+        bound(me.lane, parts_of(me.lane, my_second_hand(), my_first_global()));
     }
 }
 
-// Adds the last frame's ticks, while the part is still that frame's. A fresh trail has always been at `last_frame`.
-fn extend_trail(first: u32, index: u32, last_frame: HandPart) {
-    let word = hand_state_of(first, index);
-    let ticks = packet[PageHeader_globals + Globals_past_ticks];
+fn shared_part_at(part: u32) -> u32 {
+    return my_shared_parts() + part * HandState_quads;
+}
+
+fn publish_part(local: HandOutput, node: Affine) {
+    let now = HandPart(
+        transform_point(node, local.start),
+        transform_point(node, local.end),
+        local.radius * largest_scale(node),
+    );
+    var last = hand_state_of(my_hands(), local.part);
+    if has_flag(PLAN_FRESH_HANDS) {
+        last.now = now;
+    }
+    let quads = encode_HandState(HandState(last.now, now));
+    let at = hand_state_at(my_hands(), local.part);
+    hands[at] = quads[0];
+    hands[at + 1u] = quads[1];
+    hands[at + 2u] = quads[2];
+    hands[at + 3u] = quads[3];
+    if local.part < my_first_global() {
+        share_HandState(shared_part_at(local.part), HandState(last.now, now));
+    }
+    if has_flag(PLAN_HAND_TRAIL) {
+        extend_trail(local.part, last);
+    }
+}
+
+// Adds the ticks of the `last` frame. A fresh trail has always been where that frame ended.
+fn extend_trail(part: u32, last: HandState) {
+    let ticks = dispatch.globals.past_ticks;
     for (var left = TRAIL_TICKS; left > 0u; left--) {
         let entry = left - 1u;
-        var place = last_frame;
+        var core = PreviousCore(last.now.start, last.now.end);
         if !has_flag(PLAN_FRESH_TRAIL) {
             if entry < ticks {
-                let earlier = f32(entry) * global_number(Globals_past_spacing);
-                let time = max(global_number(Globals_past_time) - earlier, 0.0);
-                place = part_at(hand_part(word + HandState_before), last_frame, time);
+                let earlier = f32(entry) * dispatch.globals.past_spacing;
+                let place = part_at(last, max(dispatch.globals.past_time - earlier, 0.0));
+                core = PreviousCore(place.start, place.end);
             } else {
-                let older = trail_entry_of(first, index, entry - ticks);
-                place.start = hand_vector(older + PreviousCore_start);
-                place.end = hand_vector(older + PreviousCore_end);
+                core = trail_entry_of(my_hands(), part, entry - ticks);
             }
         }
-        store_trail_entry(trail_entry_of(first, index, entry), place.start, place.end);
+        let quads = encode_PreviousCore(core);
+        hands[trail_entry_at(my_hands(), part, entry)] = quads[0];
+        hands[trail_entry_at(my_hands(), part, entry) + 1u] = quads[1];
     }
 }
 
-fn bound(first: u32, hand: u32, parts: Span) {
-    if parts.start == parts.end {
-        return;
-    }
-    let palm = hand_state_of(first, parts.start) + HandPart_start;
-    let center = 0.5 * (hand_vector(palm + HandState_before) + hand_vector(palm + HandState_now));
+fn bound(hand: u32, parts: Span) {
+    var center = vec3(0.0);
     var farthest = 0.0;
     var thickest = 0.0;
-    // Each part counts twice: on the last frame and on this one.
-    for (var number = 2u * parts.start; number < 2u * parts.end; number++) {
-        let capsule = hand_part(hand_state_of(first, number / 2u) + number % 2u * HandPart_words);
-        farthest = max(farthest, max(length_squared(capsule.start - center), length_squared(capsule.end - center)));
-        thickest = max(thickest, capsule.radius);
+    for (var index = parts.start; index < parts.end; index++) {
+        let part = shared_HandState(shared_part_at(index));
+        // The palm comes first.
+        center = select(center, 0.5 * (part.before.start + part.now.start), index == parts.start);
+        farthest = max(farthest, max(farthest_squared(part.before, center), farthest_squared(part.now, center)));
+        thickest = max(thickest, max(part.before.radius, part.now.radius));
     }
-    store_hand_vector(bounds_of(first, hand) + HandBounds_center, center);
-    hands[bounds_of(first, hand) + HandBounds_radius] = sqrt(farthest) + thickest;
+    hands[bounds_at(my_hands(), hand)] = encode_HandBounds(HandBounds(center, sqrt(farthest) + thickest))[0];
+}
+
+fn farthest_squared(part: HandPart, center: vec3<f32>) -> f32 {
+    return max(length_squared(part.start - center), length_squared(part.end - center));
 }

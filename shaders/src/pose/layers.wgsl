@@ -1,124 +1,114 @@
-// Samples baked clips and blends them. Sixteen invocations take two rows at a time.
+// Samples baked clips and blends them, with a channel in each lane.
 
-// Plays a layer program over `input`, and writes every value that any of its layers has to `animated`.
-// `controls` is where the avatar's times and weights start in `packet`.
-fn play_layers(program: u32, controls: u32, input: u32, animated: u32, lane: u32) {
-    let rows = records(program, program + LayerHeader_rows);
-    let column = lane % POSE_LANES;
-    for (var index = lane / POSE_LANES; index < rows.count; index += 2u) {
-        let row = rows.start + index * ChannelRow_words;
-        if !has_lane(constants[row + ChannelRow_lanes], column) {
-            continue;
-        }
-        let word = constants[row + ChannelRow_values + column];
-        if constants[row + ChannelRow_width] == 4u {
-            let under = normalize_or_identity(gather_quaternion(input + word));
-            scatter_quaternion(animated + word, play_row(program, row, controls, column, 4u, under));
-        } else {
-            let under = vec4(gather_vector(input + word), 0.0);
-            scatter_vector(animated + word, play_row(program, row, controls, column, 3u, under).xyz);
-        }
+// Plays the avatar's layers over its input, and writes every value that any of them has to the animated pose.
+fn play_layers() {
+    let channels = read_LayerTables(my_layers()).channels;
+    for (var at = channels.start + me.lane * Channel_quads; at < channels.end; at += ROW_LANES * Channel_quads) {
+        let channel = read_Channel(my_layers() + at);
+        let input = load_floats(shown_input_at(channel.value));
+        let under = select(vec4(input.xyz, 0.0), normalize_or_identity(input), is_rotation(channel));
+        store_floats(shown_pose() + channel.value, play_channel(channel, under));
     }
 }
 
-fn play_row(program: u32, row: u32, controls: u32, lane: u32, width: u32, input: vec4<f32>) -> vec4<f32> {
-    let layers = records(program, row + ChannelRow_layers);
+fn is_rotation(channel: Channel) -> bool {
+    return channel.value % LocalTransform_quads == ROTATION_QUAD;
+}
+
+fn control(index: u32) -> f32 {
+    return packet_number(job_payload() + job_input(), index);
+}
+
+fn play_channel(channel: Channel, input: vec4<f32>) -> vec4<f32> {
+    let turns = is_rotation(channel);
     var value = input;
     var before = input;
-    for (var index = 0u; index < layers.count; index++) {
-        let layer = layers.start + index * LayerKeys_words;
-        let time_control = controls + constants[layer + LayerKeys_time_control];
-        let playable_control = constants[layer + LayerKeys_playable_control];
-        let weight = bitcast<f32>(packet[time_control + 1u]);
-        let playable_weight = bitcast<f32>(packet[controls + playable_control]);
+    for (var at = channel.layers.start; at < channel.layers.end; at += Keys_quads) {
+        let keys = read_Keys(my_layers() + at);
+        let time = control(keys.time_control);
+        let weight = control(keys.time_control + 1u);
+        let playable_weight = control(keys.playable_control);
         if playable_weight == 0.0 {
             continue;
         }
-        if weight != 0.0 && has_lane(constants[layer + LayerKeys_lanes], lane) {
-            let sampled = sample(program, layer, lane, width, bitcast<f32>(packet[time_control]));
-            if constants[layer + LayerKeys_additive] == 0u {
-                value = blend(value, sampled, weight, width);
-            } else if width == 4u {
-                value = multiply(value, blend(QUATERNION_IDENTITY, sampled, weight, width));
-            } else {
-                value += sampled * weight;
-            }
+        if weight != 0.0 && has_lane(keys.columns, channel.column) {
+            let sampled = sample(keys, channel.column, turns, time);
+            let adds = keys.additive != 0u;
+            let blended = blend(select(value, QUATERNION_IDENTITY, adds), sampled, weight, turns);
+            value = select(blended, select(value + sampled * weight, multiply(value, blended), turns), adds);
         }
-        let next = layer + LayerKeys_words;
-        if index + 1u == layers.count || constants[next + LayerKeys_playable_control] != playable_control {
-            value = blend(before, value, playable_weight, width);
+        if keys.ends_playable != 0u {
+            value = blend(before, value, playable_weight, turns);
             before = value;
         }
     }
     return value;
 }
 
-fn blend(start: vec4<f32>, end: vec4<f32>, weight: f32, width: u32) -> vec4<f32> {
+fn blend(start: vec4<f32>, end: vec4<f32>, weight: f32, turns: bool) -> vec4<f32> {
     if weight == 1.0 {
         return end;
     }
-    if width == 4u {
+    if turns {
         return slerp(start, end, weight);
     }
     return start + (end - start) * weight;
 }
 
-fn load_point(points: u32, index: u32, width: u32) -> vec4<f32> {
-    let field = points + index * width * POSE_LANES;
-    if width == 4u {
-        return load_quaternion(field);
-    }
-    return vec4(load_vector(field), 0.0);
+fn point_of(keys: Keys, column: u32, index: u32) -> vec4<f32> {
+    return bitcast<vec4<f32>>(constants[my_layers() + keys.points + index * POSE_LANES + column]);
 }
 
-fn sample(program: u32, layer: u32, lane: u32, width: u32, time: f32) -> vec4<f32> {
-    let times = records(program, layer + LayerKeys_times);
-    let degree = constants[layer + LayerKeys_degree];
-    let points = program + constants[layer + LayerKeys_points] + lane;
-    if time >= load_number(times.start + times.count - 1u) {
-        return load_point(points, (times.count - 1u) * degree, width);
+fn time_of(keys: Keys, key: u32) -> f32 {
+    return bitcast<f32>(read_word(my_layers() + keys.times, key));
+}
+
+fn sample(keys: Keys, column: u32, turns: bool, time: f32) -> vec4<f32> {
+    if time >= keys.last_time {
+        return point_of(keys, column, keys.last_key * keys.degree);
     }
-    let span = find_span(times, time, load_number(layer + LayerKeys_key_rate));
-    let start = load_number(times.start + span);
-    let share = (time - start) / (load_number(times.start + span + 1u) - start);
-    let first = load_point(points, span * degree, width);
-    let second = load_point(points, span * degree + 1u, width);
-    if degree == 1u {
-        if width == 3u {
-            return first + (second - first) * share;
-        }
+    let span = find_span(keys, time);
+    let share = (time - span.start) / (span.end - span.start);
+    let first = point_of(keys, column, span.key * keys.degree);
+    let second = point_of(keys, column, span.key * keys.degree + 1u);
+    if keys.degree == 1u {
         let gap = 1.0 - dot(first, second);
-        return first * arc_weight(gap, 1.0 - share) + second * arc_weight(gap, share);
+        let on_arc = first * arc_weight(gap, 1.0 - share) + second * arc_weight(gap, share);
+        return select(first + (second - first) * share, on_arc, turns);
     }
     // A cubic span passes through four evenly spaced points, and these give their Lagrange weights.
     let t = 3.0 * share - vec4(0.0, 1.0, 2.0, 3.0);
     // Taken from the first point, so that a value far from zero keeps its precision.
     let change = (second - first) * (t.x * t.z * t.w * 0.5)
-        + (load_point(points, 3u * span + 2u, width) - first) * (t.x * t.y * t.w * -0.5)
-        + (load_point(points, 3u * span + 3u, width) - first) * (t.x * t.y * t.z / 6.0);
-    if width == 4u {
-        return normalize_or_identity(first + change);
-    }
-    return first + change;
+        + (point_of(keys, column, 3u * span.key + 2u) - first) * (t.x * t.y * t.w * -0.5)
+        + (point_of(keys, column, 3u * span.key + 3u) - first) * (t.x * t.y * t.z / 6.0);
+    return select(first + change, normalize_or_identity(first + change), turns);
 }
 
-// The last key at or before `time`, which is before the end.
-fn find_span(times: Records, time: f32, key_rate: f32) -> u32 {
-    let guess = min(u32(time * key_rate), times.count - 2u);
-    if load_number(times.start + guess) <= time && time < load_number(times.start + guess + 1u) {
-        return guess;
-    }
+// A key, with its time and the next one's.
+struct KeySpan {
+    key: u32,
+    start: f32,
+    end: f32,
+}
+
+// The last key at or before `time`, which is before the end. Where keys are evenly spaced, the first guess is right.
+fn find_span(keys: Keys, time: f32) -> KeySpan {
     var low = 0u;
-    var high = times.count - 1u;
-    while high - low > 1u {
-        let middle = (low + high) / 2u;
-        if load_number(times.start + middle) <= time {
-            low = middle;
-        } else {
-            high = middle;
+    var high = keys.last_key - 1u;
+    var span = KeySpan(min(u32(time * keys.key_rate), high), 0.0, 0.0);
+    loop {
+        span.start = time_of(keys, span.key);
+        span.end = time_of(keys, span.key + 1u);
+        let is_early = span.end <= time;
+        if low >= high || (!is_early && (span.start <= time || span.key == 0u)) {
+            break;
         }
+        low = select(low, span.key + 1u, is_early);
+        high = select(span.key - 1u, high, is_early);
+        span.key = (low + high) / 2u;
     }
-    return low;
+    return span;
 }
 
 // `sin(share·θ)/sin θ` as a series in `gap`, which is `1 − cos θ`. The compiler keeps arcs short enough for it.

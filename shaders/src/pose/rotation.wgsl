@@ -30,7 +30,7 @@ fn rotation_about(axis: vec3<f32>, half_angle: f32) -> vec4<f32> {
 
 // Whether a squared length is neither too small nor too large to divide by. As bits, NaN is too large.
 fn has_direction(squared: f32) -> bool {
-    let largest = bitcast<u32>(f32(1.0 / POSE_TINY_SQUARED));
+    let largest = bitcast<u32>(1.0 / POSE_TINY_SQUARED);
     return squared >= POSE_TINY_SQUARED && bitcast<u32>(squared) < largest;
 }
 

@@ -29,6 +29,13 @@ pub fn may_reach(avatar: &Avatar, point: DVec3, reach: f64) -> bool {
     avatar.requests.start || space.point_in_world(bounds.center).distance(point) <= bounds.chains * space.size + reach
 }
 
+/// The centre and radius of a ball in the world that holds its palms, in the pose that was last accepted.
+pub fn hand_bounds(avatar: &Avatar) -> (DVec3, f64) {
+    let bounds = avatar.bounds(&mut Vec::new());
+    let space = space_of(avatar);
+    (space.point_in_world(bounds.center), bounds.hands * space.size)
+}
+
 /// Whether one of its palms, at `palm` in the world, is near enough to it to grab another avatar.
 pub fn may_grab_others(avatar: &Avatar, palm: DVec3, settings: &Settings) -> bool {
     let space = space_of(avatar);

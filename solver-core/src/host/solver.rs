@@ -77,6 +77,19 @@ pub trait Solver: Any + Send + Sync {
     /// An avatar's motion after the last step. It may wait for a device.
     fn export(&mut self, index: usize, avatar: &Avatar) -> Result<Motion>;
 
+    /// Gives `take` the motion of each of these avatars, with its position among them. It waits for a device only once.
+    fn export_each(&mut self, avatars: &[(usize, &Avatar)], take: &mut dyn FnMut(usize, Motion)) -> Result<()> {
+        for (position, &(index, avatar)) in avatars.iter().enumerate() {
+            take(position, self.export(index, avatar)?);
+        }
+        Ok(())
+    }
+
+    /// Whether an export waits for a device, so that a second costs more than exporting too many at once.
+    fn waits_to_export(&self) -> bool {
+        false
+    }
+
     /// Copies what it keeps for its `avatars` into `saved`, for the save that `revision` names.
     fn save(&mut self, avatars: &[Option<Avatar>], revision: Revision, saved: &mut SavedMotion) -> Result<()>;
 

@@ -1,6 +1,6 @@
 //! Macros that define a record, an enum or a constant together with the table that the shaders get it from.
 
-/// Defines structs of 32-bit words, and `OFFSETS`. A struct is `Pod`, or `NoUninit` if it holds an enum.
+/// Defines structs of 32-bit words, each with its schema. A struct is `Pod`, or `NoUninit` if it holds an enum.
 #[macro_export]
 macro_rules! shared_structs {
     ($(
@@ -12,12 +12,14 @@ macro_rules! shared_structs {
             #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::$cast, bytemuck::Zeroable)]
             #[repr(C)]
             pub struct $name { $($(#[$field_meta])* pub $field: $type,)* }
-        )*
 
-        pub(super) const OFFSETS: &[(&str, &str, usize)] = &[$(
-            (stringify!($name), "words", size_of::<$name>() / 4),
-            $((stringify!($name), stringify!($field), std::mem::offset_of!($name, $field) / 4),)*
-        )*];
+            impl $crate::layout::Shared for $name {
+                const TYPE: $crate::layout::Type = $crate::layout::Type::Record(
+                    stringify!($name),
+                    &[$((stringify!($field), <$type as $crate::layout::Shared>::TYPE),)*],
+                );
+            }
+        )*
     };
 }
 
@@ -31,6 +33,10 @@ macro_rules! shared_enums {
             #[derive(bytemuck::CheckedBitPattern, bytemuck::NoUninit, bytemuck::Zeroable)]
             #[repr(u32)]
             pub enum $name { $($(#[$variant_meta])* $variant,)* }
+
+            impl $crate::layout::Shared for $name {
+                const TYPE: $crate::layout::Type = $crate::layout::Type::Unsigned;
+            }
         )*
 
         pub(super) const VARIANTS: &[(&str, u32)] = &[$($(
@@ -46,5 +52,15 @@ macro_rules! shared_constants {
         $($(#[$meta])* pub const $name: u32 = $value;)*
 
         pub(super) const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name),)*];
+    };
+}
+
+/// Defines `f32` constants, and `FLOATS`.
+#[macro_export]
+macro_rules! shared_floats {
+    ($($(#[$meta:meta])* $name:ident = $value:expr;)*) => {
+        $($(#[$meta])* pub const $name: f32 = $value;)*
+
+        pub(super) const FLOATS: &[(&str, f32)] = &[$((stringify!($name), $name),)*];
     };
 }

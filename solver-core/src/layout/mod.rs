@@ -2,20 +2,23 @@
 //!
 //! A *lane* holds unbranched segments of one avatar's chains, one after another, and a *row* holds the next joint of
 //! each of sixteen lanes. A joint's *cell* is `row × LANES + lane`. Poses are kept in *slot* order, which puts the
-//! nodes that a tick reads side by side. Every record is a run of 32-bit words, and [`shared_offsets`] gives the
-//! shaders their offsets.
+//! nodes that a tick reads side by side. Every record is a run of 32-bit words, and its [`Type`] gives the
+//! shaders its struct and its loaders.
 
 use bytemuck::{Pod, Zeroable};
 
 mod macros;
 mod plan;
 mod program;
+mod schema;
 mod shapes;
 mod state;
+pub mod thresholds;
 mod tuning;
 
 pub use plan::*;
 pub use program::*;
+pub use schema::{Shared, Type};
 pub use shapes::*;
 pub use state::*;
 pub use tuning::*;
@@ -81,7 +84,19 @@ pub fn shared_constants() -> Vec<(&'static str, u32)> {
         .concat()
 }
 
-/// The record, name and word offset of every field that shaders share. The field `words` gives a record's size.
-pub fn shared_offsets() -> Vec<(&'static str, &'static str, usize)> {
-    [program::OFFSETS, shapes::OFFSETS, tuning::OFFSETS, state::OFFSETS, plan::OFFSETS].concat()
+/// The name and value of every float that shaders share.
+pub fn shared_floats() -> Vec<(&'static str, f32)> {
+    macro_rules! named {
+        ($($name:ident),*) => { &[$((stringify!($name), crate::math::$name)),*] };
+    }
+    let math = named!(
+        BLEND_CORRECTION,
+        NEARLY_ALONG_X,
+        OPPOSITE,
+        TINY_SQUARED,
+        STILL_TURN_SQUARED,
+        SHORTEST_BONE,
+        FULLY_LED_MOVEMENT
+    );
+    [math, thresholds::FLOATS].concat()
 }

@@ -108,7 +108,7 @@ shared_structs! {
     struct RowGoal: Pod {
         tail: [Lanes; 3],
         /// One in a grabbed lane.
-        active: Lanes,
+        grabbed: Lanes,
         /// The share of the way there that the tick takes a PhysBone's tail. A spring's goes all the way.
         movement: Lanes,
         /// One in a lane that is held firmly, which no hand pushes: it may lie in the very middle of its holder's palm.

@@ -16,7 +16,7 @@ use crate::layout::{HandOp, PackedShape, RowMasks, SHAPE_INSIDE, SHAPE_TAILS_ONL
 use crate::shapes::pack_shape;
 
 /// Each global collider costs every chain near it a test, on other avatars too.
-const MAX_GLOBAL_COLLIDERS: usize = 16;
+pub const MAX_GLOBAL_COLLIDERS: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Hands {

@@ -50,7 +50,7 @@ pub use cost::{RigCost, Usage, Work};
 pub use departure::Departure;
 pub use descendants::{BOUNDLESS, Path};
 pub use edits::{Edit, Edits};
-pub use hands::{GlobalCollider, Hands};
+pub use hands::{GlobalCollider, Hands, MAX_GLOBAL_COLLIDERS};
 pub use hierarchy::Hierarchy;
 pub use modifiers::Modifiers;
 pub use program::{LocalRow, Program, RestingJoint};

@@ -2,12 +2,12 @@
 //! the parts that the target has already.
 
 use tassel_core::host::avatar::Avatar;
+use tassel_core::host::prefetch::prefetch_slice;
 use tassel_core::host::revision::Revision;
 use tassel_core::layout::LANES;
 use tassel_core::rig::RigExt;
 
 use super::AvatarState;
-use crate::prefetch::prefetch_slice;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Revisions {

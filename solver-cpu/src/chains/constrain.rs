@@ -1,6 +1,7 @@
 //! The second phase of a tick: brings a tail back to its bone's length and limit. Each push does so again.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::thresholds::{LEAST_PRESSED, LEAST_SLACK, MOST_SURPLUS, PRESSING_MOVE};
 use tassel_core::math::SHORTEST_BONE;
 
 use super::input::RowInput;
@@ -9,14 +10,6 @@ use super::joint::{BoneCapsule, RestBone, Strain};
 use super::limit::LimitRow;
 use super::push::Push;
 use crate::simd::{Float, Mask, Strip, Vector, at_least, at_most, between};
-
-/// Below these, a slack and a bone's pressing become zero, so that they do not fade into slow denormal numbers.
-const LEAST_SLACK: f32 = 1e-7;
-const LEAST_PRESSED: f32 = 1e-5;
-/// A bone is fully pressed when its limit and contacts move its tail by this share of its length.
-const PRESSING_MOVE: f32 = 0.002;
-/// Bounds what a jump of the head adds to a velocity, in lengths.
-const MOST_SURPLUS: f32 = 100.0;
 
 /// A bone in the middle of its tick. Once constrained, its tail is always at an allowed direction and length.
 pub struct Swing<S: Simd, const PHYSBONE: bool> {

@@ -9,6 +9,7 @@
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::ShapeKind;
+use tassel_core::layout::thresholds::HEAD_FADE;
 use tassel_core::math::TINY_SQUARED;
 
 use super::joint::BoneCapsule;
@@ -16,9 +17,6 @@ use super::push::{Push, Response};
 use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
 use super::sweep::{Sweep, sweep_shaft, sweep_tail};
 use crate::simd::{Float, Strip, Vector, at_least, at_most, saturate};
-
-/// A contact along a bone fades in while the head's clearance grows to this share of the bone's length.
-const HEAD_FADE: f32 = 0.1;
 
 /// The push of `collider` on each lane's tail, or `None` if it is off.
 #[inline(always)]

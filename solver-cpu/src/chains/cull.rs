@@ -25,6 +25,7 @@
 //! do not touch. Multiplying both sides by `|away|`, and squaring them with their signs kept, spares the square root.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::thresholds::LENGTH_MARGIN;
 use tassel_core::layout::{LANES, Lanes};
 use tassel_core::rig::BLOCK;
 
@@ -35,8 +36,6 @@ use crate::simd::{Float, Mask, Strip, Vector};
 /// Far from the origin those squares are large, and cancel. So each is moved towards *may touch* by this share of
 /// itself, which is far more than its rounding.
 const MARGIN: f32 = 1e-5;
-/// The share by which a length is made longer, to cover its rounding.
-pub const LENGTH_MARGIN: f32 = 1e-3;
 
 /// One number for each collider of a block.
 type Column = [Lanes; BLOCK / LANES];

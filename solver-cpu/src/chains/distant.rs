@@ -9,9 +9,9 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 use tassel_core::host::broad_phase::TickNeighbours;
 use tassel_core::host::way::Ball;
+use tassel_core::layout::thresholds::LENGTH_MARGIN;
 use tassel_core::layout::{LANES, Lanes, Pass, read_lane, write_lane};
 
-use super::cull::LENGTH_MARGIN;
 use crate::pose::Hands;
 use crate::simd::{Float, Strip, Vector, each_lane};
 

@@ -18,6 +18,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 use glam::Vec3;
+use tassel_core::layout::thresholds::{FIRST_BEND, IN_LINE, REACHED, STRAIGHT, WORTHWHILE};
 use tassel_core::layout::*;
 use tassel_core::math::{Quaternion, SHORTEST_BONE, direction_or, perpendicular, transform_point};
 use tassel_core::rig::State;
@@ -26,17 +27,6 @@ use super::input::PassInput;
 use super::lead;
 use super::limit::Limit;
 use crate::simd::{Strip, run_kernel};
-
-/// The held point has reached the hand when it is within this share of the chain's length.
-const REACHED: f32 = 1e-5;
-/// A chain is straight when its ends are this share of its length apart.
-const STRAIGHT: f32 = 0.9999;
-/// A straight chain points at a hand that is within this share of its length from its line.
-const IN_LINE: f32 = 0.01;
-/// Such a chain is bent sideways by this share of its length.
-const FIRST_BEND: f32 = 0.05;
-/// A limited chain changes its shape at a stroke only if that leaves at most this share of the gap to the hand.
-const WORTHWHILE: f32 = 0.9;
 
 /// Which local rotations the limbs have.
 #[derive(Clone, Copy, PartialEq)]
@@ -112,7 +102,7 @@ impl GrabScratch {
                     hold.stretch.0[lane] = limb.stretch;
                     let goal = &mut self.goals[row];
                     write_lane(&mut goal.tail, lane, limb.tail.into());
-                    goal.active.0[lane] = 1.0;
+                    goal.grabbed.0[lane] = 1.0;
                     goal.movement.0[lane] = movement(input, grab, limb.cell);
                     goal.firm.0[lane] = f32::from(grab.firm != 0);
                 }

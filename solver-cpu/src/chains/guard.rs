@@ -37,25 +37,14 @@
 //! one's tail into a wobble that never ends. So a *tremor*, a tiny swing past the balance, stops there.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::thresholds::{
+    FALLOFF_MARGIN, LEAST_SINE, NO_BALANCE, OVERSHOOT_MARGIN, PRESSED_SLOWING, SHORTEST_WANTED, TREMOR,
+};
 
 use super::gravity::Gravity;
 use super::input::RowInput;
 use super::joint::RestBone;
 use crate::simd::{Float, Vector, at_least};
-
-/// The slowing that a force of one length in a tick adds to a pressed bone.
-const PRESSED_SLOWING: f32 = 3.0;
-/// At one half, each swing would overshoot as far as the last.
-const OVERSHOOT_MARGIN: f32 = 0.55;
-/// Falloff's stiffness changes within a swing, so it counts for this much more than it is.
-const FALLOFF_MARGIN: f32 = 1.5;
-/// Forces that cancel to below this leave a bone anywhere, so it counts as opposite its target.
-const NO_BALANCE: f32 = 1e-6;
-/// These bound two divisors: the length of the vector to the target, and the sine of a bone's angle from the vertical.
-const SHORTEST_WANTED: f32 = 1e-4;
-const LEAST_SINE: f32 = 0.1;
-/// A turn in a tick below this many radians is a tremor.
-const TREMOR: f32 = 1e-4;
 
 /// Leaves out the turn from `last_bone` to `free_bone`, where it is tiny and against the `net_force`.
 #[inline(always)]

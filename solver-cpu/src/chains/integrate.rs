@@ -4,6 +4,7 @@
 //! folded the tick's length into the `RowRates`, so no time appears here.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::thresholds::CANCELLED_SQUARED;
 use tassel_core::layout::{Pass, RowGoal};
 use tassel_core::math::{Affine, translation_of};
 
@@ -12,9 +13,6 @@ use super::guard::{slowing, without_tremor};
 use super::input::RowInput;
 use super::joint::{Inertia, JointState, RestBone};
 use crate::simd::{Float, Mask, Quaternion, Strip, Vector, reciprocal};
-
-/// Where gravity and the rest direction cancel to below this squared length, rounding would pick the direction.
-const CANCELLED_SQUARED: f32 = 1e-10;
 
 /// Where grabs want a strip's tails.
 #[derive(Clone, Copy)]
@@ -32,7 +30,7 @@ impl<'a, S: Simd> Goal<'a, S> {
 
     #[inline(always)]
     fn grabbed(self) -> Mask<S> {
-        self.strip.load(&self.row.active).simd_gt(0.0)
+        self.strip.load(&self.row.grabbed).simd_gt(0.0)
     }
 
     #[inline(always)]

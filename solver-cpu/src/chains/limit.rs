@@ -14,15 +14,11 @@
 //! would be simpler, but near 0 and π they are too flat to tell angles apart in f32.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::thresholds::{DEGENERATE, FAR_BEYOND};
 use tassel_core::layout::{Lanes, RowGeometry, RowMasks, RowSettings};
 
 use super::input::RowInput;
 use crate::simd::{Float, Mask, Quaternion, Strip, Vector, at_least, between, reciprocal};
-
-/// Some directions have no one nearest allowed direction. Within this of those, all back ends take the same fixed one.
-const DEGENERATE: f32 = 1e-4;
-/// `sin(θ − α)` falls to zero again half a turn beyond α. A cosine that is this far below α's catches those angles.
-const FAR_BEYOND: f32 = 0.5;
 
 #[derive(Clone, Copy)]
 pub struct Limit<'a, S: Simd> {

@@ -7,13 +7,13 @@
 use fearless_simd::prelude::*;
 use glam::Vec3;
 use tassel_core::host::broad_phase::TickNeighbours;
+use tassel_core::layout::thresholds::LENGTH_MARGIN;
 use tassel_core::layout::*;
 use tassel_core::math::transform_point;
 use tassel_core::rig::TestRun;
 use tassel_core::rig::part_rows::PART_LANES;
 
 use super::colliders::{PlacedColliders, Source};
-use super::cull::LENGTH_MARGIN;
 use super::distant::{DistantHands, NearHand};
 use super::grab::firm_lanes;
 use super::input::{Nearby, PassInput, RowInput};

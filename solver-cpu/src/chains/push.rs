@@ -2,12 +2,11 @@
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::Globals;
+use tassel_core::layout::thresholds::LEAST_FRACTION;
 
 use super::shapes::Overlap;
 use crate::simd::{Float, Strip, Vector, at_least, at_most};
 
-/// Bounds the leverage of a contact near the head.
-const LEAST_FRACTION: f32 = 0.05;
 /// A largest push of this many metres, or more, is no limit at all.
 const UNLIMITED_PUSH: f32 = 1e30;
 

@@ -1,12 +1,10 @@
 //! Nearest points on segments. A point of a segment is given by its *fraction*: 0 at the start and 1 at the end.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::thresholds::PARALLEL_BIAS;
 use tassel_core::math::TINY_SQUARED;
 
 use crate::simd::{Float, Vector, saturate};
-
-/// Two segments count as parallel when the squared sine of their angle is well below this.
-const PARALLEL_BIAS: f32 = 1e-4;
 
 /// The fraction of a segment that is nearest to a point at `offset` from its start.
 #[inline(always)]

@@ -7,6 +7,7 @@
 //! one of each, that touch first, and then follows those alone: a point against a sphere.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::thresholds::{SHORTEST_PATH_SQUARED, SKIPPED_PATH, SWEEP_MARGIN};
 use tassel_core::layout::{PhysBoneState, PreviousCore, RowState};
 use tassel_core::math::TINY_SQUARED;
 
@@ -16,14 +17,6 @@ use super::segment::fraction_nearest_segment;
 use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
 use crate::simd::{Float, Mask, Strip, Vector, at_least, at_most, saturate};
 
-/// A path is swept only if its square is more than this share of the reach's. It takes a whole reach to get from the
-/// surface past the core, and this leaves a margin for a point that began inside. Leaving shorter paths to the plain
-/// test gives a resting contact one normal, so that it does not shake.
-const SHORTEST_PATH_SQUARED: f32 = 0.5;
-/// A path shorter than this share of the reach is not searched. It is below the last, so rounding decides nothing.
-const SKIPPED_PATH: f32 = 0.67;
-/// The share by which lengths are made longer to rule a hit out, which covers the error of a nearest point.
-const MARGIN: f32 = 0.05;
 /// Steps towards the first touch. One is enough across a capsule's side, but a shallow slide onto its end takes all.
 const NEWTON_STEPS: usize = 6;
 
@@ -199,7 +192,7 @@ fn may_hit<S: Simd>(
     let against_end = at_least::<S>((of_start - turn).length_squared(), (of_end - turn).length_squared());
     let longest = (at_least::<S>(against_start, against_end) + TINY_SQUARED).sqrt();
     let least_reach = at_most::<S>(bone.head_radius, bone.tail_radius) + radius;
-    let farthest = (longest + bone.largest_radius() + radius) * (1.0 + MARGIN) + bone.length * MARGIN;
+    let farthest = (longest + bone.largest_radius() + radius) * (1.0 + SWEEP_MARGIN) + bone.length * SWEEP_MARGIN;
     longest.simd_gt(least_reach * SKIPPED_PATH)
         & before.separation(nearest).length_squared().simd_lt(farthest * farthest)
 }

@@ -26,4 +26,5 @@ pub(crate) use record::History;
 pub use record::{ALL_REGIONS, Avatar};
 pub(crate) use requests::{Change, MAX_WARM_UP, Requests};
 pub use tick_schedule::TickSchedule;
+pub use usable::SMALLEST_PART;
 pub(crate) use usable::is_usable;

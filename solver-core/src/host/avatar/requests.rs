@@ -68,6 +68,15 @@ pub(crate) enum Change {
 }
 
 impl Requests {
+    /// Takes the ticks beyond the `most` out of its warm-up, and returns them.
+    #[inline(always)]
+    pub fn postpone_warm_up(&mut self, most: impl FnOnce() -> Option<u32>) -> u32 {
+        let Some(most) = (self.warm_up > 0).then(most).flatten() else { return 0 };
+        let postponed = self.warm_up.saturating_sub(most);
+        self.warm_up -= postponed;
+        postponed
+    }
+
     /// The one place that says what a change invalidates.
     #[inline]
     pub fn note(&mut self, change: Change) {

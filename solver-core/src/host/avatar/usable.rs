@@ -7,7 +7,7 @@ use tassel_model::transform::{Transform, is_even};
 use crate::rig::noise::{ROTATION, SCALE, TRANSLATION, numbers};
 
 /// Some part of an accepted rotation is larger than this.
-const SMALLEST_PART: f32 = 1e-6;
+pub const SMALLEST_PART: f32 = 1e-6;
 /// A scale with all axes this near to 1 is even.
 const NEAR_ONE: f32 = 2e-4;
 

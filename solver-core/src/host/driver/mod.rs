@@ -60,6 +60,12 @@ pub trait AvatarSolver {
     /// Makes the avatar's animated pose, in a frame that had no first walk.
     fn pose(&mut self, index: usize, avatar: &Avatar);
 
+    /// The most ticks of a warm-up that the avatar may run in this frame, if not all. The rest wait for later frames.
+    #[inline(always)]
+    fn most_warm_up(&self, _index: usize) -> Option<u32> {
+        None
+    }
+
     /// Whether the avatar is known to sleep. Its plan then has no passes, unless something wakes it.
     fn is_asleep(&self, index: usize) -> bool;
 
@@ -153,6 +159,16 @@ impl<'a> FrameDriver<'a> {
         planners: &'a mut Planners,
     ) -> Self {
         Self { frame, avatars, broad_phase, planners }
+    }
+
+    pub fn frame(&self) -> &FrameInput<'a> {
+        &self.frame
+    }
+
+    /// The indices of the avatars that have a warm-up to run.
+    pub fn warming_up(&self) -> impl Iterator<Item = usize> {
+        let warms_up = |avatar: &Option<Avatar>| avatar.as_ref().is_some_and(|avatar| avatar.requests.warm_up > 0);
+        self.avatars.iter().enumerate().filter(move |(_, avatar)| warms_up(avatar)).map(|(index, _)| index)
     }
 
     /// Takes every avatar through the frame.
@@ -261,7 +277,9 @@ impl<'a> SolveBatch<'a> {
                 planner.begin(index, avatar, frame);
                 solver.pose(index, avatar);
             }
+            let postponed = avatar.requests.postpone_warm_up(|| solver.most_warm_up(index));
             planner.plan.fill(index, avatar, solver.is_asleep(index), frame, self.broad_phase);
+            avatar.requests.warm_up += postponed;
             planner.crowded += usize::from(planner.plan.crowded);
             let found = &planner.plan.neighbourhood;
             let neighbours = Neighbours { broad_phase: self.broad_phase, settings: frame.settings, found };

@@ -1,15 +1,37 @@
 //! Shares batches out between the caller's thread and a pool.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::Threads;
+use super::driver::Batches;
 
 /// About a tenth of a millisecond: longer than a batch, and about what falling asleep and waking would cost.
 const MOST_SPINS: usize = 2000;
 
-impl Threads {
-    pub(crate) fn count(&self) -> usize {
+/// Where a step runs. With a pool of n threads, the caller's thread works beside n − 1 of them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Threads {
+    /// On the caller's thread alone.
+    Caller,
+    /// On the rayon pool that the caller is in, or else on rayon's global pool.
+    #[default]
+    Rayon,
+    /// On this pool.
+    Pool(Arc<rayon::ThreadPool>),
+}
+
+/// Apart from [`Threads`], so that users do not see it.
+pub trait ThreadsExt {
+    fn count(&self) -> usize;
+
+    /// Runs `work` on each batch. The caller stands in for one of the pool's threads: handing all to the pool would
+    /// leave the frame waiting twice for a thread to wake.
+    fn share<T: Send>(&self, batches: impl Batches<T>, work: impl Fn(T) + Sync);
+}
+
+impl ThreadsExt for Threads {
+    fn count(&self) -> usize {
         match self {
             Self::Caller => 1,
             Self::Rayon => rayon::current_num_threads(),
@@ -17,13 +39,7 @@ impl Threads {
         }
     }
 
-    /// Runs `work` on each batch. The caller stands in for one of the pool's threads: handing all to the pool would
-    /// leave the frame waiting twice for a thread to wake.
-    pub(crate) fn share<T: Send>(
-        &self,
-        batches: impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Send,
-        work: impl Fn(T) + Sync,
-    ) {
+    fn share<T: Send>(&self, batches: impl Batches<T>, work: impl Fn(T) + Sync) {
         let threads = if batches.len() > 1 { self.count().min(batches.len()) } else { 1 };
         if threads == 1 {
             return batches.for_each(work);
