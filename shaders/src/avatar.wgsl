@@ -17,9 +17,8 @@ fn progress_at() -> u32 {
     return job_avatar() + AvatarHeader_quads;
 }
 
-// As the dispatch found it.
 fn staged_progress() -> Progress {
-    return decode_Progress(staged[me.member][AvatarHeader_quads], staged[me.member][AvatarHeader_quads + 1u]);
+    return decode_Progress(staged[me.member][STAGED_PROGRESS], staged[me.member][STAGED_PROGRESS + 1u]);
 }
 
 fn kept_axes_at() -> u32 {

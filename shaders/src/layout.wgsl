@@ -153,9 +153,9 @@ const Involved_quads = 2u;
 fn decode_Involved(q0: vec4<u32>, q1: vec4<u32>) -> Involved { return Involved(q0.x, q0.y, bitcast<f32>(q0.z), bitcast<vec4<f32>>(vec4(q0.w, q1.xyz))); }
 fn read_Involved(at: u32) -> Involved { return decode_Involved(constants[at], constants[at + 1u]); }
 
-struct RowSettings { radius: f32, stiffness: f32, gravity: vec3<f32>, wind_response: f32, immobility: f32, limit_rotation: vec4<f32>, limit: vec4<f32>, head_radius: f32, gravity_turn: f32, gravity_falloff: f32, rest_down: vec3<f32>, stretch_range: vec2<f32> }
+struct RowSettings { radius: f32, stiffness: f32, gravity: vec3<f32>, wind_response: f32, immobility: f32, head_radius: f32, limit_rotation: vec4<f32>, limit: vec4<f32>, gravity_turn: f32, gravity_falloff: f32, rest_down: vec3<f32>, stretch_range: vec2<f32> }
 const RowSettings_quads = 6u;
-fn decode_RowSettings(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>, q4: vec4<u32>, q5: vec4<u32>) -> RowSettings { return RowSettings(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<vec3<f32>>(vec3(q0.zw, q1.x)), bitcast<f32>(q1.y), bitcast<f32>(q1.z), bitcast<vec4<f32>>(vec4(q1.w, q2.xyz)), bitcast<vec4<f32>>(vec4(q2.w, q3.xyz)), bitcast<f32>(q3.w), bitcast<f32>(q4.x), bitcast<f32>(q4.y), bitcast<vec3<f32>>(vec3(q4.zw, q5.x)), bitcast<vec2<f32>>(q5.yz)); }
+fn decode_RowSettings(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>, q4: vec4<u32>, q5: vec4<u32>) -> RowSettings { return RowSettings(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<vec3<f32>>(vec3(q0.zw, q1.x)), bitcast<f32>(q1.y), bitcast<f32>(q1.z), bitcast<f32>(q1.w), bitcast<vec4<f32>>(q2.xyzw), bitcast<vec4<f32>>(q3.xyzw), bitcast<f32>(q4.x), bitcast<f32>(q4.y), bitcast<vec3<f32>>(vec3(q4.zw, q5.x)), bitcast<vec2<f32>>(q5.yz)); }
 fn read_RowSettings(at: u32) -> RowSettings { return decode_RowSettings(constants[at], constants[at + 16u], constants[at + 32u], constants[at + 48u], constants[at + 64u], constants[at + 80u]); }
 
 struct RowRates { keep: f32, pull: f32, follow: f32, stiffness: f32, gravity: f32, stretch_motion: f32, grab_movement: f32, strain_keep: f32, least_free_length: f32 }
@@ -252,9 +252,9 @@ const SentPass_quads = 4u;
 fn decode_SentPass(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SentPass { return SentPass(q0.x, q0.y, q0.z, bitcast<f32>(q0.w), q1.x, bitcast<f32>(q1.y), q1.z, bitcast<f32>(q1.w), bitcast<f32>(q2.x), q2.y, Span(q3.x, q3.y), Span(q3.z, q3.w)); }
 fn packet_SentPass(at: u32) -> SentPass { return decode_SentPass(packet[at], packet[at + 1u], packet[at + 2u], packet[at + 3u]); }
 
-struct Nearby { kind: u32, owner: u32, hands: u32, quads: u32 }
+struct Nearby { kind: u32, owner: u32, hands: u32 }
 const Nearby_quads = 1u;
-fn decode_Nearby(q0: vec4<u32>) -> Nearby { return Nearby(q0.x, q0.y, q0.z, q0.w); }
+fn decode_Nearby(q0: vec4<u32>) -> Nearby { return Nearby(q0.x, q0.y, q0.z); }
 fn packet_Nearby(at: u32) -> Nearby { return decode_Nearby(packet[at]); }
 
 struct NearbyParts { range: Span, second_hand: u32, collider: u32, lanes: u32, flags: u32, reach: f32 }
@@ -269,10 +269,10 @@ fn packet_GrabOp(at: u32) -> GrabOp { return decode_GrabOp(packet[at], packet[at
 
 struct Sleep { asleep: u32, still_time: f32 }
 
-struct Progress { sleep: Sleep, passes: u32, ticks: u32, writes_output: u32, skin_moved: u32, lost_contacts: u32 }
+struct Progress { sleep: Sleep, ticks: u32, writes_output: u32, passes: u32, skin_moved: u32, lost_contacts: u32 }
 const Progress_quads = 2u;
 fn decode_Progress(q0: vec4<u32>, q1: vec4<u32>) -> Progress { return Progress(Sleep(q0.x, bitcast<f32>(q0.y)), q0.z, q0.w, q1.x, q1.y, q1.z); }
-fn encode_Progress(value: Progress) -> array<vec4<u32>, 2> { return array(vec4(value.sleep.asleep, bitcast<u32>(value.sleep.still_time), value.passes, value.ticks), vec4(value.writes_output, value.skin_moved, value.lost_contacts, 0u)); }
+fn encode_Progress(value: Progress) -> array<vec4<u32>, 2> { return array(vec4(value.sleep.asleep, bitcast<u32>(value.sleep.still_time), value.ticks, value.writes_output), vec4(value.passes, value.skin_moved, value.lost_contacts, 0u)); }
 fn load_Progress(at: u32) -> Progress { return decode_Progress(state_quad(at), state_quad(at + 1u)); }
 fn store_Progress(at: u32, value: Progress) { let quads = encode_Progress(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); }
 
@@ -374,6 +374,13 @@ fn shared_SharedCollider(at: u32) -> SharedCollider { if at > SHARED_QUADS - Sha
 fn share_SharedCollider(at: u32, value: SharedCollider) { if at > SHARED_QUADS - SharedCollider_quads { store_SharedCollider(spilled(at), value); return; } let quads = encode_SharedCollider(value); set_pool_quad(at, quads[0]); set_pool_quad(at + 1u, quads[1]); }
 
 struct HandPart { start: vec3<f32>, end: vec3<f32>, radius: f32 }
+const HandPart_quads = 2u;
+fn decode_HandPart(q0: vec4<u32>, q1: vec4<u32>) -> HandPart { return HandPart(bitcast<vec3<f32>>(q0.xyz), bitcast<vec3<f32>>(vec3(q0.w, q1.xy)), bitcast<f32>(q1.z)); }
+fn encode_HandPart(value: HandPart) -> array<vec4<u32>, 2> { return array(vec4(bitcast<u32>(value.start[0]), bitcast<u32>(value.start[1]), bitcast<u32>(value.start[2]), bitcast<u32>(value.end[0])), vec4(bitcast<u32>(value.end[1]), bitcast<u32>(value.end[2]), bitcast<u32>(value.radius), 0u)); }
+fn load_HandPart(at: u32) -> HandPart { return decode_HandPart(state_quad(at), state_quad(at + 1u)); }
+fn store_HandPart(at: u32, value: HandPart) { let quads = encode_HandPart(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); }
+fn shared_HandPart(at: u32) -> HandPart { if at > SHARED_QUADS - HandPart_quads { return load_HandPart(spilled(at)); } return decode_HandPart(pool_quad(at), pool_quad(at + 1u)); }
+fn share_HandPart(at: u32, value: HandPart) { if at > SHARED_QUADS - HandPart_quads { store_HandPart(spilled(at), value); return; } let quads = encode_HandPart(value); set_pool_quad(at, quads[0]); set_pool_quad(at + 1u, quads[1]); }
 
 struct HandState { before: HandPart, now: HandPart }
 const HandState_quads = 4u;
@@ -427,112 +434,113 @@ const ContactRecord_part = 4u;
 const ContactRecord_point = 5u;
 
 const AvatarHeader_quads = 23u;
-fn my_holds() -> u32 { return staged[me.member][0].x; }
-fn my_chains_before() -> u32 { return staged[me.member][0].y; }
-fn my_chains_input() -> u32 { return staged[me.member][0].z; }
-fn my_rigid_nodes() -> u32 { return staged[me.member][0].w; }
-fn my_flexible_geometries() -> u32 { return staged[me.member][1].x; }
-fn my_goals() -> u32 { return staged[me.member][1].y; }
-fn my_limbs() -> u32 { return staged[me.member][1].z; }
-fn my_whole_pose() -> u32 { return staged[me.member][1].w; }
-fn my_late_pose() -> u32 { return staged[me.member][2].x; }
-fn my_index() -> u32 { return staged[me.member][3].x; }
-fn my_layers() -> u32 { return staged[me.member][3].y; }
-fn my_control_quads() -> u32 { return staged[me.member][3].z; }
-fn my_computes_pose() -> u32 { return staged[me.member][3].w; }
-fn my_source() -> u32 { return staged[me.member][4].x; }
-fn my_skin() -> u32 { return staged[me.member][4].y; }
-fn my_skin_sets() -> u32 { return staged[me.member][4].z; }
-fn my_hands() -> u32 { return staged[me.member][4].w; }
-fn my_rows() -> u32 { return staged[me.member][5].x; }
-fn my_physbones() -> u32 { return staged[me.member][5].y; }
-fn my_rests() -> u32 { return staged[me.member][5].z; }
-fn my_centers() -> u32 { return staged[me.member][5].w; }
-fn my_previous_cores() -> u32 { return staged[me.member][6].x; }
-fn my_parameter_values() -> u32 { return staged[me.member][6].y; }
-fn my_angles() -> u32 { return staged[me.member][6].z; }
-fn my_rotations() -> u32 { return staged[me.member][6].w; }
-fn my_stretches() -> u32 { return staged[me.member][7].x; }
-fn my_late_rotations() -> u32 { return staged[me.member][7].y; }
-fn my_pose() -> u32 { return staged[me.member][7].z; }
-fn my_input() -> u32 { return staged[me.member][7].w; }
-fn my_before() -> u32 { return staged[me.member][8].x; }
-fn my_turns() -> u32 { return staged[me.member][8].y; }
-fn my_spill() -> u32 { return staged[me.member][8].z; }
-fn my_tasks() -> u32 { return staged[me.member][8].w; }
-fn my_nodes() -> u32 { return staged[me.member][9].x; }
-fn my_colliders() -> u32 { return staged[me.member][9].y; }
-fn my_center_transforms() -> u32 { return staged[me.member][9].z; }
-fn my_links() -> u32 { return staged[me.member][9].w; }
-fn my_runs() -> u32 { return staged[me.member][10].x; }
-fn my_geometries() -> u32 { return staged[me.member][10].y; }
-fn my_cells() -> u32 { return staged[me.member][10].z; }
-fn my_involved() -> u32 { return staged[me.member][10].w; }
-fn my_flatten_order() -> u32 { return staged[me.member][11].x; }
-fn my_aims() -> u32 { return staged[me.member][11].y; }
-fn my_node_of_slot() -> u32 { return staged[me.member][11].z; }
-fn my_skin_walk() -> u32 { return staged[me.member][11].w; }
-fn my_skin_outputs() -> u32 { return staged[me.member][12].x; }
-fn my_row_count() -> u32 { return staged[me.member][12].y; }
-fn my_spring_rows() -> u32 { return staged[me.member][12].z; }
-fn my_task_count() -> u32 { return staged[me.member][12].w; }
-fn my_flatten_steps() -> u32 { return staged[me.member][13].x; }
-fn my_longest_chain() -> u32 { return staged[me.member][13].y; }
-fn my_skin_steps() -> u32 { return staged[me.member][13].z; }
-fn my_matrix_count() -> u32 { return staged[me.member][13].w; }
-fn my_kinematic_slot() -> u32 { return staged[me.member][14].x; }
-fn my_chains_slot() -> u32 { return staged[me.member][14].y; }
-fn my_other_slot() -> u32 { return staged[me.member][14].z; }
-fn my_slot_count() -> u32 { return staged[me.member][14].w; }
-fn my_shared_colliders() -> u32 { return staged[me.member][15].x; }
-fn my_shared_motions() -> u32 { return staged[me.member][15].y; }
-fn my_shared_cores() -> u32 { return staged[me.member][15].z; }
-fn my_shared_end() -> u32 { return staged[me.member][15].w; }
-fn my_shared_skin_end() -> u32 { return staged[me.member][16].x; }
-fn my_masks() -> u32 { return staged[me.member][16].y; }
-fn my_settings() -> u32 { return staged[me.member][16].z; }
-fn my_rates() -> u32 { return staged[me.member][16].w; }
-fn my_collider_settings() -> u32 { return staged[me.member][17].x; }
-fn my_ignores_rotation() -> u32 { return staged[me.member][17].y; }
-fn my_parameters() -> u32 { return staged[me.member][17].z; }
-fn my_parameter_cells() -> u32 { return staged[me.member][17].w; }
-fn my_drives() -> u32 { return staged[me.member][18].x; }
-fn my_restored() -> u32 { return staged[me.member][18].y; }
-fn my_modifiers() -> u32 { return staged[me.member][18].z; }
-fn my_late_reads() -> u32 { return staged[me.member][18].w; }
-fn my_late_writes() -> u32 { return staged[me.member][19].x; }
-fn my_hand_walk() -> u32 { return staged[me.member][19].y; }
-fn my_hand_outputs() -> u32 { return staged[me.member][19].z; }
-fn my_global_lanes() -> u32 { return staged[me.member][19].w; }
-fn my_parameter_count() -> u32 { return staged[me.member][20].x; }
-fn my_has_modifiers() -> u32 { return staged[me.member][20].y; }
-fn my_restored_count() -> u32 { return staged[me.member][20].z; }
-fn my_late_count() -> u32 { return staged[me.member][20].w; }
-fn my_late_read_count() -> u32 { return staged[me.member][21].x; }
-fn my_hand_steps() -> u32 { return staged[me.member][21].y; }
-fn my_second_hand() -> u32 { return staged[me.member][21].z; }
-fn my_first_global() -> u32 { return staged[me.member][21].w; }
-fn my_part_count() -> u32 { return staged[me.member][22].x; }
-fn my_shared_parts() -> u32 { return staged[me.member][22].y; }
-fn progress_asleep() -> u32 { return staged[me.member][23].x; }
-fn progress_still_time() -> f32 { return bitcast<f32>(staged[me.member][23].y); }
-fn progress_passes() -> u32 { return staged[me.member][23].z; }
-fn progress_ticks() -> u32 { return staged[me.member][23].w; }
-fn progress_writes_output() -> u32 { return staged[me.member][24].x; }
-fn progress_skin_moved() -> u32 { return staged[me.member][24].y; }
-fn progress_lost_contacts() -> u32 { return staged[me.member][24].z; }
-fn job_avatar() -> u32 { return staged[me.member][25].x; }
-fn job_flags() -> u32 { return staged[me.member][25].y; }
-fn job_changed() -> u32 { return staged[me.member][25].z; }
-fn job_alpha() -> f32 { return bitcast<f32>(staged[me.member][25].w); }
-fn job_passes() -> u32 { return staged[me.member][26].x; }
-fn job_pass_count() -> u32 { return staged[me.member][26].y; }
-fn job_repeat() -> u32 { return staged[me.member][26].z; }
-fn job_contact_iterations() -> u32 { return staged[me.member][26].w; }
-fn job_payload() -> u32 { return staged[me.member][27].x; }
-fn job_input() -> u32 { return staged[me.member][27].y; }
-fn job_weights() -> u32 { return staged[me.member][27].z; }
-fn job_output() -> u32 { return staged[me.member][27].w; }
+const STAGED_PROGRESS = 26u;
+fn job_avatar() -> u32 { return staged[me.member][0].x; }
+fn job_flags() -> u32 { return staged[me.member][0].y; }
+fn job_changed() -> u32 { return staged[me.member][0].z; }
+fn job_alpha() -> f32 { return bitcast<f32>(staged[me.member][0].w); }
+fn job_passes() -> u32 { return staged[me.member][1].x; }
+fn job_pass_count() -> u32 { return staged[me.member][1].y; }
+fn job_repeat() -> u32 { return staged[me.member][1].z; }
+fn job_contact_iterations() -> u32 { return staged[me.member][1].w; }
+fn job_payload() -> u32 { return staged[me.member][2].x; }
+fn job_input() -> u32 { return staged[me.member][2].y; }
+fn job_weights() -> u32 { return staged[me.member][2].z; }
+fn job_output() -> u32 { return staged[me.member][2].w; }
+fn my_holds() -> u32 { return staged[me.member][3].x; }
+fn my_chains_before() -> u32 { return staged[me.member][3].y; }
+fn my_chains_input() -> u32 { return staged[me.member][3].z; }
+fn my_rigid_nodes() -> u32 { return staged[me.member][3].w; }
+fn my_flexible_geometries() -> u32 { return staged[me.member][4].x; }
+fn my_goals() -> u32 { return staged[me.member][4].y; }
+fn my_limbs() -> u32 { return staged[me.member][4].z; }
+fn my_whole_pose() -> u32 { return staged[me.member][4].w; }
+fn my_late_pose() -> u32 { return staged[me.member][5].x; }
+fn my_index() -> u32 { return staged[me.member][6].x; }
+fn my_layers() -> u32 { return staged[me.member][6].y; }
+fn my_control_quads() -> u32 { return staged[me.member][6].z; }
+fn my_computes_pose() -> u32 { return staged[me.member][6].w; }
+fn my_source() -> u32 { return staged[me.member][7].x; }
+fn my_skin() -> u32 { return staged[me.member][7].y; }
+fn my_skin_sets() -> u32 { return staged[me.member][7].z; }
+fn my_hands() -> u32 { return staged[me.member][7].w; }
+fn my_rows() -> u32 { return staged[me.member][8].x; }
+fn my_physbones() -> u32 { return staged[me.member][8].y; }
+fn my_rests() -> u32 { return staged[me.member][8].z; }
+fn my_centers() -> u32 { return staged[me.member][8].w; }
+fn my_previous_cores() -> u32 { return staged[me.member][9].x; }
+fn my_parameter_values() -> u32 { return staged[me.member][9].y; }
+fn my_angles() -> u32 { return staged[me.member][9].z; }
+fn my_rotations() -> u32 { return staged[me.member][9].w; }
+fn my_stretches() -> u32 { return staged[me.member][10].x; }
+fn my_late_rotations() -> u32 { return staged[me.member][10].y; }
+fn my_pose() -> u32 { return staged[me.member][10].z; }
+fn my_input() -> u32 { return staged[me.member][10].w; }
+fn my_before() -> u32 { return staged[me.member][11].x; }
+fn my_turns() -> u32 { return staged[me.member][11].y; }
+fn my_spill() -> u32 { return staged[me.member][11].z; }
+fn my_tasks() -> u32 { return staged[me.member][11].w; }
+fn my_nodes() -> u32 { return staged[me.member][12].x; }
+fn my_colliders() -> u32 { return staged[me.member][12].y; }
+fn my_center_transforms() -> u32 { return staged[me.member][12].z; }
+fn my_links() -> u32 { return staged[me.member][12].w; }
+fn my_runs() -> u32 { return staged[me.member][13].x; }
+fn my_geometries() -> u32 { return staged[me.member][13].y; }
+fn my_cells() -> u32 { return staged[me.member][13].z; }
+fn my_involved() -> u32 { return staged[me.member][13].w; }
+fn my_flatten_order() -> u32 { return staged[me.member][14].x; }
+fn my_aims() -> u32 { return staged[me.member][14].y; }
+fn my_node_of_slot() -> u32 { return staged[me.member][14].z; }
+fn my_skin_walk() -> u32 { return staged[me.member][14].w; }
+fn my_skin_outputs() -> u32 { return staged[me.member][15].x; }
+fn my_row_count() -> u32 { return staged[me.member][15].y; }
+fn my_spring_rows() -> u32 { return staged[me.member][15].z; }
+fn my_task_count() -> u32 { return staged[me.member][15].w; }
+fn my_flatten_steps() -> u32 { return staged[me.member][16].x; }
+fn my_longest_chain() -> u32 { return staged[me.member][16].y; }
+fn my_skin_steps() -> u32 { return staged[me.member][16].z; }
+fn my_matrix_count() -> u32 { return staged[me.member][16].w; }
+fn my_kinematic_slot() -> u32 { return staged[me.member][17].x; }
+fn my_chains_slot() -> u32 { return staged[me.member][17].y; }
+fn my_other_slot() -> u32 { return staged[me.member][17].z; }
+fn my_slot_count() -> u32 { return staged[me.member][17].w; }
+fn my_shared_colliders() -> u32 { return staged[me.member][18].x; }
+fn my_shared_motions() -> u32 { return staged[me.member][18].y; }
+fn my_shared_cores() -> u32 { return staged[me.member][18].z; }
+fn my_shared_end() -> u32 { return staged[me.member][18].w; }
+fn my_shared_skin_end() -> u32 { return staged[me.member][19].x; }
+fn my_masks() -> u32 { return staged[me.member][19].y; }
+fn my_settings() -> u32 { return staged[me.member][19].z; }
+fn my_rates() -> u32 { return staged[me.member][19].w; }
+fn my_collider_settings() -> u32 { return staged[me.member][20].x; }
+fn my_ignores_rotation() -> u32 { return staged[me.member][20].y; }
+fn my_parameters() -> u32 { return staged[me.member][20].z; }
+fn my_parameter_cells() -> u32 { return staged[me.member][20].w; }
+fn my_drives() -> u32 { return staged[me.member][21].x; }
+fn my_restored() -> u32 { return staged[me.member][21].y; }
+fn my_modifiers() -> u32 { return staged[me.member][21].z; }
+fn my_late_reads() -> u32 { return staged[me.member][21].w; }
+fn my_late_writes() -> u32 { return staged[me.member][22].x; }
+fn my_hand_walk() -> u32 { return staged[me.member][22].y; }
+fn my_hand_outputs() -> u32 { return staged[me.member][22].z; }
+fn my_global_lanes() -> u32 { return staged[me.member][22].w; }
+fn my_parameter_count() -> u32 { return staged[me.member][23].x; }
+fn my_has_modifiers() -> u32 { return staged[me.member][23].y; }
+fn my_restored_count() -> u32 { return staged[me.member][23].z; }
+fn my_late_count() -> u32 { return staged[me.member][23].w; }
+fn my_late_read_count() -> u32 { return staged[me.member][24].x; }
+fn my_hand_steps() -> u32 { return staged[me.member][24].y; }
+fn my_second_hand() -> u32 { return staged[me.member][24].z; }
+fn my_first_global() -> u32 { return staged[me.member][24].w; }
+fn my_part_count() -> u32 { return staged[me.member][25].x; }
+fn my_shared_parts() -> u32 { return staged[me.member][25].y; }
+fn progress_asleep() -> u32 { return staged[me.member][26].x; }
+fn progress_still_time() -> f32 { return bitcast<f32>(staged[me.member][26].y); }
+fn progress_ticks() -> u32 { return staged[me.member][26].z; }
+fn progress_writes_output() -> u32 { return staged[me.member][26].w; }
+fn progress_passes() -> u32 { return staged[me.member][27].x; }
+fn progress_skin_moved() -> u32 { return staged[me.member][27].y; }
+fn progress_lost_contacts() -> u32 { return staged[me.member][27].z; }
 fn pass_motion() -> u32 { return staged_pass[me.member][0].x; }
 fn pass_axes() -> u32 { return staged_pass[me.member][0].y; }
 fn pass_mode() -> u32 { return staged_pass[me.member][0].z; }

@@ -2,7 +2,8 @@
 // Every invocation must reach a barrier, so a loop that holds one runs as long as any of the workgroup's avatars needs.
 
 const WORKGROUP_SIZE = AVATARS_PER_WORKGROUP * ROW_LANES;
-const STAGED_JOB = AvatarHeader_quads + Progress_quads;
+const STAGED_KEPT_AXES = STAGED_PROGRESS + Progress_quads;
+const STAGED_END = STAGED_KEPT_AXES + Affine_quads;
 
 // A driver that runs invocations one after another hides a missing barrier in one order, and shows it in the other.
 override REVERSED: bool = false;
@@ -16,9 +17,9 @@ struct Invocation {
 }
 
 var<private> me: Invocation;
-// For each avatar: its header, its progress as the dispatch found it, and its job. `my_`, `progress_` and `job_` read
-// them. They would take a register each otherwise, or a load at each use.
-var<workgroup> staged: array<array<vec4<u32>, STAGED_JOB + Job_quads>, AVATARS_PER_WORKGROUP>;
+// For each avatar: its job, and the start of its block, with its header and its progress. `job_`, `my_` and `progress_`
+// read them. They would take a register each otherwise, or a load at each use.
+var<workgroup> staged: array<array<vec4<u32>, STAGED_END>, AVATARS_PER_WORKGROUP>;
 // The same for the pass being run and its two matrices, which `pass_` reads.
 var<workgroup> staged_pass: array<array<vec4<u32>, SentPass_quads + 2u * Affine_quads>, AVATARS_PER_WORKGROUP>;
 // What `share_` passes to `shared_`.
@@ -26,24 +27,24 @@ var<workgroup> pool: array<array<vec4<u32>, SHARED_QUADS>, AVATARS_PER_WORKGROUP
 var<workgroup> member_values: array<u32, AVATARS_PER_WORKGROUP>;
 var<workgroup> member_votes: array<atomic<u32>, AVATARS_PER_WORKGROUP>;
 
-// It is a barrier.
+// It holds barriers.
 fn find_avatar(workgroup: u32, local_index: u32) {
     let invocation = select(local_index, WORKGROUP_SIZE - 1u - local_index, REVERSED);
     let member = invocation / ROW_LANES;
     let number = workgroup * AVATARS_PER_WORKGROUP + member;
     me = Invocation(number < dispatch.jobs, member, invocation % ROW_LANES);
     let job = dispatch.first_job + min(number, dispatch.jobs - 1u) * Job_quads;
-    let header = packet_Job(job).avatar;
-    const_assert STAGED_JOB > ROW_LANES && STAGED_JOB <= 2u * ROW_LANES;
-    let first = state_quad(header + me.lane);
-    let second = state_quad(header + min(ROW_LANES + me.lane, STAGED_JOB - 1u));
-    let of_job = packet[job + min(me.lane, Job_quads - 1u)];
-    staged[member][me.lane] = first;
-    if ROW_LANES + me.lane < STAGED_JOB {
-        staged[member][ROW_LANES + me.lane] = second;
-    }
     if me.lane < Job_quads {
-        staged[member][STAGED_JOB + me.lane] = of_job;
+        staged[member][me.lane] = packet[job + me.lane];
+    }
+    workgroupBarrier();
+    // Each lane takes a pair of quads.
+    const_assert STAGED_END - Job_quads <= 2u * ROW_LANES && (STAGED_END - Job_quads) % 2u == 0u;
+    let quad = 2u * me.lane;
+    if quad < STAGED_END - Job_quads {
+        let pair = array(state_quad(job_avatar() + quad), state_quad(job_avatar() + quad + 1u));
+        staged[member][Job_quads + quad] = pair[0];
+        staged[member][Job_quads + quad + 1u] = pair[1];
     }
     workgroupBarrier();
 }

@@ -13,7 +13,7 @@ const STATE_LINES: usize = size_of::<RowState>() / LINE;
 const STATE_LINES_IN_A_PART: usize = STATE_LINES.div_ceil(3);
 /// A row's output is a quaternion for each lane.
 const OUTPUT_LINES: usize = LANES * size_of::<[f32; 4]>() / LINE;
-const LIMIT_LINES: usize = (offset_of!(RowSettings, head_radius) - offset_of!(RowSettings, limit_rotation)) / LINE;
+const LIMIT_LINES: usize = (offset_of!(RowSettings, gravity_turn) - offset_of!(RowSettings, limit_rotation)) / LINE;
 
 /// Addresses of the next avatar's rows. They are only hints to the processor, and are never read through.
 #[derive(Clone, Copy, Debug, Default)]

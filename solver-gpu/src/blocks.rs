@@ -78,9 +78,8 @@ fn parts(block: &mut Cursor, rig: &Rig, counts: &RigCounts) -> Parts {
 
 fn spill_quads(rig: &Rig, counts: &RigCounts) -> usize {
     // An edit may make any collider global. A walk shares no more matrices than it has outputs.
-    let hand_parts = rig.hand_colliders().len();
-    let parts = hand_parts + rig.description().colliders.len().min(MAX_GLOBAL_COLLIDERS);
-    let of_hands = quads::<Affine>(parts) + quads::<HandState>(hand_parts);
+    let parts = rig.hand_colliders().len() + rig.description().colliders.len().min(MAX_GLOBAL_COLLIDERS);
+    let of_hands = quads::<Affine>(parts) + quads::<HandState>(parts);
     let shared = of_hands.max(counts.shared_end.max(counts.shared_skin_end) as usize);
     (shared + LARGEST_SHARED as usize).saturating_sub(SHARED_QUADS as usize)
 }

@@ -10,7 +10,7 @@ use tassel_core::math::{AFFINE_IDENTITY, Affine};
 use tassel_core::rig::{Region, RigExt};
 use tassel_model::transform::Transform;
 
-use crate::layout::{JOB_SWEEPS, Nearby, Quad, SentPass, push_record, push_words, quads};
+use crate::layout::{JOB_SWEEPS, Nearby, Quad, SentPass, push_record, push_words};
 use crate::loop_bounds::{LoopBounds, LoopLimit, of_grab};
 use crate::resident::Seat;
 
@@ -137,28 +137,22 @@ impl<'a> Payload<'a> {
     }
 
     fn add_nearby(&mut self, nearby: &NearbyCollider, sweeps: bool, hand_starts: &[u32]) {
-        const { assert!(quads::<Nearby>(1) == 1) };
-        let start = self.quads.len();
-        self.quads.push(Quad::default());
-        let mut hands = 0;
+        let hands = if nearby.kind == ColliderSource::World { 0 } else { hand_starts[nearby.owner as usize] };
+        push_record(self.quads, &Nearby { kind: nearby.kind, owner: nearby.owner, hands });
         match nearby.kind {
             ColliderSource::World | ColliderSource::Rig => {
                 push_record(self.quads, &nearby.shape);
                 sweeps.then(|| push_record(self.quads, &nearby.previous_core));
             }
             ColliderSource::OwnHands | ColliderSource::OwnGlobal => {
-                hands = hand_starts[nearby.owner as usize];
                 push_record(self.quads, &nearby.parts);
             }
             ColliderSource::OtherHands | ColliderSource::OtherGlobal => {
-                hands = hand_starts[nearby.owner as usize];
                 push_record(self.quads, &nearby.parts);
                 self.add_matrix(&nearby.now);
                 sweeps.then(|| self.add_matrix(&nearby.before));
             }
         }
-        let quads = (self.quads.len() - start) as u32;
-        self.quads[start] = cast(Nearby { kind: nearby.kind, owner: nearby.owner, hands, quads });
     }
 
     pub fn add_weights(&mut self, avatar: &Avatar) -> u32 {

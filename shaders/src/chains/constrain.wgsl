@@ -2,8 +2,6 @@
 
 // A bone in the middle of its tick. Its tail is always at an allowed direction and length from its head.
 struct Swing {
-    // False for a joint that is not simulated, of which nothing else is set.
-    swinging: bool,
     physbone: bool,
     bone: BoneCapsule,
     // The unit vector from head to tail.
@@ -12,7 +10,9 @@ struct Swing {
     stretch: f32,
     stretch_range: vec2<f32>,
     rest_direction: vec3<f32>,
-    limit: Limit,
+    // Its limit is made from these whenever it is needed, as it would take eight registers through all contacts.
+    rest_rotation: vec4<f32>,
+    handedness: f32,
     // What `strain_of` starts from.
     earlier_slack: f32,
     earlier_pressed: f32,
@@ -26,13 +26,13 @@ struct Swing {
 fn constrain(input: RowInput, rest: RestBone, free_bone: vec3<f32>, strain: Strain, goal: Goal) -> Swing {
     let radius = input.settings.radius * rest.size;
     var swing: Swing;
-    swing.swinging = true;
     swing.physbone = input.physbone;
     swing.bone = BoneCapsule(rest.head, rest.head, radius, radius, rest.length);
     swing.stretch = 1.0;
     swing.stretch_range = vec2(1.0);
     swing.rest_direction = rest.direction;
-    swing.limit = new_limit(input.masks, input.settings, rest.handedness, rest.rotation);
+    swing.rest_rotation = rest.rotation;
+    swing.handedness = rest.handedness;
     swing.grabbed = goal.grabbed;
     let free = normalize_and_length(free_bone, rest.direction);
     swing.free_direction = free.xyz;
@@ -41,18 +41,26 @@ fn constrain(input: RowInput, rest: RestBone, free_bone: vec3<f32>, strain: Stra
         fade_strain(&swing, input, strain);
         constrain_length(&swing, input, free.w);
     }
-    swing.direction = apply_limit(swing.limit, free.xyz, swing.earlier_pressed);
+    swing.direction = limited(input, swing, free.xyz);
     swing.stretch_before_contacts = swing.stretch;
     update_tail(&swing);
     return swing;
 }
 
+fn limited(input: RowInput, swing: Swing, direction: vec3<f32>) -> vec3<f32> {
+    if !has_mask(input, MASK_LIMITED) {
+        return direction;
+    }
+    let limit = new_limit(input.masks, settings_of(input.cell), swing.handedness, swing.rest_rotation);
+    return apply_limit(limit, direction, swing.earlier_pressed);
+}
+
 // Moves the tail by a contact's push, and constrains it again.
-fn apply_push(swing: ptr<function, Swing>, push: Push) {
+fn apply_push(input: RowInput, swing: ptr<function, Swing>, push: Push) {
     let bone = (*swing).bone;
     let pushed = bone.tail - bone.head + push.normal * push.distance;
     let direction = direction_or(pushed, (*swing).rest_direction);
-    (*swing).direction = apply_limit((*swing).limit, direction, (*swing).earlier_pressed);
+    (*swing).direction = limited(input, *swing, direction);
     if (*swing).physbone {
         // The part of the push that the limit cancels does not stretch the bone.
         let range = (*swing).stretch_range;

@@ -1,6 +1,7 @@
 // The exact test of one bone against one collider, which gives the push on the bone's tail.
 
-fn contact(physbone: bool, bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response) -> Push {
+fn contact(input: RowInput, bone: BoneCapsule, collider: PlacedCollider) -> Push {
+    let response = new_response();
     if is_off(collider) {
         return Push();
     }
@@ -9,17 +10,21 @@ fn contact(physbone: bool, bone: BoneCapsule, collider: PlacedCollider, sweep: S
         // move. Nothing can pass right through these either, so they need no sweep.
         return push_for(response, endless_overlap(collider, bone.tail, bone.tail_radius));
     }
-    let whole_bone = physbone && !is_tails_only(collider);
+    let whole_bone = input.physbone && !is_tails_only(collider);
     var push = push_for(response, overlap(collider, bone.tail, bone.tail_radius));
     var fade = 0.0;
     if whole_bone {
         fade = head_fade(bone, collider);
         push = plus_excess(push, push_on_shaft(bone, collider, response), fade);
     }
-    if sweep.wanted {
-        push = longer(push, sweep_tail(bone, collider, sweep, response));
+    if EXTRAS && has_mask(input, MASK_CONTINUOUS) {
+        // The joint is still as the last tick left it.
+        let last = load_joint(input).inertia;
+        let core = collider.previous_core;
+        let before = Pair(last.tail - core.start, last.bone, core.end - core.start);
+        push = longer(push, sweep_tail(bone, collider, before, response));
         if whole_bone {
-            push = longer(push, sweep_shaft(bone, collider, sweep, response, fade));
+            push = longer(push, sweep_shaft(bone, collider, before, response, fade));
         }
     }
     return capped(response, push);

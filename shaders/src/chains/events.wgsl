@@ -18,17 +18,12 @@ fn record_contact(input: RowInput, group: Group, index: u32, point: vec3<f32>) {
         atomicStore(&member_losses[me.member], 1u);
         return;
     }
-    var owner: u32;
-    var reported = index;
-    if group.kind == ColliderSource_Rig {
-        owner = read_ColliderOp(my_colliders() + index * ColliderOp_quads).collider;
-        reported = 0u;
-    } else {
-        owner = packet_Nearby(group.at).owner;
-    }
-    if is_global(group.kind) {
-        reported = nearby_parts(group).collider;
-    }
+    let is_rigs = group.kind == ColliderSource_Rig;
+    let own = read_ColliderOp(my_colliders() + select(0u, index, is_rigs) * ColliderOp_quads).collider;
+    let nearby = select(group.at, job_payload(), is_rigs);
+    let owner = select(packet_Nearby(nearby).owner, own, is_rigs);
+    let global = packet_NearbyParts(nearby + Nearby_quads).collider;
+    let reported = select(select(index, global, is_global(group.kind)), 0u, is_rigs);
     let record = Tally_words + number * ContactRecord_words;
     atomicStore(&report[record + ContactRecord_avatar], my_index());
     atomicStore(&report[record + ContactRecord_node], read_word(my_node_of_slot(), links_of(input.cell).slot));

@@ -2,11 +2,6 @@
 // Each limb starts where the last one ended, so a grab is the work of one lane: that of its chain's root. Grabs of
 // different chains run side by side.
 
-// Which local rotations the limbs have: the animated pose's, their present ones, or those of the last goals.
-const LIMBS_ANIMATED = 0u;
-const LIMBS_PRESENT = 1u;
-const LIMBS_GOAL = 2u;
-
 // One grab being solved. Limbs are known by where their `GrabLimb` is in the state.
 struct Reach {
     // What the chain's root hangs from, and that root's head.
@@ -33,13 +28,6 @@ fn clear_goals() {
 
 fn limb_length(limb: GrabLimb) -> f32 {
     return length(limb.span) * limb.stretch;
-}
-
-fn limb_head(reach: Reach, at: u32) -> vec3<f32> {
-    if at == reach.start {
-        return reach.root;
-    }
-    return load_GrabLimb(at - GrabLimb_quads).end;
 }
 
 // The pass's next grab from `start` on that is this lane's, of a chain that starts in `rows`.
@@ -114,19 +102,18 @@ fn hand_of(grab: GrabOp) -> vec3<f32> {
 
 // Gives the limbs the shape that reaches for the hand.
 fn solve_grab(reach: Reach, hand: vec3<f32>) {
-    let rest_end = lay_out(reach, LIMBS_ANIMATED);
-    let pivot = limb_head(reach, reach.first);
-    let whole = share_stretch(reach, distance(pivot, hand), distance(pivot, rest_end));
+    let at_rest = measure_at_rest(reach);
+    let pivot = at_rest.pivot;
+    let stretched = share_stretch(reach, at_rest, distance(pivot, hand));
+    let whole = stretched.length;
     let reached = REACHED * whole;
     // The goals may be those of an earlier grab, and then the present shape is nearer.
-    let present_gap = distance(lay_out(reach, LIMBS_PRESENT), hand);
-    let goal_gap = distance(lay_out(reach, LIMBS_GOAL), hand);
-    let start = select(LIMBS_GOAL, LIMBS_PRESENT, present_gap + reached < goal_gap);
+    let from_goals = !(distance(stretched.present_end, hand) + reached < distance(stretched.goal_end, hand));
 
     // FABRIK can lead a limited chain away from the hand, and would do so on every tick. Nudges alone cannot, so they
     // are its second attempt. One loop serves both, because a driver inlines `iterate` wherever it is called.
     for (var attempt = 0u; attempt < 2u; attempt++) {
-        let end = lay_out(reach, start);
+        let end = lay_out(reach, from_goals);
         var fabrik_iterations = 0u;
         if attempt == 0u {
             unstick(reach, pivot, end, hand, whole);
@@ -180,53 +167,95 @@ fn find_limbs(grab: GrabOp) -> Reach {
     return reach;
 }
 
-// Gives the limbs a shape, and returns the last one's end.
-fn lay_out(reach: Reach, shape: u32) -> vec3<f32> {
-    var point = reach.root;
-    var rotation = reach.parent.rotation;
-    for (var at = reach.start; at < reach.end; at += GrabLimb_quads) {
-        var limb = load_GrabLimb(at);
-        // One that does not turn keeps the animated rotation that it was found with.
-        if shape != LIMBS_ANIMATED && limb.turns != 0u {
-            let present = load_RowState(row_state_at(limb.cell)).rotation;
-            let goal = load_RowHold(hold_at(limb.cell)).rotation;
-            limb.local_rotation = select(present, goal, shape == LIMBS_GOAL && is_unit(goal));
-        }
-        rotation = multiply(rotation, limb.local_rotation);
-        point += rotate(rotation, limb.span) * limb.stretch;
-        limb.end = point;
-        store_GrabLimb(at, limb);
-    }
-    return point;
+// The end of some limbs, and the last one's rotation.
+struct Tip {
+    point: vec3<f32>,
+    rotation: vec4<f32>,
 }
 
-// How much it can squish, and how much it can stretch.
+fn extended(tip: Tip, limb: GrabLimb, local_rotation: vec4<f32>) -> Tip {
+    let rotation = multiply(tip.rotation, local_rotation);
+    return Tip(tip.point + rotate(rotation, limb.span) * limb.stretch, rotation);
+}
+
+// A limb's present local rotation, and that of the last goals. One that does not turn has its animated one for both.
+fn starting_rotations(limb: GrabLimb) -> array<vec4<f32>, 2> {
+    let present = load_RowState(row_state_at(limb.cell)).rotation;
+    let goal = load_RowHold(hold_at(limb.cell)).rotation;
+    let turns = limb.turns != 0u;
+    let own = select(limb.local_rotation, present, turns);
+    return array(own, select(own, goal, turns & is_unit(goal)));
+}
+
+// Gives the limbs their present shape or that of the last goals, and returns the last one's end.
+fn lay_out(reach: Reach, from_goals: bool) -> vec3<f32> {
+    var tip = Tip(reach.root, reach.parent.rotation);
+    for (var at = reach.start; at < reach.end; at += GrabLimb_quads) {
+        var limb = load_GrabLimb(at);
+        let rotations = starting_rotations(limb);
+        limb.local_rotation = select(rotations[0], rotations[1], from_goals);
+        tip = extended(tip, limb, limb.local_rotation);
+        limb.end = tip.point;
+        store_GrabLimb(at, limb);
+    }
+    return tip.point;
+}
+
+// Of the limbs from the first that turns, in the animated pose.
+struct AtRest {
+    pivot: vec3<f32>,
+    chord: f32,
+    length: f32,
+    // By how much they can squish, and stretch.
+    rooms: vec2<f32>,
+}
+
 fn rooms_of(limb: GrabLimb) -> vec2<f32> {
     return select(vec2(0.0), settings_of(limb.cell).stretch_range - 1.0, limb.turns != 0u);
 }
 
-// Stretches or squishes each limb by the same share of its room, and returns their length then.
-fn share_stretch(reach: Reach, to_hand: f32, rest_chord: f32) -> f32 {
-    var at_rest = 0.0;
-    var all_rooms = vec2(0.0);
-    for (var at = reach.first; at < reach.end; at += GrabLimb_quads) {
+// The limbs must be as they were found.
+fn measure_at_rest(reach: Reach) -> AtRest {
+    var found = AtRest();
+    var tip = Tip(reach.root, reach.parent.rotation);
+    for (var at = reach.start; at < reach.end; at += GrabLimb_quads) {
         let limb = load_GrabLimb(at);
-        at_rest += length(limb.span);
-        all_rooms += length(limb.span) * abs(rooms_of(limb));
+        found.pivot = select(found.pivot, tip.point, at == reach.first);
+        found.length += select(0.0, length(limb.span), at >= reach.first);
+        found.rooms += length(limb.span) * abs(rooms_of(limb));
+        tip = extended(tip, limb, limb.local_rotation);
     }
-    let stretches = to_hand > at_rest;
-    let need = select(max(rest_chord - to_hand, 0.0), to_hand - at_rest, stretches);
-    let all_room = select(all_rooms.x, all_rooms.y, stretches);
+    found.chord = distance(found.pivot, tip.point);
+    return found;
+}
+
+// The length of the limbs from the first that turns, and where they end in either starting shape.
+struct Stretched {
+    length: f32,
+    present_end: vec3<f32>,
+    goal_end: vec3<f32>,
+}
+
+// Stretches or squishes each limb by the same share of its room.
+fn share_stretch(reach: Reach, at_rest: AtRest, to_hand: f32) -> Stretched {
+    let stretches = to_hand > at_rest.length;
+    let need = select(max(at_rest.chord - to_hand, 0.0), to_hand - at_rest.length, stretches);
+    let all_room = select(at_rest.rooms.x, at_rest.rooms.y, stretches);
     let share = select(1.0, need / all_room, need < all_room);
     var whole = 0.0;
-    for (var at = reach.first; at < reach.end; at += GrabLimb_quads) {
+    var present = Tip(reach.root, reach.parent.rotation);
+    var goal = present;
+    for (var at = reach.start; at < reach.end; at += GrabLimb_quads) {
         var limb = load_GrabLimb(at);
         let rooms = rooms_of(limb);
+        let rotations = starting_rotations(limb);
         limb.stretch = 1.0 + share * select(rooms.x, rooms.y, stretches);
         store_GrabLimb(at, limb);
-        whole += limb_length(limb);
+        whole += select(0.0, limb_length(limb), at >= reach.first);
+        present = extended(present, limb, rotations[0]);
+        goal = extended(goal, limb, rotations[1]);
     }
-    return whole;
+    return Stretched(whole, present.point, goal.point);
 }
 
 // FABRIK is slow to straighten a chain, and cannot bend one that points straight at the hand.

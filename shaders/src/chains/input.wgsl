@@ -30,28 +30,24 @@ fn rates_of(cell: u32) -> RowRates {
     return read_RowRates(in_rows(my_rates(), RowRates_quads, (pass_stride() - 1u) * cell_count() + cell));
 }
 
-// Copies the job's pass of this `number` for the `pass_` functions, which may be called after the next barrier.
-fn stage_pass(number: u32) -> SentPass {
+// Copies the job's pass of this `number` for the `pass_` functions, if it is `wanted`. They may be called at once, but
+// for those of its matrices, which need another barrier. It is a barrier.
+fn stage_pass(wanted: bool, number: u32) {
     let repeated = job_repeat() >> 16u;
     let left_out = min(job_repeat() & 0xffffu, number - min(number, repeated));
-    let at = job_passes() + (number - left_out) * SentPass_quads;
-    let sent = packet_SentPass(at);
-    if me.lane < SentPass_quads {
-        staged_pass[me.member][me.lane] = packet[at + me.lane];
+    if wanted && me.lane < SentPass_quads {
+        staged_pass[me.member][me.lane] = packet[job_passes() + (number - left_out) * SentPass_quads + me.lane];
     }
-    if me.lane < Affine_quads {
-        var motion = bitcast<vec4<u32>>(select(vec4(0.0), vec4(1.0), vec4(me.lane) == vec4(0u, 1u, 2u, 3u)));
-        var axes = state_quad(kept_axes_at() + me.lane);
-        if sent.motion != NONE {
-            motion = packet[job_payload() + sent.motion + me.lane];
+    workgroupBarrier();
+    if wanted && me.lane < 2u * Affine_quads {
+        let row = me.lane % Affine_quads;
+        var quad = staged[me.member][STAGED_KEPT_AXES + row];
+        let sent = select(pass_axes(), pass_motion(), me.lane < Affine_quads);
+        if sent != NONE {
+            quad = packet[job_payload() + sent + row];
         }
-        if sent.axes != NONE {
-            axes = packet[job_payload() + sent.axes + me.lane];
-        }
-        staged_pass[me.member][STAGED_MOTION + me.lane] = motion;
-        staged_pass[me.member][STAGED_AXES + me.lane] = axes;
+        staged_pass[me.member][STAGED_MOTION + me.lane] = quad;
     }
-    return sent;
 }
 
 fn staged_matrix(at: u32) -> Affine {
@@ -59,6 +55,7 @@ fn staged_matrix(at: u32) -> Affine {
     return decode_Affine((*quads)[at], (*quads)[at + 1u], (*quads)[at + 2u]);
 }
 
+// Only if `pass_motion` is not `NONE`.
 fn pass_from_last_tick() -> Affine {
     return staged_matrix(STAGED_MOTION);
 }

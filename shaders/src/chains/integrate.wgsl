@@ -18,11 +18,12 @@ fn goal_of(input: RowInput) -> Goal {
 // Brings `stored` from the avatar's space of the last tick to its space now. The tail stays where it was in the world,
 // except as far as immobility moves it along with the avatar's position or with a centre.
 fn inertia_now(input: RowInput, stored: Inertia) -> Inertia {
-    let from_last_tick = pass_from_last_tick();
     let immobility = input.settings.immobility;
-    var inertia = transform_inertia(stored, from_last_tick);
-    if has_mask(input, MASK_FOLLOWS_AVATAR) {
-        inertia.tail -= translation_of(from_last_tick) * immobility;
+    var inertia = stored;
+    if pass_motion() != NONE {
+        let from_last_tick = pass_from_last_tick();
+        inertia = transform_inertia(stored, from_last_tick);
+        inertia.tail -= translation_of(from_last_tick) * select(0.0, immobility, has_mask(input, MASK_FOLLOWS_AVATAR));
     }
     if has_mask(input, MASK_FOLLOWS_CENTER) {
         let moved = transform_inertia(stored, shared_Affine(my_shared_motions() + input.links.center * Affine_quads));

@@ -11,13 +11,11 @@ struct Limit {
 
 // `rest_rotation` is the joint's rotation before it swings.
 fn new_limit(masks: u32, settings: RowSettings, handedness: f32, rest_rotation: vec4<f32>) -> Limit {
-    if (masks & MASK_LIMITED) == 0u {
-        return Limit();
-    }
     let unmirrored = multiply(rest_rotation, settings.limit_rotation);
     // A mirrored joint sees directions negated. Limits are symmetric in X, so a half turn about X does as well.
     let half_turned = unmirrored.wzyx * vec4(1.0, 1.0, -1.0, -1.0);
-    return Limit(true, (masks & MASK_CONES) != 0u, select(unmirrored, half_turned, handedness < 0.0), settings.limit);
+    let rotation = select(unmirrored, half_turned, handedness < 0.0);
+    return Limit((masks & MASK_LIMITED) != 0u, (masks & MASK_CONES) != 0u, rotation, settings.limit);
 }
 
 // Clamps the angles of a unit direction. Near a pole, a PhysBone that is `pressed` goes by that share towards the

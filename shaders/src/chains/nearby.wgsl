@@ -31,10 +31,11 @@ fn nearby_parts(group: Group) -> NearbyParts {
 
 // From the space of the parts' owner to the avatar's: on this tick, or on the one `before`.
 fn parts_to_avatar(group: Group, before: bool) -> Affine {
-    if is_own(group.kind) {
-        return AFFINE_IDENTITY;
-    }
-    return packet_Affine(group.at + Nearby_quads + NearbyParts_quads + u32(before) * Affine_quads);
+    // An avatar's own have no matrix. Reading what lies there instead spares a branch, and with it a wait for memory.
+    let sent = packet_Affine(group.at + Nearby_quads + NearbyParts_quads + u32(before) * Affine_quads);
+    let own = is_own(group.kind);
+    let unit = AFFINE_IDENTITY;
+    return Affine(select(sent[0], unit[0], own), select(sent[1], unit[1], own), select(sent[2], unit[2], own));
 }
 
 fn rig_group(run: ColliderRun, iteration: u32) -> Group {
@@ -42,24 +43,33 @@ fn rig_group(run: ColliderRun, iteration: u32) -> Group {
 }
 
 // The group after `last`, for a bone that stays within `reach` of `head`.
-fn next_group(input: RowInput, last: Group, iterations: u32, head: vec3<f32>, reach: f32) -> Group {
+fn next_group(input: RowInput, last: Group, head: vec3<f32>, reach: f32) -> Group {
     let was_rig = !EXTRAS || last.kind == ColliderSource_Rig;
-    if was_rig && last.at != NONE {
-        return rig_group(read_ColliderRun(my_runs() + last.at * ColliderRun_quads), last.iteration);
-    }
+    let has_more_runs = was_rig && last.at != NONE;
     var group = Group(last.iteration, last.kind, job_payload() + pass_nearby().start, 0u, 0u, NONE);
     if !was_rig {
-        group.at = last.at + select(0u, packet_Nearby(last.at).quads, last.end == NONE);
+        group.at = select(last.at, last.at + nearby_quads(last.kind), last.end == NONE);
         group.first = select(last.end, 0u, last.end == NONE);
     }
-    if EXTRAS && group.at < job_payload() + pass_nearby().end {
-        return nearby_group(input, group, head, reach);
+    if EXTRAS && !has_more_runs && group.at < job_payload() + pass_nearby().end {
+        group = nearby_group(input, group, head, reach);
+    } else {
+        // Each iteration begins with the rig's own colliders.
+        let iteration = last.iteration + u32(!has_more_runs);
+        var run = ColliderRun();
+        if iteration < job_contact_iterations() {
+            run = read_ColliderRun(my_runs() + select(input.cell, last.at, has_more_runs) * ColliderRun_quads);
+        }
+        group = rig_group(run, iteration);
     }
-    // Each iteration begins with the rig's own colliders.
-    if last.iteration + 1u == iterations {
-        return rig_group(ColliderRun(), iterations);
-    }
-    return rig_group(links_of(input.cell).tests, last.iteration + 1u);
+    return group;
+}
+
+// With what follows it.
+fn nearby_quads(kind: u32) -> u32 {
+    let sweeps = u32(has_flag(JOB_SWEEPS));
+    let of_avatar = NearbyParts_quads + select((1u + sweeps) * Affine_quads, 0u, is_own(kind));
+    return Nearby_quads + select(of_avatar, PackedShape_quads + sweeps * PreviousCore_quads, kind == ColliderSource_World);
 }
 
 // The colliders of the `Nearby` that `start` points to, from its `first` on. It has no bits if the joint does not
@@ -67,23 +77,20 @@ fn next_group(input: RowInput, last: Group, iterations: u32, head: vec3<f32>, re
 fn nearby_group(input: RowInput, start: Group, head: vec3<f32>, reach: f32) -> Group {
     let nearby = packet_Nearby(start.at);
     let parts = nearby_parts(start);
-    var group = Group(start.iteration, nearby.kind, start.at, 0u, 0u, NONE);
+    let first = max(start.first, parts.range.start);
+    let hand = u32(first >= parts.second_hand);
+    let hand_end = select(parts.range.end, parts.second_hand, (hand == 0u) & !is_global(nearby.kind));
+    let count = min(hand_end - first, 32u);
+    let end = select(first + count, NONE, first + count == parts.range.end);
+    var group = Group(start.iteration, nearby.kind, start.at, first, select((1u << count) - 1u, NONE, count == 32u), end);
     let allowed = collides_with(input, nearby.kind, parts);
-    if !allowed || nearby.kind == ColliderSource_World {
-        group.bits = u32(allowed);
-        return group;
-    }
-    if is_firm(input.cell) {
-        return group;
-    }
-    group.first = max(start.first, parts.range.start);
-    let hand = u32(group.first >= parts.second_hand);
-    let hand_end = select(parts.range.end, parts.second_hand, hand == 0u && !is_global(nearby.kind));
-    let count = min(hand_end - group.first, 32u);
-    group.end = select(group.first + count, NONE, group.first + count == parts.range.end);
-    let may_reach = is_global(nearby.kind) || has_mask(input, MASK_CONTINUOUS);
-    if may_reach || reaches_hand(group, bounds_at(nearby.hands, hand), head, reach) {
-        group.bits = select((1u << count) - 1u, NONE, count == 32u);
+    let is_unbounded = is_global(nearby.kind) || has_mask(input, MASK_CONTINUOUS);
+    if nearby.kind == ColliderSource_World {
+        group = Group(start.iteration, nearby.kind, start.at, 0u, u32(allowed), NONE);
+    } else if !allowed || is_firm(input.cell) {
+        group = Group(start.iteration, nearby.kind, start.at, 0u, 0u, NONE);
+    } else if !is_unbounded && !reaches_hand(group, bounds_at(nearby.hands, hand), head, reach) {
+        group.bits = 0u;
     }
     return group;
 }

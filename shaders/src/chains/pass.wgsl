@@ -3,12 +3,9 @@
 // Runs the job's pass of this `number`. It holds barriers, so avatars without one call it too. The two counts are the
 // most in the workgroup.
 fn run_pass(runs: bool, number: u32, most_tasks: u32, most_flatten_steps: u32) {
-    var grabs = Span();
-    if runs {
-        grabs = stage_pass(number).grabs;
-    }
+    stage_pass(runs, number);
     let shared_end = select(my_shared_cores(), my_shared_end(), has_flag(JOB_SWEEPS));
-    let some = workgroup_any(vec4(runs && shared_end > SHARED_QUADS, grabs.start < grabs.end, false, false));
+    let some = workgroup_any(vec4(runs && shared_end > SHARED_QUADS, runs && has_grabs(), false, false));
     let any_grabs = EXTRAS && some.y;
     // A grab's lane reads and writes the rows of its whole chain.
     let through_state = some.x || any_grabs;
@@ -30,9 +27,9 @@ fn run_pass(runs: bool, number: u32, most_tasks: u32, most_flatten_steps: u32) {
 // It holds barriers.
 fn run_task(task: Task, any_grabs: bool, through_state: bool) {
     let has_node = task.kind == TaskKind_Nodes && task.items.start + me.lane < task.items.end;
-    var transform = 0u;
+    var own = OwnLink();
     if has_node {
-        transform = share_link(task.items.start + me.lane);
+        own = share_link(task.items.start + me.lane);
     }
     lane_barrier(through_state);
     if any_grabs {
@@ -41,8 +38,23 @@ fn run_task(task: Task, any_grabs: bool, through_state: bool) {
         }
         lane_barrier(true);
     }
+    var node = ORIGIN;
+    if task.kind == TaskKind_Nodes {
+        node = follow_links(own.link);
+    } else {
+        run_items(task);
+    }
+    // A node takes the place of its link, once all lanes have read that. The next task's first barrier shows it.
+    lane_barrier(through_state);
+    if has_node {
+        share_model_transform(own.transform, node);
+    }
+}
+
+fn run_items(task: Task) {
     // Colliders and centres remember where they were, and a lead changes no state.
     switch task.kind {
+        // They need barriers, so `run_task` has them.
         case TaskKind_Nodes: {}
         case TaskKind_Colliders: {
             if !is_lead() {
@@ -57,15 +69,6 @@ fn run_task(task: Task, any_grabs: bool, through_state: bool) {
         case TaskKind_Springs, TaskKind_PhysBones, default: {
             walk_rows(task.items, EXTRAS && task.kind == TaskKind_PhysBones);
         }
-    }
-    var node = ORIGIN;
-    if has_node {
-        node = follow_links(transform);
-    }
-    // A node takes the place of its link, once all lanes have read that. The next task's first barrier shows it.
-    lane_barrier(through_state);
-    if has_node {
-        share_model_transform(transform, node);
     }
 }
 

@@ -1,7 +1,8 @@
 // Decides when an undisturbed avatar stops ticking.
 
 // Counts the tick that has just run, if it `counts`. It holds barriers.
-fn count_stillness(counts: bool, sleep: Sleep, ballot: u32) -> Sleep {
+fn count_stillness(counts: bool, ballot: u32) -> Sleep {
+    let sleep = staged_progress().sleep;
     let seconds = dispatch.globals.tick_seconds * f32(pass_stride());
     let fastest = dispatch.globals.sleep_speed * seconds;
     var restless = false;
@@ -10,13 +11,13 @@ fn count_stillness(counts: bool, sleep: Sleep, ballot: u32) -> Sleep {
         let joint = load_RowState(row_state_at(cell));
         let swings = (masks_of(cell) & MASK_SWINGS) != 0u;
         var rest = load_RowRest(at);
-        if sleep.still_time == 0.0 {
-            rest = RowRest(joint.previous_rotation);
-            store_RowRest(at, rest);
-        }
+        rest.rotation = select(rest.rotation, joint.previous_rotation, sleep.still_time == 0.0);
         let change = joint.rotation - rest.rotation;
         let slow = length_squared(joint.velocity) <= fastest * fastest;
-        restless |= swings && !(slow && dot(change, change) < STILL_TURN_SQUARED);
+        restless |= swings & !(slow & (dot(change, change) < STILL_TURN_SQUARED));
+        if sleep.still_time == 0.0 {
+            store_RowRest(at, rest);
+        }
     }
     let still = !any_lane(restless, ballot);
     if !counts {

@@ -1,13 +1,5 @@
 // Continuous collision: a bone that went into a collider during the tick is kept on the side where it came in.
 
-// Where a bone was on the last tick, in that tick's space.
-struct Sweep {
-    // Whether the joint is continuous.
-    wanted: bool,
-    tail: vec3<f32>,
-    bone: vec3<f32>,
-}
-
 // A bone and a core at one moment of the tick. Against a tail alone, the bone has no length and starts at the tail.
 struct Pair {
     // From the start of the core to the start of the bone.
@@ -16,75 +8,93 @@ struct Pair {
     axis: vec3<f32>,
 }
 
-// The points of a `Pair` that are nearest at `time`.
+// A `Pair` through the tick. It holds the change and not the end, which would take nine more registers.
+struct Sweep {
+    before: Pair,
+    change: Pair,
+    // At the bone's two ends.
+    reaches: vec2<f32>,
+    shaft: bool,
+}
+
+// The points of a `Sweep` that are nearest at `time`.
 struct Approach {
     time: f32,
     // Times that are known to be before the first touch and after it.
     bracket: vec2<f32>,
-    // Where the bone's point is, and its reach.
-    fraction: f32,
+    // Where the two points are, and their reach.
+    of_bone: f32,
+    of_core: f32,
     reach: f32,
-    // From the core's point to the bone's, on the last tick and now.
+    // From the core's point to the bone's on the last tick, and its change since.
     before: vec3<f32>,
-    now: vec3<f32>,
+    path: vec3<f32>,
 }
 
-// The push that keeps the tail's ball from passing through.
-fn sweep_tail(bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response) -> Push {
-    let core = collider.previous_core;
-    let before = Pair(sweep.tail - core.start, vec3(0.0), core.end - core.start);
+fn new_sweep(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool) -> Sweep {
+    return Sweep(before, Pair(now.offset - before.offset, now.bone - before.bone, now.axis - before.axis), reaches, shaft);
+}
+
+// The push that keeps the tail's ball from passing through. `last` is the last tick's, with its offset to the tail.
+fn sweep_tail(bone: BoneCapsule, collider: PlacedCollider, last: Pair, response: Response) -> Push {
+    let before = Pair(last.offset, vec3(0.0), last.axis);
     let now = Pair(bone.tail - collider.start, vec3(0.0), collider.axis);
-    let touch = first_touch(before, now, vec2(bone.tail_radius + collider.radius), false);
-    return push_for(response, swept_overlap(touch.before, touch.now, touch.reach));
+    let touch = first_touch(new_sweep(before, now, vec2(bone.tail_radius + collider.radius), false));
+    return push_for(response, swept_overlap(touch.before, now.offset - now.axis * touch.of_core, touch.reach));
 }
 
 // The push that keeps the point of a whole bone that touches first from passing through.
-fn sweep_shaft(bone: BoneCapsule, collider: PlacedCollider, sweep: Sweep, response: Response, fade: f32) -> Push {
-    let core = collider.previous_core;
-    let before = Pair(sweep.tail - sweep.bone - core.start, sweep.bone, core.end - core.start);
+fn sweep_shaft(bone: BoneCapsule, collider: PlacedCollider, last: Pair, response: Response, fade: f32) -> Push {
+    let before = Pair(last.offset - last.bone, last.bone, last.axis);
     let now = Pair(bone.head - collider.start, bone.tail - bone.head, collider.axis);
-    let touch = first_touch(before, now, vec2(bone.head_radius, bone.tail_radius) + collider.radius, true);
-    return levered(push_for(response, swept_overlap(touch.before, touch.now, touch.reach)), touch.fraction, fade);
+    let touch = first_touch(new_sweep(before, now, vec2(bone.head_radius, bone.tail_radius) + collider.radius, true));
+    let on_bone = bone.head * (1.0 - touch.of_bone) + bone.tail * touch.of_bone;
+    let apart = on_bone - collider.start - collider.axis * touch.of_core;
+    return levered(push_for(response, swept_overlap(touch.before, apart, touch.reach)), touch.of_bone, fade);
 }
 
-// Six steps of Newton's method on the gap, from the start of the tick. `reaches` are those at the bone's two ends.
+// Six steps of Newton's method on the gap, from the start of the tick.
 // The steps are written out, because the software driver limits an invocation's loop iterations.
-fn first_touch(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool) -> Approach {
+fn first_touch(sweep: Sweep) -> Approach {
     // Half way to 2 is the end of the tick.
-    var found = approach_at(before, now, reaches, shaft, 0.0, vec2(0.0, 2.0));
-    if !may_hit(before, now, reaches, found) {
+    var found = approach_at(sweep, 0.0, vec2(0.0, 2.0));
+    if !may_hit(sweep, found) {
         return Approach();
     }
     // A tail and a sphere have only one point each.
-    if shaft || length_squared(before.axis) + length_squared(now.axis) > 0.0 {
-        found = newton_step(before, now, reaches, shaft, found);
-        found = newton_step(before, now, reaches, shaft, found);
-        found = newton_step(before, now, reaches, shaft, found);
-        found = newton_step(before, now, reaches, shaft, found);
-        found = newton_step(before, now, reaches, shaft, found);
-        found = newton_step(before, now, reaches, shaft, found);
+    if sweep.shaft || length_squared(sweep.before.axis) + length_squared(sweep.change.axis) > 0.0 {
+        found = newton_step(sweep, found);
+        found = newton_step(sweep, found);
+        found = newton_step(sweep, found);
+        found = newton_step(sweep, found);
+        found = newton_step(sweep, found);
+        found = newton_step(sweep, found);
     }
     return found;
 }
 
 // Whether any two points may have a path that is long enough to be swept, and to close the gap at the `start`.
-fn may_hit(before: Pair, now: Pair, reaches: vec2<f32>, start: Approach) -> bool {
-    let of_start = now.offset - before.offset;
-    let of_end = of_start + (now.bone - before.bone);
-    let turn = now.axis - before.axis;
+fn may_hit(sweep: Sweep, start: Approach) -> bool {
+    let of_start = sweep.change.offset;
+    let of_end = of_start + sweep.change.bone;
+    let turn = sweep.change.axis;
+    let reaches = sweep.reaches;
     let against_start = max(length_squared(of_start), length_squared(of_end));
     let against_end = max(length_squared(of_start - turn), length_squared(of_end - turn));
     let longest = sqrt(max(against_start, against_end) + TINY_SQUARED);
-    let farthest = (longest + max(reaches.x, reaches.y)) * (1.0 + SWEEP_MARGIN) + length(before.bone) * SWEEP_MARGIN;
+    let margin = length(sweep.before.bone) * SWEEP_MARGIN;
+    let farthest = (longest + max(reaches.x, reaches.y)) * (1.0 + SWEEP_MARGIN) + margin;
     return longest > SKIPPED_PATH * min(reaches.x, reaches.y) && length_squared(start.before) < farthest * farthest;
 }
 
-fn approach_at(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool, time: f32, bracket: vec2<f32>) -> Approach {
-    let offset = lerp(before.offset, now.offset, time);
-    let bone = lerp(before.bone, now.bone, time);
-    let axis = lerp(before.axis, now.axis, time);
+fn approach_at(sweep: Sweep, time: f32, bracket: vec2<f32>) -> Approach {
+    let before = sweep.before;
+    let change = sweep.change;
+    let offset = before.offset + change.offset * time;
+    let bone = before.bone + change.bone * time;
+    let axis = before.axis + change.axis * time;
     var of_bone = 1.0;
-    if shaft {
+    if sweep.shaft {
         of_bone = fraction_nearest_segment(offset, bone, vec3(0.0), axis);
     }
     let of_core = fraction_nearest_point(offset + bone * of_bone, axis, inverse_squared(axis));
@@ -92,23 +102,23 @@ fn approach_at(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool, time: f
         time,
         bracket,
         of_bone,
-        reaches.x + (reaches.y - reaches.x) * of_bone,
+        of_core,
+        sweep.reaches.x + (sweep.reaches.y - sweep.reaches.x) * of_bone,
         before.offset + before.bone * of_bone - before.axis * of_core,
-        now.offset + now.bone * of_bone - now.axis * of_core,
+        change.offset + change.bone * of_bone - change.axis * of_core,
     );
 }
 
 // Goes to when the gap would close at the speed that it has. If that is outside the bracket, it halves the bracket.
-fn newton_step(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool, last: Approach) -> Approach {
-    let path = last.now - last.before;
-    let apart = last.before + path * last.time;
+fn newton_step(sweep: Sweep, last: Approach) -> Approach {
+    let apart = last.before + last.path * last.time;
     let gap = length(apart) - last.reach;
-    let closing = -dot(apart, path);
+    let closing = -dot(apart, last.path);
     let closes = closing > TINY_SQUARED;
     let bracket = select(vec2(last.bracket.x, last.time), vec2(last.time, last.bracket.y), closes && gap > 0.0);
     let next = last.time + gap * length(apart) / max(closing, TINY_SQUARED);
     let time = select(0.5 * (bracket.x + bracket.y), next, closes && bracket.x <= next && next <= bracket.y);
-    return approach_at(before, now, reaches, shaft, saturated(time), bracket);
+    return approach_at(sweep, saturated(time), bracket);
 }
 
 // Sweeps a point from `before` to `now` against a sphere of radius `reach` at the origin. The overlap is how far it is

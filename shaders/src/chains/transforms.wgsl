@@ -15,12 +15,17 @@ fn share_model_transform(index: u32, transform: ModelTransform) {
 
 // The animated pose at the time of this pass.
 fn local_at_time(slot: u32) -> LocalTransform {
-    let now = load_LocalTransform(in_pose(my_pose(), slot));
     let is_after_cut = has_flag(PLAN_CUT) && pass_mode() == PassMode_Tick;
-    if pass_time() == 1.0 || !has_flag(PLAN_MOVED) || has_flag(PLAN_FRESH) || is_after_cut {
-        return LocalTransform(now.translation, normalize(now.rotation), now.scale);
-    }
-    return interpolate(load_LocalTransform(before_at(slot)), now, pass_time());
+    let is_now = pass_time() == 1.0 || !has_flag(PLAN_MOVED) || has_flag(PLAN_FRESH) || is_after_cut;
+    // Both are asked for without a branch, so that they are waited for together.
+    let now = load_LocalTransform(in_pose(my_pose(), slot));
+    let before = load_LocalTransform(select(before_at(slot), in_pose(my_pose(), slot), is_now));
+    let blended = interpolate(before, now, pass_time());
+    return LocalTransform(
+        select(blended.translation, now.translation, is_now),
+        select(blended.rotation, normalize(now.rotation), is_now),
+        select(blended.scale, now.scale, is_now),
+    );
 }
 
 fn follow_link(parent: ModelTransform, link: Link) -> ModelTransform {
@@ -40,24 +45,31 @@ fn link_of(operation: NodeOp) -> Link {
     return Link(offset, local.scale.x * operation.inverse_rest_scale, local.rotation);
 }
 
-// Leaves a node operation's link in the place of its model transform, and returns which that is.
-fn share_link(index: u32) -> u32 {
+// A node operation's model transform, and its link.
+struct OwnLink {
+    transform: u32,
+    link: NodeLink,
+}
+
+// Leaves the link in the place of the model transform.
+fn share_link(index: u32) -> OwnLink {
     const_assert NodeLink_quads == ModelTransform_quads;
     let node = read_LinkedNodeOp(my_nodes() + index * LinkedNodeOp_quads);
     let link = NodeLink(link_of(node.operation), node.operation.parent, node.has_linked_parent);
     share_NodeLink(node.operation.transform * NodeLink_quads, link);
-    return node.operation.transform;
+    return OwnLink(node.operation.transform, link);
 }
 
-fn follow_links(transform: u32) -> ModelTransform {
-    var node = shared_NodeLink(transform * NodeLink_quads);
-    while node.has_linked_parent != 0u {
-        let above = shared_NodeLink(node.parent * NodeLink_quads);
-        let upper = above.link;
-        let joined = follow_link(ModelTransform(upper.offset, upper.scale, upper.rotation, 1.0), node.link);
-        node = NodeLink(Link(joined.position, joined.scale, joined.rotation), above.parent, above.has_linked_parent);
+fn follow_links(own: NodeLink) -> ModelTransform {
+    var top = own;
+    var below = Link(vec3(0.0), 1.0, QUATERNION_IDENTITY);
+    while top.has_linked_parent != 0u {
+        let joined = follow_link(ModelTransform(top.link.offset, top.link.scale, top.link.rotation, 1.0), below);
+        below = Link(joined.position, joined.scale, joined.rotation);
+        top = shared_NodeLink(top.parent * NodeLink_quads);
     }
-    return follow_link(model_transform(node.parent), node.link);
+    // The top link is kept apart, since its parent's stretch moves only that one.
+    return follow_link(follow_link(model_transform(top.parent), top.link), below);
 }
 
 // Takes a point that is fixed to a node from where that node was to where it is.

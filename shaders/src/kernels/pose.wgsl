@@ -77,7 +77,7 @@ fn begin_frame() {
     let asleep = sleep.asleep != 0u;
     let writes_output = !(asleep || has_flag(JOB_PAUSED)) || has_flag(PLAN_REFRESH);
     let passes = select(job_pass_count(), 0u, asleep);
-    store_Progress(progress_at(), Progress(sleep, passes, 0u, u32(writes_output), progress_skin_moved(), 0u));
+    store_Progress(progress_at(), Progress(sleep, 0u, u32(writes_output), passes, progress_skin_moved(), 0u));
 }
 
 // Runs constraints and twist. It holds barriers.
@@ -97,5 +97,5 @@ fn walk_local(slot: u32) -> LocalTransform {
 }
 
 fn walk_output(index: u32, matrix: Affine) {
-    publish_part(read_HandOutput(my_hand_outputs() + index * HandOutput_quads), matrix);
+    place_part(read_HandOutput(my_hand_outputs() + index * HandOutput_quads), matrix);
 }

@@ -18,22 +18,28 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     if me.lane == 0u {
         share_ModelTransform(0u, ORIGIN);
     }
-    var sleep = staged_progress().sleep;
-    var ticks = 0u;
     for (var index = 0u; index < most_passes; index++) {
-        let runs = index < pass_count();
-        run_pass(runs, dispatch.first_pass + index, most_tasks, most_flatten_steps);
-        let ticked = runs && pass_mode() == PassMode_Tick;
-        ticks += u32(ticked);
-        sleep = count_stillness(ticked && !wakes(), sleep, index + 1u);
+        run_pass(index < pass_count(), dispatch.first_pass + index, most_tasks, most_flatten_steps);
+        let ticked = index < pass_count() && pass_mode() == PassMode_Tick;
+        let sleep = count_stillness(ticked && !wakes(), index + 1u);
+        // Kept in workgroup memory, it takes no registers from the rows. The next pass's barriers show it.
+        if ticked && me.lane == 0u {
+            stage_tick(sleep);
+        }
     }
     if pass_count() > 0u && me.lane == 0u {
         var progress = staged_progress();
-        progress.sleep = sleep;
-        progress.ticks += ticks;
         progress.lost_contacts |= u32(has_lost_contacts());
         store_Progress(progress_at(), progress);
     }
+}
+
+fn stage_tick(sleep: Sleep) {
+    var progress = staged_progress();
+    progress.sleep = sleep;
+    progress.ticks++;
+    // The count of passes, which other lanes may be reading, is in the second quad.
+    staged[me.member][STAGED_PROGRESS] = encode_Progress(progress)[0];
 }
 
 // How many the avatar runs in this dispatch.

@@ -6,11 +6,12 @@ fn measure_parameters() {
         var values = ParameterValues();
         for (var entry = operation.cells.start; entry < operation.cells.end; entry++) {
             let cell = read_word(my_parameter_cells(), entry);
+            let parent = read_cell(cell).parent;
             let room = settings_of(cell).stretch_range - 1.0;
             let change = load_PhysBoneState(physbone_state_at(cell)).stretch - 1.0;
             values.stretch = max(values.stretch, select(0.0, change / room.y, change > 0.0 && room.y > 0.0));
             values.squish = max(values.squish, select(0.0, change / room.x, change < 0.0 && room.x < 0.0));
-            store_turn(cell);
+            store_turn(cell, parent);
         }
         for (var entry = operation.end_bones.start; entry < operation.end_bones.end; entry++) {
             let end = read_word(my_parameter_cells(), entry);
@@ -28,13 +29,9 @@ fn turn_at(cell: u32) -> u32 {
 }
 
 // A cell's turn follows from its parent's, so no path is walked twice.
-fn store_turn(cell: u32) {
-    let parent = read_cell(cell).parent;
+fn store_turn(cell: u32, parent: u32) {
     let now = load_RowState(row_state_at(cell)).rotation;
     let at_rest = geometry_of(cell, has_flag(PLAN_FLEXIBLE)).rotation;
-    var above = QUATERNION_IDENTITY;
-    if parent != NONE {
-        above = load_floats(turn_at(parent));
-    }
+    let above = select(load_floats(turn_at(select(parent, cell, parent == NONE))), QUATERNION_IDENTITY, parent == NONE);
     store_floats(turn_at(cell), multiply(multiply(inverse(at_rest), above), now));
 }

@@ -15,9 +15,9 @@ fn smooth_cells(alpha: f32) {
         var weight = 1.0;
         if has_flag(PLAN_FLEXIBLE) || job_weights() != NONE {
             let links = links_of(cell);
-            if job_weights() != NONE && links.chain != NONE {
-                weight = packet_number(job_payload() + job_weights(), links.chain);
-            }
+            let is_weighted = (job_weights() != NONE) & (links.chain != NONE);
+            let table = job_payload() + select(0u, job_weights(), is_weighted);
+            weight = select(1.0, packet_number(table, select(0u, links.chain, is_weighted)), is_weighted);
             rotation = blend_with_pose(links.slot, rotation, weight);
         }
         store_floats(my_rotations() + cell, rotation);
@@ -33,12 +33,10 @@ fn smooth_cells(alpha: f32) {
 
 // Takes a mirror out of the rotation again, and blends it with the pose. `weight` is the simulation's share.
 fn blend_with_pose(slot: u32, rotation: vec4<f32>, weight: f32) -> vec4<f32> {
-    if slot == NONE {
-        return rotation;
-    }
-    let local = load_LocalTransform(in_pose(my_pose(), slot));
+    let local = load_LocalTransform(in_pose(my_pose(), select(slot, 0u, slot == NONE)));
     let unflipped = multiply(rotation, inverse(flip_of(local.scale)));
-    return select(unflipped, blend_rotations(normalize(local.rotation), unflipped, weight), weight < 1.0);
+    let blended = select(unflipped, blend_rotations(normalize(local.rotation), unflipped, weight), weight < 1.0);
+    return select(blended, rotation, slot == NONE);
 }
 
 // A slot's local transform as the chains leave it, and if `late` as the constraints after them do.
@@ -46,11 +44,11 @@ fn output_local(slot: u32, late: bool) -> LocalTransform {
     let drive = read_Drive(my_drives() + slot * Drive_quads);
     let node = in_pose(shown_pose(), slot);
     var local = load_LocalTransform(node);
-    // Choosing the address, and not the value, needs one load and no branch.
+    // Choosing the addresses, and not the values, needs no branch, so the loads are waited for together.
     let swung = select(node + ROTATION_QUAD, my_rotations() + drive.cell, drive.cell != NONE);
-    local.rotation = load_floats(select(swung, my_late_rotations() + drive.late, late && drive.late != NONE));
-    if drive.stretched_by != NONE {
-        local.translation *= load_floats(my_stretches() + drive.stretched_by - first_physbone_cell()).x;
-    }
+    local.rotation = load_floats(select(swung, my_late_rotations() + drive.late, late & (drive.late != NONE)));
+    let stretches = drive.stretched_by != NONE;
+    let stretch = load_floats(select(node, my_stretches() + drive.stretched_by - first_physbone_cell(), stretches)).x;
+    local.translation *= select(1.0, stretch, stretches);
     return local;
 }

@@ -11,13 +11,13 @@ fn constrain(list: Span, pose: u32) {
         let node = pose + constraint.node;
         let source = normalize_or_identity(load_LocalTransform(pose + constraint.source).rotation);
         let axis = constraint.axis;
-        var change: vec4<f32>;
+        // These are cheap, and outside the branches they have all that they need loaded at once.
+        var change = multiply(constraint.inverse_source_rest, source);
+        let whole = multiply(source, constraint.inverse_source_rest);
+        let roll = vec4(axis * dot(whole.xyz, rotate(constraint.rest, axis)), whole.w);
         switch constraint.kind {
-            case ConstraintKind_Rotation, default: { change = multiply(constraint.inverse_source_rest, source); }
-            case ConstraintKind_Roll: {
-                let whole = multiply(source, constraint.inverse_source_rest);
-                change = normalize_or_identity(vec4(axis * dot(whole.xyz, rotate(constraint.rest, axis)), whole.w));
-            }
+            case ConstraintKind_Rotation, default: {}
+            case ConstraintKind_Roll: { change = normalize_or_identity(roll); }
             case ConstraintKind_Aim: {
                 let to_source = source_in_parent(constraint, pose) - load_LocalTransform(node).translation;
                 change = aim(axis, rotate(inverse(constraint.rest), to_source));
@@ -48,11 +48,9 @@ fn source_in_parent(constraint: Constraint, pose: u32) -> vec3<f32> {
     for (var index = 0u; index < constraint.route_length; index++) {
         let node = load_LocalTransform(pose + read_word(my_modifiers() + constraint.route, index));
         let rotation = normalize_or_identity(node.rotation);
-        if index < constraint.up {
-            point = node.translation + rotate(rotation, point * node.scale);
-        } else {
-            point = rotate(inverse(rotation), point - node.translation) * reciprocal(node.scale);
-        }
+        let upwards = node.translation + rotate(rotation, point * node.scale);
+        let downwards = rotate(inverse(rotation), point - node.translation) * reciprocal(node.scale);
+        point = select(downwards, upwards, index < constraint.up);
     }
     return point;
 }

@@ -1,45 +1,50 @@
 // The palms, fingers and global colliders that an avatar publishes, from its animated pose.
-// Only a part's own lane touches it in the hands buffer. The bounds are made from copies that the lanes share.
+// Only one lane touches a part in the hands buffer. All else goes through copies that the lanes share.
 
 // It holds barriers.
 fn publish_hands(wanted: bool) {
-    let is_still = has_flag(PLAN_STILL_HANDS);
-    for (var part = me.lane; wanted && is_still && part < my_first_global(); part += ROW_LANES) {
-        share_HandState(shared_part_at(part), hand_state_of(my_hands(), part));
+    let moves = wanted && !has_flag(PLAN_STILL_HANDS);
+    let shared_end = select(0u, shared_part_at(my_part_count()), wanted);
+    let spills = walk_matrices(my_hand_walk(), select(0u, my_hand_steps(), moves), shared_end);
+    for (var part = me.lane; wanted && part < my_part_count(); part += ROW_LANES) {
+        publish_part(part, moves);
     }
-    let shared_end = select(0u, shared_part_at(my_first_global()), wanted);
-    let spills = walk_matrices(my_hand_walk(), select(0u, my_hand_steps(), wanted && !is_still), shared_end);
     lane_barrier(spills);
     if wanted && me.lane < 2u {
         bound(me.lane, parts_of(me.lane, my_second_hand(), my_first_global()));
     }
 }
 
+// Where a part's `HandPart` is shared, and then its `HandState` in place of that.
 fn shared_part_at(part: u32) -> u32 {
     return my_shared_parts() + part * HandState_quads;
 }
 
-fn publish_part(local: HandOutput, node: Affine) {
-    let now = HandPart(
-        transform_point(node, local.start),
-        transform_point(node, local.end),
-        local.radius * largest_scale(node),
-    );
-    var last = hand_state_of(my_hands(), local.part);
+fn place_part(local: HandOutput, node: Affine) {
+    let radius = local.radius * largest_scale(node);
+    let placed = HandPart(transform_point(node, local.start), transform_point(node, local.end), radius);
+    share_HandPart(shared_part_at(local.part), placed);
+}
+
+fn publish_part(part: u32, moves: bool) {
+    var last = hand_state_of(my_hands(), part);
+    if !moves {
+        share_HandState(shared_part_at(part), last);
+        return;
+    }
+    let now = shared_HandPart(shared_part_at(part));
     if has_flag(PLAN_FRESH_HANDS) {
         last.now = now;
     }
     let quads = encode_HandState(HandState(last.now, now));
-    let at = hand_state_at(my_hands(), local.part);
+    let at = hand_state_at(my_hands(), part);
     hands[at] = quads[0];
     hands[at + 1u] = quads[1];
     hands[at + 2u] = quads[2];
     hands[at + 3u] = quads[3];
-    if local.part < my_first_global() {
-        share_HandState(shared_part_at(local.part), HandState(last.now, now));
-    }
+    share_HandState(shared_part_at(part), HandState(last.now, now));
     if has_flag(PLAN_HAND_TRAIL) {
-        extend_trail(local.part, last);
+        extend_trail(part, last);
     }
 }
 

@@ -46,11 +46,11 @@ shared_structs! {
         wind_response: Lanes,
         /// How much of a centre's motion, or of the avatar's, a tail takes part in.
         immobility: Lanes,
-        /// From the limit's axes to the joint's.
+        head_radius: Lanes,
+        /// From the limit's axes to the joint's. On a device these two have vectors to themselves.
         limit_rotation: [Lanes; 4],
         /// Cosine and sine of the cone's angle or of the pitch, then of the yaw.
         limit: [Lanes; 4],
-        head_radius: Lanes,
         /// A PhysBone's gravity where it turns the target; zero in version 1.0.
         gravity_turn: Lanes,
         gravity_falloff: Lanes,

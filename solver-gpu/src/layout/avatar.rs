@@ -37,11 +37,11 @@ shared_structs! {
     /// What one dispatch leaves for the next.
     struct Progress: Pod {
         sleep: Sleep,
-        /// How many of the job's passes it runs: all or none.
-        passes: u32,
         ticks: u32,
         /// Whether its outputs are written in this frame.
         writes_output: u32,
+        /// How many of the job's passes it runs: all or none. A tick rewrites the quad before this one.
+        passes: u32,
         /// Whether last frame's skinning matrices differ from this frame's.
         skin_moved: u32,
         /// Whether the report had no room for one of its contacts in this frame.

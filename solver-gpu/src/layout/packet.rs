@@ -90,8 +90,6 @@ shared_structs! {
         owner: u32,
         /// Where the owner's range of the hands buffer starts.
         hands: u32,
-        /// With this record itself.
-        quads: u32,
     }
 
     /// The start of an avatar's output.

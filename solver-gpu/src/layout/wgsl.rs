@@ -40,7 +40,7 @@ fn records() -> Vec<(Type, &'static [Place])> {
         [Packet] => Job, SentPass, Nearby, NearbyParts, GrabOp;
         [State] => Progress, LocalTransform, RowState, PhysBoneState, RowHold, RowRest, RowGoal, RowLead, RigidNode;
         [State] => GrabLimb, ParameterValues;
-        [Workgroup] => ModelTransform, NodeLink, SharedCollider, HandState;
+        [Workgroup] => ModelTransform, NodeLink, SharedCollider, HandPart, HandState;
         [Workgroup, Packet] => PreviousCore;
         [Workgroup, Packet] => [[f32; 4]; 3];
         [Hands] => HandBounds;
@@ -247,9 +247,11 @@ fn wgsl_source() -> String {
 
     let header = quads_of(avatar::AvatarHeader::TYPE);
     line!(source, "\nconst AvatarHeader_quads = {header}u;");
-    source.staged(AvatarHeader::TYPE, "my", "staged", 0);
-    source.staged(Progress::TYPE, "progress", "staged", 4 * header);
-    source.staged(Job::TYPE, "job", "staged", 4 * (header + quads_of(Progress::TYPE)));
+    let job = quads_of(Job::TYPE);
+    line!(source, "const STAGED_PROGRESS = {}u;", job + header);
+    source.staged(Job::TYPE, "job", "staged", 0);
+    source.staged(AvatarHeader::TYPE, "my", "staged", 4 * job);
+    source.staged(Progress::TYPE, "progress", "staged", 4 * (job + header));
     source.staged(SentPass::TYPE, "pass", "staged_pass", 0);
     source.text
 }

@@ -18,8 +18,10 @@ pub struct CompiledRig {
 pub fn compile_rig(rig: &Rig) -> (Vec<Quad>, CompiledRig) {
     let program = rig.program();
     let tasks = cut_tasks(program);
-    let mut runs = Vec::new();
+    // Each cell's first run is here too, at its own index, for the later iterations to start from.
+    let mut runs = vec![ColliderRun::default(); program.cells.len()];
     let links = links(rig, &mut runs);
+    runs.iter_mut().zip(&links).for_each(|(run, cell)| *run = cell.tests);
     let flatten_order = deal(&program.involved.iter().map(|node| node.parent).collect::<Vec<_>>());
     let walk = MatrixWalk::new(&program.whole_walk, &program.skin.iter().map(|skin| skin.walk).collect::<Vec<_>>());
     let output =
