@@ -9,27 +9,27 @@ use std::time::{Duration, Instant};
 
 use crowd::{Crowd, Drive, Model, TICK, awake, one_thread, testdata};
 use tassel::pose::{Animation, Animator, Layer, Playable};
-use tassel::{AvatarOptions, Gpu, GpuOptions, Readback, Result, Skinning, World, wgpu};
+use tassel::{AvatarOptions, Gpu, GpuOptions, GpuStatistics, Readback, Result, Skinning, World, wgpu};
 
-const FRAMES: usize = 25;
+const FRAMES: usize = 15;
 
 fn main() -> Result<()> {
     let gpu = Gpu::open()?;
     let model = Model::load(&testdata("synthetic/dancer.vrm"));
     println!("dancer.vrm, from clip times to skinning matrices, on {}; medians for each avatar", gpu.adapter().name);
     println!(
-        "| Avatars | Recording | One CPU thread | Share | Uploaded | On the device |\n| --- | --- | --- | --- | --- | --- |"
+        "| Avatars | Recording | On all threads | Solving on one CPU thread | Share | Uploaded | On the device |\n| --- | --- | --- | --- | --- | --- | --- |"
     );
     for avatars in [1000, 10_000] {
         let mut cpu = playing(one_thread(awake()), &model, avatars)?;
-        let mut resident =
-            playing(World::on_shared_gpu(&gpu, awake(), GpuOptions::reading(Readback::Nothing))?, &model, avatars)?;
-        let recording = median((0..FRAMES).map(|_| record(&gpu, &mut resident)).collect::<Result<_>>()?);
+        let (recording, statistics) = measure(&gpu, &model, avatars, false)?;
+        let (in_parallel, _) = measure(&gpu, &model, avatars, true)?;
         let solving = median((0..FRAMES).map(|_| cpu.timed_frame()).collect());
-        let (statistics, count) = (resident.world.gpu_statistics().unwrap_or_default(), avatars as u32);
+        let count = avatars as u32;
         println!(
-            "| {avatars} | {:.0?} | {:.2?} | {:.1}% | {} B | {} KB |",
+            "| {avatars} | {:.0?} | {:.0?} | {:.2?} | {:.1}% | {} B | {} KB |",
             recording / count,
+            in_parallel / count,
             solving / count,
             100.0 * recording.div_duration_f64(solving),
             statistics.bytes_uploaded / u64::from(count),
@@ -37,6 +37,14 @@ fn main() -> Result<()> {
         );
     }
     Ok(())
+}
+
+fn measure(gpu: &Gpu, model: &Arc<Model>, avatars: usize, parallel: bool) -> Result<(Duration, GpuStatistics)> {
+    let mut options = GpuOptions::reading(Readback::Nothing);
+    options.parallel = parallel;
+    let mut resident = playing(World::on_shared_gpu(gpu, awake(), options)?, model, avatars)?;
+    let times = (0..FRAMES).map(|_| record(gpu, &mut resident)).collect::<Result<_>>()?;
+    Ok((median(times), resident.world.gpu_statistics().unwrap_or_default()))
 }
 
 fn playing(world: World, model: &Arc<Model>, avatars: usize) -> Result<Crowd> {

@@ -71,9 +71,18 @@ impl CpuFlags {
                 options.max_lanes = self.lanes;
                 OpenBackend::Cpu(options)
             }
-            Backend::Gpu => OpenBackend::Gpu(Gpu::open()?, GpuOptions::default()),
+            Backend::Gpu => OpenBackend::Gpu(Gpu::open()?, self.gpu_options()?),
             Backend::Reference => OpenBackend::Reference,
         })
+    }
+
+    /// A GPU's frames are planned on rayon's global pool.
+    fn gpu_options(&self) -> Result<GpuOptions> {
+        if let Some(count) = self.threads {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(count as usize).build_global();
+            pool.with_context(|| format!("cannot start {count} threads"))?;
+        }
+        Ok(GpuOptions::default())
     }
 
     fn threads(&self) -> Result<Threads> {

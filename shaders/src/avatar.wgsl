@@ -21,7 +21,7 @@ fn staged_progress() -> Progress {
     return decode_Progress(staged[me.member][STAGED_PROGRESS], staged[me.member][STAGED_PROGRESS + 1u]);
 }
 
-fn kept_axes_at() -> u32 {
+fn kept_orientation_at() -> u32 {
     return progress_at() + Progress_quads;
 }
 

@@ -51,7 +51,8 @@ const JOB_PAUSED = 2147483648u;
 const JOB_LATE = 1073741824u;
 const JOB_SWEEPS = 536870912u;
 const JOB_OPENS_ANNEX = 268435456u;
-const JOB_NEW_AXES = 134217728u;
+const JOB_NEW_ORIENTATION = 134217728u;
+const JOB_MIRROR_X = 16777216u;
 const KEPT = 4294967294u;
 const POSE_LANES = 8u;
 const ROTATION_QUAD = 1u;
@@ -242,15 +243,10 @@ fn decode_PackedShape(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> PackedShap
 fn read_PackedShape(at: u32) -> PackedShape { return decode_PackedShape(constants[at], constants[at + 1u], constants[at + 2u]); }
 fn packet_PackedShape(at: u32) -> PackedShape { return decode_PackedShape(packet[at], packet[at + 1u], packet[at + 2u]); }
 
-struct Job { avatar: u32, flags: u32, changed: u32, alpha: f32, passes: u32, pass_count: u32, repeat: u32, contact_iterations: u32, payload: u32, input: u32, weights: u32, output: u32 }
-const Job_quads = 3u;
-fn decode_Job(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> Job { return Job(q0.x, q0.y, q0.z, bitcast<f32>(q0.w), q1.x, q1.y, q1.z, q1.w, q2.x, q2.y, q2.z, q2.w); }
-fn packet_Job(at: u32) -> Job { return decode_Job(packet[at], packet[at + 1u], packet[at + 2u]); }
-
-struct SentPass { motion: u32, axes: u32, mode: u32, time: f32, trail_entry: u32, previous_time: f32, fresh_cores: u32, velocity_scale: f32, contact_share: f32, stride: u32, nearby: Span, grabs: Span }
-const SentPass_quads = 4u;
-fn decode_SentPass(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SentPass { return SentPass(q0.x, q0.y, q0.z, bitcast<f32>(q0.w), q1.x, bitcast<f32>(q1.y), q1.z, bitcast<f32>(q1.w), bitcast<f32>(q2.x), q2.y, Span(q3.x, q3.y), Span(q3.z, q3.w)); }
-fn packet_SentPass(at: u32) -> SentPass { return decode_SentPass(packet[at], packet[at + 1u], packet[at + 2u], packet[at + 3u]); }
+struct RigidMotion { rotation: vec4<f32>, translation: vec3<f32>, moves: u32 }
+const RigidMotion_quads = 2u;
+fn decode_RigidMotion(q0: vec4<u32>, q1: vec4<u32>) -> RigidMotion { return RigidMotion(bitcast<vec4<f32>>(q0.xyzw), bitcast<vec3<f32>>(q1.xyz), q1.w); }
+fn packet_RigidMotion(at: u32) -> RigidMotion { return decode_RigidMotion(packet[at], packet[at + 1u]); }
 
 struct Nearby { kind: u32, owner: u32, hands: u32 }
 const Nearby_quads = 1u;
@@ -434,6 +430,8 @@ const ContactRecord_part = 4u;
 const ContactRecord_point = 5u;
 
 const AvatarHeader_quads = 23u;
+const Job_quads = 3u;
+const SentPass_quads = 5u;
 const STAGED_PROGRESS = 26u;
 fn job_avatar() -> u32 { return staged[me.member][0].x; }
 fn job_flags() -> u32 { return staged[me.member][0].y; }
@@ -542,14 +540,15 @@ fn progress_passes() -> u32 { return staged[me.member][27].x; }
 fn progress_skin_moved() -> u32 { return staged[me.member][27].y; }
 fn progress_lost_contacts() -> u32 { return staged[me.member][27].z; }
 fn pass_motion() -> u32 { return staged_pass[me.member][0].x; }
-fn pass_axes() -> u32 { return staged_pass[me.member][0].y; }
-fn pass_mode() -> u32 { return staged_pass[me.member][0].z; }
-fn pass_time() -> f32 { return bitcast<f32>(staged_pass[me.member][0].w); }
-fn pass_trail_entry() -> u32 { return staged_pass[me.member][1].x; }
-fn pass_previous_time() -> f32 { return bitcast<f32>(staged_pass[me.member][1].y); }
-fn pass_fresh_cores() -> u32 { return staged_pass[me.member][1].z; }
-fn pass_velocity_scale() -> f32 { return bitcast<f32>(staged_pass[me.member][1].w); }
-fn pass_contact_share() -> f32 { return bitcast<f32>(staged_pass[me.member][2].x); }
-fn pass_stride() -> u32 { return staged_pass[me.member][2].y; }
+fn pass_orientation() -> u32 { return staged_pass[me.member][0].y; }
+fn pass_time() -> f32 { return bitcast<f32>(staged_pass[me.member][0].z); }
+fn pass_trail_entry() -> u32 { return staged_pass[me.member][0].w; }
+fn pass_previous_time() -> f32 { return bitcast<f32>(staged_pass[me.member][1].x); }
+fn pass_fresh_cores() -> u32 { return staged_pass[me.member][1].y; }
+fn pass_velocity_scale() -> f32 { return bitcast<f32>(staged_pass[me.member][1].z); }
+fn pass_contact_share() -> f32 { return bitcast<f32>(staged_pass[me.member][1].w); }
+fn pass_wind() -> vec3<f32> { return bitcast<vec3<f32>>(staged_pass[me.member][2].xyz); }
+fn pass_stride() -> u32 { return staged_pass[me.member][2].w; }
 fn pass_nearby() -> Span { return Span(staged_pass[me.member][3].x, staged_pass[me.member][3].y); }
 fn pass_grabs() -> Span { return Span(staged_pass[me.member][3].z, staged_pass[me.member][3].w); }
+fn pass_mode() -> u32 { return staged_pass[me.member][4].x; }

@@ -2,8 +2,8 @@
 // Every invocation must reach a barrier, so a loop that holds one runs as long as any of the workgroup's avatars needs.
 
 const WORKGROUP_SIZE = AVATARS_PER_WORKGROUP * ROW_LANES;
-const STAGED_KEPT_AXES = STAGED_PROGRESS + Progress_quads;
-const STAGED_END = STAGED_KEPT_AXES + Affine_quads;
+const STAGED_ORIENTATION = STAGED_PROGRESS + Progress_quads;
+const STAGED_END = STAGED_ORIENTATION + 1u;
 
 // A driver that runs invocations one after another hides a missing barrier in one order, and shows it in the other.
 override REVERSED: bool = false;

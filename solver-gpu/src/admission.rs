@@ -80,6 +80,8 @@ impl GpuSolver {
         self.seats[index] = resident.seat(avatar);
         self.residents[index] = Some(resident);
         self.is_arranged = false;
+        // A restored avatar may bring one.
+        self.expects_warm_ups = true;
 
         let solve = if self.seats[index].extras { Kernel::SolveExtras } else { Kernel::SolvePlain };
         for kernel in [Kernel::Pose, solve, Kernel::Finish] {

@@ -33,7 +33,7 @@ impl Cursor {
 impl BlockLayout {
     pub fn new(rig: &Rig, counts: &RigCounts) -> Self {
         let mut block = Cursor::default();
-        block.take(quads::<AvatarHeader>(1) + quads::<Progress>(1) + quads::<Affine>(1));
+        block.take(quads::<AvatarHeader>(1) + quads::<Progress>(1) + 1);
         let parts = parts(&mut block, rig, counts);
         let (annex, annex_quads) = annex_parts(rig, counts);
         Self { parts, quads: block.0, annex, annex_quads }

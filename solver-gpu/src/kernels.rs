@@ -103,7 +103,10 @@ impl Builder {
     fn pipeline(&self, kernel: Kernel) -> &Result<wgpu::ComputePipeline> {
         self.pipelines[kernel as usize].get_or_init(|| {
             let built = ErrorScopes::default().catch(&self.device, || Ok(self.build(kernel)));
-            built.map_err(|error| Error::Gpu(format!("the kernel \"{}\" cannot be built: {error}", kernel.name())))
+            built.map_err(|error| match error {
+                Error::Gpu(cause) => Error::Gpu(format!("the kernel \"{}\" cannot be built: {cause}", kernel.name())),
+                other => other,
+            })
         })
     }
 

@@ -56,9 +56,9 @@ impl GpuSolver {
 
     fn schedule(&mut self, page: usize) {
         let batches = &self.batches;
-        let totals =
-            |lists: &[List]| jobs_of(batches, page, lists).map(|list| list.totals).fold(Totals::default(), Totals::and);
-        let loads = |lists: &[List]| jobs_of(batches, page, lists).flat_map(|list| &list.loads).copied().collect();
+        let runs = |lists| jobs_of(batches, page, lists).flat_map(Jobs::loads);
+        let totals = |lists| runs(lists).map(Totals::of).fold(Totals::default(), Totals::and);
+        let loads = |lists| runs(lists).flat_map(|(load, jobs)| std::iter::repeat_n(load, jobs)).collect();
         let mut scheduler = Scheduler { launches: &mut self.launches, page, round: 0, limit: self.loop_limit };
         let plain = totals(&[List::Plain]);
         scheduler.solve(Kernel::SolvePlain, 0, plain, || loads(&[List::Plain]));
@@ -69,23 +69,25 @@ impl GpuSolver {
         }
     }
 
-    /// A packet has the `Dispatch` of each launch, then the payloads, then the jobs.
+    /// A packet has the payloads, then the jobs, and then the `Dispatch` of each launch.
     fn upload_packet(&mut self, encoder: &mut wgpu::CommandEncoder, number: usize, globals: Globals) -> Result<()> {
         let first_launch = self.launches.len();
         self.schedule(number);
         let spacing = (self.gpu().device().limits().min_storage_buffer_offset_alignment as usize / size_of::<Quad>())
             .max(quads::<Dispatch>(1));
         let launches = &mut self.launches[first_launch..];
-        let distinct = share_dispatches(launches, spacing);
-        let mut end = (distinct.saturating_sub(1) * spacing + quads::<Dispatch>(1)) as u32;
+        let mut end = 0;
         for packet in self.batches.iter_mut().map(|packets| &mut packets.0[number]) {
             packet.place(end);
             end += packet.payloads.len() as u32;
         }
+        let jobs = jobs_of(&self.batches, number, &ALL_LISTS).map(|list| cast_slice::<_, Quad>(&list.jobs));
+        let first_dispatch = (end as usize + jobs.clone().map(<[Quad]>::len).sum::<usize>()).next_multiple_of(spacing);
+        share_dispatches(launches, first_dispatch, spacing);
         let sends_bones = self.result_layout.has_bones.into();
         self.dispatches.clear();
         for Launch { jobs, passes, offset, .. } in launches.iter() {
-            let start = *offset as usize / size_of::<Quad>();
+            let start = *offset as usize / size_of::<Quad>() - first_dispatch;
             if start >= self.dispatches.len() {
                 self.dispatches.resize(start, Quad::default());
                 let first_job = end + quads::<Job>(jobs.start as usize) as u32;
@@ -98,13 +100,12 @@ impl GpuSolver {
 
         let page = &mut self.pages[number];
         let payloads = packets_of(&self.batches, number).map(|packet| &packet.payloads[..]);
-        let jobs = jobs_of(&self.batches, number, &ALL_LISTS).map(|list| cast_slice(&list.jobs));
-        let runs = [&self.dispatches[..]].into_iter().chain(payloads).chain(jobs);
-        page.packet.reserve(&mut self.uploads, runs.clone().map(<[Quad]>::len).sum())?;
+        page.packet.reserve(&mut self.uploads, first_dispatch + self.dispatches.len())?;
         page.report.reserve(&mut self.uploads, page.results.report.div_ceil(4))?;
         page.output.reserve(&mut self.uploads, page.results.output.div_ceil(4))?;
         page.flush(&mut self.uploads, encoder)?;
-        self.uploads.write_all(encoder, &page.packet.buffer, 0, runs)?;
+        self.uploads.write_all(encoder, &page.packet.buffer, 0, payloads.chain(jobs))?;
+        self.uploads.write(encoder, &page.packet.buffer, first_dispatch as u32, &self.dispatches)?;
         let all_hands = Some(&self.all_hands.buffer).filter(|_| self.pages.len() > 1);
         // A pose is read in pairs of words, and a buffer too small for one has no pose in it.
         let poses = self.poses.as_ref().filter(|poses| poses.size() >= 8).unwrap_or(&self.no_poses);
@@ -185,17 +186,16 @@ impl GpuSolver {
     }
 }
 
-/// Gives each launch the offset of its `Dispatch`, and returns how many there are. The solve kernels' come first, and
-/// the others, which run no passes, use the first of those that has the same jobs. So a steady frame sends one.
-fn share_dispatches(launches: &mut [Launch], spacing: usize) -> usize {
+/// Gives each launch the offset of its `Dispatch`, from the quad `first` on. The solve kernels' come first, and the
+/// others, which run no passes, use the first of those that has the same jobs. So a steady frame sends one.
+fn share_dispatches(launches: &mut [Launch], first: usize, spacing: usize) {
     let mut distinct = 0;
     for number in 0..launches.len() {
         let (earlier, launch) = (&launches[..number], &launches[number]);
         let alike = launch.passes.is_empty().then(|| earlier.iter().find(|other| other.jobs == launch.jobs));
         launches[number].offset = alike.flatten().map(|other| other.offset).unwrap_or_else(|| {
             distinct += 1;
-            ((distinct - 1) * spacing * size_of::<Quad>()) as u32
+            ((first + (distinct - 1) * spacing) * size_of::<Quad>()) as u32
         });
     }
-    distinct
 }

@@ -7,11 +7,13 @@ use tassel_core::host::driver::{
 };
 use tassel_core::host::frame::FrameInput;
 use tassel_core::host::plan::Plan;
-use tassel_core::host::prefetch::{prefetch_item, prefetch_slice};
+use tassel_core::host::prefetch::{address, prefetch_lines};
+use tassel_core::host::steady::{SteadyPlan, prefetch_steady};
 use tassel_core::host::threads::{Threads, ThreadsExt};
 
 use crate::loop_bounds::{CONCURRENT_AVATARS, SUBMISSION_ITERATIONS};
 use crate::packet::{Common, Packet};
+use crate::payload::PlanView;
 use crate::resident::Seat;
 
 /// Fewer are planned in less time than a thread takes to wake.
@@ -61,7 +63,8 @@ impl BatchRunner for Packer<'_> {
         let work = batches.zip(self.seats.chunks_mut(self.batch_size)).zip(self.batches.iter_mut());
         self.threads.share(work, |((batch, seats), BatchPackets(packets))| {
             let first = batch.first();
-            batch.run(&mut BatchPacker { first, seats, packets, common: &self.common, warming_up: self.warming_up });
+            let mut packer = BatchPacker { first, seats, packets, common: &self.common, warming_up: self.warming_up };
+            batch.run(&mut packer);
         });
     }
 }
@@ -81,9 +84,9 @@ impl AvatarPublisher for OnDevice {
 /// Planning an avatar takes less time than loading it, so it is asked for several avatars ahead.
 #[inline(always)]
 fn prefetch(upcoming: Upcoming) {
-    prefetch_item(upcoming.avatars.get(5));
-    if let Some(Some(Avatar { playback: Some(playback), .. })) = upcoming.avatars.get(2) {
-        prefetch_slice(playback.controls.words());
+    upcoming.avatars.get(7).into_iter().for_each(prefetch_steady);
+    if let Some(Some(Avatar { playback: Some(playback), .. })) = upcoming.avatars.get(3) {
+        prefetch_lines(address(playback.controls.words()), 1);
     }
 }
 
@@ -96,6 +99,8 @@ struct BatchPacker<'a> {
 }
 
 impl AvatarSolver for BatchPacker<'_> {
+    const SENDS_PLANS: bool = true;
+
     #[inline(always)]
     fn prefetch(&mut self, _index: usize, _avatar: &Avatar, upcoming: Upcoming) {
         prefetch(upcoming);
@@ -114,9 +119,15 @@ impl AvatarSolver for BatchPacker<'_> {
         false
     }
 
-    #[inline]
+    #[inline(always)]
+    fn send(&mut self, index: usize, avatar: &Avatar, plan: SteadyPlan) {
+        let seat = &mut self.seats[index - self.first];
+        self.packets[usize::from(seat.page)].add_steady(index, avatar, seat, plan, self.common);
+    }
+
+    #[inline(never)]
     fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, _frame: &FrameInput, _: Neighbours) {
         let seat = &mut self.seats[index - self.first];
-        self.packets[usize::from(seat.page)].add(index, avatar, seat, plan, self.common);
+        self.packets[usize::from(seat.page)].add(index, avatar, seat, PlanView::of(plan), self.common);
     }
 }

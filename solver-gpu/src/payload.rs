@@ -2,17 +2,32 @@
 
 use std::ops::Range;
 
-use bytemuck::{cast, cast_slice};
+use bytemuck::{NoUninit, cast, cast_slice};
 use tassel_core::host::avatar::{ALL_REGIONS, Avatar};
 use tassel_core::host::plan::Plan;
 use tassel_core::layout::*;
-use tassel_core::math::{AFFINE_IDENTITY, Affine};
 use tassel_core::rig::{Region, RigExt};
 use tassel_model::transform::Transform;
 
-use crate::layout::{JOB_SWEEPS, Nearby, Quad, SentPass, push_record, push_words};
+use crate::layout::{JOB_SWEEPS, Nearby, Quad, SentPass, push_record, push_words, quads};
 use crate::loop_bounds::{LoopBounds, LoopLimit, of_grab};
 use crate::resident::Seat;
+
+/// The parts of a plan that are sent.
+#[derive(Clone, Copy)]
+pub struct PlanView<'a> {
+    pub flags: u32,
+    pub alpha: f32,
+    pub passes: &'a [Pass],
+    pub nearby: &'a [NearbyCollider],
+    pub grabs: &'a [GrabOp],
+}
+
+impl<'a> PlanView<'a> {
+    pub fn of(plan: &'a Plan) -> Self {
+        Self { flags: plan.flags, alpha: plan.alpha, passes: &plan.passes, nearby: &plan.nearby, grabs: &plan.grabs }
+    }
+}
 
 pub struct Payload<'a> {
     quads: &'a mut Vec<Quad>,
@@ -30,8 +45,8 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    #[inline]
-    pub fn new(avatar: &Avatar, plan: &Plan, loops: &LoopBounds, wanted_iterations: u32, limit: LoopLimit) -> Self {
+    #[inline(always)]
+    pub fn new(avatar: &Avatar, plan: PlanView, loops: &LoopBounds, wanted_iterations: u32, limit: LoopLimit) -> Self {
         let alone = loops.of_pass(wanted_iterations);
         if plan.nearby.is_empty() && plan.grabs.is_empty() && alone <= limit.0.into() {
             return Self { contact_iterations: wanted_iterations, longest_pass: alone as u32, is_reduced: false };
@@ -39,10 +54,10 @@ impl Allowance {
         Self::in_company(avatar, plan, loops, wanted_iterations, limit.0.into())
     }
 
-    fn in_company(avatar: &Avatar, plan: &Plan, loops: &LoopBounds, wanted_iterations: u32, limit: u64) -> Self {
+    fn in_company(avatar: &Avatar, plan: PlanView, loops: &LoopBounds, wanted_iterations: u32, limit: u64) -> Self {
         let mut contacts = 0;
         let mut grabs = 0;
-        for pass in &plan.passes {
+        for pass in plan.passes {
             contacts =
                 plan.nearby[pass.nearby.range()].iter().map(|near| loops.of_nearby(near)).sum::<u64>().max(contacts);
             let held = plan.grabs[pass.grabs.range()].iter();
@@ -58,63 +73,78 @@ impl Allowance {
 /// All that a pass's surroundings are written from.
 pub struct Surroundings<'a> {
     pub avatar: &'a Avatar,
-    pub plan: &'a Plan,
+    pub plan: PlanView<'a>,
     pub allowance: Allowance,
     /// For each avatar, where its range of the gathered hands starts.
     pub hand_starts: &'a [u32],
 }
 
 impl<'a> Payload<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(quads: &'a mut Vec<Quad>) -> Self {
         Self { start: quads.len(), quads }
     }
 
-    #[inline]
-    fn end(&self) -> u32 {
+    #[inline(always)]
+    pub fn end(&self) -> u32 {
         (self.quads.len() - self.start) as u32
     }
 
-    #[inline]
-    fn add_matrix(&mut self, matrix: &Affine) -> u32 {
+    #[inline(always)]
+    fn add<T: NoUninit>(&mut self, record: &T) -> u32 {
         let start = self.end();
-        self.quads.extend_from_slice(&cast::<_, [Quad; 3]>(*matrix));
+        push_record(self.quads, record);
         start
     }
 
-    /// Must come first. Says whether the last tick has other axes than those that the device keeps, and sends them.
-    #[inline]
-    pub fn add_new_axes(&mut self, plan: &Plan, seat: &mut Seat) -> bool {
-        let last_tick = plan.passes.iter().rfind(|pass| pass.mode == PassMode::Tick);
-        let Some(pass) = last_tick.filter(|pass| cast::<_, [Quad; 3]>(pass.to_avatar) != seat.axes) else {
-            return false;
-        };
-        seat.axes = cast(pass.to_avatar);
-        self.add_matrix(&pass.to_avatar);
-        true
+    /// Returns where it is, or `NONE` if the avatar stands still.
+    #[inline(always)]
+    pub fn add_motion(&mut self, RigidMotion { rotation, translation: [x, y, z], moves }: RigidMotion) -> u32 {
+        if moves == 0 {
+            return NONE;
+        }
+        self.quads.extend([cast::<_, Quad>(rotation), [x.to_bits(), y.to_bits(), z.to_bits(), moves]]);
+        self.end() - quads::<RigidMotion>(1) as u32
     }
 
-    #[inline]
-    pub fn add_pass(&mut self, pass: &Pass, seat: &Seat, around: &Surroundings) -> SentPass {
-        let moves = pass.from_last_tick != AFFINE_IDENTITY;
-        let has_own_axes = pass.mode == PassMode::Tick && cast::<_, [Quad; 3]>(pass.to_avatar) != seat.axes;
-        let is_alone = pass.nearby.is_empty() && pass.grabs.is_empty();
-        let [nearby, grabs] = if is_alone { Default::default() } else { self.add_surroundings(pass, seat, around) };
-        SentPass {
-            motion: if moves { self.add_matrix(&pass.from_last_tick) } else { NONE },
-            axes: if has_own_axes { self.add_matrix(&pass.to_avatar) } else { NONE },
-            mode: pass.mode,
-            time: pass.time,
-            trail_entry: pass.trail_entry,
-            previous_time: pass.previous_time,
-            fresh_cores: pass.fresh_cores,
-            velocity_scale: pass.velocity_scale,
-            contact_share: pass.contact_share,
-            stride: pass.stride,
-            _unused: [0; 2],
-            nearby,
-            grabs,
+    /// Must come first. Says whether the last tick has another orientation than the device keeps, and sends that.
+    #[inline(always)]
+    pub fn add_new_orientation(&mut self, plan: PlanView, seat: &mut Seat) -> bool {
+        let last_tick = plan.passes.iter().rfind(|pass| pass.mode == PassMode::Tick);
+        last_tick.is_some_and(|tick| self.keep_orientation(tick.space.orientation, seat))
+    }
+
+    #[inline(always)]
+    pub fn keep_orientation(&mut self, orientation: [f32; 4], seat: &mut Seat) -> bool {
+        let is_new = std::mem::replace(&mut seat.orientation, cast(orientation)) != cast::<_, Quad>(orientation);
+        if is_new {
+            self.quads.push(cast(orientation));
         }
+        is_new
+    }
+
+    /// Returns where the passes are: at the `last` that were written, if those are the same.
+    #[inline(always)]
+    pub fn share_passes(&mut self, passes: &[SentPass], last: &mut Range<usize>) -> u32 {
+        let passes: &[Quad] = cast_slice(passes);
+        if last.len() != passes.len() || self.quads[last.start..][..passes.len()] != *passes {
+            *last = self.quads.len()..self.quads.len() + passes.len();
+            self.quads.extend_from_slice(passes);
+        }
+        last.start as u32
+    }
+
+    #[inline(always)]
+    pub fn add_pass(&mut self, pass: &Pass, seat: &Seat, around: &Surroundings) -> SentPass {
+        let TickSpace { motion, orientation, .. } = pass.space;
+        let mut sent = sent_pass(pass, self.add_motion(motion));
+        if pass.mode == PassMode::Tick && cast::<_, Quad>(orientation) != seat.orientation {
+            sent.orientation = self.add(&orientation);
+        }
+        if !(pass.nearby.is_empty() && pass.grabs.is_empty()) {
+            [sent.nearby, sent.grabs] = self.add_surroundings(pass, seat, around);
+        }
+        sent
     }
 
     /// Returns where its nearby colliders and its grabs are. Those that the allowance has no room for are left out.
@@ -149,8 +179,8 @@ impl<'a> Payload<'a> {
             }
             ColliderSource::OtherHands | ColliderSource::OtherGlobal => {
                 push_record(self.quads, &nearby.parts);
-                self.add_matrix(&nearby.now);
-                sweeps.then(|| self.add_matrix(&nearby.before));
+                self.add(&nearby.now);
+                sweeps.then(|| self.add(&nearby.before));
             }
         }
     }
@@ -164,12 +194,21 @@ impl<'a> Payload<'a> {
         start
     }
 
+    #[inline(always)]
+    pub fn add_controls(&mut self, controls: &[f32]) {
+        // One layer has three, which a call would take longer to copy.
+        match *controls {
+            [time, weight, playable] => self.quads.push(cast([time, weight, playable, 0.0])),
+            _ => push_words(self.quads, cast_slice(controls)),
+        }
+    }
+
     /// `pose` is in the order of slots.
-    #[inline]
+    #[inline(always)]
     pub fn add_input(&mut self, avatar: &Avatar, changed: u8, pose: &[Transform]) -> u32 {
         let start = self.end();
         if let Some(playback) = avatar.playback.as_ref().filter(|_| changed != 0) {
-            push_words(self.quads, cast_slice(playback.controls.words()));
+            self.add_controls(playback.controls.words());
         }
         if changed & ALL_REGIONS != 0 && avatar.device_pose.is_none() {
             for region in Region::ALL.into_iter().filter(|region| changed & region.bit() != 0) {
@@ -180,8 +219,30 @@ impl<'a> Payload<'a> {
     }
 }
 
+/// With the orientation that the device keeps, and with nothing around it.
+pub fn sent_pass(pass: &Pass, motion: u32) -> SentPass {
+    let Pass { mode, time, trail_entry, previous_time, fresh_cores, velocity_scale, contact_share, stride, .. } = *pass;
+    SentPass {
+        motion,
+        orientation: NONE,
+        time,
+        trail_entry,
+        previous_time,
+        fresh_cores,
+        velocity_scale,
+        contact_share,
+        wind: pass.space.wind,
+        stride,
+        mode,
+        ..SentPass::default()
+    }
+}
+
 /// The longest run of passes that do just what the one before them does.
-pub fn longest_repeat(plan: &Plan) -> Range<usize> {
+pub fn longest_repeat(plan: PlanView) -> Range<usize> {
+    if plan.passes.len() <= 2 {
+        return 1..1;
+    }
     let alike = |a: &Pass, b: &Pass| {
         Pass { nearby: b.nearby, grabs: b.grabs, ..*a } == *b
             && plan.nearby[a.nearby.range()] == plan.nearby[b.nearby.range()]

@@ -63,7 +63,9 @@ impl GpuSolver {
         self.result_layout.frame = driver.frame().number;
         self.result_layout.most_contacts = globals.contact_capacity as usize;
         let pass_of = |index: usize| self.seats[index].loops.of_pass(globals.contact_iterations);
-        let warming_up = (!may_submit).then(|| driver.warming_up().map(pass_of).sum());
+        let looks = self.expects_warm_ups && !may_submit;
+        let warming_up: Option<u64> = looks.then(|| driver.warming_up().map(pass_of).sum());
+        self.expects_warm_ups = warming_up.is_some_and(|iterations| iterations > 0);
         driver.run(&mut Packer {
             threads: if self.options.parallel { Threads::Rayon } else { Threads::Caller },
             pages: self.pages.len(),

@@ -40,8 +40,8 @@ pub struct Seat {
     /// Where its output starts.
     pub output: u32,
     pub loops: LoopBounds,
-    /// The `to_avatar` that the device has kept. It starts as zero, which no pass has.
-    pub axes: [Quad; 3],
+    /// The one that the device has kept. It starts as zero, which no tick has.
+    pub orientation: Quad,
 }
 
 impl Resident {

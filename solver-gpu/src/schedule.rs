@@ -7,7 +7,7 @@ use tassel_shaders::Kernel;
 use crate::loop_bounds::{CONCURRENT_AVATARS, LoopLimit, SUBMISSION_ITERATIONS};
 
 /// A job's loop iterations: in the first or the last kernel, and in each of its passes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Load {
     pub posing: u32,
     pub pass: u32,
@@ -48,10 +48,11 @@ pub struct Totals {
 }
 
 impl Totals {
-    #[inline]
-    pub fn of(Load { posing, pass, passes }: Load) -> Self {
-        let solving = Effort::of(u64::from(pass) * u64::from(passes));
-        Self { jobs: 1, posing: Effort::of(posing.into()), solving, most_passes: passes }
+    /// Of so many `jobs` with one load.
+    pub fn of((Load { posing, pass, passes }, jobs): (Load, usize)) -> Self {
+        let of_all = |each: u64| Effort { longest: each, sum: each * jobs as u64 };
+        let solving = of_all(u64::from(pass) * u64::from(passes));
+        Self { jobs: jobs as u32, posing: of_all(posing.into()), solving, most_passes: passes }
     }
 
     #[inline]
@@ -155,7 +156,7 @@ mod tests {
     const LIMIT: LoopLimit = LoopLimit(150_000);
 
     fn launches(loads: &[Load]) -> Vec<Launch> {
-        let totals = loads.iter().map(|&load| Totals::of(load)).fold(Totals::default(), Totals::and);
+        let totals = loads.iter().map(|&load| Totals::of((load, 1))).fold(Totals::default(), Totals::and);
         let mut launches = Vec::new();
         let mut scheduler = Scheduler { launches: &mut launches, page: 0, round: 0, limit: LIMIT };
         scheduler.pose(Kernel::Pose, totals, || loads.to_vec());

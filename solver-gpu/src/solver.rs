@@ -45,6 +45,8 @@ pub struct GpuSolver {
     pub(crate) dispatches: Vec<Quad>,
     /// Whether a step has gone into a caller's encoder, and is not known to have run.
     pub(crate) has_lent_steps: bool,
+    /// Whether any avatar may have a warm-up to run.
+    pub(crate) expects_warm_ups: bool,
     /// The caller's pose buffer, and what is bound without one.
     pub(crate) poses: Option<wgpu::Buffer>,
     pub(crate) no_poses: wgpu::Buffer,
@@ -96,6 +98,7 @@ impl GpuSolver {
             launches: Vec::new(),
             dispatches: Vec::new(),
             has_lent_steps: false,
+            expects_warm_ups: false,
             poses: None,
             no_poses: uploads.create_buffer("tassel no poses", 16, Usages::STORAGE)?,
             timer,
@@ -185,6 +188,10 @@ impl Solver for GpuSolver {
         self.seats[index].follow_tuning(avatar);
         self.pages[resident.page].constants.patch(avatar, patch);
         Ok(())
+    }
+
+    fn expect_warm_up(&mut self) {
+        self.expects_warm_ups = true;
     }
 
     fn step(&mut self, driver: FrameDriver) -> Result<()> {

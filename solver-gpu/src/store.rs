@@ -41,7 +41,7 @@ impl Store {
                 "the buffer \"{name}\" needs {bytes} bytes, and the device binds {most_bytes}"
             )));
         }
-        let size = (bytes + bytes / 4).next_multiple_of(SMALLEST_BYTES).min(*most_bytes);
+        let size = (bytes + bytes / 8).next_multiple_of(SMALLEST_BYTES).min(*most_bytes);
         let grown = uploads.create_buffer(name, size, self.buffer.usage())?;
         let old = std::mem::replace(&mut self.buffer, grown);
         self.outgrown.get_or_insert(old);

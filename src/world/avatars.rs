@@ -129,6 +129,7 @@ impl World {
     pub fn warm_up(&mut self, avatar: AvatarId, ticks: u32) -> Result<()> {
         check_warm_up(ticks)?;
         self.avatar_mut(avatar)?.request_warm_up(ticks);
+        self.solver.expect_warm_up();
         Ok(())
     }
 

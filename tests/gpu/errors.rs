@@ -25,8 +25,9 @@ pub fn callers_device() -> (wgpu::Device, wgpu::Queue) {
 }
 
 #[track_caller]
-fn assert_says<T: std::fmt::Debug>(outcome: Result<T>, words: &str) {
+pub fn assert_says<T: std::fmt::Debug>(outcome: Result<T>, words: &str) {
     assert!(matches!(&outcome, Err(Error::Gpu(message)) if message.contains(words)), "{outcome:?}");
+    assert_eq!(outcome.unwrap_err().is_fatal(), ["lost", "dropped"].contains(&words));
 }
 
 #[test]
@@ -79,8 +80,12 @@ fn an_encoder_that_is_not_submitted_is_an_error_and_no_hang() {
     assert_says(crowd.world.step(TICK), "dropped");
 }
 
+pub fn mop(chains: usize, joints: usize) -> Rig {
+    Rig::compile(&described_mop(chains, joints)).unwrap()
+}
+
 /// So many chains of so many joints.
-fn mop(chains: usize, joints: usize) -> Rig {
+pub fn described_mop(chains: usize, joints: usize) -> Description {
     let mut mop = Description::default();
     for _ in 0..chains {
         let mut parent = None;
@@ -89,7 +94,7 @@ fn mop(chains: usize, joints: usize) -> Rig {
         let spring = Spring::through(nodes);
         mop.springs.push(spring);
     }
-    Rig::compile(&mop).unwrap()
+    mop
 }
 
 #[test]
@@ -115,7 +120,7 @@ fn a_rig_that_would_outrun_the_software_drivers_loops_is_refused() {
 
 #[test]
 fn a_rig_just_short_of_being_refused_loses_no_work() {
-    let (gpu, rig) = (shared_gpu(), mop(64, 180));
+    let (gpu, rig) = (shared_gpu(), mop(64, 250));
     let crowds = [Crowd::on_cpu(), Crowd::on(gpu, GpuOptions::default())];
     let [expected, found] = crowds.map(|Crowd { mut world, .. }| {
         let avatar = world.spawn_with(&rig, Placement::IDENTITY, skinned(Skinning::Current)).unwrap();
@@ -127,7 +132,7 @@ fn a_rig_just_short_of_being_refused_loses_no_work() {
         world.step(4.0 * TICK).unwrap();
         world.skinning_matrices(avatar).unwrap().to_vec()
     });
-    assert!(expected[expected.len() - 181][0][1].abs() > 0.002, "the last chain has swung");
+    assert!(expected[expected.len() - 251][0][1].abs() > 0.002, "the last chain has swung");
     let error = difference(&found, &expected);
     assert!(error < 1e-3, "{error}");
 }

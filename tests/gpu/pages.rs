@@ -115,3 +115,52 @@ fn a_snapshot_that_does_not_fit_changes_nothing() {
     [&mut calm, &mut tried].into_iter().for_each(|crowd| crowd.run(2));
     assert_eq!(tried.matrices(), calm.matrices());
 }
+
+#[test]
+fn a_physbone_takes_no_other_avatar_of_its_page_to_the_heavier_kernel() {
+    let (gpu, dancers) = (shared_gpu(), [Dancer::new(1, Chains::Springs), Dancer::new(1, Chains::PhysBones)]);
+    let [mut alone, mut mixed] = [0, 1].map(|physbones| {
+        let mut crowd = Crowd::on(gpu, GpuOptions::default()).with(&dancers[0], 3).with(&dancers[1], physbones);
+        crowd.run(5);
+        crowd
+    });
+    assert_eq!((alone.statistics().dispatches, mixed.statistics().dispatches, mixed.statistics().pages), (3, 4, 1));
+    assert!(mixed.matrices().starts_with(&alone.matrices()));
+}
+
+#[test]
+fn a_full_page_has_room_for_all_its_avatars_to_be_held_and_flexible() {
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::PhysBones));
+    let tail = dancer.rig.description().find_node("Tail4").unwrap();
+    let mut options = GpuOptions::default();
+    options.page_bytes = 512 << 10;
+    let mut crowd = Crowd::on(gpu, options).with(&dancer, 7);
+    crowd.run(2);
+    let before = crowd.statistics();
+    for &avatar in &crowd.avatars {
+        crowd.world.grab_node(Grabber::point([0.0; 3]), avatar, tail).unwrap().unwrap();
+        crowd.world.pose_mut(avatar).unwrap()[0].scale = [1.0, 1.2, 1.0];
+    }
+    crowd.run(2);
+    let after = crowd.statistics();
+    assert!(
+        before.pages == 2 && after.pages == 2 && after.device_bytes > before.device_bytes + 7 * 30_000,
+        "{after:?}"
+    );
+    assert!(crowd.matrices().as_flattened().as_flattened().iter().all(|number| number.is_finite()));
+}
+
+#[test]
+fn pages_together_report_no_more_contacts_than_the_capacity() {
+    let (gpu, dancer) = (shared_gpu(), Dancer::new(1, Chains::Springs));
+    let [one, several] = [1 << 30, 128 << 10].map(|page_bytes| {
+        let (mut settings, mut options) = (crate::common::exact(), GpuOptions::default());
+        (settings.contact_events, settings.event_capacity, options.page_bytes) = (true, 5, page_bytes);
+        let mut crowd = Crowd::new(World::on_shared_gpu(gpu, settings, options).unwrap()).with(&dancer, 3);
+        let ball = WorldCollider::new(description::Shape::Sphere { center: [0.0; 3], radius: 20.0 });
+        crowd.world.add_collider(ball, Placement::IDENTITY).unwrap();
+        crowd.run(1);
+        (crowd.world.wait().unwrap().statistics(), crowd.statistics().pages)
+    });
+    assert!(one.0.events_dropped > 5 && one.0 == several.0 && several.1 == 3, "{one:?} {several:?}");
+}

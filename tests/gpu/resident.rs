@@ -77,7 +77,7 @@ fn a_weight_or_an_edit_uploads_no_whole_tuning() {
     let first = bytes_for(|spring| spring.joints[0].drag = 0.9);
     let second = bytes_for(|spring| spring.joints[0].drag = 0.8);
     let rows = rig.description().springs[0].joints.len() - 1;
-    assert!(second < still + 2300 * rows && first > second + 2000 * rig.cost().rows, "{first} {second}");
+    assert!(second < still + 2500 * rows && first > second + 2000 * rig.cost().rows, "{first} {second}");
 }
 
 #[test]

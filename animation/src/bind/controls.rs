@@ -34,6 +34,7 @@ impl Controls {
     }
 
     /// The words that kernels read.
+    #[inline]
     pub fn words(&self) -> &[f32] {
         &self.words[..self.used]
     }

@@ -18,7 +18,7 @@ mod reader {
 
     impl From<import::Error> for Failure {
         fn from(error: import::Error) -> Self {
-            Self(TasselStatus::File, error.to_string())
+            Self::new(TasselStatus::File, error.to_string())
         }
     }
 
@@ -47,7 +47,7 @@ mod reader {
     use crate::status::Failure;
 
     fn absent<T>() -> Result<T> {
-        Err(Failure(TasselStatus::Unsupported, "this library was built without the feature `import`".into()))
+        Err(Failure::new(TasselStatus::Unsupported, "this library was built without the feature `import`".into()))
     }
 
     pub fn description(_: &str, _: Option<&[u8]>) -> Result<TasselDescription> {

@@ -13,7 +13,7 @@ use crate::status::{Failure, Result, TasselStatus, invalid};
 const LARGEST_STRUCT: usize = 4096;
 
 pub fn null(name: &str) -> Failure {
-    Failure(TasselStatus::NullPointer, format!("{name} is null"))
+    Failure::new(TasselStatus::NullPointer, format!("{name} is null"))
 }
 
 /// The reference in an argument, or a return with an error that names the argument.
@@ -119,7 +119,10 @@ impl<'a, T> Buffer<'a, T> {
         if capacity == 0 || needed <= capacity {
             return Ok(());
         }
-        Err(Failure(TasselStatus::BufferTooSmall, format!("the buffer holds {capacity} items, and needs {needed}")))
+        Err(Failure::new(
+            TasselStatus::BufferTooSmall,
+            format!("the buffer holds {capacity} items, and needs {needed}"),
+        ))
     }
 }
 
@@ -145,7 +148,10 @@ pub unsafe fn read_sized<T: Pod>(value: *const T, mut base: T) -> Result<T> {
     let bytes = unsafe { list(value.cast::<u8>(), size, "a struct argument") }?;
     let (known, newer) = bytes.split_at(size.min(size_of::<T>()));
     if newer.iter().any(|&byte| byte != 0) {
-        return Err(Failure(TasselStatus::Unsupported, "a struct sets fields that only a later release has".into()));
+        return Err(Failure::new(
+            TasselStatus::Unsupported,
+            "a struct sets fields that only a later release has".into(),
+        ));
     }
     bytemuck::bytes_of_mut(&mut base)[..known.len()].copy_from_slice(known);
     Ok(base)

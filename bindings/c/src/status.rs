@@ -1,6 +1,6 @@
 //! Codes, messages, and the wall that panics stop at.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -26,7 +26,7 @@ pub enum TasselStatus {
     Snapshot = 6,
     /// A file is missing or damaged.
     File = 7,
-    /// There is no GPU, it was lost, or the crowd does not fit on it.
+    /// There is no GPU, it was lost, or the crowd does not fit on it. See `tassel_last_error_is_fatal`.
     Gpu = 8,
     /// The library was built without the feature that this needs.
     Unsupported = 9,
@@ -34,7 +34,17 @@ pub enum TasselStatus {
     Panic = 10,
 }
 
-pub(crate) struct Failure(pub TasselStatus, pub String);
+pub(crate) struct Failure {
+    status: TasselStatus,
+    text: String,
+    is_fatal: bool,
+}
+
+impl Failure {
+    pub fn new(status: TasselStatus, text: String) -> Self {
+        Self { status, text, is_fatal: status == TasselStatus::Panic }
+    }
+}
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -47,25 +57,27 @@ impl From<Error> for Failure {
             Error::Gpu(_) => TasselStatus::Gpu,
             _ => TasselStatus::Invalid,
         };
-        Self(status, error.to_string())
+        Self { status, text: error.to_string(), is_fatal: error.is_fatal() }
     }
 }
 
 pub(crate) fn invalid(message: impl ToString) -> Failure {
-    Failure(TasselStatus::Invalid, message.to_string())
+    Failure::new(TasselStatus::Invalid, message.to_string())
 }
 
 thread_local! {
     static MESSAGE: RefCell<CString> = RefCell::default();
+    static IS_FATAL: Cell<bool> = const { Cell::new(false) };
 }
 
 /// The body of every exported function.
 pub(crate) fn guard(call: impl FnOnce() -> Result) -> TasselStatus {
     let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-        Err(Failure(TasselStatus::Panic, format!("a bug in tassel: {}", text.unwrap_or("it panicked"))))
+        Err(Failure::new(TasselStatus::Panic, format!("a bug in tassel: {}", text.unwrap_or("it panicked"))))
     });
-    let Err(Failure(status, text)) = outcome else { return TasselStatus::Ok };
+    let Err(Failure { status, text, is_fatal }) = outcome else { return TasselStatus::Ok };
+    IS_FATAL.set(is_fatal);
     // A thread that is ending has nowhere to keep a message.
     let _ = MESSAGE.try_with(|message| message.replace(CString::new(text.replace('\0', " ")).unwrap_or_default()));
     status
@@ -85,6 +97,13 @@ pub extern "C" fn tassel_last_error() -> *const c_char {
     MESSAGE.try_with(|message| message.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
+/// Whether this thread's last failed call left its object unusable, as a lost GPU or a panic does. If not, the call
+/// was only refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_last_error_is_fatal() -> bool {
+    IS_FATAL.get()
+}
+
 /// The library's version, such as `0.1.0`.
 #[unsafe(no_mangle)]
 pub extern "C" fn tassel_version() -> *const c_char {
@@ -99,5 +118,14 @@ mod tests {
     fn a_panic_becomes_a_code_and_a_message() {
         assert_eq!(guard(|| panic!("out of {}", String::from("luck\0"))), TasselStatus::Panic);
         MESSAGE.with_borrow(|message| assert_eq!(message.to_str(), Ok("a bug in tassel: out of luck ")));
+        assert!(tassel_last_error_is_fatal());
+    }
+
+    #[test]
+    fn a_lost_gpu_is_fatal_and_a_full_one_is_not() {
+        for (cause, is_fatal) in [("the world is lost: the device is lost", true), ("the avatar does not fit", false)] {
+            assert_eq!(guard(|| Err(Error::Gpu(cause.into()).into())), TasselStatus::Gpu);
+            assert_eq!(tassel_last_error_is_fatal(), is_fatal);
+        }
     }
 }

@@ -47,7 +47,10 @@ fn on_gpu(settings: Settings) -> Result<World> {
 
 #[cfg(not(feature = "gpu"))]
 fn on_gpu(_: Settings) -> Result<World> {
-    Err(crate::status::Failure(TasselStatus::Unsupported, "this library was built without the feature `gpu`".into()))
+    Err(crate::status::Failure::new(
+        TasselStatus::Unsupported,
+        "this library was built without the feature `gpu`".into(),
+    ))
 }
 
 fn start_threads(count: u32) -> Result<Threads> {

@@ -9,6 +9,7 @@ fn its_json_has_the_fixed_keys_on_every_back_end(Backend(backend): Backend) {
     let report = Desk::new().json(&arguments);
     assert!(report["avatars"] == 7 && report["joints"] == 14 && report["backend"] == backend, "{report}");
     assert!(report["frames"] == 40 && report["threads"] == if backend == "cpu" { 3 } else { 1 }, "{report}");
+    assert!(backend != "gpu" || report["gpu"]["planning_threads"] == 3, "{report}");
     let [each, frame] = ["ns_per_joint", "frame_ms"].map(|key| report[key].as_f64().unwrap());
     assert!(each > 0.0 && (each * 14.0 / (frame * 1e6) - 1.0).abs() < 1e-9);
     assert_eq!(report["adapter"].is_string(), backend == "gpu");

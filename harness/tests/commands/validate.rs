@@ -1,5 +1,7 @@
 //! `tassel validate` passes when the back ends agree, and only then.
 
+use std::process::Output;
+
 use super::backend::{F32Backend, require_gpu};
 use super::support::{Desk, corpus_words};
 
@@ -18,6 +20,46 @@ fn both_back_ends_agree_on_a_part_of_the_built_in_crowd() {
     require_gpu();
     let report = Desk::new().run("validate --avatars 52");
     assert_eq!(report.matches("agrees with the reference").count(), 2, "{report}");
+}
+
+/// On Mesa's software driver, four lanes run from one barrier to the next before the next four begin.
+fn validate_in_narrow_vectors(order: &str, without_barriers_in: Option<&str>) -> Output {
+    require_gpu();
+    let desk = Desk::new();
+    let mut command = desk.command("validate --only gpu --avatars 12 --frames 30");
+    command.env("LP_NATIVE_VECTOR_WIDTH", "128").env("TASSEL_GPU_LANES", order);
+    command.envs(without_barriers_in.map(|function| ("TASSEL_GPU_OMIT_BARRIERS", function)));
+    let output = command.output().unwrap();
+    if without_barriers_in.is_some()
+        && !(cfg!(debug_assertions) && String::from_utf8_lossy(&output.stdout).contains("llvmpipe"))
+    {
+        tassel_testing::skip("only a debug build on Mesa's software driver shows a missing barrier");
+    }
+    output
+}
+
+#[test(long)]
+fn the_gpu_agrees_with_its_lanes_out_of_step_in_either_order() {
+    for order in ["forward", "reversed"] {
+        let output = validate_in_narrow_vectors(order, None);
+        assert!(output.status.success(), "{order}: {}", String::from_utf8_lossy(&output.stdout));
+    }
+}
+
+#[test(long)]
+fn with_its_lanes_out_of_step_a_missing_barrier_fails() {
+    let output = validate_in_narrow_vectors("reversed", Some("run_task"));
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && errors.ends_with("disagrees with gpu\n"), "{errors}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn only_the_back_ends_of_wgpu_that_are_named_are_tried() {
+    let output =
+        Desk::new().command("run --avatars 1 --frames 1 --backend gpu").env("WGPU_BACKEND", "metal").output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && errors.contains("found with WGPU_BACKEND=metal"), "{errors}");
 }
 
 #[test]

@@ -39,15 +39,27 @@ fn stage_pass(wanted: bool, number: u32) {
         staged_pass[me.member][me.lane] = packet[job_passes() + (number - left_out) * SentPass_quads + me.lane];
     }
     workgroupBarrier();
-    if wanted && me.lane < 2u * Affine_quads {
-        let row = me.lane % Affine_quads;
-        var quad = staged[me.member][STAGED_KEPT_AXES + row];
-        let sent = select(pass_axes(), pass_motion(), me.lane < Affine_quads);
-        if sent != NONE {
-            quad = packet[job_payload() + sent + row];
-        }
-        staged_pass[me.member][STAGED_MOTION + me.lane] = quad;
+    if wanted && me.lane < 2u {
+        let quads = encode_Affine(tick_matrix(me.lane == 0u));
+        let at = select(STAGED_AXES, STAGED_MOTION, me.lane == 0u);
+        staged_pass[me.member][at] = quads[0];
+        staged_pass[me.member][at + 1u] = quads[1];
+        staged_pass[me.member][at + 2u] = quads[2];
     }
+}
+
+// A `Pass`'s `from_last_tick` if it `is_motion`, and otherwise its `to_avatar`. For the CPU the host makes these.
+fn tick_matrix(is_motion: bool) -> Affine {
+    let mirrored = (vec3(job_flags()) & (vec3(1u, 2u, 4u) * JOB_MIRROR_X)) != vec3(0u);
+    let mirror = select(vec3(1.0), vec3(-1.0), mirrored);
+    let is_kept = pass_orientation() == NONE;
+    let sent = packet[job_payload() + select(pass_orientation(), 0u, is_kept)];
+    let orientation = bitcast<vec4<f32>>(select(sent, staged[me.member][STAGED_ORIENTATION], is_kept));
+    let motion = packet_RigidMotion(job_payload() + select(pass_motion(), 0u, pass_motion() == NONE));
+    let turn = matrix_of(select(inverse(orientation), motion.rotation, is_motion));
+    let axes = mat3x3(turn[0] * mirror, turn[1] * mirror, turn[2] * mirror);
+    let translation = rotate(inverse(orientation), select(pass_wind(), motion.translation, is_motion)) * mirror;
+    return affine_from(scale_columns(axes, select(vec3(1.0), mirror, is_motion)), translation);
 }
 
 fn staged_matrix(at: u32) -> Affine {

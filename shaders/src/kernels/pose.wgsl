@@ -48,8 +48,8 @@ fn begin_job() {
     if has_flag(JOB_OPENS_ANNEX) {
         open_annex();
     }
-    if has_flag(JOB_NEW_AXES) && me.lane < Affine_quads {
-        set_state_quad(kept_axes_at() + me.lane, packet[job_payload() + me.lane]);
+    if has_flag(JOB_NEW_ORIENTATION) && me.lane == 0u {
+        set_state_quad(kept_orientation_at(), packet[job_payload()]);
     }
     if !has_flag(JOB_LATE) && me.lane == 0u {
         begin_frame();

@@ -27,6 +27,7 @@ pub mod rig_swap;
 pub mod snapshot;
 pub mod solver;
 pub mod space;
+pub mod steady;
 pub mod threads;
 pub mod trail;
 pub mod trajectory;

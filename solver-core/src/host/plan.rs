@@ -24,6 +24,8 @@ pub struct Plan {
     /// Whether more colliders or hands were near than the settings allow.
     pub crowded: bool,
     pub(crate) neighbourhood: Neighbourhood,
+    /// Whether ticks have a [`TickSpace`] in place of their matrices.
+    pub(crate) has_spaces: bool,
 }
 
 impl Plan {
@@ -131,7 +133,8 @@ fn let_time_pass(avatar: &mut Avatar, frame: &FrameInput) {
 }
 
 /// A pass in which the avatar's space stands still.
-fn pass_at(mode: PassMode, time: f64) -> Pass {
+#[inline(always)]
+pub(super) fn pass_at(mode: PassMode, time: f64) -> Pass {
     Pass {
         from_last_tick: AFFINE_IDENTITY,
         to_avatar: AFFINE_IDENTITY,
@@ -269,8 +272,7 @@ impl PassBuilder<'_> {
         let (velocity_scale, fade) = self.avatar.schedule.run(f64::from(stride) * self.frame.ticks.seconds_each);
         let trajectory = &self.avatar.trajectory;
         let space = trajectory.before.towards(&trajectory.now, time);
-        let axes = space.axes_from_world();
-        let wind = axes * wind::at(settings, seconds, || space.in_world().position);
+        let wind = wind::at(settings, seconds, || space.in_world().position);
         let fresh_cores = self.avatar.requests.forget_cores;
         let is_swept = self.avatar.tuning.any.continuous != 0 && !fresh_cores;
         let start = match self.last_pass {
@@ -297,9 +299,8 @@ impl PassBuilder<'_> {
         if !self.avatar.grabs.is_empty() && !space.is_vanished() {
             holds::add_grabs(self.avatar, &space, time, self.broad_phase, &mut self.plan.grabs);
         }
-        self.plan.passes.push(Pass {
-            from_last_tick: affine_from_f64(&space.motion_from(&self.avatar.trajectory.last_tick.local)),
-            to_avatar: affine_from_f64(&DAffine3::from_mat3_translation(axes, wind)),
+        let last = &self.avatar.trajectory.last_tick.local;
+        let mut pass = Pass {
             time: time as f32,
             trail_entry,
             previous_time,
@@ -310,7 +311,16 @@ impl PassBuilder<'_> {
             stride,
             nearby: Span::new(first_nearby, self.plan.nearby.len()),
             grabs: Span::new(first_grab, self.plan.grabs.len()),
-        });
+            ..Pass::default()
+        };
+        if self.plan.has_spaces {
+            pass.space = space.tick_space(last, wind);
+        } else {
+            let axes = space.axes_from_world();
+            pass.from_last_tick = affine_from_f64(&space.motion_from(last));
+            pass.to_avatar = affine_from_f64(&DAffine3::from_mat3_translation(axes, axes * wind));
+        }
+        self.plan.passes.push(pass);
         self.end_pass(space, time);
     }
 }

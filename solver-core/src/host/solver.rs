@@ -40,6 +40,9 @@ pub trait Solver: Any + Send + Sync {
         self.retune(index, avatar)
     }
 
+    /// Takes note that an avatar has been asked to warm up.
+    fn expect_warm_up(&mut self) {}
+
     /// Has the driver run a frame on its [`BatchRunner`](super::driver::BatchRunner), and finishes or submits it.
     fn step(&mut self, driver: FrameDriver) -> Result<()>;
 

@@ -4,6 +4,8 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 use tassel_model::placement::{Placement, PlacementExt};
 use tassel_model::settings::Settings;
 
+use crate::layout::{RigidMotion, TickSpace};
+
 /// An avatar smaller than this has no space of its own to simulate motion in.
 const SMALLEST: f64 = 1e-9;
 /// A move of more than this in a tick, in the avatar's own units, adds no inertia: f32 could not hold it.
@@ -62,7 +64,7 @@ pub struct AvatarSpace {
 }
 
 impl AvatarSpace {
-    #[inline]
+    #[inline(always)]
     pub fn new(placement: &Placement, carrier: Option<&Placement>) -> Self {
         let scale = DVec3::from(placement.scale);
         let own = Rigid::of(placement);
@@ -103,13 +105,31 @@ impl AvatarSpace {
     #[inline]
     pub fn motion_from(&self, last: &Rigid) -> DAffine3 {
         let change = self.local.relative(last);
-        if self.is_vanished()
-            || self.local == *last
-            || change.position.length_squared() > (FARTHEST * self.size).powi(2)
-        {
-            return DAffine3::IDENTITY;
+        if self.feels(last, change.position) { self.mirrored(change, self.mirror, 1.0) } else { DAffine3::IDENTITY }
+    }
+
+    /// The same motion and its axes, in the few numbers that a device is sent.
+    #[inline(always)]
+    pub fn tick_space(&self, last: &Rigid, wind: DVec3) -> TickSpace {
+        let offset = last.position - self.local.position;
+        let mut motion = RigidMotion::default();
+        if self.feels(last, offset) {
+            let in_world = self.carrier.map_or(offset, |carrier| carrier.rotation * offset);
+            motion.rotation = (self.local.rotation.conjugate() * last.rotation).as_quat().to_array();
+            motion.translation = (in_world * (1.0 / self.size)).as_vec3().to_array();
+            motion.moves = 1;
         }
-        self.mirrored(change, self.mirror, 1.0)
+        TickSpace {
+            motion,
+            orientation: self.in_world().rotation.as_quat().to_array(),
+            wind: wind.as_vec3().to_array(),
+        }
+    }
+
+    /// Whether the chains feel its move from `last`, which is as long as `offset`.
+    #[inline(always)]
+    fn feels(&self, last: &Rigid, offset: DVec3) -> bool {
+        !(self.is_vanished() || self.local == *last || offset.length_squared() > (FARTHEST * self.size).powi(2))
     }
 
     /// Whether things in the world come here from the space of `last` on nearly straight lines, which f32 can hold.

@@ -85,6 +85,12 @@ impl Trajectory {
         }
     }
 
+    /// A bit for each of X, Y and Z that all of this frame's ticks have mirrored.
+    #[inline(always)]
+    pub fn mirrored_axes(&self) -> u32 {
+        self.now.mirror.is_negative_bitmask()
+    }
+
     /// Whether the next frame has a move to take in.
     #[inline]
     pub(crate) fn is_pending(&self) -> bool {

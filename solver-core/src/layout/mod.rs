@@ -56,6 +56,12 @@ pub fn has_lane(bits: u32, lane: usize) -> bool {
     bits >> lane & 1 != 0
 }
 
+/// These `bits` if they are `set`, and otherwise none.
+#[inline(always)]
+pub fn flag(set: bool, bits: u32) -> u32 {
+    if set { bits } else { 0 }
+}
+
 /// The row and lane of a cell.
 #[inline(always)]
 pub fn row_and_lane(cell: u32) -> (usize, usize) {

@@ -99,6 +99,26 @@ shared_structs! {
         stride: u32,
         nearby: Span,
         grabs: Span,
+        /// A back end that makes a tick's two matrices itself gets this in their place.
+        space: TickSpace,
+    }
+
+    /// What a [`Pass`]'s matrices are made of, but for the avatar's mirror.
+    struct TickSpace: Pod {
+        motion: RigidMotion,
+        /// From the avatar's axes to the world's.
+        orientation: [f32; 4],
+        /// In the world's axes.
+        wind: [f32; 3],
+    }
+
+    /// From the avatar's space on the last tick to its space now.
+    struct RigidMotion: Pod {
+        rotation: [f32; 4],
+        /// In the world's axes.
+        translation: [f32; 3],
+        /// Zero if it has not moved, and then the rest is zero too.
+        moves: u32,
     }
 
     /// A world collider, an avatar's hands or one of its global colliders, near the avatar.

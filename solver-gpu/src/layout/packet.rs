@@ -23,8 +23,10 @@ shared_constants! {
     JOB_SWEEPS = 1 << 29;
     /// Its annex is new, and is to be filled.
     JOB_OPENS_ANNEX = 1 << 28;
-    /// Its payload starts with the `to_avatar` that the device is to keep from now on.
-    JOB_NEW_AXES = 1 << 27;
+    /// Its payload starts with the orientation that the device is to keep from now on.
+    JOB_NEW_ORIENTATION = 1 << 27;
+    /// The first of three bits, which are set for each of X, Y and Z that its placement mirrors.
+    JOB_MIRROR_X = 1 << 24;
 }
 
 shared_structs! {
@@ -66,21 +68,22 @@ shared_structs! {
 
     /// A `Pass`, with all that tells one avatar's from another's left in the job's payload.
     struct SentPass: NoUninit {
-        /// Where its `from_last_tick` is, or `NONE` if the avatar stands still.
+        /// Where its `RigidMotion` is, or `NONE` if the avatar stands still.
         motion: u32,
-        /// Where its `to_avatar` is, or `NONE` if that is the one which the device has kept.
-        axes: u32,
-        mode: PassMode,
+        /// Where its orientation is, or `NONE` if that is the one which the device has kept.
+        orientation: u32,
         time: f32,
         trail_entry: u32,
         previous_time: f32,
         fresh_cores: u32,
         velocity_scale: f32,
         contact_share: f32,
+        wind: [f32; 3],
         stride: u32,
-        _unused: [u32; 2],
         nearby: Span,
         grabs: Span,
+        mode: PassMode,
+        _unused: [u32; 3],
     }
 
     /// The start of a `NearbyCollider` in a packet. Of its fields, those follow that its kind uses: a world collider's

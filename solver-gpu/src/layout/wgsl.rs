@@ -37,7 +37,7 @@ fn records() -> Vec<(Type, &'static [Place])> {
         [Cells] => CellLinks;
         [Constants, State] => RowGeometry;
         [Constants, Packet] => PackedShape;
-        [Packet] => Job, SentPass, Nearby, NearbyParts, GrabOp;
+        [Packet] => RigidMotion, Nearby, NearbyParts, GrabOp;
         [State] => Progress, LocalTransform, RowState, PhysBoneState, RowHold, RowRest, RowGoal, RowLead, RigidNode;
         [State] => GrabLimb, ParameterValues;
         [Workgroup] => ModelTransform, NodeLink, SharedCollider, HandPart, HandState;
@@ -248,6 +248,7 @@ fn wgsl_source() -> String {
     let header = quads_of(avatar::AvatarHeader::TYPE);
     line!(source, "\nconst AvatarHeader_quads = {header}u;");
     let job = quads_of(Job::TYPE);
+    line!(source, "const Job_quads = {job}u;\nconst SentPass_quads = {}u;", quads_of(SentPass::TYPE));
     line!(source, "const STAGED_PROGRESS = {}u;", job + header);
     source.staged(Job::TYPE, "job", "staged", 0);
     source.staged(AvatarHeader::TYPE, "my", "staged", 4 * job);

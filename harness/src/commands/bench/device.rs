@@ -23,6 +23,7 @@ pub struct DeviceMeter {
 /// Times are medians in milliseconds. Bytes and dispatches are one frame's.
 #[derive(Serialize)]
 pub struct DeviceReport {
+    planning_threads: usize,
     record_ms: f64,
     pose_ms: Option<f64>,
     solve_ms: Option<f64>,
@@ -72,6 +73,7 @@ impl DeviceMeter {
         let [before, last] = self.statistics;
         let [pose_ms, solve_ms, finish_ms] = [0, 1, 2].map(|pass| Some(self.passes.as_ref()?[pass].median_ms()));
         DeviceReport {
+            planning_threads: tassel::rayon::current_num_threads(),
             record_ms: self.record.median_ms(),
             pose_ms,
             solve_ms,
@@ -88,12 +90,12 @@ impl DeviceMeter {
 
 impl DeviceReport {
     pub fn write(&self, out: &mut impl Write) -> Result<()> {
-        writeln!(out, "host      {:.4} ms to prepare and record", self.record_ms)?;
+        writeln!(out, "host      {:.4} ms to prepare and record; threads {}", self.record_ms, self.planning_threads)?;
         match (self.pose_ms, self.solve_ms, self.finish_ms) {
             (Some(pose), Some(solve), Some(finish)) => {
                 writeln!(out, "passes    pose {pose:.4} ms, solve {solve:.4} ms, finish {finish:.4} ms")?;
             }
-            _ => writeln!(out, "passes    not timed: the device has no timestamp queries")?,
+            _ => writeln!(out, "passes    not timed: the device gave no usable timestamps")?,
         }
         writeln!(out, "traffic   {} bytes up and {} back in a frame", self.bytes_uploaded, self.bytes_read_back)?;
         let megabytes = self.device_bytes as f64 / 1e6;

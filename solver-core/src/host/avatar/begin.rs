@@ -163,8 +163,3 @@ impl Avatar {
             | flag(!moves, PLAN_STILL_HANDS)
     }
 }
-
-#[inline(always)]
-fn flag(set: bool, bit: u32) -> u32 {
-    if set { bit } else { 0 }
-}

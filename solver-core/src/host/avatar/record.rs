@@ -20,7 +20,7 @@ use crate::rig::{AnimationExt, Departure, Edits, Region, Rig, RigExt, Tuning, We
 /// The bits of [`Avatar::changed`] that stand for regions of the input.
 pub const ALL_REGIONS: u8 = 15;
 /// The bit of [`Avatar::changed`] that stands for layers' times and weights.
-pub(super) const CONTROLS: u8 = 16;
+pub(crate) const CONTROLS: u8 = 16;
 
 /// What changed for an avatar on the frames just past.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

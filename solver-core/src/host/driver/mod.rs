@@ -18,6 +18,7 @@ use super::avatar::Avatar;
 use super::broad_phase::{BroadPhase, Neighbours, Proxy};
 use super::frame::FrameInput;
 use super::plan::Plan;
+use super::steady::{SteadyFrame, SteadyPlan, next_rotation};
 use crate::layout::PLAN_FLEXIBLE;
 use crate::rig::Path;
 
@@ -52,6 +53,9 @@ pub trait AvatarPublisher {
 pub trait AvatarSolver {
     /// Whether it takes other avatars' parts from [`Neighbours`] as it needs them. Otherwise its plans list them all.
     const ASKS_FOR_NEIGHBOURS: bool = false;
+    /// Whether it only sends plans on. Their ticks then have a `TickSpace` for their matrices, no avatar is known to
+    /// sleep, and most plans go to [`Self::send`].
+    const SENDS_PLANS: bool = false;
 
     /// A chance to start loading what comes after `avatar`.
     #[inline(always)]
@@ -68,6 +72,10 @@ pub trait AvatarSolver {
 
     /// Whether the avatar is known to sleep. Its plan then has no passes, unless something wakes it.
     fn is_asleep(&self, index: usize) -> bool;
+
+    /// Takes the place of [`Self::pose`] and [`Self::solve`] for an avatar that is steady.
+    #[inline(always)]
+    fn send(&mut self, _index: usize, _avatar: &Avatar, _plan: SteadyPlan) {}
 
     /// Runs the avatar's plan, or sends it to be run.
     fn solve(&mut self, index: usize, avatar: &Avatar, plan: &Plan, frame: &FrameInput, neighbours: Neighbours);
@@ -267,12 +275,22 @@ impl<'a> SolveBatch<'a> {
     pub fn run<A: AvatarSolver>(self, solver: &mut A) {
         let Batch { frame, first, avatars, planner } = self.batch;
         planner.plan.neighbourhood.defers_hands = A::ASKS_FOR_NEIGHBOURS;
+        planner.plan.has_spaces = A::SENDS_PLANS;
+        let steady = SteadyFrame::of(frame).filter(|_| A::SENDS_PLANS);
+        let mut upcoming_rotation = next_rotation(avatars.first());
         let mut avatars = avatars.iter_mut();
         for index in first.. {
             let Some(entry) = avatars.next() else { return };
+            let rotation = std::mem::replace(&mut upcoming_rotation, next_rotation(avatars.as_slice().first()));
             let Some(avatar) = entry else { continue };
             let proxies = self.broad_phase.proxies().get(index + 1..).unwrap_or_default();
             solver.prefetch(index, avatar, Upcoming { avatars: avatars.as_slice(), proxies });
+            if let Some(steady) = &steady
+                && let Some(plan) = steady.run(avatar, rotation)
+            {
+                solver.send(index, avatar, plan);
+                continue;
+            }
             if !frame.has_broad_phase {
                 planner.begin(index, avatar, frame);
                 solver.pose(index, avatar);
