@@ -39,7 +39,7 @@ impl GpuSolver {
         self.admit(avatar, uses_annex).map(Room::New)
     }
 
-    /// Finds room for all or for none. None is given up yet, so for a moment an avatar that moves takes twice its memory.
+    /// Finds room for all or for none. None is given up yet, so an avatar that moves briefly takes twice its memory.
     pub(crate) fn find_rooms<'a>(&mut self, avatars: impl Iterator<Item = Applicant<'a>>) -> Result<Vec<Room>> {
         self.check()?;
         let mut rooms = Vec::new();
@@ -159,8 +159,8 @@ impl GpuSolver {
         }
         let most = self.options.page_bytes;
         Err(Error::Gpu(format!(
-            "the avatar does not fit in a page of {most} bytes, with its matrices and clips, or the crowd's hands do not \
-             fit in one buffer"
+            "the avatar does not fit in a page of {most} bytes, with its matrices and clips, or the crowd's hands do \
+             not fit in one buffer"
         )))
     }
 }

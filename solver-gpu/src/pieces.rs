@@ -9,7 +9,8 @@ use crate::GpuSolver;
 use crate::arena::{Arena, Block};
 use crate::layout::{AvatarHeader, Quad, quads};
 
-/// Its block without its header, its annex, its hands, and the matrices that will be the previous ones. Any may be empty.
+/// Its block without its header, its annex, its hands, and the matrices that will be the previous ones.
+/// Any may be empty.
 pub const PIECES: usize = 4;
 
 #[derive(Clone)]

@@ -65,7 +65,7 @@ impl GpuSolver {
         let pass_of = |index: usize| self.seats[index].loops.of_pass(globals.contact_iterations);
         let looks = self.expects_warm_ups && !may_submit;
         let warming_up: Option<u64> = looks.then(|| driver.warming_up().map(pass_of).sum());
-        self.expects_warm_ups = warming_up.is_some_and(|iterations| iterations > 0);
+        self.expects_warm_ups &= warming_up != Some(0);
         driver.run(&mut Packer {
             threads: if self.options.parallel { Threads::Rayon } else { Threads::Caller },
             pages: self.pages.len(),

@@ -1,6 +1,6 @@
 //! No avatar and no warm-up keeps the device busy for long enough to have it reset.
 
-use tassel::description::{Collider, Shape};
+use tassel::description::{Collider, PhysBone, Shape};
 use tassel::*;
 
 use super::crowd::*;
@@ -37,6 +37,8 @@ fn warming_up(mut world: World) -> (World, AvatarId) {
     let avatar = world.spawn_with(&mop(4, 8), Placement::IDENTITY, skinned(Skinning::Current)).unwrap();
     world.step(TICK).unwrap();
     world.warm_up(avatar, 3600).unwrap();
+    // A step without time leaves it for the next.
+    world.step(0.0).unwrap();
     (world, avatar)
 }
 
@@ -77,4 +79,34 @@ fn an_avatar_with_too_much_around_it_is_counted_and_costs_the_others_nothing() {
     });
     assert_eq!((calm, overloaded), (0, 1));
     assert_eq!(alone, beside);
+}
+
+#[test]
+fn a_chain_that_is_too_long_to_be_held_keeps_its_rotations() {
+    let mut description = described_mop(1, 300);
+    description.springs.clear();
+    description.physbones.push(PhysBone::new(0));
+    let mut world = on_gpu();
+    let avatar = world.spawn(&Rig::compile(&description).unwrap(), Placement::IDENTITY).unwrap();
+    world.step(TICK).unwrap();
+    let mut settings = world.settings();
+    settings.smoothing = Smoothing::Interpolate;
+    world.set_settings(settings).unwrap();
+    world.grab_node(Grabber::point([1.0, -20.0, 0.0]), avatar, 300).unwrap().unwrap();
+    (0..6).for_each(|_| world.step(0.7 * TICK).unwrap());
+    let is_unit = |rotation: [f32; 4]| (glam::Vec4::from(rotation).length() - 1.0).abs() < 1e-3;
+    assert!(world.wait().unwrap().driven(avatar).unwrap().all(|(_, local)| is_unit(local.rotation)));
+}
+
+#[test(long)]
+fn a_small_avatars_warm_up_does_not_idle_through_a_deep_neighbours_steps() {
+    let [expected, found] = [windy(Crowd::on_cpu().world), on_gpu()].map(|mut world| {
+        let [small, deep] = [mop(1, 1), mop(1, 600)].map(|rig| world.spawn(&rig, Placement::IDENTITY).unwrap());
+        [small, deep].into_iter().for_each(|avatar| world.pose_mut(avatar).unwrap()[0].scale = [1.0, 1.1, 1.0]);
+        world.step(TICK).unwrap();
+        world.warm_up(small, 250).unwrap();
+        world.step(TICK).unwrap();
+        world.wait().unwrap().statistics().avatar_ticks
+    });
+    assert_eq!(found, expected);
 }

@@ -97,3 +97,21 @@ fn a_layer_that_animates_a_chain_moves_the_pose_that_it_settles_at(backend: Back
     assert!(lag(player.time(0, 1.0).pose()) > 0.1, "{player}: it does not lag");
     assert!(lag((0..240).map(|_| player.pose()).last().unwrap()) < 1e-3, "{player}: it does not settle");
 }
+
+#[test]
+fn a_layer_on_a_chain_that_is_turned_up_after_a_restore_blends_from_the_input(backend: Backend) {
+    let avatar = with_spring();
+    let animator = Animator::new([Layer::new(Playable::Base, holding(&avatar, &[("Tail", 40.0), ("TailTip", 20.0)]))]);
+    let [kept, restored] = [false, true].map(|restores| {
+        let mut player = Player::new(backend, &avatar, &animator);
+        player.weight(0, 0.0).pose();
+        if restores {
+            let id = player.avatar;
+            let snapshot = player.world().snapshot_avatar(id).unwrap();
+            player.world().restore_avatar(id, &snapshot).unwrap();
+        }
+        player.weight(0, 0.5).pose()
+    });
+    assert_same_pose(format!("{backend:?}"), &restored, &kept, 1e-5);
+    assert!((angle(rotation(&kept[node(&avatar, "TailTip")]), DQuat::IDENTITY) - 10_f64.to_radians()).abs() < 1e-4);
+}

@@ -48,7 +48,7 @@ enum TasselStatus
   TASSEL_STATUS_SNAPSHOT = 6,
   // A file is missing or damaged.
   TASSEL_STATUS_FILE = 7,
-  // There is no GPU, it was lost, or the crowd does not fit on it.
+  // There is no GPU, it was lost, or the crowd does not fit on it. See `tassel_last_error_is_fatal`.
   TASSEL_STATUS_GPU = 8,
   // The library was built without the feature that this needs.
   TASSEL_STATUS_UNSUPPORTED = 9,
@@ -1626,6 +1626,10 @@ TasselStatus tassel_description_allow_hands_on_springs(struct TasselDescription 
 
 // The message of this thread's last failed call, valid until its next. It is never null.
 const char *tassel_last_error(void);
+
+// Whether this thread's last failed call left its object unusable, as a lost GPU or a panic does. If not, the call
+// was only refused.
+bool tassel_last_error_is_fatal(void);
 
 // The library's version, such as `0.1.0`.
 const char *tassel_version(void);

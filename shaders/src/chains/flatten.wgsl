@@ -28,8 +28,9 @@ fn evened(scale: vec3<f32>) -> vec3<f32> {
 }
 
 // Works out a flexible avatar's geometry from the pose. In each step every lane takes a node whose parent is done.
-// It holds barriers, and `most_steps` is the workgroup's.
-fn flatten(wanted: bool, most_steps: u32) {
+// It holds barriers.
+fn flatten(wanted: bool) {
+    let most_steps = workgroup_most(select(0u, my_flatten_steps(), wanted));
     for (var step = 0u; step < most_steps; step++) {
         if wanted && step < my_flatten_steps() {
             let involved = read_word(my_flatten_order(), step * ROW_LANES + me.lane);
@@ -99,8 +100,9 @@ fn fill_geometry() {
         let size = length(bone);
         let swings = size >= SHORTEST_BONE * 0.5 && is_finite(size);
         let axis = select(UNIT_Y, bone / size, swings);
-        let geometry =
-            RowGeometry(node.link.offset, node.link.rotation, axis, select(0.0, size, swings), node.size, node.handedness);
+        let kept = select(0.0, size, swings);
+        let link = node.link;
+        let geometry = RowGeometry(link.offset, link.rotation, axis, kept, node.size, node.handedness);
         store_RowGeometry(in_rows(my_flexible_geometries(), RowGeometry_quads, index), geometry);
     }
 }

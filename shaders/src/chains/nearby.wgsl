@@ -69,7 +69,8 @@ fn next_group(input: RowInput, last: Group, head: vec3<f32>, reach: f32) -> Grou
 fn nearby_quads(kind: u32) -> u32 {
     let sweeps = u32(has_flag(JOB_SWEEPS));
     let of_avatar = NearbyParts_quads + select((1u + sweeps) * Affine_quads, 0u, is_own(kind));
-    return Nearby_quads + select(of_avatar, PackedShape_quads + sweeps * PreviousCore_quads, kind == ColliderSource_World);
+    let of_collider = PackedShape_quads + sweeps * PreviousCore_quads;
+    return Nearby_quads + select(of_avatar, of_collider, kind == ColliderSource_World);
 }
 
 // The colliders of the `Nearby` that `start` points to, from its `first` on. It has no bits if the joint does not
@@ -82,7 +83,8 @@ fn nearby_group(input: RowInput, start: Group, head: vec3<f32>, reach: f32) -> G
     let hand_end = select(parts.range.end, parts.second_hand, (hand == 0u) & !is_global(nearby.kind));
     let count = min(hand_end - first, 32u);
     let end = select(first + count, NONE, first + count == parts.range.end);
-    var group = Group(start.iteration, nearby.kind, start.at, first, select((1u << count) - 1u, NONE, count == 32u), end);
+    let bits = select((1u << count) - 1u, NONE, count == 32u);
+    var group = Group(start.iteration, nearby.kind, start.at, first, bits, end);
     let allowed = collides_with(input, nearby.kind, parts);
     let is_unbounded = is_global(nearby.kind) || has_mask(input, MASK_CONTINUOUS);
     if nearby.kind == ColliderSource_World {

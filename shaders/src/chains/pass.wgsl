@@ -1,17 +1,18 @@
 // One run over an avatar's tasks, in the order that the compiler gave them.
 
-// Runs the job's pass of this `number`. It holds barriers, so avatars without one call it too. The two counts are the
-// most in the workgroup.
-fn run_pass(runs: bool, number: u32, most_tasks: u32, most_flatten_steps: u32) {
+// Runs the job's pass of this `number`. It holds barriers, so avatars without one call it too.
+fn run_pass(runs: bool, number: u32) {
     stage_pass(runs, number);
+    let most_tasks = workgroup_most(select(0u, my_task_count(), runs));
     let shared_end = select(my_shared_cores(), my_shared_end(), has_flag(JOB_SWEEPS));
     let some = workgroup_any(vec4(runs && shared_end > SHARED_QUADS, runs && has_grabs(), false, false));
     let any_grabs = EXTRAS && some.y;
     // A grab's lane reads and writes the rows of its whole chain.
     let through_state = some.x || any_grabs;
     if EXTRAS {
-        flatten(runs && is_flexible(), most_flatten_steps);
-        if runs && has_grabs() {
+        flatten(runs && is_flexible());
+        // A lead may have lost its grabs to the bound on a pass, and the output still reads it.
+        if runs && (has_grabs() || is_lead()) {
             clear_goals();
         }
     }

@@ -32,7 +32,8 @@ struct Approach {
 }
 
 fn new_sweep(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool) -> Sweep {
-    return Sweep(before, Pair(now.offset - before.offset, now.bone - before.bone, now.axis - before.axis), reaches, shaft);
+    let change = Pair(now.offset - before.offset, now.bone - before.bone, now.axis - before.axis);
+    return Sweep(before, change, reaches, shaft);
 }
 
 // The push that keeps the tail's ball from passing through. `last` is the last tick's, with its offset to the tail.

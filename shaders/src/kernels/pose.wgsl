@@ -16,8 +16,8 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     let plays = changed != 0u && my_layers() != NONE;
     let modifies = changed != 0u && my_has_modifiers() != 0u;
     let publishes = me.present && has_flag(PLAN_HANDS);
-    let takes_input = take_input(changed);
-    let some = workgroup_any(vec4(takes_input, plays, modifies, publishes));
+    let writes_input = take_input(changed) || has_flag(JOB_OPENS_ANNEX);
+    let some = workgroup_any(vec4(writes_input, plays, modifies, publishes));
     let any_plays = some.y;
     let any_modifies = some.z;
     let any_publishes = some.w;

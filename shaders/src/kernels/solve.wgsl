@@ -10,16 +10,11 @@
 fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) local_index: u32) {
     find_avatar(workgroup.x, local_index);
     let most_passes = workgroup_most(pass_count());
-    let most_tasks = workgroup_most(select(0u, my_task_count(), pass_count() > 0u));
-    var most_flatten_steps = 0u;
-    if EXTRAS {
-        most_flatten_steps = workgroup_most(select(0u, my_flatten_steps(), pass_count() > 0u && is_flexible()));
-    }
     if me.lane == 0u {
         share_ModelTransform(0u, ORIGIN);
     }
     for (var index = 0u; index < most_passes; index++) {
-        run_pass(index < pass_count(), dispatch.first_pass + index, most_tasks, most_flatten_steps);
+        run_pass(index < pass_count(), dispatch.first_pass + index);
         let ticked = index < pass_count() && pass_mode() == PassMode_Tick;
         let sleep = count_stillness(ticked && !wakes(), index + 1u);
         // Kept in workgroup memory, it takes no registers from the rows. The next pass's barriers show it.

@@ -78,8 +78,8 @@ fn is_source_unusable(wanted: bool) -> bool {
     var unusable = false;
     for (var node = me.lane; wanted && node < my_slot_count(); node += ROW_LANES) {
         let local = source_transform(node);
-        unusable |= is_too_large(local.translation.xyzz) | is_too_large(local.rotation) | is_too_large(local.scale.xyzz);
-        unusable |= !any(abs(local.rotation) > vec4(SMALLEST_PART));
+        unusable |= is_too_large(local.translation.xyzz) | is_too_large(local.scale.xyzz);
+        unusable |= is_too_large(local.rotation) | !any(abs(local.rotation) > vec4(SMALLEST_PART));
     }
     return any_lane(unusable, 1u);
 }

@@ -34,7 +34,7 @@ shared_floats! {
     // In `limit`.
     /// Some directions have no one nearest allowed direction. Within this of those, all back ends take a fixed one.
     DEGENERATE = 1e-4;
-    /// `sin(θ − α)` falls to zero again half a turn beyond α. A cosine that is this far below α's catches those angles.
+    /// `sin(θ − α)` falls to zero again half a turn beyond α. A cosine this far below α's catches those angles.
     FAR_BEYOND = 0.5;
 
     // In `cull`.

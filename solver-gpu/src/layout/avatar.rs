@@ -7,7 +7,7 @@ use tassel_model::transform::Transform;
 use super::{RigCounts, RigTables, TuningCounts, TuningTables};
 
 shared_structs! {
-    /// The start of an avatar's block of the state. Its [`Progress`] comes next, and then the orientation that it keeps.
+    /// The start of an avatar's block of the state. Its [`Progress`] comes next, then the orientation that it keeps.
     ///
     /// Its addresses are those of the buffers, and a kernel starts by copying it to workgroup memory. So no table is
     /// more than one load away.
