@@ -1,7 +1,7 @@
 //! Rigs whose lanes pass more to each other than their workgroup memory holds, or pass it in unusual ways.
 
 use tassel::Transform;
-use tassel::description::{Collider, Description, PhysBone, PhysBoneVersion};
+use tassel::description::{Collider, Description, PhysBone};
 
 use crate::common::{Backend, exact, shared_gpu};
 use crate::scene::properties::assert_agreement;
@@ -37,15 +37,14 @@ fn what_does_not_fit_in_workgroup_memory_goes_through_the_state() {
 fn a_stretch_moves_only_the_first_of_the_nodes_below_it() {
     shared_gpu();
     let mut description = physbone(&[DOWN], |bone| {
-        (bone.version, bone.gravity, bone.pull) = (PhysBoneVersion::V1_0, 1.0.into(), 0.1.into());
-        (bone.max_stretch, bone.stretch_motion) = (0.5.into(), 1.0.into());
+        (bone.max_stretch, bone.max_squish, bone.stretch_motion) = (0.5.into(), 0.5.into(), 1.0.into());
     });
     let below = add_strand(&mut description, ROOT, [0.1, -0.1, 0.0], &[LEVEL, LEVEL]);
     description.physbones[0].ignored.push(below[0]);
     description.colliders.push(Collider::new(below[2], sphere([0.0; 3], 0.15)));
     let pushed = add_strand(&mut description, TOP, [0.35, 0.12, 0.0], &[DOWN, DOWN]);
     let mut bone = PhysBone::new(pushed[0]);
-    bone.colliders.push(0);
+    (bone.colliders, bone.radius) = (vec![0], 0.02.into());
     description.physbones.push(bone);
     assert_agreement(Backend::Gpu, &[description], exact(), 30, |_, _| {});
 }
