@@ -1,6 +1,7 @@
 //! Prints each kernel's figures for a Radeon, which need not be there: Mesa's driver compiles for any that is named.
 //!
-//! It needs Debian's `mesa-vulkan-drivers`. It fails if a kernel spills, or if a figure is over its target.
+//! It needs Debian's `mesa-vulkan-drivers`. It fails if a kernel spills, or, with the Mesa that the targets were
+//! set for, if a figure is over its target.
 //! With a folder as its argument, it also writes each kernel's assembly there.
 
 #[path = "../../tests/compile/mod.rs"]
@@ -12,6 +13,8 @@ use std::process::{Command, ExitCode};
 use tassel_shaders::{Kernel, Visibility};
 
 const FAMILY: &str = "RADV_FORCE_FAMILY";
+/// Each release of the compiler gives other figures.
+const TARGETS_ARE_FOR: &str = "Mesa 22.3.";
 
 /// The most vector registers, loads of one word and full waits on loads.
 fn targets(kernel: Kernel) -> [u64; 3] {
@@ -36,6 +39,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         "| Kernel | Vector registers | Loads of one word | Full waits on loads | All loads | Workgroup bytes | Spills |"
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
+    let has_targets = family == "navi21" && compiler.driver.starts_with(TARGETS_ARE_FOR);
     let mut passes = true;
     for kernel in Kernel::ALL {
         let compiled = compiler.compile(&compile::spirv(kernel, Visibility::Coherent))?;
@@ -58,10 +62,13 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
             cells.join(" | "),
             compiled.statistic("LDS size")?
         );
-        passes &= loads > 0 && spills == 0 && pairs().all(|(figure, target)| figure <= target);
+        passes &= loads > 0 && spills == 0 && (!has_targets || pairs().all(|(figure, target)| figure <= target));
         if let Some(folder) = std::env::args_os().nth(1) {
             std::fs::write(std::path::Path::new(&folder).join(format!("{kernel:?}.s")), &compiled.assembly)?;
         }
+    }
+    if !has_targets {
+        println!("skipped: the targets for a Radeon, which are for navi21 and {TARGETS_ARE_FOR}x");
     }
     Ok(if passes { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
