@@ -69,9 +69,7 @@ impl GpuSolver {
         copy: impl Fn(&mut wgpu::CommandEncoder, &Piece, &wgpu::Buffer, u64),
     ) -> Result<()> {
         self.submit(|solver, encoder| {
-            solver.uploads.reclaim()?;
-            solver.flush(encoder)?;
-            solver.uploads.close(encoder);
+            solver.upload_edits(encoder)?;
             for ((index, avatar), kept) in present(avatars).zip(&saved.avatars) {
                 let pieces = solver.pieces(index, avatar)?;
                 for (piece, (number, start)) in pieces.iter().zip(kept.places).filter(|pair| pair.0.bytes > 0) {

@@ -45,9 +45,7 @@ impl GpuSolver {
         let create = |&bytes: &u64| self.uploads.create_buffer("tassel fetch", bytes.max(16), usage).map(Mappable::new);
         let buffers: Vec<_> = packing.sizes.iter().map(create).collect::<Result<_>>()?;
         self.submit(|solver, encoder| {
-            solver.uploads.reclaim()?;
-            solver.flush(encoder)?;
-            solver.uploads.close(encoder);
+            solver.upload_edits(encoder)?;
             for (piece, (number, bytes)) in pieces.iter().zip(&places).filter(|pair| pair.0.bytes > 0) {
                 encoder.copy_buffer_to_buffer(
                     &piece.buffer,

@@ -132,9 +132,12 @@ impl GpuSolver {
         self.result_layout.entries = Arc::new(entries);
     }
 
-    /// Records what has changed outside steps.
-    pub(crate) fn flush(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.pages.iter_mut().try_for_each(|page| page.flush(&mut self.uploads, encoder))
+    /// Records what has changed outside steps, into an encoder that uploads nothing else.
+    pub(crate) fn upload_edits(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        self.uploads.reclaim()?;
+        self.pages.iter_mut().try_for_each(|page| page.flush(&mut self.uploads, encoder))?;
+        self.uploads.close(encoder);
+        Ok(())
     }
 
     /// Results that no buffer can hold fail the call that asks for them, and the world goes on.
