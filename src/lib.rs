@@ -84,8 +84,8 @@ pub mod description {
     pub use tassel_model::description::{
         Axis, BoneMap, ChainOptions, Collider, Constraint, ConstraintKind, Curve, CurveKey, Curved, Description,
         Dispersal, Hand, HandCollider, HumanBone, Immobile, Integration, Limit, LimitType, MAX_COLLIDERS, MAX_DEPTH,
-        MAX_NODES, MultiChild, Node, Permission, PhysBone, PhysBoneVersion, Shape, SkinJoint, Spring, SpringJoint,
-        Twist,
+        MAX_NODES, MultiChild, Node, Permission, PhysBone, PhysBoneVersion, Shape, Sheet, SkinJoint, Spring,
+        SpringJoint, Twist,
     };
 }
 

@@ -1,7 +1,8 @@
 //! Refuses descriptions that no solver could run.
 
 use crate::description::{
-    ChainOptions, Collider, Curved, Description, Limit, MAX_COLLIDERS, MAX_NODES, PhysBone, Shape, Spring,
+    ChainOptions, Collider, Curved, Description, Limit, MAX_COLLIDERS, MAX_NODES, MAX_SHEET_COLLIDERS, MAX_SHEETS,
+    MAX_STRANDS, PhysBone, Shape, Sheet, Spring,
 };
 use crate::error::{Result, invalid};
 use crate::message::quoted;
@@ -34,6 +35,7 @@ pub fn description(description: &Description) -> Result<()> {
         ("colliders", description.colliders.len(), MAX_COLLIDERS),
         ("springs", description.springs.len(), MAX_SPRINGS),
         ("PhysBones", description.physbones.len(), MAX_PHYSBONES),
+        ("sheets", description.sheets.len(), MAX_SHEETS),
         ("hand colliders", hands.len(), MAX_HAND_COLLIDERS),
         ("skin joints", description.skin_joints.len(), MAX_SKIN_JOINTS),
     ] {
@@ -48,6 +50,9 @@ pub fn description(description: &Description) -> Result<()> {
     description.colliders.iter().enumerate().try_for_each(|(index, item)| collider(description, index, item))?;
     description.springs.iter().enumerate().try_for_each(|(index, item)| spring(description, index, item))?;
     description.physbones.iter().enumerate().try_for_each(|(index, item)| physbone(description, index, item))?;
+    for (index, item) in description.sheets.iter().enumerate() {
+        sheet(description, item).map_err(|cause| invalid(label("sheet", index, &item.name), cause))?;
+    }
     for (index, hand) in hands.iter().enumerate() {
         let verdict = match hand.shape {
             Shape::Plane { .. } => Err("it must be a sphere or a capsule".to_owned()),
@@ -133,6 +138,31 @@ pub fn physbone(description: &Description, index: usize, bone: &PhysBone) -> Res
         curve("max_stretch", &bone.max_stretch)
     };
     whole().map_err(|cause| invalid(label("PhysBone", index, &bone.name), cause))
+}
+
+pub fn sheet(description: &Description, sheet: &Sheet) -> Verdict {
+    let (kind, least) = if sheet.closed { ("a closed", 3) } else { ("an open", 2) };
+    let strands = sheet.strands.len();
+    if !(least..=MAX_STRANDS).contains(&strands) {
+        return Err(format!("it has {strands} strands, and {kind} sheet needs {least} to {MAX_STRANDS}"));
+    }
+    let colliders = sheet.colliders.len();
+    if colliders > MAX_SHEET_COLLIDERS {
+        return Err(format!("it lists {colliders} colliders, more than the limit of {MAX_SHEET_COLLIDERS}"));
+    }
+    indices("node", sheet.strands.iter().copied(), description.nodes.len())?;
+    indices("collider", sheet.colliders.iter().copied(), description.colliders.len())?;
+    for (name, value, most) in [
+        ("link", sheet.link, 1.0),
+        ("slack", sheet.slack, LARGEST),
+        ("thickness", sheet.thickness, LARGEST),
+        ("friction", sheet.friction, 1.0),
+    ] {
+        if !(0.0..=most).contains(&value) {
+            return Err(format!("{name} {value} is outside the range 0 to {most}"));
+        }
+    }
+    Ok(())
 }
 
 pub fn shape(shape: &Shape) -> Verdict {

@@ -30,7 +30,10 @@ stored_records! {
 
     Description = Self::default() => {
         first: 1 nodes, 2 colliders, 3 springs, 4 physbones, 5 constraints, 6 twists, 7 hands;
-        added: 8 humanoid, 9 t_pose, 10 skin_joints;
+        added: 8 humanoid, 9 t_pose, 10 skin_joints, 11 sheets;
+    }
+    Sheet = Self::default() => {
+        added: 1 name, 2 strands, 3 closed, 4 colliders, 5 link, 6 slack, 7 thickness, 8 friction;
     }
     Node = Self::new("", None, Transform::IDENTITY) => {
         first: 1 name, 2 parent, 3 rest, 4 sibling_rank;

@@ -4,6 +4,7 @@ mod collider;
 mod constraint;
 mod curve;
 mod physbone;
+mod sheet;
 mod spring;
 mod twist;
 
@@ -11,6 +12,7 @@ pub use collider::{Collider, Hand, HandCollider, Shape};
 pub use constraint::{Axis, Constraint, ConstraintKind};
 pub use curve::{Curve, CurveKey, Curved};
 pub use physbone::{Immobile, Integration, LimitType, MultiChild, PhysBone, PhysBoneVersion};
+pub use sheet::{MAX_SHEET_COLLIDERS, MAX_SHEETS, MAX_STRANDS, Sheet};
 pub use spring::{ChainOptions, Limit, Permission, Spring, SpringJoint};
 pub use tassel_humanoid::{BoneMap, HumanBone};
 pub use twist::{Dispersal, Twist};
@@ -48,6 +50,8 @@ pub struct Description {
     pub hands: Option<Vec<HandCollider>>,
     /// The joints of all skins, one skin after another. Skinning matrices come in this order.
     pub skin_joints: Vec<SkinJoint>,
+    /// Skirts, coats and capes, made of the chains' strands.
+    pub sheets: Vec<Sheet>,
 }
 
 impl Description {
