@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::{Error, Options, Result};
 
@@ -61,4 +61,20 @@ pub(crate) fn read_file(path: &Path, options: &Options) -> Result<Vec<u8>> {
         check_size(bytes.len() as u64, options).map(|()| bytes)
     };
     read().map_err(|error| error.in_file(path.display()))
+}
+
+/// The real path of the first of `names` that is a file in `folder`.
+pub(crate) fn find(folder: &Path, names: &[String]) -> Option<PathBuf> {
+    names.iter().find_map(|name| folder.join(name).canonicalize().ok().filter(|path| path.is_file()))
+}
+
+/// Whether a path is relative, has no scheme or drive, and never climbs above where it starts.
+pub(crate) fn stays_below(name: &str) -> bool {
+    let descend = |depth: usize, part| match part {
+        Component::Normal(_) => Some(depth + 1),
+        Component::CurDir => Some(depth),
+        Component::ParentDir => depth.checked_sub(1),
+        Component::RootDir | Component::Prefix(_) => None,
+    };
+    !name.contains(':') && Path::new(name).components().try_fold(0, descend).is_some()
 }

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD_INDIFFERENT;
 use percent_encoding::percent_decode_str;
 
 use super::json::Json;
-use crate::source::{Source, read_file};
+use crate::source::{Source, find, read_file, stays_below};
 use crate::text::quoted;
 use crate::{Error, Result};
 
@@ -157,19 +157,4 @@ pub(super) fn linked_files(root: Json, source: &Source) -> Vec<PathBuf> {
 /// Exporters differ on whether they escape names.
 fn spellings(uri: &str) -> [String; 2] {
     [percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"), uri.replace('\\', "/")]
-}
-
-fn find(folder: &Path, names: &[String]) -> Option<PathBuf> {
-    names.iter().find_map(|name| folder.join(name).canonicalize().ok().filter(|path| path.is_file()))
-}
-
-/// Whether a path is relative, has no scheme or drive, and never climbs above where it starts.
-fn stays_below(name: &str) -> bool {
-    let descend = |depth: usize, part| match part {
-        Component::Normal(_) => Some(depth + 1),
-        Component::CurDir => Some(depth),
-        Component::ParentDir => depth.checked_sub(1),
-        Component::RootDir | Component::Prefix(_) => None,
-    };
-    !name.contains(':') && Path::new(name).components().try_fold(0, descend).is_some()
 }
