@@ -15,7 +15,7 @@
 //! | --- | --- |
 //! | `gltf` | glTF, VRM and VRMA, and the module `mesh`. |
 //! | `unity` | Unity's prefabs, scenes, packages and clips, and `load_mask`. |
-//! | `fbx` | FBX. It alone needs a C compiler, and does not build for `wasm32-unknown-unknown`. |
+//! | `fbx` | FBX, and the module `mesh`. It alone needs a C compiler, and does not build for `wasm32-unknown-unknown`. |
 //! | `blend` | Blender's files. |
 //! | `setup` | The module `setup`. |
 //! | `bake` | The module `bake`, and `gltf`. |
@@ -42,8 +42,10 @@ mod gltf;
 mod hierarchy;
 mod humanoid;
 mod load;
-#[cfg(feature = "gltf")]
+#[cfg(any(feature = "gltf", feature = "fbx"))]
 pub mod mesh;
+#[cfg(any(feature = "gltf", feature = "fbx"))]
+mod mesh_builder;
 mod options;
 #[cfg(any(feature = "unity", feature = "setup"))]
 mod physbone_fields;

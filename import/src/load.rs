@@ -18,8 +18,7 @@ pub fn load_with(path: impl AsRef<Path>, options: &Options) -> Result<Asset> {
     if entry.is_some() && Format::of(&bytes) != Ok(Format::UnityPackage) {
         return Err(Error::new("only a .unitypackage has parts to choose with #NAME").in_file(path.display()));
     }
-    let options =
-        &Options { package_entry: entry.map(From::from).or(options.package_entry.clone()), ..options.clone() };
+    let options = &options.with_entry(entry);
     read(&Source { bytes: &bytes, path: Some(&path), options }).map_err(|error| error.in_file(path.display()))
 }
 

@@ -13,6 +13,13 @@ pub struct Options {
     pub package_entry: Option<String>,
 }
 
+impl Options {
+    /// These, with the entry that a path names after `#`, if it does.
+    pub(crate) fn with_entry(&self, entry: Option<&str>) -> Self {
+        Self { package_entry: entry.map(From::from).or(self.package_entry.clone()), ..self.clone() }
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self { detect: false, max_file_size: 1 << 30, package_entry: None }

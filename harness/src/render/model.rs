@@ -1,6 +1,6 @@
 //! A mesh and its textures on the device.
 
-use tassel::import::mesh::{Alpha, Mesh, Part};
+use tassel::import::mesh::{Alpha, Material, Mesh, Part};
 use tassel::wgpu::util::DeviceExt;
 use tassel::wgpu::{self, BindingResource, BufferUsages};
 
@@ -10,6 +10,17 @@ use super::resources::{texture_descriptor, upload};
 
 /// Larger images are shrunk: no picture shows more.
 const MAX_TEXTURE_SIZE: u32 = 2048;
+/// Linear colours for materials whose own say nothing. Neighbours differ in both hue and lightness.
+const TINTS: [[f32; 3]; 8] = [
+    [0.9, 0.62, 0.45],
+    [0.07, 0.16, 0.45],
+    [0.5, 0.72, 0.68],
+    [0.45, 0.08, 0.1],
+    [0.85, 0.68, 0.22],
+    [0.08, 0.28, 0.14],
+    [0.65, 0.52, 0.8],
+    [0.2, 0.12, 0.08],
+];
 
 pub struct Model {
     pub vertices: wgpu::Buffer,
@@ -46,7 +57,7 @@ impl Model {
         });
         let bind = |part: &Part| {
             let material = part.material;
-            let numbers = upload(device, &[material.base_color, alpha_rule(material.alpha)], BufferUsages::UNIFORM);
+            let numbers = upload(device, &[color(&material), alpha_rule(material.alpha)], BufferUsages::UNIFORM);
             let image = BindingResource::TextureView(material.image.map_or(&white, |image| &textures[image]));
             let resources = [numbers.as_entire_binding(), image, BindingResource::Sampler(&sampler)];
             (part.clone(), bind_group(device, &pipelines.material_layout, &resources))
@@ -57,6 +68,12 @@ impl Model {
         let vertices = upload(device, &mesh.vertices, BufferUsages::VERTEX);
         Self { vertices, indices: upload(device, &mesh.indices, BufferUsages::INDEX), parts }
     }
+}
+
+fn color(material: &Material) -> [f32; 4] {
+    let Some(number) = material.placeholder else { return material.base_color };
+    let [red, green, blue] = TINTS[number % TINTS.len()];
+    [red, green, blue, material.base_color[3]]
 }
 
 fn texture(device: &wgpu::Device, queue: &wgpu::Queue, mut image: Image) -> wgpu::TextureView {

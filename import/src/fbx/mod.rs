@@ -2,21 +2,24 @@
 
 mod bind_pose;
 mod clips;
+pub(crate) mod mesh;
 mod oddities;
 mod parse;
 mod skeleton;
 #[cfg(feature = "unity")]
 mod unity;
+mod visibility;
 
-use glam::{DAffine3, DVec3};
 use tassel_model::description::{Description, SkinJoint};
 
 use crate::contents::Contents;
 use crate::source::Source;
 use crate::{Error, Result};
-use skeleton::{Skeleton, affine};
 #[cfg(feature = "unity")]
-pub(crate) use unity::{Model, ModelSettings, read_as_unity};
+pub(crate) use parse::parse_with_meshes;
+use skeleton::Skeleton;
+#[cfg(feature = "unity")]
+pub(crate) use unity::{Model, ModelSettings, UnityMeshes, read_as_unity};
 
 pub(crate) fn read(source: &Source) -> Result<Contents> {
     let scene = parse::parse(source.bytes)?;
@@ -33,15 +36,10 @@ pub(crate) fn read(source: &Source) -> Result<Contents> {
     Ok(Contents { description, animations, warnings, ..Contents::default() })
 }
 
-/// The inverse binds take a mesh's own vertices, scaled to metres.
 fn skin_joints(scene: &ufbx::Scene, skeleton: &Skeleton) -> Result<Vec<SkinJoint>> {
-    let scaling = |factor| DAffine3::from_scale(DVec3::splat(factor));
     let mut joints = Vec::new();
     for cluster in scene.skin_deformers.iter().flat_map(|skin| skin.clusters.iter()) {
-        let Some(node) = cluster.bone_node.as_ref().and_then(|bone| skeleton.index_of(bone)) else { continue };
-        let matrix = scaling(skeleton.unit_inside(node))
-            * affine(&cluster.geometry_to_bone)
-            * scaling(1.0 / skeleton.file_unit());
+        let Some((node, matrix)) = skeleton.bone_of(cluster) else { continue };
         let columns = matrix.to_cols_array_2d();
         let rows = [0, 1, 2].map(|row| columns.map(|column| column[row] as f32));
         if !rows.as_flattened().iter().all(|value| value.is_finite()) {

@@ -8,9 +8,22 @@ use crate::{Error, Result};
 
 /// A scene whose top nodes are turned to glTF's axes. Lengths are still in the file's unit.
 pub(super) fn parse(bytes: &[u8]) -> Result<SceneRoot> {
+    parse_as(bytes, options)
+}
+
+/// As [`parse`], with the same nodes. It has polygons, weights and embedded images, but no animation.
+pub(crate) fn parse_with_meshes(bytes: &[u8]) -> Result<SceneRoot> {
+    parse_as(bytes, mesh_options)
+}
+
+/// Makes the options for a file. ufbx uses them up.
+type MakeOptions = for<'a> fn(&'a [u8]) -> LoadOpts<'a>;
+
+fn parse_as(bytes: &[u8], options: MakeOptions) -> Result<SceneRoot> {
     let text = (!bytes.starts_with(b"Kaydara FBX")).then(|| decode_lines(bytes));
     let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
-    let scene = ufbx::load_memory(bytes, options(bytes)).map_err(|error| failure(bytes, text.is_some(), &error))?;
+    let scene =
+        ufbx::load_memory(bytes, options(bytes)).map_err(|error| failure(bytes, text.is_some(), options, &error))?;
     if let Some(text) = text.as_deref().filter(|text| is_cut_short(text, scene.metadata.version)) {
         return Err(Error::at_line(text.lines().count(), "the FBX file is cut short"));
     }
@@ -34,7 +47,7 @@ pub(super) fn allocator(file_size: usize) -> AllocatorOpts {
     AllocatorOpts { memory_limit: file_size.saturating_mul(128).saturating_add(64 << 20), ..Default::default() }
 }
 
-fn options<'a>(bytes: &[u8]) -> LoadOpts<'a> {
+fn options(bytes: &[u8]) -> LoadOpts<'_> {
     LoadOpts {
         temp_allocator: allocator(bytes.len()),
         result_allocator: allocator(bytes.len()),
@@ -53,8 +66,19 @@ fn options<'a>(bytes: &[u8]) -> LoadOpts<'a> {
     }
 }
 
+fn mesh_options(bytes: &[u8]) -> LoadOpts<'_> {
+    LoadOpts {
+        ignore_geometry: false,
+        ignore_embedded: false,
+        ignore_animation: true,
+        generate_missing_normals: true,
+        clean_skin_weights: true,
+        ..options(bytes)
+    }
+}
+
 /// ufbx's errors carry no position, so this reads the file again and watches how far it gets.
-fn failure(bytes: &[u8], is_text: bool, error: &ufbx::Error) -> Error {
+fn failure(bytes: &[u8], is_text: bool, options: MakeOptions, error: &ufbx::Error) -> Error {
     let mut reached = 0;
     let mut watch = |progress: &ufbx::Progress| {
         reached = progress.bytes_read as usize;

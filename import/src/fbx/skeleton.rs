@@ -47,6 +47,17 @@ impl<'a> Skeleton<'a> {
         Self { units: vec![unit; sources.len()], sources, indices, file_unit: unit }
     }
 
+    pub fn len(&self) -> usize {
+        self.sources.len()
+    }
+
+    /// A cluster's node, and the matrix to that node's space from its mesh's own vertices, scaled to metres.
+    pub fn bone_of(&self, cluster: &ufbx::SkinCluster) -> Option<(usize, DAffine3)> {
+        let scaling = |factor| DAffine3::from_scale(DVec3::splat(factor));
+        let node = self.index_of(cluster.bone_node.as_ref()?)?;
+        Some((node, scaling(self.units[node]) * affine(&cluster.geometry_to_bone) * scaling(1.0 / self.file_unit)))
+    }
+
     pub fn index_of(&self, source: &ufbx::Node) -> Option<usize> {
         self.index_of_id(source.element.typed_id)
     }

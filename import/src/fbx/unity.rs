@@ -7,9 +7,9 @@ use tassel_model::check::MAX_SKIN_JOINTS;
 use tassel_model::description::Node;
 use tassel_model::transform::Transform;
 
-use super::oddities;
 use super::parse::parse;
 use super::skeleton::{Skeleton, affine, is_finite, quaternion};
+use super::{oddities, visibility};
 use crate::text::quoted;
 use crate::{Error, Result};
 
@@ -45,28 +45,62 @@ pub(crate) struct Model {
     /// Depth first in Unity's order, with the file's names. Node 0 is the root, which Unity names after the file.
     pub nodes: Vec<Node>,
     pub has_mesh: Vec<bool>,
+    /// Whether the file shows each node.
+    pub is_visible: Vec<bool>,
+    /// How many materials each node has.
+    pub material_counts: Vec<usize>,
     pub skins: Vec<Skin>,
     pub warnings: Vec<String>,
 }
 
 pub(crate) fn read_as_unity(bytes: &[u8], settings: &ModelSettings) -> Result<Model> {
     let scene = parse(bytes)?;
+    let (nodes, UnityMeshes { origins, conversion }) = convert(&scene, settings)?;
+    let mut warnings = oddities::of_hierarchy(&scene);
+    warnings.extend(oddities::of_constraints(&scene).filter(|_| settings.import_constraints));
+    let is_visible = visibility::of_nodes(&scene);
+    Ok(Model {
+        nodes,
+        has_mesh: origins.iter().map(|origin| origin.mesh.is_some()).collect(),
+        is_visible: origins.iter().map(|origin| is_visible[origin.element.typed_id as usize]).collect(),
+        material_counts: origins.iter().map(|origin| origin.materials.len()).collect(),
+        skins: skins(&scene, &origins, conversion)?,
+        warnings,
+    })
+}
+
+/// Where the meshes of a [`Model`] are in its file.
+pub(crate) struct UnityMeshes<'a> {
+    /// The scene's node that each of the model's comes from.
+    origins: Vec<&'a ufbx::Node>,
+    /// From a node's space in the file to the same in Unity.
+    conversion: DAffine3,
+}
+
+impl<'a> UnityMeshes<'a> {
+    pub fn new(scene: &'a ufbx::Scene, settings: &ModelSettings) -> Result<Self> {
+        Ok(convert(scene, settings)?.1)
+    }
+
+    /// The scene's node for one of the model's, and the matrix from its vertices to that one's space.
+    pub fn get(&self, node: usize) -> Option<(&'a ufbx::Node, DAffine3)> {
+        self.origins.get(node).map(|&origin| (origin, self.conversion * affine(&origin.geometry_to_node)))
+    }
+}
+
+fn convert<'a>(scene: &'a ufbx::Scene, settings: &ModelSettings) -> Result<(Vec<Node>, UnityMeshes<'a>)> {
     let unit = settings.global_scale * if settings.use_file_scale { scene.settings.unit_meters } else { 1.0 };
     if !(unit > 0.0 && unit.is_finite()) {
         return Err(Error::new(format!("globalScale in its .meta file is {}, not above 0", settings.global_scale)));
     }
-    let skeleton = Skeleton::scaled(&scene, unit);
+    let skeleton = Skeleton::scaled(scene, unit);
     let mut sources = skeleton.nodes()?;
-    // From a node's space in the file to the same in Unity.
     let mut conversion = DAffine3::from_scale(DVec3::splat(unit));
     if settings.bake_axis_conversion {
         conversion *= DAffine3::from_quat(bake_axes(&mut sources, quaternion(scene.metadata.root_rotation)));
     }
-    let (nodes, origins) = arrange(&scene, &skeleton, &sources, settings)?;
-    let mut warnings = oddities::of_hierarchy(&scene);
-    warnings.extend(oddities::of_constraints(&scene).filter(|_| settings.import_constraints));
-    let has_mesh = origins.iter().map(|origin| origin.mesh.is_some()).collect();
-    Ok(Model { nodes, has_mesh, skins: skins(&scene, &origins, conversion)?, warnings })
+    let (nodes, origins) = arrange(scene, &skeleton, &sources, settings)?;
+    Ok((nodes, UnityMeshes { origins, conversion }))
 }
 
 /// The nodes in Unity's order, and the scene's node that each comes from.

@@ -23,14 +23,19 @@ impl BindPoses {
         Self { poses, by_name }
     }
 
-    /// The bind pose for the bone at `index` of a renderer's `count`.
+    pub fn len(&self) -> usize {
+        self.poses.len()
+    }
+
+    /// The mesh's joint and its bind pose, for the bone at `index` of a renderer's `count`.
     ///
     /// Unity may drop a model's unweighted bones, so names count first. A bone that was renamed goes by its place.
-    pub fn of_bone(&self, name: &str, index: usize, count: usize) -> Option<DAffine3> {
+    pub fn find(&self, name: &str, index: usize, count: usize) -> Option<(usize, DAffine3)> {
         let name = hash(name);
-        let in_place = self.poses.get(index).filter(|_| self.poses.len() == count);
-        let named = || self.by_name.get(&name).map(|&index| &self.poses[index]);
-        in_place.filter(|bone| bone.0 == name).or_else(named).or(in_place).map(|bone| bone.1)
+        let in_place = (self.poses.len() == count).then_some(index);
+        let named = || self.by_name.get(&name).copied();
+        let joint = in_place.filter(|&joint| self.poses[joint].0 == name).or_else(named).or(in_place)?;
+        Some((joint, self.poses[joint].1))
     }
 }
 

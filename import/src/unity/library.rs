@@ -11,7 +11,7 @@ use tassel_model::message::shortened;
 
 use super::model_meta::ModelMeta;
 use super::package::Packed;
-use super::prefab::{self, Prefab};
+use super::prefab::{self, Prefab, Purpose};
 use super::yaml::estimated_values;
 use super::{documents, project};
 use crate::source::read_file;
@@ -33,15 +33,16 @@ pub(super) enum Store<'a> {
 }
 
 /// An asset's bytes, or its `.meta` file's.
-struct Stored<'a> {
-    name: String,
+pub(super) struct Stored<'a> {
+    pub name: String,
     /// `None` if it is absent or of no use.
-    bytes: Option<Cow<'a, [u8]>>,
+    pub bytes: Option<Cow<'a, [u8]>>,
 }
 
 pub(super) struct Library<'a> {
     store: Store<'a>,
     options: &'a Options,
+    purpose: Purpose,
     sources: HashMap<String, Result<Found>>,
     metas: HashMap<String, Result<Rc<ModelMeta>>>,
     values: usize,
@@ -50,8 +51,16 @@ pub(super) struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub fn new(store: Store<'a>, options: &'a Options) -> Self {
-        Self { store, options, sources: HashMap::new(), metas: HashMap::new(), values: 0, bones_left: MAX_SKIN_JOINTS }
+    pub fn new(store: Store<'a>, options: &'a Options, purpose: Purpose) -> Self {
+        Self {
+            store,
+            options,
+            purpose,
+            sources: HashMap::new(),
+            metas: HashMap::new(),
+            values: 0,
+            bones_left: MAX_SKIN_JOINTS,
+        }
     }
 
     /// The prefab or model with this guid. An error means that it was found, and is damaged.
@@ -103,7 +112,7 @@ impl<'a> Library<'a> {
     fn read_prefab(&mut self, text: &str) -> Result<Prefab> {
         let documents = documents::split(text)?;
         self.spend(prefab::values(&documents).min(prefab::MAX_VALUES))?;
-        Prefab::read(&documents, &mut self.bones_left)
+        Prefab::read(&documents, self.purpose, &mut self.bones_left)
     }
 
     #[cfg(feature = "fbx")]
@@ -112,7 +121,7 @@ impl<'a> Library<'a> {
         let model = crate::fbx::read_as_unity(bytes, &meta.settings)?;
         self.spend(model.nodes.len() * super::model::VALUES_PER_NODE)?;
         let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
-        super::model::prefab(&model, &meta, &stem, guid, &mut self.bones_left)
+        super::model::prefab(&model, &meta, &stem, guid, self.purpose, &mut self.bones_left)
     }
 
     fn read_meta(&mut self, guid: &str) -> Result<ModelMeta> {
@@ -127,7 +136,8 @@ impl<'a> Library<'a> {
         meta.map_err(|error| error.in_file(shortened(&name)))
     }
 
-    fn spend(&mut self, values: usize) -> Result<()> {
+    /// Counts values that are about to be parsed.
+    pub fn spend(&mut self, values: usize) -> Result<()> {
         self.values += values;
         if self.values > MAX_TOTAL_VALUES {
             return Err(Error::new(format!("together the prefabs are over the limit of {MAX_TOTAL_VALUES} values")));
@@ -135,16 +145,28 @@ impl<'a> Library<'a> {
         Ok(())
     }
 
-    fn stored(&self, guid: &str, meta: bool) -> Result<Option<Stored<'a>>> {
+    /// Where the asset with this guid is on disk.
+    pub fn path(&self, guid: &str) -> Option<&Path> {
+        let Store::Disk(folder, index) = &self.store else { return None };
+        index.get_or_init(|| project::index(folder, self.purpose)).get(guid).map(PathBuf::as_path)
+    }
+
+    pub fn packed_image(&self, guid: &str) -> Option<&'a [u8]> {
+        let Store::Package(assets) = self.store else { return None };
+        assets.get(guid)?.image.as_deref()
+    }
+
+    /// The asset with this guid, or its `.meta` file.
+    pub fn stored(&self, guid: &str, meta: bool) -> Result<Option<Stored<'a>>> {
         Ok(match &self.store {
             Store::Nothing => None,
             Store::Package(assets) => assets.get(guid).map(|packed| match meta {
                 true => Stored { name: format!("{}.meta", packed.path), bytes: Some(packed.meta.as_slice().into()) },
                 false => Stored { name: packed.path.clone(), bytes: packed.asset.as_deref().map(Cow::from) },
             }),
-            Store::Disk(folder, index) => {
-                let Some(asset) = index.get_or_init(|| project::index(folder)).get(guid) else { return Ok(None) };
-                let path = if meta { project::meta_of(asset) } else { asset.clone() };
+            Store::Disk(..) => {
+                let Some(asset) = self.path(guid) else { return Ok(None) };
+                let path = if meta { project::meta_of(asset) } else { asset.to_owned() };
                 let bytes = path.is_file().then(|| read_file(&path, self.options)).transpose()?;
                 Some(Stored { name: path.display().to_string(), bytes: bytes.map(Cow::from) })
             }

@@ -15,6 +15,8 @@ mod field;
 mod library;
 mod mask;
 #[cfg(feature = "fbx")]
+pub(crate) mod mesh;
+#[cfg(feature = "fbx")]
 mod model;
 mod model_meta;
 #[cfg(feature = "fbx")]
@@ -34,7 +36,7 @@ use std::rc::Rc;
 
 use library::{Library, Store};
 pub use mask::load_mask;
-use prefab::Prefab;
+use prefab::{Prefab, Purpose};
 use scene::Scene;
 
 use crate::contents::Contents;
@@ -49,8 +51,8 @@ pub(crate) fn read(source: &Source) -> Result<Contents> {
         return Err(Error::at_line(text.lines().count(), "there are no Unity objects: the file may be truncated"));
     };
     let store = source.folder().map_or(Store::Nothing, |folder| Store::Disk(folder, Default::default()));
-    let mut library = Library::new(store, source.options);
-    let prefab = Prefab::read(&documents, &mut library.bones_left)?;
+    let mut library = Library::new(store, source.options, Purpose::Skeleton);
+    let prefab = Prefab::read(&documents, Purpose::Skeleton, &mut library.bones_left)?;
     if prefab.is_empty() {
         if documents.iter().any(|document| document.class == clip::CLASS) {
             return clip::read(&documents);
@@ -62,5 +64,5 @@ pub(crate) fn read(source: &Source) -> Result<Contents> {
 }
 
 pub(crate) fn read_package(source: &Source) -> Result<Contents> {
-    package_entry::read(&package::unpack(source)?, source.options)
+    Ok(package_entry::read(&package::unpack(source, |_| false)?, source.options)?.1)
 }

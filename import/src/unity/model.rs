@@ -10,7 +10,9 @@ use super::bind_poses::BindPoses;
 use super::field::{mirror_position, mirror_rotation};
 use super::model_meta::ModelMeta;
 use super::model_names;
-use super::prefab::{Class, MAX_NAME_BYTES, Prefab, StoredObject, TOO_MANY_BONES};
+use super::prefab::{
+    Class, MAX_NAME_BYTES, ModelMesh, Prefab, Purpose, RENDERER_LEFT_OUT, StoredObject, TOO_MANY_BONES,
+};
 use super::yaml::{Kind, Yaml};
 use crate::fbx::Model;
 use crate::{Error, Result};
@@ -28,6 +30,8 @@ const GAME_OBJECT: UnityClass = UnityClass("GameObject", 1);
 const TRANSFORM: UnityClass = UnityClass("Transform", 4);
 const ANIMATOR: UnityClass = UnityClass("Animator", 95);
 const SKIN: UnityClass = UnityClass("SkinnedMeshRenderer", 137);
+const RENDERER: UnityClass = UnityClass("MeshRenderer", 23);
+const FILTER: UnityClass = UnityClass("MeshFilter", 33);
 const MESH: UnityClass = UnityClass("Mesh", 43);
 
 /// `name` is the file's, which the root takes. `bones_left` is how many more bones the skins of this load may list.
@@ -36,6 +40,7 @@ pub(super) fn prefab(
     meta: &ModelMeta,
     name: &str,
     guid: &str,
+    purpose: Purpose,
     bones_left: &mut usize,
 ) -> Result<Prefab> {
     let nodes = &model.nodes;
@@ -49,14 +54,10 @@ pub(super) fn prefab(
     }
 
     let mut prefab = Prefab { warnings: model.warnings.clone(), ..Prefab::default() };
-    let mut add = |class: Class, ids: Vec<i64>, fields: Vec<(&str, Yaml)>| {
-        prefab.objects.push(StoredObject { ids, class, fields: Rc::new(map(fields)) });
-    };
     let owner = |node: usize| ("m_GameObject", reference(objects[node][0]));
-    let asset = |id: i64| map(vec![("fileID", text(id)), ("guid", text(guid))]);
     for ((index, node), children) in nodes.iter().enumerate().zip(children) {
         let name = if node.parent.is_some() { ids.name(index) } else { name };
-        add(Class::GameObject, objects[index].clone(), vec![("m_Name", text(name))]);
+        add(&mut prefab, Class::GameObject, objects[index].clone(), vec![("m_Name", text(name))]);
         let transform = vec![
             owner(index),
             ("m_Father", reference(node.parent.map_or(0, |parent| transforms[parent][0]))),
@@ -65,10 +66,20 @@ pub(super) fn prefab(
             ("m_LocalRotation", vector(&mirror_rotation(node.rest.rotation))),
             ("m_LocalScale", vector(&node.rest.scale)),
         ];
-        add(Class::Transform, transforms[index].clone(), transform);
+        add(&mut prefab, Class::Transform, transforms[index].clone(), transform);
         if node.parent.is_none() && !meta.bones.is_empty() {
-            add(Class::Animator, ids.of(ANIMATOR, index), vec![owner(index), ("m_Avatar", asset(9_000_000))]);
+            add(
+                &mut prefab,
+                Class::Animator,
+                ids.of(ANIMATOR, index),
+                vec![owner(index), ("m_Avatar", asset(9_000_000, guid))],
+            );
         }
+    }
+    if purpose == Purpose::Meshes {
+        let owners = Owners { objects: &objects, transforms: &transforms, guid };
+        add_renderers(&mut prefab, &mut ids, meta, &owners, bones_left);
+        return Ok(prefab.with_cost());
     }
     for (node, joints) in &model.skins {
         let Some(left) = bones_left.checked_sub(joints.len()) else {
@@ -78,13 +89,66 @@ pub(super) fn prefab(
         *bones_left = left;
         let mesh = ids.of_mesh(*node);
         let bones = Yaml::new(Kind::List(joints.iter().map(|&(bone, _)| reference(transforms[bone][0])).collect()), 0);
-        add(Class::Skin, ids.of(SKIN, *node), vec![owner(*node), ("m_Mesh", asset(mesh[0])), ("m_Bones", bones)]);
+        add(
+            &mut prefab,
+            Class::Skin,
+            ids.of(SKIN, *node),
+            vec![owner(*node), ("m_Mesh", asset(mesh[0], guid)), ("m_Bones", bones)],
+        );
         let poses = Rc::new(BindPoses::new(joints.iter().map(|&(bone, pose)| (ids.name(bone), pose))));
         for id in mesh {
             prefab.meshes.entry(id).or_insert_with(|| poses.clone());
         }
     }
     Ok(prefab.with_cost())
+}
+
+/// What a model's components refer to: each node's ids, and the model's guid.
+struct Owners<'a> {
+    objects: &'a [Vec<i64>],
+    transforms: &'a [Vec<i64>],
+    guid: &'a str,
+}
+
+/// Unity's choice between the two kinds of renderer depends on more than the skin, so each answers to the ids of both.
+fn add_renderers(prefab: &mut Prefab, ids: &mut Ids, meta: &ModelMeta, owners: &Owners, bones_left: &mut usize) {
+    let model = ids.model;
+    let skins: HashMap<usize, &[_]> = model.skins.iter().map(|(node, joints)| (*node, &joints[..])).collect();
+    for node in (0..model.nodes.len()).filter(|&node| model.has_mesh[node]) {
+        let joints = skins.get(&node).copied().unwrap_or_default();
+        let Some(left) = bones_left.checked_sub(joints.len() + model.material_counts[node]) else {
+            prefab.warnings.push(format!("{TOO_MANY_BONES}, so {RENDERER_LEFT_OUT}"));
+            continue;
+        };
+        *bones_left = left;
+        let owner = || ("m_GameObject", reference(owners.objects[node][0]));
+        let bones = joints.iter().map(|&(bone, _)| reference(owners.transforms[bone][0])).collect();
+        let renderer = vec![
+            owner(),
+            ("m_Enabled", text(u8::from(model.is_visible[node] || meta.ignores_visibility))),
+            ("m_Bones", Yaml::new(Kind::List(bones), 0)),
+            ("m_Materials", Yaml::new(Kind::List(vec![text(""); model.material_counts[node].max(1)]), 0)),
+        ];
+        add(prefab, Class::Renderer, [ids.of(SKIN, node), ids.of(RENDERER, node)].concat(), renderer);
+        let mesh_ids = ids.of_mesh(node);
+        add(
+            prefab,
+            Class::MeshFilter,
+            ids.of(FILTER, node),
+            vec![owner(), ("m_Mesh", asset(mesh_ids[0], owners.guid))],
+        );
+        let poses = BindPoses::new(joints.iter().map(|&(bone, pose)| (ids.name(bone), pose)));
+        let mesh = Rc::new(ModelMesh { node, poses });
+        // A mesh's first id wins over any other that is only a guess at the same.
+        prefab.model_meshes.insert(mesh_ids[0], mesh.clone());
+        for id in mesh_ids {
+            prefab.model_meshes.entry(id).or_insert_with(|| mesh.clone());
+        }
+    }
+}
+
+fn add(prefab: &mut Prefab, class: Class, ids: Vec<i64>, fields: Vec<(&str, Yaml)>) {
+    prefab.objects.push(StoredObject { ids, class, fields: Rc::new(map(fields)) });
 }
 
 /// The ids by which a prefab may refer to a model's objects. Each list starts with the one that the model uses itself.
@@ -174,6 +238,10 @@ fn map(members: Vec<(&str, Yaml)>) -> Yaml {
 
 fn reference(id: i64) -> Yaml {
     map(vec![("fileID", text(id))])
+}
+
+fn asset(id: i64, guid: &str) -> Yaml {
+    map(vec![("fileID", text(id)), ("guid", text(guid))])
 }
 
 fn vector(parts: &[f32]) -> Yaml {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use tassel_model::description::HumanBone;
 
-use super::field::Field;
+use super::field::{Field, Reference};
 use super::yaml::Yaml;
 use crate::Result;
 #[cfg(feature = "fbx")]
@@ -18,6 +18,10 @@ pub(super) struct ModelMeta {
     pub bones: Vec<(HumanBone, String)>,
     /// Unity's name for each node, the root first, and for its parent.
     pub skeleton: Vec<(String, String)>,
+    /// The guid of the material that takes the place of each of the model's, by name.
+    pub materials: HashMap<String, String>,
+    /// Whether what the model hides is shown.
+    pub ignores_visibility: bool,
     #[cfg(feature = "fbx")]
     pub settings: ModelSettings,
 }
@@ -47,10 +51,18 @@ impl ModelMeta {
             let names = |entry: Field| (entry.label("name").into(), entry.label("parentName").into());
             meta.skeleton = human.list("skeleton")?.into_iter().map(names).collect();
         }
+        meta.materials = importer.list("externalObjects").into_iter().flatten().filter_map(remapped_material).collect();
+        meta.ignores_visibility = importer.get("meshes").is_some_and(|meshes| meshes.label("importVisibility") == "0");
         #[cfg(feature = "fbx")]
         read_settings(importer, &mut meta.settings)?;
         Ok(meta)
     }
+}
+
+fn remapped_material(entry: Field) -> Option<(String, String)> {
+    let own = entry.get("first").filter(|own| own.label("type") == "UnityEngine:Material")?;
+    let Ok(Reference::External(_, guid)) = entry.get("second")?.reference() else { return None };
+    Some((own.label("name").into(), guid.into()))
 }
 
 /// Releases of Unity keep a setting in different sections.

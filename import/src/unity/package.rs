@@ -19,11 +19,13 @@ pub(super) struct Packed {
     pub path: String,
     /// Kept only for Unity's YAML and for FBX.
     pub asset: Option<Vec<u8>>,
+    /// Kept only when meshes are read.
+    pub image: Option<Vec<u8>>,
     pub meta: Vec<u8>,
 }
 
-/// The assets by their guids.
-pub(super) fn unpack(source: &Source) -> Result<BTreeMap<String, Packed>> {
+/// The assets by their guids. `keeps_image` is given the start of each that is no prefab or model.
+pub(super) fn unpack(source: &Source, keeps_image: fn(&[u8]) -> bool) -> Result<BTreeMap<String, Packed>> {
     let limit = unpacked_limit(source.bytes.len(), source.options.max_file_size);
     let too_big = || Error::new(format!("unpacked, the package is over the size limit of {limit} bytes"));
     let mut archive = tar::Archive::new(Members(GzDecoder::new(source.bytes)).take(limit.saturating_add(1)));
@@ -31,7 +33,7 @@ pub(super) fn unpack(source: &Source) -> Result<BTreeMap<String, Packed>> {
     archive.set_ignore_zeros(true);
     let mut assets = BTreeMap::new();
     let mut place = String::new();
-    let outcome = read_entries(&mut archive, limit, &mut assets, &mut place);
+    let outcome = read_entries(&mut archive, limit, keeps_image, &mut assets, &mut place);
     let mut rest = archive.into_inner();
     // The checksum comes last.
     let outcome = outcome.and_then(|()| io::copy(&mut rest, &mut io::sink()));
@@ -65,6 +67,7 @@ impl Read for Members<'_> {
 fn read_entries(
     archive: &mut tar::Archive<impl Read>,
     limit: u64,
+    keeps_image: fn(&[u8]) -> bool,
     assets: &mut BTreeMap<String, Packed>,
     place: &mut String,
 ) -> io::Result<()> {
@@ -95,6 +98,7 @@ fn read_entries(
             _ if matches!(Format::of(&bytes), Ok(Format::Unity | Format::Fbx)) => {
                 packed.asset = Some(entry.read_to_end(&mut bytes).map(|_| bytes)?);
             }
+            _ if keeps_image(&bytes) => packed.image = Some(entry.read_to_end(&mut bytes).map(|_| bytes)?),
             _ => {}
         }
     }

@@ -8,6 +8,7 @@ use tassel_model::message::{self, shortened};
 use super::avatar;
 use super::library::{Library, Store};
 use super::package::Packed;
+use super::prefab::Purpose;
 use super::scene::{MAX_COST, Scene};
 use crate::contents::Contents;
 use crate::text::quoted;
@@ -26,19 +27,21 @@ struct Entry<'a> {
     guid: &'a str,
 }
 
-pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Result<Contents> {
+/// The chosen entry's guid, and what it holds.
+pub(super) fn read<'a>(assets: &'a BTreeMap<String, Packed>, options: &Options) -> Result<(&'a str, Contents)> {
     let mut entries: Vec<Entry> = assets.iter().filter_map(|(guid, packed)| entry(guid, packed)).collect();
     entries.sort_by_key(|entry| (entry.kind, entry.path));
     if entries.is_empty() {
         return Err(Error::new("the package has no prefab, scene or FBX model (prefabs must be saved as text)"));
     }
-    let mut library = Library::new(Store::Package(assets), options);
+    let mut library = Library::new(Store::Package(assets), options, Purpose::Skeleton);
     if let Some(wanted) = &options.package_entry {
         let path = |entry: &Entry| Path::new(entry.path).to_owned();
         let named = entries.iter().find(|entry| path(entry).ends_with(wanted));
         let named = named.or_else(|| entries.iter().find(|entry| path(entry).with_extension("").ends_with(wanted)));
         let missing = || Error::new(format!("the package has no {}; it has {}", quoted(wanted), listed(&entries)));
-        return load(named.ok_or_else(missing)?, &mut library, &mut 0);
+        let named = named.ok_or_else(missing)?;
+        return Ok((named.guid, load(named, &mut library, &mut 0)?));
     }
 
     let mut best = None::<(_, &Entry, Contents)>;
@@ -81,7 +84,7 @@ pub(super) fn read(assets: &BTreeMap<String, Packed>, options: &Options) -> Resu
                 contents.warnings.push(format!("the package is large, so its last {untried} entries were not tried"));
             }
             contents.warnings.extend(binary_entries(assets));
-            Ok(contents)
+            Ok((chosen.guid, contents))
         }
         _ => Err(errors.swap_remove(0)),
     }

@@ -22,6 +22,16 @@ pub(super) const MAX_VALUES: usize = 1 << 20;
 /// The most bytes in all names, of which each instance has its own copy.
 pub(super) const MAX_NAME_BYTES: usize = 16 << 20;
 pub(super) const TOO_MANY_BONES: &str = "together the skins are over the limit on their bones";
+/// Marks the warnings that only a reading of meshes gives.
+pub(super) const RENDERER_LEFT_OUT: &str = "the renderer is left out";
+
+/// What files are read for. Both give the same transforms.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Skeleton,
+    /// Renderers take the place of skins.
+    Meshes,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Class {
@@ -32,6 +42,9 @@ pub(super) enum Class {
     Collider,
     /// A `SkinnedMeshRenderer`.
     Skin,
+    /// A `SkinnedMeshRenderer` or a `MeshRenderer`, with all that drawing it needs.
+    Renderer,
+    MeshFilter,
     Unread(Unread),
 }
 
@@ -46,8 +59,15 @@ impl Class {
             Self::Animator => matches!(key, "m_GameObject" | "m_Avatar"),
             Self::PhysBone | Self::Collider => true,
             Self::Skin => matches!(key, "m_GameObject" | "m_Mesh" | "m_Bones"),
+            Self::Renderer => Self::Skin.keeps(key) || matches!(key, "m_Enabled" | "m_Materials"),
+            Self::MeshFilter => matches!(key, "m_GameObject" | "m_Mesh"),
             Self::Unread(_) => key == "m_GameObject",
         }
+    }
+
+    /// Instances share such a long list, and pay for it only if they change it.
+    pub fn lists_bones(self) -> bool {
+        matches!(self, Self::Skin | Self::Renderer)
     }
 }
 
@@ -72,6 +92,13 @@ pub(super) struct Instance {
     pub changes: Yaml,
 }
 
+/// A mesh of a model.
+pub(super) struct ModelMesh {
+    /// The model's node that has it.
+    pub node: usize,
+    pub poses: BindPoses,
+}
+
 #[derive(Default)]
 pub(super) struct Prefab {
     pub objects: Vec<StoredObject>,
@@ -79,6 +106,8 @@ pub(super) struct Prefab {
     pub instances: Vec<Instance>,
     /// A model's skinned meshes, by their ids.
     pub meshes: HashMap<i64, Rc<BindPoses>>,
+    /// In place of those when it is read for meshes: all of them.
+    pub model_meshes: HashMap<i64, Rc<ModelMesh>>,
     pub warnings: Vec<String>,
     /// What one instance of it costs, in values.
     pub cost: usize,
@@ -86,7 +115,7 @@ pub(super) struct Prefab {
 
 impl Prefab {
     /// `bones_left` is how many more bones the skins of this load may list.
-    pub fn read(documents: &[Document], bones_left: &mut usize) -> Result<Self> {
+    pub fn read(documents: &[Document], purpose: Purpose, bones_left: &mut usize) -> Result<Self> {
         let mut ids = HashSet::new();
         if let Some(repeat) = documents.iter().find(|document| !ids.insert(document.id)) {
             return Err(Error::at_line(repeat.line, format!("an earlier object also has the id {}", repeat.id)));
@@ -114,9 +143,16 @@ impl Prefab {
                 4 | 224 => Class::Transform,
                 95 => Class::Animator,
                 114 if is_needed(document) => Class::PhysBone,
+                23 | 33 | 137 if purpose == Purpose::Meshes => {
+                    let class = if document.class == 33 { Class::MeshFilter } else { Class::Renderer };
+                    if let Err(error) = prefab.add_mesh_component(document, class, bones_left) {
+                        prefab.warnings.push(format!("{error}, so {RENDERER_LEFT_OUT}"));
+                    }
+                    continue;
+                }
                 137 if document.text.contains(" m_Bones:") => {
                     let is_cut = cut.is_some_and(|cut| cut.id == document.id);
-                    match prefab.add_skin(document, bones_left) {
+                    match prefab.add_mesh_component(document, Class::Skin, bones_left) {
                         Err(error) if !is_cut => prefab.warnings.push(format!("{error}, so the skin is left out")),
                         outcome => outcome?,
                     }
@@ -150,15 +186,14 @@ impl Prefab {
     }
 
     pub fn with_cost(mut self) -> Self {
-        // Instances share a skin's long list of bones, and pay for it only if they change it.
-        let cost = |object: &StoredObject| if object.class == Class::Skin { 1 } else { object.fields.cost() };
+        let cost = |object: &StoredObject| if object.class.lists_bones() { 1 } else { object.fields.cost() };
         let objects = self.objects.iter().map(cost);
         let instances = self.instances.iter().map(|instance| instance.changes.cost() / 4);
         self.cost = objects.chain(instances).sum::<usize>() + self.stripped.len();
         self
     }
 
-    fn add_skin(&mut self, document: &Document, bones_left: &mut usize) -> Result<()> {
+    fn add_mesh_component(&mut self, document: &Document, class: Class, bones_left: &mut usize) -> Result<()> {
         // A bone is a line and a brace.
         *bones_left = bones_left
             .checked_sub(document.values() / 2)
@@ -167,7 +202,7 @@ impl Prefab {
         let renderer = Field::alone(&fields);
         let references = renderer.list("m_Bones")?.into_iter().chain(renderer.get("m_Mesh"));
         references.chain([renderer.require("m_GameObject")?]).try_for_each(|field| field.reference().map(drop))?;
-        self.keep(document, Class::Skin, fields);
+        self.keep(document, class, fields);
         Ok(())
     }
 
@@ -209,7 +244,7 @@ impl Prefab {
                 present(object.require("m_Father")?)?;
                 object.list("m_Children")?.into_iter().try_for_each(present)?;
             }
-            Class::Animator | Class::Skin | Class::Unread(_) => {}
+            Class::Animator | Class::Skin | Class::Renderer | Class::MeshFilter | Class::Unread(_) => {}
             Class::PhysBone | Class::Collider => {
                 class = match object.require("m_Script")?.reference()? {
                     Reference::External(PHYSBONE_ID, PHYSBONE_GUID) => Class::PhysBone,

@@ -291,7 +291,7 @@ impl Scene {
         if !class.keeps(top) || matches!(top, "m_Father" | "m_Children" | "m_GameObject") {
             return Ok(());
         }
-        let copied = if *class == Class::Skin && Rc::strong_count(fields) > 1 { fields.cost() } else { 0 };
+        let copied = if class.lists_bones() && Rc::strong_count(fields) > 1 { fields.cost() } else { 0 };
         self.spend(copied, scope)?;
         let fields = &mut self.objects[object].fields;
         let list_path = path.strip_suffix(".Array.size");

@@ -32,11 +32,11 @@ pub(super) fn read(skeleton: &Skeleton, library: &mut Library, warnings: &mut Ve
         let count = bones.len();
         for (index, bone) in bones.into_iter().enumerate() {
             let node = skeleton.node(bone)?.ok();
-            let stored = node.and_then(|node| mesh.as_ref()?.of_bone(&skeleton.nodes[node].name, index, count));
+            let stored = node.and_then(|node| mesh.as_ref()?.find(&skeleton.nodes[node].name, index, count));
             let node = node.unwrap_or(owner);
             // Without its mesh, the best guess is that it was bound in the pose that it rests in.
             let at_rest = || skeleton.worlds[node].inverse() * skeleton.worlds[owner];
-            joints.push(SkinJoint::new(node, rows(&stored.unwrap_or_else(at_rest))));
+            joints.push(SkinJoint::new(node, rows(&stored.map_or_else(at_rest, |(_, pose)| pose))));
         }
     }
     Ok(joints)

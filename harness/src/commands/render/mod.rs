@@ -94,6 +94,7 @@ impl Render {
             ensure!(!source.description.nodes.is_empty(), "{}: there are no nodes to draw", source.name);
             mesh = mesh::load(file, &mut source.description, &Default::default())?;
             source.warnings.append(&mut mesh.warnings);
+            source.files.append(&mut mesh.files);
         }
         let mut model = Model::all(vec![source], &self.setup_and_clip, exact_settings(), Idle::Moves)?.remove(0);
         if let Some(model) = Rc::get_mut(&mut model).filter(|_| mesh.indices.is_empty()) {

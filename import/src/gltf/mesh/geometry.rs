@@ -6,16 +6,14 @@ use std::collections::hash_map::Entry;
 use glam::Vec3;
 
 use super::material::Mapping;
-use super::types::Vertex;
 use crate::gltf::accessor::Accessors;
 use crate::gltf::buffer::Unread;
 use crate::gltf::json::Json;
+use crate::mesh_builder::types::Vertex;
+use crate::mesh_builder::{MAX_INDICES, MAX_VERTICES};
 
 type Read<T> = std::result::Result<T, Unread>;
 
-// Many nodes can show one mesh, so a small file could ask for any number of these.
-pub(super) const MAX_VERTICES: usize = 4 << 20;
-pub(super) const MAX_INDICES: usize = 24 << 20;
 /// Indices are decoded as f32, which counts exactly up to here.
 const MAX_POOL: usize = 1 << 24;
 

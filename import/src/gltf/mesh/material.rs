@@ -4,14 +4,12 @@ use std::collections::HashMap;
 
 use glam::Affine2;
 
-use super::types::{Alpha, Material, Mesh};
 use crate::Result;
 use crate::gltf::accessor::Accessors;
 use crate::gltf::buffer::Unread;
 use crate::gltf::json::Json;
-
-/// The most bytes in all images. Any number of them can share one view.
-const MAX_IMAGE_BYTES: usize = 1 << 30;
+use crate::mesh_builder::MAX_IMAGE_BYTES;
+use crate::mesh_builder::types::{Alpha, Material, Mesh};
 
 /// Where a material's texture lies on a primitive.
 #[derive(Default)]

@@ -2,27 +2,23 @@
 
 mod geometry;
 mod material;
-pub(crate) mod types;
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use geometry::{Geometries, Geometry, MAX_INDICES, MAX_VERTICES};
+use geometry::{Geometries, Geometry};
 use material::Materials;
 use tassel_model::description::{Description, SkinJoint};
 use tassel_model::message::fold;
-use types::{Material, Mesh, Part, Vertex};
 
 use crate::gltf::accessor::Accessors;
 use crate::gltf::buffer::Unread;
 use crate::gltf::json::Json;
 use crate::gltf::{container, nodes};
 use crate::hierarchy::Hierarchy;
+use crate::mesh_builder::types::{Material, Mesh, Part, Vertex};
+use crate::mesh_builder::{Joints, check_room};
 use crate::source::Source;
 use crate::{Error, Result};
-
-/// Each node that shows a mesh adds its parts again.
-const MAX_PARTS: usize = 1 << 17;
 
 type Primitives = Vec<(Geometry, Material)>;
 
@@ -65,7 +61,8 @@ pub(crate) fn read(source: &Source, description: &mut Description) -> Result<Mes
             let is_mirrored = skin.is_none() && worlds[node].matrix3.determinant() < 0.0;
             let first = append(&mut whole, geometry, *material, is_mirrored).map_err(|cause| entry.error(cause))?;
             for vertex in &mut whole.vertices[first..] {
-                bind(vertex, skin, || joints.rigid(node)).map_err(|cause| declared[node].error(cause))?;
+                let rigid = || joints.index_of(SkinJoint::new(node, nodes::NO_BIND));
+                bind(vertex, skin, rigid).map_err(|cause| declared[node].error(cause))?;
             }
         }
     }
@@ -116,14 +113,7 @@ fn append(
 ) -> std::result::Result<usize, String> {
     let first = whole.vertices.len();
     let start = whole.indices.len();
-    let totals = [
-        (first + geometry.vertices.len(), MAX_VERTICES, "vertices"),
-        (start + geometry.indices.len(), MAX_INDICES, "indices"),
-        (whole.parts.len() + 1, MAX_PARTS, "parts"),
-    ];
-    if let Some((_, limit, things)) = totals.into_iter().find(|(total, limit, _)| total > limit) {
-        return Err(format!("the scene is over the limit of {limit} {things}"));
-    }
+    check_room(whole, geometry.vertices.len(), geometry.indices.len())?;
     whole.vertices.extend(&geometry.vertices);
     for &[a, b, c] in geometry.indices.as_chunks().0 {
         whole.indices.extend(if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|index| index + first as u32));
@@ -150,26 +140,4 @@ fn bind(
         *joint += skin.start as u32;
     }
     Ok(())
-}
-
-/// A description's skin joints, with those that carry rigid meshes.
-struct Joints {
-    all: Vec<SkinJoint>,
-    rigid: HashMap<usize, u32>,
-}
-
-impl Joints {
-    /// Those that an earlier call added are used again.
-    fn new(description: &Description, file_joints: usize) -> Self {
-        let added = description.skin_joints.iter().zip(0..).skip(file_joints);
-        let rigid = added.filter(|(joint, _)| joint.inverse_bind == nodes::NO_BIND);
-        Self { all: description.skin_joints.clone(), rigid: rigid.map(|(joint, index)| (joint.node, index)).collect() }
-    }
-
-    fn rigid(&mut self, node: usize) -> u32 {
-        *self.rigid.entry(node).or_insert_with(|| {
-            self.all.push(SkinJoint::new(node, nodes::NO_BIND));
-            self.all.len() as u32 - 1
-        })
-    }
 }

@@ -1,6 +1,7 @@
 //! What the mesh reader gives.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -18,6 +19,8 @@ pub struct Mesh {
     pub images: Vec<Vec<u8>>,
     /// What was left out, and why.
     pub warnings: Vec<String>,
+    /// The image files that an FBX or a Unity file led to. A glTF's are in [`Asset::files`](crate::Asset::files).
+    pub files: Vec<PathBuf>,
 }
 
 /// A skinned vertex. Its place on the avatar is the weighted sum of its joints' matrices, times `position`.
@@ -67,11 +70,14 @@ pub struct Material {
     pub alpha: Alpha,
     /// Whether back faces show. Default false.
     pub double_sided: bool,
+    /// Numbers, from 0, the materials of an FBX or a Unity file whose colour says nothing: their texture is left out,
+    /// or the whole scene has one colour. A preview can give each its own.
+    pub placeholder: Option<usize>,
 }
 
 impl Default for Material {
     fn default() -> Self {
-        Self { base_color: [1.0; 4], image: None, alpha: Alpha::Opaque, double_sided: false }
+        Self { base_color: [1.0; 4], image: None, alpha: Alpha::Opaque, double_sided: false, placeholder: None }
     }
 }
 
