@@ -10,16 +10,16 @@ use super::resources::{texture_descriptor, upload};
 
 /// Larger images are shrunk: no picture shows more.
 const MAX_TEXTURE_SIZE: u32 = 2048;
-/// Linear colours for materials whose own say nothing. Neighbours differ in both hue and lightness.
+/// Linear colours for materials whose own say nothing. Neighbours are far apart in hue.
 const TINTS: [[f32; 3]; 8] = [
-    [0.9, 0.62, 0.45],
-    [0.07, 0.16, 0.45],
-    [0.5, 0.72, 0.68],
+    [0.5, 0.24, 0.1],
+    [0.07, 0.14, 0.42],
+    [0.08, 0.45, 0.42],
+    [0.85, 0.76, 0.5],
     [0.45, 0.08, 0.1],
-    [0.85, 0.68, 0.22],
-    [0.08, 0.28, 0.14],
-    [0.65, 0.52, 0.8],
-    [0.2, 0.12, 0.08],
+    [0.6, 0.5, 0.8],
+    [0.14, 0.26, 0.06],
+    [0.85, 0.42, 0.5],
 ];
 
 pub struct Model {

@@ -36,9 +36,21 @@ pub(crate) type Bone = (usize, DAffine3);
 /// What carries a mesh.
 pub(crate) struct Binding {
     /// For each joint of its skin, unless that is gone.
-    pub bones: Vec<Option<Bone>>,
-    /// For what no bone carries.
-    pub owner: Bone,
+    bones: Vec<Option<Bone>>,
+    /// The first of those that is there.
+    first: u32,
+    /// For a mesh without a skin, and in the place of a bone that is gone.
+    owner: Bone,
+}
+
+impl Binding {
+    pub fn new(bones: Vec<Option<Bone>>, owner: Bone) -> Self {
+        Self { first: bones.iter().position(Option::is_some).unwrap_or(0) as u32, bones, owner }
+    }
+
+    pub fn bone_count(&self) -> usize {
+        self.bones.len()
+    }
 }
 
 /// Triangles whose joints are those of their own skin. A vertex without weights has no joint.
@@ -128,8 +140,9 @@ impl<'a> Builder<'a> {
 
     /// Turns a vertex's joints into the description's. Returns whether its heaviest mirrors it at rest.
     fn bind(&mut self, vertex: &mut Vertex, binding: &Binding) -> bool {
+        // As in Unity, a vertex that its author forgot to weight follows the first bone, and so stays near the others.
         if vertex.weights == [0.0; 4] {
-            vertex.joints = [u32::MAX; 4];
+            vertex.joints = [binding.first; 4];
             vertex.weights[0] = 1.0;
         }
         let bone = |joint: u32| binding.bones.get(joint as usize).and_then(Option::as_ref).unwrap_or(&binding.owner);

@@ -10,6 +10,8 @@ use crate::mesh_builder::{Builder, Look};
 
 /// What exporters give a surface without a material.
 const GREY: f32 = 0.8;
+/// A longer name is not looked up, since each of many parts would read it again.
+pub(super) const MAX_NAME: usize = 256;
 
 pub(super) struct Materials<'a> {
     textures: Textures<'a>,
@@ -32,14 +34,14 @@ impl<'a> Materials<'a> {
 
     /// The coordinates that the material's texture names, or else the mesh's first.
     pub fn uvs<'m>(material: Option<&ufbx::Material>, mesh: &'m ufbx::Mesh) -> &'m ufbx::VertexVec2 {
-        let texture = material.and_then(base_texture);
+        let texture = material.and_then(base_texture).filter(|texture| texture.uv_set.len() <= MAX_NAME);
         let named = texture.and_then(|texture| mesh.uv_sets.iter().find(|set| *set.name == *texture.uv_set));
         named.map_or(&mesh.vertex_uv, |set| &set.vertex_uv)
     }
 }
 
 fn read<'a>(source: Option<&'a ufbx::Material>, textures: &mut Textures<'a>, builder: &mut Builder) -> Look {
-    // FBX has no word on back faces, and the tools that write it show them.
+    // FBX's materials say nothing of back faces, and the tools that write it show them.
     let material = Material { base_color: [GREY, GREY, GREY, 1.0], double_sided: true, ..Material::default() };
     let mut look = Look { material, ..Look::default() };
     let Some(source) = source else { return look };

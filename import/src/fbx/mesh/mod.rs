@@ -40,9 +40,9 @@ fn placement(skeleton: &Skeleton, node: usize) -> (DAffine3, Binding) {
     let origin = skeleton.source(node);
     let to_node = scaling(skeleton.unit_inside(node)) * affine(&origin.geometry_to_node);
     let Some(skin) = origin.mesh.as_deref().and_then(polygons::skin_of) else {
-        return (to_node, Binding { bones: Vec::new(), owner: (node, DAffine3::IDENTITY) });
+        return (to_node, Binding::new(Vec::new(), (node, DAffine3::IDENTITY)));
     };
     let bones = skin.clusters.iter().map(|cluster| skeleton.bone_of(cluster)).collect();
     let owner = (node, to_node * scaling(1.0 / skeleton.file_unit()));
-    (scaling(skeleton.file_unit()), Binding { bones, owner })
+    (scaling(skeleton.file_unit()), Binding::new(bones, owner))
 }

@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 
-use super::material::Materials;
+use super::material::{MAX_NAME, Materials};
 use super::polygons::{MAX_CLIPPING, Polygons, skin_of};
 use super::texture::Surroundings;
 use crate::mesh_builder::{Binding, Builder};
@@ -41,19 +41,20 @@ impl<'a> Reader<'a> {
         let Some(mesh) = node.mesh.as_deref() else { return Ok(()) };
         let place = format!("node {}", quoted(&node.element.name));
         let placed = |error: Error| Error::at(&place, error.cause);
-        let lists = binding.bones.len() + mesh.skin_deformers.len() + mesh.material_parts.len();
+        let lists = binding.bone_count() + mesh.skin_deformers.len() + mesh.material_parts.len();
         builder.spend(mesh.num_indices + lists).map_err(placed)?;
         let skin = skin_of(mesh);
         let parts = mesh.material_part_usage_order.iter().filter_map(|&part| mesh.material_parts.get(part as usize));
         let mut left_out = 0;
         for (index, part) in parts.filter(|part| part.num_faces > 0).enumerate() {
             let material = node.materials.get(part.index as usize).map(|material| &**material);
-            let look = match slot(material.map_or("", |material| &material.element.name), index, builder) {
+            let name = material.map_or("", |material| &material.element.name);
+            builder.spend(mesh.uv_sets.len()).map_err(placed)?;
+            let look = match slot(if name.len() <= MAX_NAME { name } else { "" }, index, builder) {
                 Slot::Own => self.materials.look(material, builder),
                 Slot::Look(look) => look,
                 Slot::Empty => continue,
             };
-            builder.spend(mesh.uv_sets.len()).map_err(placed)?;
             let uvs = Materials::uvs(material, mesh);
             let polygons = Polygons { mesh, skin, transform, uvs, uv_transform: builder.look(look).uv_transform };
             let (triangles, unusable) = polygons.triangles(part, &mut self.clipping_left, builder).map_err(placed)?;

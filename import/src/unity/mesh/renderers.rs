@@ -30,7 +30,7 @@ impl Renderer<'_> {
                 bound[joint].get_or_insert((node, pose));
             }
         }
-        Binding { bones: bound, owner: (self.node, DAffine3::IDENTITY) }
+        Binding::new(bound, (self.node, DAffine3::IDENTITY))
     }
 }
 
