@@ -95,6 +95,39 @@ fn a_real_avatar_is_textured_and_its_skin_follows_its_bones() {
     assert_framed(&later);
 }
 
+#[test(long)]
+fn a_real_prefab_is_drawn_as_its_fbx_is_with_a_colour_for_each_material() {
+    let studio = studio();
+    for name in ["ShapellAvatarVRC.prefab", "shapell.fbx", "shapell.fbx.meta"] {
+        studio.copy(&tassel_testing::corpus(&format!("unity/shapell/{name}")), name);
+    }
+    let [prefab, model] =
+        ["ShapellAvatarVRC.prefab", "shapell.fbx"].map(|file| picture(&studio, &format!("{file} --frames 0")));
+    assert_framed(&prefab);
+    let clothes = count(&prefab, |&[red, green, _]| green > red.saturating_add(50));
+    let body = count(&prefab, |&[red, green, blue]| green > blue.saturating_add(20) && red.abs_diff(green) < 15);
+    assert!(clothes > 150 && body > 150, "{clothes} and {body}");
+    assert!(changed(&prefab, &model, is_subject) < count(&model, is_subject) / 10);
+}
+
+#[test]
+fn an_fbx_is_drawn_with_the_texture_beside_it_which_is_never_written_over() {
+    let studio = studio();
+    let objects = "Material: 7, \"Material::\", \"\" {\n}\n\
+                   Texture: 8, \"Texture::\", \"\" {\nRelativeFilename: \"fur.png\"\n}\n";
+    let links = "C: \"OO\",7,1\nC: \"OP\",8,7,\"DiffuseColor\"\n";
+    let ears = std::fs::read_to_string(tassel_testing::testdata("faults/ears.fbx")).unwrap();
+    studio.write("ears.fbx", ears.replace("}\nConnections: {\n", &format!("{objects}}}\nConnections: {{\n{links}")));
+    let mut fur = Vec::new();
+    let mut encoder = png::Encoder::new(&mut fur, 1, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data(&[255, 0, 0]).unwrap();
+    studio.write("fur.png", fur);
+    let ear = picture(&studio, "ears.fbx --frames 0");
+    assert!(count(&ear, is_red) > 3000, "{}", count(&ear, is_red));
+    studio.assert_fails("render ears.fbx -o fur.png", 1, "would lose the input");
+}
+
 #[test]
 fn a_crowd_shows_every_avatar() {
     let studio = studio();

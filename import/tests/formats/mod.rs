@@ -3,6 +3,8 @@
 mod bake;
 mod corpus;
 mod document;
+mod fbx_mesh;
+pub mod fbx_text;
 mod fuzz;
 mod gltf_clips;
 mod gltf_damage;
@@ -19,6 +21,7 @@ mod unity_cost;
 mod unity_damage;
 mod unity_fields;
 mod unity_losses;
+mod unity_mesh;
 mod unity_models;
 mod unity_package;
 mod unity_variants;

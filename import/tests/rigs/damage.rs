@@ -9,6 +9,7 @@ use super::fbx::text_fbx;
 use super::support::corpus;
 use super::unity_clips::{anim, key};
 use super::unity_masks::{load_text, mask};
+use crate::formats::fbx_text::{draw_bytes, dressed, embedding};
 
 const WORDS: [&[u8]; 5] =
     [&[0; 4], &[0xFF; 4], &[0xFF, 0xFF, 0xFF, 0x7F], &[0, 0, 0x80, 0x7F], &[0xFF, 0xFF, 0x7F, 0x7F]];
@@ -68,6 +69,22 @@ fn a_damaged_blend_never_panics() {
 #[test]
 fn a_damaged_text_fbx_never_panics() {
     fuzz("text", text_fbx(1.0, true).as_bytes(), 1000);
+}
+
+/// Reading meshes gives sound ones or an error, and this much damage gives both.
+fn fuzz_meshes(original: &[u8], rounds: u64) {
+    let outcomes: Vec<bool> = damaged(original, rounds).map(|(_, bytes)| draw_bytes(bytes).is_ok()).collect();
+    assert!(outcomes.contains(&true) && outcomes.contains(&false));
+}
+
+#[test]
+fn damaged_fbx_meshes_never_panic() {
+    fuzz_meshes(embedding(&dressed()).as_bytes(), 2000);
+}
+
+#[test]
+fn damaged_real_fbx_meshes_never_panic() {
+    fuzz_meshes(&std::fs::read(corpus("unity/camera_system/Error.fbx")).unwrap(), 200);
 }
 
 #[test]
