@@ -1,14 +1,14 @@
 //! What the formats' mesh readers share: the types, the limits, and the gathering of parts into one mesh.
 
-mod images;
+pub(crate) mod images;
 mod joints;
-mod limits;
+pub(crate) mod limits;
 pub(crate) mod types;
 
 use glam::{Affine2, DAffine3};
-pub(crate) use images::{Image, Images, is_image};
+use images::Images;
 pub(crate) use joints::Joints;
-pub(crate) use limits::{MAX_IMAGE_BYTES, MAX_INDICES, MAX_VERTICES, check_room};
+use limits::{MAX_INDICES, check_room};
 use tassel_model::check::{LARGEST, MAX_SKIN_JOINTS};
 use tassel_model::description::{Description, SkinJoint};
 use tassel_model::message::fold;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::mesh_builder::{Builder, Image, Images};
+use crate::mesh_builder::Builder;
+use crate::mesh_builder::images::{Image, Images};
 use crate::source::{find, folder_of, stays_below};
 use crate::text::quoted;
 

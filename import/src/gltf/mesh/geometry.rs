@@ -9,8 +9,8 @@ use super::material::Mapping;
 use crate::gltf::accessor::Accessors;
 use crate::gltf::buffer::Unread;
 use crate::gltf::json::Json;
+use crate::mesh_builder::limits::{MAX_INDICES, MAX_VERTICES};
 use crate::mesh_builder::types::Vertex;
-use crate::mesh_builder::{MAX_INDICES, MAX_VERTICES};
 
 type Read<T> = std::result::Result<T, Unread>;
 

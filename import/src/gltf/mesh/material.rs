@@ -8,7 +8,7 @@ use crate::Result;
 use crate::gltf::accessor::Accessors;
 use crate::gltf::buffer::Unread;
 use crate::gltf::json::Json;
-use crate::mesh_builder::MAX_IMAGE_BYTES;
+use crate::mesh_builder::limits::MAX_IMAGE_BYTES;
 use crate::mesh_builder::types::{Alpha, Material, Mesh};
 
 /// Where a material's texture lies on a primitive.

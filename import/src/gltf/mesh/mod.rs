@@ -15,8 +15,9 @@ use crate::gltf::buffer::Unread;
 use crate::gltf::json::Json;
 use crate::gltf::{container, nodes};
 use crate::hierarchy::Hierarchy;
+use crate::mesh_builder::Joints;
+use crate::mesh_builder::limits::check_room;
 use crate::mesh_builder::types::{Material, Mesh, Part, Vertex};
-use crate::mesh_builder::{Joints, check_room};
 use crate::source::Source;
 use crate::{Error, Result};
 

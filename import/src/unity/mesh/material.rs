@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use glam::{Affine2, Vec2};
 
+use crate::mesh_builder::images::{Image, Images};
 use crate::mesh_builder::types::{Alpha, Material};
-use crate::mesh_builder::{Builder, Image, Images, Look};
+use crate::mesh_builder::{Builder, Look};
 use crate::text::{decode_lines, quoted};
 use crate::unity::documents;
 use crate::unity::field::{Field, Reference};
