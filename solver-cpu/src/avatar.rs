@@ -90,8 +90,8 @@ impl AvatarState {
         let slots = &avatar.rig.program().slots;
         let mut pose = self.pose(avatar).to_vec();
         pose[slots.interpolated(true)].copy_from_slice(&self.before);
-        let is_swept = avatar.tuning.any.continuous != 0;
-        let mut motion = Motion::read(&avatar.rig, &mut self.memory, is_swept, slots.by_node(&pose));
+        let keeps_cores = avatar.tuning.keeps_cores();
+        let mut motion = Motion::read(&avatar.rig, &mut self.memory, keeps_cores, slots.by_node(&pose));
         if avatar.keeps_skin() {
             motion.skin = self.skin[..avatar.rig.program().skin.len()].to_vec();
         }

@@ -119,7 +119,7 @@ pub fn motion_of(avatar: &Avatar, blocks: &BlockLayout, [block, annex, hands, sk
     if !annex.is_empty() {
         read_pose(in_annex(blocks.annex.chains_before), &mut pose[slots.range(Region::Chains)]);
     }
-    let motion = Motion::read(&avatar.rig, &mut memory, avatar.tuning.any.continuous != 0, slots.by_node(&pose));
+    let motion = Motion::read(&avatar.rig, &mut memory, avatar.tuning.keeps_cores(), slots.by_node(&pose));
     let (hands, trails): (_, Vec<_>) =
         hands.get(HAND_BOUNDS_QUADS..).unwrap_or_default().chunks(PART_QUADS).map(part_of).unzip();
     let hand_trails = if avatar.has_hand_trail() { trails } else { Vec::new() };

@@ -7,7 +7,7 @@ use crate::layout::*;
 use crate::math::{Affine, Quaternion};
 use crate::rig::{NodeRef, Program, Rig, RigExt};
 
-/// One joint's state; see [`RowState`], [`PhysBoneState`] and [`RowHold`].
+/// One joint's state; see [`RowState`], [`PhysBoneState`], [`RowHold`] and [`RowCalm`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JointMotion {
     pub node: usize,
@@ -26,6 +26,7 @@ pub struct JointMotion {
     pub previous_goal_rotation: [f32; 4],
     pub goal_stretch: f32,
     pub previous_goal_stretch: f32,
+    pub calm_seconds: f32,
 }
 
 impl JointMotion {
@@ -47,6 +48,7 @@ impl JointMotion {
             previous_goal_rotation: [0.0; 4],
             goal_stretch: 0.0,
             previous_goal_stretch: 0.0,
+            calm_seconds: 0.0,
         }
     }
 }
@@ -58,7 +60,7 @@ pub struct Motion {
     pub joints: Vec<JointMotion>,
     /// Where centres and immobile parents were, in order of node.
     pub centers: Vec<(NodeRef, ModelTransform)>,
-    /// Where colliders were, in order of collider and node. Empty unless a chain is continuous.
+    /// Where colliders were, in order of collider and node. Empty unless a chain is continuous or in a sheet.
     pub previous_cores: Vec<((usize, NodeRef), PreviousCore)>,
     pub parameter_values: Vec<ParameterValues>,
     pub twist_angles: Vec<f32>,
@@ -96,7 +98,7 @@ impl Motion {
     }
 
     /// Reads an avatar's range of state.
-    pub fn read(rig: &Rig, memory: &mut [Lanes], is_swept: bool, pose: Vec<Transform>) -> Self {
+    pub fn read(rig: &Rig, memory: &mut [Lanes], keeps_cores: bool, pose: Vec<Transform>) -> Self {
         let program = rig.program();
         let state = rig.state_layout().split(memory);
         let mut motion = Self::at_rest(rig, pose);
@@ -120,10 +122,11 @@ impl Motion {
             joint.previous_goal_rotation = read_lane(&hold.previous_rotation, lane);
             joint.goal_stretch = hold.stretch.0[lane];
             joint.previous_goal_stretch = hold.previous_stretch.0[lane];
+            joint.calm_seconds = state.calms.get(row).map_or(0.0, |calm| calm.seconds.0[lane]);
         }
         motion.centers = program.center_nodes.iter().copied().zip(state.centers.iter().copied()).collect();
         motion.centers.sort_by_key(|item| item.0);
-        if is_swept {
+        if keeps_cores {
             motion.previous_cores = core_keys(program).zip(state.previous_cores.iter().copied()).collect();
             motion.previous_cores.sort_by_key(|item| item.0);
         }
@@ -165,6 +168,9 @@ impl Motion {
             write_lane(&mut hold.previous_rotation, lane, joint.previous_goal_rotation);
             hold.stretch.0[lane] = joint.goal_stretch;
             hold.previous_stretch.0[lane] = joint.previous_goal_stretch;
+            if let Some(calm) = state.calms.get_mut(row) {
+                calm.seconds.0[lane] = joint.calm_seconds;
+            }
         }
         for (transform, node) in state.centers.iter_mut().zip(&program.center_nodes) {
             *transform = lookup(&self.centers, node).unwrap_or(ModelTransform::ORIGIN);
@@ -185,6 +191,7 @@ impl Motion {
         self.joints.iter().map(|joint| joint.node).eq(blank.joints.iter().map(|joint| joint.node))
             && self.joints.iter().all(|joint| unit(joint.rotation) && unit(joint.previous_rotation))
             && self.joints.iter().all(|joint| joint.stretch.is_finite() && joint.previous_stretch.is_finite())
+            && self.joints.iter().all(|joint| (0.0..=LARGEST).contains(&joint.calm_seconds))
             && self.joints.iter().all(has_sound_goals)
             && self.parameter_values.len() == blank.parameter_values.len()
             && self.twist_angles.len() == blank.twist_angles.len()

@@ -80,6 +80,7 @@ impl NodeMapping<'_> {
                 previous_goal_rotation: joint.previous_goal_rotation,
                 goal_stretch: joint.goal_stretch,
                 previous_goal_stretch: joint.previous_goal_stretch,
+                calm_seconds: 0.0,
                 node: joint.node,
                 rotation: rebase(kept.rotation),
                 previous_rotation: rebase(kept.previous_rotation),

@@ -22,6 +22,8 @@ shared_enums! {
         Springs,
         /// Runs rows of PhysBones.
         PhysBones,
+        /// Runs the rows of one sheet, which are of either.
+        Sheet,
     }
 }
 
@@ -89,6 +91,22 @@ shared_structs! {
         centers: Span,
     }
 
+    /// What all panels of a sheet share.
+    struct SheetSettings: Pod {
+        strands: u32,
+        /// Nonzero if the last strand has a panel to the first.
+        closed: u32,
+        /// The centre that follows the node which its strands hang from.
+        anchor: u32,
+        /// Times the handedness of its first joint, it makes normals point outwards.
+        facing: f32,
+        link: f32,
+        /// The multiple of its width at rest at which a panel is taut.
+        taut: f32,
+        thickness: f32,
+        friction: f32,
+    }
+
     /// The bones of a row, in metres for the model at rest.
     struct RowGeometry: Pod {
         /// From the parent's head to the joint's, in the parent's axes.
@@ -150,5 +168,16 @@ shared_structs! {
     struct SkinOp: Pod {
         walk: u32,
         inverse_bind: [[f32; 4]; 3],
+    }
+}
+
+impl TaskKind {
+    /// Whether its items are rows.
+    #[inline(always)]
+    pub fn has_rows(self) -> bool {
+        match self {
+            Self::Nodes | Self::Colliders | Self::Centers => false,
+            Self::Springs | Self::PhysBones | Self::Sheet => true,
+        }
     }
 }

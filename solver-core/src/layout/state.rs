@@ -31,6 +31,12 @@ shared_structs! {
         pressed: Lanes,
     }
 
+    /// What a row keeps besides, in a rig that has sheets.
+    struct RowCalm: Pod {
+        /// How long all has been still around a sheet's joint, up to the time at which it is fully held.
+        seconds: Lanes,
+    }
+
     /// What grabs last wanted of a row's joints. It is all zero in a lane that none has held since a reset.
     struct RowHold: Pod {
         /// Relative to the parent, in the last tick that had a grab and in the one before.

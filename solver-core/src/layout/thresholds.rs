@@ -63,6 +63,37 @@ shared_floats! {
     /// The share by which lengths are made longer to rule a hit out, which covers the error of a nearest point.
     SWEEP_MARGIN = 0.05;
 
+    // In `sheet/inside`.
+    /// An inside collider is widened to where it will be after so many seconds, since an output may be that old.
+    LEAD_SECONDS = 1.0 / 60.0;
+    /// That moves an end by at most so many of its radii, and widens it by as much.
+    MOST_LEAD = 2.0;
+
+    // In `sheet/hinge`. Angles are the tangents of their halves.
+    /// A panel is wider by this share of a collider's reach, on each side.
+    SIDE_MARGIN = 0.3;
+    /// What sliding a ball along its core costs, against leaving it beside the panel.
+    SLIDE_COST = 0.3;
+    /// The most of its squared distance that a ball's squared radius counts for. A head within it then has a way out.
+    MOST_FILLED = 0.98;
+    /// A ball more than 125° outwards is behind the panel, and no bound is below −90° or above 150°.
+    FARTHEST_BALL = 1.920_982;
+    LOWEST_BOUND = -1.0;
+    HIGHEST_BOUND = 3.732_051;
+    /// How far a push goes along the bound for each step towards it. It keeps a lifted bone from toppling sideways.
+    ALONG_BOUND = 2.5;
+
+    // In `sheet/settle`.
+    /// A tail is fully touched when it is pushed by this share of its length.
+    TOUCHING_PUSH = 0.002;
+    /// All is still while the colliders and the anchor are slower than this, in metres a second.
+    CALM_SPEED = 0.05;
+    /// Touched tails begin to be held after so many calm seconds, and are fully held after these.
+    HOLD_START = 0.75;
+    HOLD_END = 1.0;
+    /// A held tail may move so many times as far as the colliders do.
+    HELD_LEVER = 8.0;
+
     // In `grab`.
     /// The held point has reached the hand when it is within this share of the chain's length.
     REACHED = 1e-5;

@@ -33,6 +33,8 @@ shared_structs! {
         world_colliders: u32,
         own_hands: u32,
         other_hands: u32,
+        /// Lanes whose joints are in a sheet.
+        in_sheet: u32,
     }
 
     /// A row's settings that hold at any tick length.

@@ -43,7 +43,7 @@ impl Rig {
     ///
     /// # Errors
     /// An index out of range, a cycle of nodes or constraints, a number that is not finite, a spring joint that does
-    /// not descend from the one before, or a size past the limits.
+    /// not descend from the one before, a sheet whose strands cannot swing together, or a size past the limits.
     pub fn compile(description: &Description) -> Result<Self> {
         check::description(description)?;
         let mut warnings = Vec::new();
@@ -132,8 +132,8 @@ impl Rig {
     /// A hash of its skeleton and its dynamics, which is the same on every platform and in every release.
     ///
     /// It leaves out the bone map, skins, the T-pose and the fields `ignore_other_physbones`, `editor_only` and
-    /// `global`, and a spring's permissions, so different rigs can share it. Snapshots know a rig by another hash,
-    /// which leaves out nothing.
+    /// `global`, a spring's permissions, and sheets, so different rigs can share it. Snapshots know a rig by another
+    /// hash, which leaves out nothing.
     pub fn hash(&self) -> u64 {
         *self.0.loose_hash.get_or_init(|| loose_hash(&self.0.description))
     }

@@ -7,6 +7,7 @@ use super::anatomy::Anatomy;
 use super::hands::Hands;
 use super::modifiers::Modifiers;
 use super::program::Program;
+use super::sheet_tables::SheetOp;
 use super::skin::{AffinePair, SkinProgram};
 use super::state_layout::StateLayout;
 use crate::layout::{Cell, HandState, HandTrail};
@@ -37,6 +38,9 @@ const SKIN_ROW_WORK: f64 = 1.5;
 const MATRIX_WORK: f64 = 0.15;
 /// What a row of PhysBones takes beyond a row of springs.
 const PHYSBONE_ROW_WORK: f64 = 9.0;
+/// What a row of a sheet takes beyond a plain one, and each inside collider that is near it.
+const SHEET_ROW_WORK: f64 = 9.0;
+const HINGE_WORK: f64 = 2.0;
 /// Sampling and blending a channel of a layer.
 const CHANNEL_WORK: f64 = 0.3;
 /// Smoothing a joint in a frame, and handing it to the engine.
@@ -85,7 +89,8 @@ pub struct RigCost {
     /// `Settings::max_hand_reach` touches no other avatar.
     pub hand_reach: f32,
     /// An estimate of a frame with one tick and with skinning, in ordinary joints, less what any small skeleton takes.
-    /// It is `joints`, unless rows, colliders, nodes, skins or modifiers are out of proportion, or scales are uneven.
+    /// It is `joints`, unless rows, colliders, nodes, skins or modifiers are out of proportion, scales are uneven, or
+    /// it has sheets.
     pub work: usize,
     /// The most that an avatar takes on the CPU: its state, outputs, poses, hands and both sets of skinning matrices.
     pub bytes_per_avatar: usize,
@@ -140,9 +145,11 @@ impl Work {
         let constraints = modifiers.iter().flat_map(|modifiers| &modifiers.constraints.list);
         let constrained = constraints.map(|each| (1 + each.up.len() + each.down.len()) * (1 + usize::from(each.late)));
         let modified = constrained.sum::<usize>() + cost.twist_bones;
+        let of_sheet = |sheet: &SheetOp| (SHEET_ROW_WORK + HINGE_WORK * sheet.colliders.len() as f64) * sheet.grid.len() as f64;
+        let sheets: f64 = program.sheets.iter().map(of_sheet).sum();
         Self {
             joints: cost.joints as f64,
-            tick: ROW_WORK * cost.rows as f64 + OPERATION_WORK * operations as f64 + always,
+            tick: ROW_WORK * cost.rows as f64 + OPERATION_WORK * operations as f64 + always + sheets,
             collisions: CULLED_TEST_WORK * culled as f64 + CONTACT_WORK * (cost.collider_tests - culled) as f64,
             frame: MODIFIER_WORK * modified as f64 + WALK_WORK * hands.walk.walk.len() as f64,
             skinning: SKIN_ROW_WORK * skin_rows as f64 + MATRIX_WORK * cost.skin_matrices as f64,

@@ -231,6 +231,9 @@ fn check_physbone(description: &Description, index: usize, new: &PhysBone) -> Re
 fn check_collider(description: &Description, index: usize, new: &Collider) -> Result<()> {
     let old = item("collider", &description.colliders, index)?;
     check::collider(description, index, new)?;
+    if description.sheets.iter().any(|sheet| sheet.colliders.contains(&index)) {
+        check::inside_sheet(new).map_err(|cause| invalid(label("collider", index, &old.name), cause))?;
+    }
     let same = (old.node, old.editor_only) == (new.node, new.editor_only);
     keep_structure(same, || label("collider", index, &old.name), "its node and editor_only")
 }

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::anatomy::NodeRef;
 use super::hierarchy::Hierarchy;
+use super::sheet_tables::SheetOp;
 use super::slots::Slots;
 use super::test_runs::TestRun;
 use crate::layout::*;
@@ -20,6 +21,8 @@ pub struct Program {
     pub rows: Vec<Row>,
     /// The first rows hold springs, and the rest PhysBones.
     pub spring_rows: usize,
+    /// In the order of their rows.
+    pub sheets: Vec<SheetOp>,
     /// What the spans of rows point into.
     pub refs: Vec<LaneRef>,
     /// The rows' tests again, for the CPU, and each row's span of those.
@@ -98,6 +101,21 @@ impl Program {
     /// The node in a cell that is in use.
     pub fn node_at(&self, cell: usize) -> usize {
         self.slots.nodes[self.involved[self.cells[cell].involved as usize].slot as usize] as usize
+    }
+
+    /// The sheet whose task has these `rows`.
+    pub fn sheet_of(&self, rows: Span) -> &SheetOp {
+        &self.sheets[self.sheets.partition_point(|sheet| sheet.rows.start < rows.start)]
+    }
+
+    /// How many rows have a [`RowCalm`].
+    pub fn calm_rows(&self) -> usize {
+        if self.sheets.is_empty() { 0 } else { self.rows.len() }
+    }
+
+    /// Whether some sheet keeps the collider of this operation inside.
+    pub fn is_inside_sheet(&self, operation: usize) -> bool {
+        self.sheets.iter().any(|sheet| sheet.colliders.contains(&(operation as u32)))
     }
 
     /// The topmost cell above `cell` in the same chain.

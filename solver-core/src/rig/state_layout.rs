@@ -34,6 +34,7 @@ pub struct StateLayout {
 struct Counts {
     rows: u32,
     bones: u32,
+    calms: u32,
     centers: u32,
     parameter_values: u32,
     angles: u32,
@@ -44,6 +45,8 @@ struct Counts {
 pub struct State<'a> {
     pub rows: &'a mut [RowState],
     pub bones: &'a mut [PhysBoneState],
+    /// One for each row if the rig has a sheet, and otherwise none.
+    pub calms: &'a mut [RowCalm],
     pub sleep: &'a mut Sleep,
     pub centers: &'a mut [ModelTransform],
     pub parameter_values: &'a mut [ParameterValues],
@@ -60,7 +63,8 @@ impl StateLayout {
         let physbone_rows = rows - program.spring_rows;
         let parameters = description.physbones.iter().filter(|bone| bone.has_parameters()).count();
         let bones = words::<RowState>(rows);
-        let sleep = bones + words::<PhysBoneState>(physbone_rows);
+        let calms = program.calm_rows();
+        let sleep = bones + words::<PhysBoneState>(physbone_rows) + words::<RowCalm>(calms);
         let centers = sleep + words::<Sleep>(1);
         let parameter_values = centers + words::<ModelTransform>(program.centers.len());
         let angles = parameter_values + words::<ParameterValues>(parameters);
@@ -88,6 +92,7 @@ impl StateLayout {
             counts: Counts {
                 rows: rows as u32,
                 bones: physbone_rows as u32,
+                calms: calms as u32,
                 centers: program.centers.len() as u32,
                 parameter_values: parameters as u32,
                 angles: description.twists.len() as u32,
@@ -109,10 +114,12 @@ impl StateLayout {
         let (mut first, mut last) = memory.split_at_mut(self.rests / LANES);
         let rows = take(&mut first, counts.rows);
         let bones = take(&mut first, counts.bones);
+        let calms = take(&mut first, counts.calms);
         let words: &mut &mut [f32] = &mut cast_slice_mut(first);
         State {
             rows,
             bones,
+            calms,
             sleep: &mut take(words, 1)[0],
             centers: take(words, counts.centers),
             parameter_values: take(words, counts.parameter_values),

@@ -33,6 +33,8 @@ pub struct JointState {
     /// What a grab last wanted for it, and what it wanted a tick earlier.
     pub goal: Option<Bend>,
     pub previous_goal: Option<Bend>,
+    /// How long all has been still around it, if it is in a sheet.
+    pub calm_seconds: f64,
 }
 
 /// A joint's local rotation and its stretch.
@@ -67,6 +69,7 @@ impl JointState {
             pressed: motion.pressed.into(),
             goal: Bend::stored(motion.goal_rotation, motion.goal_stretch),
             previous_goal: Bend::stored(motion.previous_goal_rotation, motion.previous_goal_stretch),
+            calm_seconds: motion.calm_seconds.into(),
         }
     }
 
@@ -99,6 +102,7 @@ impl JointState {
             previous_goal_rotation: self.previous_goal.map_or([0.0; 4], |goal| goal.rotation.as_quat().to_array()),
             goal_stretch: self.goal.map_or(0.0, |goal| goal.stretch as f32),
             previous_goal_stretch: self.previous_goal.map_or(0.0, |goal| goal.stretch as f32),
+            calm_seconds: self.calm_seconds as f32,
         }
     }
 }

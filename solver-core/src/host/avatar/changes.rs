@@ -77,8 +77,9 @@ impl Avatar {
         if old_tuning.any.continuous == 0 && self.tuning.any.continuous != 0 {
             self.requests.note(Change::SweepsBegan);
         }
-        let mut colliders = old_tuning.colliders.iter().zip(&self.tuning.colliders);
-        if colliders.any(|(old, new)| new.local.is_swept() && !old.local.is_swept()) {
+        let is_inside = |index: usize| self.rig.program().is_inside_sheet(index);
+        let mut colliders = old_tuning.colliders.iter().zip(&self.tuning.colliders).enumerate();
+        if colliders.any(|(at, (old, new))| (new.local.is_swept() && !old.local.is_swept()) || (old != new && is_inside(at))) {
             self.requests.note(Change::ColliderAppeared);
         }
         let [old, new] = [&old_tuning, &self.tuning].map(|tuning| &tuning.hands);

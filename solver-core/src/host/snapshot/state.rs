@@ -89,7 +89,7 @@ stored_records! {
         first: 1 node, 2 tail, 3 velocity, 4 rotation, 5 previous_rotation, 6 rested_rotation, 7 bone, 8 stretch,
             9 previous_stretch, 10 slack;
         added: 11 surplus, 12 pressed, 13 goal_rotation, 14 previous_goal_rotation, 15 goal_stretch,
-            16 previous_goal_stretch;
+            16 previous_goal_stretch, 17 calm_seconds;
     }
     NodeRef = Self { node: 0, animated: false } => { first: 1 node, 2 animated; }
     ModelTransform = Self::ORIGIN => { first: 1 position, 2 scale, 3 rotation, 4 stretch; }

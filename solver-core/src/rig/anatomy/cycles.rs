@@ -8,6 +8,7 @@ use tassel_model::error::{Result, invalid};
 
 use super::chain::Chain;
 use super::joints::Joints;
+use super::sheets::{Sheets, collider_nodes};
 use super::tree::Tree;
 use crate::layout::NONE;
 
@@ -35,11 +36,14 @@ impl Cycles {
         description: &Description,
         tree: &Tree,
         joints: &Joints,
+        sheets: &Sheets,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        // The graph's vertices are positions in this list.
+        // The graph's vertices are positions in this list. The chains of a sheet swing together, and so share one.
         let chains: Vec<Chain> = joints.chains().collect();
-        let vertex_of = |chain: Chain| chains.partition_point(|&other| other < chain);
+        let position_of = |chain: Chain| chains.partition_point(|&other| other < chain);
+        let vertices = join_sheets(chains.len(), sheets, |node| joints.chain_moving(node).map(position_of));
+        let vertex_of = |chain: Chain| vertices[position_of(chain)];
         let vertex_moving = |node: usize| joints.chain_moving(node).map(vertex_of);
         let mut dependants: Vec<Vec<usize>> = vec![Vec::new(); chains.len()];
         for joint in &joints.list {
@@ -50,19 +54,22 @@ impl Cycles {
         }
 
         let mut cycles = Self::default();
-        // Each search marks with the vertex that it starts from, so the marks never need clearing.
+        // Each search marks with the position of its chain, so the marks never need clearing.
         let mut waits_for = vec![usize::MAX; chains.len()];
         let mut budget = BUDGET;
-        for (vertex, &chain) in chains.iter().enumerate() {
+        for (position, &chain) in chains.iter().enumerate() {
+            let vertex = vertices[position];
             let mut warned = false;
-            for node in chain.nodes_read(description) {
+            let own_sheets = (0..sheets.list.len()).filter(|&sheet| sheets.list[sheet].chain == chain);
+            let of_sheets = own_sheets.flat_map(|sheet| collider_nodes(description, sheet));
+            for node in chain.nodes_read(description).chain(of_sheets) {
                 let Some(mover) = vertex_moving(node) else { continue };
-                if waits_for[vertex] != vertex {
-                    budget = mark_dependants(vertex, &dependants, &mut waits_for, budget).ok_or_else(|| {
+                if waits_for[vertex] != position {
+                    budget = mark_dependants(vertex, position, &dependants, &mut waits_for, budget).ok_or_else(|| {
                         invalid(chain.name(description), "too many chains depend on each other's colliders")
                     })?;
                 }
-                let closes_cycle = waits_for[mover] == vertex;
+                let closes_cycle = waits_for[mover] == position;
                 if !closes_cycle {
                     if dependants[mover].last() != Some(&vertex) {
                         dependants[mover].push(vertex);
@@ -97,15 +104,27 @@ impl Cycles {
     }
 }
 
-/// Marks `start` and all that wait for it with `start`, and returns the budget that is left.
-fn mark_dependants(start: usize, dependants: &[Vec<usize>], marks: &mut [usize], mut budget: usize) -> Option<usize> {
-    marks[start] = start;
+/// For each of so many chains, the first that it shares a sheet with, directly or through others.
+fn join_sheets(chains: usize, sheets: &Sheets, chain_of: impl Fn(usize) -> Option<usize>) -> Vec<usize> {
+    let mut firsts: Vec<usize> = (0..chains).collect();
+    for grid in &sheets.list {
+        let joined: BTreeSet<usize> =
+            grid.strands.iter().filter_map(|strand| chain_of(strand[0])).map(|chain| firsts[chain]).collect();
+        let Some(&least) = joined.first() else { continue };
+        firsts.iter_mut().filter(|first| joined.contains(first)).for_each(|first| *first = least);
+    }
+    firsts
+}
+
+/// Gives `start` and all that wait for it this `mark`, and returns the budget that is left.
+fn mark_dependants(start: usize, mark: usize, dependants: &[Vec<usize>], marks: &mut [usize], mut budget: usize) -> Option<usize> {
+    marks[start] = mark;
     let mut stack = vec![start];
     while let Some(next) = stack.pop() {
         budget = budget.checked_sub(dependants[next].len())?;
         for &dependant in &dependants[next] {
-            if marks[dependant] != start {
-                marks[dependant] = start;
+            if marks[dependant] != mark {
+                marks[dependant] = mark;
                 stack.push(dependant);
             }
         }

@@ -6,6 +6,8 @@ mod coverage;
 mod cycles;
 mod hands;
 mod joints;
+mod runs;
+mod sheets;
 mod tree;
 
 pub use chain::Chain;
@@ -13,6 +15,9 @@ use cycles::Cycles;
 pub use cycles::NodeRef;
 pub use joints::Joint;
 use joints::Joints;
+use runs::Runs;
+use sheets::Sheets;
+pub use sheets::{SheetGrid, collider_nodes};
 use tassel_model::description::{Description, HandCollider, HumanBone};
 use tassel_model::error::Result;
 pub use tree::Tree;
@@ -22,6 +27,8 @@ pub use tree::Tree;
 pub struct Anatomy {
     pub tree: Tree,
     pub joints: Joints,
+    pub(crate) runs: Runs,
+    pub sheets: Sheets,
     pub cycles: Cycles,
     /// All of the left hand's colliders, then the right's, each with its palm first.
     pub hands: Vec<HandCollider>,
@@ -33,9 +40,11 @@ impl Anatomy {
     pub(super) fn new(description: &Description, warnings: &mut Vec<String>) -> Result<Self> {
         let tree = Tree::new(description)?;
         let joints = Joints::find(description, &tree, warnings)?;
-        let cycles = Cycles::find(description, &tree, &joints, warnings)?;
+        let runs = Runs::find(&tree, &joints);
+        let sheets = Sheets::find(description, &tree, &joints, &runs)?;
+        let cycles = Cycles::find(description, &tree, &joints, &sheets, warnings)?;
         let hands = hands::hand_colliders(description, &tree);
-        Ok(Self { tree, joints, cycles, hands, hips: description.humanoid.get(HumanBone::Hips) })
+        Ok(Self { tree, joints, runs, sheets, cycles, hands, hips: description.humanoid.get(HumanBone::Hips) })
     }
 
     /// The joints of one chain, parents first.

@@ -55,7 +55,12 @@ fn check_order(program: &Program) {
                     centers[index] = true;
                 }
             }
-            TaskKind::Springs | TaskKind::PhysBones => {
+            TaskKind::Springs | TaskKind::PhysBones | TaskKind::Sheet => {
+                if task.kind == TaskKind::Sheet {
+                    let sheet = program.sheet_of(task.items);
+                    debug_assert!(sheet.colliders.iter().all(|&at| colliders[at as usize]), "a sheet follows its colliders");
+                    debug_assert!(centers[sheet.settings.anchor as usize], "a sheet follows its anchor");
+                }
                 let all_in =
                     |span: Span, done: &[bool]| program.refs[span.range()].iter().all(|item| done[item.index as usize]);
                 for row in &program.rows[items.clone()] {

@@ -6,6 +6,7 @@ mod local_rows;
 mod nodes;
 mod operations;
 mod rows;
+mod sheets;
 mod tasks;
 mod transforms;
 
@@ -28,7 +29,8 @@ pub(super) fn emit_program(description: &Description, anatomy: &Anatomy) -> Prog
     transforms.add_segment_starts(&mut program);
     let node_stages = transforms.finish(&mut program);
 
-    rows::add_lane_refs(&mut program, anatomy, &operations.of_chain);
+    rows::add_lane_refs(&mut program, anatomy, &operations);
+    sheets::add_sheets(&mut program, description, anatomy, &schedule.blocks, &operations);
     program.tasks = tasks::order_tasks(&node_stages, &operations, &schedule.blocks);
     if cfg!(debug_assertions) {
         invariants::check(&program, anatomy);

@@ -4,7 +4,7 @@ use tassel_model::description::Description;
 
 use crate::layout::{Involved, NONE, RigidNode, SkinOp};
 use crate::math::{AFFINE_IDENTITY, Quaternion};
-use crate::rig::anatomy::Anatomy;
+use crate::rig::anatomy::{Anatomy, collider_nodes};
 use crate::rig::flatten::{flatten, interpolate};
 use crate::rig::hands::is_global;
 use crate::rig::hierarchy::Hierarchy;
@@ -16,7 +16,8 @@ pub fn add_nodes(program: &mut Program, description: &Description, anatomy: &Ana
     let Anatomy { tree, joints, hands, .. } = anatomy;
     let mut is_involved = vec![false; description.nodes.len()];
     let bones = joints.list.iter().flat_map(|joint| joint.aims.iter().copied().chain([joint.node]));
-    for node in bones.chain(joints.chains().flat_map(|chain| chain.nodes_read(description))) {
+    let of_sheets = (0..description.sheets.len()).flat_map(|sheet| collider_nodes(description, sheet));
+    for node in bones.chain(joints.chains().flat_map(|chain| chain.nodes_read(description))).chain(of_sheets) {
         tree.mark_upwards(node, &mut is_involved);
     }
     let mut for_hands = vec![false; description.nodes.len()];

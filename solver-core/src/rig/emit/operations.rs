@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use tassel_model::description::Description;
 
 use super::transforms::{TransformRef, Transforms};
-use crate::layout::ColliderOp;
+use crate::layout::{ColliderOp, NONE};
 use crate::rig::anatomy::{Anatomy, Chain, NodeRef};
 use crate::rig::program::Program;
 
 pub struct Operations {
     pub of_chain: BTreeMap<Chain, ChainOperations>,
+    /// For each sheet, its inside colliders, and its anchor as a centre.
+    pub of_sheet: Vec<ChainOperations>,
     /// The stage of each collider operation, rising.
     pub collider_stages: Vec<usize>,
     /// The stage of each centre, rising.
@@ -34,7 +36,7 @@ pub fn add_operations(
     involved_of: &[u32],
     transforms: &mut Transforms,
 ) -> Operations {
-    let Anatomy { joints, cycles, .. } = anatomy;
+    let Anatomy { joints, sheets, cycles, .. } = anatomy;
     let collider_keys = |chain: Chain| {
         let key = move |&index: &usize| (index, cycles.node_ref(chain, Some(description.colliders[index].node)));
         chain.colliders(description).iter().map(key)
@@ -43,14 +45,24 @@ pub fn add_operations(
         chain.has_center(description).then(|| (0, cycles.node_ref(chain, chain.center_node(description))))
     };
 
-    let lists: BTreeSet<Vec<Key>> = joints.chains().map(|chain| collider_keys(chain).collect()).collect();
+    let inside_keys = |sheet: usize| {
+        let node = |index: usize| cycles.node_ref(sheets.list[sheet].chain, Some(description.colliders[index].node));
+        description.sheets[sheet].colliders.iter().map(|&index| (index, node(index))).collect::<Vec<Key>>()
+    };
+    let anchor_key =
+        |sheet: usize| (0, NodeRef { node: sheets.list[sheet].anchor.map_or(NONE, |node| node as u32), animated: false });
+    let all_sheets = || 0..sheets.list.len();
+
+    let mut lists: BTreeSet<Vec<Key>> = joints.chains().map(|chain| collider_keys(chain).collect()).collect();
+    lists.extend(all_sheets().flat_map(inside_keys).map(|key| vec![key]));
     let colliders = by_stage(in_listed_order(lists), program, transforms);
     for &((collider, node), transform) in &colliders {
         let involved = involved_of[node.node as usize];
         program.colliders.push(ColliderOp { collider: collider as u32, transform: transform.index, involved });
         program.collider_nodes.push(node);
     }
-    let centers = by_stage(joints.chains().filter_map(center_key).collect::<BTreeSet<Key>>(), program, transforms);
+    let center_keys: BTreeSet<Key> = joints.chains().filter_map(center_key).chain(all_sheets().map(anchor_key)).collect();
+    let centers = by_stage(center_keys, program, transforms);
     for &((_, node), transform) in &centers {
         program.centers.push(transform.index);
         program.center_nodes.push(node);
@@ -62,9 +74,14 @@ pub fn add_operations(
         colliders: collider_keys(chain).map(|key| collider_indices[&key]).collect(),
         center: center_key(chain).map(|key| center_indices[&key]),
     };
+    let of_sheet = |sheet: usize| ChainOperations {
+        colliders: inside_keys(sheet).iter().map(|key| collider_indices[key]).collect(),
+        center: Some(center_indices[&anchor_key(sheet)]),
+    };
     let stages = |operations: &[(Key, TransformRef)]| operations.iter().map(|(_, transform)| transform.stage).collect();
     Operations {
         of_chain: joints.chains().map(|chain| (chain, operations_of(chain))).collect(),
+        of_sheet: all_sheets().map(of_sheet).collect(),
         collider_stages: stages(&colliders),
         center_stages: stages(&centers),
     }

@@ -2,19 +2,20 @@
 //!
 //! Lanes that read the same thing share one entry, so that a kernel loads it once for all of them.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::operations::ChainOperations;
+use super::operations::Operations;
 use crate::layout::{LANES, LaneRef, NONE, Span};
 use crate::rig::TestRun;
-use crate::rig::anatomy::{Anatomy, Chain};
+use crate::rig::anatomy::Anatomy;
 use crate::rig::program::Program;
 
 /// How far ahead a test is looked for when lists are merged. It keeps a hostile file from making that quadratic.
 const LOOKAHEAD: usize = 256;
 
-pub fn add_lane_refs(program: &mut Program, anatomy: &Anatomy, operations: &BTreeMap<Chain, ChainOperations>) {
+pub fn add_lane_refs(program: &mut Program, anatomy: &Anatomy, operations: &Operations) {
     let joints = &anatomy.joints;
     for row in 0..program.rows.len() {
         let mut starts = Vec::new();
@@ -25,10 +26,18 @@ pub fn add_lane_refs(program: &mut Program, anatomy: &Anatomy, operations: &BTre
             if program.cells[cell].start != NONE {
                 add_lane(&mut starts, program.cells[cell].start, lane);
             }
-            let Some(joint) = joints.of_node[program.node_at(cell)] else { continue };
-            let operations = &operations[&joints.list[joint].chain];
-            add_lane(&mut lists, &operations.colliders[..], lane);
-            if let Some(center) = operations.center {
+            let node = program.node_at(cell);
+            let Some(joint) = joints.of_node[node] else { continue };
+            let of_chain = &operations.of_chain[&joints.list[joint].chain];
+            let mut colliders = Cow::from(&of_chain.colliders);
+            if let Some(sheet) = anatomy.sheets.of_node[node] {
+                // These push from one side only, and a test from both would hold a leg that got out.
+                let collider = |&operation: &u32| program.colliders[operation as usize].collider;
+                let inside: Vec<u32> = operations.of_sheet[sheet].colliders.iter().map(collider).collect();
+                colliders.to_mut().retain(|operation| !inside.contains(&collider(operation)));
+            }
+            add_lane(&mut lists, colliders, lane);
+            if let Some(center) = of_chain.center {
                 add_lane(&mut centers, center, lane);
             }
         }
@@ -69,17 +78,17 @@ fn append(refs: &mut Vec<LaneRef>, items: &[(u32, u32)]) -> Span {
 /// A push changes what the next collider sees, so no lane's order may change. The result is therefore a common
 /// supersequence of the lists. It starts as the union of those that rise, and the others are fitted in greedily: where
 /// two disagree on the order, a collider is tested twice.
-fn merge_tests(lists: &[(&[u32], u32)]) -> Vec<(u32, u32)> {
+fn merge_tests(lists: &[(Cow<[u32]>, u32)]) -> Vec<(u32, u32)> {
     let (rising, others): (Vec<_>, Vec<_>) = lists.iter().partition(|(list, _)| list.is_sorted_by(|a, b| a < b));
     let mut union: BTreeMap<u32, u32> = BTreeMap::new();
-    for &(list, lanes) in rising {
+    for &(ref list, lanes) in rising {
         list.iter().for_each(|&test| *union.entry(test).or_default() |= lanes);
     }
     let mut merged = Vec::from_iter(union);
-    for &(list, lanes) in others {
+    for &(ref list, lanes) in others {
         let mut result = Vec::with_capacity(merged.len() + list.len());
         let mut remaining = &merged[..];
-        for &test in list {
+        for &test in list.iter() {
             match remaining.iter().take(LOOKAHEAD).position(|&(other, _)| other == test) {
                 Some(found) => {
                     result.extend_from_slice(&remaining[..found]);

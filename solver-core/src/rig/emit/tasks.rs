@@ -21,7 +21,8 @@ pub fn order_tasks(node_stages: &[usize], operations: &Operations, blocks: &[Blo
     }
     let mut start = 0;
     for block in blocks {
-        tasks.push((block.stage, Task { kind: block.kind, items: Span::new(start, start + block.rows) }));
+        let kind = if block.sheet.is_some() { TaskKind::Sheet } else { block.kind };
+        tasks.push((block.stage, Task { kind, items: Span::new(start, start + block.rows) }));
         start += block.rows;
     }
     tasks.sort_by_key(|(stage, task)| (*stage, task.kind as u32));

@@ -2,13 +2,13 @@
 //!
 //! A joint needs its parent's result, so the joints of a chain cannot share a row. They go down one lane instead, and a
 //! kernel keeps each lane's last result at hand for the next row. Whatever needs a result from another lane, such
-//! as a side branch, waits for a later stage.
+//! as a side branch, waits for a later stage. A sheet has rows of its own, in which its strands lie side by side.
 
 mod packing;
 mod segments;
 mod stages;
 
-use packing::{PackedSegment, pack};
+use packing::{PackedSegment, pack, side_by_side};
 use segments::Segments;
 use stages::assign_stages;
 use tassel_model::description::Description;
@@ -16,10 +16,12 @@ use tassel_model::description::Description;
 use super::anatomy::{Anatomy, Chain};
 use crate::layout::TaskKind;
 
-/// The rows of one force model in one stage, which become one task.
+/// The rows of one force model in one stage, or of one sheet, which become one task.
 pub(super) struct Block {
     pub stage: usize,
+    /// That of its force model.
     pub kind: TaskKind,
+    pub sheet: Option<usize>,
     pub rows: usize,
     pub segments: Vec<PackedSegment>,
 }
@@ -40,14 +42,18 @@ impl Schedule {
             Chain::Spring(_) => TaskKind::Springs,
             Chain::PhysBone(_) => TaskKind::PhysBones,
         };
-        let block_of = |&segment: &usize| (kind_of(segment) as u32, stages[segment]);
+        let block_of = |&segment: &usize| (kind_of(segment) as u32, stages[segment], segments.list[segment].sheet);
         let mut order: Vec<usize> = (0..segments.list.len()).collect();
         order.sort_by_key(block_of);
 
         let mut blocks = Vec::new();
         for members in order.chunk_by(|a, b| block_of(a) == block_of(b)) {
-            let (rows, packed) = pack(description, &segments.list, members);
-            blocks.push(Block { stage: stages[members[0]], kind: kind_of(members[0]), rows, segments: packed });
+            let sheet = segments.list[members[0]].sheet;
+            let (rows, packed) = match sheet {
+                Some(sheet) => side_by_side(&segments, &anatomy.sheets.list[sheet].strands),
+                None => pack(description, &segments.list, members),
+            };
+            blocks.push(Block { stage: stages[members[0]], kind: kind_of(members[0]), sheet, rows, segments: packed });
         }
         Self { segments, stages, blocks }
     }

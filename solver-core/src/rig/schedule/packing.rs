@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use tassel_model::description::Description;
 
-use super::segments::Segment;
+use super::segments::{Segment, Segments};
 use crate::layout::LANES;
 
 /// Where a segment lies in its block.
@@ -63,6 +63,18 @@ pub fn pack(description: &Description, segments: &[Segment], members: &[usize]) 
         debug_assert!(first_row <= rows);
     }
     (rows, packed)
+}
+
+/// The same for a sheet's `strands`, which keep their order across the lanes. Each sixteen lie below the last.
+pub fn side_by_side(segments: &Segments, strands: &[Vec<usize>]) -> (usize, Vec<PackedSegment>) {
+    let mut packed = Vec::with_capacity(strands.len());
+    let mut first_row = 0;
+    for column in strands.chunks(LANES) {
+        let members = column.iter().filter_map(|strand| segments.of_node[strand[0]]);
+        packed.extend(members.zip(0..).map(|(segment, lane)| PackedSegment { segment, lane, first_row }));
+        first_row += column.iter().map(Vec::len).max().unwrap_or(0);
+    }
+    (first_row, packed)
 }
 
 struct Packer<'a> {

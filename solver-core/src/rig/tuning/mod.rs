@@ -146,6 +146,12 @@ impl Tuning {
         &self.rates[(stride as usize - 1) * self.masks.len()..][..self.masks.len()]
     }
 
+    /// Whether ticks need to know where the rig's colliders were on the last: for sweeps, or for sheets.
+    #[inline(always)]
+    pub fn keeps_cores(&self) -> bool {
+        self.any.continuous | self.any.in_sheet != 0
+    }
+
     /// The least and most stretch of a cell.
     pub fn stretch_range(&self, cell: u32) -> [f32; 2] {
         let (row, lane) = row_and_lane(cell);
@@ -165,6 +171,7 @@ impl Tuning {
             rates: self.rates[row..].iter_mut().step_by(program.rows.len()),
             tick_length: self.tick_length,
         };
+        writer.masks.in_sheet |= writer.bit(rig.anatomy().sheets.of_node[joint.node].is_some());
         match joint.chain {
             Chain::Spring(index) => springs::write(&mut writer, edits.spring(rig, index), joint.index),
             Chain::PhysBone(index) => {

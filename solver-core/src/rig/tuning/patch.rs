@@ -60,7 +60,7 @@ impl Tuning {
     }
 
     /// `edits` now hold the edit that `patch` is for. Says whether a collider that nothing could pass through has
-    /// become one that is swept.
+    /// become one that is swept, or one inside a sheet has changed.
     pub fn patch(&mut self, rig: &Rig, edits: &Edits, patch: Patch) -> bool {
         debug_assert!(self.is_private);
         match patch {
@@ -77,6 +77,7 @@ impl Tuning {
         for index in rig.chain_cells().operations_of(collider) {
             let new = colliders::collider_settings(rig, edits, &rig.program().colliders[index]);
             has_appeared |= new.local.is_swept() && !self.colliders[index].local.is_swept();
+            has_appeared |= rig.program().is_inside_sheet(index);
             self.shape_rows[index / LANES].set(index % LANES, &new.resting);
             self.colliders[index] = new;
         }
