@@ -87,6 +87,12 @@ impl CarryOver for Shape {
             Sphere { center: old_center new_center, radius: old_radius new_radius }
             Capsule { start: old_start new_start, end: old_end new_end, radius: old_radius new_radius }
             Plane { point: old_point new_point, normal: old_normal new_normal }
+            TaperedCapsule {
+                start: old_start new_start,
+                end: old_end new_end,
+                start_radius: old_start_radius new_start_radius,
+                end_radius: old_end_radius new_end_radius
+            }
         }
     }
 }

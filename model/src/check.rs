@@ -173,6 +173,12 @@ pub fn shape(shape: &Shape) -> Verdict {
             numbers("end", end)?;
             numbers("radius", &[*radius])
         }
+        Shape::TaperedCapsule { start, end, start_radius, end_radius } => {
+            numbers("start", start)?;
+            numbers("end", end)?;
+            numbers("start_radius", &[*start_radius])?;
+            numbers("end_radius", &[*end_radius])
+        }
         Shape::Plane { point, normal } => {
             numbers("point", point)?;
             numbers("normal", normal)?;

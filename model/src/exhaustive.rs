@@ -49,6 +49,7 @@ twins! {
         Sphere { center: [f32; 3], radius: f32 },
         Capsule { start: [f32; 3], end: [f32; 3], radius: f32 },
         Plane { point: [f32; 3], normal: [f32; 3] },
+        TaperedCapsule { start: [f32; 3], end: [f32; 3], start_radius: f32, end_radius: f32 },
     }
     #[derive(Copy)]
     description::Limit { None, Cone { angle: f32 }, Hinge { angle: f32 }, Spherical { pitch: f32, yaw: f32 }, }

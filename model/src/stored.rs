@@ -88,7 +88,10 @@ stored_records! {
 stored_enums! {
     Smoothing { 0 => None, 1 => Interpolate, 2 => Extrapolate }
     Teleport { 0 => Keep, 1 => Reset }
-    Shape { 0 => Sphere { center, radius }, 1 => Capsule { start, end, radius }, 2 => Plane { point, normal } }
+    Shape {
+        0 => Sphere { center, radius }, 1 => Capsule { start, end, radius }, 2 => Plane { point, normal },
+        3 => TaperedCapsule { start, end, start_radius, end_radius }
+    }
     Hand { 0 => Left, 1 => Right }
     Limit { 0 => None, 1 => Cone { angle }, 2 => Hinge { angle }, 3 => Spherical { pitch, yaw } }
     MultiChild { 0 => Ignore, 1 => First, 2 => Average }

@@ -15,6 +15,9 @@ pub fn pack_shape(shape: &Shape) -> PackedShape {
     match shape.exhaustive() {
         exhaustive::Shape::Sphere { center, radius } => packed(ShapeKind::Sphere, center, center, radius),
         exhaustive::Shape::Capsule { start, end, radius } => packed(ShapeKind::Capsule, start, end, radius),
+        exhaustive::Shape::TaperedCapsule { start, end, start_radius, end_radius } => {
+            packed(ShapeKind::Capsule, start, end, start_radius.max(end_radius))
+        }
         exhaustive::Shape::Plane { point, normal } => {
             packed(ShapeKind::Plane, point, Vec3::from(normal).normalize().into(), 0.0)
         }

@@ -27,6 +27,9 @@ pub fn core_of(shape: &Shape) -> (Segment, f64) {
     let (start, end, radius) = match shape.exhaustive() {
         exhaustive::Shape::Sphere { center, radius } => (center, center, radius),
         exhaustive::Shape::Capsule { start, end, radius } => (start, end, radius),
+        exhaustive::Shape::TaperedCapsule { start, end, start_radius, end_radius } => {
+            (start, end, start_radius.max(end_radius))
+        }
         exhaustive::Shape::Plane { point, .. } => (point, point, 0.0),
     };
     (Segment::new(start, end), radius.max(0.0).into())
@@ -38,7 +41,9 @@ impl PlacedShape {
         let (core, radius) = core_of(&collider.shape);
         let core = core.map(|point| matrix.transform_point3(point));
         match collider.shape.exhaustive() {
-            exhaustive::Shape::Sphere { .. } | exhaustive::Shape::Capsule { .. } => {
+            exhaustive::Shape::Sphere { .. }
+            | exhaustive::Shape::Capsule { .. }
+            | exhaustive::Shape::TaperedCapsule { .. } => {
                 Self::Capsule { core, radius: radius * size, inside: collider.inside }
             }
             exhaustive::Shape::Plane { normal, .. } => {

@@ -174,6 +174,9 @@ fn draw_shape(pen: &mut Pen, shape: Shape, matrix: &DAffine3, size: f64) {
     match shape {
         Shape::Sphere { center, radius } => pen.capsule([place(center); 2], [f64::from(radius) * size; 2]),
         Shape::Capsule { start, end, radius } => pen.capsule([place(start), place(end)], [f64::from(radius) * size; 2]),
+        Shape::TaperedCapsule { start, end, start_radius, end_radius } => {
+            pen.capsule([place(start), place(end)], [start_radius, end_radius].map(|radius| f64::from(radius) * size));
+        }
         Shape::Plane { point, normal } => {
             pen.plane(place(point), matrix.matrix3.inverse().transpose() * Vec3::from(normal).as_dvec3())
         }

@@ -30,6 +30,18 @@ pub enum Shape {
         /// Points to the free side. It need not be normalised.
         normal: [f32; 3],
     },
+    /// A capsule whose radius changes along it, as a thigh's does: the convex hull of the spheres at its two ends. If
+    /// one of those holds the other, it is that sphere. It may be used wherever a capsule may.
+    TaperedCapsule {
+        /// The middle of one cap.
+        start: [f32; 3],
+        /// The middle of the other cap.
+        end: [f32; 3],
+        /// Of the cap at `start`, in metres.
+        start_radius: f32,
+        /// Of the cap at `end`, in metres.
+        end_radius: f32,
+    },
 }
 
 /// A shape that moves with a node.
