@@ -12,6 +12,7 @@ const SHAPE_OFF = 4u;
 const ShapeKind_Sphere = 0u;
 const ShapeKind_Capsule = 1u;
 const ShapeKind_Plane = 2u;
+const ShapeKind_TaperedCapsule = 3u;
 const PLAN_DISTURBED = 1u;
 const PLAN_MAY_SLEEP = 2u;
 const PLAN_FLEXIBLE = 4u;
@@ -184,10 +185,10 @@ const SkinOutput_quads = 4u;
 fn decode_SkinOutput(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SkinOutput { return SkinOutput(Affine(bitcast<vec4<f32>>(q0.xyzw), bitcast<vec4<f32>>(q1.xyzw), bitcast<vec4<f32>>(q2.xyzw)), q3.x); }
 fn read_SkinOutput(at: u32) -> SkinOutput { return decode_SkinOutput(constants[at], constants[at + 1u], constants[at + 2u], constants[at + 3u]); }
 
-struct HandOutput { start: vec3<f32>, radius: f32, end: vec3<f32>, part: u32 }
-const HandOutput_quads = 2u;
-fn decode_HandOutput(q0: vec4<u32>, q1: vec4<u32>) -> HandOutput { return HandOutput(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec3<f32>>(q1.xyz), q1.w); }
-fn read_HandOutput(at: u32) -> HandOutput { return decode_HandOutput(constants[at], constants[at + 1u]); }
+struct HandOutput { start: vec3<f32>, radius: f32, end: vec3<f32>, part: u32, taper: f32 }
+const HandOutput_quads = 3u;
+fn decode_HandOutput(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> HandOutput { return HandOutput(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec3<f32>>(q1.xyz), q1.w, bitcast<f32>(q2.x)); }
+fn read_HandOutput(at: u32) -> HandOutput { return decode_HandOutput(constants[at], constants[at + 1u], constants[at + 2u]); }
 
 struct LayerTables { channels: Span }
 const LayerTables_quads = 1u;
@@ -237,9 +238,9 @@ fn encode_RowGeometry(value: RowGeometry) -> array<vec4<u32>, 4> { return array(
 fn load_RowGeometry(at: u32) -> RowGeometry { return decode_RowGeometry(state_quad(at), state_quad(at + 16u), state_quad(at + 32u), state_quad(at + 48u)); }
 fn store_RowGeometry(at: u32, value: RowGeometry) { let quads = encode_RowGeometry(value); set_state_quad(at, quads[0]); set_state_quad(at + 16u, quads[1]); set_state_quad(at + 32u, quads[2]); set_state_quad(at + 48u, quads[3]); }
 
-struct PackedShape { kind: u32, flags: u32, start: vec3<f32>, radius: f32, end: vec3<f32> }
+struct PackedShape { kind: u32, flags: u32, start: vec3<f32>, radius: f32, end: vec3<f32>, taper: f32 }
 const PackedShape_quads = 3u;
-fn decode_PackedShape(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> PackedShape { return PackedShape(q0.x, q0.y, bitcast<vec3<f32>>(vec3(q0.zw, q1.x)), bitcast<f32>(q1.y), bitcast<vec3<f32>>(vec3(q1.zw, q2.x))); }
+fn decode_PackedShape(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> PackedShape { return PackedShape(q0.x, q0.y, bitcast<vec3<f32>>(vec3(q0.zw, q1.x)), bitcast<f32>(q1.y), bitcast<vec3<f32>>(vec3(q1.zw, q2.x)), bitcast<f32>(q2.y)); }
 fn read_PackedShape(at: u32) -> PackedShape { return decode_PackedShape(constants[at], constants[at + 1u], constants[at + 2u]); }
 fn packet_PackedShape(at: u32) -> PackedShape { return decode_PackedShape(packet[at], packet[at + 1u], packet[at + 2u]); }
 
@@ -369,10 +370,10 @@ fn store_SharedCollider(at: u32, value: SharedCollider) { let quads = encode_Sha
 fn shared_SharedCollider(at: u32) -> SharedCollider { if at > SHARED_QUADS - SharedCollider_quads { return load_SharedCollider(spilled(at)); } return decode_SharedCollider(pool_quad(at), pool_quad(at + 1u)); }
 fn share_SharedCollider(at: u32, value: SharedCollider) { if at > SHARED_QUADS - SharedCollider_quads { store_SharedCollider(spilled(at), value); return; } let quads = encode_SharedCollider(value); set_pool_quad(at, quads[0]); set_pool_quad(at + 1u, quads[1]); }
 
-struct HandPart { start: vec3<f32>, end: vec3<f32>, radius: f32 }
+struct HandPart { start: vec3<f32>, end: vec3<f32>, radius: f32, taper: f32 }
 const HandPart_quads = 2u;
-fn decode_HandPart(q0: vec4<u32>, q1: vec4<u32>) -> HandPart { return HandPart(bitcast<vec3<f32>>(q0.xyz), bitcast<vec3<f32>>(vec3(q0.w, q1.xy)), bitcast<f32>(q1.z)); }
-fn encode_HandPart(value: HandPart) -> array<vec4<u32>, 2> { return array(vec4(bitcast<u32>(value.start[0]), bitcast<u32>(value.start[1]), bitcast<u32>(value.start[2]), bitcast<u32>(value.end[0])), vec4(bitcast<u32>(value.end[1]), bitcast<u32>(value.end[2]), bitcast<u32>(value.radius), 0u)); }
+fn decode_HandPart(q0: vec4<u32>, q1: vec4<u32>) -> HandPart { return HandPart(bitcast<vec3<f32>>(q0.xyz), bitcast<vec3<f32>>(vec3(q0.w, q1.xy)), bitcast<f32>(q1.z), bitcast<f32>(q1.w)); }
+fn encode_HandPart(value: HandPart) -> array<vec4<u32>, 2> { return array(vec4(bitcast<u32>(value.start[0]), bitcast<u32>(value.start[1]), bitcast<u32>(value.start[2]), bitcast<u32>(value.end[0])), vec4(bitcast<u32>(value.end[1]), bitcast<u32>(value.end[2]), bitcast<u32>(value.radius), bitcast<u32>(value.taper))); }
 fn load_HandPart(at: u32) -> HandPart { return decode_HandPart(state_quad(at), state_quad(at + 1u)); }
 fn store_HandPart(at: u32, value: HandPart) { let quads = encode_HandPart(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); }
 fn shared_HandPart(at: u32) -> HandPart { if at > SHARED_QUADS - HandPart_quads { return load_HandPart(spilled(at)); } return decode_HandPart(pool_quad(at), pool_quad(at + 1u)); }
@@ -380,8 +381,8 @@ fn share_HandPart(at: u32, value: HandPart) { if at > SHARED_QUADS - HandPart_qu
 
 struct HandState { before: HandPart, now: HandPart }
 const HandState_quads = 4u;
-fn decode_HandState(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> HandState { return HandState(HandPart(bitcast<vec3<f32>>(q0.xyz), bitcast<vec3<f32>>(vec3(q0.w, q1.xy)), bitcast<f32>(q1.z)), HandPart(bitcast<vec3<f32>>(vec3(q1.w, q2.xy)), bitcast<vec3<f32>>(vec3(q2.zw, q3.x)), bitcast<f32>(q3.y))); }
-fn encode_HandState(value: HandState) -> array<vec4<u32>, 4> { return array(vec4(bitcast<u32>(value.before.start[0]), bitcast<u32>(value.before.start[1]), bitcast<u32>(value.before.start[2]), bitcast<u32>(value.before.end[0])), vec4(bitcast<u32>(value.before.end[1]), bitcast<u32>(value.before.end[2]), bitcast<u32>(value.before.radius), bitcast<u32>(value.now.start[0])), vec4(bitcast<u32>(value.now.start[1]), bitcast<u32>(value.now.start[2]), bitcast<u32>(value.now.end[0]), bitcast<u32>(value.now.end[1])), vec4(bitcast<u32>(value.now.end[2]), bitcast<u32>(value.now.radius), 0u, 0u)); }
+fn decode_HandState(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> HandState { return HandState(HandPart(bitcast<vec3<f32>>(q0.xyz), bitcast<vec3<f32>>(vec3(q0.w, q1.xy)), bitcast<f32>(q1.z), bitcast<f32>(q1.w)), HandPart(bitcast<vec3<f32>>(q2.xyz), bitcast<vec3<f32>>(vec3(q2.w, q3.xy)), bitcast<f32>(q3.z), bitcast<f32>(q3.w))); }
+fn encode_HandState(value: HandState) -> array<vec4<u32>, 4> { return array(vec4(bitcast<u32>(value.before.start[0]), bitcast<u32>(value.before.start[1]), bitcast<u32>(value.before.start[2]), bitcast<u32>(value.before.end[0])), vec4(bitcast<u32>(value.before.end[1]), bitcast<u32>(value.before.end[2]), bitcast<u32>(value.before.radius), bitcast<u32>(value.before.taper)), vec4(bitcast<u32>(value.now.start[0]), bitcast<u32>(value.now.start[1]), bitcast<u32>(value.now.start[2]), bitcast<u32>(value.now.end[0])), vec4(bitcast<u32>(value.now.end[1]), bitcast<u32>(value.now.end[2]), bitcast<u32>(value.now.radius), bitcast<u32>(value.now.taper))); }
 fn load_HandState(at: u32) -> HandState { return decode_HandState(state_quad(at), state_quad(at + 1u), state_quad(at + 2u), state_quad(at + 3u)); }
 fn store_HandState(at: u32, value: HandState) { let quads = encode_HandState(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); set_state_quad(at + 3u, quads[3]); }
 fn shared_HandState(at: u32) -> HandState { if at > SHARED_QUADS - HandState_quads { return load_HandState(spilled(at)); } return decode_HandState(pool_quad(at), pool_quad(at + 1u), pool_quad(at + 2u), pool_quad(at + 3u)); }

@@ -66,7 +66,7 @@ fn every_switch_names_every_variant_of_its_enum() {
 #[test]
 fn a_variant_that_is_left_to_the_default_is_noticed() {
     let source = "switch kind { case ShapeKind_Sphere, ShapeKind_Plane, default: { kind = ShapeKind_Capsule; } }";
-    assert_eq!(missing_variants(source), BTreeSet::from(["ShapeKind_Capsule"]));
+    assert_eq!(missing_variants(source), BTreeSet::from(["ShapeKind_Capsule", "ShapeKind_TaperedCapsule"]));
 }
 
 #[test]

@@ -6,17 +6,21 @@ use tassel_model::description::Shape;
 use tassel_model::exhaustive::{self, Exhaustive};
 use tassel_model::placement::{Placement, PlacementExt};
 
-use crate::layout::{PackedShape, RigidNode, SHAPE_INSIDE, SHAPE_TAILS_ONLY, ShapeKind};
-use crate::math::direction_or;
+use crate::layout::{PackedShape, RigidNode, SHAPE_INSIDE, SHAPE_TAILS_ONLY, ShapeKind, radii_of};
+use crate::math::{TINY_SQUARED, direction_or};
 
 /// A shape as the kernels hold it, without flags.
 pub fn pack_shape(shape: &Shape) -> PackedShape {
-    let packed = |kind, start, end, radius: f32| PackedShape { kind, flags: 0, start, radius: radius.max(0.0), end };
+    let packed =
+        |kind, start, end, radius: f32| PackedShape { kind, flags: 0, start, radius: radius.max(0.0), end, taper: 0.0 };
     match shape.exhaustive() {
         exhaustive::Shape::Sphere { center, radius } => packed(ShapeKind::Sphere, center, center, radius),
         exhaustive::Shape::Capsule { start, end, radius } => packed(ShapeKind::Capsule, start, end, radius),
         exhaustive::Shape::TaperedCapsule { start, end, start_radius, end_radius } => {
-            packed(ShapeKind::Capsule, start, end, start_radius.max(end_radius))
+            let [start_radius, end_radius] = [start_radius, end_radius].map(|radius| radius.max(0.0));
+            let radius = start_radius.max(end_radius);
+            let taper = if start_radius == end_radius { 0.0 } else { (end_radius - start_radius) / radius };
+            PackedShape { taper, ..packed(ShapeKind::of_capsule(taper), start, end, radius) }
         }
         exhaustive::Shape::Plane { point, normal } => {
             packed(ShapeKind::Plane, point, Vec3::from(normal).normalize().into(), 0.0)
@@ -24,12 +28,26 @@ pub fn pack_shape(shape: &Shape) -> PackedShape {
     }
 }
 
+/// Of the balls along a tapered capsule, the one whose surface is nearest to a point at `offset` from its start: its
+/// centre and its radius. The kernels' `segment` files derive it.
+pub fn nearest_ball(offset: DVec3, axis: DVec3, [start_radius, end_radius]: [f64; 2]) -> (DVec3, f64) {
+    let widening = end_radius - start_radius;
+    let side_squared = axis.length_squared() - widening * widening;
+    let fraction = if side_squared > TINY_SQUARED.into() {
+        let lean = widening * (offset.cross(axis).length_squared() / side_squared).sqrt();
+        ((offset.dot(axis) + lean) / axis.length_squared()).clamp(0.0, 1.0)
+    } else {
+        f64::from(widening > 0.0)
+    };
+    (axis * fraction, start_radius + widening * fraction)
+}
+
 /// Brings a shape from its node's own space to the node's rigid axes, which have no mirror and no uneven scale.
 #[inline(always)]
 pub fn fold_shape(local: &PackedShape, node: &RigidNode) -> PackedShape {
     let basis = Mat3::from_cols_array_2d(&node.basis);
     let end = match local.kind {
-        ShapeKind::Sphere | ShapeKind::Capsule => basis * Vec3::from(local.end),
+        ShapeKind::Sphere | ShapeKind::Capsule | ShapeKind::TaperedCapsule => basis * Vec3::from(local.end),
         ShapeKind::Plane => fold_normal(basis, local.end.into()),
     };
     PackedShape {
@@ -67,7 +85,7 @@ impl WorldShape {
         let point =
             |local: [f32; 3]| DVec3::from(placement.translation) + rotation * (scale * Vec3::from(local).as_dvec3());
         let end = match local.kind {
-            ShapeKind::Sphere | ShapeKind::Capsule => point(local.end),
+            ShapeKind::Sphere | ShapeKind::Capsule | ShapeKind::TaperedCapsule => point(local.end),
             ShapeKind::Plane => {
                 let normal = Vec3::from(local.end).as_dvec3();
                 rotation * (normal / scale).normalize_or(normal)
@@ -99,6 +117,11 @@ impl WorldShape {
                 let along = (point - start).dot(end - start) / start.distance_squared(end).max(LEAST_SQUARED);
                 radius - point.distance(start.lerp(end, along.clamp(0.0, 1.0)))
             }
+            ShapeKind::TaperedCapsule => {
+                let radii = radii_of(1.0, self.local.taper).map(|share| radius * f64::from(share));
+                let (center, radius) = nearest_ball(point - start, end - start, radii);
+                radius - center.distance(point - start)
+            }
             ShapeKind::Plane => (point - start).dot(end),
         }
     }
@@ -107,7 +130,7 @@ impl WorldShape {
     pub fn in_space(&self, axes: DMat3, origin: DVec3, shrink: f64) -> PackedShape {
         let point = |world: DVec3| axes * (world - origin) * shrink;
         let (start, end) = match self.local.kind {
-            ShapeKind::Sphere | ShapeKind::Capsule => (point(self.start), point(self.end)),
+            ShapeKind::Sphere | ShapeKind::Capsule | ShapeKind::TaperedCapsule => (point(self.start), point(self.end)),
             ShapeKind::Plane => {
                 // Its point becomes the one nearest to the origin, which f32 can hold.
                 let normal = axes * self.end;
@@ -125,15 +148,18 @@ impl WorldShape {
     /// Changes whenever it touches bones differently. Snapshots store it, so a shape's stamp must stay the same.
     pub fn stamp(&self) -> u64 {
         let number = match self.local.kind {
-            ShapeKind::Sphere | ShapeKind::Capsule if self.local.has_flag(SHAPE_INSIDE) => 3,
+            ShapeKind::Sphere | ShapeKind::Capsule | ShapeKind::TaperedCapsule if self.local.has_flag(SHAPE_INSIDE) => {
+                3
+            }
             ShapeKind::Sphere => 1,
-            ShapeKind::Capsule => 2,
+            ShapeKind::Capsule | ShapeKind::TaperedCapsule => 2,
             ShapeKind::Plane => 4,
         };
         let tag = number * 2 + u32::from(self.local.has_flag(SHAPE_TAILS_ONLY));
         let Self { start, end, radius, .. } = *self;
         let numbers = [start.x, start.y, start.z, end.x, end.y, end.z, radius, tag.into()];
-        xxhash_rust::xxh64::xxh64(bytemuck::cast_slice(&numbers), 0)
+        // Without a taper the seed is zero.
+        xxhash_rust::xxh64::xxh64(bytemuck::cast_slice(&numbers), self.local.taper.to_bits().into())
     }
 }
 

@@ -122,7 +122,7 @@ impl Seat {
     pub fn follow_tuning(&mut self, avatar: &Avatar) {
         let program = avatar.rig.program();
         let sweeps = avatar.tuning.any.continuous != 0;
-        self.extras = program.spring_rows < program.rows.len() || sweeps;
+        self.extras = program.spring_rows < program.rows.len() || sweeps || avatar.tuning.has_tapers();
         self.flags = if sweeps { JOB_SWEEPS } else { 0 };
     }
 }

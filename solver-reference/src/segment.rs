@@ -67,4 +67,37 @@ impl Segment {
         let on_other = other.at(other.fraction_nearest(self.at(between_lines.clamp(0.0, 1.0))));
         self.fraction_nearest(on_other)
     }
+
+    /// Of balls along it whose radius grows by `widening` from its start to its end, the fraction of the one whose
+    /// surface is nearest to `point`.
+    ///
+    /// The balls' hull has a cone for its side, which leans from the axis by the angle whose sine is the widening over
+    /// the length. The wanted centre is where the side's normal through `point` meets the axis. If there is no such
+    /// angle, the ball at the thick end holds all the others.
+    pub fn fraction_of_nearest_ball(self, widening: f64, point: DVec3) -> f64 {
+        let length = self.span().length();
+        if widening == 0.0 {
+            return self.fraction_nearest(point);
+        }
+        if widening.abs() >= length {
+            return if widening > 0.0 { 1.0 } else { 0.0 };
+        }
+        let direction = self.span() / length;
+        let along = (point - self.start).dot(direction);
+        let aside = (point - self.start).reject_from_normalized(direction).length();
+        ((along + aside * (widening / length).asin().tan()) / length).clamp(0.0, 1.0)
+    }
+
+    /// The fraction that is nearest to the surface of such balls along `other`.
+    ///
+    /// Seen along this segment, its whole line is one point, and the balls keep their radii. So the ball that is
+    /// nearest to that point is the nearest to the line. The distance is convex, so clamping to the ends is enough.
+    pub fn fraction_nearest_balls(self, other: Self, widening: f64) -> f64 {
+        if widening == 0.0 {
+            return self.fraction_nearest_segment(other);
+        }
+        let direction = self.span().normalize_or(DVec3::Y);
+        let seen_end_on = other.map(|point| (point - self.start).reject_from_normalized(direction));
+        self.fraction_nearest(other.at(seen_end_on.fraction_of_nearest_ball(widening, DVec3::ZERO)))
+    }
 }

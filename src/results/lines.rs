@@ -40,24 +40,35 @@ impl Pen<'_> {
         (0..count as u32).for_each(|index| self.line(at(index), at(index + 1)));
     }
 
-    fn arc(&mut self, center: DVec3, first: DVec3, second: DVec3, angle: f64) {
-        self.curve(0.0, angle, |angle| center + first * angle.cos() + second * angle.sin());
+    fn arc(&mut self, center: DVec3, first: DVec3, second: DVec3, [from, to]: [f64; 2]) {
+        self.curve(from, to, |angle| center + first * angle.cos() + second * angle.sin());
     }
 
-    /// A sphere if its ends meet.
-    pub fn capsule(&mut self, [start, end]: [DVec3; 2], [start_radius, end_radius]: [f64; 2]) {
+    /// The convex hull of two balls. It is a sphere if one holds the other.
+    pub fn capsule(&mut self, [start, end]: [DVec3; 2], radii: [f64; 2]) {
+        let [start_radius, end_radius] = radii.map(|radius| radius.max(0.0));
         if start_radius.max(end_radius) <= 0.0 {
             return;
         }
+        let narrowing = start_radius - end_radius;
+        if narrowing != 0.0 && narrowing.abs() >= start.distance(end) {
+            let (center, radius) = if narrowing > 0.0 { (start, start_radius) } else { (end, end_radius) };
+            return self.capsule([center; 2], [radius; 2]);
+        }
         let axis = (end - start).normalize_or(DVec3::Y);
         let (u, v) = axis.any_orthonormal_pair();
-        for (center, outwards, radius) in [(start, -axis, start_radius), (end, axis, end_radius)] {
-            self.arc(center, u * radius, outwards * radius, PI);
-            self.arc(center, v * radius, outwards * radius, PI);
+        // The side touches both balls this far past their equators, towards the end.
+        let lean = if narrowing == 0.0 { 0.0 } else { (narrowing / start.distance(end)).asin() };
+        for (center, outwards, radius, past) in [(start, -axis, start_radius, lean), (end, axis, end_radius, -lean)] {
+            self.arc(center, u * radius, outwards * radius, [-past, PI + past]);
+            self.arc(center, v * radius, outwards * radius, [-past, PI + past]);
         }
-        self.arc(start, u * start_radius, v * start_radius, TAU);
+        let rim = |center: DVec3, radius: f64| (center + axis * (radius * lean.sin()), radius * lean.cos());
+        let (start, start_radius) = rim(start, start_radius);
+        let (end, end_radius) = rim(end, end_radius);
+        self.arc(start, u * start_radius, v * start_radius, [0.0, TAU]);
         if start != end {
-            self.arc(end, u * end_radius, v * end_radius, TAU);
+            self.arc(end, u * end_radius, v * end_radius, [0.0, TAU]);
             [u, v, -u, -v].into_iter().for_each(|side| self.line(start + side * start_radius, end + side * end_radius));
         }
     }

@@ -194,6 +194,22 @@ pub fn random_rig(seed: u64, physbones: f64) -> Description {
             rig.springs.push(spring);
         }
     }
+    if seed % 5 == 2 { with_tapers(rig, seed) } else { rig }
+}
+
+/// Makes all of a rig's spheres and capsules tapered capsules. Of some, one end holds the other.
+pub fn with_tapers(mut rig: Description, seed: u64) -> Description {
+    let mut dice = Dice::new(seed ^ 0x7a9e);
+    for collider in &mut rig.colliders {
+        let (start, end, radius) = match collider.shape {
+            Shape::Sphere { center, radius } => (center, dice.vector(0.1), radius),
+            Shape::Capsule { start, end, radius } => (start, end, radius),
+            _ => continue,
+        };
+        let other = radius * dice.setting(0.0, 1.0);
+        let [start_radius, end_radius] = dice.pick(&[[radius, other], [other, radius]]);
+        collider.shape = Shape::TaperedCapsule { start, end, start_radius, end_radius };
+    }
     rig
 }
 

@@ -10,4 +10,5 @@ mod jumps;
 mod neighbours;
 mod range;
 mod sweeps;
+mod tapers;
 mod twins;

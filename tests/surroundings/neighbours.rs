@@ -35,7 +35,11 @@ fn dancer(seed: u64, bone_radius: f32) -> (Description, Vec<usize>) {
             nodes.push(add(&mut rig, parent, dice.vector(0.03)));
         }
         for _ in 0..1 + dice.below(12) {
-            let shape = Shape::Capsule { start: dice.vector(0.01), end: dice.vector(0.03), radius: 0.015 };
+            let (start, end) = (dice.vector(0.01), dice.vector(0.03));
+            let shape = match parts.len() % 3 {
+                0 => Shape::TaperedCapsule { start, end, start_radius: 0.008, end_radius: 0.02 },
+                _ => Shape::Capsule { start, end, radius: 0.015 },
+            };
             parts.push(HandCollider::new(hand, dice.pick(&nodes), shape));
         }
         arms.extend(nodes);

@@ -60,9 +60,12 @@ pub fn mannequin(rig: &Rig) -> (Mesh, Description) {
         for collider in description.colliders.iter().filter(|collider| collider.enabled && !collider.editor_only) {
             let node = collider.node;
             let color = if is_clear { CLEAR_COLLIDER } else { COLLIDER };
-            let (ends, radius) = match collider.shape {
-                Shape::Sphere { center, radius } if collider.inside == is_clear => ([center; 2], radius),
-                Shape::Capsule { start, end, radius } if collider.inside == is_clear => ([start, end], radius),
+            let (ends, radii) = match collider.shape {
+                Shape::Sphere { center, radius } if collider.inside == is_clear => ([center; 2], [radius; 2]),
+                Shape::Capsule { start, end, radius } if collider.inside == is_clear => ([start, end], [radius; 2]),
+                Shape::TaperedCapsule { start, end, start_radius, end_radius } if collider.inside == is_clear => {
+                    ([start, end], [start_radius.max(0.0), end_radius.max(0.0)])
+                }
                 Shape::Plane { point, normal } if is_clear => {
                     let normal = worlds[node].matrix3.inverse().transpose() * Vec3::from(normal);
                     disc(&mut mesh, node, at(node, point), normal, 0.5 * size);
@@ -70,7 +73,7 @@ pub fn mannequin(rig: &Rig) -> (Mesh, Description) {
                 }
                 _ => continue,
             };
-            capsule(&mut mesh, node, ends.map(|end| at(node, end)), [radius; 2], color, 24);
+            capsule(&mut mesh, node, ends.map(|end| at(node, end)), radii, color, 24);
         }
         let mut material = Material::default();
         material.alpha = if is_clear { Alpha::Blend } else { Alpha::Opaque };
@@ -98,8 +101,11 @@ type Ring = (Vec3, f32, f32);
 fn capsule(mesh: &mut Mesh, node: usize, ends: [Vec3; 2], radii: [f32; 2], color: [f32; 4], sides: u32) {
     let axis = (ends[1] - ends[0]).normalize_or(Vec3::Y);
     let steps = sides / 4;
+    // The side touches both balls at this latitude. At a pole, one ball holds the other.
+    let rim = ((radii[0] - radii[1]) / ends[0].distance(ends[1]).max(f32::MIN_POSITIVE)).clamp(-1.0, 1.0).asin();
     let ring = |(end, step): (usize, u32)| {
-        let latitude = FRAC_PI_2 * (step as f32 / steps as f32 + end as f32 - 1.0);
+        let [from, to] = [[-FRAC_PI_2, rim], [rim, FRAC_PI_2]][end];
+        let latitude = from + (to - from) * (step as f32 / steps as f32);
         (ends[end] + axis * radii[end] * latitude.sin(), radii[end] * latitude.cos(), latitude)
     };
     let rings: Vec<Ring> = (0..2).flat_map(|end| (0..=steps).map(move |step| (end, step))).map(ring).collect();

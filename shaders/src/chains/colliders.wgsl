@@ -1,17 +1,27 @@
 // The table of the rig's own colliders in a pass, in the avatar's space. The lanes share it.
 
+// A taper shares a word with the kind and the flags, so that a collider takes two quads. In steps of one over this, it
+// is as fine as the radius that it is a share of.
+const TAPER_STEPS = 4194304.0;
+
 // Puts the colliders of these operations on their nodes, with a collider in each lane.
 fn place_colliders(items: Span) {
     for (var index = items.start + me.lane; index < items.end; index += ROW_LANES) {
         let operation = read_ColliderOp(my_colliders() + index * ColliderOp_quads);
         let shape = place(local_shape(index, operation.involved), model_transform(operation.transform));
         let collider = new_collider(shape, PreviousCore());
-        let placed = SharedCollider(collider.start, collider.radius, collider.axis, (shape.kind << 16u) | shape.flags);
+        let placed = SharedCollider(collider.start, collider.radius, collider.axis, tags_of(shape));
         share_SharedCollider(my_shared_colliders() + index * SharedCollider_quads, placed);
         if EXTRAS && has_flag(JOB_SWEEPS) {
             pass_on_core(index, PreviousCore(shape.start, shape.end));
         }
     }
+}
+
+fn tags_of(shape: PackedShape) -> u32 {
+    const_assert SHAPE_INSIDE + SHAPE_TAILS_ONLY + SHAPE_OFF < 16u;
+    let steps = select(0, i32(round(shape.taper * TAPER_STEPS)), EXTRAS);
+    return (bitcast<u32>(steps) << 8u) | (shape.kind << 4u) | shape.flags;
 }
 
 // Shares the core of the last pass, and keeps this one's for the next.
@@ -31,8 +41,9 @@ fn own_collider(index: u32, sweeps: bool) -> PlacedCollider {
     if sweeps {
         previous_core = shared_PreviousCore(my_shared_cores() + index * PreviousCore_quads);
     }
-    let kind = placed.tags >> 16u;
-    return PlacedCollider(kind, placed.tags & 0xffffu, placed.start, placed.axis, placed.radius, previous_core);
+    let kind = (placed.tags >> 4u) & 15u;
+    let taper = f32(bitcast<i32>(placed.tags) >> 8u) * (1.0 / TAPER_STEPS);
+    return PlacedCollider(kind, placed.tags & 15u, placed.start, placed.axis, placed.radius, taper, previous_core);
 }
 
 // The shape of a collider operation, relative to its node's model transform.

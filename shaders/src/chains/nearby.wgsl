@@ -153,10 +153,11 @@ fn place_nearby(group: Group, index: u32, sweeps: bool) -> PlacedCollider {
             core = trail_entry_of(first, index, pass_trail_entry());
         }
         // If it has only now come within reach, its way there touches nothing.
-        if is_within_reach(group, HandPart(core.start, core.end, now.radius), parts.reach) {
+        if is_within_reach(group, HandPart(core.start, core.end, now.radius, now.taper), parts.reach) {
             let earlier = parts_to_avatar(group, true);
             previous_core = PreviousCore(transform_point(earlier, core.start), transform_point(earlier, core.end));
         }
     }
-    return new_collider(PackedShape(ShapeKind_Capsule, flags, start, radius, end), previous_core);
+    let kind = select(ShapeKind_TaperedCapsule, ShapeKind_Capsule, now.taper == 0.0);
+    return new_collider(PackedShape(kind, flags, start, radius, end, now.taper), previous_core);
 }

@@ -26,3 +26,27 @@ fn fraction_nearest_segment(head: vec3<f32>, bone: vec3<f32>, start: vec3<f32>, 
     let on_axis = saturated((offset_dot_axis + bone_dot_axis * on_lines) / axis_squared);
     return saturated((bone_dot_axis * on_axis - offset_dot_bone) / bone_squared);
 }
+
+// Of the balls along a capsule, the fraction of the one whose surface is nearest to a point at `offset` from its start.
+// Their radius grows by `widening` from the start to the end. Only the kernel with extras is given any that does.
+fn fraction_of_nearest_ball(offset: vec3<f32>, axis: vec3<f32>, widening: f32) -> f32 {
+    if !EXTRAS || widening == 0.0 {
+        return fraction_nearest_point(offset, axis, inverse_squared(axis));
+    }
+    let side_squared = length_squared(axis) - widening * widening;
+    let lean = widening * sqrt(length_squared(cross(offset, axis)) / max(side_squared, TINY_SQUARED));
+    let on_side = saturated((dot(offset, axis) + lean) * inverse_squared(axis));
+    // Without a side, the ball at the thick end holds all the others.
+    return select(f32(widening > 0.0), on_side, side_squared > TINY_SQUARED);
+}
+
+// The fraction of a bone that is nearest to the surface of such a capsule. Its head is at `offset` from the start.
+fn fraction_nearest_balls(offset: vec3<f32>, bone: vec3<f32>, axis: vec3<f32>, widening: f32) -> f32 {
+    if !EXTRAS || widening == 0.0 {
+        return fraction_nearest_segment(offset, bone, vec3(0.0), axis);
+    }
+    // Seen along the bone, its whole line is one point.
+    let along = vec2(dot(offset, bone), dot(axis, bone)) / (length_squared(bone) + TINY_SQUARED);
+    let of_ball = fraction_of_nearest_ball(offset - bone * along.x, axis - bone * along.y, widening);
+    return saturated(along.y * of_ball - along.x);
+}

@@ -14,6 +14,8 @@ struct PlacedCollider {
     axis: vec3<f32>,
     // No part of a sphere or a capsule is farther from its core.
     radius: f32,
+    // The radius at the end of its core less that at the start, as a share of `radius`.
+    taper: f32,
     // Set only for a lane that sweeps.
     previous_core: PreviousCore,
 }
@@ -24,7 +26,8 @@ struct Overlap {
     depth: f32,
 }
 
-// From the nearest point of a core to some other point, and the collider's radius there.
+// From the nearest point of a core to some other point, and the collider's radius there. Of a tapered capsule
+// it is from the centre of the ball whose surface is nearest.
 struct Nearest {
     offset: vec3<f32>,
     radius: f32,
@@ -42,7 +45,9 @@ fn is_tails_only(collider: PlacedCollider) -> bool {
 fn is_endless(collider: PlacedCollider) -> bool {
     var endless: bool;
     switch collider.kind {
-        case ShapeKind_Sphere, ShapeKind_Capsule, default: { endless = (collider.flags & SHAPE_INSIDE) != 0u; }
+        case ShapeKind_Sphere, ShapeKind_Capsule, ShapeKind_TaperedCapsule, default: {
+            endless = (collider.flags & SHAPE_INSIDE) != 0u;
+        }
         case ShapeKind_Plane: { endless = true; }
     }
     return endless;
@@ -52,22 +57,37 @@ fn is_endless(collider: PlacedCollider) -> bool {
 fn end_is_normal(kind: u32) -> bool {
     var is_normal: bool;
     switch kind {
-        case ShapeKind_Sphere, ShapeKind_Capsule, default: { is_normal = false; }
+        case ShapeKind_Sphere, ShapeKind_Capsule, ShapeKind_TaperedCapsule, default: { is_normal = false; }
         case ShapeKind_Plane: { is_normal = true; }
     }
     return is_normal;
 }
 
+// How much its radius grows from the start of its core to the end. An avatar with a taper always gets the extras.
+fn collider_widening(collider: PlacedCollider) -> f32 {
+    return select(0.0, collider.radius * collider.taper, EXTRAS);
+}
+
+// Its radius at a fraction of its core.
+fn collider_radius_at(collider: PlacedCollider, fraction: f32) -> f32 {
+    return select(collider.radius, tapered_radius(collider.radius, collider_widening(collider), fraction), EXTRAS);
+}
+
+// `radius` is that of the thicker end.
+fn tapered_radius(radius: f32, widening: f32, fraction: f32) -> f32 {
+    return radius + (widening * fraction - max(widening, 0.0));
+}
+
 // For a sphere or a capsule.
 fn nearest(collider: PlacedCollider, point: vec3<f32>) -> Nearest {
     let from_start = point - collider.start;
-    let fraction = fraction_nearest_point(from_start, collider.axis, inverse_squared(collider.axis));
-    return Nearest(from_start - collider.axis * fraction, collider.radius);
+    let fraction = fraction_of_nearest_ball(from_start, collider.axis, collider_widening(collider));
+    return Nearest(from_start - collider.axis * fraction, collider_radius_at(collider, fraction));
 }
 
-// Where a bone is nearest to the core, from 0 at its head to 1 at its tail.
+// Where a bone is nearest to the collider, from 0 at its head to 1 at its tail.
 fn nearest_fraction_of_bone(collider: PlacedCollider, head: vec3<f32>, bone: vec3<f32>) -> f32 {
-    return fraction_nearest_segment(head, bone, collider.start, collider.axis);
+    return fraction_nearest_balls(head - collider.start, bone, collider.axis, collider_widening(collider));
 }
 
 // The way out for a ball, if the collider is not endless.
@@ -81,7 +101,7 @@ fn overlap(collider: PlacedCollider, center: vec3<f32>, radius: f32) -> Overlap 
 fn endless_overlap(collider: PlacedCollider, center: vec3<f32>, radius: f32) -> Overlap {
     var way_back: Overlap;
     switch collider.kind {
-        case ShapeKind_Sphere, ShapeKind_Capsule, default: {
+        case ShapeKind_Sphere, ShapeKind_Capsule, ShapeKind_TaperedCapsule, default: {
             let on_core = nearest(collider, center);
             let outwards = normalize_and_length(on_core.offset, FALLBACK_NORMAL);
             way_back = Overlap(-outwards.xyz, outwards.w + radius - on_core.radius);
@@ -97,7 +117,7 @@ fn endless_overlap(collider: PlacedCollider, center: vec3<f32>, radius: f32) -> 
 fn surface(collider: PlacedCollider, point: vec3<f32>) -> vec3<f32> {
     var on_surface: vec3<f32>;
     switch collider.kind {
-        case ShapeKind_Sphere, ShapeKind_Capsule, default: {
+        case ShapeKind_Sphere, ShapeKind_Capsule, ShapeKind_TaperedCapsule, default: {
             let on_core = nearest(collider, point);
             on_surface = point - on_core.offset + direction_or(on_core.offset, FALLBACK_NORMAL) * on_core.radius;
         }
@@ -109,7 +129,7 @@ fn surface(collider: PlacedCollider, point: vec3<f32>) -> vec3<f32> {
 // Brings a shape from its node's own space to the node's rigid axes. `basis` and `size` are the `RigidNode`'s.
 fn fold_shape(local: PackedShape, basis: mat3x3<f32>, size: f32) -> PackedShape {
     let end = select(basis * local.end, fold_normal(basis, local.end), end_is_normal(local.kind));
-    return PackedShape(local.kind, local.flags, basis * local.start, local.radius * size, end);
+    return PackedShape(local.kind, local.flags, basis * local.start, local.radius * size, end, local.taper);
 }
 
 // Normals go by the inverse transpose. Axes are brought near 1 first, so that tiny scales do not underflow.
@@ -129,14 +149,16 @@ fn place(local: PackedShape, node: ModelTransform) -> PackedShape {
     switch local.kind {
         // A driver may round the same sum in two ways, and a sphere's core must have no length.
         case ShapeKind_Sphere, default: { end = start; }
-        case ShapeKind_Capsule: { end = node.position + rotate(node.rotation, local.end * node.scale); }
+        case ShapeKind_Capsule, ShapeKind_TaperedCapsule: {
+            end = node.position + rotate(node.rotation, local.end * node.scale);
+        }
         case ShapeKind_Plane: { end = rotate(node.rotation, local.end); }
     }
-    return PackedShape(local.kind, local.flags, start, local.radius * node.scale, end);
+    return PackedShape(local.kind, local.flags, start, local.radius * node.scale, end, local.taper);
 }
 
 // `shape` is in the avatar's space.
 fn new_collider(shape: PackedShape, previous_core: PreviousCore) -> PlacedCollider {
     let axis = select(shape.end - shape.start, shape.end, end_is_normal(shape.kind));
-    return PlacedCollider(shape.kind, shape.flags, shape.start, axis, shape.radius, previous_core);
+    return PlacedCollider(shape.kind, shape.flags, shape.start, axis, shape.radius, shape.taper, previous_core);
 }

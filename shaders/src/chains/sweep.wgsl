@@ -12,8 +12,9 @@ struct Pair {
 struct Sweep {
     before: Pair,
     change: Pair,
-    // At the bone's two ends.
+    // At the bone's two ends, with the collider's thicker end.
     reaches: vec2<f32>,
+    widening: f32,
     shaft: bool,
 }
 
@@ -31,16 +32,17 @@ struct Approach {
     path: vec3<f32>,
 }
 
-fn new_sweep(before: Pair, now: Pair, reaches: vec2<f32>, shaft: bool) -> Sweep {
+fn new_sweep(before: Pair, now: Pair, reaches: vec2<f32>, widening: f32, shaft: bool) -> Sweep {
     let change = Pair(now.offset - before.offset, now.bone - before.bone, now.axis - before.axis);
-    return Sweep(before, change, reaches, shaft);
+    return Sweep(before, change, reaches, widening, shaft);
 }
 
 // The push that keeps the tail's ball from passing through. `last` is the last tick's, with its offset to the tail.
 fn sweep_tail(bone: BoneCapsule, collider: PlacedCollider, last: Pair, response: Response) -> Push {
     let before = Pair(last.offset, vec3(0.0), last.axis);
     let now = Pair(bone.tail - collider.start, vec3(0.0), collider.axis);
-    let touch = first_touch(new_sweep(before, now, vec2(bone.tail_radius + collider.radius), false));
+    let reaches = vec2(bone.tail_radius + collider.radius);
+    let touch = first_touch(new_sweep(before, now, reaches, collider_widening(collider), false));
     return push_for(response, swept_overlap(touch.before, now.offset - now.axis * touch.of_core, touch.reach));
 }
 
@@ -48,7 +50,8 @@ fn sweep_tail(bone: BoneCapsule, collider: PlacedCollider, last: Pair, response:
 fn sweep_shaft(bone: BoneCapsule, collider: PlacedCollider, last: Pair, response: Response, fade: f32) -> Push {
     let before = Pair(last.offset - last.bone, last.bone, last.axis);
     let now = Pair(bone.head - collider.start, bone.tail - bone.head, collider.axis);
-    let touch = first_touch(new_sweep(before, now, vec2(bone.head_radius, bone.tail_radius) + collider.radius, true));
+    let reaches = vec2(bone.head_radius, bone.tail_radius) + collider.radius;
+    let touch = first_touch(new_sweep(before, now, reaches, collider_widening(collider), true));
     let on_bone = bone.head * (1.0 - touch.of_bone) + bone.tail * touch.of_bone;
     let apart = on_bone - collider.start - collider.axis * touch.of_core;
     return levered(push_for(response, swept_overlap(touch.before, apart, touch.reach)), touch.of_bone, fade);
@@ -85,7 +88,8 @@ fn may_hit(sweep: Sweep, start: Approach) -> bool {
     let longest = sqrt(max(against_start, against_end) + TINY_SQUARED);
     let margin = length(sweep.before.bone) * SWEEP_MARGIN;
     let farthest = (longest + max(reaches.x, reaches.y)) * (1.0 + SWEEP_MARGIN) + margin;
-    return longest > SKIPPED_PATH * min(reaches.x, reaches.y) && length_squared(start.before) < farthest * farthest;
+    let least_reach = min(reaches.x, reaches.y) - abs(sweep.widening);
+    return longest > SKIPPED_PATH * least_reach && length_squared(start.before) < farthest * farthest;
 }
 
 fn approach_at(sweep: Sweep, time: f32, bracket: vec2<f32>) -> Approach {
@@ -96,15 +100,15 @@ fn approach_at(sweep: Sweep, time: f32, bracket: vec2<f32>) -> Approach {
     let axis = before.axis + change.axis * time;
     var of_bone = 1.0;
     if sweep.shaft {
-        of_bone = fraction_nearest_segment(offset, bone, vec3(0.0), axis);
+        of_bone = fraction_nearest_balls(offset, bone, axis, sweep.widening);
     }
-    let of_core = fraction_nearest_point(offset + bone * of_bone, axis, inverse_squared(axis));
+    let of_core = fraction_of_nearest_ball(offset + bone * of_bone, axis, sweep.widening);
     return Approach(
         time,
         bracket,
         of_bone,
         of_core,
-        sweep.reaches.x + (sweep.reaches.y - sweep.reaches.x) * of_bone,
+        tapered_radius(sweep.reaches.x + (sweep.reaches.y - sweep.reaches.x) * of_bone, sweep.widening, of_core),
         before.offset + before.bone * of_bone - before.axis * of_core,
         change.offset + change.bone * of_bone - change.axis * of_core,
     );

@@ -1,7 +1,7 @@
 // The second kernel of a frame: runs passes. It is dispatched again if an avatar has more than one dispatch may run.
 //
 // Without `EXTRAS` there are only springs with their own colliders and limits, which need far fewer registers.
-// Extras are PhysBones, flexible avatars, nearby colliders, grabs, sweeps and events.
+// Extras are PhysBones, flexible avatars, nearby colliders, tapered capsules, grabs, sweeps and events.
 
 // Those of all pages.
 @group(0) @binding(5) var<storage, read> hands: array<vec4<u32>>;

@@ -31,5 +31,6 @@ fn parts_of(hand: u32, second_hand: u32, first_global: u32) -> Span {
 // A part at `time`, from 0 on the last frame to 1 on this one.
 fn part_at(part: HandState, time: f32) -> HandPart {
     let radius = part.before.radius + (part.now.radius - part.before.radius) * time;
-    return HandPart(lerp(part.before.start, part.now.start, time), lerp(part.before.end, part.now.end, time), radius);
+    let start = lerp(part.before.start, part.now.start, time);
+    return HandPart(start, lerp(part.before.end, part.now.end, time), radius, part.now.taper);
 }

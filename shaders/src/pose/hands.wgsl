@@ -22,7 +22,7 @@ fn shared_part_at(part: u32) -> u32 {
 
 fn place_part(local: HandOutput, node: Affine) {
     let radius = local.radius * largest_scale(node);
-    let placed = HandPart(transform_point(node, local.start), transform_point(node, local.end), radius);
+    let placed = HandPart(transform_point(node, local.start), transform_point(node, local.end), radius, local.taper);
     share_HandPart(shared_part_at(local.part), placed);
 }
 

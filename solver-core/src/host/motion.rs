@@ -189,6 +189,7 @@ impl Motion {
             && self.parameter_values.len() == blank.parameter_values.len()
             && self.twist_angles.len() == blank.twist_angles.len()
             && self.twist_angles.iter().all(|angle| angle.is_finite())
+            && self.hands.iter().all(|part| [part.before, part.now].iter().all(|part| part.taper.abs() <= 1.0))
             && self.pose.len() == rig.description().nodes.len()
             && self.pose.iter().all(crate::host::avatar::is_usable)
     }

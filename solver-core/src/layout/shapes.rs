@@ -22,6 +22,8 @@ shared_enums! {
         Capsule,
         /// All behind the plane through `start` whose unit normal is `end`. `radius` is zero.
         Plane,
+        /// The convex hull of balls at `start` and `end`. The larger has `radius`, and `taper` gives the other.
+        TaperedCapsule,
     }
 }
 
@@ -34,15 +36,32 @@ shared_structs! {
         start: [f32; 3],
         radius: f32,
         end: [f32; 3],
+        /// The radius at `end` less that at `start`, as a share of `radius`. It is zero but for a tapered capsule.
+        ///
+        /// No scale changes a share, and a plain capsule of `radius` holds a tapered one. So what places a shape or
+        /// bounds it need not know of tapers.
+        taper: f32,
     }
 }
 
+/// The radii at the start and the end of a core, from the larger of them and a [`PackedShape::taper`].
+#[inline(always)]
+pub fn radii_of(radius: f32, taper: f32) -> [f32; 2] {
+    if taper > 0.0 { [radius * (1.0 - taper), radius] } else { [radius, radius * (1.0 + taper)] }
+}
+
 impl ShapeKind {
+    /// The kind of a capsule with this [`PackedShape::taper`].
+    #[inline(always)]
+    pub fn of_capsule(taper: f32) -> Self {
+        if taper == 0.0 { Self::Capsule } else { Self::TaperedCapsule }
+    }
+
     /// Whether `end` is a normal, which is only turned when the shape moves. Otherwise it is a point.
     #[inline(always)]
     pub fn end_is_normal(self) -> bool {
         match self {
-            Self::Sphere | Self::Capsule => false,
+            Self::Sphere | Self::Capsule | Self::TaperedCapsule => false,
             Self::Plane => true,
         }
     }
@@ -51,7 +70,7 @@ impl ShapeKind {
     #[inline(always)]
     pub fn is_endless(self, flags: u32) -> bool {
         match self {
-            Self::Sphere | Self::Capsule => flags & SHAPE_INSIDE != 0,
+            Self::Sphere | Self::Capsule | Self::TaperedCapsule => flags & SHAPE_INSIDE != 0,
             Self::Plane => true,
         }
     }
@@ -86,6 +105,7 @@ pub struct ShapeRow {
     pub start: [Lanes; 3],
     pub end: [Lanes; 3],
     pub radius: Lanes,
+    pub taper: Lanes,
     pub tags: ShapeTags,
 }
 
@@ -111,6 +131,7 @@ impl ShapeRow {
             start: read_lane(&self.start, lane),
             radius: self.radius.0[lane],
             end: read_lane(&self.end, lane),
+            taper: self.taper.0[lane],
         }
     }
 
@@ -121,6 +142,7 @@ impl ShapeRow {
         write_lane(&mut self.start, lane, shape.start);
         write_lane(&mut self.end, lane, shape.end);
         self.radius.0[lane] = shape.radius;
+        self.taper.0[lane] = shape.taper;
         self.tags.kinds[lane] = shape.kind;
         self.tags.flags[lane] = shape.flags as u8;
         self.tags.ends = with_bit(self.tags.ends, shape.kind != ShapeKind::Sphere);

@@ -79,7 +79,9 @@ shared_structs! {
     struct HandPart: Pod {
         start: [f32; 3],
         end: [f32; 3],
+        /// These two are as in a [`PackedShape`](super::PackedShape).
         radius: f32,
+        taper: f32,
     }
 
     /// Such a part on the last frame and on this one.

@@ -23,6 +23,8 @@ pub struct Hands {
     pub walk: Hierarchy,
     /// The left hand's, the right hand's, and then one for each of `globals`.
     pub parts: Vec<HandOp>,
+    /// Each one's [`PackedShape::taper`].
+    pub tapers: Vec<f32>,
     /// The same parts, as the CPU places them.
     pub rows: PartRows,
     /// The node of each part.
@@ -103,12 +105,14 @@ impl Hands {
         };
         let regions = walk.walk.iter().map(|entry| slots.region(entry.slot as usize).bit());
         let parts: Vec<HandOp> = parts.collect();
+        let tapers: Vec<f32> = shapes.iter().map(|(_, shape)| pack_shape(shape).taper).collect();
         let nodes: Vec<usize> = shapes.iter().map(|&(node, _)| node).collect();
         let second_hand = hands.iter().filter(|part| part.hand == Hand::Left).count();
         let groups = [0..second_hand, second_hand..hands.len(), hands.len()..parts.len()];
         Self {
-            rows: PartRows::new(tree, slots, &parts, &nodes, &groups),
+            rows: PartRows::new(tree, slots, &parts, &tapers, &nodes, &groups),
             parts,
+            tapers,
             nodes,
             second_hand,
             first_global: hands.len(),

@@ -35,9 +35,10 @@ pub struct PartRow {
     pub branches: Vec<SlotRow>,
     /// As in a [`HandOp`].
     pub shapes: PartLanes,
+    pub tapers: [f32; PART_LANES],
 }
 
-/// A [`HandPart`](crate::layout::HandPart) in each lane.
+/// A [`HandPart`](crate::layout::HandPart) in each lane, but for its taper, which no pose changes.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub struct PartLanes {
@@ -47,8 +48,15 @@ pub struct PartLanes {
 }
 
 impl PartRows {
-    /// Each of `parts` is on the same entry of `nodes`. No row has parts of two `groups`.
-    pub(super) fn new(tree: &Tree, slots: &Slots, parts: &[HandOp], nodes: &[usize], groups: &[Range<usize>]) -> Self {
+    /// Each of `parts` has the same entry of `tapers` and `nodes`. No row has parts of two `groups`.
+    pub(super) fn new(
+        tree: &Tree,
+        slots: &Slots,
+        parts: &[HandOp],
+        tapers: &[f32],
+        nodes: &[usize],
+        groups: &[Range<usize>],
+    ) -> Self {
         let spans_of = |group: &Range<usize>| {
             let end = group.end;
             group.clone().step_by(PART_LANES).map(move |first| first..end.min(first + PART_LANES))
@@ -82,6 +90,7 @@ impl PartRows {
                     end: [0, 1, 2].map(|axis| in_lane.map(|part| parts[part].end[axis])),
                     radius: in_lane.map(|part| parts[part].radius),
                 },
+                tapers: in_lane.map(|part| tapers[part]),
             }
         };
         let slot_rows = shared.walk.chunks(PART_LANES);

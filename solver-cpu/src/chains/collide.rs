@@ -4,6 +4,7 @@
 //! It is the rig's own colliders as the chain lists them, and then the nearby ones as the plan lists them.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::ShapeKind;
 use tassel_core::rig::{BLOCK, TestRun};
 
 use super::colliders::PlacedColliders;
@@ -15,6 +16,7 @@ use super::input::RowInput;
 use super::joint::JointState;
 use super::nearby::NearbyColliders;
 use super::push::Response;
+use super::shapes::PlacedCollider;
 use super::sweep::Sweep;
 use super::swing_row::SwingRow;
 use crate::simd::{Strip, kernel};
@@ -64,10 +66,11 @@ pub fn collide<S: Simd, const PHYSBONE: bool>(
             let block = &colliders.cull_blocks()[run.block as usize];
             while let Some(candidate) = next_candidate(strip, &bounds, swinging, run, block, &mut tests) {
                 strip.reload();
-                if candidate.bits & strip.bits(masks.continuous) == 0 {
-                    resolve::<S, PHYSBONE>(input, None, swings, colliders, candidate, response, records);
+                let kind = colliders.get(candidate.collider).kind;
+                if candidate.bits & strip.bits(masks.continuous) == 0 && kind != ShapeKind::TaperedCapsule {
+                    resolve::<S, PHYSBONE>(input, Test::Plain(kind), swings, colliders, candidate, response, records);
                 } else {
-                    // Sweeps are long and rare, so they are kept out of the tick's kernel.
+                    // Sweeps and tapers are long and most rigs have neither, so they are kept out of the tick's kernel.
                     let (input, swings, colliders, records) = (*input, &mut *swings, &*colliders, &mut *records);
                     let sweep = Sweep {
                         bits: candidate.bits & strip.bits(masks.continuous),
@@ -79,7 +82,13 @@ pub fn collide<S: Simd, const PHYSBONE: bool>(
                         strip.simd,
                         #[inline(always)]
                         move || {
-                            resolve::<S, PHYSBONE>(&input, Some(sweep), swings, colliders, candidate, response, records)
+                            if sweep.bits == 0 {
+                                let test = Test::Plain(ShapeKind::TaperedCapsule);
+                                resolve::<S, PHYSBONE>(&input, test, swings, colliders, candidate, response, records)
+                            } else {
+                                let test = Test::Swept(sweep);
+                                resolve::<S, PHYSBONE>(&input, test, swings, colliders, candidate, response, records)
+                            }
                         },
                     );
                 }
@@ -102,6 +111,13 @@ struct Candidate {
     /// The strip's bits of all swinging joints that list it, not only of those that culling left. A register tests
     /// them all in the time of one.
     bits: u32,
+}
+
+/// Which exact test a candidate gets.
+enum Test<'a> {
+    /// It has the collider's kind, so that each caller is compiled for only the kinds that it takes.
+    Plain(ShapeKind),
+    Swept(Sweep<'a>),
 }
 
 #[inline(always)]
@@ -142,7 +158,7 @@ fn next_candidate<S: Simd, const PHYSBONE: bool>(
 #[cfg_attr(not(unoptimized), inline(always))]
 fn resolve<S: Simd, const PHYSBONE: bool>(
     input: &RowInput<S>,
-    sweep: Option<Sweep>,
+    test: Test,
     swings: &mut SwingRow,
     colliders: &PlacedColliders,
     candidate: Candidate,
@@ -151,6 +167,10 @@ fn resolve<S: Simd, const PHYSBONE: bool>(
 ) {
     let strip = input.strip;
     let collider = colliders.get(candidate.collider);
+    let (collider, sweep) = match test {
+        Test::Plain(kind) => (PlacedCollider { kind, ..collider }, None),
+        Test::Swept(sweep) => (collider, Some(sweep)),
+    };
     let bone = swings.bone::<S, PHYSBONE>(input);
     let Some(push) = contact::<S, PHYSBONE>(strip, &bone, &collider, sweep, response) else { return };
     let touching = candidate.bits & push.distance.simd_gt(0.0).to_bitmask() as u32;

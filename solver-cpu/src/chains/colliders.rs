@@ -110,17 +110,18 @@ impl PlacedColliders {
 
     /// Adds eight nearby capsules without flags or sources, and returns the first one's index.
     #[inline(always)]
-    pub fn add_capsules(&mut self, capsules: &PartLanes) -> usize {
+    pub fn add_capsules(&mut self, capsules: &PartLanes, tapers: &[f32; PART_LANES]) -> usize {
         self.count = self.count.next_multiple_of(PART_LANES);
         let first = self.reserve(PART_LANES).start;
-        let ShapeRow { start, end, radius, tags } = &mut self.rows[first / LANES].shapes;
+        let ShapeRow { start, end, radius, taper, tags } = &mut self.rows[first / LANES].shapes;
         let half = first % LANES / PART_LANES;
         for axis in 0..3 {
             start[axis].0.as_chunks_mut().0[half] = capsules.start[axis];
             end[axis].0.as_chunks_mut().0[half] = capsules.end[axis];
         }
         radius.0.as_chunks_mut().0[half] = capsules.radius;
-        tags.kinds.as_chunks_mut().0[half] = [ShapeKind::Capsule; PART_LANES];
+        taper.0.as_chunks_mut().0[half] = *tapers;
+        tags.kinds.as_chunks_mut().0[half] = tapers.map(ShapeKind::of_capsule);
         tags.flags.as_chunks_mut().0[half] = [0; PART_LANES];
         let others = !(((1 << PART_LANES) - 1) << (half * PART_LANES));
         tags.ends |= !others;

@@ -2,7 +2,8 @@
 //!
 //! A sphere or a capsule is all that lies within its radius of a *core*: a point, or a segment. So a ball overlaps it
 //! when the ball's centre is nearer to the core than the sum of their radii, which is called their *reach*. The way
-//! out is straight away from the core.
+//! out is straight away from the core. A tapered capsule has a ball of its own radius at each point of its core, and the
+//! same holds for the one whose surface is nearest.
 //!
 //! A bone is tested as one ball at its tail. A PhysBone has a second on its *shaft*, which is all of the bone, at the
 //! point that is nearest to the core.
@@ -27,10 +28,10 @@ pub fn contact<S: Simd, const PHYSBONE: bool>(
     sweep: Option<Sweep>,
     response: Response,
 ) -> Option<Push<S>> {
-    if collider.is_off() {
-        return None;
-    }
-    if collider.is_endless() {
+    if !collider.is_solid() {
+        if collider.is_off() {
+            return None;
+        }
         // A bone is deepest behind a plane, or beyond an inside's wall, at one of its ends, and only the tail can
         // move. Nothing can pass right through these either, so they need no sweep.
         return Some(response.push(strip, collider.endless_overlap(strip, bone.tail, bone.tail_radius)));
@@ -46,6 +47,9 @@ pub fn contact<S: Simd, const PHYSBONE: bool>(
             }
             ShapeKind::Capsule => {
                 bounded_contact::<S, PHYSBONE>(strip, bone, &as_kind(ShapeKind::Capsule), None, response)
+            }
+            ShapeKind::TaperedCapsule => {
+                bounded_contact::<S, PHYSBONE>(strip, bone, &as_kind(ShapeKind::TaperedCapsule), None, response)
             }
             ShapeKind::Plane => unreachable!("a plane is endless"),
         }

@@ -178,7 +178,7 @@ mod tests {
 
     fn capsule(start: Vec3, end: Vec3, radius: f32) -> PackedShape {
         let kind = if start == end { ShapeKind::Sphere } else { ShapeKind::Capsule };
-        PackedShape { kind, flags: 0, start: start.into(), radius, end: end.into() }
+        PackedShape { kind, flags: 0, start: start.into(), radius, end: end.into(), taper: 0.0 }
     }
 
     /// Whether a bone passes the first test, and the second.

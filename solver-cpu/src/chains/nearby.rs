@@ -242,7 +242,7 @@ fn place<S: Simd>(
         let placed = &shared.hands[common.owner as usize].rows[row];
         let parts = placed.at(simd, shared.pass.time);
         let within_reach = parts.within(common.parts.reach);
-        let first = colliders.add_capsules(&parts.transformed(&common.now).lanes());
+        let first = colliders.add_capsules(&parts.transformed(&common.now).lanes(), &placed.tapers);
         let has_sources = shared.tuning.any.continuous != 0 || shared.globals.contact_capacity != 0;
         let mut bits = 0;
         for entry in entries {

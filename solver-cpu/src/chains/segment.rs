@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use tassel_core::layout::thresholds::PARALLEL_BIAS;
 use tassel_core::math::TINY_SQUARED;
 
-use crate::simd::{Float, Vector, saturate};
+use crate::simd::{Float, Strip, Vector, reciprocal, saturate};
 
 /// The fraction of a segment that is nearest to a point at `offset` from its start.
 #[inline(always)]
@@ -54,6 +54,52 @@ pub fn fraction_nearest_segment<S: Simd>(
     let on_lines = saturate::<S>(numerator / denominator);
     let on_axis = saturate::<S>((offset_dot_axis + bone_dot_axis * on_lines) / axis_squared);
     saturate::<S>((bone_dot_axis * on_axis - offset_dot_bone) / bone_squared)
+}
+
+/// Of the balls along a tapered capsule, the fraction of the one whose surface is nearest to a point at `offset` from
+/// its start. Their radius grows by `widening` from the start to the end.
+///
+/// With `o` for the offset, `a` for the axis and `w` for the widening, that distance is `|o − t a| − t w` and a
+/// constant. It is convex, and its derivative is zero where the way from the centre to the point is a normal of the
+/// capsule's side. That side is a cone, which leans by the angle whose tangent is `w / √(a·a − w²)`. The point is
+/// `|o × a| / |a|` from the axis, so
+///
+/// ```text
+/// t = (o·a + w |o × a| / √(a·a − w²)) / a·a
+/// ```
+///
+/// Without a root there is no side: the ball at the thick end holds all the others.
+#[inline(always)]
+pub fn fraction_of_nearest_ball<S: Simd>(
+    strip: Strip<S>,
+    offset: Vector<S>,
+    axis: Vector<S>,
+    widening: f32,
+) -> Float<S> {
+    let axis_squared = axis.length_squared();
+    let side_squared = axis_squared - widening * widening;
+    let lean = (offset.cross(axis).length_squared() / side_squared).sqrt() * widening;
+    let on_side = saturate::<S>((offset.dot(axis) + lean) / axis_squared);
+    side_squared.simd_gt(TINY_SQUARED).select(on_side, strip.splat(f32::from(widening > 0.0)))
+}
+
+/// The fraction of a bone that is nearest to the surface of such a capsule. Its head is at `offset` from the start.
+///
+/// Seen along the bone, its whole line is one point, and the balls keep their radii. So the ball that is nearest to that
+/// point is the nearest to the line. The distance is convex, so clamping to the bone's ends is enough.
+#[inline(always)]
+pub fn fraction_nearest_balls<S: Simd>(
+    strip: Strip<S>,
+    offset: Vector<S>,
+    bone: Vector<S>,
+    axis: Vector<S>,
+    widening: f32,
+) -> Float<S> {
+    let inverse_squared = reciprocal::<S>(bone.length_squared() + TINY_SQUARED);
+    let offset_along = offset.dot(bone) * inverse_squared;
+    let axis_along = axis.dot(bone) * inverse_squared;
+    let of_ball = fraction_of_nearest_ball(strip, offset - bone * offset_along, axis - bone * axis_along, widening);
+    saturate::<S>(axis_along * of_ball - offset_along)
 }
 
 #[cfg(test)]

@@ -5,8 +5,11 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 use tassel_core::layout::*;
 use tassel_core::math::{TINY_SQUARED, direction_or};
+use tassel_core::shapes::nearest_ball;
 
-use super::segment::{fraction_nearest_point, fraction_nearest_segment};
+use super::segment::{
+    fraction_nearest_balls, fraction_nearest_point, fraction_nearest_segment, fraction_of_nearest_ball,
+};
 use super::transforms::ModelTransforms;
 use crate::simd::{Float, Mask, Strip, Vector, reciprocal, saturate};
 
@@ -27,6 +30,8 @@ pub struct PlacedCollider {
     pub inverse_squared: f32,
     /// No part of a sphere or a capsule is farther from its core.
     pub radius: f32,
+    /// As in a [`PackedShape`].
+    pub taper: f32,
 }
 
 /// The shortest way out of a collider for a ball.
@@ -37,7 +42,8 @@ pub struct Overlap<S: Simd> {
     pub depth: Float<S>,
 }
 
-/// The point of a core that is nearest to some other point.
+/// The point of a core that is nearest to some other point. Of a tapered capsule it is the centre of the ball whose
+/// surface is nearest, so that the offset is a normal of the collider there too.
 pub struct Nearest<S: Simd> {
     /// From there to the other point.
     pub offset: Vector<S>,
@@ -62,6 +68,37 @@ impl PlacedCollider {
         self.kind.is_endless(self.flags)
     }
 
+    /// Whether it is on, and keeps bones out of something that has bounds.
+    #[inline(always)]
+    pub fn is_solid(&self) -> bool {
+        // The flags take one test together, and this is in the tick's kernel.
+        self.flags & (SHAPE_OFF | SHAPE_INSIDE) == 0 && !self.kind.is_endless(0)
+    }
+
+    /// Its radii at the start of its core and at the end.
+    #[inline(always)]
+    pub fn radii(&self) -> [f32; 2] {
+        radii_of(self.radius, self.taper)
+    }
+
+    /// How much its radius grows from the start of its core to the end. It is `None` but for a tapered capsule.
+    #[inline(always)]
+    pub fn widening(&self) -> Option<f32> {
+        match self.kind {
+            ShapeKind::Sphere | ShapeKind::Capsule | ShapeKind::Plane => None,
+            ShapeKind::TaperedCapsule => Some(self.radius * self.taper),
+        }
+    }
+
+    /// Its radius at a fraction of its core.
+    #[inline(always)]
+    pub fn radius_at<S: Simd>(&self, strip: Strip<S>, fraction: Float<S>) -> Float<S> {
+        match self.widening() {
+            None => strip.splat(self.radius),
+            Some(widening) => fraction * widening + self.radii()[0],
+        }
+    }
+
     #[inline(always)]
     pub fn nearest<S: Simd>(&self, strip: Strip<S>, point: Vector<S>) -> Nearest<S> {
         let from_start = point - strip.splat_vector(self.start);
@@ -71,17 +108,26 @@ impl PlacedCollider {
                 let axis = strip.splat_vector(self.axis);
                 from_start - axis * fraction_nearest_point(from_start, axis, self.inverse_squared)
             }
+            ShapeKind::TaperedCapsule => {
+                let axis = strip.splat_vector(self.axis);
+                let fraction = fraction_of_nearest_ball(strip, from_start, axis, self.radius * self.taper);
+                return Nearest { offset: from_start - axis * fraction, radius: self.radius_at(strip, fraction) };
+            }
         };
         Nearest { offset, radius: strip.splat(self.radius) }
     }
 
-    /// Where a bone is nearest to the core, from 0 at its head to 1 at its tail.
+    /// Where a bone is nearest to the collider, from 0 at its head to 1 at its tail.
     #[inline(always)]
     pub fn nearest_fraction_of_bone<S: Simd>(&self, strip: Strip<S>, head: Vector<S>, bone: Vector<S>) -> Float<S> {
         let start = strip.splat_vector(self.start);
         match self.kind {
             ShapeKind::Sphere | ShapeKind::Plane => saturate::<S>(-(head - start).dot(bone) / bone.length_squared()),
             ShapeKind::Capsule => fraction_nearest_segment(head, bone, start, strip.splat_vector(self.axis)),
+            ShapeKind::TaperedCapsule => {
+                let axis = strip.splat_vector(self.axis);
+                fraction_nearest_balls(strip, head - start, bone, axis, self.radius * self.taper)
+            }
         }
     }
 
@@ -100,7 +146,7 @@ impl PlacedCollider {
         debug_assert!(self.is_endless());
         let nearest = self.nearest(strip, center);
         match self.kind {
-            ShapeKind::Sphere | ShapeKind::Capsule => {
+            ShapeKind::Sphere | ShapeKind::Capsule | ShapeKind::TaperedCapsule => {
                 let (outwards, distance) = nearest.offset.normalize_and_length(strip.splat_vector(FALLBACK_NORMAL));
                 Overlap { normal: -outwards, depth: distance + radius - nearest.radius }
             }
@@ -121,6 +167,11 @@ impl PlacedCollider {
                 let on_core = start + axis * (along * self.inverse_squared).clamp(0.0, 1.0);
                 on_core + direction_or(point - on_core, FALLBACK_NORMAL.into()) * self.radius
             }
+            ShapeKind::TaperedCapsule => {
+                let (center, radius) = nearest_ball((point - start).into(), axis.into(), self.radii().map(f64::from));
+                let on_core = start + center.as_vec3();
+                on_core + direction_or(point - on_core, FALLBACK_NORMAL.into()) * radius as f32
+            }
             ShapeKind::Plane => point - axis * along,
         }
     }
@@ -130,7 +181,7 @@ impl PlacedCollider {
     pub fn round(start: Vec3, axis: Vec3, radius: f32) -> Self {
         let kind = if axis == Vec3::ZERO { ShapeKind::Sphere } else { ShapeKind::Capsule };
         let inverse_squared = if axis == Vec3::ZERO { 0.0 } else { 1.0 / axis.length_squared() };
-        Self { kind, flags: 0, start: start.into(), axis: axis.into(), inverse_squared, radius }
+        Self { kind, flags: 0, start: start.into(), axis: axis.into(), inverse_squared, radius, taper: 0.0 }
     }
 }
 
@@ -167,6 +218,7 @@ impl PlacedRow {
         }
         strip.store_vector(&mut self.shapes.end, end);
         strip.store(&mut self.shapes.radius, strip.load(&local.radius) * nodes.scale);
+        strip.store(&mut self.shapes.taper, strip.load(&local.taper));
         self.shapes.tags = local.tags;
     }
 
@@ -193,8 +245,8 @@ impl PlacedRow {
 
     #[inline(always)]
     pub fn get(&self, lane: usize) -> PlacedCollider {
-        let PackedShape { kind, flags, start, radius, .. } = self.shapes.get(lane);
+        let PackedShape { kind, flags, start, radius, taper, .. } = self.shapes.get(lane);
         let axis = read_lane(&self.axis, lane);
-        PlacedCollider { kind, flags, start, axis, inverse_squared: self.inverse_squared.0[lane], radius }
+        PlacedCollider { kind, flags, start, axis, inverse_squared: self.inverse_squared.0[lane], radius, taper }
     }
 }

@@ -13,7 +13,7 @@ use tassel_core::math::TINY_SQUARED;
 
 use super::joint::{BoneCapsule, Inertia};
 use super::push::{Push, Response};
-use super::segment::fraction_nearest_segment;
+use super::segment::{fraction_nearest_balls, fraction_nearest_segment, fraction_of_nearest_ball};
 use super::shapes::{FALLBACK_NORMAL, Overlap, PlacedCollider};
 use crate::simd::{Float, Mask, Strip, Vector, at_least, at_most, saturate};
 
@@ -63,8 +63,18 @@ impl<S: Simd> Pair<S> {
         self.offset + self.bone * points.of_bone - self.axis * points.of_core
     }
 
+    /// `widening` is the collider's, if it is tapered.
     #[inline(always)]
-    fn nearest<const SHAFT: bool>(&self, strip: Strip<S>) -> Points<S> {
+    fn nearest<const SHAFT: bool>(&self, strip: Strip<S>, widening: Option<f32>) -> Points<S> {
+        if let Some(widening) = widening {
+            let Self { offset, bone, axis } = *self;
+            let of_bone =
+                if SHAFT { fraction_nearest_balls(strip, offset, bone, axis, widening) } else { strip.splat(1.0) };
+            return Points {
+                of_bone,
+                of_core: fraction_of_nearest_ball(strip, offset + bone * of_bone, axis, widening),
+            };
+        }
         let of_bone = if SHAFT {
             fraction_nearest_segment(self.offset, self.bone, strip.splat_vector([0.0; 3]), self.axis)
         } else {
@@ -87,7 +97,7 @@ pub fn sweep_tail<S: Simd>(
     let no_bone = strip.splat_vector([0.0; 3]);
     let ends =
         pairs(strip, [Inertia::load(strip, sweep.row, sweep.physbone).tail, bone.tail], [no_bone; 2], collider, sweep);
-    let (overlap, entered, _) = sweep_pair::<S, false>(strip, &ends, bone, collider.radius);
+    let (overlap, entered, _) = sweep_pair::<S, false>(strip, &ends, bone, collider);
     only_in(strip, strip.mask(sweep.bits) & entered, response.push(strip, overlap))
 }
 
@@ -103,7 +113,7 @@ pub fn sweep_shaft<S: Simd>(
 ) -> Push<S> {
     let Inertia { tail: old_tail, bone: old_bone, .. } = Inertia::load(strip, sweep.row, sweep.physbone);
     let ends = pairs(strip, [old_tail - old_bone, bone.head], [old_bone, bone.tail - bone.head], collider, sweep);
-    let (overlap, entered, fraction) = sweep_pair::<S, true>(strip, &ends, bone, collider.radius);
+    let (overlap, entered, fraction) = sweep_pair::<S, true>(strip, &ends, bone, collider);
     only_in(strip, strip.mask(sweep.bits) & entered, response.push(strip, overlap).levered(strip, fraction, fade))
 }
 
@@ -136,10 +146,10 @@ fn sweep_pair<S: Simd, const SHAFT: bool>(
     strip: Strip<S>,
     [before, now]: &[Pair<S>; 2],
     bone: &BoneCapsule<S>,
-    radius: f32,
+    collider: &PlacedCollider,
 ) -> (Overlap<S>, Mask<S>, Float<S>) {
-    let mut points = before.nearest::<SHAFT>(strip);
-    if !may_hit(before, now, points, bone, radius).any_true() {
+    let mut points = before.nearest::<SHAFT>(strip, collider.widening());
+    if !may_hit(before, now, points, bone, collider).any_true() {
         let zero = strip.splat(0.0);
         return (Overlap { normal: strip.splat_vector(FALLBACK_NORMAL), depth: zero }, strip.mask(0), zero);
     }
@@ -154,7 +164,7 @@ fn sweep_pair<S: Simd, const SHAFT: bool>(
         let path = now.separation(points) - start;
         let apart = start + path * time;
         let distance = apart.length_squared().sqrt();
-        let gap = distance - reach_of::<S, SHAFT>(bone, points, radius);
+        let gap = distance - reach_of::<S, SHAFT>(strip, bone, collider, points);
         let closing = -apart.dot(path);
         let closes = closing.simd_gt(TINY_SQUARED);
         let is_early = closes & gap.simd_gt(0.0);
@@ -162,17 +172,22 @@ fn sweep_pair<S: Simd, const SHAFT: bool>(
         late = is_early.select(late, time);
         let next = time + gap * distance / closing;
         time = saturate::<S>((closes & next.simd_ge(early) & next.simd_le(late)).select(next, (early + late) * 0.5));
-        points = before.lerp(now, time).nearest::<SHAFT>(strip);
+        points = before.lerp(now, time).nearest::<SHAFT>(strip, collider.widening());
     }
-    let reach = reach_of::<S, SHAFT>(bone, points, radius);
+    let reach = reach_of::<S, SHAFT>(strip, bone, collider, points);
     let (overlap, entered) = swept_overlap(strip, before.separation(points), now.separation(points), reach);
     (overlap, entered, points.of_bone)
 }
 
 #[inline(always)]
-fn reach_of<S: Simd, const SHAFT: bool>(bone: &BoneCapsule<S>, points: Points<S>, radius: f32) -> Float<S> {
+fn reach_of<S: Simd, const SHAFT: bool>(
+    strip: Strip<S>,
+    bone: &BoneCapsule<S>,
+    collider: &PlacedCollider,
+    points: Points<S>,
+) -> Float<S> {
     let own = if SHAFT { bone.radius_at(points.of_bone) } else { bone.tail_radius };
-    own + radius
+    own + collider.radius_at(strip, points.of_core)
 }
 
 /// Whether any two points may have a path that is long enough to be swept, and to close the gap between the `nearest`.
@@ -183,7 +198,7 @@ fn may_hit<S: Simd>(
     now: &Pair<S>,
     nearest: Points<S>,
     bone: &BoneCapsule<S>,
-    radius: f32,
+    collider: &PlacedCollider,
 ) -> Mask<S> {
     let of_start = now.offset - before.offset;
     let of_end = of_start + (now.bone - before.bone);
@@ -191,8 +206,9 @@ fn may_hit<S: Simd>(
     let against_start = at_least::<S>(of_start.length_squared(), of_end.length_squared());
     let against_end = at_least::<S>((of_start - turn).length_squared(), (of_end - turn).length_squared());
     let longest = (at_least::<S>(against_start, against_end) + TINY_SQUARED).sqrt();
-    let least_reach = at_most::<S>(bone.head_radius, bone.tail_radius) + radius;
-    let farthest = (longest + bone.largest_radius() + radius) * (1.0 + SWEEP_MARGIN) + bone.length * SWEEP_MARGIN;
+    let least_reach = at_most::<S>(bone.head_radius, bone.tail_radius) + collider.radius * (1.0 - collider.taper.abs());
+    let farthest =
+        (longest + bone.largest_radius() + collider.radius) * (1.0 + SWEEP_MARGIN) + bone.length * SWEEP_MARGIN;
     longest.simd_gt(least_reach * SKIPPED_PATH)
         & before.separation(nearest).length_squared().simd_lt(farthest * farthest)
 }
@@ -306,7 +322,7 @@ mod tests {
                 let point = strip.splat_vector([0.0; 3]);
                 let thin = BoneCapsule { head: point, tail: point, head_radius: zero, tail_radius: zero, length: zero };
                 let sweep = if case % 2 == 0 { sweep_pair::<_, true> } else { sweep_pair::<_, false> };
-                let (overlap, entered, _) = sweep(strip, &ends, &thin, REACH);
+                let (overlap, entered, _) = sweep(strip, &ends, &thin, &PlacedCollider::round(Vec3::ZERO, now[2], REACH));
                 entered.all_true() && overlap.depth[0] > 0.0
             });
             assert!(caught || turn > 0.0, "case {case} got through");

@@ -36,6 +36,7 @@ pub struct PlacedParts {
     /// On the last frame and on this one.
     before: PartLanes,
     now: PartLanes,
+    pub tapers: [f32; PART_LANES],
 }
 
 impl Hands {
@@ -79,7 +80,8 @@ impl Hands {
             let states = std::array::from_fn(|lane| state(lane).unwrap_or_default());
             let before = lanes_of(states.map(|state| state.before));
             let now = lanes_of(states.map(|state| state.now));
-            let mut placed = PlacedParts { parts: row.parts, before, now, ..PlacedParts::default() };
+            let tapers = states.map(|state| state.now.taper);
+            let mut placed = PlacedParts { parts: row.parts, before, now, tapers, ..PlacedParts::default() };
             placed.bound_one_by_one(&states);
             placed
         });
@@ -105,6 +107,7 @@ impl Hands {
         for (placed, row) in self.rows.iter_mut().zip(&program.rows) {
             placed.before = placed.now;
             placed.now = Parts::on_pose(simd, row, pose, matrices).lanes();
+            placed.tapers = row.tapers;
             if avatar.flags & PLAN_FRESH_HANDS != 0 {
                 placed.before = placed.now;
             }
@@ -175,6 +178,7 @@ impl PlacedParts {
             start: [0, 1, 2].map(|axis| lanes.start[axis][lane]),
             end: [0, 1, 2].map(|axis| lanes.end[axis][lane]),
             radius: lanes.radius[lane],
+            taper: self.tapers[lane],
         };
         HandState { before: part(&self.before), now: part(&self.now) }
     }
@@ -216,6 +220,7 @@ fn part_at(HandState { before, now }: &HandState, time: f32) -> HandPart {
         start: lerp(before.start, now.start),
         end: lerp(before.end, now.end),
         radius: before.radius + (now.radius - before.radius) * time,
+        taper: now.taper,
     }
 }
 

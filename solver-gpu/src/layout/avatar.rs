@@ -113,7 +113,7 @@ shared_structs! {
         start: [f32; 3],
         radius: f32,
         axis: [f32; 3],
-        /// Its kind, above sixteen bits of flags.
+        /// From the lowest bit: four of flags, four of its kind, and its taper in fixed point.
         tags: u32,
     }
 

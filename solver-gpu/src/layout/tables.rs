@@ -144,5 +144,6 @@ shared_structs! {
         radius: f32,
         end: [f32; 3],
         part: u32,
+        taper: f32,
     }
 }

@@ -29,7 +29,7 @@ pub fn compile_tuning(rig: &Rig, tuning: &Tuning) -> (Vec<Quad>, CompiledTuning)
     let walk = MatrixWalk::new(&hands.walk, &hands.parts.iter().map(|part| part.walk).collect::<Vec<_>>());
     let output = |&part: &usize| {
         let HandOp { start, end, radius, .. } = hands.parts[part];
-        HandOutput { start, radius, end, part: part as u32 }
+        HandOutput { start, radius, end, part: part as u32, taper: hands.tapers[part] }
     };
 
     let mut blob = Blob::default();

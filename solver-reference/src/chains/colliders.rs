@@ -65,8 +65,9 @@ fn published_part(input: &PassInput, nearby: &NearbyCollider, part: u32, reporte
         |core: Segment| core.start.length().max(core.end.length()) + now.radius <= nearby.parts.reach.into();
     let [to_avatar, to_previous_avatar] = [&nearby.now, &nearby.before].map(affine_to_f64);
     let core = now.core.map(|point| to_avatar.transform_point3(point));
+    let radii = now.radii().map(|radius| radius * largest_scale(to_avatar.matrix3));
     within_reach(now.core).then(|| PlacedCollider {
-        shape: PlacedShape::Capsule { core, radius: now.radius * largest_scale(to_avatar.matrix3), inside: false },
+        shape: PlacedShape::Capsule { core, radii, inside: false },
         // If it has only now come within reach, its way there touches nothing.
         previous_core: if within_reach(before) {
             before.map(|point| to_previous_avatar.transform_point3(point))

@@ -15,7 +15,7 @@ pub fn contact(bone: &BoneCapsule, collider: &PlacedCollider, response: Response
     let swept_tail = sweep(bone, collider, Swept::Tail).map(|(overlap, _)| response.push(overlap));
 
     // A bone is deepest behind a plane, or beyond an inside's wall, at one of its ends, and only the tail can move.
-    let tests_shaft = shape.bounded_radius().is_some() && !collider.tails_only;
+    let tests_shaft = shape.is_bounded() && !collider.tails_only;
     let (resting, swept_shaft) = match bone.head_radius.filter(|_| tests_shaft) {
         None => (on_tail, None),
         Some(head_radius) => {
@@ -30,14 +30,14 @@ pub fn contact(bone: &BoneCapsule, collider: &PlacedCollider, response: Response
     (push.distance > 0.0).then_some(response.capped(push))
 }
 
-/// The push on the tail that frees the point of the bone that is nearest to the collider's core.
+/// The push on the tail that frees the point of the bone that is nearest to the collider.
 fn push_on_shaft(bone: &BoneCapsule, collider: &PlacedCollider, response: Response) -> Push {
-    let nearest = bone.core.fraction_nearest_segment(collider.shape.core());
+    let nearest = bone.core.fraction_nearest_balls(collider.shape.core(), collider.shape.widening());
     let overlap = collider.shape.ball_overlap(bone.core.at(nearest), bone.radius_at(nearest));
     // As the bone turns away, its nearest point slides towards the head. Where the bone is thinner there, that helps.
-    let distance = collider.shape.core().offset_to(bone.core.at(nearest)).length();
+    let (offset, _) = collider.shape.nearest(bone.core.at(nearest));
     let widening = (bone.tail_radius - bone.radius_at(0.0)).max(0.0);
-    let lever = (nearest + widening * distance / bone.core.span().length_squared()).min(1.0);
+    let lever = (nearest + widening * offset.length() / bone.core.span().length_squared()).min(1.0);
     Push { fraction: nearest, ..response.push(overlap).levered(lever, 1.0) }
 }
 

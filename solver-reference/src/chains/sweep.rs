@@ -38,23 +38,27 @@ pub enum Swept {
 pub fn sweep(bone: &BoneCapsule, collider: &PlacedCollider, swept: Swept) -> Option<(Overlap, f64)> {
     let bones = [bone.previous_core?, bone.core];
     let cores = [collider.previous_core, collider.shape.core()];
-    let radius = collider.shape.bounded_radius()?;
-    // The points that are nearest at `time`: the fraction of the bone's, and its path as seen from the core's.
+    if !collider.shape.is_bounded() {
+        return None;
+    }
+    let widening = collider.shape.widening();
+    // The points that are nearest at `time`: the fraction of the bone's, its path as seen from the core's, and the sum
+    // of the radii at the two.
     let nearest_at = |time: f64| {
-        let [bone, core] = [bones, cores].map(|[before, now]| before.lerp(now, time));
-        let of_bone = if swept == Swept::Shaft { bone.fraction_nearest_segment(core) } else { 1.0 };
-        let of_core = core.fraction_nearest(bone.at(of_bone));
+        let [shaft, core] = [bones, cores].map(|[before, now]| before.lerp(now, time));
+        let of_bone = if swept == Swept::Shaft { shaft.fraction_nearest_balls(core, widening) } else { 1.0 };
+        let of_core = core.fraction_of_nearest_ball(widening, shaft.at(of_bone));
         let [start, end] = [0, 1].map(|tick| bones[tick].at(of_bone) - cores[tick].at(of_core));
-        (of_bone, Segment { start, end })
+        (of_bone, Segment { start, end }, bone.radius_at(of_bone) + collider.shape.radius_at(of_core))
     };
 
     let mut time = 0.0;
     // Half way to a `late` of 2 is the end of the tick.
     let (mut early, mut late) = (0.0, 2.0);
     for _ in 0..NEWTON_STEPS {
-        let (fraction, path) = nearest_at(time);
+        let (_, path, reach) = nearest_at(time);
         let apart = path.at(time);
-        let gap = apart.length() - (bone.radius_at(fraction) + radius);
+        let gap = apart.length() - reach;
         let closing = -apart.dot(path.span());
         if closing > TINY && gap > 0.0 {
             early = time
@@ -65,8 +69,8 @@ pub fn sweep(bone: &BoneCapsule, collider: &PlacedCollider, swept: Swept) -> Opt
         let is_between = closing > TINY && (early..=late).contains(&next);
         time = f64::min(if is_between { next } else { 0.5 * (early + late) }, 1.0);
     }
-    let (fraction, path) = nearest_at(time);
-    Some((swept_overlap(path, bone.radius_at(fraction) + radius)?, fraction))
+    let (fraction, path, reach) = nearest_at(time);
+    Some((swept_overlap(path, reach)?, fraction))
 }
 
 /// The overlap of a point that moves along a straight `path` with a sphere at the origin, if it went in.

@@ -16,7 +16,17 @@ use crate::skeleton::Skeleton;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Part {
     pub core: Segment,
+    /// That of its thicker end.
     pub radius: f64,
+    /// The radius at its end less that at its start, as a share of `radius`.
+    pub taper: f64,
+}
+
+impl Part {
+    /// At the start of its core and at the end.
+    pub fn radii(&self) -> [f64; 2] {
+        [1.0 - self.taper.max(0.0), 1.0 + self.taper.min(0.0)].map(|share| self.radius * share)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,7 +39,11 @@ pub struct Hands {
 
 impl Hands {
     pub fn new(avatar: &Avatar, motion: &Motion) -> Self {
-        let part = |part: HandPart| Part { core: Segment::new(part.start, part.end), radius: part.radius.into() };
+        let part = |part: HandPart| Part {
+            core: Segment::new(part.start, part.end),
+            radius: part.radius.into(),
+            taper: part.taper.into(),
+        };
         let trail = |trail: &HandTrail| trail.cores.map(|core| Segment::new(core.start, core.end));
         let mut hands = Self {
             parts: motion.hands.iter().map(|state| [state.before, state.now].map(part)).collect(),
@@ -47,10 +61,11 @@ impl Hands {
     /// Adds itself to the rest of an avatar's `motion`.
     pub fn export(&self, avatar: &Avatar, motion: Motion) -> Motion {
         let core = |core: Segment| PreviousCore { start: rounded(core.start), end: rounded(core.end) };
-        let part = |Part { core, radius }| HandPart {
+        let part = |Part { core, radius, taper }| HandPart {
             start: rounded(core.start),
             end: rounded(core.end),
             radius: radius as f32,
+            taper: taper as f32,
         };
         let trails = self.trails.iter().filter(|_| avatar.has_hand_trail());
         Motion {
@@ -74,10 +89,12 @@ impl Hands {
             avatar.tuning.hands.globals().iter().map(|global| avatar.edits.collider(&avatar.rig, global.collider));
         let hands = anatomy.hands.iter().map(|part| (part.node, part.shape));
         for (state, (node, shape)) in self.parts.iter_mut().zip(hands.chain(globals.map(|it| (it.node, it.shape)))) {
-            let (core, radius) = core_of(&shape);
+            let (core, [start_radius, end_radius]) = core_of(&shape);
+            let radius = start_radius.max(end_radius);
             let now = Part {
                 core: core.map(|point| skeleton.matrices[node].transform_point3(point)),
                 radius: radius * skeleton.size(node),
+                taper: if radius > 0.0 { (end_radius - start_radius) / radius } else { 0.0 },
             };
             *state = [if avatar.flags & PLAN_FRESH_HANDS != 0 { now } else { state[1] }, now];
         }
@@ -99,7 +116,7 @@ impl Hands {
     /// A part at `time`, from 0 on the last frame to 1 on this one.
     pub fn part(&self, index: u32, time: f64) -> Part {
         let [before, now] = self.parts[index as usize];
-        Part { core: before.core.lerp(now.core, time), radius: mix(before.radius, now.radius, time) }
+        Part { core: before.core.lerp(now.core, time), radius: mix(before.radius, now.radius, time), ..now }
     }
 
     /// Where a part's sweep starts in `pass`.

@@ -82,7 +82,7 @@ impl Avatar {
             self.requests.note(Change::ColliderAppeared);
         }
         let [old, new] = [&old_tuning, &self.tuning].map(|tuning| &tuning.hands);
-        if old.parts != new.parts || old.globals != new.globals {
+        if old.parts != new.parts || old.tapers != new.tapers || old.globals != new.globals {
             self.requests.note(Change::GlobalColliders);
         }
         if old.globals != new.globals {

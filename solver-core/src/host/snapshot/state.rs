@@ -96,7 +96,7 @@ stored_records! {
     PreviousCore = Self::default() => { first: 1 start, 2 end; }
     ParameterValues = Self::default() => { first: 1 chord_squared, 2 stretch, 3 squish; }
     Sleep = Self::default() => { first: 1 asleep, 2 still_time; }
-    HandPart = Self::default() => { first: 1 start, 2 end, 3 radius; }
+    HandPart = Self::default() => { first: 1 start, 2 end, 3 radius; added: 4 taper; }
     HandState = Self::default() => { first: 1 before, 2 now; }
     HandTrail = Self::default() => { added: 1 cores; }
     Motion = Self::default() => {

@@ -146,6 +146,11 @@ impl Tuning {
         &self.rates[(stride as usize - 1) * self.masks.len()..][..self.masks.len()]
     }
 
+    /// Whether any collider that its chains list is a tapered capsule.
+    pub fn has_tapers(&self) -> bool {
+        self.shape_rows.iter().any(|row| row.tags.kinds.contains(&ShapeKind::TaperedCapsule))
+    }
+
     /// The least and most stretch of a cell.
     pub fn stretch_range(&self, cell: u32) -> [f32; 2] {
         let (row, lane) = row_and_lane(cell);

@@ -69,7 +69,7 @@ impl Flattened {
             let local = &settings.local;
             let row = &mut self.shape_rows[index / LANES];
             let end = match local.kind {
-                ShapeKind::Sphere | ShapeKind::Capsule => node.apply(simd, local.end),
+                ShapeKind::Sphere | ShapeKind::Capsule | ShapeKind::TaperedCapsule => node.apply(simd, local.end),
                 ShapeKind::Plane => fold_shape(local, &node.rigid_node()).end,
             };
             write_lane(&mut row.start, index % LANES, node.apply(simd, local.start));
