@@ -136,6 +136,9 @@ enum TasselShapeKind
   TASSEL_SHAPE_KIND_CAPSULE = 1,
   // Through `start`, with `end` as its normal, which points to the free side.
   TASSEL_SHAPE_KIND_PLANE = 2,
+  // The convex hull of a sphere of `radius` around `start` and one around `end`. The second radius is the
+  // `end_radius` beside the shape.
+  TASSEL_SHAPE_KIND_TAPERED_CAPSULE = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -625,6 +628,10 @@ typedef struct TasselWorldCollider {
   uint32_t group;
   // The layers that it touches. Default all.
   uint32_t mask;
+  // A tapered capsule's radius at `shape.end`. Other kinds ignore it. Default 0.
+  float end_radius;
+  // Zero.
+  uint32_t reserved;
 } TasselWorldCollider;
 
 // A world collider. It is never zero, and goes stale when the collider is removed.
@@ -644,6 +651,8 @@ typedef struct TasselCollider {
   uint32_t bones_as_spheres;
   // Default 1.
   uint32_t enabled;
+  // A tapered capsule's radius at `shape.end`. Other kinds ignore it. Default 0.
+  float end_radius;
 } TasselCollider;
 
 // A node's transform relative to its parent: scale, then rotation, then translation.
@@ -971,6 +980,8 @@ typedef struct TasselRigInfo {
   float hand_reach;
   // All that a frame takes, in ordinary joints.
   uint32_t work;
+  // Skirts, coats and capes.
+  uint32_t sheets;
 } TasselRigInfo;
 
 // The settings of a world. All can change while it runs.
@@ -1022,6 +1033,22 @@ typedef struct TasselSettings {
   // The most other avatars whose hands touch one avatar, 0 to 64. Default 8.
   uint32_t max_neighbours;
 } TasselSettings;
+
+// A row of strands that acts as one surface, without its lists of strands and colliders.
+typedef struct TasselSheet {
+  // The struct's sizeof.
+  uint32_t size;
+  // Whether the last strand joins the first, as in a skirt. A cape is open. Default 1.
+  uint32_t closed;
+  // How hard neighbours pull together once they are taut, from 0 to 1. Default 0.5.
+  float link;
+  // How much farther apart than at rest neighbours may be before that, as a share. Default 0.1.
+  float slack;
+  // How far it stays from its colliders, unless a joint's own radius is more. Default 0.03.
+  float thickness;
+  // How much of its sliding a tail loses when it is touched, from 0 to 1. Default 0.5.
+  float friction;
+} TasselSheet;
 
 #ifdef __cplusplus
 extern "C" {
@@ -1267,6 +1294,13 @@ TasselStatus tassel_description_add_hand(struct TasselDescription *description,
                                          uint32_t hand,
                                          uint32_t node,
                                          const struct TasselShape *shape);
+
+// The same for a part that may be a tapered capsule, with its radius at `shape->end`. Other kinds ignore that.
+TasselStatus tassel_description_add_tapered_hand(struct TasselDescription *description,
+                                                 uint32_t hand,
+                                                 uint32_t node,
+                                                 const struct TasselShape *shape,
+                                                 float end_radius);
 
 // Says which node is a humanoid bone, by its VRM 1.0 name, such as `leftUpperArm`.
 TasselStatus tassel_description_set_human_bone(struct TasselDescription *description, const char *bone, uint32_t node);
@@ -1576,6 +1610,44 @@ TasselStatus tassel_rig_parameter_name(const struct TasselRig *rig,
 
 // Fills in the defaults.
 TasselStatus tassel_settings_default(struct TasselSettings *out, size_t size);
+
+// Fills in the defaults.
+TasselStatus tassel_sheet_default(struct TasselSheet *out, size_t size);
+
+// Adds a sheet that keeps these spheres and capsules inside. `strands` are the first node of each of its strands, in
+// their order along the waist. Its name is for messages, and may be empty.
+TasselStatus tassel_description_add_sheet(struct TasselDescription *description,
+                                          const struct TasselSheet *sheet,
+                                          const char *name,
+                                          const uint32_t *strands,
+                                          size_t strand_count,
+                                          const uint32_t *colliders,
+                                          size_t collider_count,
+                                          uint32_t *index);
+
+// Gets one of a rig's sheets. `TasselRigInfo` counts them.
+TasselStatus tassel_rig_sheet(const struct TasselRig *rig, uint32_t sheet, struct TasselSheet *out, size_t size);
+
+// Gets a sheet's name.
+TasselStatus tassel_rig_sheet_name(const struct TasselRig *rig,
+                                   uint32_t sheet,
+                                   char *buffer,
+                                   size_t capacity,
+                                   size_t *count);
+
+// Gets the first node of each of a sheet's strands, in their order.
+TasselStatus tassel_rig_sheet_strands(const struct TasselRig *rig,
+                                      uint32_t sheet,
+                                      uint32_t *buffer,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Gets the colliders that a sheet keeps inside.
+TasselStatus tassel_rig_sheet_colliders(const struct TasselRig *rig,
+                                        uint32_t sheet,
+                                        uint32_t *buffer,
+                                        size_t capacity,
+                                        size_t *count);
 
 // Saves a world: its settings, clock, colliders and avatars, with their ids.
 TasselStatus tassel_world_snapshot(struct TasselWorld *world, uint8_t *buffer, size_t capacity, size_t *count);

@@ -32,10 +32,14 @@ pub struct TasselWorldCollider {
     pub group: u32,
     /// The layers that it touches. Default all.
     pub mask: u32,
+    /// A tapered capsule's radius at `shape.end`. Other kinds ignore it. Default 0.
+    pub end_radius: f32,
+    /// Zero.
+    pub reserved: u32,
 }
 
 mirror!(TasselWorldCollider => WorldCollider {
-    enabled, key, shape, inside, bones_as_spheres, group: filter.group, mask: filter.mask,
+    enabled, key, inside, bones_as_spheres, group: filter.group, mask: filter.mask; (shape, end_radius): shape
 });
 
 /// Fills in the defaults.

@@ -29,6 +29,9 @@ pub enum TasselShapeKind {
     Capsule = 1,
     /// Through `start`, with `end` as its normal, which points to the free side.
     Plane = 2,
+    /// The convex hull of a sphere of `radius` around `start` and one around `end`. The second radius is the
+    /// `end_radius` beside the shape.
+    TaperedCapsule = 3,
 }
 
 /// A collider's shape, in its own space.
@@ -45,23 +48,29 @@ pub struct TasselShape {
     pub radius: f32,
 }
 
-impl Mirror<Shape> for TasselShape {
+/// With the `end_radius` that goes beside it, since structs hold it in their middle and it cannot grow.
+impl Mirror<Shape> for (TasselShape, f32) {
     fn of(shape: &Shape) -> Self {
-        let (kind, start, end, radius) = match *shape {
-            Shape::Sphere { center, radius } => (TasselShapeKind::Sphere as u32, center, center, radius),
-            Shape::Capsule { start, end, radius } => (TasselShapeKind::Capsule as u32, start, end, radius),
-            Shape::Plane { point, normal } => (TasselShapeKind::Plane as u32, point, normal, 0.0),
-            _ => (TASSEL_NONE, [0.0; 3], [0.0; 3], 0.0),
+        let (kind, start, end, radius, end_radius) = match *shape {
+            Shape::Sphere { center, radius } => (TasselShapeKind::Sphere as u32, center, center, radius, 0.0),
+            Shape::Capsule { start, end, radius } => (TasselShapeKind::Capsule as u32, start, end, radius, 0.0),
+            Shape::Plane { point, normal } => (TasselShapeKind::Plane as u32, point, normal, 0.0, 0.0),
+            Shape::TaperedCapsule { start, end, start_radius, end_radius } => {
+                (TasselShapeKind::TaperedCapsule as u32, start, end, start_radius, end_radius)
+            }
+            _ => (TASSEL_NONE, [0.0; 3], [0.0; 3], 0.0, 0.0),
         };
-        Self { kind, start, end, radius }
+        (TasselShape { kind, start, end, radius }, end_radius)
     }
 
     fn apply(self, shape: &mut Shape) -> Result {
-        let Self { kind, start, end, radius } = self;
+        let (TasselShape { kind, start, end, radius }, end_radius) = self;
+        let tapered = Shape::TaperedCapsule { start, end, start_radius: radius, end_radius };
         let all = [
             (TasselShapeKind::Sphere as u32, Shape::Sphere { center: start, radius }),
             (TasselShapeKind::Capsule as u32, Shape::Capsule { start, end, radius }),
             (TasselShapeKind::Plane as u32, Shape::Plane { point: start, normal: end }),
+            (TasselShapeKind::TaperedCapsule as u32, tapered),
         ];
         choose(kind, "TasselShapeKind", all).map(|chosen| *shape = chosen)
     }
@@ -85,9 +94,11 @@ pub struct TasselCollider {
     pub bones_as_spheres: u32,
     /// Default 1.
     pub enabled: u32,
+    /// A tapered capsule's radius at `shape.end`. Other kinds ignore it. Default 0.
+    pub end_radius: f32,
 }
 
-mirror!(TasselCollider => Collider { node, shape, inside, bones_as_spheres, enabled });
+mirror!(TasselCollider => Collider { node, inside, bones_as_spheres, enabled; (shape, end_radius): shape });
 
 /// One of an avatar's hands.
 #[repr(u32)]
@@ -211,10 +222,30 @@ pub extern "C" fn tassel_description_add_hand(
     shape: Option<&TasselShape>,
 ) -> TasselStatus {
     guard(|| {
-        let part = HandCollider::new(hand.over(Hand::Left)?, node as usize, need!(shape).over(POINT)?);
-        need!(description).description.hands.get_or_insert_default().push(part);
-        Ok(())
+        let shape = *need!(shape);
+        if shape.kind == TasselShapeKind::TaperedCapsule as u32 {
+            return Err(invalid("a tapered capsule needs an end_radius: use tassel_description_add_tapered_hand"));
+        }
+        add_hand(description, hand, node, (shape, 0.0))
     })
+}
+
+/// The same for a part that may be a tapered capsule, with its radius at `shape->end`. Other kinds ignore that.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_add_tapered_hand(
+    description: Option<&mut TasselDescription>,
+    hand: u32,
+    node: u32,
+    shape: Option<&TasselShape>,
+    end_radius: f32,
+) -> TasselStatus {
+    guard(|| add_hand(description, hand, node, (*need!(shape), end_radius)))
+}
+
+fn add_hand(description: Option<&mut TasselDescription>, hand: u32, node: u32, shape: (TasselShape, f32)) -> Result {
+    let part = HandCollider::new(hand.over(Hand::Left)?, node as usize, shape.over(POINT)?);
+    need!(description).description.hands.get_or_insert_default().push(part);
+    Ok(())
 }
 
 /// Says which node is a humanoid bone, by its VRM 1.0 name, such as `leftUpperArm`.

@@ -22,6 +22,7 @@ pub mod physbone;
 pub mod results;
 pub mod rig;
 pub mod settings;
+pub mod sheet;
 pub mod snapshot;
 pub mod spring;
 pub mod status;

@@ -82,19 +82,22 @@ impl<R, C: Mirror<R>, const N: usize> Mirror<[R; N]> for [C; N] {
 }
 
 /// Mirrors a struct field by field. After a colon comes the Rust field's path, where its name differs.
+/// After a semicolon come two fields that stand for one of Rust's together.
 macro_rules! mirror {
     (@field $value:ident $field:ident) => { $value.$field };
     (@field $value:ident $field:ident $($path:ident)+) => { $value.$($path).+ };
-    ($c:ty => $rust:ty { $($field:ident $(: $($path:ident).+)?),* $(,)? }) => {
+    ($c:ty => $rust:ty { $($field:ident $(: $($path:ident).+)?),* $(,)? $(; ($first:ident, $second:ident): $joint:ident)? }) => {
         impl $crate::mirror::Mirror<$rust> for $c {
             fn of(value: &$rust) -> Self {
                 let mut mirrored: Self = bytemuck::Zeroable::zeroed();
                 $(mirrored.$field = $crate::mirror::Mirror::of(&mirror!(@field value $field $($($path)+)?));)*
+                $((mirrored.$first, mirrored.$second) = $crate::mirror::Mirror::of(&value.$joint);)?
                 mirrored
             }
 
             fn apply(self, value: &mut $rust) -> $crate::status::Result {
                 $($crate::mirror::Mirror::apply(self.$field, &mut mirror!(@field value $field $($($path)+)?))?;)*
+                $($crate::mirror::Mirror::apply((self.$first, self.$second), &mut value.$joint)?;)?
                 Ok(())
             }
         }

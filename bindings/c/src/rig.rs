@@ -49,6 +49,8 @@ pub struct TasselRigInfo {
     pub hand_reach: f32,
     /// All that a frame takes, in ordinary joints.
     pub work: u32,
+    /// Skirts, coats and capes.
+    pub sheets: u32,
 }
 
 impl From<&Rig> for TasselRigInfo {
@@ -70,6 +72,7 @@ impl From<&Rig> for TasselRigInfo {
             twist_bones: count(cost.twist_bones),
             hand_reach: cost.hand_reach,
             work: count(cost.work),
+            sheets: count(description.sheets.len()),
         }
     }
 }

@@ -144,6 +144,164 @@ static void a_collider_is_global_as_described_and_as_edited(void) {
     tassel_description_free(description);
 }
 
+// A cone that leans by the angle whose sine is 0.6. Its side is 1 cm into the ball at the tip of the tail.
+static const TasselShape CONE = {TASSEL_SHAPE_KIND_TAPERED_CAPSULE, {-0.18f, 0.6f, -0.11f}, {-0.18f, 0.6f, 0.04f}, 0.12f};
+static const float CONE_END_RADIUS = 0.03f;
+
+// Whether a tick moves the tip of the tail, which hangs at (-0.1, 0.6, 0), away from the cone's axis and thick end.
+static bool cone_pushes(const TasselDescription *description, const TasselWorldCollider *prop) {
+    const TasselPlacement origin = placed_at(0);
+    TasselSettings settings;
+    TasselWorld *own;
+    TasselRig *compiled;
+    TasselAvatarId wearer;
+    TasselColliderId id;
+    TasselWorldMatrix tip;
+    OK(tassel_settings_default(&settings, sizeof settings));
+    settings.smoothing = TASSEL_SMOOTHING_NONE;
+    OK(tassel_world_new(&settings, 1, &own));
+    OK(tassel_rig_compile(description, &compiled));
+    OK(tassel_world_spawn(own, compiled, &origin, NULL, &wearer));
+    if (prop) OK(tassel_world_add_collider(own, prop, &origin, &id));
+    OK(tassel_world_step(own, 0));
+    OK(tassel_world_step(own, 1.0 / 60));
+    OK(tassel_avatar_node_matrix(own, wearer, TAIL_TIP, &tip));
+    tassel_world_free(own);
+    tassel_rig_free(compiled);
+    return tip.rows[0][3] > -0.093 && tip.rows[0][3] < -0.091 && tip.rows[2][3] > 0.005 && tip.rows[2][3] < 0.007;
+}
+
+static void a_tapered_capsule_pushes_as_a_prop_a_global_collider_and_a_hand(void) {
+    TasselDescription *description = describe();
+    TasselWorldCollider prop;
+    TasselCollider collider;
+    TasselShape on_head = CONE;
+    uint32_t index;
+    on_head.start[1] = on_head.end[1] = -0.4f;
+    REQUIRE(!cone_pushes(description, NULL));
+    OK(tassel_world_collider_default(&prop, sizeof prop));
+    prop.shape = CONE;
+    REQUIRE(!cone_pushes(description, &prop));
+    prop.end_radius = CONE_END_RADIUS;
+    REQUIRE(cone_pushes(description, &prop));
+
+    OK(tassel_collider_default(&collider, sizeof collider));
+    collider.shape = on_head;
+    collider.end_radius = CONE_END_RADIUS;
+    OK(tassel_description_add_collider(description, &collider, &index));
+    OK(tassel_description_set_collider_global(description, index, true, false));
+    REQUIRE(cone_pushes(description, NULL));
+
+    OK(tassel_description_set_collider_global(description, index, false, false));
+    FAILS(tassel_description_add_hand(description, TASSEL_HAND_RIGHT, HEAD, &on_head), INVALID, "add_tapered_hand");
+    OK(tassel_description_add_tapered_hand(description, TASSEL_HAND_RIGHT, HEAD, &on_head, CONE_END_RADIUS));
+    REQUIRE(cone_pushes(description, NULL));
+    tassel_description_free(description);
+}
+
+static void a_program_without_end_radius_keeps_it_and_no_other_kind_reads_it(void) {
+    const size_t older = offsetof(TasselCollider, end_radius);
+    const TasselPlacement far_off = placed_at(500);
+    TasselCollider original, collider;
+    TasselWorldCollider prop;
+    TasselColliderId id;
+    REQUIRE(sizeof(TasselShape) == 32 && older == 52 && offsetof(TasselWorldCollider, end_radius) == 64);
+    OK(tassel_avatar_collider(world, avatar, 0, &original, sizeof original));
+    collider = original;
+    collider.shape = CONE;
+    memset(&collider.end_radius, 0xff, sizeof collider.end_radius);
+    FAILS(tassel_avatar_set_collider(world, avatar, 0, &collider), INVALID, "end_radius");
+    collider.end_radius = CONE_END_RADIUS;
+    OK(tassel_avatar_set_collider(world, avatar, 0, &collider));
+
+    collider.end_radius = 7;
+    OK(tassel_avatar_collider(world, avatar, 0, &collider, older));
+    REQUIRE(collider.size == older && collider.end_radius == 7);
+    collider.enabled = 0;
+    OK(tassel_avatar_set_collider(world, avatar, 0, &collider));
+    OK(tassel_avatar_collider(world, avatar, 0, &collider, sizeof collider));
+    REQUIRE(memcmp(&collider.shape, &CONE, sizeof CONE) == 0 && collider.end_radius == CONE_END_RADIUS);
+    REQUIRE(!collider.enabled);
+
+    memset(&original.end_radius, 0xff, sizeof original.end_radius);
+    OK(tassel_avatar_set_collider(world, avatar, 0, &original));
+    memset(&prop, 0xff, sizeof prop);
+    OK(tassel_world_collider_default(&prop, offsetof(TasselWorldCollider, end_radius)));
+    OK(tassel_world_add_collider(world, &prop, &far_off, &id));
+    prop.size = sizeof prop;
+    OK(tassel_world_set_collider(world, id, &prop));
+    OK(tassel_world_remove_collider(world, id));
+}
+
+// Hips with a leg and a ring of springs. The strands start at the nodes in `strands`.
+enum { STRANDS = 8 };
+static TasselDescription *describe_skirt(uint32_t strands[STRANDS]) {
+    static const float ring[STRANDS] = {1, 0.7f, 0, -0.7f, -1, -0.7f, 0, 0.7f};
+    TasselTransform rest = {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    TasselDescription *description;
+    TasselCollider leg;
+    TasselSpring spring;
+    TasselSpringJoint joint;
+    uint32_t hips, index;
+    OK(tassel_description_new(&description));
+    OK(tassel_description_add_node(description, "hips", TASSEL_NONE, &rest, &hips));
+    OK(tassel_collider_default(&leg, sizeof leg));
+    leg.shape.kind = TASSEL_SHAPE_KIND_TAPERED_CAPSULE;
+    leg.shape.end[1] = -0.4f;
+    leg.shape.radius = 0.08f;
+    leg.end_radius = 0.05f;
+    OK(tassel_description_add_collider(description, &leg, NULL));
+    OK(tassel_spring_default(&spring, sizeof spring));
+    OK(tassel_spring_joint_default(&joint, sizeof joint));
+    for (int strand = 0; strand < STRANDS; strand++) {
+        OK(tassel_description_add_spring(description, &spring, NULL, 0, &index));
+        joint.node = hips;
+        for (int depth = 0; depth < 4; depth++) {
+            const float outwards = depth == 0 ? 0.16f : 0.03f;
+            rest.translation[0] = outwards * ring[strand];
+            rest.translation[1] = depth == 0 ? 0 : -0.12f;
+            rest.translation[2] = outwards * ring[(strand + 2) % STRANDS];
+            OK(tassel_description_add_node(description, "skirt", joint.node, &rest, &joint.node));
+            OK(tassel_description_add_spring_joint(description, index, &joint));
+            if (depth == 0) strands[strand] = joint.node;
+        }
+    }
+    return description;
+}
+
+static void a_sheet_is_added_and_read_back_from_its_rig(void) {
+    const uint32_t leg = 0;
+    uint32_t strands[STRANDS], found[STRANDS], index;
+    TasselDescription *description = describe_skirt(strands);
+    TasselSheet sheet, read;
+    TasselRig *compiled;
+    TasselRigInfo info;
+    char name[8];
+    size_t count;
+    OK(tassel_sheet_default(&sheet, sizeof sheet));
+    REQUIRE(sheet.closed == 1 && sheet.link == 0.5f && sheet.slack == 0.1f);
+    REQUIRE(sheet.thickness == 0.03f && sheet.friction == 0.5f);
+    sheet.closed = 0;
+    sheet.friction = 0.25f;
+    FAILS(tassel_description_add_sheet(description, &sheet, "", NULL, 2, NULL, 0, NULL), NULL_POINTER, "strands");
+    OK(tassel_description_add_sheet(description, &sheet, "coat", strands, STRANDS, &leg, 1, &index));
+    OK(tassel_rig_compile(description, &compiled));
+    OK(tassel_rig_info(compiled, &info, sizeof info));
+    OK(tassel_rig_sheet(compiled, index, &read, sizeof read));
+    OK(tassel_rig_sheet_name(compiled, index, name, sizeof name, &count));
+    REQUIRE(info.sheets == 1 && memcmp(&read, &sheet, sizeof sheet) == 0 && strcmp(name, "coat") == 0);
+    OK(tassel_rig_sheet_strands(compiled, index, found, STRANDS, &count));
+    REQUIRE(count == STRANDS && memcmp(found, strands, sizeof strands) == 0);
+    OK(tassel_rig_sheet_colliders(compiled, index, found, STRANDS, &count));
+    REQUIRE(count == 1 && found[0] == leg);
+    FAILS(tassel_rig_sheet(compiled, 1, &read, sizeof read), INVALID, "no sheet 1, only 1");
+    tassel_rig_free(compiled);
+
+    OK(tassel_description_add_sheet(description, &sheet, "rag", strands, 1, NULL, 0, NULL));
+    FAILS(tassel_rig_compile(description, &compiled), INVALID, "rag");
+    tassel_description_free(description);
+}
+
 static void weights_are_set_by_chain_and_read_back(void) {
     TasselChainId tail, unknown;
     TasselPhysBone physbone;
@@ -405,6 +563,9 @@ int main(int argc, char **argv) {
     nested_and_editor_only_parts_give_up_their_bones();
     the_reach_of_hands_outlives_a_change_of_the_other_settings();
     a_collider_is_global_as_described_and_as_edited();
+    a_tapered_capsule_pushes_as_a_prop_a_global_collider_and_a_hand();
+    a_program_without_end_radius_keeps_it_and_no_other_kind_reads_it();
+    a_sheet_is_added_and_read_back_from_its_rig();
     weights_are_set_by_chain_and_read_back();
     older_and_newer_structs_work();
     a_short_buffer_is_an_error_and_is_not_overrun();
