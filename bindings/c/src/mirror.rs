@@ -86,7 +86,9 @@ impl<R, C: Mirror<R>, const N: usize> Mirror<[R; N]> for [C; N] {
 macro_rules! mirror {
     (@field $value:ident $field:ident) => { $value.$field };
     (@field $value:ident $field:ident $($path:ident)+) => { $value.$($path).+ };
-    ($c:ty => $rust:ty { $($field:ident $(: $($path:ident).+)?),* $(,)? $(; ($first:ident, $second:ident): $joint:ident)? }) => {
+    ($c:ty => $rust:ty {
+        $($field:ident $(: $($path:ident).+)?),* $(,)? $(; ($first:ident, $second:ident): $joint:ident)?
+    }) => {
         impl $crate::mirror::Mirror<$rust> for $c {
             fn of(value: &$rust) -> Self {
                 let mut mirrored: Self = bytemuck::Zeroable::zeroed();

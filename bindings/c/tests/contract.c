@@ -145,7 +145,8 @@ static void a_collider_is_global_as_described_and_as_edited(void) {
 }
 
 // A cone that leans by the angle whose sine is 0.6. Its side is 1 cm into the ball at the tip of the tail.
-static const TasselShape CONE = {TASSEL_SHAPE_KIND_TAPERED_CAPSULE, {-0.18f, 0.6f, -0.11f}, {-0.18f, 0.6f, 0.04f}, 0.12f};
+static const TasselShape CONE = {
+    TASSEL_SHAPE_KIND_TAPERED_CAPSULE, {-0.18f, 0.6f, -0.11f}, {-0.18f, 0.6f, 0.04f}, 0.12f};
 static const float CONE_END_RADIUS = 0.03f;
 
 // Whether a tick moves the tip of the tail, which hangs at (-0.1, 0.6, 0), away from the cone's axis and thick end.

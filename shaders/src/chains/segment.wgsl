@@ -33,9 +33,14 @@ fn fraction_of_nearest_ball(offset: vec3<f32>, axis: vec3<f32>, widening: f32) -
     if !EXTRAS || widening == 0.0 {
         return fraction_nearest_point(offset, axis, inverse_squared(axis));
     }
-    let side_squared = length_squared(axis) - widening * widening;
-    let lean = widening * sqrt(length_squared(cross(offset, axis)) / max(side_squared, TINY_SQUARED));
-    let on_side = saturated((dot(offset, axis) + lean) * inverse_squared(axis));
+    return ball_from_products(dot(offset, axis), length_squared(cross(offset, axis)), length_squared(axis), widening);
+}
+
+// The same from the dot product of the offset and the axis, and the squares of their cross product and of the axis.
+fn ball_from_products(along: f32, across_squared: f32, axis_squared: f32, widening: f32) -> f32 {
+    let side_squared = axis_squared - widening * widening;
+    let lean = widening * sqrt(across_squared / max(side_squared, TINY_SQUARED));
+    let on_side = saturated((along + lean) / max(axis_squared, TINY_SQUARED));
     // Without a side, the ball at the thick end holds all the others.
     return select(f32(widening > 0.0), on_side, side_squared > TINY_SQUARED);
 }
@@ -45,8 +50,11 @@ fn fraction_nearest_balls(offset: vec3<f32>, bone: vec3<f32>, axis: vec3<f32>, w
     if !EXTRAS || widening == 0.0 {
         return fraction_nearest_segment(offset, bone, vec3(0.0), axis);
     }
-    // Seen along the bone, its whole line is one point.
-    let along = vec2(dot(offset, bone), dot(axis, bone)) / (length_squared(bone) + TINY_SQUARED);
-    let of_ball = fraction_of_nearest_ball(offset - bone * along.x, axis - bone * along.y, widening);
+    // Seen along the bone, its whole line is one point. The offset is not flattened too, which would take registers.
+    let per_squared = 1.0 / (length_squared(bone) + TINY_SQUARED);
+    let along = vec2(dot(offset, bone), dot(axis, bone)) * per_squared;
+    let seen = axis - bone * along.y;
+    let volume = dot(offset, cross(seen, bone));
+    let of_ball = ball_from_products(dot(offset, seen), volume * volume * per_squared, length_squared(seen), widening);
     return saturated(along.y * of_ball - along.x);
 }

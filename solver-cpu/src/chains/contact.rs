@@ -2,8 +2,8 @@
 //!
 //! A sphere or a capsule is all that lies within its radius of a *core*: a point, or a segment. So a ball overlaps it
 //! when the ball's centre is nearer to the core than the sum of their radii, which is called their *reach*. The way
-//! out is straight away from the core. A tapered capsule has a ball of its own radius at each point of its core, and the
-//! same holds for the one whose surface is nearest.
+//! out is straight away from the core. A tapered capsule has a ball of its own radius at each point of its core, and
+//! the same holds for the one whose surface is nearest.
 //!
 //! A bone is tested as one ball at its tail. A PhysBone has a second on its *shaft*, which is all of the bone, at the
 //! point that is nearest to the core.

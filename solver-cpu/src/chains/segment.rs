@@ -76,17 +76,28 @@ pub fn fraction_of_nearest_ball<S: Simd>(
     axis: Vector<S>,
     widening: f32,
 ) -> Float<S> {
-    let axis_squared = axis.length_squared();
+    ball_from_products(strip, offset.dot(axis), offset.cross(axis).length_squared(), axis.length_squared(), widening)
+}
+
+/// The same from `o·a`, `|o × a|²` and `a·a`.
+#[inline(always)]
+fn ball_from_products<S: Simd>(
+    strip: Strip<S>,
+    along: Float<S>,
+    across_squared: Float<S>,
+    axis_squared: Float<S>,
+    widening: f32,
+) -> Float<S> {
     let side_squared = axis_squared - widening * widening;
-    let lean = (offset.cross(axis).length_squared() / side_squared).sqrt() * widening;
-    let on_side = saturate::<S>((offset.dot(axis) + lean) / axis_squared);
+    let lean = (across_squared / side_squared).sqrt() * widening;
+    let on_side = saturate::<S>((along + lean) / axis_squared);
     side_squared.simd_gt(TINY_SQUARED).select(on_side, strip.splat(f32::from(widening > 0.0)))
 }
 
 /// The fraction of a bone that is nearest to the surface of such a capsule. Its head is at `offset` from the start.
 ///
-/// Seen along the bone, its whole line is one point, and the balls keep their radii. So the ball that is nearest to that
-/// point is the nearest to the line. The distance is convex, so clamping to the bone's ends is enough.
+/// Seen along the bone, its whole line is one point, and the balls keep their radii. So the ball that is nearest to
+/// that point is the nearest to the line. The distance is convex, so clamping to the bone's ends is enough.
 #[inline(always)]
 pub fn fraction_nearest_balls<S: Simd>(
     strip: Strip<S>,
@@ -98,7 +109,11 @@ pub fn fraction_nearest_balls<S: Simd>(
     let inverse_squared = reciprocal::<S>(bone.length_squared() + TINY_SQUARED);
     let offset_along = offset.dot(bone) * inverse_squared;
     let axis_along = axis.dot(bone) * inverse_squared;
-    let of_ball = fraction_of_nearest_ball(strip, offset - bone * offset_along, axis - bone * axis_along, widening);
+    let seen = axis - bone * axis_along;
+    // What the offset has along the bone adds to neither product, so it need not be taken away.
+    let volume = offset.dot(seen.cross(bone));
+    let across_squared = volume * volume * inverse_squared;
+    let of_ball = ball_from_products(strip, offset.dot(seen), across_squared, seen.length_squared(), widening);
     saturate::<S>(axis_along * of_ball - offset_along)
 }
 

@@ -322,7 +322,8 @@ mod tests {
                 let point = strip.splat_vector([0.0; 3]);
                 let thin = BoneCapsule { head: point, tail: point, head_radius: zero, tail_radius: zero, length: zero };
                 let sweep = if case % 2 == 0 { sweep_pair::<_, true> } else { sweep_pair::<_, false> };
-                let (overlap, entered, _) = sweep(strip, &ends, &thin, &PlacedCollider::round(Vec3::ZERO, now[2], REACH));
+                let collider = PlacedCollider::round(Vec3::ZERO, now[2], REACH);
+                let (overlap, entered, _) = sweep(strip, &ends, &thin, &collider);
                 entered.all_true() && overlap.depth[0] > 0.0
             });
             assert!(caught || turn > 0.0, "case {case} got through");
