@@ -87,6 +87,7 @@ pub mod description {
         MAX_NODES, MultiChild, Node, Permission, PhysBone, PhysBoneVersion, Shape, Sheet, SkinJoint, Spring,
         SpringJoint, Twist,
     };
+    pub use tassel_model::sheets::{FoundSheet, PassedOver, SheetReport, find_sheet_colliders, find_sheets};
 }
 
 /// Layers of clips, then constraints, then twist. They make the pose that the chains hang from.

@@ -20,6 +20,7 @@ pub mod mask;
 pub mod message;
 pub mod placement;
 pub mod settings;
+pub mod sheets;
 #[allow(missing_docs, reason = "users do not see it")]
 pub mod skeleton;
 pub mod stored;

@@ -1,0 +1,7 @@
+//! The search, on dressed stick figures.
+
+mod colliders;
+mod figure;
+mod garments;
+mod others;
+mod robustness;
