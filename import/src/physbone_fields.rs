@@ -79,6 +79,8 @@ pub(crate) enum ShapeType {
 pub(crate) struct ColliderFields {
     pub shape_type: ShapeType,
     pub radius: f32,
+    /// Tapers a capsule: this is its radius at +Y, and `radius` that at −Y.
+    pub end_radius: Option<f32>,
     /// Includes the caps.
     pub height: f32,
     pub position: [f32; 3],
@@ -93,6 +95,7 @@ impl Default for ColliderFields {
         Self {
             shape_type: ShapeType::Sphere,
             radius: 0.5,
+            end_radius: None,
             height: 2.0,
             position: [0.0; 3],
             rotation: [0.0, 0.0, 0.0, 1.0],
@@ -112,10 +115,14 @@ impl ColliderFields {
             ShapeType::Capsule => {
                 // The height is in metres, but the ends are local.
                 let scale = axis_scales(world).map(|scale| if scale > 1e-12 { scale } else { 1.0 });
-                let reach = up * f64::from(self.height / 2.0 - self.radius).max(0.0) / scale;
-                let [start, end] = [-reach, reach].map(|reach| Vec3::from(self.position) + reach.as_vec3());
-                let fits = start.is_finite() && end.is_finite();
-                fits.then_some(Shape::Capsule { start: start.into(), end: end.into(), radius: self.radius })?
+                let reach = |radius: f32| up * f64::from(self.height / 2.0 - radius).max(0.0) / scale;
+                let reaches = [-reach(self.radius), reach(self.end_radius.unwrap_or(self.radius))];
+                let ends = reaches.map(|reach| Vec3::from(self.position) + reach.as_vec3());
+                let [start, end] = ends.iter().all(|end| end.is_finite()).then_some(ends)?.map(Vec3::into);
+                match self.end_radius {
+                    Some(end_radius) => Shape::TaperedCapsule { start, end, start_radius: self.radius, end_radius },
+                    None => Shape::Capsule { start, end, radius: self.radius },
+                }
             }
         };
         let mut collider = Collider::new(node, shape);

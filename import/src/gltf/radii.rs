@@ -15,6 +15,7 @@ pub(super) fn warn(description: &Description, hierarchy: &Hierarchy, warnings: &
     let scale = |node: usize| (0..3).map(|axis| worlds[node].matrix3.col(axis).length()).fold(0.0, f64::max);
     let colliders = description.colliders.iter().filter_map(|collider| match collider.shape {
         Shape::Sphere { radius, .. } | Shape::Capsule { radius, .. } => Some((collider.node, radius)),
+        Shape::TaperedCapsule { start_radius, end_radius, .. } => Some((collider.node, start_radius.max(end_radius))),
         _ => None,
     });
     // Without colliders a hit radius does nothing.

@@ -14,7 +14,7 @@ use crate::Result;
 use crate::hierarchy::label;
 use crate::physbone_fields::{
     ColliderFields, ENDLESS_STRETCH, IMMOBILE_TYPES, INTEGRATIONS, LIMIT_TYPES, MULTI_CHILD_TYPES, NUMBERS,
-    SHAPE_TYPES, Unit,
+    SHAPE_TYPES, ShapeType, Unit,
 };
 use crate::suggest::nearest;
 use crate::text::{quoted, shortened};
@@ -26,6 +26,7 @@ const COLLIDER_KEYS: &[&str] = &[
     "root_transform",
     "shape_type",
     "radius",
+    "end_radius",
     "height",
     "position",
     "rotation",
@@ -68,6 +69,12 @@ pub(super) fn collider(section: Value, worlds: &[DAffine3], context: &Context, s
     let mut fields = ColliderFields::default();
     table.set("shape_type", &mut fields.shape_type, |value| value.choice(SHAPE_TYPES))?;
     table.set("radius", &mut fields.radius, |value| value.within(NOT_NEGATIVE))?;
+    if let Some(value) = table.get("end_radius") {
+        if fields.shape_type != ShapeType::Capsule {
+            return Err(value.error("only a capsule has one, so shape_type must be \"capsule\""));
+        }
+        fields.end_radius = Some(value.within(NOT_NEGATIVE)?);
+    }
     table.set("height", &mut fields.height, |value| value.within(NOT_NEGATIVE))?;
     table.set("position", &mut fields.position, Value::vector)?;
     table.set("rotation", &mut fields.rotation, Value::rotation)?;
@@ -195,7 +202,7 @@ fn options(table: Table, options: &mut ChainOptions) -> Result<()> {
     table.set("world_collision", &mut options.world_collision, Value::flag)
 }
 
-fn listed_colliders(table: Table, context: &Context, description: &Description) -> Result<Vec<usize>> {
+pub(super) fn listed_colliders(table: Table, context: &Context, description: &Description) -> Result<Vec<usize>> {
     let colliders = &description.colliders;
     let mut listed = Vec::new();
     for value in table.list("colliders")? {

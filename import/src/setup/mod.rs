@@ -14,6 +14,7 @@ mod cue;
 mod humanoid;
 mod layers;
 mod names;
+mod sheets;
 mod twist;
 mod types;
 mod value;
@@ -26,6 +27,7 @@ use tassel_model::animator::Animator;
 use tassel_model::description::Description;
 use tassel_model::message::fold;
 use tassel_model::settings::Settings;
+use tassel_model::sheets::SheetReport;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -40,8 +42,21 @@ use value::{Lines, Value};
 
 const VERSION: f64 = 1.0;
 const MAX_SIZE: u64 = 4 << 20;
-const KEYS: &[&str] =
-    &["version", "world", "collider", "physbone", "spring", "humanoid", "twist", "layer", "playable_weights", "cue"];
+const KEYS: &[&str] = &[
+    "version",
+    "replace",
+    "find_sheets",
+    "world",
+    "collider",
+    "physbone",
+    "spring",
+    "sheet",
+    "humanoid",
+    "twist",
+    "layer",
+    "playable_weights",
+    "cue",
+];
 
 impl Setup {
     /// Applies the setup file at `path` to `description` and `settings`.
@@ -56,8 +71,15 @@ impl Setup {
         let path = path.as_ref();
         let description = description.clone();
         let animator = Animator::default();
-        let mut setup =
-            Self { description, settings, animator, cues: Vec::new(), warnings: Vec::new(), files: Vec::new() };
+        let mut setup = Self {
+            description,
+            settings,
+            animator,
+            cues: Vec::new(),
+            sheets: SheetReport::default(),
+            warnings: Vec::new(),
+            files: Vec::new(),
+        };
         let mut files = Files::new(folder_of(path));
         setup.apply(text, &mut files).map_err(|error| error.in_file(path.display()))?;
         setup.warnings = fold(setup.warnings);
@@ -82,6 +104,13 @@ impl Setup {
             );
         }
         let root = root.table(KEYS)?;
+        if root.get("replace").map_or(Ok(false), Value::flag)? {
+            let Description { springs, physbones, colliders, sheets, .. } = &mut self.description;
+            springs.clear();
+            physbones.clear();
+            colliders.clear();
+            sheets.clear();
+        }
         let hierarchy = Hierarchy::new(&self.description.nodes, |node| format!("the model's node {node}"))?;
         let worlds = hierarchy.rest_worlds(&self.description.nodes);
         let context = Context { hierarchy, model_colliders: self.description.colliders.len() };
@@ -94,6 +123,7 @@ impl Setup {
         each("twist")?.try_for_each(|section| twist::read(section, &context, self))?;
         // After the twists, so that the preset leaves their limbs alone.
         root.get("humanoid").map_or(Ok(()), |section| humanoid::read(section, files, self))?;
+        sheets::read(root, &context, self)?;
         each("layer")?.try_for_each(|section| layers::layer(section, files, self))?;
         root.get("playable_weights").map_or(Ok(()), |section| layers::weights(section, &mut self.animator))?;
         self.cues = each("cue")?.map(|section| cue::read(section, &self.description.nodes)).collect::<Result<_>>()?;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use tassel_model::animator::Animator;
 use tassel_model::description::Description;
 use tassel_model::settings::Settings;
+use tassel_model::sheets::SheetReport;
 
 use super::cue::Cue;
 use crate::hierarchy::Hierarchy;
@@ -12,7 +13,7 @@ use crate::hierarchy::Hierarchy;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Setup {
-    /// The model's description, with the file's colliders, PhysBones, twists and humanoid bones.
+    /// The model's description, with the file's colliders, PhysBones, sheets, twists and humanoid bones.
     pub description: Description,
     /// The caller's settings, with the keys of `[world]` replaced.
     pub settings: Settings,
@@ -20,6 +21,8 @@ pub struct Setup {
     pub animator: Animator,
     /// In order of time, and then in the file's order.
     pub cues: Vec<Cue>,
+    /// What `find_sheets` did, and how each `[[sheet]]` that lists no colliders got them.
+    pub sheets: SheetReport,
     /// What had no effect or was clamped, and the warnings of the files that it names.
     pub warnings: Vec<String>,
     /// The clips and masks that it names, with the files that those link.
