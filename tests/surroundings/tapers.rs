@@ -125,6 +125,18 @@ fn a_tail_on_the_very_axis_gets_out_and_a_negative_radius_is_none(backend: Backe
 }
 
 #[test]
+fn equal_radii_give_the_bits_of_a_plain_capsule(backend: Backend) {
+    let (start, end) = ([0.03, -0.2, -0.1], [0.05, -0.1, 0.1]);
+    let tapered = Shape::TaperedCapsule { start, end, start_radius: 0.04, end_radius: 0.04 };
+    let rigs = [tapered, Shape::Capsule { start, end, radius: 0.04 }]
+        .map(|shape| with_collider(physbone(&[DOWN; 3], |bone| bone.radius = 0.01.into()), shape, |_| {}));
+    let mut scene = Scene::new(backend, &rigs);
+    scene.wait(0.3);
+    assert!(scene.turn(0, TAIL) > 1.0);
+    assert_eq!(scene.pose(0), scene.pose(1));
+}
+
+#[test]
 fn a_shaft_is_freed_where_it_is_deepest_unless_bones_are_spheres(backend: Backend) {
     const BONE: DVec3 = DVec3::new(0.0, -0.4, 0.0);
     let mut dice = Dice::new(4);
