@@ -1625,6 +1625,19 @@ TasselStatus tassel_description_add_sheet(struct TasselDescription *description,
                                           size_t collider_count,
                                           uint32_t *index);
 
+// Makes a sheet of each skirt, coat and cape among the chains, and adds leg colliders where there are none. `added`,
+// unless null, gets how many it made. They come after the sheets that were there, whose strands it leaves alone.
+TasselStatus tassel_description_find_sheets(struct TasselDescription *description, uint32_t *added);
+
+// Replaces a sheet's colliders with those that lie inside it at rest, and adds leg colliders where there are none.
+TasselStatus tassel_description_find_sheet_colliders(struct TasselDescription *description, uint32_t sheet);
+
+// Gets what the last of those two calls did and why, one thing on each line. It is for people, and may change.
+TasselStatus tassel_description_sheet_report(const struct TasselDescription *description,
+                                             char *buffer,
+                                             size_t capacity,
+                                             size_t *count);
+
 // Gets one of a rig's sheets. `TasselRigInfo` counts them.
 TasselStatus tassel_rig_sheet(const struct TasselRig *rig, uint32_t sheet, struct TasselSheet *out, size_t size);
 

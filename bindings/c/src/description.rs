@@ -18,6 +18,8 @@ pub struct TasselDescription {
     pub(crate) description: Description,
     /// Those of the files that it was read from.
     pub(crate) warnings: Vec<String>,
+    /// What the last search for sheets, or for a sheet's colliders, did.
+    pub(crate) sheet_report: String,
 }
 
 /// The kinds of `TasselShape`.

@@ -26,7 +26,7 @@ mod reader {
         let asset =
             bytes.map_or_else(|| import::load(name), |bytes| import::load_bytes(name, bytes, &Options::default()));
         let Asset { description, warnings, .. } = asset?;
-        Ok(TasselDescription { description, warnings })
+        Ok(TasselDescription { description, warnings, ..Default::default() })
     }
 
     pub fn setup(path: &str, target: &mut TasselDescription) -> Result<TasselAnimator> {

@@ -89,7 +89,7 @@ pub extern "C" fn tassel_rig_compile(
 ) -> TasselStatus {
     guard(|| {
         give_object(out, || {
-            let TasselDescription { description, warnings } = need!(description);
+            let TasselDescription { description, warnings, .. } = need!(description);
             let rig = Rig::compile(description)?;
             let warnings = warnings.iter().chain(rig.warnings()).map(|warning| format!("{warning}\n")).collect();
             Ok(TasselRig { rig, warnings })

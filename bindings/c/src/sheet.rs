@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use bytemuck::{Pod, Zeroable};
-use tassel::description::Sheet;
+use tassel::description::{Description, FoundSheet, Sheet, SheetReport, find_sheet_colliders, find_sheets};
 
 use crate::description::{TasselDescription, indices};
 use crate::mirror::{Mirror, item, mirror, read, write};
@@ -69,6 +69,62 @@ pub unsafe extern "C" fn tassel_description_add_sheet(
         sheets.push(sheet);
         give_index(index, sheets)
     })
+}
+
+/// Makes a sheet of each skirt, coat and cape among the chains, and adds leg colliders where there are none. `added`,
+/// unless null, gets how many it made. They come after the sheets that were there, whose strands it leaves alone.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_find_sheets(
+    description: Option<&mut TasselDescription>,
+    added: Option<&mut MaybeUninit<u32>>,
+) -> TasselStatus {
+    guard(|| {
+        let TasselDescription { description, sheet_report, .. } = need!(description);
+        let report = find_sheets(description);
+        added.map(|added| added.write(Mirror::of(&report.found.len())));
+        *sheet_report = report_text(description, &report);
+        Ok(())
+    })
+}
+
+/// Replaces a sheet's colliders with those that lie inside it at rest, and adds leg colliders where there are none.
+#[unsafe(no_mangle)]
+pub extern "C" fn tassel_description_find_sheet_colliders(
+    description: Option<&mut TasselDescription>,
+    sheet: u32,
+) -> TasselStatus {
+    guard(|| {
+        let TasselDescription { description, sheet_report, .. } = need!(description);
+        let found = find_sheet_colliders(description, sheet as usize)?;
+        *sheet_report = found_text(description, &found);
+        Ok(())
+    })
+}
+
+/// Gets what the last of those two calls did and why, one thing on each line. It is for people, and may change.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tassel_description_sheet_report(
+    description: Option<&TasselDescription>,
+    buffer: *mut c_char,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> TasselStatus {
+    // SAFETY: the caller keeps the header's rules for pointers.
+    guard(|| unsafe { Buffer::new(buffer, capacity, count) }?.finish_text(&need!(description).sheet_report))
+}
+
+fn report_text(description: &Description, report: &SheetReport) -> String {
+    let found = report.found.iter().map(|found| found_text(description, found));
+    let passed_over =
+        report.passed_over.iter().map(|group| format!("no sheet at nodes {:?}: {}\n", group.strands, group.reason));
+    found.chain(passed_over).chain(report.notes.iter().map(|note| format!("{note}\n"))).collect()
+}
+
+fn found_text(description: &Description, found: &FoundSheet) -> String {
+    let name = &description.sheets[found.sheet].name;
+    let added = found.added_colliders.iter().map(|collider| format!("collider {collider} was added for it"));
+    let lines = std::iter::once(found.reason.clone()).chain(added).chain(found.notes.iter().cloned());
+    lines.map(|line| format!("sheet {} {name:?}: {line}\n", found.sheet)).collect()
 }
 
 /// Gets one of a rig's sheets. `TasselRigInfo` counts them.

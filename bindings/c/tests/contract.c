@@ -303,6 +303,42 @@ static void a_sheet_is_added_and_read_back_from_its_rig(void) {
     tassel_description_free(description);
 }
 
+static void a_skirt_is_found_once_and_hair_and_tails_are_not(void) {
+    uint32_t strands[STRANDS], added, leg;
+    TasselDescription *description = describe_skirt(strands), *other = describe();
+    TasselRig *compiled;
+    TasselSheet sheet;
+    char report[1024];
+    size_t count;
+    OK(tassel_description_find_sheets(other, &added));
+    OK(tassel_description_sheet_report(other, report, sizeof report, &count));
+    REQUIRE(added == 0 && strstr(report, "no sheet at nodes"));
+    FAILS(tassel_description_find_sheet_colliders(other, 0), INVALID, "sheet 0");
+    FAILS(tassel_description_find_sheets(NULL, &added), NULL_POINTER, "description");
+
+    OK(tassel_description_find_sheets(description, &added));
+    OK(tassel_description_sheet_report(description, report, sizeof report, &count));
+    REQUIRE(added == 1 && strstr(report, "sheet 0") && strstr(report, "8 strands"));
+    OK(tassel_description_find_sheets(description, &added));
+    REQUIRE(added == 0);
+    OK(tassel_rig_compile(description, &compiled));
+    OK(tassel_rig_sheet(compiled, 0, &sheet, sizeof sheet));
+    OK(tassel_rig_sheet_strands(compiled, 0, NULL, 0, &count));
+    REQUIRE(sheet.closed && count == STRANDS);
+    tassel_rig_free(compiled);
+    tassel_description_free(description);
+
+    description = describe_skirt(strands);
+    OK(tassel_description_add_sheet(description, &sheet, "", strands, STRANDS, NULL, 0, NULL));
+    OK(tassel_description_find_sheet_colliders(description, 0));
+    OK(tassel_rig_compile(description, &compiled));
+    OK(tassel_rig_sheet_colliders(compiled, 0, &leg, 1, &count));
+    REQUIRE(count == 1 && leg == 0);
+    tassel_rig_free(compiled);
+    tassel_description_free(description);
+    tassel_description_free(other);
+}
+
 static void weights_are_set_by_chain_and_read_back(void) {
     TasselChainId tail, unknown;
     TasselPhysBone physbone;
@@ -567,6 +603,7 @@ int main(int argc, char **argv) {
     a_tapered_capsule_pushes_as_a_prop_a_global_collider_and_a_hand();
     a_program_without_end_radius_keeps_it_and_no_other_kind_reads_it();
     a_sheet_is_added_and_read_back_from_its_rig();
+    a_skirt_is_found_once_and_hair_and_tails_are_not();
     weights_are_set_by_chain_and_read_back();
     older_and_newer_structs_work();
     a_short_buffer_is_an_error_and_is_not_overrun();
