@@ -152,6 +152,11 @@ impl Tuning {
         self.any.continuous | self.any.in_sheet != 0
     }
 
+    /// Whether any collider that its chains list is a tapered capsule.
+    pub fn has_tapers(&self) -> bool {
+        self.shape_rows.iter().any(|row| row.tags.kinds.contains(&ShapeKind::TaperedCapsule))
+    }
+
     /// The least and most stretch of a cell.
     pub fn stretch_range(&self, cell: u32) -> [f32; 2] {
         let (row, lane) = row_and_lane(cell);
