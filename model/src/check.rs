@@ -152,6 +152,10 @@ pub fn sheet(description: &Description, sheet: &Sheet) -> Verdict {
     }
     indices("node", sheet.strands.iter().copied(), description.nodes.len())?;
     indices("collider", sheet.colliders.iter().copied(), description.colliders.len())?;
+    for &index in &sheet.colliders {
+        let collider = &description.colliders[index];
+        inside_sheet(collider).map_err(|cause| format!("{}: {cause}", label("collider", index, &collider.name)))?;
+    }
     for (name, value, most) in [
         ("link", sheet.link, 1.0),
         ("slack", sheet.slack, LARGEST),
@@ -161,6 +165,14 @@ pub fn sheet(description: &Description, sheet: &Sheet) -> Verdict {
         if !(0.0..=most).contains(&value) {
             return Err(format!("{name} {value} is outside the range 0 to {most}"));
         }
+    }
+    Ok(())
+}
+
+/// Whether a sheet can keep it inside.
+pub fn inside_sheet(collider: &Collider) -> Verdict {
+    if collider.inside || matches!(collider.shape, Shape::Plane { .. }) {
+        return Err("a sheet can keep only a sphere or a capsule inside, and not a plane or an inside".to_owned());
     }
     Ok(())
 }

@@ -64,6 +64,12 @@ const SOLVE: &str = compose!(
     "chains/rows",
     "chains/segment",
     "chains/shapes",
+    "chains/sheet/hinge",
+    "chains/sheet/inside",
+    "chains/sheet/link",
+    "chains/sheet/settle",
+    "chains/sheet/strands",
+    "chains/sheet/walk",
     "chains/sleep",
     "chains/sweep",
     "chains/tick",
@@ -90,8 +96,10 @@ pub enum Kernel {
     Pose,
     /// Runs passes over springs that have only their own colliders and limits.
     SolvePlain,
-    /// Runs passes over any chains.
+    /// Runs passes over any chains but sheets.
     SolveExtras,
+    /// Runs passes over any chains.
+    SolveSheets,
     /// Writes parameters, the chains' rotations and stretches, and skinning matrices.
     Finish,
 }
@@ -109,7 +117,7 @@ pub enum Visibility {
 
 impl Kernel {
     /// In the order of a frame.
-    pub const ALL: [Self; 4] = [Self::Pose, Self::SolvePlain, Self::SolveExtras, Self::Finish];
+    pub const ALL: [Self; 5] = [Self::Pose, Self::SolvePlain, Self::SolveExtras, Self::SolveSheets, Self::Finish];
 
     /// As the manual has it.
     pub fn name(self) -> &'static str {
@@ -117,6 +125,7 @@ impl Kernel {
             Self::Pose => "pose",
             Self::SolvePlain => "solve, plain",
             Self::SolveExtras => "solve, extras",
+            Self::SolveSheets => "solve, sheets",
             Self::Finish => "finish",
         }
     }
@@ -131,8 +140,9 @@ impl Kernel {
         // A constant and not an override, so that every compiler's front end already leaves the extras out.
         let (extras, own) = match self {
             Self::Pose => ("", POSE),
-            Self::SolvePlain => ("const EXTRAS = false;\n", SOLVE),
-            Self::SolveExtras => ("const EXTRAS = true;\n", SOLVE),
+            Self::SolvePlain => ("const EXTRAS = false;\nconst SHEETS = false;\n", SOLVE),
+            Self::SolveExtras => ("const EXTRAS = true;\nconst SHEETS = false;\n", SOLVE),
+            Self::SolveSheets => ("const EXTRAS = true;\nconst SHEETS = true;\n", SOLVE),
             Self::Finish => ("", FINISH),
         };
         [LAYOUT, state, COMMON, extras, own].concat()

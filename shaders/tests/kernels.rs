@@ -49,7 +49,7 @@ fn on_vulkan_all_that_lanes_share_through_storage_is_coherent_or_atomic() {
             // In one dispatch, a part of a hand and a skinning matrix are each touched by one lane only.
             let of_one_lane: &[&str] = match kernel {
                 Kernel::Pose => &["hands"],
-                Kernel::SolvePlain | Kernel::SolveExtras => &[],
+                Kernel::SolvePlain | Kernel::SolveExtras | Kernel::SolveSheets => &[],
                 Kernel::Finish => &["skin"],
             };
             assert_eq!(incoherent_in(kernel, visibility), of_one_lane, "{kernel:?}, {visibility:?}");

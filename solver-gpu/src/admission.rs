@@ -83,8 +83,7 @@ impl GpuSolver {
         // A restored avatar may bring one.
         self.expects_warm_ups = true;
 
-        let solve = if self.seats[index].extras { Kernel::SolveExtras } else { Kernel::SolvePlain };
-        for kernel in [Kernel::Pose, solve, Kernel::Finish] {
+        for kernel in [Kernel::Pose, Kernel::Finish].into_iter().chain(self.seats[index].list.kernel()) {
             self.gpu().kernels().expect(kernel);
         }
     }

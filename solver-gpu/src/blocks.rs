@@ -18,6 +18,8 @@ pub struct BlockLayout {
 pub const HAND_BOUNDS_QUADS: usize = quads::<HandBounds>(2);
 pub const PART_QUADS: usize = quads::<HandState>(1) + quads::<PreviousCore>(TRAIL_TICKS as usize);
 
+const STRAND_QUADS: usize = quads::<SheetStrand>(1) + quads::<SheetPanel>(1) + quads::<ModelTransform>(1);
+
 #[derive(Default)]
 struct Cursor(usize);
 
@@ -57,10 +59,12 @@ fn parts(block: &mut Cursor, rig: &Rig, counts: &RigCounts) -> Parts {
     let physbone_rows = rows - program.spring_rows;
     let nodes = program.slots.nodes.len();
     let parameters = (layout.angles - layout.parameter_values) / words::<ParameterValues>(1);
+    let widest_sheet = program.sheets.iter().map(|sheet| sheet.settings.strands as usize).max();
     Parts {
         rows: block.take(row_quads::<RowState>(rows)),
         physbones: block.take(row_quads::<PhysBoneState>(physbone_rows)),
         rests: block.take(row_quads::<RowRest>(rows)),
+        calms: block.take(row_quads::<RowCalm>(program.calm_rows())),
         centers: block.take(quads::<ModelTransform>(program.centers.len())),
         previous_cores: block.take(quads::<PreviousCore>(program.colliders.len())),
         parameter_values: block.take(quads::<ParameterValues>(parameters)),
@@ -72,6 +76,7 @@ fn parts(block: &mut Cursor, rig: &Rig, counts: &RigCounts) -> Parts {
         input: block.take(quads::<LocalTransform>(nodes - program.slots.range(Region::Chains).len())),
         before: block.take(quads::<LocalTransform>(program.slots.range(Region::Kinematic).len())),
         turns: block.take(if parameters > 0 { LANES * physbone_rows } else { 0 }),
+        strands: block.take(STRAND_QUADS * widest_sheet.unwrap_or(0)),
         spill: block.take(spill_quads(rig, counts)),
     }
 }

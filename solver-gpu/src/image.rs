@@ -62,6 +62,7 @@ pub fn state_images(avatar: &Avatar, motion: &Motion, blocks: &BlockLayout, uses
         (parts.rows, quads_of_rows(state.rows)),
         (parts.physbones, quads_of_rows(state.bones)),
         (parts.rests, quads_of_rows(state.rests)),
+        (parts.calms, quads_of_rows(state.calms)),
         (parts.centers, quads_of_records(state.centers)),
         (parts.previous_cores, quads_of_records(state.previous_cores)),
         (parts.parameter_values, quads_of_records(state.parameter_values)),
@@ -106,6 +107,7 @@ pub fn motion_of(avatar: &Avatar, blocks: &BlockLayout, [block, annex, hands, sk
     read_rows(in_block(parts.rows), state.rows);
     read_rows(in_block(parts.physbones), state.bones);
     read_rows(in_block(parts.rests), state.rests);
+    read_rows(in_block(parts.calms), state.calms);
     read_rows(in_annex(blocks.annex.holds), state.holds);
     read_records(in_block(parts.centers), state.centers);
     read_records(in_block(parts.previous_cores), state.previous_cores);

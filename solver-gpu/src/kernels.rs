@@ -30,7 +30,7 @@ impl Stage {
     pub fn of(kernel: Kernel) -> Self {
         match kernel {
             Kernel::Pose => Self::Pose,
-            Kernel::SolvePlain | Kernel::SolveExtras => Self::Solve,
+            Kernel::SolvePlain | Kernel::SolveExtras | Kernel::SolveSheets => Self::Solve,
             Kernel::Finish => Self::Finish,
         }
     }

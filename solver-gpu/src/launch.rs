@@ -8,9 +8,10 @@ use tassel_shaders::Kernel;
 use crate::GpuSolver;
 use crate::kernels::Stage;
 use crate::layout::{AVATARS_PER_WORKGROUP, Dispatch, Job, Quad, push_record, quads};
+use crate::list::List;
 use crate::loop_bounds::SUBMISSION_ITERATIONS;
 use crate::packer::BatchPackets;
-use crate::packet::{Jobs, List, Packet};
+use crate::packet::{Jobs, Packet};
 use crate::schedule::{Launch, Scheduler, Totals};
 
 /// What the kernels of a frame, or of its late poses, are recorded with.
@@ -30,8 +31,6 @@ fn packets_of(batches: &[BatchPackets], page: usize) -> impl Iterator<Item = &Pa
 fn jobs_of<'a>(batches: &'a [BatchPackets], page: usize, lists: &'a [List]) -> impl Iterator<Item = &'a Jobs> + Clone {
     lists.iter().flat_map(move |&list| packets_of(batches, page).map(move |packet| &packet.lists[list as usize]))
 }
-
-const ALL_LISTS: [List; 3] = [List::Plain, List::Extras, List::Idle];
 
 impl GpuSolver {
     /// Records all that the batches have packed. Returns how many submissions that takes, with the encoder's own.
@@ -60,12 +59,16 @@ impl GpuSolver {
         let totals = |lists| runs(lists).map(Totals::of).fold(Totals::default(), Totals::and);
         let loads = |lists| runs(lists).flat_map(|(load, jobs)| std::iter::repeat_n(load, jobs)).collect();
         let mut scheduler = Scheduler { launches: &mut self.launches, page, round: 0, limit: self.loop_limit };
-        let plain = totals(&[List::Plain]);
-        scheduler.solve(Kernel::SolvePlain, 0, plain, || loads(&[List::Plain]));
-        scheduler.solve(Kernel::SolveExtras, plain.jobs, totals(&[List::Extras]), || loads(&[List::Extras]));
+        let mut first = 0;
+        for list in List::ALL.chunks(1) {
+            let Some(kernel) = list[0].kernel() else { continue };
+            let totals = totals(list);
+            scheduler.solve(kernel, first, totals, || loads(list));
+            first += totals.jobs;
+        }
         for kernel in [Kernel::Pose, Kernel::Finish] {
             scheduler.round = 0;
-            scheduler.pose(kernel, totals(&ALL_LISTS), || loads(&ALL_LISTS));
+            scheduler.pose(kernel, totals(&List::ALL), || loads(&List::ALL));
         }
     }
 
@@ -81,7 +84,7 @@ impl GpuSolver {
             packet.place(end);
             end += packet.payloads.len() as u32;
         }
-        let jobs = jobs_of(&self.batches, number, &ALL_LISTS).map(|list| cast_slice::<_, Quad>(&list.jobs));
+        let jobs = jobs_of(&self.batches, number, &List::ALL).map(|list| cast_slice::<_, Quad>(&list.jobs));
         let first_dispatch = (end as usize + jobs.clone().map(<[Quad]>::len).sum::<usize>()).next_multiple_of(spacing);
         share_dispatches(launches, first_dispatch, spacing);
         let sends_bones = self.result_layout.has_bones.into();

@@ -17,6 +17,7 @@ mod late_pose;
 mod launch;
 #[allow(dead_code, reason = "much of it is read only by the shaders, through the test that writes their layout")]
 mod layout;
+mod list;
 mod loop_bounds;
 mod mapping;
 mod options;

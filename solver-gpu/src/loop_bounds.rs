@@ -57,6 +57,8 @@ impl LoopBounds {
         };
         let shaping: usize = program.cells.chunks(LANES).filter_map(|row| row.iter().map(aiming).max()).sum();
         let strided = (program.colliders.len() + program.centers.len()) / LANES;
+        // Each of three phases goes through the columns, and one of them through the colliders.
+        let sheets: usize = program.sheets.iter().map(|sheet| sheet.grid.len() * (sheet.colliders.len() + 12)).sum();
         let skinning = (MOST_OUTPUTS + 3) * counts.skin_steps as usize + program.skin.len() / LANES;
         Self {
             posing: capped(100 + 4 * program.slots.nodes.len() / LANES + 4 * rows + skinning),
@@ -65,6 +67,7 @@ impl LoopBounds {
                     + 4 * counts.flatten_steps as usize
                     + strided
                     + shaping
+                    + sheets
                     + 20 * rows,
             ),
             ..Self::of_tests(program)

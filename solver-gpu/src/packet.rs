@@ -7,19 +7,11 @@ use tassel_core::host::steady::{Pace, SteadyPlan};
 use tassel_core::layout::*;
 
 use crate::layout::{JOB_LATE, JOB_MIRROR_X, JOB_NEW_ORIENTATION, JOB_OPENS_ANNEX, JOB_PAUSED, Job, Quad, SentPass};
+use crate::list::List;
 use crate::loop_bounds::LoopLimit;
 use crate::payload::{Allowance, Payload, PlanView, Surroundings, longest_repeat, sent_pass};
 use crate::resident::Seat;
 use crate::schedule::Load;
-
-/// The jobs of a packet lie in this order, so that each solve kernel has a run of them.
-#[derive(Clone, Copy)]
-pub enum List {
-    Plain,
-    Extras,
-    /// Without passes.
-    Idle,
-}
 
 #[derive(Debug, Default)]
 pub struct Jobs {
@@ -41,7 +33,7 @@ impl Jobs {
 pub struct Packet {
     pub payloads: Vec<Quad>,
     /// By [`List`].
-    pub lists: [Jobs; 3],
+    pub lists: [Jobs; List::ALL.len()],
     /// The avatars whose annexes are to be opened.
     pub openings: Vec<usize>,
     pub overloaded: u32,
@@ -107,11 +99,8 @@ impl Packet {
             passes,
         };
         let has_company = !(plan.nearby.is_empty() && plan.grabs.is_empty());
-        let list = match seat.extras || is_flexible || has_company || common.globals.contact_capacity != 0 {
-            _ if plan.passes.is_empty() => List::Idle,
-            true => List::Extras,
-            false => List::Plain,
-        };
+        let needs_extras = is_flexible || has_company || common.globals.contact_capacity != 0;
+        let list = if plan.passes.is_empty() { List::Idle } else { seat.list.with_extras(needs_extras) };
         self.overloaded += u32::from(allowance.is_reduced && !plan.passes.is_empty());
         self.push(list, job, Load { posing: seat.loops.posing, pass: allowance.longest_pass, passes: job.pass_count });
     }
@@ -137,7 +126,7 @@ impl Packet {
                 let start = payload.share_passes(&[sent_pass(&tick.pass(), motion)], &mut self.last_passes);
                 self.last_tick = ((motion, tick.pace), start);
             }
-            list = if seat.extras | (common.globals.contact_capacity != 0) { List::Extras } else { List::Plain };
+            list = seat.list.with_extras(common.globals.contact_capacity != 0);
         }
         let input = payload.end();
         if let Some(playback) = avatar.playback.as_ref().filter(|_| avatar.changed != 0) {

@@ -9,6 +9,7 @@ use tassel_model::transform::Transform;
 use crate::arena::Block;
 use crate::constants::Lease;
 use crate::layout::{AnnexParts, AvatarHeader, JOB_SWEEPS, Quad, Status, quads, quads_of_records};
+use crate::list::List;
 use crate::loop_bounds::LoopBounds;
 use crate::tables::moved_to;
 
@@ -30,8 +31,8 @@ pub struct Resident {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Seat {
     pub page: u16,
-    /// Whether it always needs the kernel with extras.
-    pub extras: bool,
+    /// The least that a job with passes needs.
+    pub list: List,
     pub uses_annex: bool,
     pub always_needs_annex: bool,
     /// Its jobs' flags.
@@ -121,8 +122,12 @@ impl Seat {
     /// Takes in what a patch can change.
     pub fn follow_tuning(&mut self, avatar: &Avatar) {
         let program = avatar.rig.program();
-        let sweeps = avatar.tuning.any.continuous != 0;
-        self.extras = program.spring_rows < program.rows.len() || sweeps || avatar.tuning.has_tapers();
+        let sweeps = avatar.tuning.keeps_cores();
+        self.list = match program.spring_rows < program.rows.len() || sweeps || avatar.tuning.has_tapers() {
+            _ if !program.sheets.is_empty() => List::Sheets,
+            true => List::Extras,
+            false => List::Plain,
+        };
         self.flags = if sweeps { JOB_SWEEPS } else { 0 };
     }
 }

@@ -86,7 +86,11 @@ impl AvatarState {
         Motion {
             joints: joints.map(|(state, joint)| state.export(joint.node)).collect(),
             centers: self.history.export_centers(),
-            previous_cores: if any_swept || !avatar.rig.description().sheets.is_empty() { self.history.export_cores() } else { Vec::new() },
+            previous_cores: if any_swept || !avatar.rig.description().sheets.is_empty() {
+                self.history.export_cores()
+            } else {
+                Vec::new()
+            },
             parameter_values: self.parameter_values.clone(),
             twist_angles: self.twist_angles.clone(),
             sleep: self.sleep,

@@ -14,10 +14,10 @@ fn commit(
     input: RowInput,
     parent: ModelTransform,
     rest: RestBone,
-    inertia: Inertia,
+    last_tail: vec3<f32>,
     outcome: Outcome,
     last: Shape,
 ) -> ModelTransform {
     // All that moved the tail in this tick, contacts too, is its velocity in the next.
-    return store(input, parent, rest, outcome, outcome.tail - inertia.tail, last);
+    return store(input, parent, rest, outcome, outcome.tail - last_tail, last);
 }

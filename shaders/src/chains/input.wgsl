@@ -76,6 +76,10 @@ fn pass_to_avatar() -> Affine {
     return staged_matrix(STAGED_AXES);
 }
 
+fn tick_seconds() -> f32 {
+    return dispatch.globals.tick_seconds * f32(pass_stride());
+}
+
 fn has_mask(input: RowInput, mask: u32) -> bool {
     return (input.masks & mask) != 0u;
 }

@@ -7,8 +7,8 @@ fn run_pass(runs: bool, number: u32) {
     let shared_end = select(my_shared_cores(), my_shared_end(), has_flag(JOB_SWEEPS));
     let some = workgroup_any(vec4(runs && shared_end > SHARED_QUADS, runs && has_grabs(), false, false));
     let any_grabs = EXTRAS && some.y;
-    // A grab's lane reads and writes the rows of its whole chain.
-    let through_state = some.x || any_grabs;
+    // A grab's lane reads and writes the rows of its whole chain, and a sheet's strands read each other.
+    let through_state = some.x || any_grabs || SHEETS;
     if EXTRAS {
         flatten(runs && is_flexible());
         // A lead may have lost its grabs to the bound on a pass, and the output still reads it.
@@ -17,16 +17,16 @@ fn run_pass(runs: bool, number: u32) {
         }
     }
     for (var index = 0u; index < most_tasks; index++) {
-        var task = Task(TaskKind_Colliders, Span());
+        var task = DeviceTask(TaskKind_Colliders, Span(), NONE);
         if runs && index < my_task_count() {
-            task = read_Task(my_tasks() + index * Task_quads);
+            task = read_DeviceTask(my_tasks() + index * DeviceTask_quads);
         }
         run_task(task, any_grabs, through_state);
     }
 }
 
 // It holds barriers.
-fn run_task(task: Task, any_grabs: bool, through_state: bool) {
+fn run_task(task: DeviceTask, any_grabs: bool, through_state: bool) {
     let has_node = task.kind == TaskKind_Nodes && task.items.start + me.lane < task.items.end;
     var own = OwnLink();
     if has_node {
@@ -34,7 +34,7 @@ fn run_task(task: Task, any_grabs: bool, through_state: bool) {
     }
     lane_barrier(through_state);
     if any_grabs {
-        if (task.kind == TaskKind_Springs || task.kind == TaskKind_PhysBones) && has_grabs() {
+        if (task.kind == TaskKind_Springs || task.kind == TaskKind_PhysBones || begins_sheet(task)) && has_grabs() {
             solve_grabs(task.items);
         }
         lane_barrier(true);
@@ -52,7 +52,7 @@ fn run_task(task: Task, any_grabs: bool, through_state: bool) {
     }
 }
 
-fn run_items(task: Task) {
+fn run_items(task: DeviceTask) {
     // Colliders and centres remember where they were, and a lead changes no state.
     switch task.kind {
         // They need barriers, so `run_task` has them.
@@ -67,8 +67,14 @@ fn run_items(task: Task) {
                 move_centers(task.items);
             }
         }
-        case TaskKind_Springs, TaskKind_PhysBones, default: {
-            walk_rows(task.items, EXTRAS && task.kind == TaskKind_PhysBones);
+        case TaskKind_Springs, TaskKind_PhysBones, TaskKind_Sheet, default: {
+            var walk = RowWalk(task.items.start * ROW_LANES, task.items.end * ROW_LANES, NONE);
+            var physbones = EXTRAS && task.kind == TaskKind_PhysBones;
+            if SHEETS && task.kind == TaskKind_Sheet {
+                physbones = task.items.start >= my_spring_rows();
+                walk = run_sheet_step(my_tasks() + task.step, walk, physbones);
+            }
+            walk_rows(walk, physbones);
         }
     }
 }

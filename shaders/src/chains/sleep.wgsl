@@ -3,18 +3,18 @@
 // Counts the tick that has just run, if it `counts`. It holds barriers.
 fn count_stillness(counts: bool, ballot: u32) -> Sleep {
     let sleep = staged_progress().sleep;
-    let seconds = dispatch.globals.tick_seconds * f32(pass_stride());
+    let seconds = tick_seconds();
     let fastest = dispatch.globals.sleep_speed * seconds;
     var restless = false;
     for (var cell = me.lane; counts && cell < cell_count(); cell += ROW_LANES) {
         let at = in_rows(my_rests(), RowRest_quads, cell);
         let joint = load_RowState(row_state_at(cell));
-        let swings = (masks_of(cell) & MASK_SWINGS) != 0u;
+        let is_swinging = (masks_of(cell) & MASK_SWINGS) != 0u;
         var rest = load_RowRest(at);
         rest.rotation = select(rest.rotation, joint.previous_rotation, sleep.still_time == 0.0);
         let change = joint.rotation - rest.rotation;
         let slow = length_squared(joint.velocity) <= fastest * fastest;
-        restless |= swings & !(slow & (dot(change, change) < STILL_TURN_SQUARED));
+        restless |= is_swinging & !(slow & (dot(change, change) < STILL_TURN_SQUARED));
         if sleep.still_time == 0.0 {
             store_RowRest(at, rest);
         }

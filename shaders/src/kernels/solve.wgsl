@@ -2,6 +2,7 @@
 //
 // Without `EXTRAS` there are only springs with their own colliders and limits, which need far fewer registers.
 // Extras are PhysBones, flexible avatars, nearby colliders, tapered capsules, grabs, sweeps and events.
+// `SHEETS` adds sheets to those.
 
 // Those of all pages.
 @group(0) @binding(5) var<storage, read> hands: array<vec4<u32>>;

@@ -69,7 +69,13 @@ shared_floats! {
     /// That moves an end by at most so many of its radii, and widens it by as much.
     MOST_LEAD = 2.0;
 
+    // In `sheet/link`.
+    /// The share of its excess width that each tail of a panel takes up at a `link` of 1. Twice this would shake.
+    LINK_SHARE = 0.25;
+
     // In `sheet/hinge`. Angles are the tangents of their halves.
+    /// How much the spread of two strands counts towards their way along the waist. It serves those that start together.
+    FAN_SHARE = 0.01;
     /// A panel is wider by this share of a collider's reach, on each side.
     SIDE_MARGIN = 0.3;
     /// What sliding a ball along its core costs, against leaving it beside the panel.
@@ -93,6 +99,8 @@ shared_floats! {
     HOLD_END = 1.0;
     /// A held tail may move so many times as far as the colliders do.
     HELD_LEVER = 8.0;
+    /// A move of up to so many metres is rounding.
+    ROUNDING_MOVE = 2e-6;
 
     // In `grab`.
     /// The held point has reached the hand when it is within this share of the chain's length.

@@ -145,7 +145,8 @@ impl Work {
         let constraints = modifiers.iter().flat_map(|modifiers| &modifiers.constraints.list);
         let constrained = constraints.map(|each| (1 + each.up.len() + each.down.len()) * (1 + usize::from(each.late)));
         let modified = constrained.sum::<usize>() + cost.twist_bones;
-        let of_sheet = |sheet: &SheetOp| (SHEET_ROW_WORK + HINGE_WORK * sheet.colliders.len() as f64) * sheet.grid.len() as f64;
+        let of_sheet =
+            |sheet: &SheetOp| (SHEET_ROW_WORK + HINGE_WORK * sheet.colliders.len() as f64) * sheet.grid.len() as f64;
         let sheets: f64 = program.sheets.iter().map(of_sheet).sum();
         Self {
             joints: cost.joints as f64,

@@ -3,7 +3,7 @@
 //! Its strands lie side by side in the lanes, sixteen to a *column*, and each column has a run of rows. So any pass
 //! but a tick walks those rows as it does others. A tick goes through all columns at one depth before the next depth.
 
-use std::ops::Range;
+use std::slice::Chunks;
 
 use crate::layout::{LANES, Lanes, SheetSettings, Span};
 
@@ -35,9 +35,9 @@ impl SheetOp {
         (self.settings.strands as usize).div_ceil(LANES)
     }
 
-    /// The entries of `grid` at each depth.
-    pub fn depths(&self) -> impl Iterator<Item = Range<usize>> {
-        let columns = self.columns();
-        (0..self.grid.len()).step_by(columns).map(move |first| first..first + columns)
+    /// The rows at each depth.
+    #[inline(always)]
+    pub fn depths(&self) -> Chunks<'_, SheetRow> {
+        self.grid.chunks(self.columns())
     }
 }

@@ -42,10 +42,10 @@ impl ContactRecords {
         self.record_row(input.shared, input.index, row_bits, &row_points, colliders, collider);
     }
 
-    /// It is kept out of the tick's kernel, as most worlds have no contact events.
+    /// The same for `row_bits`. It is kept out of the tick's kernel, as most worlds have no contact events.
     #[cold]
     #[inline(never)]
-    fn record_row(
+    pub fn record_row(
         &mut self,
         shared: &PassInput,
         row: usize,

@@ -124,8 +124,7 @@ impl GrabScratch {
         alpha: f32,
     ) {
         // Tasks go by stage and rows by force model, so a later task may have earlier rows.
-        let first_task =
-            input.program.tasks.iter().find(|task| matches!(task.kind, TaskKind::Springs | TaskKind::PhysBones));
+        let first_task = input.program.tasks.iter().find(|task| task.kind.has_rows());
         if first_task.is_some_and(|task| task.items.range() == rows) {
             self.leads.clear();
             self.leads.resize(state.rows.len(), RowLead::NOTHING);

@@ -23,6 +23,7 @@
 //! Around that:
 //! - [`pass`] runs an avatar's tasks: [`transforms`] of the nodes above the chains, the [`colliders`] on those nodes,
 //!   and then [`rows`] of joints. What they all read is in [`input`].
+//! - [`sheet`] runs the rows of a skirt or a cape, whose strands act on each other between those phases.
 //! - [`flatten`] first works out what the pose changes of a flexible avatar's geometry.
 //! - [`nearby`] adds the world's colliders and the hands that are not [`distant`], and [`events`] records contacts for
 //!   the engine.
@@ -58,6 +59,7 @@ mod push;
 mod rows;
 mod segment;
 mod shapes;
+mod sheet;
 mod sleep;
 mod sweep;
 mod swing_row;

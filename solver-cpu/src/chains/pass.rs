@@ -16,6 +16,7 @@ use super::flatten::Flattened;
 use super::grab::GrabScratch;
 use super::input::{Nearby, PassInput};
 use super::rows::run_rows;
+use super::sheet::{SheetScratch, run_sheet};
 use super::swing_row::SwingRow;
 use super::transforms::{PoseAtTime, motion_between, transform_nodes};
 use crate::pose::Hands;
@@ -27,6 +28,7 @@ use crate::simd::run_kernel;
 pub struct PassScratch {
     pub collisions: Collisions,
     swings: SwingRow,
+    sheet: SheetScratch,
     transforms: Vec<ModelTransform>,
     center_motions: Vec<Affine>,
     pub flattened: Flattened,
@@ -66,7 +68,7 @@ impl Passes<'_> {
         let grabs = &plan.grabs[pass.grabs.range()];
         let flexible = plan.flags & PLAN_FLEXIBLE != 0;
 
-        let PassScratch { collisions, swings, transforms, center_motions, flattened, grabs: held, .. } = scratch;
+        let PassScratch { collisions, swings, sheet, transforms, center_motions, flattened, grabs: held, .. } = scratch;
         let (links, geometries, shape_rows) = if flexible {
             run_kernel!(simd, flattened.fill(simd, avatar, pose));
             (&flattened.links[..], &flattened.geometries[..], &flattened.shape_rows[..])
@@ -93,12 +95,12 @@ impl Passes<'_> {
                 TaskKind::Colliders => {
                     let colliders = &mut collisions.colliders;
                     colliders.place_colliders(simd, &program.colliders, items.clone(), shape_rows, transforms);
-                    if tuning.any.continuous != 0 || globals.contact_capacity != 0 {
+                    if tuning.keeps_cores() || globals.contact_capacity != 0 {
                         self.note_sources(pass, items, state, colliders);
                     }
                 }
                 TaskKind::Centers => self.move_centers(items, transforms, state, center_motions),
-                TaskKind::Springs | TaskKind::PhysBones => {
+                TaskKind::Springs | TaskKind::PhysBones | TaskKind::Sheet => {
                     let input = PassInput {
                         pass,
                         program,
@@ -119,6 +121,11 @@ impl Passes<'_> {
                         held.solve_grabs(simd, &input, grabs, items.clone(), transforms, state);
                     }
                     let input = PassInput { goals: &held.goals, ..input };
+                    if task.kind == TaskKind::Sheet
+                        && run_sheet(simd, &input, task.items, state, transforms, sheet, collisions)
+                    {
+                        continue;
+                    }
                     run_rows(simd, &input, items, state, transforms, swings, collisions);
                 }
             }
@@ -148,7 +155,7 @@ impl Passes<'_> {
         for index in range {
             let now = transforms[self.avatar.rig.program().centers[index] as usize];
             let before = std::mem::replace(&mut state.centers[index], now);
-            if self.avatar.tuning.any.follows_center != 0 {
+            if self.avatar.tuning.any.follows_center | self.avatar.tuning.any.in_sheet != 0 {
                 motions[index] = motion_between(&before, &now);
             }
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use tassel_core::layout::*;
-use tassel_core::rig::State;
+use tassel_core::rig::{Program, State};
 
 use super::attach::attach;
 use super::collide::Collisions;
@@ -71,25 +71,41 @@ fn walk_rows<S: Simd, K: RowKernel>(
         debug_assert_eq!((masks.swings | masks.holds | row.published) & !row.lanes, 0, "an empty lane is inert");
         debug_assert_eq!(masks.swings & masks.holds, 0, "a joint swings or holds, not both");
 
-        // A lane that begins a new segment takes its parent from an earlier task, not from the row above.
-        if !row.starts.is_empty() {
-            for start in &program.refs[row.starts.range()] {
-                let start_transform = &transforms[start.index as usize];
-                for strip in Strip::each_with(simd, start.lanes) {
-                    swings.parents.set(strip, strip.mask_of_row(start.lanes), start_transform);
-                }
-            }
-        }
-
+        start_segments(simd, program, row, transforms, swings);
         let geometry = &geometries[index];
         let settings = &settings[index];
         let input = RowInput { shared, strip, index, row, geometry, masks, settings, rates: &rates[index] };
         let physbone = if K::is_physbone(&input) { Some(&mut state.bones[index - program.spring_rows]) } else { None };
         kernel.run(&input, swings, JointState { row: &mut row_states[index], physbone });
 
-        for lane in each_lane(row.published) {
-            transforms[program.cells[index * LANES + lane].transform as usize] = swings.parents.lane(lane % LANES);
+        publish(program, index, row, swings, transforms);
+    }
+}
+
+/// A lane that begins a new segment takes its parent from an earlier task, not from the row above.
+#[inline(always)]
+pub fn start_segments<S: Simd>(
+    simd: S,
+    program: &Program,
+    row: &Row,
+    transforms: &[ModelTransform],
+    swings: &mut SwingRow,
+) {
+    if !row.starts.is_empty() {
+        for start in &program.refs[row.starts.range()] {
+            let start_transform = &transforms[start.index as usize];
+            for strip in Strip::each_with(simd, start.lanes) {
+                swings.parents.set(strip, strip.mask_of_row(start.lanes), start_transform);
+            }
         }
+    }
+}
+
+/// Hands the joints of row `index` that later tasks hang from to those.
+#[inline(always)]
+pub fn publish(program: &Program, index: usize, row: &Row, swings: &SwingRow, transforms: &mut [ModelTransform]) {
+    for lane in each_lane(row.published) {
+        transforms[program.cells[index * LANES + lane].transform as usize] = swings.parents.lane(lane % LANES);
     }
 }
 

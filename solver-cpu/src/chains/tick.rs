@@ -23,7 +23,7 @@ pub struct Tick<'a, const PHYSBONE: bool> {
     collides: bool,
     has_nearby: bool,
     shortcuts: Shortcuts,
-    collisions: &'a mut Collisions,
+    pub collisions: &'a mut Collisions,
 }
 
 impl<'a, const PHYSBONE: bool> Tick<'a, PHYSBONE> {
@@ -36,6 +36,42 @@ impl<'a, const PHYSBONE: bool> Tick<'a, PHYSBONE> {
             has_nearby: !shared.nearby.is_empty(),
             shortcuts: Shortcuts::of(shared.pass),
             collisions,
+        }
+    }
+
+    /// The first two phases, for one strip: integrate and constrain.
+    #[inline(always)]
+    pub fn predict<S: Simd>(&self, input: &RowInput<S>, swings: &mut SwingRow, state: &JointState) {
+        let strip = input.strip;
+        swings.store_rest(strip, &rest_bone(input, &swings.parents.load(strip)));
+        strip.reload();
+        let inertia = inertia_now(input, self.shortcuts, &state.inertia(strip));
+        swings.store_last_tail(strip, inertia.tail);
+        let parent = swings.parents.load(strip).rotation;
+        let free_bone = integrate::<S, PHYSBONE>(input, self.shortcuts, &swings.rest(strip), &inertia, parent, state);
+        strip.reload();
+        let swing = constrain_length::<S, PHYSBONE>(input, &swings.rest(strip), free_bone, state.strain(strip));
+        swings.store_swing(strip, &swing);
+        if strip.bits(input.masks.limited) != 0 {
+            strip.reload();
+            swings.limits.turn(input, swings.rest(strip).rotation);
+            strip.reload();
+            let mut swing = swings.swing::<S, PHYSBONE>(input);
+            swing.constrain_direction(input, &swings.limits);
+            swings.store_pushed(strip, &swing);
+        }
+    }
+
+    /// The third phase, for all strips.
+    #[inline(always)]
+    pub fn collide<S: Simd>(&mut self, row: &RowInput<S>, swings: &mut SwingRow, state: &JointState) {
+        let RowInput { shared, index, .. } = *row;
+        let runs = &shared.program.test_runs[shared.program.runs_of_row[index].range()];
+        if self.collides && (self.has_nearby || !runs.is_empty()) {
+            for strip in row.strips() {
+                let input = &RowInput { strip, ..*row };
+                collide::<S, PHYSBONE>(input, runs, self.has_nearby, state, swings, self.response, self.collisions);
+            }
         }
     }
 }
@@ -51,35 +87,11 @@ impl<const PHYSBONE: bool> RowKernel for Tick<'_, PHYSBONE> {
         let RowInput { shared, index, .. } = *row;
         shared.prefetcher.prefetch_row(index, RowPart::First);
         for strip in row.strips() {
-            let input = &RowInput { strip, ..*row };
-            swings.store_rest(strip, &rest_bone(input, &swings.parents.load(strip)));
-            strip.reload();
-            let inertia = inertia_now(input, self.shortcuts, &state.inertia(strip));
-            swings.store_last_tail(strip, inertia.tail);
-            let parent = swings.parents.load(strip).rotation;
-            let free_bone =
-                integrate::<S, PHYSBONE>(input, self.shortcuts, &swings.rest(strip), &inertia, parent, &state);
-            strip.reload();
-            let swing = constrain_length::<S, PHYSBONE>(input, &swings.rest(strip), free_bone, state.strain(strip));
-            swings.store_swing(strip, &swing);
-            if strip.bits(row.masks.limited) != 0 {
-                strip.reload();
-                swings.limits.turn(input, swings.rest(strip).rotation);
-                strip.reload();
-                let mut swing = swings.swing::<S, PHYSBONE>(input);
-                swing.constrain_direction(input, &swings.limits);
-                swings.store_pushed(strip, &swing);
-            }
+            self.predict(&RowInput { strip, ..*row }, swings, &state);
         }
 
         shared.prefetcher.prefetch_row(index, RowPart::Second);
-        let runs = &shared.program.test_runs[shared.program.runs_of_row[index].range()];
-        if self.collides && (self.has_nearby || !runs.is_empty()) {
-            for strip in row.strips() {
-                let input = &RowInput { strip, ..*row };
-                collide::<S, PHYSBONE>(input, runs, self.has_nearby, &state, swings, self.response, self.collisions);
-            }
-        }
+        self.collide(row, swings, &state);
 
         shared.prefetcher.prefetch_row(index, RowPart::Third);
         for strip in row.strips() {

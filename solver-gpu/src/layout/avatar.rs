@@ -54,6 +54,7 @@ shared_structs! {
         rows: u32,
         physbones: u32,
         rests: u32,
+        calms: u32,
         centers: u32,
         previous_cores: u32,
         parameter_values: u32,
@@ -69,6 +70,8 @@ shared_structs! {
         before: u32,
         /// From here on it is scratch memory. A quaternion for each cell of a PhysBone, if any has parameters.
         turns: u32,
+        /// A [`SheetStrand`], a [`SheetPanel`] and a model transform for each strand of its widest sheet.
+        strands: u32,
         /// What its lanes share beyond their workgroup memory.
         spill: u32,
     }
@@ -129,6 +132,36 @@ shared_structs! {
         local_rotation: [f32; 4],
         tail: [f32; 3],
         cell: u32,
+    }
+
+    /// A strand of a sheet at one depth. One that does not swing there has only a head, which is its tip if it has ended.
+    struct SheetStrand: Pod {
+        head: [f32; 3],
+        length: f32,
+        /// From head to tail.
+        bone: [f32; 3],
+        /// How far it stays from the inside colliders.
+        margin: f32,
+        /// The sum of its direction at rest and its direction now.
+        heading: [f32; 3],
+        is_grabbed: u32,
+        /// That of its first joint.
+        size: f32,
+    }
+
+    /// The panel from a strand to the next.
+    struct SheetPanel: Pod {
+        /// Its pushes on that strand and on the next, and the collider operation that they come from.
+        own_push: [f32; 3],
+        collider: u32,
+        next_push: [f32; 3],
+        /// The farthest that an inside collider has moved against the anchor.
+        movement: f32,
+        /// What links have added to the strand's bone.
+        pulled: [f32; 3],
+        _unused: u32,
+        /// The way from the strand's first joint to the next strand's.
+        waist: [f32; 3],
     }
 
     /// A ball that holds all of a hand's parts through the frame.

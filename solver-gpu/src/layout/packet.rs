@@ -19,7 +19,7 @@ shared_constants! {
     JOB_PAUSED = 1 << 31;
     /// The job only shows a pose that was written after the step.
     JOB_LATE = 1 << 30;
-    /// Some chain is continuous.
+    /// Its ticks need the last one's colliders, for a continuous chain or for a sheet.
     JOB_SWEEPS = 1 << 29;
     /// Its annex is new, and is to be filled.
     JOB_OPENS_ANNEX = 1 << 28;

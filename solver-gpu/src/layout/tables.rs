@@ -1,11 +1,24 @@
 //! A rig and a tuning in the constants.
 
-use tassel_core::layout::{NodeOp, Span};
-use tassel_core::{shared_constants, shared_structs};
+use tassel_core::layout::{NodeOp, SheetSettings, Span, TaskKind};
+use tassel_core::{shared_constants, shared_enums, shared_structs};
 
 shared_constants! {
     /// The `parent` of a [`WalkOp`] whose parent is the node that its lane did last.
     KEPT = u32::MAX - 1;
+}
+
+shared_enums! {
+    /// Strands read each other between these, so each is a task of its own.
+    enum SheetPhase {
+        /// Solves a sheet's grabs, and runs its rows in a pass that does not tick it as a sheet.
+        #[default]
+        Begin,
+        /// These three run once for each depth.
+        Predict,
+        Hinge,
+        Finish,
+    }
 }
 
 shared_structs! {
@@ -87,6 +100,36 @@ shared_structs! {
         part_count: u32,
         /// Where the parts are among what lanes share, behind the matrices of their walk.
         shared_parts: u32,
+    }
+
+    /// A `Task`, or one phase of a sheet's.
+    struct DeviceTask: NoUninit {
+        kind: TaskKind,
+        items: Span,
+        /// Where its [`SheetStep`] is, counted from the tasks.
+        step: u32,
+    }
+
+    /// Its addresses count from the tasks.
+    struct SheetStep: NoUninit {
+        phase: SheetPhase,
+        is_first_depth: u32,
+        /// A [`SheetCell`] for each strand at its depth.
+        cells: u32,
+        /// That of the sheet's first joint.
+        first_cell: u32,
+        /// A word for each collider operation that the sheet keeps inside.
+        colliders: u32,
+        collider_count: u32,
+        settings: SheetSettings,
+    }
+
+    struct SheetCell: Pod {
+        /// `NONE` if the strand has ended.
+        cell: u32,
+        has_panel: u32,
+        /// The distance between the panel's tails, at rest.
+        width: f32,
     }
 
     struct LinkedNodeOp: Pod {

@@ -31,15 +31,15 @@ fn records() -> Vec<(Type, &'static [Place])> {
     }
     use Place::*;
     list! {
-        [Constants] => Task, LinkedNodeOp, ColliderOp, ColliderRun, Cell, Involved, RowSettings, RowRates, ParameterOp;
-        [Constants] => Drive, WalkOp, SkinOutput, HandOutput;
+        [Constants] => DeviceTask, LinkedNodeOp, ColliderOp, ColliderRun, Cell, Involved, RowSettings, RowRates, ParameterOp;
+        [Constants] => Drive, WalkOp, SkinOutput, HandOutput, SheetStep, SheetCell;
         [Constants] => LayerTables, Channel, Keys, ModifierLane, Constraint, Twist, TwistedBone;
         [Cells] => CellLinks;
         [Constants, State] => RowGeometry;
         [Constants, Packet] => PackedShape;
         [Packet] => RigidMotion, Nearby, NearbyParts, GrabOp;
         [State] => Progress, LocalTransform, RowState, PhysBoneState, RowHold, RowRest, RowGoal, RowLead, RigidNode;
-        [State] => GrabLimb, ParameterValues;
+        [State] => GrabLimb, ParameterValues, RowCalm, SheetStrand, SheetPanel;
         [Workgroup] => ModelTransform, NodeLink, SharedCollider, HandPart, HandState;
         [Workgroup, Packet] => PreviousCore;
         [Workgroup, Packet] => [[f32; 4]; 3];
@@ -136,7 +136,7 @@ macro_rules! line {
 
 impl Source {
     fn constants(&mut self) {
-        let own = [packet::CONSTANTS, tables::CONSTANTS, pose::CONSTANTS, pose::VARIANTS].concat();
+        let own = [packet::CONSTANTS, tables::CONSTANTS, tables::VARIANTS, pose::CONSTANTS, pose::VARIANTS].concat();
         for (name, value) in [shared_constants(), own].concat() {
             line!(self, "const {name} = {value}u;");
         }

@@ -4,6 +4,7 @@ mod blob;
 mod layers;
 mod modifiers;
 mod rig;
+mod tasks;
 mod tuning;
 mod walk;
 

@@ -5,6 +5,7 @@ use tassel_core::math::Affine;
 use tassel_core::rig::{Program, Region, Rig, RigExt};
 
 use super::blob::Blob;
+use super::tasks::cut_tasks;
 use super::walk::{MatrixWalk, deal};
 use crate::layout::*;
 
@@ -17,7 +18,7 @@ pub struct CompiledRig {
 
 pub fn compile_rig(rig: &Rig) -> (Vec<Quad>, CompiledRig) {
     let program = rig.program();
-    let tasks = cut_tasks(program);
+    let (tasks, task_table) = cut_tasks(program);
     // Each cell's first run is here too, at its own index, for the later iterations to start from.
     let mut runs = vec![ColliderRun::default(); program.cells.len()];
     let links = links(rig, &mut runs);
@@ -29,7 +30,7 @@ pub fn compile_rig(rig: &Rig) -> (Vec<Quad>, CompiledRig) {
 
     let mut blob = Blob::default();
     let tables = RigTables {
-        tasks: blob.records(&tasks).start,
+        tasks: blob.push(&task_table.0),
         nodes: blob.records(&node_operations(program, &tasks)).start,
         colliders: blob.records(&program.colliders).start,
         center_transforms: blob.words(&program.centers),
@@ -70,19 +71,7 @@ pub fn compile_rig(rig: &Rig) -> (Vec<Quad>, CompiledRig) {
     (blob.0, CompiledRig { tables, counts })
 }
 
-/// The program's tasks, with at most one node for each lane in any.
-fn cut_tasks(program: &Program) -> Vec<Task> {
-    let pieces = |task: &Task| {
-        let (Task { kind, items }, range) = (*task, task.items.range());
-        let most = if kind == TaskKind::Nodes { LANES } else { range.len().max(1) };
-        range
-            .step_by(most)
-            .map(move |start| Task { kind, items: Span::new(start, items.range().end.min(start + most)) })
-    };
-    program.tasks.iter().flat_map(pieces).collect()
-}
-
-fn node_operations(program: &Program, tasks: &[Task]) -> Vec<LinkedNodeOp> {
+fn node_operations(program: &Program, tasks: &[DeviceTask]) -> Vec<LinkedNodeOp> {
     let mut linked: Vec<_> =
         program.nodes.iter().map(|&operation| LinkedNodeOp { operation, has_linked_parent: 0 }).collect();
     for task in tasks.iter().filter(|task| task.kind == TaskKind::Nodes) {

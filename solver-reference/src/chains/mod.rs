@@ -22,6 +22,7 @@ mod limit;
 mod order;
 mod pass;
 mod push;
+mod runner;
 mod sheet;
 mod sleep;
 mod sweep;

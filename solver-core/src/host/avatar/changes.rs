@@ -15,7 +15,7 @@ use super::playback::Playback;
 use super::record::{Avatar, History};
 use super::requests::{Change, MAX_WARM_UP};
 use crate::host::options::{AvatarOptions, Detail, DevicePose, check_options};
-use crate::rig::{Animation, AnimationExt, Chain, Edit, Edits, Patch, Tuning};
+use crate::rig::{Animation, AnimationExt, Chain, Edit, Edits, Patch, RigExt, Tuning};
 
 impl Avatar {
     /// A `key` of `None` keeps the one that it has.
@@ -79,7 +79,9 @@ impl Avatar {
         }
         let is_inside = |index: usize| self.rig.program().is_inside_sheet(index);
         let mut colliders = old_tuning.colliders.iter().zip(&self.tuning.colliders).enumerate();
-        if colliders.any(|(at, (old, new))| (new.local.is_swept() && !old.local.is_swept()) || (old != new && is_inside(at))) {
+        if colliders
+            .any(|(at, (old, new))| (new.local.is_swept() && !old.local.is_swept()) || (old != new && is_inside(at)))
+        {
             self.requests.note(Change::ColliderAppeared);
         }
         let [old, new] = [&old_tuning, &self.tuning].map(|tuning| &tuning.hands);

@@ -65,9 +65,10 @@ impl Cycles {
             for node in chain.nodes_read(description).chain(of_sheets) {
                 let Some(mover) = vertex_moving(node) else { continue };
                 if waits_for[vertex] != position {
-                    budget = mark_dependants(vertex, position, &dependants, &mut waits_for, budget).ok_or_else(|| {
-                        invalid(chain.name(description), "too many chains depend on each other's colliders")
-                    })?;
+                    budget =
+                        mark_dependants(vertex, position, &dependants, &mut waits_for, budget).ok_or_else(|| {
+                            invalid(chain.name(description), "too many chains depend on each other's colliders")
+                        })?;
                 }
                 let closes_cycle = waits_for[mover] == position;
                 if !closes_cycle {
@@ -117,7 +118,13 @@ fn join_sheets(chains: usize, sheets: &Sheets, chain_of: impl Fn(usize) -> Optio
 }
 
 /// Gives `start` and all that wait for it this `mark`, and returns the budget that is left.
-fn mark_dependants(start: usize, mark: usize, dependants: &[Vec<usize>], marks: &mut [usize], mut budget: usize) -> Option<usize> {
+fn mark_dependants(
+    start: usize,
+    mark: usize,
+    dependants: &[Vec<usize>],
+    marks: &mut [usize],
+    mut budget: usize,
+) -> Option<usize> {
     marks[start] = mark;
     let mut stack = vec![start];
     while let Some(next) = stack.pop() {

@@ -45,7 +45,8 @@ impl SheetGrid {
 
     /// The distance between a panel's tails at rest. A strand that has ended stays at its tip.
     pub fn rest_width(&self, strand: usize, depth: usize) -> f64 {
-        self.panel(strand, depth).map_or(0.0, |next| self.rest_tail(strand, depth).distance(self.rest_tail(next, depth)))
+        self.panel(strand, depth)
+            .map_or(0.0, |next| self.rest_tail(strand, depth).distance(self.rest_tail(next, depth)))
     }
 
     fn rest_tail(&self, strand: usize, depth: usize) -> DVec3 {

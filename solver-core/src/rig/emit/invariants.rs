@@ -58,7 +58,10 @@ fn check_order(program: &Program) {
             TaskKind::Springs | TaskKind::PhysBones | TaskKind::Sheet => {
                 if task.kind == TaskKind::Sheet {
                     let sheet = program.sheet_of(task.items);
-                    debug_assert!(sheet.colliders.iter().all(|&at| colliders[at as usize]), "a sheet follows its colliders");
+                    debug_assert!(
+                        sheet.colliders.iter().all(|&at| colliders[at as usize]),
+                        "a sheet follows its colliders"
+                    );
                     debug_assert!(centers[sheet.settings.anchor as usize], "a sheet follows its anchor");
                 }
                 let all_in =

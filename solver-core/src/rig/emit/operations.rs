@@ -49,8 +49,9 @@ pub fn add_operations(
         let node = |index: usize| cycles.node_ref(sheets.list[sheet].chain, Some(description.colliders[index].node));
         description.sheets[sheet].colliders.iter().map(|&index| (index, node(index))).collect::<Vec<Key>>()
     };
-    let anchor_key =
-        |sheet: usize| (0, NodeRef { node: sheets.list[sheet].anchor.map_or(NONE, |node| node as u32), animated: false });
+    let anchor_key = |sheet: usize| {
+        (0, NodeRef { node: sheets.list[sheet].anchor.map_or(NONE, |node| node as u32), animated: false })
+    };
     let all_sheets = || 0..sheets.list.len();
 
     let mut lists: BTreeSet<Vec<Key>> = joints.chains().map(|chain| collider_keys(chain).collect()).collect();
@@ -61,7 +62,8 @@ pub fn add_operations(
         program.colliders.push(ColliderOp { collider: collider as u32, transform: transform.index, involved });
         program.collider_nodes.push(node);
     }
-    let center_keys: BTreeSet<Key> = joints.chains().filter_map(center_key).chain(all_sheets().map(anchor_key)).collect();
+    let center_keys: BTreeSet<Key> =
+        joints.chains().filter_map(center_key).chain(all_sheets().map(anchor_key)).collect();
     let centers = by_stage(center_keys, program, transforms);
     for &((_, node), transform) in &centers {
         program.centers.push(transform.index);

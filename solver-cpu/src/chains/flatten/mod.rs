@@ -51,7 +51,7 @@ impl Flattened {
                 TaskKind::Nodes => {
                     run_kernel!(simd, nodes::flatten_nodes(simd, source, items, &mut self.nodes, &mut self.links));
                 }
-                TaskKind::Springs | TaskKind::PhysBones => {
+                TaskKind::Springs | TaskKind::PhysBones | TaskKind::Sheet => {
                     let Self { nodes, bases, geometries, .. } = self;
                     run_kernel!(simd, rows::flatten_rows(simd, source, items, nodes, bases, geometries));
                 }
