@@ -53,18 +53,24 @@ pub(super) fn place<'a>(band: &Band<'a>) -> Vec<Placed<'a>> {
 }
 
 /// A waist's radius varies by more than the gap between two layers. So this fits a Fourier series of order two to the
-/// radii, one term at a time, and leaves what remains in `bulge`.
+/// radii, by Gram–Schmidt, and leaves what remains in `bulge`.
 fn subtract_oval(placed: &mut [Placed]) {
-    const SWEEPS: usize = 4;
     let terms = |strand: &Placed| {
         let [once, twice] = [1.0, 2.0].map(|turns| DVec2::from_angle(turns * strand.angle));
         [1.0, twice.x, twice.y, once.x, once.y]
     };
-    let terms: Vec<[f64; 5]> = placed.iter().map(terms).collect();
-    for term in (0..SWEEPS).flat_map(|_| 0..5) {
+    let mut terms: Vec<[f64; 5]> = placed.iter().map(terms).collect();
+    // With as many terms as strands, the oval would pass through a tail too.
+    for term in 0..placed.len().saturating_sub(2).clamp(1, 5) {
+        let weight: f64 = terms.iter().map(|terms| terms[term] * terms[term]).sum();
+        if weight < 1e-3 {
+            continue;
+        }
         let along: f64 = placed.iter().zip(&terms).map(|(strand, terms)| strand.bulge * terms[term]).sum();
-        // The added 1 keeps a term that no strand has from dividing by zero.
-        let weight = 1.0 + terms.iter().map(|terms| terms[term] * terms[term]).sum::<f64>();
         placed.iter_mut().zip(&terms).for_each(|(strand, terms)| strand.bulge -= terms[term] * along / weight);
+        for later in term + 1..5 {
+            let along: f64 = terms.iter().map(|terms| terms[later] * terms[term]).sum();
+            terms.iter_mut().for_each(|terms| terms[later] -= terms[term] * along / weight);
+        }
     }
 }

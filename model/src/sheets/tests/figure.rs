@@ -164,17 +164,18 @@ impl Figure {
         report
     }
 
-    /// The search must find just these sheets: each one's strands, and whether it is closed.
+    /// Whether it has just these sheets: each one's strands, and whether it is closed.
+    fn has_sheets(&self, wanted: &[(&[usize], bool)]) -> bool {
+        let sheets = &self.description.sheets;
+        let has = |&(strands, closed): &(&[usize], bool)| sheets.iter().any(|sheet| is_row(sheet, strands, closed));
+        sheets.len() == wanted.len() && wanted.iter().all(has)
+    }
+
     #[track_caller]
     pub fn assert_finds(&mut self, wanted: &[(&[usize], bool)], case: &str) -> SheetReport {
         let report = self.find();
-        let sheets = &self.description.sheets;
-        let has = |&(strands, closed): &(&[usize], bool)| sheets.iter().any(|sheet| is_row(sheet, strands, closed));
-        let found: Vec<_> = sheets.iter().map(|sheet| (&sheet.strands, sheet.closed)).collect();
-        assert!(
-            sheets.len() == wanted.len() && wanted.iter().all(has),
-            "{case}: {found:?} is not {wanted:?}; {report:?}"
-        );
+        let found: Vec<_> = self.description.sheets.iter().map(|sheet| (&sheet.strands, sheet.closed)).collect();
+        assert!(self.has_sheets(wanted), "{case}: {found:?} is not {wanted:?}; {report:?}");
         report
     }
 }

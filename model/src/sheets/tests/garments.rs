@@ -39,6 +39,26 @@ fn uneven_depths_gaps_and_settings_stay_one_sheet() {
 }
 
 #[test]
+fn a_waist_may_be_square_or_tilted_and_a_bustle_may_flare() {
+    for count in [6, 8, 12, 20, 40] {
+        let cuts: [fn(f32, f32) -> Cut; 3] = [
+            |x, z| Cut { radii: SKIRT.radii.map(|radius| radius / (x.powi(4) + z.powi(4)).powf(0.25)), ..SKIRT },
+            |x, z| Cut { height: 0.96 - 0.04 * z + 0.03 * x * x, ..SKIRT },
+            |_, z| Cut { flare: 25.0 - 20.0 * z, bones: (5.0 - 3.0 * z) as usize, ..SKIRT },
+        ];
+        for (case, cut) in cuts.into_iter().enumerate() {
+            let mut figure = Figure::new(1);
+            let mut skirt = Vec::new();
+            for degrees in ring(count) {
+                let (x, z) = degrees.to_radians().sin_cos();
+                skirt.extend(figure.wear(Cut { noise: 0.002, ..cut(x, z) }, &[degrees]));
+            }
+            figure.assert_finds(&[(&skirt, true)], &format!("{case} of {count}"));
+        }
+    }
+}
+
+#[test]
 fn facing_units_and_mirrors_change_nothing() {
     let turns = [DQuat::from_rotation_y(PI), DQuat::from_rotation_y(1.0), DQuat::from_rotation_x(FRAC_PI_2)];
     for (turn, scale, mirror) in [(0, 1.0, 1.0), (1, 100.0, 1.0), (2, 0.01, 1.0), (1, 1.0, -1.0)] {
@@ -135,6 +155,25 @@ fn layers_are_sheets_of_their_own_and_the_inner_comes_first() {
 }
 
 #[test]
+fn random_outfits_are_told_apart() {
+    for seed in 0..200 {
+        let mut figure = Figure::new(seed);
+        let [count, other_count, flare, gap, turn, length] = [(); 6].map(|()| figure.random().abs());
+        let inner = Cut { flare: 5.0 + 30.0 * flare, noise: 0.003, ..SKIRT };
+        let skirt = figure.wear_physbone(inner, &ring(6 + (count * 20.0) as usize));
+        let radii = inner.radii.map(|radius| radius + 0.02 + 0.03 * gap);
+        let closed = seed % 2 == 0;
+        let count = 7 + (other_count * 14.0) as usize;
+        let turned = ring(count).iter().map(|degrees| degrees + 30.0 * turn).collect();
+        let angles = if closed { turned } else { arc(count, 50.0, 310.0) };
+        let outer = figure.wear_physbone(Cut { radii, bones: 2 + (length * 6.0) as usize, ..inner }, &angles);
+        let tail = Cut { height: 0.92, radii: [0.08; 2], flare: 60.0 * turn, bones: 7, ..inner };
+        figure.wear_physbone(tail, &[180.0]);
+        figure.assert_finds(&[(&skirt, true), (&outer, closed)], &format!("seed {seed}"));
+    }
+}
+
+#[test]
 fn a_coat_is_open_at_its_front_even_over_a_skirt() {
     let cut = Cut { parent: Spine, height: 1.0, radii: [0.195, 0.155], bones: 6, ..SKIRT };
     for (count, edge) in [(5, 60.0), (8, 45.0), (11, 30.0), (20, 20.0), (4, 90.0)] {
@@ -155,19 +194,22 @@ fn a_coat_with_a_vent_is_two_sheets() {
 
 #[test]
 fn a_cape_may_be_round_or_flat() {
-    for count in [3, 5, 9, 20] {
+    for count in 3..=20 {
         let mut figure = Figure::new(1);
         let cape = figure.wear(CAPE, &arc(count, 110.0, 250.0));
         figure.assert_finds(&[(&cape, false)], &format!("{count} round"));
 
-        let mut figure = Figure::new(1);
-        let mut cape = Vec::new();
-        for x in arc(count, -0.18, 0.18) {
-            let parent = figure.bone(if x < 0.0 { RightShoulder } else { LeftShoulder });
-            let line = figure.line(CAPE, parent, Vec3::new(x, 1.38, -0.11), Vec3::new(0.1 * x, -0.13, -0.02));
-            cape.push(figure.spring(line));
+        for (half_width, depth) in [(0.1, 0.13), (0.18, 0.11), (0.24, 0.09)] {
+            let mut figure = Figure::new(count as u64);
+            let mut cape = Vec::new();
+            for x in arc(count, -half_width, half_width) {
+                let parent = figure.bone(if x < 0.0 { RightShoulder } else { LeftShoulder });
+                let cut = Cut { bones: (5.5 + figure.random()) as usize, noise: 0.002, ..CAPE };
+                let line = figure.line(cut, parent, Vec3::new(x, 1.38, -depth), Vec3::new(0.1 * x, -0.13, -0.02));
+                cape.push(figure.spring(line));
+            }
+            figure.assert_finds(&[(&cape, false)], &format!("{count} flat, {half_width} wide"));
         }
-        figure.assert_finds(&[(&cape, false)], &format!("{count} flat"));
     }
 }
 
