@@ -13,6 +13,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 pub use pose_sampler::PoseSampler;
 pub use source::{Source, read_asset};
+use tassel::description::SheetReport;
 use tassel::import::setup::{Cue, Setup};
 use tassel::import::{LoadedClip, Options, load_clip};
 use tassel::pose::{Animation, Animator, Layer, Playable};
@@ -57,6 +58,8 @@ pub struct Model {
     /// `animator`, compiled. `None` if it has no layers.
     pub animation: Option<Animation>,
     pub cues: Vec<Cue>,
+    /// How the setup came by its sheets.
+    pub sheets: SheetReport,
     /// They do not name the avatar's file.
     pub warnings: Vec<String>,
     /// Those of the setup and the clips. Each names its file.
@@ -105,6 +108,7 @@ impl Model {
         files.extend(clip.iter().flat_map(|loaded| loaded.files.clone()));
         let mut other_files_warnings = clip.map(|loaded| loaded.warnings.clone()).unwrap_or_default();
         let mut cues = Vec::new();
+        let mut sheets = SheetReport::default();
         if let Some(path) = setup_file {
             let mut setup = Setup::load(path, &description, settings)?;
             setup.animator.layers.splice(..0, animator.layers);
@@ -112,6 +116,7 @@ impl Model {
             settings = setup.settings;
             animator = setup.animator;
             cues = setup.cues;
+            sheets = setup.sheets;
             files.push(path.into());
             files.extend(setup.files);
             other_files_warnings.extend(setup.warnings);
@@ -145,6 +150,7 @@ impl Model {
             animator,
             animation,
             cues,
+            sheets,
             warnings,
             other_files_warnings,
             files,

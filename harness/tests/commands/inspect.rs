@@ -120,3 +120,40 @@ fn the_cost_has_all_that_a_frame_takes() {
     assert!(text.contains("0 constraints, 3 twist bones and 55 skinning matrices"), "{text}");
     assert!(text.contains(&format!("reach {reach:.2} m")) && text.contains(&format!("the work of {} ", cost["work"])));
 }
+
+#[test]
+fn it_says_which_sheets_were_found_and_why() {
+    let desk = Desk::new();
+    let plain = "inspect TESTDATA/synthetic/dancer.vrm";
+    assert_eq!((&desk.json(plain)["sheets"], &desk.json(plain)["sheet_search"]["would_find"]), (&json!([]), &json!(1)));
+    assert!(desk.run(plain).contains("Sheets: none\n  `find_sheets = true` in a setup file would make 1 sheet "));
+
+    desk.write("find.toml", "find_sheets = true");
+    let command = format!("{plain} --setup find.toml");
+    let report = desk.json(&command);
+    let (sheet, search) = (&report["sheets"][0], &report["sheet_search"]);
+    assert!(sheet["closed"] == true && search["would_find"] == 0);
+    assert!(sheet["strands"].as_array().unwrap().iter().all(|strand| strand["name"].to_string().contains("skirt")));
+    assert_eq!(sheet["colliders"][0], json!({ "index": 4, "name": "", "on": "hips", "added": false }));
+    assert!(search["passed_over"][0]["reason"].to_string().contains("on the head"));
+    let text = desk.run(&command);
+    for part in ["\"skirt\", closed: ", "all the way round the legs", "on \"leftUpperLeg\"", "passed over as on the"] {
+        assert!(text.contains(part) && !text.contains("would make"), "{part}: {text}");
+    }
+}
+
+#[test]
+fn it_tells_the_legs_that_a_hand_set_sheet_was_given() {
+    let desk = Desk::new();
+    let roots = ["skirt2_0", "skirt3_0", "skirt4_0"];
+    let chains = roots.map(|root| format!("[[physbone]]\nroot_transform = '{root}'\n")).concat();
+    let sheet = format!("[[sheet]]\nname = \"a\\u001b[2J\"\nclosed = false\nstrands = {roots:?}");
+    desk.write("hand.toml", format!("replace = true\n{chains}{sheet}"));
+    let command = "inspect TESTDATA/synthetic/dancer.vrm --setup hand.toml";
+    let sheet = &desk.json(command)["sheets"][0];
+    assert_eq!((&sheet["strands"][2]["name"], &sheet["closed"]), (&json!("skirt4_0"), &json!(false)));
+    assert_eq!((&sheet["colliders"][0]["on"], &sheet["colliders"][0]["added"]), (&json!("leftUpperLeg"), &json!(true)));
+    let text = desk.run(command);
+    assert!(text.contains("open: its strands are set by hand") && text.contains(", added since"), "{text}");
+    assert!(!text.contains('\u{1b}'));
+}

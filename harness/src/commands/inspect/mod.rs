@@ -2,6 +2,7 @@
 
 mod dynamics;
 mod humanoid;
+mod sheets;
 mod vrchat;
 
 use std::collections::BTreeMap;
@@ -47,6 +48,8 @@ struct Report<'a> {
     twists: usize,
     clips: Vec<ClipReport<'a>>,
     detection: humanoid::Detection<'a>,
+    #[serde(flatten)]
+    sheets: sheets::Sheets<'a>,
     cost: dynamics::Cost,
     editor_only: dynamics::EditorOnly,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,6 +96,7 @@ impl<'a> Report<'a> {
                 .map(|clip| ClipReport { name: &clip.name, seconds: clip.duration(), tracks: clip.tracks.len() })
                 .collect(),
             detection: humanoid::Detection::new(asset, model)?,
+            sheets: sheets::Sheets::new(description, &model.sheets),
             cost: dynamics::Cost::of(cost),
             editor_only,
             vrchat: vrchat::VrChat::of(&model.rig),
@@ -111,6 +115,7 @@ impl<'a> Report<'a> {
         self.editor_only.write(out)?;
         self.detection.write(out)?;
         dynamics::write_chains(out, &model.rig)?;
+        self.sheets.write(out)?;
 
         heading(out, "Clips", self.clips.len())?;
         for (index, clip) in self.clips.iter().enumerate() {
