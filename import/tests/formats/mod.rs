@@ -14,6 +14,7 @@ mod mesh;
 mod prefab;
 mod setup_errors;
 mod setup_keys;
+mod setup_sheets;
 mod support;
 mod unity_cost;
 mod unity_damage;
