@@ -12,6 +12,7 @@ mod detail;
 mod edits;
 mod fixtures;
 mod flexible;
+mod found_sheets;
 mod holds;
 mod identity;
 mod late_poses;

@@ -66,12 +66,13 @@ pub(super) fn candidates(
         let anchor = anchors[strand.first()].filter(|_| survey.body.is_none());
         let axis = survey.body.as_ref().map_or_else(|| bare_axis(survey, anchor), |body| body.axis_at(strand.head()));
         // A first bone that runs out from the middle is a spoke, and no part of the surface.
-        let is_spoke = axis.radius(strand.head()) < 0.35 * axis.radius(strand.points[1]);
+        let is_spoke = axis.radius(strand.head()) < 0.2 * axis.radius(strand.points[1]);
+        let top = strand.first();
         let rest = strand.joints.get(1).filter(|_| is_spoke).and_then(|&second| forest.strand_from(second));
         let strand = rest.unwrap_or(strand);
         let first = strand.first();
         if let Some(refusal) = refusal(survey, &strand, &axis) {
-            refused.push((refusal, first));
+            refused.push((refusal, top));
             continue;
         }
         let parent = tree.parents[first];
@@ -131,7 +132,7 @@ fn refuse_leg_frills(
     }
 }
 
-/// For each node, its nearest ancestor with enough strands below it, or else the nearest with as many as any.
+/// For each node, its nearest ancestor with enough strands below it, or else the nearest of those with the most.
 fn anchors(survey: &Survey, strands: &[Strand]) -> Vec<Option<usize>> {
     let tree = &survey.tree;
     let mut counts = vec![0; tree.order.len()];

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::tree::Tree;
 use crate::description::{Description, HumanBone};
 
-/// The length from hip joint to ankle of the body that lengths in this module's neighbours are given for.
+/// From hip joint to ankle, in metres. The search's lengths are given for this standard body, and scaled to others.
 pub(super) const STANDARD_LEG: f64 = 0.8;
 /// The cosine of the most that a body may lean and still stand along one of the space's axes.
 const UPRIGHT: f64 = 0.95;
