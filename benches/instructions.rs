@@ -5,6 +5,8 @@
 
 mod crowd;
 mod engine;
+#[path = "skirts/wearer.rs"]
+mod wearer;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,6 +16,7 @@ use crowd::{Crowd, Model, testdata};
 use engine::{Engine, Job};
 use tassel::import::{Options, load, load_clip};
 use tassel::procedural::{self, Chains};
+use wearer::{SKIRTS, Wearer};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -31,6 +34,8 @@ enum Avatar {
     Ours(&'static str),
     Corpus(&'static str),
     BuiltInPhysBones,
+    /// The dancer's body in the first of the skirts, or in none, with the dancer's clip.
+    Wearer(fn() -> Wearer),
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +51,7 @@ enum Work {
 struct Row(&'static str, Avatar, Work);
 
 const DANCER: Avatar = Avatar::Ours("synthetic/dancer.vrm");
-const ROWS: [Row; 13] = [
+const ROWS: [Row; 18] = [
     Row("dancer, bones", DANCER, Work::Dance(Job::Bones, 28_000)),
     Row("dancer, noisy pose", DANCER, Work::Dance(Job::NoisyPose, 34_000)),
     Row("dancer, fade", DANCER, Work::Dance(Job::Fade, 31_000)),
@@ -60,7 +65,17 @@ const ROWS: [Row; 13] = [
     Row("own clip: dancer, skinning", DANCER, Work::OwnClip(Job::Skinning)),
     Row("own clip: PhysBones, bones", Avatar::BuiltInPhysBones, Work::OwnClip(Job::Bones)),
     Row("own clip: dancer_limits, bare step", Avatar::Ours("synthetic/dancer_limits.vrm"), Work::BareStep),
+    Row(BARE, Avatar::Wearer(Wearer::bare), Work::BareStep),
+    Row(SPRINGS[0], Avatar::Wearer(|| Wearer::new(SKIRTS[0], Chains::Springs)), Work::BareStep),
+    Row(SPRINGS[1], Avatar::Wearer(|| Wearer::new(SKIRTS[0], Chains::Springs).with_sheets()), Work::BareStep),
+    Row(PHYSBONES[0], Avatar::Wearer(|| Wearer::new(SKIRTS[0], Chains::PhysBones)), Work::BareStep),
+    Row(PHYSBONES[1], Avatar::Wearer(|| Wearer::new(SKIRTS[0], Chains::PhysBones).with_sheets()), Work::BareStep),
 ];
+const BARE: &str = "skirt: none";
+const SPRINGS: [&str; 2] = ["skirt: springs", "skirt: sheet of springs"];
+const PHYSBONES: [&str; 2] = ["skirt: PhysBones", "skirt: sheet of PhysBones"];
+/// A sheet's joint takes at most so many times the instructions of a plain one.
+const SHEET_TARGET: f64 = 4.0;
 
 fn in_repository(path: impl AsRef<Path>) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -76,7 +91,7 @@ impl Avatar {
         match self {
             Self::Ours(file) => Some(testdata(file)),
             Self::Corpus(file) => Some(corpus(file)),
-            Self::BuiltInPhysBones => None,
+            Self::BuiltInPhysBones | Self::Wearer(_) => None,
         }
     }
 }
@@ -100,9 +115,12 @@ impl Row {
     /// What valgrind runs.
     fn simulate(&self) -> Result<()> {
         let Self(_, avatar, work) = *self;
-        let (description, own_clip) = match avatar.file().map(load).transpose()? {
-            Some(asset) => (asset.description, asset.clips.into_iter().next()),
-            None => (procedural::avatar(0, Chains::PhysBones), Some(procedural::dance())),
+        let (description, own_clip) = match (avatar, avatar.file().map(load).transpose()?) {
+            (_, Some(asset)) => (asset.description, asset.clips.into_iter().next()),
+            (Avatar::Wearer(dress), _) => {
+                (dress().description, load(testdata("synthetic/dancer.vrm"))?.clips.into_iter().next())
+            }
+            _ => (procedural::avatar(0, Chains::PhysBones), Some(procedural::dance())),
         };
         let own_clip = own_clip.ok_or("the avatar has no clip");
         let (clip, job) = match work {
@@ -201,6 +219,13 @@ fn guard(filter: &str) -> Result<()> {
         let [shown_baseline, target] = [baseline, row.target()].map(|n| n.map_or(String::new(), |n| n.to_string()));
         println!("{name:36}{count:>9}{shown_baseline:>9}{target:>9}");
         faults.extend(row.fault(count, baseline).map(|fault| format!("{name}: {fault}")));
+    }
+    for names in [SPRINGS, PHYSBONES].into_iter().filter(|names| names[1].contains(filter)) {
+        let [bare, plain, sheet] =
+            [BARE, names[0], names[1]].map(|name| baselines.0.get(name).map_or(f64::NAN, |&n| n.into()));
+        let ratio = (sheet - bare) / (plain - bare);
+        println!("{}: a joint takes {ratio:.2} times the instructions of a plain one", names[1]);
+        faults.extend((ratio > SHEET_TARGET).then(|| format!("{}: that is over {SHEET_TARGET}", names[1])));
     }
     if !cfg!(target_arch = "x86_64") {
         Err("the baselines are for x86-64, so nothing was compared".into())

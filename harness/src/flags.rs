@@ -22,6 +22,9 @@ pub struct ModelFlags {
     /// Give the built-in avatar PhysBones instead of VRM springs
     #[arg(long, conflicts_with = "files")]
     physbones: bool,
+    /// Make the built-in avatar's skirt a sheet, which keeps its legs inside
+    #[arg(long, conflicts_with = "files")]
+    sheets: bool,
     /// How many different built-in avatars to deal round the crowd
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "files", value_parser = whole(1..=10_000))]
     rigs: u64,
@@ -35,7 +38,8 @@ impl ModelFlags {
     pub fn load(&self, settings: Settings) -> Result<Vec<Rc<Model>>> {
         let chains = if self.physbones { Chains::PhysBones } else { Chains::Springs };
         let sources: Vec<Source> = if self.files.is_empty() {
-            (0..self.rigs).map(|seed| Source::built_in(seed, chains)).collect()
+            let built_in = if self.sheets { Source::built_in_with_sheets } else { Source::built_in };
+            (0..self.rigs).map(|seed| built_in(seed, chains)).collect()
         } else {
             self.files.iter().map(|file| Source::read(file, false)).collect::<Result<_>>()?
         };

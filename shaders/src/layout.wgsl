@@ -6,6 +6,7 @@ const TaskKind_Colliders = 1u;
 const TaskKind_Centers = 2u;
 const TaskKind_Springs = 3u;
 const TaskKind_PhysBones = 4u;
+const TaskKind_Sheet = 5u;
 const SHAPE_INSIDE = 1u;
 const SHAPE_TAILS_ONLY = 2u;
 const SHAPE_OFF = 4u;
@@ -55,6 +56,10 @@ const JOB_OPENS_ANNEX = 268435456u;
 const JOB_NEW_ORIENTATION = 134217728u;
 const JOB_MIRROR_X = 16777216u;
 const KEPT = 4294967294u;
+const SheetPhase_Begin = 0u;
+const SheetPhase_Predict = 1u;
+const SheetPhase_Hinge = 2u;
+const SheetPhase_Finish = 3u;
 const POSE_LANES = 8u;
 const ROTATION_QUAD = 1u;
 const SCALE_QUAD = 2u;
@@ -76,6 +81,7 @@ const MASK_FOLLOWS_AVATAR = 2048u;
 const MASK_WORLD_COLLIDERS = 4096u;
 const MASK_OWN_HANDS = 8192u;
 const MASK_OTHER_HANDS = 16384u;
+const MASK_IN_SHEET = 32768u;
 const BLEND_CORRECTION = 6.666667e-1f;
 const NEARLY_ALONG_X = 9e-1f;
 const OPPOSITE = 1e-6f;
@@ -104,6 +110,23 @@ const PARALLEL_BIAS = 1e-4f;
 const SHORTEST_PATH_SQUARED = 5e-1f;
 const SKIPPED_PATH = 6.7e-1f;
 const SWEEP_MARGIN = 5e-2f;
+const LEAD_SECONDS = 1.6666668e-2f;
+const MOST_LEAD = 2e0f;
+const LINK_SHARE = 2.5e-1f;
+const FAN_SHARE = 1e-2f;
+const SIDE_MARGIN = 3e-1f;
+const SLIDE_COST = 3e-1f;
+const MOST_FILLED = 9.8e-1f;
+const FARTHEST_BALL = 1.920982e0f;
+const LOWEST_BOUND = -1e0f;
+const HIGHEST_BOUND = 3.732051e0f;
+const ALONG_BOUND = 2.5e0f;
+const TOUCHING_PUSH = 2e-3f;
+const CALM_SPEED = 5e-2f;
+const HOLD_START = 7.5e-1f;
+const HOLD_END = 1e0f;
+const HELD_LEVER = 8e0f;
+const ROUNDING_MOVE = 2e-6f;
 const REACHED = 1e-5f;
 const STRAIGHT = 9.999e-1f;
 const IN_LINE = 1e-2f;
@@ -121,10 +144,10 @@ struct Dispatch { first_job: u32, jobs: u32, first_pass: u32, passes: u32, sends
 
 struct Span { start: u32, end: u32 }
 
-struct Task { kind: u32, items: Span }
-const Task_quads = 1u;
-fn decode_Task(q0: vec4<u32>) -> Task { return Task(q0.x, Span(q0.y, q0.z)); }
-fn read_Task(at: u32) -> Task { return decode_Task(constants[at]); }
+struct DeviceTask { kind: u32, items: Span, step: u32 }
+const DeviceTask_quads = 1u;
+fn decode_DeviceTask(q0: vec4<u32>) -> DeviceTask { return DeviceTask(q0.x, Span(q0.y, q0.z), q0.w); }
+fn read_DeviceTask(at: u32) -> DeviceTask { return decode_DeviceTask(constants[at]); }
 
 struct Link { offset: vec3<f32>, scale: f32, rotation: vec4<f32> }
 
@@ -189,6 +212,18 @@ struct HandOutput { start: vec3<f32>, radius: f32, end: vec3<f32>, part: u32, ta
 const HandOutput_quads = 3u;
 fn decode_HandOutput(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> HandOutput { return HandOutput(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec3<f32>>(q1.xyz), q1.w, bitcast<f32>(q2.x)); }
 fn read_HandOutput(at: u32) -> HandOutput { return decode_HandOutput(constants[at], constants[at + 1u], constants[at + 2u]); }
+
+struct SheetSettings { strands: u32, closed: u32, anchor: u32, facing: f32, link: f32, taut: f32, thickness: f32, friction: f32 }
+
+struct SheetStep { phase: u32, is_first_depth: u32, cells: u32, first_cell: u32, colliders: u32, collider_count: u32, settings: SheetSettings }
+const SheetStep_quads = 4u;
+fn decode_SheetStep(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SheetStep { return SheetStep(q0.x, q0.y, q0.z, q0.w, q1.x, q1.y, SheetSettings(q1.z, q1.w, q2.x, bitcast<f32>(q2.y), bitcast<f32>(q2.z), bitcast<f32>(q2.w), bitcast<f32>(q3.x), bitcast<f32>(q3.y))); }
+fn read_SheetStep(at: u32) -> SheetStep { return decode_SheetStep(constants[at], constants[at + 1u], constants[at + 2u], constants[at + 3u]); }
+
+struct SheetCell { cell: u32, has_panel: u32, width: f32 }
+const SheetCell_quads = 1u;
+fn decode_SheetCell(q0: vec4<u32>) -> SheetCell { return SheetCell(q0.x, q0.y, bitcast<f32>(q0.z)); }
+fn read_SheetCell(at: u32) -> SheetCell { return decode_SheetCell(constants[at]); }
 
 struct LayerTables { channels: Span }
 const LayerTables_quads = 1u;
@@ -343,6 +378,27 @@ fn encode_ParameterValues(value: ParameterValues) -> array<vec4<u32>, 1> { retur
 fn load_ParameterValues(at: u32) -> ParameterValues { return decode_ParameterValues(state_quad(at)); }
 fn store_ParameterValues(at: u32, value: ParameterValues) { let quads = encode_ParameterValues(value); set_state_quad(at, quads[0]); }
 
+struct RowCalm { seconds: f32 }
+const RowCalm_quads = 1u;
+fn decode_RowCalm(q0: vec4<u32>) -> RowCalm { return RowCalm(bitcast<f32>(q0.x)); }
+fn encode_RowCalm(value: RowCalm) -> array<vec4<u32>, 1> { return array(vec4(bitcast<u32>(value.seconds), 0u, 0u, 0u)); }
+fn load_RowCalm(at: u32) -> RowCalm { return decode_RowCalm(state_quad(at)); }
+fn store_RowCalm(at: u32, value: RowCalm) { let quads = encode_RowCalm(value); set_state_quad(at, quads[0]); }
+
+struct SheetStrand { head: vec3<f32>, length: f32, bone: vec3<f32>, margin: f32, heading: vec3<f32>, is_grabbed: u32, size: f32 }
+const SheetStrand_quads = 4u;
+fn decode_SheetStrand(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SheetStrand { return SheetStrand(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec3<f32>>(q1.xyz), bitcast<f32>(q1.w), bitcast<vec3<f32>>(q2.xyz), q2.w, bitcast<f32>(q3.x)); }
+fn encode_SheetStrand(value: SheetStrand) -> array<vec4<u32>, 4> { return array(vec4(bitcast<u32>(value.head[0]), bitcast<u32>(value.head[1]), bitcast<u32>(value.head[2]), bitcast<u32>(value.length)), vec4(bitcast<u32>(value.bone[0]), bitcast<u32>(value.bone[1]), bitcast<u32>(value.bone[2]), bitcast<u32>(value.margin)), vec4(bitcast<u32>(value.heading[0]), bitcast<u32>(value.heading[1]), bitcast<u32>(value.heading[2]), value.is_grabbed), vec4(bitcast<u32>(value.size), 0u, 0u, 0u)); }
+fn load_SheetStrand(at: u32) -> SheetStrand { return decode_SheetStrand(state_quad(at), state_quad(at + 1u), state_quad(at + 2u), state_quad(at + 3u)); }
+fn store_SheetStrand(at: u32, value: SheetStrand) { let quads = encode_SheetStrand(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); set_state_quad(at + 3u, quads[3]); }
+
+struct SheetPanel { own_push: vec3<f32>, collider: u32, next_push: vec3<f32>, movement: f32, pulled: vec3<f32>, waist: vec3<f32> }
+const SheetPanel_quads = 4u;
+fn decode_SheetPanel(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SheetPanel { return SheetPanel(bitcast<vec3<f32>>(q0.xyz), q0.w, bitcast<vec3<f32>>(q1.xyz), bitcast<f32>(q1.w), bitcast<vec3<f32>>(q2.xyz), bitcast<vec3<f32>>(q3.xyz)); }
+fn encode_SheetPanel(value: SheetPanel) -> array<vec4<u32>, 4> { return array(vec4(bitcast<u32>(value.own_push[0]), bitcast<u32>(value.own_push[1]), bitcast<u32>(value.own_push[2]), value.collider), vec4(bitcast<u32>(value.next_push[0]), bitcast<u32>(value.next_push[1]), bitcast<u32>(value.next_push[2]), bitcast<u32>(value.movement)), vec4(bitcast<u32>(value.pulled[0]), bitcast<u32>(value.pulled[1]), bitcast<u32>(value.pulled[2]), 0u), vec4(bitcast<u32>(value.waist[0]), bitcast<u32>(value.waist[1]), bitcast<u32>(value.waist[2]), 0u)); }
+fn load_SheetPanel(at: u32) -> SheetPanel { return decode_SheetPanel(state_quad(at), state_quad(at + 1u), state_quad(at + 2u), state_quad(at + 3u)); }
+fn store_SheetPanel(at: u32, value: SheetPanel) { let quads = encode_SheetPanel(value); set_state_quad(at, quads[0]); set_state_quad(at + 1u, quads[1]); set_state_quad(at + 2u, quads[2]); set_state_quad(at + 3u, quads[3]); }
+
 struct ModelTransform { position: vec3<f32>, scale: f32, rotation: vec4<f32>, stretch: f32 }
 const ModelTransform_quads = 3u;
 fn decode_ModelTransform(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> ModelTransform { return ModelTransform(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec4<f32>>(q1.xyzw), bitcast<f32>(q2.x)); }
@@ -466,73 +522,75 @@ fn my_hands() -> u32 { return staged[me.member][7].w; }
 fn my_rows() -> u32 { return staged[me.member][8].x; }
 fn my_physbones() -> u32 { return staged[me.member][8].y; }
 fn my_rests() -> u32 { return staged[me.member][8].z; }
-fn my_centers() -> u32 { return staged[me.member][8].w; }
-fn my_previous_cores() -> u32 { return staged[me.member][9].x; }
-fn my_parameter_values() -> u32 { return staged[me.member][9].y; }
-fn my_angles() -> u32 { return staged[me.member][9].z; }
-fn my_rotations() -> u32 { return staged[me.member][9].w; }
-fn my_stretches() -> u32 { return staged[me.member][10].x; }
-fn my_late_rotations() -> u32 { return staged[me.member][10].y; }
-fn my_pose() -> u32 { return staged[me.member][10].z; }
-fn my_input() -> u32 { return staged[me.member][10].w; }
-fn my_before() -> u32 { return staged[me.member][11].x; }
-fn my_turns() -> u32 { return staged[me.member][11].y; }
-fn my_spill() -> u32 { return staged[me.member][11].z; }
-fn my_tasks() -> u32 { return staged[me.member][11].w; }
-fn my_nodes() -> u32 { return staged[me.member][12].x; }
-fn my_colliders() -> u32 { return staged[me.member][12].y; }
-fn my_center_transforms() -> u32 { return staged[me.member][12].z; }
-fn my_links() -> u32 { return staged[me.member][12].w; }
-fn my_runs() -> u32 { return staged[me.member][13].x; }
-fn my_geometries() -> u32 { return staged[me.member][13].y; }
-fn my_cells() -> u32 { return staged[me.member][13].z; }
-fn my_involved() -> u32 { return staged[me.member][13].w; }
-fn my_flatten_order() -> u32 { return staged[me.member][14].x; }
-fn my_aims() -> u32 { return staged[me.member][14].y; }
-fn my_node_of_slot() -> u32 { return staged[me.member][14].z; }
-fn my_skin_walk() -> u32 { return staged[me.member][14].w; }
-fn my_skin_outputs() -> u32 { return staged[me.member][15].x; }
-fn my_row_count() -> u32 { return staged[me.member][15].y; }
-fn my_spring_rows() -> u32 { return staged[me.member][15].z; }
-fn my_task_count() -> u32 { return staged[me.member][15].w; }
-fn my_flatten_steps() -> u32 { return staged[me.member][16].x; }
-fn my_longest_chain() -> u32 { return staged[me.member][16].y; }
-fn my_skin_steps() -> u32 { return staged[me.member][16].z; }
-fn my_matrix_count() -> u32 { return staged[me.member][16].w; }
-fn my_kinematic_slot() -> u32 { return staged[me.member][17].x; }
-fn my_chains_slot() -> u32 { return staged[me.member][17].y; }
-fn my_other_slot() -> u32 { return staged[me.member][17].z; }
-fn my_slot_count() -> u32 { return staged[me.member][17].w; }
-fn my_shared_colliders() -> u32 { return staged[me.member][18].x; }
-fn my_shared_motions() -> u32 { return staged[me.member][18].y; }
-fn my_shared_cores() -> u32 { return staged[me.member][18].z; }
-fn my_shared_end() -> u32 { return staged[me.member][18].w; }
-fn my_shared_skin_end() -> u32 { return staged[me.member][19].x; }
-fn my_masks() -> u32 { return staged[me.member][19].y; }
-fn my_settings() -> u32 { return staged[me.member][19].z; }
-fn my_rates() -> u32 { return staged[me.member][19].w; }
-fn my_collider_settings() -> u32 { return staged[me.member][20].x; }
-fn my_ignores_rotation() -> u32 { return staged[me.member][20].y; }
-fn my_parameters() -> u32 { return staged[me.member][20].z; }
-fn my_parameter_cells() -> u32 { return staged[me.member][20].w; }
-fn my_drives() -> u32 { return staged[me.member][21].x; }
-fn my_restored() -> u32 { return staged[me.member][21].y; }
-fn my_modifiers() -> u32 { return staged[me.member][21].z; }
-fn my_late_reads() -> u32 { return staged[me.member][21].w; }
-fn my_late_writes() -> u32 { return staged[me.member][22].x; }
-fn my_hand_walk() -> u32 { return staged[me.member][22].y; }
-fn my_hand_outputs() -> u32 { return staged[me.member][22].z; }
-fn my_global_lanes() -> u32 { return staged[me.member][22].w; }
-fn my_parameter_count() -> u32 { return staged[me.member][23].x; }
-fn my_has_modifiers() -> u32 { return staged[me.member][23].y; }
-fn my_restored_count() -> u32 { return staged[me.member][23].z; }
-fn my_late_count() -> u32 { return staged[me.member][23].w; }
-fn my_late_read_count() -> u32 { return staged[me.member][24].x; }
-fn my_hand_steps() -> u32 { return staged[me.member][24].y; }
-fn my_second_hand() -> u32 { return staged[me.member][24].z; }
-fn my_first_global() -> u32 { return staged[me.member][24].w; }
-fn my_part_count() -> u32 { return staged[me.member][25].x; }
-fn my_shared_parts() -> u32 { return staged[me.member][25].y; }
+fn my_calms() -> u32 { return staged[me.member][8].w; }
+fn my_centers() -> u32 { return staged[me.member][9].x; }
+fn my_previous_cores() -> u32 { return staged[me.member][9].y; }
+fn my_parameter_values() -> u32 { return staged[me.member][9].z; }
+fn my_angles() -> u32 { return staged[me.member][9].w; }
+fn my_rotations() -> u32 { return staged[me.member][10].x; }
+fn my_stretches() -> u32 { return staged[me.member][10].y; }
+fn my_late_rotations() -> u32 { return staged[me.member][10].z; }
+fn my_pose() -> u32 { return staged[me.member][10].w; }
+fn my_input() -> u32 { return staged[me.member][11].x; }
+fn my_before() -> u32 { return staged[me.member][11].y; }
+fn my_turns() -> u32 { return staged[me.member][11].z; }
+fn my_strands() -> u32 { return staged[me.member][11].w; }
+fn my_spill() -> u32 { return staged[me.member][12].x; }
+fn my_tasks() -> u32 { return staged[me.member][12].y; }
+fn my_nodes() -> u32 { return staged[me.member][12].z; }
+fn my_colliders() -> u32 { return staged[me.member][12].w; }
+fn my_center_transforms() -> u32 { return staged[me.member][13].x; }
+fn my_links() -> u32 { return staged[me.member][13].y; }
+fn my_runs() -> u32 { return staged[me.member][13].z; }
+fn my_geometries() -> u32 { return staged[me.member][13].w; }
+fn my_cells() -> u32 { return staged[me.member][14].x; }
+fn my_involved() -> u32 { return staged[me.member][14].y; }
+fn my_flatten_order() -> u32 { return staged[me.member][14].z; }
+fn my_aims() -> u32 { return staged[me.member][14].w; }
+fn my_node_of_slot() -> u32 { return staged[me.member][15].x; }
+fn my_skin_walk() -> u32 { return staged[me.member][15].y; }
+fn my_skin_outputs() -> u32 { return staged[me.member][15].z; }
+fn my_row_count() -> u32 { return staged[me.member][15].w; }
+fn my_spring_rows() -> u32 { return staged[me.member][16].x; }
+fn my_task_count() -> u32 { return staged[me.member][16].y; }
+fn my_flatten_steps() -> u32 { return staged[me.member][16].z; }
+fn my_longest_chain() -> u32 { return staged[me.member][16].w; }
+fn my_skin_steps() -> u32 { return staged[me.member][17].x; }
+fn my_matrix_count() -> u32 { return staged[me.member][17].y; }
+fn my_kinematic_slot() -> u32 { return staged[me.member][17].z; }
+fn my_chains_slot() -> u32 { return staged[me.member][17].w; }
+fn my_other_slot() -> u32 { return staged[me.member][18].x; }
+fn my_slot_count() -> u32 { return staged[me.member][18].y; }
+fn my_shared_colliders() -> u32 { return staged[me.member][18].z; }
+fn my_shared_motions() -> u32 { return staged[me.member][18].w; }
+fn my_shared_cores() -> u32 { return staged[me.member][19].x; }
+fn my_shared_end() -> u32 { return staged[me.member][19].y; }
+fn my_shared_skin_end() -> u32 { return staged[me.member][19].z; }
+fn my_masks() -> u32 { return staged[me.member][19].w; }
+fn my_settings() -> u32 { return staged[me.member][20].x; }
+fn my_rates() -> u32 { return staged[me.member][20].y; }
+fn my_collider_settings() -> u32 { return staged[me.member][20].z; }
+fn my_ignores_rotation() -> u32 { return staged[me.member][20].w; }
+fn my_parameters() -> u32 { return staged[me.member][21].x; }
+fn my_parameter_cells() -> u32 { return staged[me.member][21].y; }
+fn my_drives() -> u32 { return staged[me.member][21].z; }
+fn my_restored() -> u32 { return staged[me.member][21].w; }
+fn my_modifiers() -> u32 { return staged[me.member][22].x; }
+fn my_late_reads() -> u32 { return staged[me.member][22].y; }
+fn my_late_writes() -> u32 { return staged[me.member][22].z; }
+fn my_hand_walk() -> u32 { return staged[me.member][22].w; }
+fn my_hand_outputs() -> u32 { return staged[me.member][23].x; }
+fn my_global_lanes() -> u32 { return staged[me.member][23].y; }
+fn my_parameter_count() -> u32 { return staged[me.member][23].z; }
+fn my_has_modifiers() -> u32 { return staged[me.member][23].w; }
+fn my_restored_count() -> u32 { return staged[me.member][24].x; }
+fn my_late_count() -> u32 { return staged[me.member][24].y; }
+fn my_late_read_count() -> u32 { return staged[me.member][24].z; }
+fn my_hand_steps() -> u32 { return staged[me.member][24].w; }
+fn my_second_hand() -> u32 { return staged[me.member][25].x; }
+fn my_first_global() -> u32 { return staged[me.member][25].y; }
+fn my_part_count() -> u32 { return staged[me.member][25].z; }
+fn my_shared_parts() -> u32 { return staged[me.member][25].w; }
 fn progress_asleep() -> u32 { return staged[me.member][26].x; }
 fn progress_still_time() -> f32 { return bitcast<f32>(staged[me.member][26].y); }
 fn progress_ticks() -> u32 { return staged[me.member][26].z; }

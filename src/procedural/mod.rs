@@ -27,7 +27,7 @@ mod tests;
 
 pub use dance::{dance, sway};
 
-use crate::description::Description;
+use crate::description::{Description, Sheet};
 
 /// The force model of an [`avatar`]'s chains. For one seed, both have the same nodes, joints, colliders and limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,10 +45,24 @@ pub enum Chains {
 /// The seed picks the number, length and settings of the chains; the body is always the same. The top node is `Root`,
 /// humanoid bones have their VRM names, and the tail's nodes are `Tail0` to `Tail6`. It has no mesh.
 pub fn avatar(seed: u64, chains: Chains) -> Description {
+    dressed(seed, chains).0
+}
+
+/// The same [`avatar`], whose skirt is a [`Sheet`] that keeps its legs inside.
+pub fn avatar_with_sheets(seed: u64, chains: Chains) -> Description {
+    let (mut description, colliders) = dressed(seed, chains);
+    let mut skirt = Sheet::closed((0..).map_while(|strand| description.find_node(&format!("Skirt{strand}_0"))));
+    skirt.name = "Skirt".into();
+    skirt.colliders = colliders.legs;
+    description.sheets.push(skirt);
+    description
+}
+
+fn dressed(seed: u64, chains: Chains) -> (Description, body::Colliders) {
     let mut description = body::skeleton();
     let colliders = body::add_colliders(&mut description);
     for strand in outfit::strands(seed, &description, &colliders) {
         strand.add_to(&mut description, chains);
     }
-    description
+    (description, colliders)
 }

@@ -35,3 +35,16 @@ fn the_dance_loops_on_the_avatars_own_nodes() {
         assert_ne!(track.values[0], track.values[1]);
     }
 }
+
+#[test]
+fn sheets_add_the_whole_skirt_and_change_nothing_else() {
+    for (seed, chains) in (0..10).flat_map(|seed| [(seed, Chains::Springs), (seed, Chains::PhysBones)]) {
+        let mut description = avatar_with_sheets(seed, chains);
+        assert_eq!(Rig::compile(&description).unwrap().warnings(), [""; 0]);
+        let sheets = std::mem::take(&mut description.sheets);
+        assert_eq!(description, avatar(seed, chains));
+        let firsts =
+            description.nodes.iter().filter(|node| node.name.starts_with("Skirt") && node.name.ends_with("_0"));
+        assert_eq!(sheets.iter().map(|sheet| sheet.strands.len()).collect::<Vec<_>>(), [firsts.count()]);
+    }
+}

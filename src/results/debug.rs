@@ -1,4 +1,4 @@
-//! Bones, radii, limits and colliders as lines.
+//! Bones, radii, limits, sheets and colliders as lines.
 
 use std::f64::consts::TAU;
 
@@ -31,6 +31,8 @@ pub struct DebugStyle {
     pub limits: bool,
     /// Enabled colliders, and hands where they can touch the avatar's chains. Default true.
     pub colliders: bool,
+    /// The links between the strands of sheets. Default true.
+    pub sheets: bool,
     /// The chains of an avatar that is awake. Default green.
     pub awake_color: [u8; 4],
     /// Those of one that is asleep or paused. Default grey.
@@ -50,6 +52,7 @@ impl Default for DebugStyle {
             radii: true,
             limits: true,
             colliders: true,
+            sheets: true,
             awake_color: [40, 200, 80, 255],
             asleep_color: [140, 140, 140, 255],
             animated_color: [60, 130, 250, 255],
@@ -70,7 +73,12 @@ impl Results<'_> {
         if style.colliders {
             drawing.colliders(&mut pen);
         }
-        drawing.joints(&mut pen, self.is_asleep(avatar)? || pose.avatar.schedule.detail.paused);
+        let is_resting = self.is_asleep(avatar)? || pose.avatar.schedule.detail.paused;
+        drawing.joints(&mut pen, is_resting);
+        if style.sheets {
+            pen.color = if is_resting { style.asleep_color } else { style.awake_color };
+            drawing.sheets(&mut pen);
+        }
         Ok(())
     }
 
@@ -130,8 +138,7 @@ impl AvatarDrawing<'_> {
                 (true, false) => self.style.awake_color,
             };
             let head = self.matrices[node].translation;
-            let tail =
-                self.matrices[node].transform_point3((Vec3::from(rest_tail) * self.pose.stretch(node)).as_dvec3());
+            let tail = self.tail(node, rest_tail);
             if self.style.bones {
                 pen.line(head, tail);
             }
@@ -144,6 +151,27 @@ impl AvatarDrawing<'_> {
                 let mut local = self.pose.animated(node);
                 local.rotation = settings.fixed_rotation.unwrap_or(local.rotation);
                 self.limit(pen, node, &local, &limit, head.distance(tail) * LIMIT_SIZE);
+            }
+        }
+    }
+
+    fn tail(&self, node: usize, rest_tail: [f32; 3]) -> DVec3 {
+        self.matrices[node].transform_point3((Vec3::from(rest_tail) * self.pose.stretch(node)).as_dvec3())
+    }
+
+    /// A line from each tail of a sheet to the next strand's at the same depth, where both swing.
+    fn sheets(&self, pen: &mut Pen) {
+        let avatar = self.pose.avatar;
+        let anatomy = avatar.rig.anatomy();
+        for grid in &anatomy.sheets.list {
+            let tail = |strand: usize, depth: usize| {
+                let node = *grid.strands[strand].get(depth)?;
+                let joint = anatomy.joints.of_node[node].filter(|_| avatar.joint_settings(node).swings)?;
+                Some(self.tail(node, anatomy.joints.list[joint].local_tail(&anatomy.tree)))
+            };
+            for (strand, nodes) in grid.strands.iter().enumerate() {
+                let link = |depth: usize| Some((tail(strand, depth)?, tail(grid.panel(strand, depth)?, depth)?));
+                (0..nodes.len()).filter_map(link).for_each(|(own, next)| pen.line(own, next));
             }
         }
     }

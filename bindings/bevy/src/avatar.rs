@@ -4,7 +4,7 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_transform::components::Transform;
-use tassel::description::Permission;
+use tassel::description::{Permission, find_sheets};
 use tassel::{AvatarId, AvatarOptions, Rig};
 
 use crate::TasselWorld;
@@ -46,6 +46,18 @@ impl Tassel {
     pub fn with_hands_on_springs(self, hands: impl Into<Permission>) -> Result<Self> {
         let mut description = self.rig.description().clone();
         description.allow_hands_on_springs(hands);
+        Ok(Self { rig: Rig::compile(&description)?, ..self })
+    }
+
+    /// This avatar with its skirts, coats and capes as sheets, which keep its legs inside. It logs what it has found,
+    /// and compiles a new rig, so clone the result for each avatar.
+    pub fn with_sheets(self) -> Result<Self> {
+        let mut description = self.rig.description().clone();
+        let report = find_sheets(&mut description);
+        for found in &report.found {
+            log::info!("sheet {:?}: {}", description.sheets[found.sheet].name, found.reason);
+        }
+        report.notes.iter().chain(report.found.iter().flat_map(|found| &found.notes)).for_each(|note| log::warn!("{note}"));
         Ok(Self { rig: Rig::compile(&description)?, ..self })
     }
 }

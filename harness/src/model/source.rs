@@ -39,6 +39,10 @@ impl Source {
         }
     }
 
+    pub fn built_in_with_sheets(seed: u64, chains: Chains) -> Self {
+        Self { description: procedural::avatar_with_sheets(seed, chains), ..Self::built_in(seed, chains) }
+    }
+
     pub fn built_in(seed: u64, chains: Chains) -> Self {
         Self {
             name: format!("built-in avatar {seed}"),

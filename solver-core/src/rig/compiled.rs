@@ -100,10 +100,7 @@ impl Rig {
     /// Each bone that swings: its node, and its tail in that node's own space at rest.
     pub fn joints(&self) -> impl ExactSizeIterator<Item = (usize, [f32; 3])> + '_ {
         let tree = &self.0.anatomy.tree;
-        self.0.anatomy.joints.list.iter().map(|joint| {
-            let local = tree.rest[joint.node].matrix3.inverse() * joint.rest_bone(tree);
-            (joint.node, if local.is_finite() { local.as_vec3().to_array() } else { joint.endpoint })
-        })
+        self.0.anatomy.joints.list.iter().map(|joint| (joint.node, joint.local_tail(tree)))
     }
 
     /// The PhysBone that swings a node, or else its nearest ancestor that swings.

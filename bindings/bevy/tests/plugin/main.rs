@@ -3,6 +3,7 @@
 mod controls;
 mod rollback;
 mod scenes;
+mod sheets;
 
 use std::time::Duration;
 

@@ -35,6 +35,12 @@ impl Joint {
         let sum: DVec3 = self.aims.iter().map(|&aim| tree.rest[aim].translation - own.translation).sum();
         sum / self.aims.len().max(1) as f64 + own.transform_vector3(Vec3::from(self.endpoint).as_dvec3())
     }
+
+    /// Its tail in its node's own space, at rest.
+    pub fn local_tail(&self, tree: &Tree) -> [f32; 3] {
+        let local = tree.rest[self.node].matrix3.inverse() * self.rest_bone(tree);
+        if local.is_finite() { local.as_vec3().to_array() } else { self.endpoint }
+    }
 }
 
 /// All joints of a description.

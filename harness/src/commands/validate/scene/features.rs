@@ -119,7 +119,7 @@ fn vary_physbones(description: &mut Description, extra: &ExtraColliders) {
 }
 
 /// Adds `count` nodes in a line below `parent`.
-fn add_line(description: &mut Description, name: &str, parent: usize, step: [f32; 3], count: usize) -> Vec<usize> {
+pub fn add_line(description: &mut Description, name: &str, parent: usize, step: [f32; 3], count: usize) -> Vec<usize> {
     let mut above = parent;
     let add = |index| {
         above = description.add_node(format!("{name}{index}"), Some(above), Transform::from_translation(step));

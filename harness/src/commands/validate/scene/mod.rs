@@ -5,6 +5,7 @@ mod layers;
 mod run_time;
 mod scenarios;
 mod script;
+mod sheets;
 #[cfg(test)]
 mod tests;
 
@@ -30,23 +31,33 @@ enum Kind {
     AllFeatures,
     /// The same, with another body than its clips', and a layer in every playable.
     Layered,
+    /// The built-in avatar with its skirt as a sheet.
+    Sheet,
+    /// With every setting too, tapered thighs, and a wide cape of uneven strands.
+    AllSheets,
     /// Without a clip, so that it falls asleep.
     Still,
 }
 
 /// Each kind in both force models, each with a seed of its own.
 pub fn models(setup_and_clip: &SetupAndClip) -> Result<Vec<Rc<Model>>> {
-    let kinds = [Kind::Plain, Kind::AllFeatures, Kind::Layered, Kind::Plain, Kind::AllFeatures, Kind::Still];
+    let kinds = [Kind::Plain, Kind::AllFeatures, Kind::Layered, Kind::Sheet, Kind::AllSheets, Kind::Still];
     let variants = kinds.into_iter().flat_map(|kind| [(kind, Chains::Springs), (kind, Chains::PhysBones)]);
     let mut settings = Settings::default();
     // Few neighbours keep the reference quick, and make their lists overflow.
     settings.smoothing = Smoothing::None;
     settings.max_neighbours = 2;
     let sources = (0..).zip(variants).map(|(seed, (kind, chains))| {
-        let mut source = Source::built_in(seed, chains);
+        let has_sheets = matches!(kind, Kind::Sheet | Kind::AllSheets);
+        let mut source = if has_sheets { Source::built_in_with_sheets } else { Source::built_in }(seed, chains);
         source.name = format!("{kind:?} {chains:?} {seed}").to_lowercase();
         match kind {
-            Kind::Plain => {}
+            Kind::Plain | Kind::Sheet => {}
+            Kind::AllSheets => {
+                sheets::add_cape(&mut source.description);
+                features::add_all(&mut source.description);
+                sheets::taper_thighs(&mut source.description);
+            }
             Kind::AllFeatures => features::add_all(&mut source.description),
             Kind::Layered => {
                 features::add_all(&mut source.description);

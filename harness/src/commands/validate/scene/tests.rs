@@ -46,6 +46,7 @@ fn what_the_script_sets_up_does_happen() {
             seen.insert(match contact.collider {
                 Touched::World(_) => "world collider",
                 Touched::Hand(owner, _) if owner == contact.avatar => "own hand",
+                Touched::Own(index) if is_in_sheet(&member.model, contact.node, index) => "sheet",
                 Touched::Own(index) => own_shape(&member.model, index),
                 Touched::Global(..) => "global collider",
                 _ => "other hand",
@@ -54,6 +55,7 @@ fn what_the_script_sets_up_does_happen() {
     }
     let states = ["sleep", "grab", "pose", "stretch", "squish", "world collider", "own hand", "other hand"];
     let shapes = ["sphere", "capsule", "plane", "inside sphere", "inside capsule", "global collider"];
+    let shapes = shapes.into_iter().chain(["tapered capsule", "sheet"]);
     assert_eq!(seen, states.into_iter().chain(shapes).collect());
 }
 
@@ -64,7 +66,18 @@ fn own_shape(model: &Model, index: usize) -> &'static str {
         Some((Shape::Sphere { .. }, true)) => "inside sphere",
         Some((Shape::Capsule { .. }, true)) => "inside capsule",
         Some((Shape::Capsule { .. }, false)) => "capsule",
+        Some((Shape::TaperedCapsule { .. }, _)) => "tapered capsule",
         Some((Shape::Plane { .. }, _)) => "plane",
         _ => "sphere",
     }
+}
+
+/// Whether `node` starts a strand of a sheet that keeps this `collider` inside.
+fn is_in_sheet(model: &Model, node: usize, collider: usize) -> bool {
+    model
+        .rig
+        .description()
+        .sheets
+        .iter()
+        .any(|sheet| sheet.strands.contains(&node) && sheet.colliders.contains(&collider))
 }
