@@ -26,4 +26,4 @@ mod tree;
 
 pub use faults::{StrandFault, first_strand_fault};
 pub use report::{FoundSheet, PassedOver, SheetReport};
-pub use search::{find_sheet_colliders, find_sheets};
+pub use search::{MAX_PANELS, find_sheet_colliders, find_sheets};

@@ -73,7 +73,7 @@ impl Refusal {
             Self::OnChest => "in front of the chest, like ribbons or a tie",
             Self::Named => "named as something other than cloth, and not wrapping the body",
             Self::NoLegs => "not a ring round leg colliders, nor named as cloth",
-            Self::TooMany => "over the limit of sheets, or of strands in one",
+            Self::TooMany => "over the limit of sheets, strands or panels",
         }
     }
 }

@@ -14,6 +14,10 @@ use crate::description::{Description, MAX_SHEETS, Sheet};
 use crate::error::{Result, invalid};
 use crate::message::fold;
 
+/// The most panels in a rig, counting those that short strands and part-filled rows leave empty.
+pub const MAX_PANELS: usize = 1 << 17;
+/// The lanes of a compiled row.
+const ROW_WIDTH: usize = 16;
 /// A wearer smaller than this share of the standard body gets a sheet that is thinner in proportion.
 const SMALL_WEARER: f64 = 0.6;
 
@@ -118,9 +122,25 @@ fn judge<'a>(description: &Description, survey: &Survey, free: impl Iterator<Ite
     }
     // Inner layers come first, so that the legs made for them fit the outer ones too.
     garments.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let room = (MAX_SHEETS - description.sheets.len()).min(garments.len());
-    garments.drain(room..).for_each(|(_, _, row)| refuse(Refusal::TooMany, &row));
-    (garments.into_iter().map(|(garment, _, row)| (garment, row)).collect(), refused)
+    let mut spent: usize = description.sheets.iter().map(|sheet| most_panels(survey, &sheet.strands)).sum();
+    let mut kept = Vec::new();
+    for (garment, _, row) in garments {
+        let firsts: Vec<usize> = row.strands.iter().map(|strand| strand.candidate.strand.first()).collect();
+        let panels = most_panels(survey, &firsts);
+        if description.sheets.len() + kept.len() < MAX_SHEETS && spent + panels <= MAX_PANELS {
+            spent += panels;
+            kept.push((garment, row));
+        } else {
+            refuse(Refusal::TooMany, &row);
+        }
+    }
+    (kept, refused)
+}
+
+/// At least as many as the compiler counts for a sheet of these strands: full rows, down to the deepest strand's tip.
+fn most_panels(survey: &Survey, strands: &[usize]) -> usize {
+    let depth = strands.iter().map(|&node| survey.tree.heights[node]).max().unwrap_or(0);
+    depth * strands.len().next_multiple_of(ROW_WIDTH)
 }
 
 fn add(description: &mut Description, survey: &Survey, garment: Garment, row: &Row) -> FoundSheet {

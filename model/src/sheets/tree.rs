@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use crate::check;
 use crate::description::{Description, HumanBone};
-use crate::error::Result;
+use crate::error::{Result, invalid};
 use crate::skeleton::Skeleton;
 
 pub(super) struct Tree {
@@ -20,6 +20,8 @@ pub(super) struct Tree {
     pub bones: Vec<Option<HumanBone>>,
     /// The nearest humanoid bone among each node and its ancestors.
     pub parts: Vec<Option<HumanBone>>,
+    /// The nodes on the longest way down from each, itself included.
+    pub heights: Vec<usize>,
     /// Where each node stands in `order`, and where its descendants end.
     spans: Vec<(usize, usize)>,
 }
@@ -53,18 +55,20 @@ impl Tree {
             order.push(node);
             pending.extend(children[node].iter().rev());
         }
+        let mut heights = vec![1; nodes.len()];
         for &node in order.iter().rev() {
             if let Some(parent) = nodes[node].parent {
                 spans[parent].1 = spans[parent].1.max(spans[node].1);
+                heights[parent] = heights[parent].max(heights[node] + 1);
             }
         }
         let parents = nodes.iter().map(|node| node.parent).collect();
         let rest = skeleton.worlds(&skeleton.rest_pose());
         if let Some(node) = rest.iter().position(|rest| !rest.to_cols_array().iter().all(|value| value.abs() < 1e15)) {
             let cause = "its scale or position at rest is too large for f32 arithmetic";
-            return Err(crate::error::invalid(check::node_name(description, node), cause));
+            return Err(invalid(check::node_name(description, node), cause));
         }
-        Ok(Self { order, parents, children, rest, stripped, bones, parts, spans })
+        Ok(Self { order, parents, children, rest, stripped, bones, parts, heights, spans })
     }
 
     pub fn position(&self, node: usize) -> DVec3 {

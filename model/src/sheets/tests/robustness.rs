@@ -87,3 +87,16 @@ fn the_most_springs_take_moments() {
         crate::check::description(&figure.description).unwrap();
     }
 }
+
+#[test]
+fn a_sheet_with_more_panels_than_a_rig_may_have_is_passed_over() {
+    for (bones, sheets) in [(500, 1), (700, 0)] {
+        let mut figure = Figure::new(1);
+        let angles = ring(200);
+        figure.wear(SKIRT, &angles[1..]);
+        figure.wear(Cut { bones, bone_length: 0.32 / bones as f32, ..SKIRT }, &angles[..1]);
+        let report = figure.find();
+        assert_eq!(report.found.len(), sheets);
+        assert!(report.passed_over.iter().all(|group| group.reason.contains("panels")), "{report:?}");
+    }
+}
