@@ -49,6 +49,8 @@ pub struct TasselRigInfo {
     pub hand_reach: f32,
     /// All that a frame takes, in ordinary joints.
     pub work: u32,
+    /// Skirts, coats and capes.
+    pub sheets: u32,
 }
 
 impl From<&Rig> for TasselRigInfo {
@@ -70,6 +72,7 @@ impl From<&Rig> for TasselRigInfo {
             twist_bones: count(cost.twist_bones),
             hand_reach: cost.hand_reach,
             work: count(cost.work),
+            sheets: count(description.sheets.len()),
         }
     }
 }
@@ -86,7 +89,7 @@ pub extern "C" fn tassel_rig_compile(
 ) -> TasselStatus {
     guard(|| {
         give_object(out, || {
-            let TasselDescription { description, warnings } = need!(description);
+            let TasselDescription { description, warnings, .. } = need!(description);
             let rig = Rig::compile(description)?;
             let warnings = warnings.iter().chain(rig.warnings()).map(|warning| format!("{warning}\n")).collect();
             Ok(TasselRig { rig, warnings })

@@ -15,7 +15,7 @@ use super::playback::Playback;
 use super::record::{Avatar, History};
 use super::requests::{Change, MAX_WARM_UP};
 use crate::host::options::{AvatarOptions, Detail, DevicePose, check_options};
-use crate::rig::{Animation, AnimationExt, Chain, Edit, Edits, Patch, Tuning};
+use crate::rig::{Animation, AnimationExt, Chain, Edit, Edits, Patch, RigExt, Tuning};
 
 impl Avatar {
     /// A `key` of `None` keeps the one that it has.
@@ -77,12 +77,15 @@ impl Avatar {
         if old_tuning.any.continuous == 0 && self.tuning.any.continuous != 0 {
             self.requests.note(Change::SweepsBegan);
         }
-        let mut colliders = old_tuning.colliders.iter().zip(&self.tuning.colliders);
-        if colliders.any(|(old, new)| new.local.is_swept() && !old.local.is_swept()) {
+        let is_inside = |index: usize| self.rig.program().is_inside_sheet(index);
+        let mut colliders = old_tuning.colliders.iter().zip(&self.tuning.colliders).enumerate();
+        if colliders
+            .any(|(at, (old, new))| (new.local.is_swept() && !old.local.is_swept()) || (old != new && is_inside(at)))
+        {
             self.requests.note(Change::ColliderAppeared);
         }
         let [old, new] = [&old_tuning, &self.tuning].map(|tuning| &tuning.hands);
-        if old.parts != new.parts || old.globals != new.globals {
+        if old.parts != new.parts || old.tapers != new.tapers || old.globals != new.globals {
             self.requests.note(Change::GlobalColliders);
         }
         if old.globals != new.globals {

@@ -51,7 +51,7 @@ impl Flattened {
                 TaskKind::Nodes => {
                     run_kernel!(simd, nodes::flatten_nodes(simd, source, items, &mut self.nodes, &mut self.links));
                 }
-                TaskKind::Springs | TaskKind::PhysBones => {
+                TaskKind::Springs | TaskKind::PhysBones | TaskKind::Sheet => {
                     let Self { nodes, bases, geometries, .. } = self;
                     run_kernel!(simd, rows::flatten_rows(simd, source, items, nodes, bases, geometries));
                 }
@@ -69,7 +69,7 @@ impl Flattened {
             let local = &settings.local;
             let row = &mut self.shape_rows[index / LANES];
             let end = match local.kind {
-                ShapeKind::Sphere | ShapeKind::Capsule => node.apply(simd, local.end),
+                ShapeKind::Sphere | ShapeKind::Capsule | ShapeKind::TaperedCapsule => node.apply(simd, local.end),
                 ShapeKind::Plane => fold_shape(local, &node.rigid_node()).end,
             };
             write_lane(&mut row.start, index % LANES, node.apply(simd, local.start));
