@@ -110,12 +110,7 @@ impl<'a> Forest<'a> {
     /// The joint that continues the run of `joint`.
     fn next(&self, joint: usize) -> Option<usize> {
         let chain_of = |node: usize| self.joints.of_node[node].map(|joint| joint.chain);
-        let own = chain_of(joint)?;
-        // A PhysBone's run ends at a fork that does not swing.
-        let continues = |&branch: &usize| {
-            chain_of(branch) == Some(own) && (own.is_spring() || self.tree.parents[branch] == Some(joint))
-        };
-        self.longest(self.branches[joint].iter().copied().filter(continues))
+        self.longest(self.branches[joint].iter().copied().filter(|&branch| chain_of(branch) == chain_of(joint)))
     }
 
     fn longest(&self, joints: impl Iterator<Item = usize>) -> Option<usize> {
