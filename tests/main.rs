@@ -14,6 +14,8 @@ mod gpu;
 mod physbones;
 #[cfg(feature = "import")]
 mod pose;
+#[cfg(feature = "import")]
+mod sheets;
 mod springs;
 mod surroundings;
 mod world;

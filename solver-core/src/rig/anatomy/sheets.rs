@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 use tassel_model::check::{label, node_name};
 use tassel_model::description::{Description, Sheet};
 use tassel_model::error::{Result, invalid};
+use tassel_model::sheets::MAX_PANELS;
 
 use super::chain::Chain;
 use super::joints::Joints;
@@ -11,9 +12,6 @@ use super::runs::Runs;
 use super::tree::Tree;
 use crate::layout::LANES;
 use crate::shapes::pack_shape;
-
-/// The most panels in a rig, counting those that short strands leave empty.
-const MAX_PANELS: usize = 1 << 17;
 
 /// One sheet, as a grid of strands by depths.
 #[derive(Debug)]
