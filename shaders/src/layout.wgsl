@@ -112,7 +112,7 @@ const SKIPPED_PATH = 6.7e-1f;
 const SWEEP_MARGIN = 5e-2f;
 const LEAD_SECONDS = 1.6666668e-2f;
 const MOST_LEAD = 2e0f;
-const LINK_SHARE = 2.5e-1f;
+const LINK_SHARE = 3e-1f;
 const FAN_SHARE = 1e-2f;
 const SIDE_MARGIN = 3e-1f;
 const SLIDE_COST = 3e-1f;
@@ -122,6 +122,7 @@ const LOWEST_BOUND = -1e0f;
 const HIGHEST_BOUND = 3.732051e0f;
 const ALONG_BOUND = 2.5e0f;
 const TOUCHING_PUSH = 2e-3f;
+const FADING_PACE = 9e0f;
 const CALM_SPEED = 5e-2f;
 const HOLD_START = 7.5e-1f;
 const HOLD_END = 1e0f;
@@ -138,7 +139,7 @@ const SMALLEST_PART = 1e-6f;
 const POSE_TINY_SQUARED = 1e-16f;
 const OPPOSITE_SQUARED = 1e-10f;
 
-struct Globals { tick_seconds: f32, sleep_speed: f32, sleep_time: f32, contact_slop: f32, max_contact_push: f32, contact_iterations: u32, contact_capacity: u32, past_ticks: u32, past_time: f32, past_spacing: f32 }
+struct Globals { tick_seconds: f32, sleep_speed: f32, sleep_time: f32, contact_correction: f32, contact_slop: f32, max_contact_push: f32, contact_iterations: u32, contact_capacity: u32, past_ticks: u32, past_time: f32, past_spacing: f32 }
 
 struct Dispatch { first_job: u32, jobs: u32, first_pass: u32, passes: u32, sends_bones: u32, globals: Globals }
 

@@ -9,16 +9,17 @@
 //! 2. `chains/tick` is one joint's tick. Follow it into `integrate`, `constrain`, `collide` and `commit`, with the
 //!    types of `chains/joint` and `settings` at hand.
 //! 3. `chains/contact`, `push` and `sweep` are one contact. They rest on `shapes` and `segment`.
-//! 4. `chains/pass` runs every joint, and gathers what each reads from the `skeleton`.
-//! 5. The rest stand alone: `chains/attach`, `grab` and `sleep`, then `pose` and `output`.
+//! 4. `chains/pass` runs every joint, and its `runner` gathers what each reads from the `skeleton`.
+//! 5. `chains/sheet` ticks the joints of a skirt together.
+//! 6. The rest stand alone: `chains/attach`, `grab` and `sleep`, then `pose` and `output`.
 //!
 //! # What it shares with the other solvers
 //!
 //! A mistake in any of these would be in every solver, so agreement with the reference cannot show it.
 //!
 //! - From the compiler, the [`Anatomy`](tassel_core::rig::Anatomy): the node tree and its sizes at rest; which nodes
-//!   swing, for which chain, how far along it, and what they aim at; which colliders and centres close a cycle; and the
-//!   hand colliders.
+//!   swing, for which chain, how far along it, and what they aim at; which colliders and centres close a cycle; each
+//!   sheet's nodes, widths at rest, anchor and outer side; and the hand colliders.
 //! - From `tassel-animation`, the layers' channels after matching, retargeting and masking, with their f64 player; the
 //!   order of constraints, and which run late; and the bones and fixed amounts of each twist.
 //! - From the host, the accepted input pose, the avatar's edits, the world's settings and the

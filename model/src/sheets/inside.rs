@@ -92,6 +92,13 @@ pub(super) fn choose(description: &Description, survey: &Survey, drape: &Drape, 
     chosen
 }
 
+/// The least distance at rest from `drape` to these of its `colliders`. It is negative if one sticks through.
+pub(super) fn clearance(description: &Description, survey: &Survey, drape: &Drape, colliders: &[usize]) -> f64 {
+    let surface = drape.surface(Panels::Flat);
+    let solids = colliders.iter().filter_map(|&index| solid(description, survey, drape, index));
+    -solids.filter_map(|solid| overlap(&solid, &surface)).fold(f64::NEG_INFINITY, f64::max)
+}
+
 /// The collider, if it is of a kind and on a part that the sheet could keep inside.
 fn solid(description: &Description, survey: &Survey, drape: &Drape, index: usize) -> Option<Solid> {
     let collider = &description.colliders[index];

@@ -22,7 +22,7 @@ pub struct FoundSheet {
     pub reason: String,
     /// The leg colliders that were added to the description for it.
     pub added_colliders: Vec<usize>,
-    /// What was amiss with its colliders, such as one that sticks through it.
+    /// What was amiss with its colliders, such as one that sticks through it or lies close.
     pub notes: Vec<String>,
 }
 

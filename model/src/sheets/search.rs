@@ -157,7 +157,27 @@ fn add(description: &mut Description, survey: &Survey, garment: Garment, row: &R
     let mut sheet = Sheet { name: name.into(), closed: row.closed, ..Sheet::closed(strands.iter().map(Strand::first)) };
     sheet.thickness *= (row.axis.size / SMALL_WEARER).min(1.0) as f32;
     description.sheets.push(sheet);
-    fit(description, survey, description.sheets.len() - 1, &strands, reason)
+    let mut found = fit(description, survey, description.sheets.len() - 1, &strands, reason);
+    found.notes.extend(thin_to_fit(description, survey, found.sheet, &strands));
+    found
+}
+
+/// A sheet that is nearer to its colliders than its thickness would stand out from how it was modelled. This makes such
+/// a one thinner, and says so.
+fn thin_to_fit(description: &mut Description, survey: &Survey, sheet: usize, strands: &[Strand]) -> Option<String> {
+    /// A sheet keeps this share of its thickness, however tight it is.
+    const THINNEST: f32 = 1.0 / 3.0;
+    /// One that has room for this share keeps all.
+    const ROOMY: f32 = 0.9;
+
+    let entry = &description.sheets[sheet];
+    let drape = Drape::new(description, survey, entry, strands);
+    let room = inside::clearance(description, survey, &drape, &entry.colliders) as f32;
+    let thickness = &mut description.sheets[sheet].thickness;
+    (room < ROOMY * *thickness).then(|| {
+        *thickness = room.max(THINNEST * *thickness);
+        format!("it is {:.1} cm thick, since it lies close to its colliders", 100.0 * *thickness)
+    })
 }
 
 fn fit(description: &mut Description, survey: &Survey, sheet: usize, strands: &[Strand], reason: String) -> FoundSheet {

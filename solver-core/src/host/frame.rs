@@ -44,6 +44,7 @@ impl<'a> FrameInput<'a> {
             tick_seconds: self.ticks.seconds_each as f32,
             sleep_speed: settings.sleep_speed,
             sleep_time: settings.sleep_time,
+            contact_correction: settings.contact_correction,
             contact_slop: settings.contact_slop,
             max_contact_push: settings.max_contact_push.min(1e30),
             contact_iterations: settings.contact_passes,

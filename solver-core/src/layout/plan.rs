@@ -179,6 +179,8 @@ shared_structs! {
         tick_seconds: f32,
         sleep_speed: f32,
         sleep_time: f32,
+        /// A pass's `contact_share` is this, times the square of how far the avatar's colliders have faded in.
+        contact_correction: f32,
         contact_slop: f32,
         max_contact_push: f32,
         /// How often a tick goes through a joint's colliders.

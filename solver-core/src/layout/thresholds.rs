@@ -70,8 +70,8 @@ shared_floats! {
     MOST_LEAD = 2.0;
 
     // In `sheet/link`.
-    /// The share of its excess width that each tail of a panel takes up at a `link` of 1. Twice this would shake.
-    LINK_SHARE = 0.25;
+    /// The share of its excess width that each tail of a panel takes up at a `link` of 1. Past a third it would shake.
+    LINK_SHARE = 0.3;
 
     // In `sheet/hinge`. Angles are the tangents of their halves.
     /// How much the spread of two strands counts towards their way along the waist. It serves those that start together.
@@ -92,6 +92,8 @@ shared_floats! {
     // In `sheet/settle`.
     /// A tail is fully touched when it is pushed by this share of its length.
     TOUCHING_PUSH = 0.002;
+    /// As its colliders begin to fade in, a tail is moved by at most so many of its lengths in a second.
+    FADING_PACE = 9.0;
     /// All is still while the colliders and the anchor are slower than this, in metres a second.
     CALM_SPEED = 0.05;
     /// Touched tails begin to be held after so many calm seconds, and are fully held after these.

@@ -103,6 +103,20 @@ fn added_legs_fit_within_the_sheet_and_shins_come_with_a_long_hem() {
 }
 
 #[test]
+fn a_sheet_that_lies_close_to_its_colliders_is_thinner_and_says_so() {
+    // The hips' ball is at the middle of a straight tube, whose flat panels are 0.1992 m away.
+    for (radius, thickness) in [(0.1, 0.03), (0.179, 0.0202), (0.198, 0.01)] {
+        let mut figure = in_skirt(Cut { radii: [0.2; 2], flare: 0.0, ..SKIRT }, 36);
+        figure.capsules(&LEGS[..2], 0.06);
+        figure.sphere(Hips, [0.0, -0.1, 0.0], radius);
+        let notes = figure.find().found.remove(0).notes;
+        let sheet = &figure.description.sheets[0];
+        assert!((sheet.thickness - thickness).abs() < 5e-4, "{radius}: {sheet:?}");
+        assert_eq!(notes.iter().any(|note| note.contains("cm thick")), thickness < 0.03, "{notes:?}");
+    }
+}
+
+#[test]
 fn limits_on_colliders_hold() {
     let mut figure = in_skirt(SKIRT, 12);
     for index in 0..MAX_COLLIDERS {

@@ -90,7 +90,9 @@ fn clearing_angle(panel: Panel, apart: f32, radius: f32) -> f32 {
 }
 
 fn push_onto_bound(panel: Panel, bound: f32, bone: vec3<f32>) -> vec3<f32> {
-    let tangent = min(bound, HIGHEST_BOUND);
+    // A bound rises with the colliders' fade, so a skirt that had dropped through a leg is lifted, and not thrown.
+    let whole = min(bound, HIGHEST_BOUND);
+    let tangent = min(whole, whole * sqrt(fade_squared()));
     let scale = 2.0 / (tangent * tangent + 1.0);
     let along = panel.axes[0] * (scale - 1.0) + panel.axes[1] * (tangent * scale);
     let above = panel.axes[1] * (scale - 1.0) - panel.axes[0] * (tangent * scale);

@@ -38,7 +38,10 @@ fn settle(
         let share = longest / (longest + max(dot(panel.own_push, previous.next_push), 0.0));
         let push = (panel.own_push + previous.next_push) * select(0.0, share, longest > 0.0);
         let wanted = direction_or(bone + panel.pulled + push, (*swing).direction) * size - bone;
-        var displacement = shortened(wanted * pass_contact_share(), dispatch.globals.max_contact_push);
+        // A mere share of each push would add up from waist to hem, and crack a returning skirt like a whip.
+        let fading = FADING_PACE * tick_seconds() * size / max(1.0 - fade_squared(), TINY_SQUARED);
+        let largest = min(fading, dispatch.globals.max_contact_push);
+        var displacement = shortened(wanted * dispatch.globals.contact_correction, largest);
 
         let held = settled.touched * (settled.calm_seconds - HOLD_START) / (HOLD_END - HOLD_START);
         if held > 0.0 {
@@ -59,8 +62,13 @@ fn settle(
 fn rub(input: RowInput, strand: StrandRef, settled: Settled, tail: vec3<f32>, last_tail: vec3<f32>) -> vec3<f32> {
     store_RowCalm(calm_at(input.cell), RowCalm(settled.calm_seconds));
     end_strand(strand.index, tail);
-    let share = settled.touched * read_SheetStep(strand.step).settings.friction * pass_contact_share();
+    let share = settled.touched * read_SheetStep(strand.step).settings.friction * dispatch.globals.contact_correction;
     return select(last_tail, last_tail - (settled.carried - tail) * share, share > 0.0);
+}
+
+// The square of how far the avatar's colliders have faded in, from 0 to 1.
+fn fade_squared() -> f32 {
+    return pass_contact_share() / dispatch.globals.contact_correction;
 }
 
 // `vector`, but no longer than `most`.

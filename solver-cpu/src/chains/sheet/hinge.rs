@@ -41,6 +41,8 @@ pub struct Hinges<'a> {
     pub facing: f32,
     /// The world's `contact_slop`.
     pub slop: f32,
+    /// How far the avatar's colliders have faded in, from 0 to 1.
+    pub fade: f32,
 }
 
 impl Hinges<'_> {
@@ -61,6 +63,8 @@ impl Hinges<'_> {
         let mut pushes = [strip.splat_vector([0.0; 3]); 2];
         if has_bound.any_true() {
             let tangent = at_most::<S>(highest, strip.splat(HIGHEST_BOUND));
+            // A bound rises with the fade, so a skirt that had dropped through a leg is lifted, and not thrown.
+            let tangent = at_most::<S>(tangent, tangent * self.fade);
             let scale = strip.splat(2.0) / (tangent * tangent + 1.0);
             let (cos, sin) = (scale - 1.0, tangent * scale);
             let [heading, outwards, _] = panel.axes;

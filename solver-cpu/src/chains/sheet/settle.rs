@@ -24,6 +24,8 @@ pub struct Settling<'a> {
     pub movement: f32,
     pub seconds: f32,
     pub friction: f32,
+    /// The farthest that a tail is moved, in its own lengths. It is huge once the colliders have faded in.
+    pub fading_push: f32,
 }
 
 /// What settling leaves of a row until it has been committed.
@@ -79,10 +81,8 @@ impl Settling<'_> {
             let push = (pushes[0] + pushes[1]) * is_touched.select(share, zero);
             let bone = swing.bone.tail - swing.bone.head;
             let wanted = (bone + pulled + push).normalize_or(swing.direction) * length - bone;
-            let mut displacement = shortened(
-                wanted * strip.splat(shared.pass.contact_share),
-                strip.splat(shared.globals.max_contact_push),
-            );
+            let largest = at_most::<S>(length * self.fading_push, strip.splat(shared.globals.max_contact_push));
+            let mut displacement = shortened(wanted * strip.splat(shared.globals.contact_correction), largest);
 
             let held = touched * ((seconds - HOLD_START) * (1.0 / (HOLD_END - HOLD_START)));
             if held.simd_gt(0.0).any_true() {
@@ -116,7 +116,7 @@ impl Settling<'_> {
     pub fn rub<S: Simd>(&self, input: &RowInput<S>, settled: &Settled, state: &mut JointState, calm: &mut RowCalm) {
         let RowInput { shared, strip, .. } = *input;
         let tail = strip.load_vector(&state.row.tail);
-        let share = strip.load(&settled.touched) * (self.friction * shared.pass.contact_share);
+        let share = strip.load(&settled.touched) * (self.friction * shared.globals.contact_correction);
         let velocity = strip.load_vector(&state.row.velocity);
         let rubbed = velocity + (strip.load_vector(&settled.carried) - tail) * share;
         let velocity = Vector::select(share.simd_gt(0.0), rubbed, velocity);

@@ -1,7 +1,9 @@
 //! A sheet's task, from its waist to its hem.
 
 use fearless_simd::prelude::*;
+use tassel_core::layout::thresholds::FADING_PACE;
 use tassel_core::layout::*;
+use tassel_core::math::TINY_SQUARED;
 use tassel_core::rig::{SheetOp, SheetRow, State};
 
 use super::column::{Column, share_with_next, share_with_previous};
@@ -57,11 +59,14 @@ pub fn run_sheet<S: Simd>(
     // A hand must be able to drag the tails around the one that it holds.
     let movement = if pass.fresh_cores == 0 && pass.grabs.is_empty() { movement } else { f32::INFINITY };
     let facing = sheet.settings.facing * shared.geometries[rows.start as usize].handedness.0[0];
+    let fade_squared = pass.contact_share / globals.contact_correction;
+    // A mere share of each push would add up from waist to hem, and crack a returning skirt like a whip.
+    let fading_push = FADING_PACE * seconds / (1.0 - fade_squared).max(TINY_SQUARED);
     let walk = Walk {
         shared,
         sheet,
-        hinges: Hinges { colliders: inside, facing, slop: globals.contact_slop },
-        settling: Settling { anchor_motion, movement, seconds, friction: sheet.settings.friction },
+        hinges: Hinges { colliders: inside, facing, slop: globals.contact_slop, fade: fade_squared.sqrt() },
+        settling: Settling { anchor_motion, movement, seconds, friction: sheet.settings.friction, fading_push },
     };
     if (rows.start as usize) < program.spring_rows {
         run_kernel!(simd, walk.run(simd, Tick::<false>::new(shared, collisions), columns, settled, state, transforms));

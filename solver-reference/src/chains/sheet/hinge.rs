@@ -8,7 +8,7 @@
 //! it, and a leg that is right outside is passed over just as one that only touches.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use libm::{acos, atan, atan2, cos, sin};
+use libm::{acos, atan, atan2, cos, sin, tan};
 
 use super::inside::InsideCollider;
 use super::strand::Strand;
@@ -74,8 +74,8 @@ impl Panel {
         })
     }
 
-    /// The pushes on its two tails, if a collider gives it a bound.
-    pub fn pushes(&self, colliders: &[InsideCollider], slop: f64) -> Option<[Push; 2]> {
+    /// The pushes on its two tails, if a collider gives it a bound. Those have come in by `fade`, from 0 to 1.
+    pub fn pushes(&self, colliders: &[InsideCollider], slop: f64, fade: f64) -> Option<[Push; 2]> {
         let margin = self.strands[0].margin.max(self.strands[1].margin) - slop;
         let mut highest = (LOWEST_BOUND.to_radians(), None);
         for (index, collider) in colliders.iter().enumerate() {
@@ -86,6 +86,8 @@ impl Panel {
         }
         let collider = highest.1?;
         let angle = highest.0.min(HIGHEST_BOUND.to_radians());
+        // A bound rises with the fade, so a skirt that had dropped through a leg is lifted, and not thrown.
+        let angle = angle.min(2.0 * atan(tan(angle / 2.0) * fade));
         let [heading, outwards, _] = self.axes;
         let along = heading * cos(angle) + outwards * sin(angle);
         let above = outwards * cos(angle) - heading * sin(angle);

@@ -5,8 +5,8 @@ use tassel_model::description::Sheet;
 
 use super::strand::Strand;
 
-/// The share of its excess width that each tail of a panel takes up at a `link` of 1. Twice this would shake.
-const LINK_SHARE: f64 = 0.25;
+/// The share of its excess width that each tail of a panel takes up at a `link` of 1. Past a third it would shake.
+const LINK_SHARE: f64 = 0.3;
 
 /// How far the tail of `own` moves towards that of `next`, which moves back as far. They were `width` apart at rest.
 pub fn pull(own: &Strand, next: &Strand, width: f64, sheet: &Sheet) -> DVec3 {

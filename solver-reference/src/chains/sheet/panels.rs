@@ -21,6 +21,8 @@ pub struct SheetTick<'a> {
     pub facing: f64,
     /// The world's `contact_slop`.
     pub slop: f64,
+    /// How far the avatar's colliders have faded in, from 0 to 1.
+    pub fade: f64,
     /// The size of each strand's first joint, and the way from there to the next strand. The first depth sets them.
     pub waist: Vec<(f64, DVec3)>,
 }
@@ -49,7 +51,7 @@ impl SheetTick<'_> {
             let Some(panel) = Panel::new(linked, self.waist[own].1, self.width(own, depth), self.facing) else {
                 continue;
             };
-            if let Some([on_own, on_next]) = panel.pushes(&self.inside.colliders, self.slop) {
+            if let Some([on_own, on_next]) = panel.pushes(&self.inside.colliders, self.slop, self.fade) {
                 touches[own].pushes[0] = on_own;
                 touches[next].pushes[1] = on_next;
             }

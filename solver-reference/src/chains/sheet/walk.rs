@@ -13,6 +13,7 @@ use crate::chains::constrain::{Swing, constrain};
 use crate::chains::input::{JointInput, PassInput};
 use crate::chains::integrate::{inertia, integrate};
 use crate::chains::joint::JointState;
+use crate::chains::push::Response;
 use crate::chains::runner::Runner;
 use crate::chains::tick::tick;
 
@@ -24,13 +25,15 @@ pub fn begin_sheet<'a>(runner: &mut Runner<'a>, index: usize) -> SheetTick<'a> {
     let anchor_motion =
         runner.motion_of(NodeRef { node: grid.anchor.map_or(NONE, |node| node as u32), animated: false });
     let colliders = runner.place_colliders(grid.chain, &sheet.colliders);
+    let settings = &input.context.frame.settings;
     SheetTick {
         sheet,
         grid,
         inside: Inside::new(colliders, (input.pass.fresh_cores == 0).then_some(anchor_motion), input.sixtieths()),
         anchor_motion,
         facing: f64::from(grid.facing) * input.skeleton.handedness(grid.strands[0][0]),
-        slop: input.context.frame.settings.contact_slop.into(),
+        slop: settings.contact_slop.into(),
+        fade: f64::from(input.pass.contact_share / settings.contact_correction).sqrt(),
         waist: Vec::new(),
     }
 }
@@ -80,7 +83,7 @@ fn predict<'a>(input: &'a JointInput<'a>, state: &JointState) -> Swing<'a> {
 }
 
 fn tick_in_sheet(
-    PassInput { pass, .. }: &PassInput,
+    PassInput { pass, context, .. }: &PassInput,
     sheet: &SheetTick,
     input: &JointInput,
     touch: &Touch,
@@ -92,7 +95,8 @@ fn tick_in_sheet(
     // A hand must be able to drag the tails around the one that it holds.
     let movement = sheet.inside.movement.filter(|_| pass.contact_share > 0.0 && pass.grabs.is_empty());
     let movement = movement.map(|movement| movement.max(carried.distance(last_tail)));
-    let settling = Settling { carried, movement, response: collisions.response };
+    let response = Response { share: context.frame.settings.contact_correction.into(), ..collisions.response };
+    let settling = Settling { carried, movement, response, fade: sheet.fade };
 
     let mut swing = predict(input, state);
     let touched = settling.settle(&mut swing, touch, state);
