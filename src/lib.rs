@@ -117,6 +117,7 @@ mod manual {
         posing: "../docs/posing.md",
         settings: "../docs/settings.md",
         setup_file: "../docs/setup-file.md",
+        sheets: "../docs/sheets.md",
         tuning: "../docs/tuning.md",
     }
 }

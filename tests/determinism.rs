@@ -1,6 +1,6 @@
 //! The CPU's promise: the same calls give the same bits on any threads and any processor.
 //!
-//! After a change that is meant to alter results, run this with `TASSEL_BLESS=1` to pin the new hash.
+//! After a change that is meant to alter results, run this with `TASSEL_BLESS=1` to pin the new hashes.
 
 mod playground;
 
@@ -8,20 +8,55 @@ use std::sync::Arc;
 
 use playground::doll::Wardrobe;
 use playground::show::{self, ACT, ROLES, Show};
-use tassel::{CpuOptions, Event, Threads, World, rayon};
+use tassel::pose::{Animation, Animator, Layer, Playable};
+use tassel::procedural::{self, Chains};
+use tassel::{CpuOptions, Detail, Event, Placement, Rig, Settings, Threads, World, rayon};
 
-const PINNED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/long_run.hash");
+/// FNV-1a, a word at a time.
+struct Hash(u64);
 
-/// FNV-1a over the poses, parameters, skinning matrices and contacts of two acts.
-fn hash_of_a_long_run(threads: usize, max_lanes: usize) -> String {
+impl Hash {
+    fn new() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+
+    fn add(&mut self, word: u64) {
+        self.0 = (self.0 ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(5);
+    }
+
+    fn text(&self) -> String {
+        format!("{:016x}\n", self.0)
+    }
+}
+
+fn cpu_options(threads: usize, max_lanes: usize) -> CpuOptions {
     let pool = || Arc::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     let mut options = CpuOptions::on(if threads == 1 { Threads::Caller } else { Threads::Pool(pool()) });
     (options.batch_size, options.max_lanes) = (1, max_lanes);
-    let (mut world, wardrobe) = (World::on_cpu(show::settings(), options).unwrap(), Wardrobe::new());
+    options
+}
+
+fn assert_is_pinned(fixture: &str, hash_of: fn(usize, usize) -> String) {
+    let first = hash_of(1, 4);
+    for (threads, max_lanes) in [(1, 8), (1, 16), (2, 4), (2, 16), (8, 8)] {
+        assert_eq!(hash_of(threads, max_lanes), first, "{threads} threads, {max_lanes} lanes");
+    }
+    let path = format!("{}/tests/fixtures/{fixture}", env!("CARGO_MANIFEST_DIR"));
+    if tassel_testing::is_blessing() {
+        std::fs::write(&path, &first).unwrap();
+    }
+    let pinned = std::fs::read_to_string(path).unwrap();
+    assert_eq!(first.trim(), pinned.trim(), "if results were meant to change, run this again with TASSEL_BLESS=1");
+}
+
+/// The poses, parameters, skinning matrices and contacts of two acts.
+fn hash_of_a_long_run(threads: usize, max_lanes: usize) -> String {
+    let mut world = World::on_cpu(show::settings(), cpu_options(threads, max_lanes)).unwrap();
+    let wardrobe = Wardrobe::new();
     let mut show = Show::open(&mut world, &wardrobe, 0..2 * ROLES);
 
-    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-    let mut add = |word: u64| hash = (hash ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(5);
+    let mut hash = Hash::new();
+    let mut add = |word: u64| hash.add(word);
     for _ in 0..2 * ACT {
         show.play(&mut world, &wardrobe);
         playground::bits(&mut world).concat().into_iter().for_each(|word| add(word.into()));
@@ -34,18 +69,41 @@ fn hash_of_a_long_run(threads: usize, max_lanes: usize) -> String {
             }
         }
     }
-    format!("{hash:016x}\n")
+    hash.text()
 }
 
 #[test]
 fn a_long_run_has_the_pinned_hash_on_any_threads_and_lanes() {
-    let first = hash_of_a_long_run(1, 4);
-    for (threads, max_lanes) in [(1, 8), (1, 16), (2, 4), (2, 16), (8, 8)] {
-        assert_eq!(hash_of_a_long_run(threads, max_lanes), first, "{threads} threads, {max_lanes} lanes");
+    assert_is_pinned("long_run.hash", hash_of_a_long_run);
+}
+
+/// Both kinds of skirt through a dance, a level of detail without colliders, and a stop that holds them still.
+fn hash_of_sheets(threads: usize, max_lanes: usize) -> String {
+    let mut settings = Settings::default();
+    settings.sleep = false;
+    let mut world = World::on_cpu(settings, cpu_options(threads, max_lanes)).unwrap();
+    let dance = Animator::new([Layer::new(Playable::Base, procedural::dance())]);
+    let avatars = [(0, Chains::Springs), (1, Chains::PhysBones)].map(|(seed, chains)| {
+        let rig = Rig::compile(&procedural::avatar_with_sheets(seed, chains)).unwrap();
+        let avatar = world.spawn(&rig, Placement::at([3.0 * seed as f64, 0.0, 0.0])).unwrap();
+        world.set_animation(avatar, Some(&Animation::compile(&rig, &dance).unwrap())).unwrap();
+        avatar
+    });
+
+    let mut hash = Hash::new();
+    for frame in 0..200_u16 {
+        for avatar in avatars {
+            let detail = if (40..60).contains(&frame) { Detail::FULL.without_colliders() } else { Detail::FULL };
+            world.set_detail(avatar, detail).unwrap();
+            world.input(avatar).unwrap().set_layer_time(0, f32::from(frame.min(120)) / 60.0).unwrap();
+        }
+        world.step(playground::TICK).unwrap();
+        playground::bits(&mut world).concat().into_iter().for_each(|word| hash.add(word.into()));
     }
-    if tassel_testing::is_blessing() {
-        std::fs::write(PINNED, &first).unwrap();
-    }
-    let pinned = std::fs::read_to_string(PINNED).unwrap();
-    assert_eq!(first.trim(), pinned.trim(), "if results were meant to change, run this again with TASSEL_BLESS=1");
+    hash.text()
+}
+
+#[test]
+fn sheets_have_the_pinned_hash_on_any_threads_and_lanes() {
+    assert_is_pinned("sheets.hash", hash_of_sheets);
 }

@@ -56,6 +56,7 @@ mod limit;
 mod nearby;
 mod pass;
 mod push;
+mod row_kernel;
 mod rows;
 mod segment;
 mod shapes;

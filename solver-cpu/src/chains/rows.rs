@@ -11,6 +11,7 @@ use super::attach::attach;
 use super::collide::Collisions;
 use super::input::{PassInput, RowInput};
 use super::joint::JointState;
+use super::row_kernel::RowKernel;
 use super::swing_row::SwingRow;
 use super::tick::Tick;
 use crate::simd::{Strip, each_lane, run_kernel};
@@ -107,14 +108,6 @@ pub fn publish(program: &Program, index: usize, row: &Row, swings: &SwingRow, tr
     for lane in each_lane(row.published) {
         transforms[program.cells[index * LANES + lane].transform as usize] = swings.parents.lane(lane % LANES);
     }
-}
-
-/// What a walk does at each row.
-pub trait RowKernel {
-    fn is_physbone<S: Simd>(row: &RowInput<S>) -> bool;
-
-    /// It must leave the joints in `swings` as the parents of the next row.
-    fn run<S: Simd>(&mut self, row: &RowInput<S>, swings: &mut SwingRow, state: JointState);
 }
 
 struct Attach;

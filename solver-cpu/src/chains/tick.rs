@@ -13,7 +13,7 @@ use super::input::{PassInput, RowInput};
 use super::integrate::{Shortcuts, inertia_now, integrate};
 use super::joint::{JointState, rest_bone};
 use super::push::Response;
-use super::rows::RowKernel;
+use super::row_kernel::RowKernel;
 use super::swing_row::SwingRow;
 use crate::prefetch::RowPart;
 
