@@ -31,7 +31,7 @@ const SHEETS: Row = Row {
     tick_rate: 60.0,
     smoothing: Smoothing::None,
 };
-const ROWS: [Row; 8] = [
+const ROWS: [Row; 10] = [
     Row { name: "Plain springs", dress: |skirt| Wearer::new(skirt, Chains::Springs), ..SHEETS },
     SHEETS,
     Row { name: "30 ticks a second", tick_rate: 30.0, ..SHEETS },
@@ -40,6 +40,8 @@ const ROWS: [Row; 8] = [
     Row { name: "Every other strand a joint short", dress: uneven, ..SHEETS },
     Row { name: "Plain PhysBones", dress: |skirt| Wearer::new(skirt, Chains::PhysBones), ..SHEETS },
     Row { name: "PhysBones in sheets", dress: |skirt| Wearer::new(skirt, Chains::PhysBones).with_sheets(), ..SHEETS },
+    Row { name: "Plain, hung from the thighs", dress: Wearer::on_thighs, ..SHEETS },
+    Row { name: "Sheets, hung from the thighs", dress: |skirt| Wearer::on_thighs(skirt).with_sheets(), ..SHEETS },
 ];
 
 fn uneven(skirt: Skirt) -> Wearer {

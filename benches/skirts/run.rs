@@ -27,6 +27,7 @@ pub struct Sample {
     pub strands: Vec<Vec<DVec3>>,
     pub legs: [Capsule; 4],
     hips: DQuat,
+    has_yoke: bool,
 }
 
 impl Sample {
@@ -49,11 +50,14 @@ impl Sample {
             strands: wearer.strands.iter().map(points).collect(),
             legs: wearer.legs().map(capsule),
             hips: matrices[wearer.hips].to_scale_rotation_translation().1,
+            has_yoke: wearer.has_yoke,
         })
     }
 
+    /// It is false while a leg cuts the yoke, which no solver moves.
     pub fn shows_leg(&self) -> bool {
-        shows_through(&self.strands, &self.legs)
+        let yoke = || self.strands.iter().map(|strand| strand[..2].to_vec()).collect::<Vec<_>>();
+        shows_through(&self.strands, &self.legs) && !(self.has_yoke && shows_through(&yoke(), &self.legs))
     }
 
     /// A point of a strand, from that strand's first, in the axes of the hips.

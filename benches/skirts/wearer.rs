@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use tassel::Transform;
 use tassel::description::{Collider, Description, HumanBone, PhysBone, Shape, Spring};
 use tassel::procedural::Chains;
@@ -74,13 +74,15 @@ pub struct Wearer {
     pub hips: usize,
     /// Each strand's nodes, from the waist to its tip.
     pub strands: Vec<Vec<usize>>,
+    /// Whether it has a yoke: a first row of panels that does not swing.
+    pub has_yoke: bool,
 }
 
 impl Wearer {
     /// Without a skirt.
     pub fn bare() -> Self {
         let hips = BODY.humanoid.get(HumanBone::Hips).expect("it has hips");
-        Self { description: BODY.clone(), hips, strands: Vec::new() }
+        Self { description: BODY.clone(), hips, strands: Vec::new(), has_yoke: false }
     }
 
     /// With plain chains, which list its legs.
@@ -105,6 +107,21 @@ impl Wearer {
                 _ => wearer.description.springs.push(skirt.spring(&nodes)),
             }
             wearer.strands.push(nodes);
+        }
+        wearer
+    }
+
+    /// The same in springs, as many exported skirts are: below a yoke, each half hangs from its own thigh.
+    pub fn on_thighs(skirt: Skirt) -> Self {
+        let mut wearer = Self { has_yoke: true, ..Self::new(skirt, Chains::Springs) };
+        let [left, _, right, _] = wearer.legs().map(|(node, ..)| node);
+        for (strand, nodes) in wearer.strands.iter().enumerate() {
+            let point = skirt.point(strand, 1).as_vec3();
+            let thigh = if point.x > 0.0 { left } else { right };
+            let offset = point - Vec3::from(wearer.description.nodes[thigh].rest.translation);
+            let first = &mut wearer.description.nodes[nodes[1]];
+            (first.parent, first.rest.translation) = (Some(thigh), offset.into());
+            wearer.description.springs[strand].joints.remove(0);
         }
         wearer
     }

@@ -144,7 +144,7 @@ pub fn sheet(description: &Description, sheet: &Sheet) -> Verdict {
     let (kind, least) = if sheet.closed { ("a closed", 3) } else { ("an open", 2) };
     let strands = sheet.strands.len();
     if !(least..=MAX_STRANDS).contains(&strands) {
-        return Err(format!("it has {strands} strands, and {kind} sheet needs {least} to {MAX_STRANDS}"));
+        return Err(format!("{kind} sheet needs {least} to {MAX_STRANDS} strands, and it has {strands}"));
     }
     let colliders = sheet.colliders.len();
     if colliders > MAX_SHEET_COLLIDERS {

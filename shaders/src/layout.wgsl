@@ -214,11 +214,11 @@ const HandOutput_quads = 3u;
 fn decode_HandOutput(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>) -> HandOutput { return HandOutput(bitcast<vec3<f32>>(q0.xyz), bitcast<f32>(q0.w), bitcast<vec3<f32>>(q1.xyz), q1.w, bitcast<f32>(q2.x)); }
 fn read_HandOutput(at: u32) -> HandOutput { return decode_HandOutput(constants[at], constants[at + 1u], constants[at + 2u]); }
 
-struct SheetSettings { strands: u32, closed: u32, anchor: u32, facing: f32, link: f32, taut: f32, thickness: f32, friction: f32 }
+struct SheetSettings { strands: u32, closed: u32, anchor: u32, facing: f32, link: f32, taut: f32, thickness: f32, friction: f32, pace: f32 }
 
 struct SheetStep { phase: u32, is_first_depth: u32, cells: u32, first_cell: u32, colliders: u32, collider_count: u32, settings: SheetSettings }
 const SheetStep_quads = 4u;
-fn decode_SheetStep(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SheetStep { return SheetStep(q0.x, q0.y, q0.z, q0.w, q1.x, q1.y, SheetSettings(q1.z, q1.w, q2.x, bitcast<f32>(q2.y), bitcast<f32>(q2.z), bitcast<f32>(q2.w), bitcast<f32>(q3.x), bitcast<f32>(q3.y))); }
+fn decode_SheetStep(q0: vec4<u32>, q1: vec4<u32>, q2: vec4<u32>, q3: vec4<u32>) -> SheetStep { return SheetStep(q0.x, q0.y, q0.z, q0.w, q1.x, q1.y, SheetSettings(q1.z, q1.w, q2.x, bitcast<f32>(q2.y), bitcast<f32>(q2.z), bitcast<f32>(q2.w), bitcast<f32>(q3.x), bitcast<f32>(q3.y), bitcast<f32>(q3.z))); }
 fn read_SheetStep(at: u32) -> SheetStep { return decode_SheetStep(constants[at], constants[at + 1u], constants[at + 2u], constants[at + 3u]); }
 
 struct SheetCell { cell: u32, has_panel: u32, width: f32 }

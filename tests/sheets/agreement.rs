@@ -10,7 +10,7 @@ use super::*;
 use crate::common::{F32Backend, exact};
 use crate::scene::properties::*;
 
-/// A trunk, hips and two legs, which a dance moves, in a sheet of 3 to 40 uneven strands.
+/// A trunk, hips and two legs, which a dance moves, in a sheet of 3 to 40 uneven strands. Some hang from the legs.
 fn random_sheet(seed: u64) -> Description {
     let mut dice = Pcg64::seed_from_u64(seed);
     let mut rig = Description::default();
@@ -35,8 +35,9 @@ fn random_sheet(seed: u64) -> Description {
     let mut springs = Vec::new();
     for strand in 0..count {
         let turn = Quat::from_rotation_y(strand as f32 / count as f32 * if closed { 6.2 } else { 3.5 });
-        let mut nodes =
-            vec![rig.add_node("strand", Some(waist), at((turn * Vec3::Z * 0.15).into()).with_rotation(turn.into()))];
+        let head = turn * Vec3::Z * 0.15;
+        let parent = if seed % 8 == 4 { rig.colliders[usize::from(head.x > 0.0)].node } else { waist };
+        let mut nodes = vec![rig.add_node("strand", Some(parent), at(head.into()).with_rotation(turn.into()))];
         for _ in 0..depth - dice.random_range(0..2) {
             let step = [0.0, dice.random_range(-0.12..-0.08), 0.02];
             nodes.push(rig.add_node("bone", Some(nodes[nodes.len() - 1]), at(step)));

@@ -35,6 +35,20 @@ fn sprinting_legs_that_split_a_plain_skirt_stay_inside_a_sheet(backend: Backend)
 }
 
 #[test]
+fn a_skirt_that_hangs_from_the_thighs_shows_them_less_and_does_not_whip(backend: Backend) {
+    let plain = [7, 8, 9].map(|seed| Wearer::on_thighs(SKIRTS[seed]));
+    let wearers = [plain.clone(), plain.map(Wearer::with_sheets)].concat();
+    let runs = runs(backend, exact(), &wearers, "jog", MOVING_FRAMES);
+    let (plain, sheets) = runs.split_at(3);
+    let longest_step = |run: &Run| run.samples.windows(2).map(|pair| pair[0].distance(&pair[1])).fold(0.0, f64::max);
+    for (plain, sheet) in plain.iter().map(longest_step).zip(sheets.iter().map(longest_step)) {
+        assert!(sheet < 2.0 * plain, "{sheet} against {plain}");
+    }
+    report(format!("through: {} against {}", share_through(sheets), share_through(plain)));
+    assert!(share_through(sheets) < 0.25 * share_through(plain));
+}
+
+#[test]
 fn legs_stay_inside_at_other_tick_rates_as_physbones_and_a_tick_late() {
     let mut cases = [(exact(), Chains::PhysBones), (exact(), Chains::Springs)].to_vec();
     cases.extend([cases[1]; 2]);

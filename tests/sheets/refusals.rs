@@ -9,7 +9,7 @@ use super::*;
 fn a_bad_sheet_is_refused_with_its_name_and_the_cause() {
     type Fault = fn(&mut Description);
     let cases: [(Fault, &str); 12] = [
-        (|rig| rig.sheets[0].strands.truncate(2), "it has 2 strands, and a closed sheet needs 3"),
+        (|rig| rig.sheets[0].strands.truncate(2), "a closed sheet needs 3 to 1024 strands, and it has 2"),
         (|rig| rig.sheets[0].strands[1] = 9999, "node 9999 is out of range"),
         (|rig| rig.sheets[0].colliders.push(4), "collider 4 is out of range"),
         (|rig| rig.sheets[0].link = 1.5, "link 1.5 is outside"),

@@ -57,7 +57,11 @@ impl Tassel {
         for found in &report.found {
             log::info!("sheet {:?}: {}", description.sheets[found.sheet].name, found.reason);
         }
-        report.notes.iter().chain(report.found.iter().flat_map(|found| &found.notes)).for_each(|note| log::warn!("{note}"));
+        report
+            .notes
+            .iter()
+            .chain(report.found.iter().flat_map(|found| &found.notes))
+            .for_each(|note| log::warn!("{note}"));
         Ok(Self { rig: Rig::compile(&description)?, ..self })
     }
 }

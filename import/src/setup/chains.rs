@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::DAffine3;
+use tassel_model::check;
 use tassel_model::description::{
     ChainOptions, Description, Integration, MAX_COLLIDERS, Permission, PhysBone, PhysBoneVersion, Spring,
 };
@@ -81,6 +82,7 @@ pub(super) fn collider(section: Value, worlds: &[DAffine3], context: &Context, s
     table.set("inside_bounds", &mut fields.inside_bounds, Value::flag)?;
     table.set("bones_as_spheres", &mut fields.bones_as_spheres, Value::flag)?;
     let mut collider = fields.on(node, &worlds[node]).ok_or_else(|| section.error("its size is not finite"))?;
+    check::shape(&collider.shape).map_err(|cause| section.error(cause))?;
     table.set("enabled", &mut collider.enabled, Value::flag)?;
     table.set("global_collision", &mut collider.global, permission)?;
     if let Some(name) = table.get("name") {

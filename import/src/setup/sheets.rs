@@ -2,7 +2,7 @@
 
 use tassel_model::check::{self, LARGEST};
 use tassel_model::description::{Description, MAX_SHEET_COLLIDERS, MAX_SHEETS, Shape, Sheet};
-use tassel_model::sheets::{find_sheet_colliders, find_sheets, first_strand_fault};
+use tassel_model::sheets::{Disorder, disorders, find_sheet_colliders, find_sheets, first_strand_fault};
 
 use super::chains::listed_colliders;
 use super::names::node;
@@ -24,6 +24,7 @@ pub(super) fn read(root: Table, context: &Context, setup: &mut Setup) -> Result<
         setup.description.sheets.push(sheet);
     }
     check_strands(&tables, first, &setup.description)?;
+    warn_of_disorder(&tables, first, setup)?;
     for (index, table) in tables.iter().enumerate().filter(|(_, table)| table.get("colliders").is_none()) {
         let found = find_sheet_colliders(&mut setup.description, first + index);
         setup.sheets.found.push(found.map_err(|error| table.whole.error(error))?);
@@ -83,4 +84,23 @@ fn check_strands(tables: &[Table], first: usize, description: &Description) -> R
         Some(index) => tables[index].list("strands")?[fault.strand].error(fault.cause),
         None => any.whole.error(format!("in the model's own sheet {}, {}", fault.sheet, fault.cause)),
     })
+}
+
+fn warn_of_disorder(tables: &[Table], first: usize, setup: &mut Setup) -> Result<()> {
+    let Some(any) = tables.first() else { return Ok(()) };
+    let disorders = disorders(&setup.description).map_err(|error| any.whole.error(error))?;
+    for (table, disorder) in tables.iter().zip(&disorders[first..]) {
+        let strands = table.require("strands")?;
+        setup.warnings.extend(match *disorder {
+            Some(Disorder::Crossed(strand)) => Some(
+                strands.list()?[strand]
+                    .warning("the sheet crosses itself here: list the strands as they lie along the waist"),
+            ),
+            Some(Disorder::Gapes) if table.get("closed").is_none() => Some(strands.warning(
+                "the last strand is joined to the first across a wide gap: set `closed`, to false for a cape",
+            )),
+            _ => None,
+        });
+    }
+    Ok(())
 }

@@ -142,7 +142,10 @@ fn a_mistake_in_a_sheet_is_named_with_its_line() {
         ("replace = 'yes'".into(), "expected true or false"),
         ("[[sheet]]".into(), "`strands` is missing"),
         ("[[sheet]]\nstrand = []".into(), "the nearest is \"strands\""),
-        ("[[sheet]]\nstrands = ['skirt0_0', 'skirt1_0']".into(), "it has 2 strands, and a closed sheet needs 3"),
+        (
+            "[[sheet]]\nstrands = ['skirt0_0', 'skirt1_0']".into(),
+            "a closed sheet needs 3 to 1024 strands, and it has 2",
+        ),
         ("[[sheet]]\nclosed = false\nstrands = ['skirt0_0']".into(), "an open sheet needs 2"),
         (strands("skrit2_0"), "the nearest is \"skirt2_0\""),
         (strands("leftFoot"), "\"leftFoot\", nor any node below it"),
@@ -188,4 +191,28 @@ fn end_radius_tapers_a_capsule_within_its_height() {
     let shape = apply(text).unwrap().description.colliders.pop().unwrap().shape;
     let Shape::TaperedCapsule { start, end, start_radius, end_radius } = shape else { panic!("{shape:?}") };
     assert_near([start[1], end[1], start_radius, end_radius], [-0.4, 0.3, 0.1, 0.2]);
+}
+
+#[test]
+fn strands_out_of_order_and_a_forgotten_opening_get_a_warning() {
+    let warnings = |strands: &[usize], closed: &str| {
+        let names: Vec<String> = strands.iter().map(|strand| format!("'skirt{strand}_0',\n")).collect();
+        apply_to(&dancer(), &format!("[[sheet]]\nstrands = [\n{}]\n{closed}", names.concat())).unwrap().warnings
+    };
+    let ring: Vec<usize> = (0..11).rev().collect();
+    let fine = [(&ring[..], ""), (&[0, 3, 6], ""), (&[0, 1, 2, 3], "closed = false"), (&[0, 1, 2], "closed = true")];
+    for (strands, closed) in fine {
+        assert_eq!(warnings(strands, closed), [""; 0], "{strands:?}");
+    }
+    assert_warned(&warnings(&[0, 1, 2, 4, 3, 5, 6, 7, 8, 9, 10], ""), &["line 6", "crosses itself"]);
+    assert_warned(&warnings(&[1, 0, 2, 3], "closed = false"), &["crosses itself"]);
+    assert_warned(&warnings(&[0, 1, 2, 3], ""), &["line 2", "wide gap"]);
+}
+
+#[test]
+fn a_collider_too_large_to_compile_is_refused_at_its_line() {
+    for key in ["radius", "end_radius", "height"] {
+        let text = format!("\n[[collider]]\nroot_transform = 'hips'\nshape_type = 'capsule'\n{key} = 1e30");
+        assert_refused(apply_to(&dancer(), &text), "line 2", "not a finite number within");
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::body::{Body, Region};
+use super::body::{Body, Limb, Region};
 use super::drape::Drape;
 use super::surface::{Panels, Surface, nearest_fraction};
 use super::survey::Survey;
@@ -97,6 +97,24 @@ pub(super) fn clearance(description: &Description, survey: &Survey, drape: &Drap
     let surface = drape.surface(Panels::Flat);
     let solids = colliders.iter().filter_map(|&index| solid(description, survey, drape, index));
     -solids.filter_map(|solid| overlap(&solid, &surface)).fold(f64::NEG_INFINITY, f64::max)
+}
+
+/// Whether those of its `colliders` that are on `limb` hold most of it, down to this `fraction` of its length.
+pub(super) fn cover(
+    description: &Description,
+    survey: &Survey,
+    drape: &Drape,
+    colliders: &[usize],
+    limb: &Limb,
+    fraction: f64,
+) -> bool {
+    const STEPS: usize = 20;
+    const MOST: usize = 15;
+
+    let solids = colliders.iter().filter_map(|&index| solid(description, survey, drape, index));
+    let solids: Vec<Solid> = solids.filter(|solid| survey.tree.parts[solid.node] == Some(limb.bone)).collect();
+    let points = (0..STEPS).map(|step| limb.start.lerp(limb.end, fraction * (step as f64 + 0.5) / STEPS as f64));
+    points.filter(|&point| solids.iter().any(|solid| solid.excess((point, 0.0)) <= 0.0)).count() >= MOST
 }
 
 /// The collider, if it is of a kind and on a part that the sheet could keep inside.

@@ -1,7 +1,8 @@
-//! Makes colliders for legs that have none.
+//! Makes colliders for legs that have none, or too few.
 
 use super::body::{Body, Limb, STANDARD_LEG};
 use super::drape::Drape;
+use super::inside::cover;
 use super::surface::{Panels, Surface};
 use super::survey::Survey;
 use crate::check;
@@ -15,10 +16,12 @@ const SHIN: [f64; 2] = [0.06, 0.04];
 const THINNEST: f64 = 0.15;
 /// A hem that hangs this share of the way down the thigh meets the shin when the knee bends.
 const MEETS_SHIN: f64 = 0.6;
+/// However short the sheet, it can meet this share of a thigh.
+const LEAST_COVERED: f64 = 0.3;
 /// The steps along a limb at which its room is measured.
 const STEPS: usize = 24;
 
-/// Adds a capsule for each thigh and shin that the sheet can meet and `inside` lacks, to the description and to
+/// Adds a capsule for each thigh and shin that the sheet can meet and `inside` does not cover, to the description and to
 /// `inside`. Returns those.
 pub(super) fn add_missing(
     description: &mut Description,
@@ -31,10 +34,11 @@ pub(super) fn add_missing(
     let shins = body.shins.iter().filter(|_| drape.hem < -MEETS_SHIN * body.thigh_length());
     let surface = drape.surface(Panels::Flat);
     let mut added = Vec::new();
-    for (limb, shares) in body.thighs.iter().map(|limb| (limb, THIGH)).chain(shins.map(|limb| (limb, SHIN))) {
-        if inside.iter().any(|&collider| survey.tree.parts[description.colliders[collider].node] == Some(limb.bone)) {
-            continue;
-        }
+    let under_sheet = (-drape.hem / body.thigh_length()).clamp(LEAST_COVERED, 1.0);
+    let thighs = body.thighs.iter().map(|limb| (limb, THIGH, under_sheet));
+    let mut bare: Vec<_> = thighs.chain(shins.map(|limb| (limb, SHIN, 1.0))).collect();
+    bare.retain(|&(limb, _, fraction)| !cover(description, survey, drape, inside, limb, fraction));
+    for (limb, shares, _) in bare {
         let name = limb.bone.name();
         let is_own = drape.strands.iter().any(|strand| survey.tree.contains(strand.first(), limb.node));
         let [start_radius, end_radius] = radii(body, limb, shares, &surface, drape.margin).map(|radius| radius as f32);
@@ -51,7 +55,7 @@ pub(super) fn add_missing(
             notes.push(format!("{name} gets no collider: its node cannot carry one"));
         } else {
             let index = same.unwrap_or_else(|| description.add_collider(collider));
-            inside.push(index);
+            inside.extend(Some(index).filter(|index| !inside.contains(index)));
             added.extend(same.is_none().then_some(index));
         }
     }

@@ -13,6 +13,7 @@ mod joints;
 mod layers;
 mod legs;
 mod names;
+mod order;
 mod polar;
 mod report;
 mod rows;
@@ -25,5 +26,6 @@ mod tests;
 mod tree;
 
 pub use faults::{StrandFault, first_strand_fault};
+pub use order::{Disorder, disorders};
 pub use report::{FoundSheet, PassedOver, SheetReport};
 pub use search::{MAX_PANELS, find_sheet_colliders, find_sheets};

@@ -64,7 +64,7 @@ pub fn find_sheets(description: &mut Description) -> SheetReport {
 /// Replaces the colliders of the description's sheet `sheet` with those that lie inside it at rest.
 ///
 /// They are the spheres and capsules on the legs and the trunk that it can meet, whether or not its chains list them.
-/// One that sticks far through it is left out. A thigh or shin that it can meet, and that is left with none, gets a new
+/// One that sticks far through it is left out. A thigh or shin that it can meet, and that they do not cover, gets a new
 /// tapered capsule, which fits within the sheet with its thickness to spare.
 ///
 /// # Errors

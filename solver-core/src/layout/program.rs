@@ -105,6 +105,8 @@ shared_structs! {
         taut: f32,
         thickness: f32,
         friction: f32,
+        /// The most of its lengths that it moves a tail by in a second.
+        pace: f32,
     }
 
     /// The bones of a row, in metres for the model at rest.

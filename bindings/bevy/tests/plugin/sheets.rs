@@ -17,8 +17,14 @@ fn rise_of_hem(tassel: &Tassel) -> f32 {
         entities.push(app.world_mut().spawn((Name::new(node.name.clone()), transform, parent)).id());
     }
     let hem = |app: &App| {
-        let nodes = description.nodes.iter().zip(&entities).filter(|(node, _)| node.name.starts_with("Skirt") && node.name.ends_with("_3"));
-        nodes.map(|(_, &entity)| app.world().get::<GlobalTransform>(entity).unwrap().translation().y).fold(0.0, f32::max)
+        let nodes = description
+            .nodes
+            .iter()
+            .zip(&entities)
+            .filter(|(node, _)| node.name.starts_with("Skirt") && node.name.ends_with("_3"));
+        nodes
+            .map(|(_, &entity)| app.world().get::<GlobalTransform>(entity).unwrap().translation().y)
+            .fold(0.0, f32::max)
     };
     (0..30).for_each(|_| app.update());
     let before = hem(&app);
@@ -32,7 +38,11 @@ fn rise_of_hem(tassel: &Tassel) -> f32 {
 #[test]
 fn with_sheets_the_skirt_rides_on_a_raised_thigh() {
     let mut description = procedural::avatar(0, Chains::Springs);
-    description.springs.iter_mut().flat_map(|spring| &mut spring.joints).for_each(|joint| joint.limit = Default::default());
+    description
+        .springs
+        .iter_mut()
+        .flat_map(|spring| &mut spring.joints)
+        .for_each(|joint| joint.limit = Default::default());
     let plain = Tassel::new(Rig::compile(&description).unwrap());
     let sheeted = plain.clone().with_sheets().unwrap();
     assert_eq!(sheeted.rig.description().sheets.len(), 1);

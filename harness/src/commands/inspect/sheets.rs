@@ -119,7 +119,7 @@ impl SheetEntry<'_> {
         writeln!(out, "       strands: {}", names(&self.strands))?;
         for Inside { index, name, on, added } in &self.colliders {
             let name = if name.is_empty() { String::new() } else { format!(" {}", quoted(name)) };
-            let added = if *added { ", added since the leg had none that fits" } else { "" };
+            let added = if *added { ", added since none that fits covered the leg" } else { "" };
             writeln!(out, "       inside: collider {index}{name} on {}{added}", quoted(on))?;
         }
         Ok(self.notes.iter().try_for_each(|note| writeln!(out, "       {}", printable(note)))?)

@@ -117,6 +117,20 @@ fn a_sheet_that_lies_close_to_its_colliders_is_thinner_and_says_so() {
 }
 
 #[test]
+fn a_thigh_that_its_spheres_do_not_cover_gets_a_capsule_too() {
+    for (drops, added) in [(&[0.0][..], 2), (&[0.16], 2), (&[0.0, 0.1, 0.2], 0)] {
+        let mut figure = in_skirt(Cut { radii: [0.2; 2], ..SKIRT }, 12);
+        for thigh in &LEGS[..2] {
+            for &drop in drops {
+                figure.sphere(*thigh, [0.0, -drop, 0.0], 0.06);
+            }
+        }
+        assert_eq!(figure.find().found[0].added_colliders.len(), added, "{drops:?}");
+        assert_eq!(figure.description.sheets[0].colliders.len(), 2 * drops.len() + added, "{drops:?}");
+    }
+}
+
+#[test]
 fn limits_on_colliders_hold() {
     let mut figure = in_skirt(SKIRT, 12);
     for index in 0..MAX_COLLIDERS {

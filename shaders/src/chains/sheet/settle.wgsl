@@ -39,8 +39,8 @@ fn settle(
         let push = (panel.own_push + previous.next_push) * select(0.0, share, longest > 0.0);
         let wanted = direction_or(bone + panel.pulled + push, (*swing).direction) * size - bone;
         // A mere share of each push would add up from waist to hem, and crack a returning skirt like a whip.
-        let fading = FADING_PACE * tick_seconds() * size / max(1.0 - fade_squared(), TINY_SQUARED);
-        let largest = min(fading, dispatch.globals.max_contact_push);
+        let pace = min(FADING_PACE / max(1.0 - fade_squared(), TINY_SQUARED), read_SheetStep(strand.step).settings.pace);
+        let largest = min(pace * tick_seconds() * size, dispatch.globals.max_contact_push);
         var displacement = shortened(wanted * dispatch.globals.contact_correction, largest);
 
         let held = settled.touched * (settled.calm_seconds - HOLD_START) / (HOLD_END - HOLD_START);

@@ -26,6 +26,8 @@ pub struct SheetGrid {
     /// 1 if a bone crossed with the way to the next strand points outwards, and otherwise −1. It is for a first joint
     /// that is not mirrored, and a mirror negates it.
     pub facing: f32,
+    /// Whether its strands are carried apart, as the halves of a skirt are that hang from the two thighs.
+    pub is_split: bool,
     /// Each node's tail in the avatar's space, at rest.
     rest_tails: Vec<Vec<DVec3>>,
 }
@@ -89,6 +91,20 @@ impl SheetGrid {
         };
         let is_mirrored = tree.rest[self.strands[0][0]].matrix3.determinant() < 0.0;
         if (self.outwardness(tree, inside) < 0.0) == is_mirrored { 1.0 } else { -1.0 }
+    }
+
+    /// Whether a node between a strand and the anchor carries an inside collider too, or is turned by a constraint.
+    fn find_split(&self, description: &Description, sheet: &Sheet, tree: &Tree) -> bool {
+        let mut is_between = vec![false; tree.order.len()];
+        for strand in &self.strands {
+            for node in tree.upwards(strand[0]).skip(1).take_while(|&node| Some(node) != self.anchor) {
+                if std::mem::replace(&mut is_between[node], true) {
+                    break;
+                }
+            }
+        }
+        let carriers = sheet.colliders.iter().flat_map(|&collider| tree.upwards(description.colliders[collider].node));
+        carriers.chain(description.constraints.iter().map(|constraint| constraint.node)).any(|node| is_between[node])
     }
 }
 
@@ -160,10 +176,12 @@ impl Sheets {
             chain: first_chain.ok_or("it has no strands")?,
             anchor: tree.upwards(strands[0][0]).skip(1).find(holds_all),
             facing: 1.0,
+            is_split: false,
             rest_tails: strands.iter().map(|strand| strand.iter().map(rest_tail).collect()).collect(),
             strands,
         };
         grid.facing = grid.find_facing(description, sheet, tree);
+        grid.is_split = grid.find_split(description, sheet, tree);
         Ok(grid)
     }
 }

@@ -9,6 +9,10 @@ use crate::rig::program::Program;
 use crate::rig::schedule::Block;
 use crate::rig::sheet_tables::{SheetOp, SheetRow};
 
+/// A strand that one thigh carries and the other pushes is far from rest, and would crack like a whip at a higher pace.
+const SPLIT_PACE: f32 = 18.0;
+const UNLIMITED_PACE: f32 = 1e18;
+
 pub fn add_sheets(
     program: &mut Program,
     description: &Description,
@@ -32,6 +36,7 @@ pub fn add_sheets(
             taut: 1.0 + sheet.slack,
             thickness: sheet.thickness,
             friction: sheet.friction,
+            pace: if grid.is_split { SPLIT_PACE } else { UNLIMITED_PACE },
         };
         let firsts = (0..grid.strands.len()).step_by(LANES);
         let places = (0..grid.depths()).flat_map(|depth| firsts.clone().map(move |first| (first, depth)));

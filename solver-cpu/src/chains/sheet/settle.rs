@@ -24,8 +24,8 @@ pub struct Settling<'a> {
     pub movement: f32,
     pub seconds: f32,
     pub friction: f32,
-    /// The farthest that a tail is moved, in its own lengths. It is huge once the colliders have faded in.
-    pub fading_push: f32,
+    /// The farthest that a tail is moved, in its own lengths.
+    pub longest_move: f32,
 }
 
 /// What settling leaves of a row until it has been committed.
@@ -81,7 +81,7 @@ impl Settling<'_> {
             let push = (pushes[0] + pushes[1]) * is_touched.select(share, zero);
             let bone = swing.bone.tail - swing.bone.head;
             let wanted = (bone + pulled + push).normalize_or(swing.direction) * length - bone;
-            let largest = at_most::<S>(length * self.fading_push, strip.splat(shared.globals.max_contact_push));
+            let largest = at_most::<S>(length * self.longest_move, strip.splat(shared.globals.max_contact_push));
             let mut displacement = shortened(wanted * strip.splat(shared.globals.contact_correction), largest);
 
             let held = touched * ((seconds - HOLD_START) * (1.0 / (HOLD_END - HOLD_START)));

@@ -61,12 +61,12 @@ pub fn run_sheet<S: Simd>(
     let facing = sheet.settings.facing * shared.geometries[rows.start as usize].handedness.0[0];
     let fade_squared = pass.contact_share / globals.contact_correction;
     // A mere share of each push would add up from waist to hem, and crack a returning skirt like a whip.
-    let fading_push = FADING_PACE * seconds / (1.0 - fade_squared).max(TINY_SQUARED);
+    let longest_move = (FADING_PACE / (1.0 - fade_squared).max(TINY_SQUARED)).min(sheet.settings.pace) * seconds;
     let walk = Walk {
         shared,
         sheet,
         hinges: Hinges { colliders: inside, facing, slop: globals.contact_slop, fade: fade_squared.sqrt() },
-        settling: Settling { anchor_motion, movement, seconds, friction: sheet.settings.friction, fading_push },
+        settling: Settling { anchor_motion, movement, seconds, friction: sheet.settings.friction, longest_move },
     };
     if (rows.start as usize) < program.spring_rows {
         run_kernel!(simd, walk.run(simd, Tick::<false>::new(shared, collisions), columns, settled, state, transforms));

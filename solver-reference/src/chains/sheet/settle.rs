@@ -9,12 +9,14 @@ use super::hinge::Push;
 use crate::chains::constrain::Swing;
 use crate::chains::joint::JointState;
 use crate::chains::push::Response;
-use crate::geometry::{TINY, direction_or};
+use crate::geometry::direction_or;
 
 /// A tail is fully touched when it is pushed by this share of its length.
 const TOUCHING_PUSH: f64 = 0.002;
 /// As its colliders begin to fade in, a tail is moved by at most so many of its lengths in a second.
 const FADING_PACE: f64 = 9.0;
+/// The same at any time, in a sheet whose strands are carried apart.
+const SPLIT_PACE: f64 = 18.0;
 /// All is still while the colliders and the anchor are slower than this, in metres a second.
 const CALM_SPEED: f64 = 0.05;
 /// Touched tails begin to be held after so many calm seconds, and are fully held after these.
@@ -49,6 +51,14 @@ impl Touch {
     }
 }
 
+/// The most of its lengths that a tail is moved by in a second. The colliders have come in by `fade`, from 0 to 1.
+///
+/// A strand that is pushed far from rest at a stroke cracks like a whip. That happens when colliders come back, and
+/// when one thigh pushes a strand that the other carries.
+pub fn pace(fade: f64, is_split: bool) -> f64 {
+    (FADING_PACE / (1.0 - fade * fade)).min(if is_split { SPLIT_PACE } else { f64::INFINITY })
+}
+
 /// One joint's surroundings in a tick.
 pub struct Settling {
     /// Where its tail would be if it had moved with the anchor.
@@ -57,8 +67,8 @@ pub struct Settling {
     pub movement: Option<f64>,
     /// Without the fade.
     pub response: Response,
-    /// How far the avatar's colliders have faded in, from 0 to 1.
-    pub fade: f64,
+    /// The most of its lengths that it is moved by in a second.
+    pub pace: f64,
 }
 
 impl Settling {
@@ -76,9 +86,8 @@ impl Settling {
         let touched = touch.longer().map_or(0.0, |push| push.displacement.length() / (TOUCHING_PUSH * length));
         let touched = touched.powi(2).min(1.0);
         let wanted = direction_or(bone.span() + touch.pull + touch.push(), swing.direction) * length - bone.span();
-        // A mere share of each push would add up from waist to hem, and crack a returning skirt like a whip.
-        let fading = FADING_PACE * seconds * length / (1.0 - self.fade.powi(2)).max(TINY);
-        let mut displacement = (wanted * self.response.share).clamp_length_max(self.response.largest_push.min(fading));
+        let largest = self.response.largest_push.min(self.pace * seconds * length);
+        let mut displacement = (wanted * self.response.share).clamp_length_max(largest);
         if let Some(movement) = calm_movement {
             let held = touched * ((state.calm_seconds - HOLD_START) / (HOLD_END - HOLD_START)).max(0.0);
             let slip = bone.end + displacement - self.carried;

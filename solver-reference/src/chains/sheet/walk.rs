@@ -5,7 +5,7 @@ use tassel_core::rig::NodeRef;
 
 use super::inside::Inside;
 use super::panels::SheetTick;
-use super::settle::{Settling, Touch};
+use super::settle::{Settling, Touch, pace};
 use super::strand::Strand;
 use crate::chains::collide::{Collisions, collide};
 use crate::chains::commit::commit;
@@ -96,7 +96,7 @@ fn tick_in_sheet(
     let movement = sheet.inside.movement.filter(|_| pass.contact_share > 0.0 && pass.grabs.is_empty());
     let movement = movement.map(|movement| movement.max(carried.distance(last_tail)));
     let response = Response { share: context.frame.settings.contact_correction.into(), ..collisions.response };
-    let settling = Settling { carried, movement, response, fade: sheet.fade };
+    let settling = Settling { carried, movement, response, pace: pace(sheet.fade, sheet.grid.is_split) };
 
     let mut swing = predict(input, state);
     let touched = settling.settle(&mut swing, touch, state);
