@@ -22,7 +22,7 @@ fn targets(kernel: Kernel) -> [u64; 3] {
         Kernel::Pose => [56, 150, 60],
         Kernel::SolvePlain => [84, 130, 30],
         Kernel::SolveExtras => [128, 350, 90],
-        Kernel::SolveSheets => [168, 350, 130],
+        Kernel::SolveSheets => [144, 350, 120],
         Kernel::Finish => [56, 100, 40],
     }
 }

@@ -39,8 +39,8 @@ const MATRIX_WORK: f64 = 0.15;
 /// What a row of PhysBones takes beyond a row of springs.
 const PHYSBONE_ROW_WORK: f64 = 9.0;
 /// What a row of a sheet takes beyond a plain one, and each inside collider that is near it.
-const SHEET_ROW_WORK: f64 = 9.0;
-const HINGE_WORK: f64 = 2.0;
+const SHEET_ROW_WORK: f64 = 10.0;
+const HINGE_WORK: f64 = 2.7;
 /// Sampling and blending a channel of a layer.
 const CHANNEL_WORK: f64 = 0.3;
 /// Smoothing a joint in a frame, and handing it to the engine.
