@@ -31,8 +31,12 @@
 //! | --- | --- | --- |
 //! | `gpu` | on | Worlds on wgpu. |
 //! | `import` | on | The `import` module, which reads avatar files of every format. |
-//! | `import-gltf`, `-unity`, `-fbx`, `-blend`, `-setup`, `-bake` | on | That module with one format, or with baking. |
+//! | `import-gltf`, `-unity`, `-fbx`, `-blend`, `-setup`, `-bake`, `-export` | on | That module with one format, with baking, or with writing VRM. |
+//! | `suggest` | on | The `suggest` module, which proposes dynamics for a bare model. `import` includes it. |
 
+#[cfg(feature = "import-bake")]
+pub mod bake;
+pub mod fit;
 pub mod procedural;
 mod results;
 mod world;
@@ -72,6 +76,8 @@ pub use tassel_model::error::{Error, Result};
 pub use tassel_model::placement::Placement;
 pub use tassel_model::settings::{Settings, Smoothing, Teleport};
 pub use tassel_model::transform::Transform;
+#[cfg(feature = "suggest")]
+pub use tassel_suggest as suggest;
 pub use world::{Checkpoint, Commands, DetailBudget, Grabber, Input, World};
 
 /// Keyed animation, as files hold it.

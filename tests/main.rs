@@ -9,6 +9,9 @@ mod common;
 mod playground;
 mod scene;
 
+#[cfg(feature = "import")]
+mod baking;
+mod fit;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod physbones;

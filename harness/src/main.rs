@@ -17,7 +17,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{bake, bench, inspect, run, trace, validate};
+use commands::{bake, bench, export, inspect, run, setup, trace, validate};
 
 /// Bone dynamics for crowds of avatars. Without a command, it runs a crowd of the built-in avatar.
 #[derive(Parser)]
@@ -43,6 +43,10 @@ enum Command {
     Render(commands::render::Render),
     /// Write the file again, with the simulated motion as its first clip
     Bake(bake::Bake),
+    /// Print a model's dynamics as a setup file, and propose more
+    Setup(setup::Setup),
+    /// Write the model as a VRM, with its dynamics as springs
+    Export(export::Export),
 }
 
 fn main() -> ExitCode {
@@ -56,6 +60,8 @@ fn main() -> ExitCode {
         Command::Bench(command) => command.run(&mut out),
         Command::Render(command) => command.run(&mut out),
         Command::Bake(command) => command.run(&mut out),
+        Command::Setup(command) => command.run(&mut out),
+        Command::Export(command) => command.run(&mut out),
     };
     let flushed = out.flush();
     match outcome.and(flushed.map_err(Into::into)) {

@@ -4,7 +4,9 @@
 extern crate tassel_testing;
 
 mod commands;
+mod export;
 mod pictures;
+mod suggest;
 
 fn main() -> std::process::ExitCode {
     tassel_testing::main()

@@ -19,10 +19,11 @@
 //! | `blend` | Blender's files. |
 //! | `setup` | The module `setup`. |
 //! | `bake` | The module `bake`, and `gltf`. |
+//! | `export` | The module `export`, and `bake`. |
 
 // The formats share helpers, and a build with only some formats calls only some of those.
 #![cfg_attr(
-    not(all(feature = "unity", feature = "fbx", feature = "blend", feature = "setup", feature = "bake")),
+    not(all(feature = "unity", feature = "fbx", feature = "blend", feature = "setup", feature = "export")),
     allow(dead_code)
 )]
 
@@ -34,6 +35,8 @@ mod blend;
 mod clip_reference;
 mod contents;
 mod error;
+#[cfg(feature = "export")]
+pub mod export;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod format;

@@ -3,6 +3,7 @@
 #[macro_use]
 extern crate tassel_testing;
 
+mod export;
 mod formats;
 mod rigs;
 

@@ -2,8 +2,10 @@
 
 pub mod bake;
 pub mod bench;
+pub mod export;
 pub mod inspect;
 pub mod render;
 pub mod run;
+pub mod setup;
 pub mod trace;
 pub mod validate;

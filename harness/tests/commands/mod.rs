@@ -7,7 +7,7 @@ mod corpus;
 mod cues;
 mod inspect;
 mod scene;
-mod support;
+pub mod support;
 mod top_node;
 mod trace;
 mod validate;

@@ -10,6 +10,7 @@
 //! ```
 
 mod chains;
+mod comments;
 mod cue;
 mod humanoid;
 mod layers;
@@ -22,6 +23,7 @@ mod world;
 
 use std::path::Path;
 
+pub use comments::Comments;
 pub use cue::{Cue, CueAction};
 use tassel_model::animator::Animator;
 use tassel_model::description::Description;

@@ -1,0 +1,1 @@
+//! `tassel export`, run as a user runs it.

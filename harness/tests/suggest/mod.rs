@@ -1,0 +1,1 @@
+//! `tassel setup --suggest`, run as a user runs it.

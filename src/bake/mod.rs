@@ -1,0 +1,1 @@
+//! Simulated motion as a clip.

@@ -1,0 +1,1 @@
+//! Loops, travel and planted feet.

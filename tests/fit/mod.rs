@@ -1,0 +1,1 @@
+//! Springs that are fitted to PhysBones.
