@@ -114,7 +114,7 @@ impl ColliderFields {
             ShapeType::Plane => Shape::Plane { point: self.position, normal: up.as_vec3().to_array() },
             ShapeType::Capsule => {
                 // The height is in metres, but the ends are local.
-                let scale = axis_scales(world).map(|scale| if scale > 1e-12 { scale } else { 1.0 });
+                let scale = usable_scales(world);
                 let reach = |radius: f32| up * f64::from(self.height / 2.0 - radius).max(0.0) / scale;
                 let reaches = [-reach(self.radius), reach(self.end_radius.unwrap_or(self.radius))];
                 let ends = reaches.map(|reach| Vec3::from(self.position) + reach.as_vec3());
@@ -135,4 +135,9 @@ impl ColliderFields {
 /// How long each of a node's axes is in the world.
 pub(crate) fn axis_scales(world: &DAffine3) -> DVec3 {
     DVec3::new(world.x_axis.length(), world.y_axis.length(), world.z_axis.length())
+}
+
+/// As [`axis_scales`], with 1 for an axis that is scaled to nothing, so that lengths can be divided by it.
+pub(crate) fn usable_scales(world: &DAffine3) -> DVec3 {
+    axis_scales(world).map(|scale| if scale > 1e-12 { scale } else { 1.0 })
 }

@@ -1,8 +1,6 @@
 //! `[[cue]]`.
 
-use tassel_model::description::Node;
-
-use super::names::node;
+use super::names::Names;
 use super::value::Value;
 use crate::Result;
 
@@ -35,7 +33,7 @@ pub enum CueAction {
     ReleasePoses(Option<usize>),
 }
 
-pub(super) fn read(section: Value, nodes: &[Node]) -> Result<Cue> {
+pub(super) fn read(section: Value, names: &Names) -> Result<Cue> {
     type LetGo = fn(Option<usize>) -> CueAction;
     const ACTIONS: &[(&str, Option<LetGo>)] = &[
         ("grab", None),
@@ -47,9 +45,9 @@ pub(super) fn read(section: Value, nodes: &[Node]) -> Result<Cue> {
     let at = table.require("at")?;
     at.within(0.0..=f32::MAX)?;
     let action = match table.require("action")?.choice(ACTIONS)? {
-        Some(let_go) => let_go(table.get("node").map(|value| node(nodes, value)).transpose()?),
+        Some(let_go) => let_go(table.get("node").map(|value| names.node(value)).transpose()?),
         None => CueAction::Grab {
-            node: node(nodes, table.require("node")?)?,
+            node: names.node(table.require("node")?)?,
             position: table.require("position")?.array(Value::precise)?,
         },
     };

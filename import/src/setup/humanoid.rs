@@ -1,21 +1,19 @@
 //! `[humanoid]`.
 
 use tassel_animation::t_pose_from_clip;
-use tassel_model::description::{BoneMap, Description, HumanBone};
+use tassel_model::description::{BoneMap, HumanBone};
 use tassel_model::humanoid_twists::add_humanoid_twists;
 
 use super::layers::Files;
-use super::names::node;
+use super::names::Names;
 use super::types::Setup;
 use super::value::Value;
 use crate::Result;
 use crate::hierarchy::label;
 
+/// All but `bones`, which other sections need first.
 pub(super) fn read(section: Value, files: &mut Files, setup: &mut Setup) -> Result<()> {
     let table = section.table(&["bones", "t_pose", "ik_pose", "twist_preset"])?;
-    if let Some(bones) = table.get("bones") {
-        setup.description.humanoid = overridden(bones, &setup.description)?;
-    }
     if let Some(value) = table.get("t_pose") {
         let pose = t_pose_from_clip(&setup.description, &*files.clip(value)?);
         setup.description.t_pose = Some(pose.map_err(|error| value.error(error))?);
@@ -31,18 +29,18 @@ pub(super) fn read(section: Value, files: &mut Files, setup: &mut Setup) -> Resu
 }
 
 /// The model's map with these bones replaced. A bone whose node is taken from it is left without one.
-fn overridden(bones: Value, description: &Description) -> Result<BoneMap> {
+pub(super) fn overridden(bones: Value, names: &Names) -> Result<BoneMap> {
     let table = bones.table(&HumanBone::ALL.iter().map(|bone| bone.name()).collect::<Vec<_>>())?;
     let mut map = BoneMap::default();
     for &bone in HumanBone::ALL {
         let Some(value) = table.get(bone.name()).filter(|value| value.as_flag() != Some(false)) else { continue };
-        let node = node(&description.nodes, value)?;
+        let node = names.node(value)?;
         if let Some(other) = map.bone_of(node) {
-            return Err(value.error(format!("{} is also given to {}", label(&description.nodes, node), other.name())));
+            return Err(value.error(format!("{} is also given to {}", label(names.nodes, node), other.name())));
         }
         map.insert(bone, node);
     }
-    for (bone, node) in description.humanoid.iter() {
+    for (bone, node) in names.humanoid.iter() {
         if table.get(bone.name()).is_none() && map.bone_of(node).is_none() {
             map.insert(bone, node);
         }

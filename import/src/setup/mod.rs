@@ -9,13 +9,20 @@
 //! # Ok::<(), tassel_import::Error>(())
 //! ```
 
-mod chains;
+mod colliders;
 mod comments;
+mod context;
 mod cue;
 mod humanoid;
 mod layers;
+mod lengths;
 mod names;
+mod options;
+mod physbones;
+mod print;
 mod sheets;
+mod spring_limit;
+mod springs;
 mod twist;
 mod types;
 mod value;
@@ -33,17 +40,19 @@ use tassel_model::sheets::SheetReport;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::hierarchy::Hierarchy;
 use crate::source::{folder_of, read_file};
 use crate::text::{decode_lines, quoted};
 use crate::{Error, Options, Result};
+use context::{Context, Version};
 use layers::Files;
-use types::Context;
+use lengths::Scales;
+use names::Names;
+pub use names::find_node;
+pub use print::print;
+use types::MAX_SIZE;
 pub use types::Setup;
 use value::{Lines, Value};
 
-const VERSION: f64 = 1.0;
-const MAX_SIZE: u64 = 4 << 20;
 const KEYS: &[&str] = &[
     "version",
     "replace",
@@ -71,19 +80,19 @@ impl Setup {
     /// Applies a setup that is in memory. `path` stands for it in messages, and its paths are relative to that.
     pub fn parse(text: &str, path: impl AsRef<Path>, description: &Description, settings: Settings) -> Result<Self> {
         let path = path.as_ref();
-        let description = description.clone();
         let animator = Animator::default();
         let mut setup = Self {
-            description,
+            description: description.clone(),
             settings,
             animator,
             cues: Vec::new(),
             sheets: SheetReport::default(),
             warnings: Vec::new(),
             files: Vec::new(),
+            other_sections: String::new(),
         };
         let mut files = Files::new(folder_of(path));
-        setup.apply(text, &mut files).map_err(|error| error.in_file(path.display()))?;
+        setup.apply(text, description, &mut files).map_err(|error| error.in_file(path.display()))?;
         setup.warnings = fold(setup.warnings);
         setup.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
         setup.warnings.extend(files.warnings);
@@ -91,20 +100,22 @@ impl Setup {
         Ok(setup)
     }
 
-    fn apply(&mut self, text: &str, files: &mut Files) -> Result<()> {
+    /// As [`print()`], followed by the file's sections that hold no dynamics, so that the result can stand in for it.
+    pub fn print(&self, comments: &Comments) -> Result<String> {
+        Ok(print(&self.description, comments)? + &self.other_sections)
+    }
+
+    fn apply(&mut self, text: &str, model: &Description, files: &mut Files) -> Result<()> {
         let lines = Lines::of(text);
         let document = DeTable::parse(text).map_err(|error| syntax_error(&error, text, &lines))?;
         if document.get_ref().is_empty() {
             self.warnings.push("the file sets nothing".into());
         }
+        self.other_sections = print::other_sections(document.get_ref());
         let document = Spanned::new(document.span(), DeValue::Table(document.into_inner()));
         let root = Value::root(&document, &lines);
         // Before the keys are checked, as a later version may have others.
-        if let Some(version) = root.member("version").filter(|version| version.any_number() != Ok(VERSION)) {
-            return Err(
-                version.expected(&format!("{VERSION}, the only version of setup files that this release reads"))
-            );
-        }
+        let version = root.member("version").map_or(Ok(Version::One), version)?;
         let root = root.table(KEYS)?;
         if root.get("replace").map_or(Ok(false), Value::flag)? {
             let Description { springs, physbones, colliders, sheets, .. } = &mut self.description;
@@ -113,24 +124,37 @@ impl Setup {
             colliders.clear();
             sheets.clear();
         }
-        let hierarchy = Hierarchy::new(&self.description.nodes, |node| format!("the model's node {node}"))?;
-        let worlds = hierarchy.rest_worlds(&self.description.nodes);
-        let context = Context { hierarchy, model_colliders: self.description.colliders.len() };
+        let mut names = Names::new(&model.nodes, model.humanoid.clone());
+        let scales = Scales::new(&model.nodes)?;
+        // First, since the other sections may name a node by its bone.
+        if let Some(bones) = root.get("humanoid").and_then(|section| section.member("bones")) {
+            names.humanoid = humanoid::overridden(bones, &names)?;
+            self.description.humanoid = names.humanoid.clone();
+        }
+        let context = Context { version, names, scales, model_colliders: self.description.colliders.len() };
 
         root.get("world").map_or(Ok(()), |section| world::read(section, &mut self.settings))?;
         let each = |key| root.sections(key).map(Vec::into_iter);
-        each("collider")?.try_for_each(|section| chains::collider(section, &worlds, &context, self))?;
-        each("physbone")?.try_for_each(|section| chains::physbone(section, &context, self))?;
-        each("spring")?.try_for_each(|section| chains::spring(section, &context, self))?;
+        each("collider")?.try_for_each(|section| colliders::read(section, &context, self))?;
+        each("physbone")?.try_for_each(|section| physbones::read(section, &context, self))?;
+        each("spring")?.try_for_each(|section| springs::read(section, &context, self))?;
         each("twist")?.try_for_each(|section| twist::read(section, &context, self))?;
         // After the twists, so that the preset leaves their limbs alone.
         root.get("humanoid").map_or(Ok(()), |section| humanoid::read(section, files, self))?;
         sheets::read(root, &context, self)?;
         each("layer")?.try_for_each(|section| layers::layer(section, files, self))?;
         root.get("playable_weights").map_or(Ok(()), |section| layers::weights(section, &mut self.animator))?;
-        self.cues = each("cue")?.map(|section| cue::read(section, &self.description.nodes)).collect::<Result<_>>()?;
+        self.cues = each("cue")?.map(|section| cue::read(section, &context.names)).collect::<Result<_>>()?;
         self.cues.sort_by(|a, b| a.at.total_cmp(&b.at));
         Ok(())
+    }
+}
+
+fn version(value: Value) -> Result<Version> {
+    match value.any_number() {
+        Ok(1.0) => Ok(Version::One),
+        Ok(2.0) => Ok(Version::Two),
+        _ => Err(value.expected("1 or 2, the only versions of setup files that this release reads")),
     }
 }
 

@@ -4,9 +4,8 @@ use tassel_model::check::{self, LARGEST};
 use tassel_model::description::{Description, MAX_SHEET_COLLIDERS, MAX_SHEETS, Shape, Sheet};
 use tassel_model::sheets::{Disorder, disorders, find_sheet_colliders, find_sheets, first_strand_fault};
 
-use super::chains::listed_colliders;
-use super::names::node;
-use super::types::{Context, Setup};
+use super::context::Context;
+use super::types::Setup;
 use super::value::{Table, Value};
 use crate::Result;
 
@@ -44,7 +43,7 @@ pub(super) fn read(root: Table, context: &Context, setup: &mut Setup) -> Result<
 
 fn sheet(table: Table, context: &Context, description: &Description) -> Result<Sheet> {
     let mut sheet = Sheet::default();
-    table.set("name", &mut sheet.name, |value| value.text().map(String::from))?;
+    table.set("name", &mut sheet.name, Value::string)?;
     table.set("closed", &mut sheet.closed, Value::flag)?;
     table.set("link", &mut sheet.link, |value| value.within(0.0..=1.0))?;
     table.set("slack", &mut sheet.slack, |value| value.within(0.0..=LARGEST))?;
@@ -56,10 +55,10 @@ fn sheet(table: Table, context: &Context, description: &Description) -> Result<S
     let names = strands.list()?;
     sheet.strands = vec![0; names.len()];
     check::sheet(description, &sheet).map_err(|cause| strands.error(cause))?;
-    sheet.strands = names.into_iter().map(|name| node(&description.nodes, name)).collect::<Result<_>>()?;
+    sheet.strands = names.into_iter().map(|name| context.names.node(name)).collect::<Result<_>>()?;
 
     if let Some(value) = table.get("colliders") {
-        sheet.colliders = listed_colliders(table, context, description)?;
+        sheet.colliders = context.listed_colliders(table, &description.colliders)?;
         sheet.colliders.sort_unstable();
         sheet.colliders.dedup();
         if sheet.colliders.len() > MAX_SHEET_COLLIDERS {

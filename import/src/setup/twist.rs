@@ -2,8 +2,8 @@
 
 use tassel_model::description::{Axis, Dispersal, Twist};
 
-use super::names::node;
-use super::types::{Context, Setup};
+use super::context::Context;
+use super::types::Setup;
 use super::value::{Table, Value};
 use crate::Result;
 use crate::hierarchy::label;
@@ -39,8 +39,8 @@ pub(super) fn read(section: Value, context: &Context, setup: &mut Setup) -> Resu
     let table = section.table(KEYS)?;
     let nodes = &setup.description.nodes;
     let end = table.require("end_bone")?;
-    let mut twist = Twist::new(node(nodes, table.require("root_bone")?)?, node(nodes, end)?);
-    if twist.end != twist.root && !context.hierarchy.descends(twist.end, twist.root) {
+    let mut twist = Twist::new(context.names.node(table.require("root_bone")?)?, context.names.node(end)?);
+    if twist.end != twist.root && !context.scales.hierarchy.descends(twist.end, twist.root) {
         let below = label(nodes, twist.end);
         let root = label(nodes, twist.root);
         return Err(end.error(format!("{below} does not descend from the root bone, {root}")));

@@ -1,4 +1,4 @@
-//! What the sections of a setup file read and write.
+//! What the sections of a setup file write.
 
 use std::path::PathBuf;
 use tassel_model::animator::Animator;
@@ -7,13 +7,15 @@ use tassel_model::settings::Settings;
 use tassel_model::sheets::SheetReport;
 
 use super::cue::Cue;
-use crate::hierarchy::Hierarchy;
+
+/// The most bytes in a setup file.
+pub(super) const MAX_SIZE: u64 = 4 << 20;
 
 /// A model with a setup file applied.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Setup {
-    /// The model's description, with the file's colliders, PhysBones, sheets, twists and humanoid bones.
+    /// The model's description, with the file's colliders, chains, sheets, twists and humanoid bones.
     pub description: Description,
     /// The caller's settings, with the keys of `[world]` replaced.
     pub settings: Settings,
@@ -27,11 +29,6 @@ pub struct Setup {
     pub warnings: Vec<String>,
     /// The clips and masks that it names, with the files that those link.
     pub files: Vec<PathBuf>,
-}
-
-/// What the sections know of the model as it was.
-pub(super) struct Context {
-    pub hierarchy: Hierarchy,
-    /// How many colliders it had.
-    pub model_colliders: usize,
+    /// The sections that hold no dynamics, as TOML.
+    pub(super) other_sections: String,
 }

@@ -2,13 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use tassel_model::description::Curve;
+use tassel_model::description::{Curve, CurveKey};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::suggest::nearest;
 use crate::text::quoted;
 use crate::{Error, Result};
+
+pub(super) const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
 
 /// Where each line of a text starts.
 pub(super) struct Lines(Vec<usize>);
@@ -76,6 +78,10 @@ impl<'a> Value<'a> {
         self.as_text().ok_or_else(|| self.expected("a string in quotes"))
     }
 
+    pub fn string(self) -> Result<String> {
+        self.text().map(String::from)
+    }
+
     /// Any number, `inf` and `nan` too.
     pub fn any_number(self) -> Result<f64> {
         let number = match self.value.get_ref() {
@@ -119,6 +125,17 @@ impl<'a> Value<'a> {
         Ok(items.iter().map(|value| Self { value, ..self }).collect())
     }
 
+    /// The items of a list, or else this value alone.
+    pub fn one_or_many(self) -> Vec<Self> {
+        self.list().unwrap_or_else(|_| vec![self])
+    }
+
+    /// How many lists deep its first number lies.
+    pub fn depth(self) -> usize {
+        let first = |value: &&'a Spanned<DeValue<'a>>| value.get_ref().as_array()?.first();
+        std::iter::successors(Some(self.value), first).filter(|value| value.get_ref().is_array()).count()
+    }
+
     /// A list of exactly `N` numbers, each taken by `read`.
     pub fn array<const N: usize, T: Copy + Default>(self, read: impl Fn(Self) -> Result<T>) -> Result<[T; N]> {
         let items = self.list().ok().filter(|items| items.len() == N);
@@ -141,16 +158,34 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Points that are joined by straight lines, but for those that give their slopes.
     pub fn curve(self) -> Result<Curve> {
+        let items = self.list()?;
         let mut points: Vec<[f32; 2]> = Vec::new();
-        for item in self.list()? {
-            let point = item.array(Self::number)?;
+        let mut slopes = Vec::new();
+        for item in items {
+            let (point, given) = item.curve_point()?;
             if let Some([before, _]) = points.last().filter(|before| before[0] > point[0]) {
                 return Err(item.error(format!("positions must rise, but {} comes after {before}", point[0])));
             }
             points.push(point);
+            slopes.push(given);
         }
-        Ok(Curve::linear(&points))
+        let sloped = |(key, given): (CurveKey, Option<[f32; 2]>)| {
+            given.map_or(key, |[in_slope, out_slope]| CurveKey { in_slope, out_slope, ..key })
+        };
+        Ok(Curve::hermite(Curve::linear(&points).keys.into_iter().zip(slopes).map(sloped).collect()))
+    }
+
+    fn curve_point(self) -> Result<([f32; 2], Option<[f32; 2]>)> {
+        // An infinite slope makes a step.
+        let slope = |slope: Self| slope.within(f32::NEG_INFINITY..=f32::INFINITY);
+        match self.one_or_many()[..] {
+            [position, value, before, after] => {
+                Ok(([position.number()?, value.number()?], Some([slope(before)?, slope(after)?])))
+            }
+            _ => Ok((self.array(Self::number)?, None)),
+        }
     }
 
     pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
