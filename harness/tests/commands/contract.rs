@@ -9,7 +9,8 @@ use super::scene::Scene;
 use super::support::Desk;
 
 /// Each command, with what it needs besides a file.
-pub const COMMANDS: [&str; 5] = [
+pub const COMMANDS: [&str; 6] = [
+    "setup",
     "run --avatars 2 --frames 2",
     "inspect",
     "trace --frames 2",

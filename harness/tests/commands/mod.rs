@@ -7,6 +7,7 @@ mod corpus;
 mod cues;
 mod inspect;
 mod scene;
+mod setup;
 pub mod support;
 mod top_node;
 mod trace;

@@ -180,14 +180,19 @@ fn damaged_archives_never_panic() {
 
 #[test]
 fn damaged_setup_files_never_panic() {
-    let (text, folder) = (setup_keys::version_1_text(), Folder::new());
+    let texts = [setup_keys::version_1_text(), setup_keys::version_2_text()];
+    let folder = Folder::new();
     let description = Document::hair().load().unwrap().description;
     folder.write("clips/nod.glb", Document::dressed().glb());
     fuzz(|random| {
+        let text = &texts[usize::from(random.random::<bool>())];
         let text = String::from_utf8_lossy(&damaged(text.as_bytes(), random)).into_owned();
         let setup = Setup::parse(&text, folder.path("setup.toml"), &description, Default::default())?;
         assert!(has_no_nan(&setup) && setup.settings.check().is_ok());
         compile(&setup.description);
+        if let Ok(printed) = setup.print(&Default::default()) {
+            Setup::parse(&printed, folder.path("printed.toml"), &description, Default::default()).expect(&printed);
+        }
         Ok(())
     });
 }

@@ -121,7 +121,7 @@ fn a_missing_key_is_named_at_its_section() {
 
 #[test]
 fn a_later_version_is_refused_before_its_keys() {
-    assert_last_line("cloth = true\nversion = 2", "expected 1, the only version");
+    assert_last_line("cloth = true\nversion = 3", "expected 1 or 2, the only versions");
 }
 
 #[test]

@@ -18,6 +18,10 @@ pub fn version_1_text() -> String {
     std::fs::read_to_string(fixture("setup_v1.toml")).unwrap()
 }
 
+pub fn version_2_text() -> String {
+    std::fs::read_to_string(fixture("setup_v2.toml")).unwrap()
+}
+
 /// Applies `text` to [`Document::hair`], beside the clip `clips/nod.glb`.
 pub fn apply(text: impl AsRef<[u8]>) -> Result<Setup> {
     let folder = Folder::new();
