@@ -35,16 +35,23 @@ pub(super) fn add(output: &mut Output, nodes: &[Node], motion: &Motion) -> Resul
         let cause = format!("at {} frames a second, the times do not rise as 32-bit floats", motion.frame_rate);
         return Err(Error::at("the motion", cause));
     }
-    let input = accessor(output, &times, 1)?;
-    let bounded = &mut output.list("accessors")?[input];
-    bounded["min"] = json!([0]);
-    bounded["max"] = json!([end]);
+    add_frames(output, nodes, &motion.name, &times, &motion.frames)
+}
 
+/// As [`add`], for frames that are known to be whole, at `times` that rise from 0.
+pub(crate) fn add_frames(
+    output: &mut Output,
+    nodes: &[Node],
+    name: &str,
+    times: &[f32],
+    frames: &[Vec<Transform>],
+) -> Result<()> {
+    let input = time_accessor(output, times)?;
     let mut samplers = Vec::new();
     let mut channels = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
         for (path, width, property) in PROPERTIES {
-            let mut keys: Vec<[f32; 4]> = motion.frames.iter().map(|frame| property(&frame[index])).collect();
+            let mut keys: Vec<[f32; 4]> = frames.iter().map(|frame| property(&frame[index])).collect();
             // An animation needs a channel, even if nothing moves.
             let is_needed = channels.is_empty() && index + 1 == nodes.len() && path == "scale";
             let rest = property(&node.rest);
@@ -59,7 +66,7 @@ pub(super) fn add(output: &mut Output, nodes: &[Node], motion: &Motion) -> Resul
             samplers.push(json!({ "input": input, "output": accessor(output, &numbers, width)? }));
         }
     }
-    output.list("animations")?.insert(0, json!({ "name": motion.name, "samplers": samplers, "channels": channels }));
+    output.list("animations")?.insert(0, json!({ "name": name, "samplers": samplers, "channels": channels }));
     Ok(())
 }
 
@@ -91,7 +98,16 @@ fn keep_to_one_side(rotations: &mut [[f32; 4]]) {
     }
 }
 
-fn accessor(output: &mut Output, numbers: &[f32], width: usize) -> Result<usize> {
+/// The input of a sampler. `times` rise from 0.
+pub(crate) fn time_accessor(output: &mut Output, times: &[f32]) -> Result<usize> {
+    let input = accessor(output, times, 1)?;
+    let bounded = &mut output.list("accessors")?[input];
+    bounded["min"] = json!([0]);
+    bounded["max"] = json!([times.last()]);
+    Ok(input)
+}
+
+pub(crate) fn accessor(output: &mut Output, numbers: &[f32], width: usize) -> Result<usize> {
     let view = output.add_view(&numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>())?;
     let kind = if width == 1 { "SCALAR".into() } else { format!("VEC{width}") };
     let count = numbers.len() / width;

@@ -10,12 +10,12 @@
 //! # Ok::<(), tassel_import::Error>(())
 //! ```
 
-mod clip;
+pub(crate) mod clip;
 mod motion;
-mod output;
+pub(crate) mod output;
 mod save;
-mod skeleton;
-mod strip;
+pub(crate) mod skeleton;
+pub(crate) mod strip;
 
 use std::path::Path;
 
@@ -25,7 +25,7 @@ pub use save::save_file;
 use tassel_model::description::Description;
 use tassel_model::message::fold;
 
-use crate::gltf::parts::{self, Parts};
+use crate::gltf::parts::{self, Images, Parts};
 use crate::source::{Source, read_file, split_reference};
 use crate::{Format, Options, Result, load_with};
 
@@ -52,7 +52,8 @@ impl Baked {
                 baked.warnings.push(format!("only the skeleton of a {} file is baked, without meshes", asset.format));
                 return Ok(baked);
             }
-            let mut parts = parts::read(&Source { bytes: &read_file(&path, options)?, path: Some(&path), options })?;
+            let source = Source { bytes: &read_file(&path, options)?, path: Some(&path), options };
+            let mut parts = parts::read(&source, Images::Files)?;
             strip::dynamics(&mut parts.document);
             skeleton::replace_matrices(&mut parts.document, &asset.description.nodes);
             Self::of_parts(parts, &asset.description, motion)

@@ -10,8 +10,8 @@ use crate::gltf::parts::Parts;
 use crate::{Error, Result};
 
 /// Everything in the source keeps its index, as an unknown extension may refer to it.
-pub(super) struct Output {
-    document: Value,
+pub(crate) struct Output {
+    pub document: Value,
     buffers: Vec<Option<Vec<u8>>>,
     /// The buffer that takes new data: the first, unless that is absent.
     growing: usize,
@@ -64,8 +64,50 @@ impl Output {
         self.push("bufferViews", json!({ "buffer": self.growing, "byteOffset": offset, "byteLength": bytes.len() }))
     }
 
+    /// Moves all data into the first buffer, as UniVRM reads no other. If a buffer is absent, they stay apart.
+    pub fn merge_buffers(&mut self) -> Result<()> {
+        if self.buffers.len() < 2 || self.buffers.contains(&None) {
+            return Ok(());
+        }
+        let mut merged = Vec::new();
+        let mut starts = Vec::new();
+        for bytes in self.buffers.drain(..).flatten() {
+            merged.resize(merged.len().next_multiple_of(4), 0);
+            starts.push(merged.len() as u64);
+            merged.extend(bytes);
+        }
+        self.buffers.push(Some(merged));
+        self.list("buffers")?.truncate(1);
+        let relocate = |view: &mut Value| {
+            let index = |key| view[key].as_f64().map(|number| number as u32);
+            if let Some(start) = index("buffer").and_then(|buffer| starts.get(buffer as usize)) {
+                view["byteOffset"] = (start + u64::from(index("byteOffset").unwrap_or(0))).into();
+                view["buffer"] = 0.into();
+            }
+        };
+        for view in self.document.get_mut("bufferViews").and_then(Value::as_array_mut).into_iter().flatten() {
+            relocate(view);
+            // A compressed view's extension has a buffer and an offset of its own.
+            let extensions = view.get_mut("extensions").and_then(Value::as_object_mut);
+            extensions.into_iter().flat_map(|extensions| extensions.values_mut()).for_each(relocate);
+        }
+        Ok(())
+    }
+
     /// The GLB. Its binary chunk can hold only the first buffer, so others become data URIs.
     pub fn finish(mut self) -> Result<Vec<u8>> {
+        // A buffer may not be empty.
+        if self.growing + 1 == self.buffers.len() && self.buffers[self.growing].as_ref().is_some_and(Vec::is_empty) {
+            self.buffers.pop();
+            self.list("buffers")?.pop();
+            if self.buffers.is_empty() {
+                remove(&mut self.document, "buffers");
+            }
+        }
+        // The chunk is padded anyway. Counting that in makes a second writing the same as the first.
+        if let Some(Some(first)) = self.buffers.first_mut() {
+            first.resize(first.len().next_multiple_of(4), 0);
+        }
         for (index, bytes) in self.buffers.iter().enumerate() {
             let Some(bytes) = bytes else { continue };
             let declared = &mut self.document["buffers"][index];
@@ -75,7 +117,7 @@ impl Output {
                 declared["uri"] = format!("data:application/octet-stream;base64,{}", STANDARD.encode(bytes)).into();
             }
         }
-        container::pack(&self.document, self.buffers[0].as_deref().unwrap_or_default())
+        container::pack(&self.document, self.buffers.first().and_then(Option::as_deref).unwrap_or_default())
     }
 }
 

@@ -35,13 +35,15 @@ pub(super) fn document(nodes: &[Node]) -> Result<Value> {
 /// glTF does not let a clip move a node that has a `matrix`.
 pub(super) fn replace_matrices(document: &mut Value, nodes: &[Node]) {
     for (declared, node) in document.get_mut("nodes").and_then(Value::as_array_mut).into_iter().flatten().zip(nodes) {
-        if remove(declared, "matrix").is_some() {
+        if declared.get("matrix").is_some() {
             write_rest(declared, &node.rest);
         }
     }
 }
 
-fn write_rest(declared: &mut Value, rest: &Transform) {
+/// Gives a node `rest` as a translation, a rotation and a scale, in place of whatever it had.
+pub(crate) fn write_rest(declared: &mut Value, rest: &Transform) {
+    remove(declared, "matrix");
     let identity = Transform::IDENTITY;
     let parts: [(_, &[f32], &[f32]); 3] = [
         ("translation", &rest.translation, &identity.translation),
@@ -56,6 +58,6 @@ fn write_rest(declared: &mut Value, rest: &Transform) {
     }
 }
 
-pub(super) fn unit(rotation: [f32; 4]) -> [f32; 4] {
+pub(crate) fn unit(rotation: [f32; 4]) -> [f32; 4] {
     DVec4::from(rotation.map(f64::from)).normalize_or(DVec4::W).as_vec4().into()
 }

@@ -29,6 +29,6 @@ fn remove_extensions(owner: &mut Value) {
     }
 }
 
-pub(super) fn remove(owner: &mut Value, key: &str) -> Option<Value> {
+pub(crate) fn remove(owner: &mut Value, key: &str) -> Option<Value> {
     owner.as_object_mut()?.remove(key)
 }
