@@ -14,10 +14,13 @@ use crate::scene::rigs::*;
 use crate::scene::*;
 
 /// A row of the table, by the names of its columns.
-struct Row<'a>(HashMap<&'a str, &'a str>);
+pub struct Row<'a>(pub HashMap<&'a str, &'a str>);
+
+/// Makes the twin of a row, whose chain lies along a direction.
+type Twin<'a> = &'a mut dyn FnMut(&Row, DVec3) -> Description;
 
 impl Row<'_> {
-    fn number(&self, column: &str) -> f32 {
+    pub fn number(&self, column: &str) -> f32 {
         self.0[column].parse().unwrap()
     }
 
@@ -36,18 +39,25 @@ impl Row<'_> {
         })
     }
 
-    /// The row's chain and its twin.
-    fn chains(&self, direction: DVec3) -> [Description; 2] {
-        let bones = vec![(direction.as_vec3() * self.number("length")).into(); self.number("bones") as usize];
+    fn bones(&self, direction: DVec3) -> Vec<[f32; 3]> {
+        vec![(direction.as_vec3() * self.number("length")).into(); self.number("bones") as usize]
+    }
+
+    pub fn chain(&self, direction: DVec3) -> Description {
+        self.physbone(&self.bones(direction), self.0["version"])
+    }
+
+    /// What the chain was measured against.
+    fn twin(&self, direction: DVec3) -> Description {
+        let bones = self.bones(direction);
         let of_bone = |column: &str, bone: usize| self.0[column].split(' ').cycle().nth(bone).unwrap().parse().unwrap();
-        let twin = match self.0["against"] {
+        match self.0["against"] {
             "vrm" => spring(&bones, |joint| {
                 [joint.stiffness, joint.drag, joint.gravity_power] =
                     ["vrm_stiffness", "vrm_drag", "vrm_gravity"].map(|column| of_bone(column, joint.node - ROOT));
             }),
             version => self.physbone(&bones, version),
-        };
-        [self.physbone(&bones, self.0["version"]), twin]
+        }
     }
 
     /// The table's figure, from each bone's RMS angle from its twin.
@@ -95,8 +105,9 @@ fn directions(pose: &[Transform], at_rest: DVec3) -> impl Iterator<Item = DVec3>
 }
 
 /// Each row's figure for one motion.
-fn play(backend: Backend, motion: &Motion, rows: &[&Row]) -> Vec<f64> {
-    let chains: Vec<Description> = rows.iter().flat_map(|row| row.chains(motion.direction)).collect();
+fn play(backend: Backend, motion: &Motion, rows: &[&Row], twin: Twin) -> Vec<f64> {
+    let pair = |row: &&Row| [row.chain(motion.direction), twin(row, motion.direction)];
+    let chains: Vec<Description> = rows.iter().flat_map(pair).collect();
     let mut shelf = Shelf::new(backend, exact(), &chains);
     shelf.scene.world.step(0.0).unwrap();
     let mut squares: Vec<Vec<f64>> = rows.iter().map(|row| vec![0.0; row.number("bones") as usize]).collect();
@@ -121,20 +132,33 @@ fn play(backend: Backend, motion: &Motion, rows: &[&Row]) -> Vec<f64> {
     rows.iter().zip(&squares).map(|(row, squares)| row.measure(&rms(squares))).collect()
 }
 
-#[test(quick)]
-fn chains_move_as_was_measured(backend: Backend) {
-    let text = std::fs::read_to_string(testdata("measured/physbone_motion.csv")).unwrap();
-    let (header, body) = text.split_once('\n').unwrap();
-    let rows: Vec<Row> =
-        body.lines().map(|line| Row(header.trim().split(',').zip(line.split(',')).collect())).collect();
+pub fn table() -> String {
+    std::fs::read_to_string(testdata("measured/physbone_motion.csv")).unwrap()
+}
+
+pub fn rows(table: &str) -> Vec<Row<'_>> {
+    let (header, body) = table.split_once('\n').unwrap();
+    body.lines().map(|line| Row(header.trim().split(',').zip(line.split(',')).collect())).collect()
+}
+
+/// How far each row's chain is from its `twin`, by the table's motions and measure.
+pub fn figures(backend: Backend, rows: &[Row], twin: Twin) -> Vec<f64> {
     let mut figures = vec![0.0; rows.len()];
     for name in BTreeSet::from_iter(rows.iter().flat_map(Row::motions)) {
         let (indices, playing): (Vec<usize>, Vec<&Row>) =
             rows.iter().enumerate().filter(|(_, row)| row.motions().any(|own| own == name)).unzip();
-        for (index, figure) in indices.into_iter().zip(play(backend, &motion(name), &playing)) {
+        for (index, figure) in indices.into_iter().zip(play(backend, &motion(name), &playing, twin)) {
             figures[index] += figure / rows[index].motions().count() as f64;
         }
     }
+    figures
+}
+
+#[test(quick)]
+fn chains_move_as_was_measured(backend: Backend) {
+    let table = table();
+    let rows = rows(&table);
+    let figures = figures(backend, &rows, &mut |row, direction| row.twin(direction));
 
     let mut misses: HashMap<&str, Vec<f64>> = HashMap::new();
     for (line, (row, figure)) in (2..).zip(rows.iter().zip(figures)) {

@@ -8,7 +8,7 @@ mod grabbing;
 mod gravity;
 mod hands;
 mod measured;
-mod measured_motion;
+pub mod measured_motion;
 mod ownership;
 mod parameters;
 mod random;

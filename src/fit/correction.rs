@@ -1,0 +1,73 @@
+//! What the search varies: changes to the guessed forces, at a few bones along a strand.
+
+use glam::DVec2;
+
+use super::bones::Bone;
+use super::forces::{Forces, MOST_KEEP, STRENGTHS};
+
+/// With three unknowns at each knot, a candidate and its neighbours fill one row of sixteen lanes.
+const MAX_KNOTS: usize = 5;
+/// What a change of 1 does to the keep and to the share of gravity. It multiplies the strength by e, which moves a
+/// bone about as much.
+const KEEP_SCALE: f64 = 0.5;
+const GRAVITY_SCALE: f64 = 0.25;
+
+/// Changes to the strength, the keep and the gravity. Bones between two knots get a blend of theirs.
+#[derive(Clone, Debug)]
+pub struct Correction {
+    /// Bones' indices, rising from 0.
+    knots: Vec<usize>,
+    /// Three for each knot.
+    pub changes: Vec<f64>,
+}
+
+impl Correction {
+    /// The same change for all `bones`, as far as it is in range.
+    pub fn uniform(bones: &[Bone], change: [f64; 3]) -> Self {
+        let count = bones.len().min(MAX_KNOTS);
+        // They crowd towards the root, which moves all the rest.
+        let knot = |index: usize| index + (bones.len() - count) * index.pow(2) / (count - 1).pow(2).max(1);
+        let mut correction = Self { knots: (0..count).map(knot).collect(), changes: change.repeat(count) };
+        let ranges = correction.ranges(bones);
+        for (change, [least, most]) in correction.changes.iter_mut().zip(ranges) {
+            *change = change.clamp(least, most);
+        }
+        correction
+    }
+
+    /// The least and most of each change. A bone without gravity gets none, however much that would help: it would
+    /// show as soon as the avatar lay down.
+    pub fn ranges(&self, bones: &[Bone]) -> Vec<[f64; 2]> {
+        let of_knot = |&knot: &usize| {
+            let Forces { keep, gravity, .. } = bones[knot].forces;
+            let most_gravity = if bones[knot].numbers.gravity == 0.0 { 0.0 } else { 1.0 };
+            [
+                [-4.0, 6.0],
+                [0.0, MOST_KEEP].map(|end| (end - keep) / KEEP_SCALE),
+                [0.0, most_gravity].map(|end| (end - gravity) / GRAVITY_SCALE),
+            ]
+        };
+        self.knots.iter().flat_map(of_knot).collect()
+    }
+
+    /// The forces of the strand's bone number `index`.
+    pub fn apply(&self, index: usize, bone: &Bone) -> Forces {
+        let before = self.knots.partition_point(|&knot| knot <= index) - 1;
+        let after = (before + 1).min(self.knots.len() - 1);
+        let share = (index - self.knots[before]) as f64 / (self.knots[after] - self.knots[before]).max(1) as f64;
+        let [strength, keep, gravity] = [0, 1, 2].map(|part| {
+            let from = self.changes[3 * before + part];
+            from + (self.changes[3 * after + part] - from) * share
+        });
+        let guess = bone.forces;
+        // glam's exponential is the same on every platform, and the system's is not.
+        let factor = DVec2::splat(strength).exp().x;
+        let has_gravity = bone.numbers.gravity != 0.0;
+        Forces {
+            strength: (guess.strength * factor).clamp(STRENGTHS[0], STRENGTHS[1]),
+            keep: (guess.keep + keep * KEEP_SCALE).clamp(0.0, MOST_KEEP),
+            gravity: if has_gravity { (guess.gravity + gravity * GRAVITY_SCALE).clamp(0.0, 1.0) } else { 0.0 },
+            rises: guess.rises,
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Finds the spring that moves most like one line's PhysBone.
+//!
+//! The cost is each bone's RMS distance in direction from the PhysBone's, averaged over bones and motions. Unlike a
+//! sum of squares, it does not give up the motions that a spring can follow for the sake of one that it cannot.
+
+use glam::Vec3;
+
+use super::correction::Correction;
+use super::least_squares::Quadratic;
+use super::line::Line;
+use super::motions::Script;
+use super::stand::{Model, Trace, run};
+use crate::Result;
+
+/// The changes to the strength and the keep that are tried first, in all pairs. One pair is the guess itself.
+const FIRST_STRENGTHS: [f64; 5] = [0.0, -0.7, 0.7, 1.5, 2.5];
+const FIRST_KEEPS: [f64; 3] = [0.0, -0.6, 0.6];
+const MAX_STEPS: usize = 8;
+/// A step that gains less than this share of the cost is the last.
+const LEAST_GAIN: f64 = 0.01;
+/// How far each unknown is moved to find the slopes. It is wide enough to see past a limit's kinks.
+const NUDGE: f64 = 0.03;
+/// Distances well under this many radians are all as good as none.
+const NEGLIGIBLE: f64 = 0.004;
+/// The share of the first cost that a difference of 1 between neighbouring knots costs. It keeps the numbers smooth
+/// along a chain, where the motions do not tell.
+const SMOOTHNESS: f64 = 0.004;
+
+/// The spring that was found for a line.
+pub struct Fit {
+    pub correction: Correction,
+    pub has_center: bool,
+    /// The RMS angle from the PhysBone, in motions that it was not fitted on.
+    pub angle: f32,
+}
+
+/// Fits lines.
+pub struct Fitter {
+    fitting: Script,
+    measuring: Script,
+}
+
+impl Fitter {
+    pub fn new() -> Self {
+        Self { fitting: Script::for_fitting(), measuring: Script::for_measuring() }
+    }
+
+    pub fn fit(&self, line: &Line) -> Result<Fit> {
+        let goal = run(line, &self.fitting, &[Model::PhysBone])?.remove(0);
+        let search = |has_center| Search { line, script: &self.fitting, goal: &goal, has_center }.best();
+        let mut best = search(false)?;
+        let mut has_center = false;
+        if line.may_have_center {
+            let centered = search(true)?;
+            if centered.cost < best.cost {
+                best = centered;
+                has_center = true;
+            }
+        }
+        let traces = run(line, &self.measuring, &[Model::PhysBone, spring(line, &best.correction, has_center)])?;
+        Ok(Fit { correction: best.correction, has_center, angle: rms_angle(&traces[0], &traces[1]) })
+    }
+}
+
+fn spring(line: &Line, correction: &Correction, has_center: bool) -> Model {
+    let forces = line.own().iter().enumerate().map(|(index, bone)| correction.apply(index, bone)).collect();
+    Model::Spring { forces, has_center }
+}
+
+fn rms_angle(a: &Trace, b: &Trace) -> f32 {
+    let angle = |(&a, &b): (&[f32; 3], &[f32; 3])| Vec3::from(a).as_dvec3().angle_between(Vec3::from(b).as_dvec3());
+    (a.iter().zip(b).map(angle).map(|angle| angle * angle).sum::<f64>() / a.len() as f64).sqrt() as f32
+}
+
+struct Search<'a> {
+    line: &'a Line,
+    script: &'a Script,
+    /// What the PhysBone did.
+    goal: &'a Trace,
+    has_center: bool,
+}
+
+/// A correction that has been run.
+struct Candidate {
+    correction: Correction,
+    cost: f64,
+    trace: Trace,
+    /// For each unknown that can move, how far it was nudged and what the spring did then.
+    nudged: Vec<Option<(f64, Trace)>>,
+}
+
+impl Search<'_> {
+    fn best(&self) -> Result<Candidate> {
+        let (start, first_cost) = self.start()?;
+        let ranges = start.ranges(self.line.own());
+        let tie = SMOOTHNESS * first_cost;
+        let mut best = self.try_out(start, &ranges, tie)?;
+        let mut slopes = None;
+        let mut damping = 0.03;
+        for _ in 0..MAX_STEPS {
+            let quadratic = slopes.get_or_insert_with(|| self.quadratic(&best, tie));
+            let mut correction = best.correction.clone();
+            correction.changes = quadratic.minimum(&correction.changes, &ranges, damping * best.cost);
+            let candidate = self.try_out(correction, &ranges, tie)?;
+            let gain = 1.0 - candidate.cost / best.cost;
+            if gain > 0.0 {
+                best = candidate;
+                slopes = None;
+            }
+            if gain.abs() < LEAST_GAIN && gain >= 0.0 {
+                break;
+            }
+            damping *= if gain > 0.0 { 0.3 } else { 8.0 };
+        }
+        Ok(best)
+    }
+
+    /// The best of some uniform corrections, and its cost.
+    fn start(&self) -> Result<(Correction, f64)> {
+        let uniform = |strength, keep| Correction::uniform(self.line.own(), [strength, keep, 0.0]);
+        let starts = FIRST_STRENGTHS.map(|strength| FIRST_KEEPS.map(|keep| uniform(strength, keep))).concat();
+        let costs: Vec<f64> = self.run(&starts)?.iter().map(|trace| self.cost(trace)).collect();
+        // Rounding alone must not lead away from the guess.
+        let best = (0..costs.len()).fold(0, |best, next| if costs[next] < 0.999 * costs[best] { next } else { best });
+        Ok((starts[best].clone(), costs[best]))
+    }
+
+    fn run(&self, corrections: &[Correction]) -> Result<Vec<Trace>> {
+        let springs = corrections.iter().map(|correction| spring(self.line, correction, self.has_center));
+        run(self.line, self.script, &Vec::from_iter(springs))
+    }
+
+    /// Runs a correction together with its neighbours, which costs little more than running it alone.
+    fn try_out(&self, correction: Correction, ranges: &[[f64; 2]], tie: f64) -> Result<Candidate> {
+        let nudge = |(change, range): (&f64, &[f64; 2])| {
+            [NUDGE, -NUDGE].into_iter().find(|nudge| (range[0]..=range[1]).contains(&(change + nudge)))
+        };
+        let nudges: Vec<Option<f64>> = correction.changes.iter().zip(ranges).map(nudge).collect();
+        let mut corrections = vec![correction.clone()];
+        for (index, nudge) in nudges.iter().enumerate() {
+            let Some(nudge) = nudge else { continue };
+            let mut neighbour = correction.clone();
+            neighbour.changes[index] += nudge;
+            corrections.push(neighbour);
+        }
+        let mut traces = self.run(&corrections)?.into_iter();
+        let trace = traces.next().unwrap_or_default();
+        let nudged = nudges.iter().map(|&nudge| Some((nudge?, traces.next()?))).collect();
+        let roughness: f64 = correction.changes.windows(4).map(|run| (run[3] - run[0]) * (run[3] - run[0])).sum();
+        Ok(Candidate { correction, cost: self.cost(&trace) + tie * roughness / 2.0, trace, nudged })
+    }
+
+    /// For each motion, each bone's RMS distance from the goal.
+    fn distances(&self, trace: &Trace) -> impl Iterator<Item = Vec<f64>> {
+        let bones = self.line.own().len();
+        self.script.parts.iter().map(move |(samples, _)| {
+            let mut squares = vec![0.0; bones];
+            for index in samples.start * bones..samples.end * bones {
+                let [x, y, z] = scaled_difference(trace[index], self.goal[index], 1.0);
+                squares[index % bones] += f64::from(x * x + y * y + z * z);
+            }
+            squares.iter().map(|sum| (sum / samples.len() as f64 + NEGLIGIBLE * NEGLIGIBLE).sqrt()).collect()
+        })
+    }
+
+    fn cost(&self, trace: &Trace) -> f64 {
+        let parts = self.distances(trace).zip(&self.script.parts);
+        parts.map(|(bones, (_, weight))| weight * bones.iter().sum::<f64>() / bones.len() as f64).sum()
+    }
+
+    /// Near a distance `d₀`, `d` changes as `d² / 2d₀` does. So squares that are weighted by `1 / d₀` stand in for
+    /// the cost: iteratively reweighted least squares.
+    fn quadratic(&self, at: &Candidate, tie: f64) -> Quadratic {
+        let mut scales = Vec::with_capacity(at.trace.len());
+        for (bones, (samples, weight)) in self.distances(&at.trace).zip(&self.script.parts) {
+            let share = weight / (bones.len() * samples.len()) as f64;
+            let of_bones: Vec<f32> = bones.iter().map(|distance| (share / distance).sqrt() as f32).collect();
+            scales.extend(of_bones.repeat(samples.len()));
+        }
+        let differences = |a: &[[f32; 3]], b: &[[f32; 3]], step: f32| {
+            Vec::from_iter((0..scales.len()).map(|index| scaled_difference(a[index], b[index], scales[index] / step)))
+        };
+        let column = |nudged: &Option<(f64, Trace)>| match nudged {
+            Some((nudge, trace)) => differences(trace, &at.trace, *nudge as f32),
+            None => Vec::new(),
+        };
+        let columns: Vec<_> = at.nudged.iter().map(column).collect();
+        let mut quadratic = Quadratic::new(&differences(&at.trace, self.goal, 1.0), &columns);
+        (3..columns.len()).for_each(|index| quadratic.tie(&at.correction.changes, index - 3, index, tie));
+        quadratic
+    }
+}
+
+fn scaled_difference(a: [f32; 3], b: [f32; 3], scale: f32) -> [f32; 3] {
+    [(a[0] - b[0]) * scale, (a[1] - b[1]) * scale, (a[2] - b[2]) * scale]
+}
