@@ -1,11 +1,11 @@
 //! `tassel export`: the model as a VRM, with its dynamics as springs.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tassel::Settings;
 use tassel::fit::{self, Fitted};
 use tassel::import::export::{ExportOptions, Exported, check_format};
 use tassel::import::load_clip;
@@ -63,7 +63,10 @@ impl Export {
 
         writeln!(out, "{}: VRM 1.0, {}", self.output.display(), counted(exported.bytes.len(), "byte"))?;
         write_closeness(out, &fitted)?;
-        let losses = [fitted.losses, exported.losses, setup_losses(model)].concat();
+        let mut losses = [fitted.losses, exported.losses, setup_losses(model)].concat();
+        // Fitting and writing each list some of the same.
+        let mut listed = HashSet::new();
+        losses.retain(|loss| listed.insert(loss.clone()));
         output::heading(out, "What VRM cannot hold", losses.len())?;
         Ok(losses.iter().try_for_each(|loss| writeln!(out, "  {}", printable(loss)))?)
     }
@@ -86,15 +89,14 @@ fn write_closeness(out: &mut impl Write, fitted: &Fitted) -> Result<()> {
 /// What a setup file holds besides a description.
 fn setup_losses(model: &Model) -> Vec<String> {
     let usual = exact_settings();
-    let mut calm: Settings = model.settings;
+    let mut calm = model.settings;
     calm.wind = usual.wind;
-    let layers = counted(model.animator.layers.len(), "layer");
     let losses = [
-        (model.settings.wind != usual.wind, "wind: it is left out".to_owned()),
-        (calm != usual, "[world]: its settings are left out, and each player has its own".to_owned()),
-        (!model.animator.layers.is_empty(), format!("layers: {layers} left out; --clip writes one clip")),
-        (model.animator.ik_pose.is_some(), "the IK pose: it is left out".to_owned()),
-        (!model.cues.is_empty(), format!("cues: {} left out", counted(model.cues.len(), "cue"))),
+        (model.settings.wind != usual.wind, "VRM has no wind"),
+        (calm != usual, "VRM has no [world], so each player uses its own settings"),
+        (!model.animator.layers.is_empty(), "VRM has no layers; --clip writes one clip"),
+        (model.animator.ik_pose.is_some(), "VRM has no IK pose"),
+        (!model.cues.is_empty(), "VRM has no cues"),
     ];
-    losses.into_iter().filter_map(|(applies, loss)| applies.then_some(loss)).collect()
+    losses.into_iter().filter(|&(applies, _)| applies).map(|(_, loss)| loss.to_owned()).collect()
 }

@@ -55,7 +55,8 @@ pub(super) fn complete(document: &mut Value, file: &Path, options: &ExportOption
             meta["authors"] = named.into();
         }
     } else if given.is_empty() {
-        warnings.push(format!("it names no author, and a VRM needs one, so it is by {NO_AUTHOR:?}"));
+        warnings
+            .push(format!("it names no author, and a VRM needs one, so it is by {NO_AUTHOR:?}: --author gives one"));
         meta["authors"] = json!([NO_AUTHOR]);
     } else {
         meta["authors"] = given.into();

@@ -6,7 +6,7 @@
 //! let mut description = tassel_import::load("avatar.vrm")?.description;
 //! description.springs[0].joints.iter_mut().for_each(|joint| joint.stiffness *= 2.0);
 //! let exported = Exported::new("avatar.vrm", &description, &ExportOptions::default())?;
-//! exported.losses.iter().for_each(|loss| println!("VRM cannot hold {loss}"));
+//! exported.losses.iter().for_each(|loss| println!("{loss}"));
 //! exported.save("stiffer.vrm")?;
 //! # Ok::<(), tassel_import::Error>(())
 //! ```
@@ -26,6 +26,7 @@ mod options;
 mod own_clips;
 mod springs;
 mod stance;
+mod t_pose;
 
 use std::path::Path;
 

@@ -2,26 +2,20 @@
 //!
 //! Only local transforms change. Skins follow their joints, so no vertex or bind matrix is touched.
 
-use std::sync::Arc;
-
 use glam::{DMat3, DQuat, DVec3, Vec3};
 use serde_json::Value;
-use tassel_animation::bind::Binding;
-use tassel_animation::play::play_layers;
-use tassel_model::animator::{Animator, Layer, Playable};
-use tassel_model::clip::{Clip, Interpolation, Property, Track};
 use tassel_model::description::Description;
-use tassel_model::description::HumanBone::{self, *};
+use tassel_model::description::HumanBone::*;
 use tassel_model::message::listed;
 use tassel_model::skeleton::Skeleton;
 use tassel_model::transform::Transform;
 
 use super::document::{Version, items};
 use super::humanoid::missing_bones;
+use super::t_pose::{departure, positions, t_pose};
 use crate::{Error, Result};
 
-/// A model whose facing is this near to an axis (5°) faces along it. One whose arms and legs are all this near to
-/// their places is in a T-pose: riggers bend them a little, to tell IK which way they fold.
+/// A model whose facing is this near to an axis (5°) faces along it.
 const NEAR: f64 = 0.087;
 const HALF_TURN: DQuat = DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0);
 const AXES: [DVec3; 6] = [DVec3::NEG_X, DVec3::X, DVec3::NEG_Z, DVec3::Z, DVec3::NEG_Y, DVec3::Y];
@@ -42,10 +36,7 @@ impl Stance {
         let mut turn = if version == Version::Zero { HALF_TURN } else { DQuat::IDENTITY };
         // Both versions of VRM promise a T-pose, so only one that was asked for replaces theirs.
         if missing_bones(avatar).is_empty() && (version == Version::Bare || avatar.t_pose.is_some()) {
-            let straight = t_pose(avatar)?;
-            if avatar.t_pose.is_some() || departure(&skeleton, &straight) > NEAR {
-                pose = straight;
-            }
+            pose = t_pose(&skeleton)?;
             turn = facing(&skeleton, &pose);
             warn_of_changes(&skeleton, &pose, turn, warnings);
         }
@@ -84,56 +75,6 @@ impl Stance {
             }
         }
     }
-}
-
-/// The T-pose that retargeting gives `avatar`: it plays a clip whose own skeleton does nothing but stand in one.
-fn t_pose(avatar: &Description) -> Result<Vec<Transform>> {
-    let mut standing = Description::default();
-    for &bone in HumanBone::ALL {
-        let parent = bone.parent().and_then(|parent| standing.humanoid.get(parent));
-        let node = standing.add_node(bone.name(), parent, Transform::IDENTITY);
-        standing.humanoid.insert(bone, node);
-    }
-    let key = |node, property, value| Track::new(node, property, Interpolation::Step, vec![0.0], vec![value]);
-    let rotations = (0..standing.nodes.len()).map(|node| key(node, Property::Rotation, Transform::IDENTITY.rotation));
-    let tracks = rotations.chain([key(0, Property::Translation, [0.0; 4])]).collect();
-    let mut layer = Layer::new(Playable::Base, Clip::new("T-pose", Arc::new(standing), tracks));
-    layer.retarget = Some(true);
-    let binding = Binding::new(avatar, &Animator::new([layer])).map_err(Error::new)?;
-    let mut pose: Vec<Transform> = avatar.nodes.iter().map(|node| node.rest).collect();
-    play_layers(&binding, binding.controls(), &mut pose);
-
-    // What only rounding has changed keeps its bits.
-    for (local, node) in pose.iter_mut().zip(&avatar.nodes) {
-        let (translation, rotation, _) = local.parts();
-        let (rest_translation, rest_rotation, _) = node.rest.parts();
-        if translation.distance(rest_translation) <= 1e-6 * rest_translation.length() {
-            local.translation = node.rest.translation;
-        }
-        if rotation.angle_between(rest_rotation) < 1e-5 {
-            local.rotation = node.rest.rotation;
-        }
-    }
-    Ok(pose)
-}
-
-/// Where each humanoid bone is in `pose`. One that the skeleton lacks is at the origin.
-fn positions(skeleton: &Skeleton, pose: &[Transform]) -> impl Fn(HumanBone) -> DVec3 + use<> {
-    let worlds = skeleton.worlds(pose);
-    let bones = skeleton.description.humanoid.clone();
-    move |bone| bones.get(bone).map_or(DVec3::ZERO, |node| worlds[node].translation)
-}
-
-/// The widest angle between a bone of the trunk or a limb at rest, and the same bone in `pose`.
-fn departure(skeleton: &Skeleton, pose: &[Transform]) -> f64 {
-    let figures = [positions(skeleton, &skeleton.rest_pose()), positions(skeleton, pose)];
-    let limbs = [LeftLowerArm, LeftHand, RightLowerArm, RightHand, LeftLowerLeg, LeftFoot, RightLowerLeg, RightFoot];
-    let angle = |(head, tail): (HumanBone, HumanBone)| {
-        let [at_rest, posed] = figures.each_ref().map(|at| (at(tail) - at(head)).try_normalize());
-        Some(at_rest?.angle_between(posed?))
-    };
-    let bones = limbs.into_iter().filter_map(|tail| Some((tail.parent()?, tail)));
-    bones.chain([(Hips, Head)]).filter_map(angle).fold(0.0, f64::max)
 }
 
 /// The turn after which `pose` stands on +Y and faces +Z.
