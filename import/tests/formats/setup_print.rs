@@ -1,8 +1,8 @@
 //! A printed setup file reads back as the dynamics that it was printed from.
 
 use tassel_core::description::{Collider, Description, PhysBone, Shape, Sheet, Spring};
-use tassel_model::transform::Transform;
 use tassel_import::setup::{Comments, Setup, print};
+use tassel_model::transform::Transform;
 
 use super::setup_keys::{apply, version_1_text, version_2_text};
 
