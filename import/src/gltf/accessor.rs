@@ -85,11 +85,21 @@ impl<'a> Accessors<'a> {
 
     /// The bytes of the buffer view that `index` names.
     pub fn view(&mut self, index: Json) -> std::result::Result<&[u8], Unread> {
-        self.buffers.view(*index.pick(&self.views, "buffer views")?)
+        let index = index.index(self.views.len(), "buffer views")?;
+        self.buffers.view(index, self.views[index])
     }
 
     /// The finite elements of the accessor that `index` names, which must have `N` numbers each.
     pub fn read<const N: usize>(&mut self, index: Json) -> std::result::Result<Vec<[f32; N]>, Unread> {
+        let values = self.read_unchecked(index)?;
+        let Some(number) = values.as_flattened().iter().position(|number| !number.is_finite()) else {
+            return Ok(values);
+        };
+        Err(index.pick(&self.accessors, "accessors")?.error(format!("element {} is not finite", number / N)).into())
+    }
+
+    /// As [`Self::read`], but the numbers need not be finite.
+    pub fn read_unchecked<const N: usize>(&mut self, index: Json) -> std::result::Result<Vec<[f32; N]>, Unread> {
         let accessor = *index.pick(&self.accessors, "accessors")?;
         let wanted = match N {
             1 => "SCALAR",
@@ -127,10 +137,7 @@ impl<'a> Accessors<'a> {
                 values[place] = element(bytes);
             }
         }
-        match values.as_flattened().iter().position(|number| !number.is_finite()) {
-            Some(number) => Err(accessor.error(format!("element {} is not finite", number / N)).into()),
-            None => Ok(values),
-        }
+        Ok(values)
     }
 
     fn sparse_places(&mut self, sparse: Json, length: usize) -> std::result::Result<Vec<usize>, Unread> {
@@ -154,14 +161,15 @@ impl<'a> Accessors<'a> {
         count: usize,
         size: usize,
     ) -> std::result::Result<impl Iterator<Item = &[u8]>, Unread> {
-        let view = *owner.require("bufferView")?.pick(&self.views, "buffer views")?;
+        let index = owner.require("bufferView")?.index(self.views.len(), "buffer views")?;
+        let view = self.views[index];
         let stride = match view.count_or("byteStride", 0)? {
             0 => size,
             stride if stride >= size => stride,
             stride => return Err(view.error(format!("a stride of {stride} is less than {size}-byte elements")).into()),
         };
         let offset = owner.count_or("byteOffset", 0)?;
-        let bytes = self.buffers.view(view)?;
+        let bytes = self.buffers.view(index, view)?;
         let needed = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let cause =
             || format!("a count of {count} at offset {offset} is out of range of its {}-byte view", bytes.len());
@@ -172,7 +180,8 @@ impl<'a> Accessors<'a> {
     fn spend(&mut self, accessor: Json, numbers: usize) -> Result<()> {
         self.decoded = self.decoded.saturating_add(numbers);
         let input = self.file_size.saturating_add(self.buffers.external_size);
-        let limit = input.saturating_mul(NUMBERS_PER_BYTE).saturating_add(FREE_NUMBERS).min(MAX_NUMBERS);
+        let earned = input.saturating_mul(NUMBERS_PER_BYTE).saturating_add(self.buffers.decompressed_size);
+        let limit = earned.saturating_add(FREE_NUMBERS).min(MAX_NUMBERS);
         if self.decoded > limit {
             let cause = format!("its count takes the data past the limit of {limit} numbers for this file");
             return Err(accessor.error(cause));

@@ -1,7 +1,7 @@
 //! Buffers, which are fetched only when an accessor needs them.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use base64::Engine;
@@ -9,12 +9,16 @@ use base64::engine::general_purpose::STANDARD_NO_PAD_INDIFFERENT;
 use percent_encoding::percent_decode_str;
 
 use super::json::Json;
+use super::meshopt::Compression;
 use crate::source::{Source, find, read_file, stays_below};
 use crate::text::quoted;
 use crate::{Error, Result};
 
 /// A small file could otherwise link one large one a thousand times.
 const MAX_REPEATED: u64 = 64 << 20;
+/// Meshopt shrinks real data a few times, but zeros a thousand times, and views can share their compressed bytes.
+const FREE_DECOMPRESSED: u64 = 8 << 20;
+const MAX_EXPANSION: u64 = 32;
 
 /// Why data could not be read.
 pub(super) enum Unread {
@@ -41,6 +45,9 @@ pub(super) struct Buffers<'a> {
     read_files: HashSet<PathBuf>,
     /// The bytes of files that were read again, because several buffers or images link them.
     repeated_size: u64,
+    /// By the index of the view.
+    decompressed: HashMap<usize, Vec<u8>>,
+    pub decompressed_size: usize,
 }
 
 impl<'a> Buffers<'a> {
@@ -54,21 +61,46 @@ impl<'a> Buffers<'a> {
             external_size: 0,
             read_files: HashSet::new(),
             repeated_size: 0,
+            decompressed: HashMap::new(),
+            decompressed_size: 0,
         })
     }
 
-    /// The bytes of a buffer view.
-    pub fn view(&mut self, view: Json) -> std::result::Result<&[u8], Unread> {
+    /// The bytes of a buffer view, which is the file's `index`th.
+    pub fn view(&mut self, index: usize, view: Json) -> std::result::Result<&[u8], Unread> {
+        if !self.decompressed.contains_key(&index) {
+            // A compressed view's own buffer is a fallback, which usually has no data.
+            let compression = match self.stored(view) {
+                Err(Unread::Absent(_)) => Compression::of(view)?,
+                _ => None,
+            };
+            let Some(compression) = compression else { return self.stored(view) };
+            let bytes = self.decompress(&compression)?;
+            self.decompressed.insert(index, bytes);
+        }
+        Ok(&self.decompressed[&index])
+    }
+
+    fn decompress(&mut self, compression: &Compression) -> std::result::Result<Vec<u8>, Unread> {
+        // Fetched first, so that its buffer counts towards the allowance.
+        self.stored(compression.extension)?;
+        let input = self.source.bytes.len() as u64 + self.external_size as u64;
+        let limit = (FREE_DECOMPRESSED + MAX_EXPANSION * input).min(self.source.options.max_file_size);
+        if self.decompressed_size as u64 + compression.size() > limit {
+            let cause = format!("its count takes the decompressed data past the limit of {limit} bytes for this file");
+            return Err(compression.extension.error(cause).into());
+        }
+        let bytes = compression.decode(self.stored(compression.extension)?)?;
+        self.decompressed_size += bytes.len();
+        Ok(bytes)
+    }
+
+    /// The run of a buffer that `view` names.
+    fn stored(&mut self, view: Json) -> std::result::Result<&[u8], Unread> {
         let index = view.require("buffer")?.index(self.declared.len(), "buffers")?;
         let offset = view.count_or("byteOffset", 0)?;
         let length = view.require("byteLength")?.count()?;
-        let packed = ["EXT_meshopt_compression", "KHR_meshopt_compression"].map(|name| view.extension(name));
-        let bytes = match self.whole(index) {
-            Err(Unread::Absent(_)) if packed.iter().any(Option::is_some) => {
-                return Err(Unread::Absent("the data has meshopt compression, which is not read".into()));
-            }
-            bytes => bytes?,
-        };
+        let bytes = self.whole(index)?;
         let size = bytes.len();
         let cause = || format!("{length} bytes at offset {offset} are out of range: buffer {index} has {size} bytes");
         Ok(bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| view.error(cause()))?)

@@ -8,6 +8,7 @@ mod constraint;
 pub(crate) mod container;
 mod json;
 pub(crate) mod mesh;
+mod meshopt;
 mod nodes;
 #[cfg(feature = "bake")]
 pub(crate) mod parts;

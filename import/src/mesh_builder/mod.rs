@@ -1,8 +1,10 @@
 //! What the formats' mesh readers share: the types, the limits, and the gathering of parts into one mesh.
 
+pub(crate) mod faults;
 pub(crate) mod images;
 mod joints;
 pub(crate) mod limits;
+mod strays;
 pub(crate) mod types;
 
 use glam::{Affine2, DAffine3};
@@ -70,6 +72,8 @@ pub(crate) struct Builder<'a> {
     looks: Vec<Look>,
     /// For each part.
     look_indices: Vec<usize>,
+    /// For each part, as warnings name it.
+    places: Vec<String>,
     work: usize,
 }
 
@@ -88,6 +92,7 @@ impl<'a> Builder<'a> {
             worlds: Hierarchy::new(nodes, |node| label(nodes, node))?.rest_worlds(nodes),
             looks: Vec::new(),
             look_indices: Vec::new(),
+            places: Vec::new(),
             work: 0,
         })
     }
@@ -116,7 +121,7 @@ impl<'a> Builder<'a> {
         check_room(&self.mesh, vertices, indices).map_err(Error::new)
     }
 
-    pub fn add_part(&mut self, triangles: Triangles, look: usize, binding: &Binding) -> Result<()> {
+    pub fn add_part(&mut self, triangles: Triangles, look: usize, binding: &Binding, place: &str) -> Result<()> {
         let Triangles { mut vertices, indices } = triangles;
         if indices.is_empty() {
             return Ok(());
@@ -135,6 +140,7 @@ impl<'a> Builder<'a> {
         }
         self.mesh.parts.push(Part::new(start..self.mesh.indices.len() as u32, self.looks[look].material));
         self.look_indices.push(look);
+        self.places.push(place.into());
         Ok(())
     }
 
@@ -163,7 +169,10 @@ impl<'a> Builder<'a> {
             part.material.placeholder = placeholders[look];
         }
         (mesh.images, mesh.files) = self.images.finish();
-        mesh.warnings = fold(self.warnings);
+        mesh.warnings = self.warnings;
+        let none_so_far = vec![None; mesh.vertices.len()];
+        faults::prune(&mut mesh, none_so_far, &self.joints.all, &self.worlds, &self.places);
+        mesh.warnings = fold(mesh.warnings);
         description.skin_joints = self.joints.all;
         mesh
     }

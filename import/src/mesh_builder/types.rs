@@ -15,7 +15,7 @@ pub struct Mesh {
     pub indices: Vec<u32>,
     /// The runs of `indices` that share a material, in the file's order.
     pub parts: Vec<Part>,
-    /// The images that parts use, still encoded: usually PNG or JPEG, in sRGB.
+    /// The images that parts use, still encoded: usually PNG, JPEG or WebP, in sRGB.
     pub images: Vec<Vec<u8>>,
     /// What was left out, and why.
     pub warnings: Vec<String>,

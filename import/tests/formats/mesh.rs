@@ -82,6 +82,29 @@ fn a_material_keeps_its_colour_alpha_sides_and_image() {
 }
 
 #[test]
+fn a_webp_stands_in_for_a_plain_image_and_ktx2_is_warned_of() {
+    let images = json!([{ "uri": "data:,plain" }, { "uri": "data:,other" }]);
+    let with_texture = |extension: &str, plain: Value| {
+        let texture = json!({ "source": plain, "extensions": { extension: { "source": 1 } } });
+        meshed(&textured(json!({})).with("/images", images.clone()).with("/textures/0", texture)).unwrap().0
+    };
+    assert_eq!(with_texture("EXT_texture_webp", Value::Null).images, [b"other"]);
+    assert_eq!(with_texture("EXT_texture_webp", json!(0)).images, [b"plain"]);
+    assert_warned(&with_texture("KHR_texture_basisu", Value::Null).warnings, &["textures[0]", "KTX2"]);
+}
+
+#[test]
+fn morph_targets_are_added_at_the_meshs_default_weights() {
+    let mut document = Document::dressed();
+    let offsets = [[0.0, 0.0, 4.0], [9.0; 3], [0.0, 1.0, 0.0]];
+    let targets = offsets.map(|offset| json!({ "POSITION": document.floats("VEC3", &offset.repeat(3)) }));
+    let document = document.with(&format!("{PRIMITIVE}/targets"), json!(targets));
+    assert_eq!(meshed(&document).unwrap().0.vertices[1].position, [1.0, 0.0, 0.0]);
+    let (mesh, _) = meshed(&document.with("/meshes/0/weights", json!([0.5, 0, -1]))).unwrap();
+    assert_eq!(mesh.vertices[1].position, [1.0, -1.0, 2.0]);
+}
+
+#[test]
 fn an_image_outside_the_folder_is_not_read() {
     let folder = Folder::new();
     folder.write("outside.png", "picture");
@@ -97,16 +120,15 @@ fn what_cannot_be_drawn_is_left_out() {
     assert_warned(&lines.warnings, &["meshes[0]", "points or lines"]);
     let packed = meshed(&with_primitive("extensions/KHR_draco_mesh_compression", json!({}))).unwrap().0;
     assert_warned(&packed.warnings, &["Draco"]);
+    let instanced =
+        meshed(&Document::dressed().with("/nodes/4/extensions/EXT_mesh_gpu_instancing", json!({}))).unwrap().0;
+    assert_warned(&instanced.warnings, &["nodes[4]", "shown once"]);
     let off_stage = meshed(&Document::dressed().with("/scenes/0/nodes", json!([0]))).unwrap().0;
     assert_eq!([lines, packed, off_stage].map(|mesh| mesh.indices.len()), [0; 3]);
 }
 
 #[test]
 fn damaged_meshes_are_refused() {
-    let mut document = Document::dressed();
-    let indices = document.accessor("SCALAR", 5121, 3, &[0, 1, 3]);
-    assert_refused(meshed(&document.with(&format!("{PRIMITIVE}/indices"), json!(indices))), "indices", "index 3");
-    assert_refused(meshed(&Document::dressed().with("/skins/0/joints", json!([1]))), "nodes[4]", "joint 1");
     assert_refused(meshed(&with_primitive("attributes/NORMAL", json!(1))), "NORMAL", "2 values for 3 vertices");
     let other = mesh::load_bytes("other", &Document::dressed().glb(), &mut Description::default(), &Options::default());
     assert_refused(other, "", "loaded from another");

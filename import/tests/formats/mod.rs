@@ -13,6 +13,8 @@ mod gltf_oddities;
 mod gltf_springs;
 mod gltf_uris;
 mod mesh;
+mod mesh_faults;
+mod meshopt;
 mod prefab;
 mod setup_errors;
 mod setup_keys;

@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
             let polygons = Polygons { mesh, skin, transform, uvs, uv_transform: builder.look(look).uv_transform };
             let (triangles, unusable) = polygons.triangles(part, &mut self.clipping_left, builder).map_err(placed)?;
             left_out += unusable;
-            builder.add_part(triangles, look, binding).map_err(placed)?;
+            builder.add_part(triangles, look, binding, &place).map_err(placed)?;
         }
         if left_out > 0 {
             let why = "they are points or lines, have too many corners, or are not finite";

@@ -6,6 +6,7 @@ use std::collections::hash_map::Entry;
 use glam::Vec3;
 
 use super::material::Mapping;
+use super::pool;
 use crate::gltf::accessor::Accessors;
 use crate::gltf::buffer::Unread;
 use crate::gltf::json::Json;
@@ -14,14 +15,16 @@ use crate::mesh_builder::types::Vertex;
 
 type Read<T> = std::result::Result<T, Unread>;
 
-/// Indices are decoded as f32, which counts exactly up to here.
-const MAX_POOL: usize = 1 << 24;
+const NO_VERTEX: u32 = u32::MAX;
 
 pub(super) struct Geometry {
     /// Their joints are those of the skin.
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
+    /// Whether any vertex has weights.
     pub is_skinned: bool,
+    /// The triangles that are left out, as an index is out of range.
+    pub dangling: usize,
 }
 
 /// VRM exporters give all primitives of a mesh one pool of vertices, so each pool is decoded once.
@@ -34,23 +37,35 @@ pub(super) struct Geometries {
 }
 
 impl Geometries {
-    pub fn read(&mut self, primitive: Json, mapping: &Mapping, accessors: &mut Accessors) -> Read<Geometry> {
+    /// `weights` are the defaults of its morph targets.
+    pub fn read(
+        &mut self,
+        primitive: Json,
+        weights: &[f32],
+        mapping: &Mapping,
+        accessors: &mut Accessors,
+    ) -> Read<Geometry> {
         let mode = primitive.count_or("mode", 4)?;
         if !(4..=6).contains(&mode) {
             return Err(Unread::Absent("it is made of points or lines".into()));
         }
         if primitive.extension("KHR_draco_mesh_compression").is_some() {
-            return Err(Unread::Absent("it has Draco compression, which is not read".into()));
+            return Err(Unread::Absent(
+                "it has Draco compression, which is not read: export it plain or with meshopt".into(),
+            ));
         }
         let attributes = primitive.require("attributes")?.object()?;
         let uv = format!("TEXCOORD_{}", mapping.set);
-        let names = ["POSITION", "NORMAL", &uv, "COLOR_0", "JOINTS_0", "WEIGHTS_0", "JOINTS_1", "WEIGHTS_1"];
-        let key = names.iter().map(|name| attributes.get(name).map(Json::count).transpose());
-        let pool = match self.pools.entry(key.collect::<crate::Result<_>>()?) {
+        let targets = if weights.is_empty() { Vec::new() } else { primitive.list("targets")? };
+        let morphs: Vec<_> = targets.into_iter().zip(weights.iter().copied()).filter(|morph| morph.1 != 0.0).collect();
+        let pool = match self.pools.entry(pool::key(attributes, &uv, &morphs)?) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(pool(attributes, &uv, accessors)?),
+            Entry::Vacant(entry) => entry.insert(pool::read(attributes, &uv, &morphs, accessors)?),
         };
-        let corners = triangles(corners(primitive, pool.len(), accessors)?, mode);
+        let listed = triangles(corners(primitive, pool.len(), accessors)?, mode);
+        let whole = listed.as_chunks::<3>().0.iter().filter(|triangle| !triangle.contains(&NO_VERTEX));
+        let corners: Vec<u32> = whole.flatten().copied().collect();
+        let dangling = (listed.len() - corners.len()) / 3;
         let has_normals = attributes.get("NORMAL").is_some();
         self.indices += corners.len();
         if self.indices > MAX_INDICES || self.vertices + if has_normals { 0 } else { corners.len() } > MAX_VERTICES {
@@ -60,75 +75,16 @@ impl Geometries {
         let (mut vertices, indices) = if has_normals { used(pool, corners) } else { faceted(pool, &corners) };
         self.vertices += vertices.len();
         vertices.iter_mut().for_each(|vertex| vertex.uv = mapping.transform.transform_point2(vertex.uv.into()).into());
-        Ok(Geometry { vertices, indices, is_skinned: attributes.get("WEIGHTS_0").is_some() })
+        let is_skinned = vertices.iter().any(|vertex| vertex.weights != [0.0; 4]);
+        Ok(Geometry { vertices, indices, is_skinned, dangling })
     }
 }
 
-fn pool(attributes: Json, uv: &str, accessors: &mut Accessors) -> Read<Vec<Vertex>> {
-    let positions = attributes.get("POSITION").ok_or_else(|| Unread::Absent("it has no positions".into()))?;
-    let positions = accessors.read::<3>(positions)?;
-    let count = positions.len();
-    if count > MAX_POOL {
-        return Err(attributes.error(format!("{count} vertices are over the limit of {MAX_POOL}")).into());
-    }
-    let normals = attribute::<3>(attributes, "NORMAL", count, accessors)?;
-    let uvs = attribute::<2>(attributes, uv, count, accessors)?;
-    let colors = if attributes.get("COLOR_0").map(|index| accessors.kind(index)) == Some(Ok("VEC3")) {
-        attribute(attributes, "COLOR_0", count, accessors)?.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect()
-    } else {
-        attribute::<4>(attributes, "COLOR_0", count, accessors)?
-    };
-    let mut sets = Vec::new();
-    for (joints, weights) in [("JOINTS_0", "WEIGHTS_0"), ("JOINTS_1", "WEIGHTS_1")] {
-        sets.push([
-            attribute(attributes, joints, count, accessors)?,
-            attribute(attributes, weights, count, accessors)?,
-        ]);
-    }
-    let vertex = |(index, position)| {
-        let (joints, weights) = strongest(&sets, index);
-        Vertex {
-            position,
-            normal: normals.get(index).copied().unwrap_or_default(),
-            uv: uvs.get(index).copied().unwrap_or_default(),
-            color: colors.get(index).copied().unwrap_or([1.0; 4]),
-            joints,
-            weights,
-        }
-    };
-    Ok(positions.into_iter().enumerate().map(vertex).collect())
-}
-
-/// Empty if left out.
-fn attribute<const N: usize>(all: Json, name: &str, count: usize, accessors: &mut Accessors) -> Read<Vec<[f32; N]>> {
-    let Some(index) = all.get(name) else { return Ok(Vec::new()) };
-    let values = accessors.read(index)?;
-    if values.len() != count {
-        return Err(index.error(format!("it has {} values for {count} vertices", values.len())).into());
-    }
-    Ok(values)
-}
-
-/// A vertex's four heaviest joints, with weights that add up to 1 or are all 0.
-fn strongest(sets: &[[Vec<[f32; 4]>; 2]], vertex: usize) -> ([u32; 4], [f32; 4]) {
-    let mut influences = [(0, 0.0); 8];
-    let given = sets.iter().filter_map(|[joints, weights]| Some(joints.get(vertex)?.iter().zip(weights.get(vertex)?)));
-    // Exporters leave any number in a slot without weight.
-    for (slot, (&joint, &weight)) in influences.iter_mut().zip(given.flatten().filter(|(_, weight)| **weight > 0.0)) {
-        *slot = (joint as u32, f64::from(weight));
-    }
-    influences.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let total = influences[..4].iter().map(|(_, weight)| weight).sum::<f64>().max(f64::MIN_POSITIVE);
-    (std::array::from_fn(|slot| influences[slot].0), std::array::from_fn(|slot| (influences[slot].1 / total) as f32))
-}
-
+/// One that names no vertex is [`NO_VERTEX`].
 fn corners(primitive: Json, count: usize, accessors: &mut Accessors) -> Read<Vec<u32>> {
     let Some(indices) = primitive.get("indices") else { return Ok((0..count as u32).collect()) };
-    let corner = |[index]: [f32; 1]| match (0.0..count as f32).contains(&index) {
-        true => Ok(index as u32),
-        false => Err(indices.error(format!("index {index} is out of range: there are {count} vertices")).into()),
-    };
-    accessors.read(indices)?.into_iter().map(corner).collect()
+    let corner = |[index]: [f32; 1]| if (0.0..count as f32).contains(&index) { index as u32 } else { NO_VERTEX };
+    Ok(accessors.read_unchecked(indices)?.into_iter().map(corner).collect())
 }
 
 fn triangles(mut corners: Vec<u32>, mode: usize) -> Vec<u32> {

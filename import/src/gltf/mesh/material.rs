@@ -73,8 +73,19 @@ impl<'a> Materials<'a> {
         let Some(texture) = optional_index(reference, "index", self.textures.len(), "textures")? else {
             return Ok(None);
         };
-        let Some(index) = optional_index(self.textures[texture], "source", self.images.len(), "images")? else {
-            mesh.warnings.push(format!("textures[{texture}]: it is left out, as it has no PNG or JPEG image"));
+        let declared = self.textures[texture];
+        let source = |owner| optional_index(owner, "source", self.images.len(), "images");
+        // Where there are both, the plain image is one that any caller can decode.
+        let index = match (source(declared)?, declared.extension("EXT_texture_webp")) {
+            (None, Some(webp)) => source(webp)?,
+            (plain, _) => plain,
+        };
+        let Some(index) = index else {
+            let why = match declared.extension("KHR_texture_basisu") {
+                Some(_) => "it is KTX2, which is not read: export it as PNG, JPEG or WebP",
+                None => "it has no PNG, JPEG or WebP image",
+            };
+            mesh.warnings.push(format!("textures[{texture}]: it is left out, as {why}"));
             return Ok(None);
         };
         if let Some(&loaded) = self.loaded.get(&index) {

@@ -2,6 +2,7 @@
 
 mod geometry;
 mod material;
+mod pool;
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ use crate::gltf::json::Json;
 use crate::gltf::{container, nodes};
 use crate::hierarchy::Hierarchy;
 use crate::mesh_builder::Joints;
+use crate::mesh_builder::faults::{self, Fault};
 use crate::mesh_builder::limits::check_room;
 use crate::mesh_builder::types::{Material, Mesh, Part, Vertex};
 use crate::source::Source;
@@ -49,6 +51,8 @@ pub(crate) fn read(source: &Source, description: &mut Description) -> Result<Mes
     let mut whole = Mesh::default();
     let mut decoded: Vec<Option<Primitives>> = meshes.iter().map(|_| None).collect();
     let mut joints = Joints::new(description, file_joints);
+    let mut faults = Vec::new();
+    let mut places = Vec::new();
     for node in (0..declared.len()).filter(|&node| is_shown[node]) {
         let Some(entry) = declared[node].get("mesh") else { continue };
         let index = entry.index(meshes.len(), "meshes")?;
@@ -56,6 +60,9 @@ pub(crate) fn read(source: &Source, description: &mut Description) -> Result<Mes
             Some(primitives) => primitives,
             None => reader.primitives(meshes[index], index, &mut whole)?,
         };
+        if declared[node].extension("EXT_mesh_gpu_instancing").is_some() {
+            whole.warnings.push(format!("nodes[{node}]: its mesh is shown once, as GPU instances are not read"));
+        }
         let skin = declared[node].get("skin").map(|skin| skin.pick(&skins, "skins")).transpose()?;
         for (geometry, material) in decoded[index].insert(primitives).iter() {
             let skin = skin.filter(|_| geometry.is_skinned);
@@ -63,10 +70,12 @@ pub(crate) fn read(source: &Source, description: &mut Description) -> Result<Mes
             let first = append(&mut whole, geometry, *material, is_mirrored).map_err(|cause| entry.error(cause))?;
             for vertex in &mut whole.vertices[first..] {
                 let rigid = || joints.index_of(SkinJoint::new(node, nodes::NO_BIND));
-                bind(vertex, skin, rigid).map_err(|cause| declared[node].error(cause))?;
+                faults.push(bind(vertex, skin, rigid).err());
             }
+            places.push(format!("meshes[{index}]"));
         }
     }
+    faults::prune(&mut whole, faults, &joints.all, &worlds, &places);
     whole.warnings = fold(whole.warnings);
     description.skin_joints = joints.all;
     Ok(whole)
@@ -92,14 +101,21 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn primitives(&mut self, mesh: Json, index: usize, whole: &mut Mesh) -> Result<Primitives> {
         let mut primitives = Vec::new();
+        let weights: Vec<f32> = mesh.list("weights")?.into_iter().map(Json::number).collect::<Result<_>>()?;
+        let mut dangling = 0;
         for primitive in mesh.list("primitives")? {
             let (material, mapping) = self.materials.of(primitive, &mut self.accessors, whole)?;
-            match self.geometries.read(primitive, &mapping, &mut self.accessors) {
-                Ok(geometry) if geometry.indices.is_empty() => {}
-                Ok(geometry) => primitives.push((geometry, material)),
+            match self.geometries.read(primitive, &weights, &mapping, &mut self.accessors) {
+                Ok(geometry) => {
+                    dangling += geometry.dangling;
+                    primitives.extend((!geometry.indices.is_empty()).then_some((geometry, material)));
+                }
                 Err(Unread::Absent(why)) => whole.warnings.push(format!("meshes[{index}]: it is left out, as {why}")),
                 Err(Unread::Damaged(error)) => return Err(error),
             }
+        }
+        if dangling > 0 {
+            whole.warnings.push(Fault::Index.warning(&format!("meshes[{index}]"), dangling));
         }
         Ok(primitives)
     }
@@ -128,17 +144,18 @@ fn bind(
     vertex: &mut Vertex,
     skin: Option<&Range<usize>>,
     rigid: impl FnOnce() -> u32,
-) -> std::result::Result<(), String> {
-    let Some(skin) = skin.filter(|_| vertex.weights != [0.0; 4]) else {
+) -> std::result::Result<(), Fault> {
+    let Some(skin) = skin else {
         vertex.joints = [rigid(); 4];
         vertex.weights = [1.0, 0.0, 0.0, 0.0];
         return Ok(());
     };
-    for joint in &mut vertex.joints {
-        if *joint as usize >= skin.len() {
-            return Err(format!("its mesh's joint {joint} is out of range: its skin has {} joints", skin.len()));
-        }
-        *joint += skin.start as u32;
+    if vertex.weights == [0.0; 4] {
+        return Err(Fault::Weightless);
     }
+    if vertex.joints.iter().any(|&joint| joint as usize >= skin.len()) {
+        return Err(Fault::Joint);
+    }
+    vertex.joints = vertex.joints.map(|joint| joint + skin.start as u32);
     Ok(())
 }
