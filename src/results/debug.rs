@@ -29,8 +29,10 @@ pub struct DebugStyle {
     pub radii: bool,
     /// The edges of limits. Default true.
     pub limits: bool,
-    /// Enabled colliders, and hands where they can touch the avatar's chains. Default true.
+    /// Enabled colliders. Default true.
     pub colliders: bool,
+    /// Hands, where they can touch the avatar's chains. The default, `None`, shows them with the colliders.
+    pub hands: Option<bool>,
     /// The links between the strands of sheets. Default true.
     pub sheets: bool,
     /// The chains of an avatar that is awake. Default green.
@@ -52,12 +54,20 @@ impl Default for DebugStyle {
             radii: true,
             limits: true,
             colliders: true,
+            hands: None,
             sheets: true,
             awake_color: [40, 200, 80, 255],
             asleep_color: [140, 140, 140, 255],
             animated_color: [60, 130, 250, 255],
             static_color: [240, 150, 40, 255],
         }
+    }
+}
+
+impl DebugStyle {
+    /// The default colours with no lines, for turning on only the kinds that are wanted.
+    pub fn empty() -> Self {
+        Self { bones: false, radii: false, limits: false, colliders: false, sheets: false, ..Self::default() }
     }
 }
 
@@ -72,6 +82,9 @@ impl Results<'_> {
         }
         if style.colliders {
             drawing.colliders(&mut pen);
+        }
+        if style.hands.unwrap_or(style.colliders) && pose.avatar.feels_hands() {
+            drawing.hands(&mut pen);
         }
         let is_resting = self.is_asleep(avatar)? || pose.avatar.schedule.detail.paused;
         drawing.joints(&mut pen, is_resting);
@@ -119,12 +132,14 @@ impl AvatarDrawing<'_> {
     fn colliders(&self, pen: &mut Pen) {
         let avatar = self.pose.avatar;
         let own = (0..avatar.rig.description().colliders.len()).map(|index| avatar.edits.collider(&avatar.rig, index));
-        let own = own
-            .filter(|collider| collider.enabled && !collider.editor_only)
-            .map(|collider| (collider.node, collider.shape));
-        let hands = avatar.rig.hand_colliders().iter().filter(|_| avatar.feels_hands());
-        for (node, shape) in own.chain(hands.map(|part| (part.node, part.shape))) {
-            draw_shape(pen, shape.exhaustive(), &self.matrices[node], self.size(node));
+        for collider in own.filter(|collider| collider.enabled && !collider.editor_only) {
+            draw_shape(pen, collider.shape.exhaustive(), &self.matrices[collider.node], self.size(collider.node));
+        }
+    }
+
+    fn hands(&self, pen: &mut Pen) {
+        for part in self.pose.avatar.rig.hand_colliders() {
+            draw_shape(pen, part.shape.exhaustive(), &self.matrices[part.node], self.size(part.node));
         }
     }
 

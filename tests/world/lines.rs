@@ -1,16 +1,14 @@
 //! Debug lines and bounds.
 
 use glam::DVec3;
-use tassel::description::{Collider, Limit};
+use tassel::description::{Collider, Hand, HandCollider, Limit};
 use tassel::*;
 
 use super::bench::*;
 use crate::common::exact;
 
 fn only(show: impl FnOnce(&mut DebugStyle)) -> DebugStyle {
-    let mut style = DebugStyle::default();
-    (style.bones, style.radii, style.limits, style.colliders) = (false, false, false, false);
-    with(style, show)
+    with(DebugStyle::empty(), show)
 }
 
 fn lines(bench: &mut Bench, style: DebugStyle) -> Vec<DebugLine> {
@@ -43,6 +41,24 @@ fn lines_lie_on_the_bone_its_radius_its_limit_and_its_collider(backend: Backend)
     let avatar = bench.avatar;
     let [low, high] = bench.results().bounds(avatar).unwrap().map(DVec3::from);
     assert!(low.distance(head.min(tail)) + high.distance(head.max(tail)) < 1e-6);
+}
+
+#[test]
+fn hands_are_drawn_with_the_colliders_unless_they_are_chosen_apart() {
+    let mut description = spring();
+    description.add_collider(Collider::new(TOP, ball(0.04).shape));
+    description.hands = Some(vec![HandCollider::new(Hand::Left, TOP, ball(0.07).shape)]);
+    description.allow_hands_on_springs(true);
+    let mut bench = Bench::new(Backend::Cpu, exact(), &description);
+    bench.stand(1);
+    let center = bench.position(TOP);
+    let mut drawn =
+        |colliders, hands| lines(&mut bench, only(|style| (style.colliders, style.hands) = (colliders, hands)));
+    let (colliders, hands) = (drawn(true, Some(false)), drawn(false, Some(true)));
+    assert_on_sphere(&colliders, center, 0.04);
+    assert_on_sphere(&hands, center, 0.07);
+    assert_eq!(drawn(true, None), [colliders, hands].concat());
+    assert_eq!(drawn(false, None), []);
 }
 
 #[test]
