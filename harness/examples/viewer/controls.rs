@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use glam::Vec2;
+use tassel::DebugStyle;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
@@ -17,7 +18,7 @@ pub struct Controls {
 
 impl Controls {
     pub fn handle(&mut self, event: &WindowEvent, view: &mut View) -> Result<()> {
-        let View { window, simulation, camera, shows_lines, .. } = view;
+        let View { window, simulation, camera, shows_lines, style, floor, .. } = view;
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.has_shift = modifiers.state().shift_key(),
             WindowEvent::CursorMoved { position, .. } => {
@@ -48,11 +49,32 @@ impl Controls {
                 Some(KeyCode::KeyD) => *shows_lines = !*shows_lines,
                 Some(KeyCode::KeyR) => simulation.world.release_poses(simulation.avatar, None)?,
                 Some(KeyCode::Space) => simulation.is_paused = !simulation.is_paused,
-                _ => {}
+                Some(KeyCode::KeyF) => floor.is_drawn = !floor.is_drawn,
+                Some(key) => {
+                    if let Some(is_shown) = kind_of_line(key, style) {
+                        *is_shown = !*is_shown || !*shows_lines;
+                        *shows_lines = true;
+                    }
+                }
+                None => {}
             },
         }
         Ok(())
     }
+}
+
+/// The part of `style` that a digit turns on and off.
+fn kind_of_line(key: KeyCode, style: &mut DebugStyle) -> Option<&mut bool> {
+    Some(match key {
+        KeyCode::Digit1 => &mut style.bones,
+        KeyCode::Digit2 => &mut style.skeleton,
+        KeyCode::Digit3 => &mut style.radii,
+        KeyCode::Digit4 => &mut style.limits,
+        KeyCode::Digit5 => &mut style.colliders,
+        KeyCode::Digit6 => style.hands.get_or_insert(style.colliders),
+        KeyCode::Digit7 => &mut style.sheets,
+        _ => return None,
+    })
 }
 
 pub fn asks_to_quit(event: &WindowEvent) -> bool {

@@ -3,7 +3,8 @@
 //! `cargo run --release -p tassel-cli --features window --example viewer -- [FILE [SETUP.toml]]`
 //!
 //! Drag a bone to grab it, and let go with Shift held to leave it posed. Drag anywhere else to orbit, and scroll to
-//! zoom. D shows the debug lines, R releases poses, Space pauses the clip, and Escape quits.
+//! zoom. D shows the debug lines, 1 to 7 choose their kinds, F hides the floor, R releases poses, Space pauses the
+//! clip, and Escape quits.
 
 mod controls;
 mod model;

@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
+use tassel::DebugStyle;
 use tassel::wgpu::{self, CurrentSurfaceTexture};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use crate::model::Model;
 use crate::render::extent::Extent;
-use crate::render::{self, Camera, DrawList, Renderer};
+use crate::render::{self, Camera, DrawList, Floor, Renderer};
 use crate::simulation::Simulation;
 
 pub const TITLE: &str = "tassel";
@@ -20,7 +21,8 @@ pub struct View {
     pub simulation: Simulation,
     pub camera: Camera,
     pub shows_lines: bool,
-    floor: f32,
+    pub style: DebugStyle,
+    pub floor: Floor,
     renderer: Renderer,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
@@ -46,23 +48,23 @@ impl View {
         let renderer = Renderer::new(&device, &queue, configuration.format, &model.mesh, &mut warnings);
         warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         let mut simulation = Simulation::new(&device, &queue, model)?;
-        let bounds = Extent::of(&model.mesh).in_world(&mut simulation.world, simulation.avatar)?;
+        let bounds = Extent::of(&model.mesh, |_| true).in_world(&mut simulation.world, simulation.avatar)?;
         let aspect = configuration.width as f32 / configuration.height as f32;
         let mut camera = Camera::framing(&[bounds], render::front_yaw(model.rig.description()), 0.2, aspect);
         camera.distance *= 1.2;
-        let (shows_lines, floor, last_frame) = (false, bounds.floor(), Instant::now());
         Ok(Self {
             window,
             simulation,
             camera,
-            shows_lines,
-            floor,
+            shows_lines: false,
+            style: DebugStyle::default(),
+            floor: Floor::under(&model.mesh, model.rig.description(), bounds),
             renderer,
             surface,
             configuration,
             device,
             queue,
-            last_frame,
+            last_frame: Instant::now(),
         })
     }
 
@@ -86,7 +88,7 @@ impl View {
         self.simulation.advance(dt.as_secs_f32())?;
 
         let world = &mut self.simulation.world;
-        let lines = if self.shows_lines { render::debug_lines(world)? } else { Vec::new() };
+        let lines = if self.shows_lines { render::debug_lines(world, &self.style)? } else { Vec::new() };
         let list =
             DrawList { camera: self.camera, floor: self.floor, batches: &render::batches(world)?, lines: &lines };
         let mut encoder = self.device.create_command_encoder(&Default::default());

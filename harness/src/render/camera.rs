@@ -4,7 +4,7 @@ use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use tassel::description::{Description, HumanBone};
 
 use super::extent::Bounds;
-use super::mannequin::rest_world;
+use super::rest::rest_world;
 
 /// The tangent of half the vertical field of view.
 const SLOPE: f32 = 0.3;
@@ -49,7 +49,7 @@ impl Camera {
         Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(-self.pitch)
     }
 
-    fn eye(&self) -> Vec3 {
+    pub fn eye(&self) -> Vec3 {
         self.target + self.rotation() * Vec3::Z * self.distance
     }
 
@@ -60,6 +60,12 @@ impl Camera {
         let depth = Vec4::new(0.0, 0.0, -1.0, -1.0);
         let projection = Mat4::from_cols(Vec4::X / slopes.x, Vec4::Y / slopes.y, depth, Vec4::Z * -near);
         projection * Mat4::from_rotation_translation(self.rotation(), self.eye()).inverse()
+    }
+
+    /// The directions from the eye to the middle of the picture, and from there to its right and its top edge.
+    pub fn rays(&self) -> [Vec3; 3] {
+        let slopes = self.slopes();
+        [Vec3::NEG_Z, Vec3::X * slopes.x, Vec3::Y * slopes.y].map(|ray| self.rotation() * ray)
     }
 
     fn slopes(&self) -> Vec2 {

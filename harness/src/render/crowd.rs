@@ -46,14 +46,13 @@ pub fn batches(world: &World) -> tassel::Result<Vec<Batch>> {
     Ok(batches)
 }
 
-/// The bones, radii, limits and colliders of the last step. It waits for the device.
-pub fn debug_lines(world: &mut World) -> tassel::Result<Vec<LineEnd>> {
+/// The lines of the last step. It waits for the device.
+pub fn debug_lines(world: &mut World, style: &DebugStyle) -> tassel::Result<Vec<LineEnd>> {
     let avatars = world.avatars().collect::<Vec<_>>();
-    let style = DebugStyle::default();
     let mut lines = Vec::new();
     let results = world.wait()?;
-    avatars.into_iter().try_for_each(|avatar| results.avatar_lines(avatar, &style, &mut lines))?;
-    results.world_lines(&style, &mut lines);
+    avatars.into_iter().try_for_each(|avatar| results.avatar_lines(avatar, style, &mut lines))?;
+    results.world_lines(style, &mut lines);
     let ends = lines.iter().flat_map(|line| {
         let [red, green, blue, alpha] = line.color.map(|part| f32::from(part) / 255.0);
         // From sRGB, and darkened to show on the pale background.

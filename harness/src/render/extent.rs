@@ -15,9 +15,12 @@ impl Bounds {
         if point.is_finite() { Self(self.0.min(point), self.1.max(point)) } else { self }
     }
 
-    /// The height that it stands on: zero, unless its underside is far from there.
-    pub fn floor(self) -> f32 {
-        if self.0.y.abs() > 0.15 * (self.1.y - self.0.y) && self.0.y.is_finite() { self.0.y } else { 0.0 }
+    pub fn joined(self, other: Self) -> Self {
+        self.with(other.0).with(other.1)
+    }
+
+    pub fn longest_side(self) -> f32 {
+        (self.1 - self.0).max_element()
     }
 
     pub fn corners(self) -> impl Iterator<Item = Vec3> {
@@ -29,10 +32,11 @@ impl Bounds {
 pub struct Extent(Vec<Option<Bounds>>);
 
 impl Extent {
-    pub fn of(mesh: &Mesh) -> Self {
+    /// Of the skin joints that count.
+    pub fn of(mesh: &Mesh, counts: impl Fn(usize) -> bool) -> Self {
         let joints = mesh.vertices.iter().map(|vertex| vertex.joints[0] as usize + 1).max().unwrap_or(0);
         let mut boxes = vec![None; joints];
-        for vertex in &mesh.vertices {
+        for vertex in mesh.vertices.iter().filter(|vertex| counts(vertex.joints[0] as usize)) {
             let bounds = boxes[vertex.joints[0] as usize].get_or_insert(Bounds::EMPTY);
             *bounds = bounds.with(vertex.position.into());
         }
@@ -41,6 +45,11 @@ impl Extent {
 
     /// A box round an avatar's mesh after the last step. On a GPU this waits for the device.
     pub fn in_world(&self, world: &mut World, avatar: AvatarId) -> tassel::Result<Bounds> {
+        Ok(self.corners(world, avatar)?.into_iter().fold(Bounds::EMPTY, Bounds::with))
+    }
+
+    /// The corners of its boxes in the world, in an order that does not change.
+    pub fn corners(&self, world: &mut World, avatar: AvatarId) -> tassel::Result<Vec<Vec3>> {
         let placement = world.placement(avatar)?;
         let matrices = world.skinning_matrices(avatar)?;
         let boxes = self.0.iter().zip(matrices).filter_map(|(bounds, matrix)| Some((bounds.as_ref()?, matrix)));
@@ -48,8 +57,6 @@ impl Extent {
             let rows = matrix.map(Vec4::from);
             bounds.corners().map(move |corner| rows.map(|row| f64::from(row.dot(corner.extend(1.0)))))
         });
-        Ok(corners
-            .map(|corner| DVec3::from(placement.transform_point(corner)).as_vec3())
-            .fold(Bounds::EMPTY, Bounds::with))
+        Ok(corners.map(|corner| DVec3::from(placement.transform_point(corner)).as_vec3()).collect())
     }
 }

@@ -24,13 +24,15 @@ impl Image {
         Self { size: [1, 1], pixels: vec![[255; 4]] }
     }
 
-    /// Reads a PNG, a JPEG, or the first picture of a GIF.
+    /// Reads a PNG, a JPEG, or the first picture of a WebP or a GIF.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         match bytes {
             [0x89, b'P', b'N', b'G', ..] => decode_png(bytes),
             [0xFF, 0xD8, ..] => decode_jpeg(bytes),
             [b'G', b'I', b'F', ..] => decode_gif(bytes),
-            _ => bail!("it is not a PNG, a JPEG or a GIF"),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => decode_webp(bytes),
+            [0xAB, b'K', b'T', b'X', ..] => bail!("it is KTX2, which is not read: export it as PNG, JPEG or WebP"),
+            _ => bail!("it is not a PNG, a JPEG, a WebP or a GIF"),
         }
     }
 
@@ -96,6 +98,15 @@ fn decode_jpeg(bytes: &[u8]) -> Result<Image> {
     let decoded = decoder.decode()?;
     let channels = decoder.output_colorspace().context("it has no header")?.num_components();
     Ok(Image::from_channels(size, &decoded, channels))
+}
+
+fn decode_webp(bytes: &[u8]) -> Result<Image> {
+    let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes))?;
+    let (width, height) = decoder.dimensions();
+    let size = checked_size(width, height)?;
+    let mut decoded = vec![0; decoder.output_buffer_size().context("it does not fit in memory")?];
+    decoder.read_image(&mut decoded)?;
+    Ok(Image::from_channels(size, &decoded, if decoder.has_alpha() { 4 } else { 3 }))
 }
 
 fn decode_gif(bytes: &[u8]) -> Result<Image> {
@@ -167,6 +178,19 @@ mod tests {
         encoder.write_frame(&gif::Frame::from_rgb(2, 1, &[1, 2, 3, 4, 5, 6])).unwrap();
         let expected = Image { size: [2, 1], pixels: vec![[1, 2, 3, 255], [4, 5, 6, 255]] };
         assert_eq!(Image::decode(&encoder.into_inner().unwrap()).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_webp_becomes_rgba_lossy_lossless_and_with_alpha() {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../import/tests/fixtures/web");
+        for (name, tolerance, alpha) in [("lossless", 0, 255), ("lossy", 4, 255), ("clear", 4, 0)] {
+            let bytes = std::fs::read(folder.join(format!("{name}.webp"))).unwrap();
+            let Image { size, pixels } = Image::decode(&bytes).unwrap();
+            assert_eq!((size, pixels[15][3]), ([16, 16], alpha), "{name}");
+            let is_near = |found: [u8; 4], wanted| found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= tolerance);
+            assert!(is_near(pixels[0], [255, 0, 0, 255]) && (alpha == 0 || is_near(pixels[15], [0, 0, 255, 255])));
+            assert!(Image::decode(&bytes[..32]).is_err(), "{name}");
+        }
     }
 
     #[test]

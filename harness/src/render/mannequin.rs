@@ -7,6 +7,8 @@ use tassel::Rig;
 use tassel::description::{Description, HumanBone, Shape, SkinJoint};
 use tassel::import::mesh::{Alpha, Material, Mesh, Part, Vertex};
 
+use super::rest::{lineage, rest_world};
+
 const BONE: [f32; 4] = [0.25, 0.28, 0.36, 1.0];
 const COLLIDER: [f32; 4] = [0.8, 0.72, 0.62, 1.0];
 /// Planes and shapes that hold bones inside would hide them.
@@ -81,18 +83,6 @@ pub fn mannequin(rig: &Rig) -> (Mesh, Description) {
     }
     mesh.vertices.iter_mut().for_each(|vertex| vertex.joints = vertex.joints.map(|node| first_joint + node));
     (mesh, description)
-}
-
-fn lineage(description: &Description, node: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(node), |&node| description.nodes[node].parent)
-}
-
-pub fn rest_world(description: &Description, node: usize) -> Affine3A {
-    lineage(description, node).fold(Affine3A::IDENTITY, |below, above| {
-        let rest = description.nodes[above].rest;
-        let rotation = Quat::from_array(rest.rotation).normalize();
-        Affine3A::from_scale_rotation_translation(rest.scale.into(), rotation, rest.translation.into()) * below
-    })
 }
 
 /// A ring of a shape that is turned about an axis: its centre and radius, and how far its normals tip along the axis.

@@ -3,16 +3,19 @@
 mod camera;
 mod crowd;
 pub mod extent;
+mod floor;
 pub mod image;
 mod mannequin;
 mod model;
 mod pipelines;
 pub mod resources;
+pub mod rest;
 
 pub use camera::{Camera, front_yaw};
 use crowd::{Batch, LineEnd};
 pub use crowd::{batches, debug_lines};
-use glam::{Vec3, Vec4};
+pub use floor::Floor;
+use glam::Vec3;
 pub use mannequin::mannequin;
 use model::Model;
 use pipelines::{DEPTH, Pipelines, SAMPLES, bind_group};
@@ -21,13 +24,13 @@ use tassel::import::mesh::Mesh;
 use tassel::wgpu::{self, BufferUsages, TextureFormat, TextureUsages};
 
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.84, g: 0.86, b: 0.9, a: 1.0 };
-const SHADOW: Vec4 = Vec4::new(0.6, 0.63, 0.7, 1.0);
+/// All shadows are drawn at this one depth, behind everything, so that they darken a place only once.
+const SHADOW_DEPTH: f32 = 0.999_999;
 
 /// What one picture shows.
 pub struct DrawList<'a> {
     pub camera: Camera,
-    /// The height at which shadows fall.
-    pub floor: f32,
+    pub floor: Floor,
     pub batches: &'a [Batch],
     /// Two for each line.
     pub lines: &'a [LineEnd],
@@ -74,9 +77,15 @@ impl Renderer {
         });
         let view = upload(device, &view_of(list), BufferUsages::UNIFORM);
         pass.set_bind_group(0, &bind_group(device, &pipelines.view_layout, &[view.as_entire_binding()]), &[]);
+        if list.floor.is_drawn {
+            pass.set_pipeline(&pipelines.floor);
+            pass.draw(0..3, 0..1);
+        }
         pass.set_vertex_buffer(0, model.vertices.slice(..));
         pass.set_index_buffer(model.indices.slice(..), wgpu::IndexFormat::Uint32);
         for (is_shadow, batch) in [true, false].into_iter().flat_map(|is| list.batches.iter().map(move |b| (is, b))) {
+            let [near, far] = if is_shadow { [SHADOW_DEPTH; 2] } else { [0.0, 1.0] };
+            pass.set_viewport(0.0, 0.0, target.width() as f32, target.height() as f32, near, far);
             let skinning = bind_group(device, &pipelines.skinning_layout, &[batch.matrices.as_entire_binding()]);
             pass.set_bind_group(1, &skinning, &[]);
             pass.set_vertex_buffer(1, upload(device, &batch.instances, BufferUsages::VERTEX).slice(..));
@@ -106,11 +115,16 @@ impl Renderer {
 }
 
 /// The shader's `View`. The light is over the camera's left shoulder.
-fn view_of(list: &DrawList) -> [[f32; 4]; 7] {
-    let light = glam::Quat::from_rotation_y(list.camera.yaw) * Vec3::new(-0.35, 1.0, 0.7).normalize();
-    let clip = list.camera.clip_from_world();
-    [clip.x_axis, clip.y_axis, clip.z_axis, clip.w_axis, light.extend(0.0), SHADOW, Vec4::Y * list.floor]
-        .map(Vec4::into)
+fn view_of(list: &DrawList) -> [[f32; 4]; 11] {
+    let DrawList { camera, floor, .. } = list;
+    let light = glam::Quat::from_rotation_y(camera.yaw) * Vec3::new(-0.35, 1.0, 0.7).normalize();
+    let [x, y, z, w] = camera.clip_from_world().to_cols_array_2d();
+    let [ahead, right, up] = camera.rays();
+    let [light, eye, subject, ahead, right, up] =
+        [light, camera.eye(), camera.target, ahead, right, up].map(|vector| vector.extend(0.0).into());
+    let reach = (1.2 * camera.distance).max(3.0 * floor.model_size);
+    let floor = [floor.height, floor.spacing(), reach, f32::from(u8::from(floor.is_drawn))];
+    [x, y, z, w, light, eye, subject, ahead, right, up, floor]
 }
 
 fn cleared<T>(value: T) -> wgpu::Operations<T> {

@@ -30,6 +30,7 @@ pub struct Pipelines {
     pub view_layout: wgpu::BindGroupLayout,
     pub skinning_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
+    pub floor: wgpu::RenderPipeline,
     pub shadow: wgpu::RenderPipeline,
     pub line: wgpu::RenderPipeline,
     /// One-sided and then double-sided.
@@ -53,13 +54,18 @@ impl Pipelines {
         let groups = [Some(&view_layout), Some(&skinning_layout), Some(&material_layout)];
         let pipeline = |name: &str, cull_mode| {
             let (groups, buffers, topology): (_, &[_], _) = match name {
+                "floor" => (&groups[..1], &[], wgpu::PrimitiveTopology::TriangleList),
                 "line" => (&groups[..1], &[Some(LINE_END)], wgpu::PrimitiveTopology::LineList),
                 _ => (&groups[..], &[Some(VERTEX), Some(INSTANCE)], wgpu::PrimitiveTopology::TriangleList),
             };
             let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
             let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
-            // The shadow is drawn under everything, and lines over it.
-            let has_depth = name == "skin";
+            // The floor is drawn under everything, and lines over it.
+            let depth_compare = match name {
+                "skin" => CompareFunction::LessEqual,
+                "shadow" => CompareFunction::Less,
+                _ => CompareFunction::Always,
+            };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
                 layout: Some(&device.create_pipeline_layout(&layout)),
@@ -78,8 +84,8 @@ impl Pipelines {
                 primitive: wgpu::PrimitiveState { topology, cull_mode, ..Default::default() },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH,
-                    depth_write_enabled: Some(has_depth),
-                    depth_compare: Some(if has_depth { CompareFunction::LessEqual } else { CompareFunction::Always }),
+                    depth_write_enabled: Some(depth_compare != CompareFunction::Always),
+                    depth_compare: Some(depth_compare),
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),
@@ -89,9 +95,10 @@ impl Pipelines {
             })
         };
         let skins = [Some(wgpu::Face::Back), None].map(|cull_mode| pipeline("skin", cull_mode));
+        let floor = pipeline("floor", None);
         let shadow = pipeline("shadow", None);
         let line = pipeline("line", None);
-        Self { view_layout, skinning_layout, material_layout, shadow, line, skins }
+        Self { view_layout, skinning_layout, material_layout, floor, shadow, line, skins }
     }
 
     pub fn skin(&self, material: &Material) -> &wgpu::RenderPipeline {

@@ -1,16 +1,22 @@
 //! `tassel render`: a picture or an animation, drawn from the matrices that a GPU world keeps on its device.
 
+mod focus;
+mod line_kind;
 mod output_file;
+mod shot;
 mod target;
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use focus::Focus;
+use line_kind::LineKind;
 use output_file::{FPS, OutputFile};
+use shot::{Plan, Shot};
 use target::Target;
 use tassel::import::bake::save_file;
 use tassel::import::mesh::{self, Mesh};
@@ -21,8 +27,7 @@ use tassel::{Gpu, GpuOptions, Readback, Rig, Skinning, World, wgpu};
 use super::trace::exact_settings;
 use crate::crowd::{Crowd, CrowdOptions};
 use crate::model::{Idle, Model, SetupAndClip, Source};
-use crate::render::extent::{Bounds, Extent};
-use crate::render::{self, Camera, DrawList, Renderer};
+use crate::render::{self, DrawList, Floor, Renderer};
 use crate::{destination, flags, output};
 
 #[derive(Args)]
@@ -50,9 +55,19 @@ pub struct Render {
     #[arg(long, value_name = "DEGREES", default_value_t = 25.0, allow_negative_numbers = true)]
     #[arg(value_parser = flags::number(-360.0..=360.0))]
     turn: f64,
-    /// Draw bones, radii, limits and colliders over the picture
+    /// How far above the horizon the camera stands [default: about 9, or 26 for a crowd]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = flags::number(-90.0..=90.0))]
+    tilt: Option<f64>,
+    /// Frame and follow this bone and what hangs from it: a name, the end of a path, a humanoid bone or an index
+    #[arg(long, value_name = "NODE")]
+    focus: Option<String>,
+    /// Leave out the floor
     #[arg(long)]
-    debug: bool,
+    no_floor: bool,
+    /// Draw lines over the picture: of these kinds, or else of all but the skeleton
+    // Without the equals sign, `--debug FILE` would take the file for a kind.
+    #[arg(long, value_name = "KINDS", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    debug: Option<Vec<LineKind>>,
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
@@ -65,6 +80,7 @@ impl Render {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let (models, mesh) = self.load()?;
         destination::check_is_no_input(&self.output.path, &models[0].files)?;
+        let plan = self.plan(&models, &mesh)?;
         let gpu = Gpu::open()?;
         let device = gpu.device();
         let largest = size_of_val(&mesh.vertices[..]).max(size_of_val(&mesh.indices[..])) as u64;
@@ -72,7 +88,7 @@ impl Render {
         // Outside a scope, wgpu panics on an error.
         let scopes =
             [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory].map(|f| device.push_error_scope(f));
-        let bytes = self.draw_frames(&gpu, &models, &mesh);
+        let bytes = self.draw_frames(&gpu, &plan);
         if let Some(error) =
             scopes.into_iter().rev().map(|scope| pollster::block_on(scope.pop())).fold(None, Option::or)
         {
@@ -108,40 +124,32 @@ impl Render {
         Ok(([model], mesh))
     }
 
-    fn crowd_options(&self) -> CrowdOptions {
-        CrowdOptions { skinning: Skinning::Current, ..CrowdOptions::grid(self.avatars, self.spacing) }
-    }
-
-    /// The camera and the floor. A dry run on the CPU finds all the room that the pictures need.
-    fn fit_camera(&self, models: &[Rc<Model>], mesh: &Mesh) -> Result<(Camera, f32)> {
-        let mut world = World::new(models[0].settings)?;
-        let extent = Extent::of(mesh);
-        let mut crowd = Crowd::spawn(&mut world, models, self.crowd_options())?;
-        let mut subjects = vec![Bounds::EMPTY; crowd.members.len()];
-        let mut floor = 0.0;
-        for frame in output::progress("framing", self.frames + 1).wrap_iter(0..=self.frames) {
-            crowd.advance(&mut world, frame, FPS as f64)?;
-            if frame == 0 {
-                floor = extent.in_world(&mut world, crowd.members[0].id)?.floor();
-            }
-            if self.output.shows(frame, self.frames) {
-                for (subject, member) in subjects.iter_mut().zip(&crowd.members) {
-                    let Bounds(low, high) = extent.in_world(&mut world, member.id)?;
-                    *subject = subject.with(low).with(high);
-                }
-            }
-        }
-        let yaw = render::front_yaw(models[0].rig.description()) + self.turn.to_radians() as f32;
+    fn plan<'a>(&'a self, models: &'a [Rc<Model>], mesh: &'a Mesh) -> Result<Plan<'a>> {
+        let Model { name, rig, .. } = &*models[0];
+        let focus = self.focus.as_ref().map(|node| Focus::new(node, rig, mesh));
         // From higher up, the back rows of a crowd show.
-        let pitch = if self.avatars > 1 { 0.45 } else { 0.15 };
-        Ok((Camera::framing(&subjects, yaw, pitch, self.size[0] as f32 / self.size[1] as f32), floor))
+        let usual_pitch = if self.avatars > 1 && focus.is_none() { 0.45 } else { 0.15 };
+        Ok(Plan {
+            models,
+            mesh,
+            crowd: CrowdOptions { skinning: Skinning::Current, ..CrowdOptions::grid(self.avatars, self.spacing) },
+            focus: focus.transpose().with_context(|| format!("{name}: --focus"))?,
+            output: &self.output,
+            last_frame: self.frames,
+            yaw: render::front_yaw(rig.description()) + self.turn.to_radians() as f32,
+            pitch: self.tilt.map_or(usual_pitch, |tilt| tilt.to_radians() as f32),
+            aspect: self.size[0] as f32 / self.size[1] as f32,
+        })
     }
 
-    fn draw_frames(&self, gpu: &Gpu, models: &[Rc<Model>], mesh: &Mesh) -> Result<Vec<u8>> {
-        let (camera, floor) = self.fit_camera(models, mesh)?;
-        let readback = if self.debug { Readback::Poses } else { Readback::Nothing };
+    fn draw_frames(&self, gpu: &Gpu, plan: &Plan) -> Result<Vec<u8>> {
+        let Plan { models, mesh, .. } = *plan;
+        let shot = Shot::rehearse(plan)?;
+        let floor = Floor { is_drawn: !self.no_floor, ..shot.floor };
+        let style = self.debug.as_deref().map(line_kind::style_of);
+        let readback = if style.is_some() { Readback::Poses } else { Readback::Nothing };
         let mut world = World::on_shared_gpu(gpu, models[0].settings, GpuOptions::reading(readback))?;
-        let mut crowd = Crowd::spawn(&mut world, models, self.crowd_options())?;
+        let mut crowd = Crowd::spawn(&mut world, models, plan.crowd)?;
         let device = gpu.device();
         let queue = gpu.queue();
         let mut warnings = Vec::new();
@@ -154,8 +162,9 @@ impl Render {
             if !self.output.shows(frame, self.frames) {
                 return Ok(None);
             }
-            let lines = if self.debug { render::debug_lines(&mut world)? } else { Vec::new() };
-            let list = DrawList { camera, floor, batches: &render::batches(&world)?, lines: &lines };
+            let lines = style.map_or(Ok(Vec::new()), |style| render::debug_lines(&mut world, &style))?;
+            let list =
+                DrawList { camera: shot.camera(frame), floor, batches: &render::batches(&world)?, lines: &lines };
             let mut encoder = device.create_command_encoder(&Default::default());
             renderer.draw(&mut encoder, &target.texture, &list);
             target.read(device, queue, encoder).map(Some)
