@@ -66,12 +66,11 @@ fn what_a_setup_holds_besides_dynamics_is_listed_as_lost() {
 #[test]
 fn no_input_is_overwritten_and_no_other_format_is_promised() {
     let desk = Desk::new();
-    desk.run("export tail.gltf -o tail.vrm");
-    let before = desk.read("tail.vrm");
-    for inputs in ["tail.vrm", "tail.gltf --clip tail.vrm"] {
-        desk.write("tail.vrm", &before);
-        desk.assert_fails(&format!("export {inputs} -o ./tail.vrm"), 1, &["tail.vrm"]);
-        assert!(desk.read("tail.vrm") == before);
+    let before = std::fs::read(testdata("faults/dangling_group.vrm")).unwrap();
+    desk.write("old.vrm", &before);
+    for inputs in ["old.vrm", "tail.gltf --clip old.vrm"] {
+        desk.assert_fails(&format!("export {inputs} -o ./old.vrm"), 1, &["would lose the input old.vrm"]);
+        assert!(desk.read("old.vrm") == before);
     }
     desk.assert_fails("export tail.gltf --setup tail.toml -o tail.toml", 1, &["would lose the input"]);
     desk.assert_fails("export tail.gltf -o tail.fbx", 2, &["writes a VRM, not a .fbx file"]);

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DVec3, Vec3};
-use tassel_model::check::label;
+use tassel_model::check::{self, label};
 use tassel_model::description::{Description, Limit, Node, Spring, SpringJoint};
 use tassel_model::transform::Transform;
 
@@ -16,6 +16,8 @@ use crate::{Error, Result};
 
 /// A bone that is shorter than this, in metres, follows its parent.
 const SHORTEST_BONE: f64 = 1e-6;
+/// Each piece of a spring lists its colliders again. This is the most pairs of a joint and a collider that a rig has.
+const MAX_COLLIDER_USES: usize = 4_000_000;
 
 /// Rewrites the springs of `avatar`, and appends the tails that they need. Returns the indices that those had which
 /// are enabled and swing nothing.
@@ -28,6 +30,7 @@ pub(super) fn separate(avatar: &mut Description) -> Result<Vec<usize>> {
     }
 
     let mut names = Names::new(&avatar.nodes);
+    let mut collider_uses = 0;
     for (mut spring, tails) in springs.iter().cloned().zip(&tails) {
         let joints = std::mem::take(&mut spring.joints);
         spring.end = None;
@@ -44,8 +47,15 @@ pub(super) fn separate(avatar: &mut Description) -> Result<Vec<usize>> {
             let mut piece = spring.clone();
             piece.joints = std::mem::take(&mut run);
             avatar.springs.push(piece);
+            spring.name = shortened(&spring.name);
+            collider_uses += spring.colliders.len();
+            if collider_uses > MAX_COLLIDER_USES {
+                let cause = format!("together the springs list more colliders than the limit of {MAX_COLLIDER_USES}");
+                return Err(Error::new(cause));
+            }
         }
     }
+    check::description(avatar).map_err(|error| Error::at("with the tails that VRM needs", error))?;
     let is_idle = |&index: &usize| is_on(&springs[index]) && tails[index].iter().all(Option::is_none);
     Ok((0..springs.len()).filter(is_idle).collect())
 }

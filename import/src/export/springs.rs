@@ -18,26 +18,30 @@ const LIMIT: &str = "VRMC_springBone_limit";
 /// to the new ones on the same nodes.
 pub(super) fn write(document: &mut Value, avatar: &Description, warnings: &mut Vec<String>) {
     let old = take_extension(document, SPRINGS).unwrap_or_default();
+    let mut old_springs = HashMap::new();
     let mut old_joints = HashMap::new();
     for spring in items(&old["springs"]) {
         let joints = items(&spring["joints"]);
         for (place, joint) in joints.iter().enumerate() {
             let Some(node) = index(&joint["node"]) else { continue };
-            old_joints.entry((node, place + 1 == joints.len())).or_insert((spring, joint));
+            old_joints.entry((node, place + 1 == joints.len())).or_insert(joint);
+            if place == 0 {
+                old_springs.entry(node).or_insert(spring);
+            }
         }
     }
-    let predecessor = |node, is_tail| old_joints.get(&(node, is_tail)).copied().unwrap_or((&Value::Null, &Value::Null));
+    let predecessor = |node, is_tail| old_joints.get(&(node, is_tail)).copied().unwrap_or(&Value::Null);
 
     let mut colliders = Colliders::new(&avatar.colliders, &old);
     let mut springs = Vec::new();
     let mut limits = 0;
     for spring in &avatar.springs {
         let declare = |(place, joint): (usize, &SpringJoint)| {
-            declare_joint(joint, predecessor(joint.node, place + 1 == spring.joints.len()).1)
+            declare_joint(joint, predecessor(joint.node, place + 1 == spring.joints.len()))
         };
         let joints: Vec<Value> = spring.joints.iter().enumerate().map(declare).collect();
         limits += spring.joints.iter().filter(|joint| joint.limit != Limit::None).count();
-        let (old_spring, _) = predecessor(spring.joints[0].node, false);
+        let old_spring = old_springs.get(&spring.joints[0].node).copied().unwrap_or(&Value::Null);
         let mut declared = compact(json!({
             "name": Some(&spring.name).filter(|name| !name.is_empty()),
             "joints": joints,
