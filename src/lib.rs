@@ -116,6 +116,7 @@ mod manual {
 
     pages! {
         readme: "../README.md",
+        export: "../docs/export.md",
         formats: "../docs/formats.md",
         gpu: "../docs/gpu.md",
         humanoids: "../docs/humanoids.md",

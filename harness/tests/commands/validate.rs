@@ -14,11 +14,12 @@ fn the_cpu_agrees_on_the_built_in_crowd() {
     assert!(report.contains("99%") && report.contains("worst of one tick, tails: node "));
 }
 
-/// A software GPU takes ten minutes for the whole crowd, so that is left to `.ci/package`.
+/// A software GPU takes ten minutes for the whole crowd, so that is left to `.ci/package`. This part has every
+/// model, and every scenario in both force models.
 #[test(long)]
 fn both_back_ends_agree_on_a_part_of_the_built_in_crowd() {
     require_gpu();
-    let report = Desk::new().run("validate --avatars 52");
+    let report = Desk::new().run("validate --avatars 26");
     assert_eq!(report.matches("agrees with the reference").count(), 2, "{report}");
 }
 
