@@ -6,13 +6,13 @@ use super::tree::Tree;
 use crate::description::{Description, HumanBone};
 
 /// From hip joint to ankle, in metres. The search's lengths are given for this standard body, and scaled to others.
-pub(super) const STANDARD_LEG: f64 = 0.8;
+pub const STANDARD_LEG: f64 = 0.8;
 /// The cosine of the most that a body may lean and still stand along one of the space's axes.
 const UPRIGHT: f64 = 0.95;
 
 /// An upright line that strands hang round.
 #[derive(Clone, Copy)]
-pub(super) struct Axis {
+pub struct Axis {
     pub origin: DVec3,
     pub up: DVec3,
     pub forward: DVec3,
@@ -43,14 +43,14 @@ impl Axis {
 
 /// A thigh or a shin.
 #[derive(Clone, Copy)]
-pub(super) struct Limb {
+pub struct Limb {
     pub bone: HumanBone,
     pub node: usize,
     pub start: DVec3,
     pub end: DVec3,
 }
 
-pub(super) struct Body {
+pub struct Body {
     /// Through the point between the hip joints, from which its heights count.
     pub axis: Axis,
     pub thighs: [Limb; 2],
@@ -118,7 +118,7 @@ impl Body {
 
 /// The parts of a body that sheets tell apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Region {
+pub enum Region {
     Trunk,
     Shoulder,
     Neck,

@@ -5,7 +5,8 @@
 //! Then `inside` chooses each sheet's colliders, and `legs` adds those that are missing.
 
 mod bands;
-mod body;
+#[allow(missing_docs, reason = "users do not see it")]
+pub mod body;
 mod drape;
 mod faults;
 mod inside;
@@ -23,7 +24,8 @@ mod surface;
 mod survey;
 #[cfg(test)]
 mod tests;
-mod tree;
+#[allow(missing_docs, reason = "users do not see it")]
+pub mod tree;
 
 pub use faults::{StrandFault, first_strand_fault};
 pub use order::{Disorder, disorders};

@@ -7,7 +7,7 @@ use crate::description::{Description, HumanBone};
 use crate::error::{Result, invalid};
 use crate::skeleton::Skeleton;
 
-pub(super) struct Tree {
+pub struct Tree {
     /// Every node, depth first, siblings by rank.
     pub order: Vec<usize>,
     pub parents: Vec<Option<usize>>,
