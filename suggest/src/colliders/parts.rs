@@ -1,0 +1,140 @@
+//! The parts of a body that get a collider, each with the shape that fits it.
+
+use glam::DVec3;
+use tassel_model::description::HumanBone::{self, *};
+use tassel_model::sheets::body::{Body, Region};
+
+use super::measure;
+use crate::capsule::Capsule;
+use crate::groups::Group;
+use crate::names::Role;
+use crate::survey::Survey;
+
+/// A name, the bones at the two ends, and the radii there without a mesh.
+const LIMBS: [(&str, HumanBone, HumanBone, [f64; 2]); 9] = [
+    ("neck", Neck, Head, [0.045, 0.045]),
+    ("upper_arm.L", LeftUpperArm, LeftLowerArm, [0.045, 0.035]),
+    ("upper_arm.R", RightUpperArm, RightLowerArm, [0.045, 0.035]),
+    ("forearm.L", LeftLowerArm, LeftHand, [0.036, 0.026]),
+    ("forearm.R", RightLowerArm, RightHand, [0.036, 0.026]),
+    ("thigh.L", LeftUpperLeg, LeftLowerLeg, [0.076, 0.05]),
+    ("thigh.R", RightUpperLeg, RightLowerLeg, [0.076, 0.05]),
+    ("shin.L", LeftLowerLeg, LeftFoot, [0.05, 0.032]),
+    ("shin.R", RightLowerLeg, RightFoot, [0.05, 0.032]),
+];
+/// A name, the share of the way from the hip joints to the neck, and half the depth and width without a mesh.
+const TRUNK: [(&str, f64, [f64; 2]); 3] =
+    [("chest", 0.74, [0.095, 0.135]), ("waist", 0.43, [0.085, 0.115]), ("hips", 0.1, [0.095, 0.15])];
+/// Without a mesh: how far above and in front of its joint the head's centre is, and its radius.
+const HEAD: [f64; 3] = [0.08, 0.01, 0.095];
+/// A fit that is more than this many times the usual radius has measured something else, such as a gown.
+const MOST_SWOLLEN: f64 = 2.5;
+/// The most parts of a creature that get a collider.
+const MOST_ON_CREATURE: usize = 8;
+
+pub struct Part {
+    pub name: String,
+    pub node: usize,
+    pub capsule: Capsule,
+    /// Whether the mesh gave its shape, rather than the skeleton.
+    pub is_measured: bool,
+}
+
+pub fn parts(survey: &Survey, groups: &[Group]) -> Vec<Part> {
+    let flesh = Flesh::new(survey, groups);
+    let mut parts = match &survey.body {
+        Some(body) => {
+            let trunk = TRUNK.iter().filter_map(|slice| trunk(&flesh, body, slice));
+            head(&flesh, body)
+                .into_iter()
+                .chain(trunk)
+                .chain(LIMBS.iter().filter_map(|row| limb(&flesh, row)))
+                .collect()
+        }
+        None => carriers(&flesh, groups),
+    };
+    parts.retain(|part: &Part| !survey.is_collapsed(part.node) && !survey.tree.stripped[part.node]);
+    parts
+}
+
+/// The mesh without what hangs loose from it or is carried.
+struct Flesh<'a> {
+    survey: &'a Survey<'a>,
+    is_loose: Vec<bool>,
+}
+
+impl<'a> Flesh<'a> {
+    fn new(survey: &'a Survey, groups: &[Group]) -> Self {
+        let tree = &survey.tree;
+        let mut is_loose = survey.has_chain.clone();
+        groups.iter().flat_map(|group| &group.strands).for_each(|strand| is_loose[strand.root] = true);
+        for &node in &tree.order {
+            let is_named = matches!(survey.names[node].role, Role::Loose(_) | Role::Prop);
+            let is_below = tree.parents[node].is_some_and(|parent| is_loose[parent]);
+            is_loose[node] = tree.bones[node].is_none() && (is_loose[node] || is_named || is_below);
+        }
+        Self { survey, is_loose }
+    }
+
+    fn points(&self, belongs: impl Fn(usize) -> bool) -> Vec<DVec3> {
+        let by_node = self.survey.skin.iter().flat_map(|skin| skin.points.iter().enumerate());
+        let points = by_node.filter(|&(node, _)| !self.is_loose[node] && belongs(node)).flat_map(|(_, points)| points);
+        points.filter(|point| !self.is_loose[point.second]).map(|point| point.position).collect()
+    }
+}
+
+fn part(name: &str, node: usize, measured: Option<Capsule>, usual: Capsule) -> Part {
+    Part { name: name.into(), node, capsule: measured.unwrap_or(usual), is_measured: measured.is_some() }
+}
+
+fn head(flesh: &Flesh, body: &Body) -> Option<Part> {
+    let survey = flesh.survey;
+    let node = survey.description.humanoid.get(Head)?;
+    let [above, ahead, radius] = HEAD.map(|length| length * survey.size);
+    let usual = Capsule::sphere(survey.tree.position(node) + survey.up * above + body.axis.forward * ahead, radius);
+    let points = flesh.points(|node| survey.region(node) == Some(Region::Head));
+    Some(part("head", node, measure::ball(&points), usual))
+}
+
+fn trunk(flesh: &Flesh, body: &Body, &(name, share, halves): &(&str, f64, [f64; 2])) -> Option<Part> {
+    let survey = flesh.survey;
+    let neck = survey.position_of(Neck).or(survey.position_of(Head))?;
+    let middle = body.axis.origin.lerp(neck, share);
+    let bones = [UpperChest, Chest, Spine].into_iter().filter_map(|bone| survey.description.humanoid.get(bone));
+    let mut carriers = bones.filter(|&node| name != "hips" && body.share_of_trunk(survey.tree.position(node)) < share);
+    let node = carriers.next().or(survey.description.humanoid.get(Hips))?;
+
+    let side = survey.up.cross(body.axis.forward);
+    let [radius, half_width] = halves.map(|half| half * survey.size);
+    let half_span = side * (half_width - radius);
+    let usual = Capsule { ends: [middle - half_span, middle + half_span], radii: [radius; 2] };
+    let mut points = flesh.points(|node| matches!(survey.region(node), Some(Region::Trunk | Region::Thigh)));
+    points.retain(|&point| (body.share_of_trunk(point) - share).abs() < 0.1);
+    Some(part(name, node, measure::girth(&points, middle, side, body.axis.forward), usual))
+}
+
+fn limb(flesh: &Flesh, &(name, bone, next, radii): &(&str, HumanBone, HumanBone, [f64; 2])) -> Option<Part> {
+    let survey = flesh.survey;
+    let node = survey.description.humanoid.get(bone)?;
+    let ends = [survey.tree.position(node), survey.position_of(next)?];
+    let usual = Capsule { ends, radii: radii.map(|radius| radius * survey.size) };
+    let points = flesh.points(|node| survey.tree.parts[node] == Some(bone));
+    let is_slim = |fit: &Capsule| fit.radii[0] + fit.radii[1] < MOST_SWOLLEN * (usual.radii[0] + usual.radii[1]);
+    Some(part(name, node, measure::limb(&points, ends[0], ends[1]).filter(is_slim), usual))
+}
+
+/// Without a humanoid, a ball for each bone that strands hang from, if the mesh shows how large it is.
+fn carriers(flesh: &Flesh, groups: &[Group]) -> Vec<Part> {
+    let tree = &flesh.survey.tree;
+    let carrier =
+        |root: usize| std::iter::successors(Some(root), |&node| tree.parents[node]).find(|&node| !flesh.is_loose[node]);
+    let mut nodes: Vec<usize> =
+        groups.iter().flat_map(|group| &group.strands).filter_map(|strand| carrier(strand.root)).collect();
+    nodes.sort_unstable();
+    nodes.dedup();
+    let ball = |node: usize| {
+        let capsule = measure::ball(&flesh.points(|other| other == node))?;
+        Some(Part { name: "body".into(), node, capsule, is_measured: true })
+    };
+    nodes.into_iter().take(MOST_ON_CREATURE).filter_map(ball).collect()
+}

@@ -1,0 +1,122 @@
+//! What a node's name says of it.
+
+mod vocabulary;
+
+use vocabulary::{LONGEST, Word, meaning};
+
+use crate::kind::Kind;
+
+/// The most characters of a name that are read.
+const MAX_NAME: usize = 80;
+/// No other word starts with one of these, so anything may follow them.
+const PREFIXES: [&str; 3] = ["hair", "skirt", "ribbon"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Unknown,
+    Loose(Kind),
+    Limb,
+    Flesh,
+    Bust,
+    Helper,
+    Prop,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Name {
+    pub role: Role,
+    pub is_root: bool,
+    pub is_end: bool,
+}
+
+impl Name {
+    /// `shared` are the runs that every bone has, such as the character's name. They say nothing.
+    pub fn read(name: &str, shared: &[String]) -> Self {
+        let mut runs = runs(name);
+        for run in shared {
+            if let Some(place) = runs.iter().position(|other| other == run) {
+                runs.remove(place);
+            }
+        }
+        let mut words: Vec<Word> = runs.iter().flat_map(|run| words(run)).collect();
+        if runs.windows(2).any(|pair| pair[0] == "ear" && pair[1] == "ring") {
+            words.push(Word::Loose(Kind::Accessory));
+        }
+        Self { role: role(&words), is_root: words.contains(&Word::Root), is_end: words.contains(&Word::End) }
+    }
+}
+
+fn role(words: &[Word]) -> Role {
+    let has = |word| words.contains(&word);
+    let kinds = words.iter().filter_map(|word| if let Word::Loose(kind) = word { Some(*kind) } else { None });
+    match kinds.min() {
+        _ if has(Word::Helper) => Role::Helper,
+        Some(Kind::Hair) if !has(Word::Flesh) => Role::Loose(Kind::Hair),
+        _ if has(Word::Twist) => Role::Helper,
+        // Blender calls the far end of any bone its tail.
+        Some(Kind::Tail | Kind::Ear | Kind::Hair) | None if has(Word::Flesh) => Role::Flesh,
+        Some(kind) => Role::Loose(kind),
+        None if has(Word::Bust) => Role::Bust,
+        None if has(Word::Prop) => Role::Prop,
+        None if has(Word::Limb) => Role::Limb,
+        None => Role::Unknown,
+    }
+}
+
+/// The runs of letters in lower case, split at changes of case and of script, without a namespace.
+pub fn runs(name: &str) -> Vec<String> {
+    let local = name.rsplit([':', '|']).next().unwrap_or(name);
+    let half_width =
+        |letter| if matches!(letter, '！'..='～') { char::from((letter as u32 - 0xFEE0) as u8) } else { letter };
+    let letters: Vec<char> = local.chars().take(MAX_NAME).map(half_width).collect();
+    let mut runs: Vec<String> = Vec::new();
+    for (index, &letter) in letters.iter().enumerate().filter(|(_, letter)| letter.is_alphabetic()) {
+        let before = index.checked_sub(1).map_or(' ', |before| letters[before]);
+        let leads_small = letters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        let is_initial = letter.is_uppercase() && (before.is_lowercase() || leads_small);
+        let continues = before.is_alphabetic() && before.is_ascii() == letter.is_ascii() && !is_initial;
+        match runs.last_mut() {
+            Some(run) if continues => run.extend(letter.to_lowercase()),
+            _ => runs.push(letter.to_lowercase().collect()),
+        }
+    }
+    runs
+}
+
+fn words(run: &str) -> Vec<Word> {
+    if !run.is_ascii() {
+        return unspaced_words(run);
+    }
+    let prefix = || PREFIXES.iter().find(|prefix| run.starts_with(**prefix)).and_then(|prefix| meaning(prefix));
+    glued_words(run).unwrap_or_else(|| prefix().into_iter().collect())
+}
+
+/// Known words must make up the whole run, so that `heart` holds no ear and `detail` no tail.
+fn glued_words(run: &str) -> Option<Vec<Word>> {
+    if let Some(word) = meaning(run) {
+        return Some(vec![word]);
+    }
+    // For each prefix that splits into words: where its last word starts, and that word.
+    let mut splits: Vec<Option<(usize, Word)>> = vec![None; run.len() + 1];
+    for start in 0..run.len() {
+        if start == 0 || splits[start].is_some() {
+            for end in start + 3..=run.len().min(start + LONGEST) {
+                splits[end] = splits[end].or_else(|| Some((start, meaning(&run[start..end])?)));
+            }
+        }
+    }
+    let last = splits[run.len()]?;
+    Some(std::iter::successors(Some(last), |&(start, _)| splits[start]).map(|(_, word)| word).collect())
+}
+
+/// Scripts without spaces give the longest known word at each place.
+fn unspaced_words(mut run: &str) -> Vec<Word> {
+    let mut words = Vec::new();
+    while let Some(first) = run.chars().next() {
+        let found = (1..=LONGEST).rev().find_map(|end| Some((end, meaning(run.get(..end)?)?)));
+        words.extend(found.map(|(_, word)| word));
+        run = &run[found.map_or(first.len_utf8(), |(end, _)| end)..];
+    }
+    words
+}
