@@ -1,10 +1,11 @@
 //! Makes the PhysBones of a group.
 
-use tassel_model::description::PhysBone;
+use glam::DVec3;
 use tassel_model::message::quoted;
 
 use crate::colliders::{Floor, Obstacle, reach};
 use crate::groups::Group;
+use crate::kind::Kind;
 use crate::numbers::{median, rounded_down};
 use crate::presets::{Preset, multi_child};
 use crate::suggestion::Suggestion;
@@ -14,7 +15,7 @@ pub fn propose(
     survey: &Survey,
     group: &Group,
     obstacles: &[Obstacle],
-    mut floor: Option<&mut Floor>,
+    floor: Option<&mut Floor>,
     suggestion: &mut Suggestion,
 ) {
     let Group { kind, ref strands, .. } = *group;
@@ -24,7 +25,7 @@ pub fn propose(
 
     // A strand lists what any of its group can meet, unless it starts inside that.
     let mut lists = vec![Vec::new(); strands.len()];
-    let mut list_if_clear = |distance: &dyn Fn(glam::DVec3) -> f64, index: &mut dyn FnMut() -> Option<usize>| {
+    let mut list_if_clear = |distance: &dyn Fn(DVec3) -> f64, index: &mut dyn FnMut() -> Option<usize>| {
         for (strand, list) in strands.iter().zip(&mut lists) {
             let room = reach::room(survey, kind, strand, distance);
             if room >= least / 2.0 {
@@ -38,19 +39,21 @@ pub fn propose(
             list_if_clear(&|point| capsule.distance(point), &mut || Some(*index));
         }
     }
-    if let Some(floor) = floor.as_mut().filter(|floor| strands.iter().any(|strand| floor.can_meet(strand))) {
+    if let Some(floor) = floor.filter(|floor| strands.iter().any(|strand| floor.can_meet(strand))) {
         let plane = floor.clone();
         list_if_clear(&|point| plane.distance(point), &mut || floor.collider(survey, suggestion));
     }
 
     let mut shared = preset.physbone(group.typical(), survey.size);
     shared.radius = reach::tapered(kind, rounded_down(radius, survey.grain()) as f32);
+    // The wearer's hands brush a skirt with each step, and would flick it.
+    shared.allow_collision.wearer = kind != Kind::Skirt;
     let mut members: Vec<_> = strands.iter().zip(lists).collect();
     // Equal settings print as one section if they follow each other.
     members.sort_by(|(a, a_list), (b, b_list)| (a_list, a.is_forked).cmp(&(b_list, b.is_forked)));
     let reason = reason(survey, group);
     for (strand, colliders) in members {
-        let mut bone: PhysBone = shared.clone();
+        let mut bone = shared.clone();
         bone.name.clone_from(&survey.description.nodes[strand.root].name);
         bone.root = strand.root;
         bone.ignored.clone_from(&strand.ignored);
@@ -74,7 +77,7 @@ fn reason(survey: &Survey, group: &Group) -> String {
     let centimetres = 100.0 * typical.length;
     let length = format!("{centimetres:.*} cm", usize::from(centimetres < 3.0));
     let (strands, bones) = (counted(group.strands.len(), "strand"), counted(typical.depth, "bone"));
-    let endpoint = match (typical.endpoint == glam::DVec3::ZERO, &survey.skin) {
+    let endpoint = match (typical.endpoint == DVec3::ZERO, &survey.skin) {
         (true, _) => "",
         (false, Some(_)) => " The last bone carries mesh, so it has an endpoint.",
         (false, None) => " Without a mesh, the last bone's length is a guess.",

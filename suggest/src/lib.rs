@@ -49,7 +49,7 @@ pub fn suggest(description: &Description, mesh: &Mesh) -> Result<Suggestion> {
     for group in &groups {
         chains::propose(&survey, group, &obstacles, floor.as_mut(), &mut suggestion);
     }
-    sheets::propose(&survey, &mut suggestion);
+    sheets::propose(&survey, &groups, &mut suggestion);
     suggestion.reasons.heading = heading::heading(&survey, &suggestion.description, findings.passed_over);
     Ok(suggestion)
 }

@@ -19,5 +19,5 @@ pub fn rounded(value: f64, step: f64) -> f64 {
 
 /// The multiple of `step` below. What is a multiple but for rounding stays.
 pub fn rounded_down(value: f64, step: f64) -> f64 {
-    (value / step + 1e-6).floor() * step
+    (value / step + 1e-4).floor() * step
 }

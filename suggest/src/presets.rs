@@ -28,17 +28,17 @@ pub struct Preset {
 impl Preset {
     pub fn of(kind: Kind) -> Self {
         let (pull, spring, gravity, trail, limit, radii) = match kind {
-            Kind::Hair => (0.16, 0.7, 0.5, 35.0, Some(70.0), [0.005, 0.02, 0.035]),
-            Kind::ShortHair => (0.18, 0.65, 0.3, 20.0, Some(22.0), [0.002, 0.008, 0.012]),
-            Kind::Tuft => (0.2, 0.8, 0.0, 20.0, Some(25.0), [0.002, 0.008, 0.02]),
-            Kind::Skirt => (0.18, 0.6, 0.4, 22.0, None, [0.012, 0.015, 0.015]),
+            Kind::Hair => (0.18, 0.8, 0.9, 42.0, Some(70.0), [0.005, 0.02, 0.035]),
+            Kind::ShortHair => (0.18, 0.72, 0.4, 30.0, Some(22.0), [0.002, 0.008, 0.012]),
+            Kind::Tuft => (0.2, 0.8, 0.0, 26.0, Some(25.0), [0.002, 0.008, 0.02]),
+            Kind::Skirt => (0.18, 0.65, 0.5, 30.0, None, [0.012, 0.015, 0.015]),
             Kind::Cape => (0.14, 0.6, 0.7, 35.0, None, [0.012, 0.025, 0.025]),
             Kind::Sleeve => (0.14, 0.6, 0.8, 25.0, None, [0.005, 0.015, 0.02]),
-            Kind::Tail => (0.16, 0.75, 0.1, 35.0, Some(70.0), [0.01, 0.035, 0.07]),
-            Kind::Ear => (0.22, 0.8, 0.05, 16.0, Some(25.0), [0.002, 0.01, 0.02]),
-            Kind::Ribbon => (0.13, 0.65, 0.5, 35.0, Some(50.0), [0.003, 0.01, 0.015]),
-            Kind::Bow => (0.22, 0.7, 0.05, 14.0, Some(18.0), [0.002, 0.008, 0.01]),
-            Kind::Accessory => (0.12, 0.8, 0.6, 35.0, Some(45.0), [0.002, 0.008, 0.02]),
+            Kind::Tail => (0.19, 0.8, 0.2, 44.0, Some(70.0), [0.01, 0.035, 0.07]),
+            Kind::Ear => (0.22, 0.82, 0.0, 24.0, Some(25.0), [0.002, 0.01, 0.02]),
+            Kind::Ribbon => (0.13, 0.7, 0.6, 42.0, Some(50.0), [0.003, 0.01, 0.015]),
+            Kind::Bow => (0.22, 0.75, 0.0, 22.0, Some(18.0), [0.002, 0.008, 0.01]),
+            Kind::Accessory => (0.12, 0.8, 0.6, 45.0, Some(45.0), [0.002, 0.008, 0.02]),
             Kind::Wing => (0.28, 0.7, 0.0, 10.0, Some(18.0), [0.005, 0.02, 0.03]),
         };
         Self { pull, spring, gravity, trail, limit, radii }
@@ -53,7 +53,7 @@ impl Preset {
 
         let mut bone = PhysBone::new(typical.root);
         bone.pull = share(pull);
-        bone.spring = share(self.spring);
+        bone.spring = share(self.spring.min(calmest_spring(pull, bones)));
         bone.immobile = share(self.immobile(typical, pull, size));
         if self.gravity > 0.0 {
             bone.gravity = share(self.gravity);
@@ -86,6 +86,13 @@ impl Preset {
         let kept = SAG * size / (self.gravity * swings.iter().sum::<f64>());
         1.0 - (kept.min(0.5) * 20.0).floor() / 20.0
     }
+}
+
+/// The most spring that does not whip. A bone's damping ratio is √((1 − spring) / pull) / 2. Below 0.7 it swings farther
+/// than its parent at some rate, and a long strand multiplies that from bone to bone.
+fn calmest_spring(pull: f64, bones: f64) -> f64 {
+    let damping_ratio = (0.2 + 0.05 * bones).min(0.7);
+    (1.0 - 4.0 * damping_ratio * damping_ratio * pull).max(0.2)
 }
 
 /// What a fork aims at.

@@ -5,17 +5,28 @@ use tassel_model::sheets::body::Region;
 use tassel_model::sheets::find_sheets;
 
 use crate::colliders::free_name;
+use crate::groups::Group;
+use crate::kind::Kind;
+use crate::numbers::rounded_down;
 use crate::suggestion::Suggestion;
 use crate::survey::Survey;
 
-pub fn propose(survey: &Survey, suggestion: &mut Suggestion) {
+pub fn propose(survey: &Survey, groups: &[Group], suggestion: &mut Suggestion) {
     let Suggestion { description, reasons } = suggestion;
-    // A fitted trunk fills the waistband. Inside a sheet it would puff that out, so the search must not see it.
+    // The search takes in colliders that stick out a little, and those would puff a sheet out. So of the proposed ones
+    // it sees only legs that a whole garment starts clear of. It makes slimmer ones where it has none.
+    let is_under = |group: &Group, index: usize| {
+        let lists =
+            |root| description.physbones.iter().any(|bone| bone.root == root && bone.colliders.contains(&index));
+        matches!(group.kind, Kind::Skirt | Kind::Cape) && group.strands.iter().all(|strand| lists(strand.root))
+    };
+    let is_leg =
+        |index: usize| matches!(survey.region(description.colliders[index].node), Some(Region::Thigh | Region::Shin));
     let proposed = survey.description.colliders.len()..description.colliders.len();
-    let on_trunk: Vec<usize> =
-        proposed.filter(|&index| survey.region(description.colliders[index].node) == Some(Region::Trunk)).collect();
+    let hidden: Vec<usize> =
+        proposed.filter(|&index| !is_leg(index) || !groups.iter().any(|group| is_under(group, index))).collect();
     let enable = |description: &mut Description, enabled| {
-        on_trunk.iter().for_each(|&index| description.colliders[index].enabled = enabled);
+        hidden.iter().for_each(|&index| description.colliders[index].enabled = enabled);
     };
     enable(description, false);
     let report = find_sheets(description);
@@ -27,6 +38,8 @@ pub fn propose(survey: &Survey, suggestion: &mut Suggestion) {
             description.colliders[index].name = free_name(description, &name.replace(" for sheets", ".inner"));
             reasons.colliders.insert(index, "A leg for the sheet, which no other collider fits inside.".into());
         }
+        let thickness = &mut description.sheets[found.sheet].thickness;
+        *thickness = rounded_down(f64::from(*thickness), survey.grain()) as f32;
         let notes: String = found.notes.iter().map(|note| format!("; {note}")).collect();
         reasons
             .sheets

@@ -7,7 +7,7 @@ use tassel_model::error::Result;
 use tassel_model::sheets::body::{Body, Region};
 use tassel_model::sheets::tree::Tree;
 
-use crate::names::{Name, runs};
+use crate::names::{self, Name};
 use crate::numbers::rounded;
 use crate::skin::Skin;
 
@@ -36,8 +36,7 @@ impl<'a> Survey<'a> {
         let tree = Tree::new(description)?;
         let body = Body::new(description, &tree);
         let skin = Skin::new(description, &tree, mesh)?;
-        let shared = shared_runs(description);
-        let names = description.nodes.iter().map(|node| Name::read(&node.name, &shared)).collect();
+        let names = names::read(description, &tree);
 
         let mut is_bone = vec![description.skin_joints.is_empty(); description.nodes.len()];
         description.skin_joints.iter().for_each(|joint| is_bone[joint.node] = true);
@@ -83,13 +82,13 @@ impl<'a> Survey<'a> {
 
     /// Whether a scale of zero has flattened the node's space.
     pub fn is_collapsed(&self, node: usize) -> bool {
-        let scale = self.scale(node);
+        let scale = self.exact_scale(node);
         scale.min_element() < 1e-9 || self.tree.rest[node].matrix3.determinant().abs() < 1e-6 * scale.element_product()
     }
 
     /// A point as a setup file gives it: metres from `node`, along its axes.
     pub fn offset_from(&self, node: usize, point: DVec3) -> DVec3 {
-        self.tree.rest[node].inverse().transform_point3(point) * self.scale(node)
+        self.tree.rest[node].inverse().transform_point3(point) * self.exact_scale(node)
     }
 
     /// Such an offset in the node's own units, once it is rounded to `step`.
@@ -97,17 +96,17 @@ impl<'a> Survey<'a> {
         (offset.map(|metres| rounded(metres, step)) / self.scale(node)).as_vec3().to_array()
     }
 
+    /// As a setup file reads it: exporters leave a scale of 100 as 100.00001, which counts as 100.
     fn scale(&self, node: usize) -> DVec3 {
+        let tidy =
+            |scale: f64| format!("{scale:.2e}").parse().ok().filter(|round: &f64| (round / scale - 1.0).abs() < 1e-5);
+        self.exact_scale(node).map(|scale| tidy(scale).unwrap_or(scale))
+    }
+
+    fn exact_scale(&self, node: usize) -> DVec3 {
         let axes = self.tree.rest[node].matrix3;
         DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length())
     }
-}
-
-/// The runs that the names of both the hips and the head have.
-fn shared_runs(description: &Description) -> Vec<String> {
-    let of = |bone| description.humanoid.get(bone).map_or(Vec::new(), |node| runs(&description.nodes[node].name));
-    let head = of(HumanBone::Head);
-    of(HumanBone::Hips).into_iter().filter(|run| head.contains(run)).collect()
 }
 
 fn size_by_extent(tree: &Tree, is_bone: &[bool]) -> f64 {

@@ -1,1 +1,7 @@
-//! `tassel setup --suggest`, run as a user runs it.
+//! What is proposed for a bare model.
+
+mod colliders;
+mod corpus;
+mod figure;
+mod names;
+mod robustness;

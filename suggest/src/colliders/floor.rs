@@ -28,9 +28,20 @@ impl Floor {
         let tree = &survey.tree;
         let hips = survey.description.humanoid.get(HumanBone::Hips)?;
         let node = std::iter::successors(tree.parents[hips], |&node| tree.parents[node]).last()?;
-        let floor = Self { node, origin: tree.position(node), up: survey.up, index: None };
+        let mut floor = Self { node, origin: tree.position(node), up: survey.up, index: None };
+        floor.index = survey.description.colliders.iter().position(|collider| floor.is(survey, collider));
         let ankle = floor.distance(survey.body.as_ref()?.shins[0].end) / survey.size;
         ((0.0..HIGHEST_ANKLE).contains(&ankle) && !survey.is_collapsed(node)).then_some(floor)
+    }
+
+    /// Whether one of the model's own colliders is this floor.
+    fn is(&self, survey: &Survey, collider: &Collider) -> bool {
+        let Shape::Plane { point, normal } = collider.shape else { return false };
+        let [point, above] = [point, [0, 1, 2].map(|axis| point[axis] + normal[axis])]
+            .map(|local| survey.tree.place(collider.node, local));
+        let is_level = (above - point).normalize_or_zero().dot(self.up) > 0.999;
+        let stays = survey.tree.parts[collider.node].is_none() && collider.enabled && !collider.editor_only;
+        stays && is_level && self.distance(point).abs() < 0.005 * survey.size
     }
 
     pub fn distance(&self, point: DVec3) -> f64 {

@@ -5,6 +5,8 @@ mod measure;
 mod parts;
 pub mod reach;
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 use tassel_model::description::{Collider, Description, MAX_COLLIDERS, Shape};
 use tassel_model::sheets::body::Region;
@@ -148,7 +150,7 @@ fn add_named(suggestion: &mut Suggestion, name: &str, mut collider: Collider, re
 }
 
 pub fn free_name(description: &Description, name: &str) -> String {
-    let taken: std::collections::HashSet<&str> = description.colliders.iter().map(|other| &other.name[..]).collect();
+    let taken: HashSet<&str> = description.colliders.iter().map(|other| &other.name[..]).collect();
     let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}.{number}")));
     names.find(|name| !taken.contains(&name[..])).unwrap_or_default()
 }

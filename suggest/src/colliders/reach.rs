@@ -12,8 +12,8 @@ use crate::survey::Survey;
 
 /// The steps along a bone at which its room is measured.
 const STEPS: usize = 6;
-/// A strand lies close to the body at its root, so there its radius is this share of that at its tip.
-const ROOT_SHARE: f32 = 0.3;
+/// A strand grows out of the body, so its radius starts at nothing, and is whole this share of the way along.
+const WHOLE_FROM: f32 = 0.7;
 /// Between two steps a bone may come this much nearer than at either.
 pub const MARGIN: f64 = 0.001;
 
@@ -47,7 +47,7 @@ pub fn can_meet(survey: &Survey, kind: Kind, strand: &Strand, node: usize, capsu
 pub fn tapered(kind: Kind, radius: f32) -> Curved {
     match kind {
         Kind::Skirt | Kind::Cape => radius.into(),
-        _ => Curved::new(radius, Curve::linear(&[[0.0, ROOT_SHARE], [1.0, 1.0]])),
+        _ => Curved::new(radius, Curve::linear(&[[0.0, 0.0], [WHOLE_FROM, 1.0]])),
     }
 }
 

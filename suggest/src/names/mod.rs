@@ -2,6 +2,8 @@
 
 mod vocabulary;
 
+use tassel_model::description::{Description, HumanBone, Node};
+use tassel_model::sheets::tree::Tree;
 use vocabulary::{LONGEST, Word, meaning};
 
 use crate::kind::Kind;
@@ -30,9 +32,34 @@ pub struct Name {
     pub is_end: bool,
 }
 
+/// What each node's name says.
+pub fn read(description: &Description, tree: &Tree) -> Vec<Name> {
+    let shared = shared_runs(description);
+    let read = |(index, node): (usize, &Node)| {
+        let name = Name::new(&node.name, &shared);
+        // Blender calls the far end of any bone its tail, and exporters name a node for it after the bone.
+        let marks_end = |parent: usize| {
+            let runs = runs(&node.name);
+            runs.len() > 1
+                && runs.into_iter().filter(|run| run != "tail").eq(self::runs(&description.nodes[parent].name))
+        };
+        let is_end =
+            name.role == Role::Loose(Kind::Tail) && tree.heights[index] <= 2 && node.parent.is_some_and(marks_end);
+        if is_end { Name { role: Role::Flesh, is_end, ..name } } else { name }
+    };
+    description.nodes.iter().enumerate().map(read).collect()
+}
+
+/// The runs that the names of both the hips and the head have.
+fn shared_runs(description: &Description) -> Vec<String> {
+    let of = |bone| description.humanoid.get(bone).map_or(Vec::new(), |node| runs(&description.nodes[node].name));
+    let head = of(HumanBone::Head);
+    of(HumanBone::Hips).into_iter().filter(|run| head.contains(run)).collect()
+}
+
 impl Name {
     /// `shared` are the runs that every bone has, such as the character's name. They say nothing.
-    pub fn read(name: &str, shared: &[String]) -> Self {
+    fn new(name: &str, shared: &[String]) -> Self {
         let mut runs = runs(name);
         for run in shared {
             if let Some(place) = runs.iter().position(|other| other == run) {
@@ -52,10 +79,10 @@ fn role(words: &[Word]) -> Role {
     let kinds = words.iter().filter_map(|word| if let Word::Loose(kind) = word { Some(*kind) } else { None });
     match kinds.min() {
         _ if has(Word::Helper) => Role::Helper,
-        Some(Kind::Hair) if !has(Word::Flesh) => Role::Loose(Kind::Hair),
+        Some(Kind::Hair) => Role::Loose(Kind::Hair),
         _ if has(Word::Twist) => Role::Helper,
-        // Blender calls the far end of any bone its tail.
-        Some(Kind::Tail | Kind::Ear | Kind::Hair) | None if has(Word::Flesh) => Role::Flesh,
+        // The outer corner of an eye or a brow is its tail.
+        Some(Kind::Tail) | None if has(Word::Flesh) => Role::Flesh,
         Some(kind) => Role::Loose(kind),
         None if has(Word::Bust) => Role::Bust,
         None if has(Word::Prop) => Role::Prop,
@@ -65,7 +92,7 @@ fn role(words: &[Word]) -> Role {
 }
 
 /// The runs of letters in lower case, split at changes of case and of script, without a namespace.
-pub fn runs(name: &str) -> Vec<String> {
+fn runs(name: &str) -> Vec<String> {
     let local = name.rsplit([':', '|']).next().unwrap_or(name);
     let half_width =
         |letter| if matches!(letter, '！'..='～') { char::from((letter as u32 - 0xFEE0) as u8) } else { letter };

@@ -42,8 +42,8 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Loose(Kind::Skirt),
-        "skirt dress coat tailcoat petticoat robe gown apron kilt hakama kimono jacket tunic tutu loincloth tabard hem \
-         suso sukato sukaato qunzi スカート ｽｶｰﾄ ドレス コート ローブ エプロン ワンピ 裾 袴 着物 前掛 \
+        "cloth skirt dress coat tailcoat petticoat robe gown apron kilt hakama kimono jacket tunic tutu loincloth tabard \
+         hem suso sukato sukaato qunzi スカート ｽｶｰﾄ ドレス コート ローブ エプロン ワンピ 裾 袴 着物 前掛 \
          裙 下摆 下擺 衣摆 外套 치마 스커트 드레스 코트",
     ),
     (
@@ -59,8 +59,8 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Loose(Kind::Accessory),
-        "earring pendant tassel charm keychain strap string drawstring cord rope dangle pompom himo \
-         イヤリング ピアス ペンダント ストラップ 耳飾 紐 ひも 耳环 耳環 耳坠 吊坠 流苏 流蘇 귀걸이 끈",
+        "earring pendant tassel charm keychain strap string drawstring cord rope dangle pompom hood himo \
+         イヤリング ピアス ペンダント ストラップ フード 耳飾 紐 ひも 耳环 耳環 耳坠 吊坠 流苏 流蘇 귀걸이 끈",
     ),
     (Word::Loose(Kind::Tail), "tail tentacle shippo sippo weiba 尻尾 しっぽ シッポ テール 尾 触手 꼬리"),
     (Word::Loose(Kind::Ear), "ear mimi kemomimi nekomimi usamimi erduo 耳 みみ ミミ 귀"),

@@ -17,6 +17,8 @@ const HIGH_EAR: f64 = 0.12;
 pub const SHOULDERS: f64 = 0.65;
 /// Bones nearer than this to the body's own lie inside it.
 const INSIDE_LIMB: f64 = 0.03;
+/// A bow that is one longer bone shoots arrows.
+const LONGEST_LOOP: f64 = 0.4;
 
 pub fn kind(survey: &Survey, strand: &Strand, named: Kind) -> Result<Kind, Refusal> {
     if strand.bones.is_empty() {
@@ -28,10 +30,13 @@ pub fn kind(survey: &Survey, strand: &Strand, named: Kind) -> Result<Kind, Refus
     let is_on_limb = matches!(region, Some(Region::Arm | Region::Thigh | Region::Shin | Region::Foot));
     match (named, region) {
         (Kind::Tail | Kind::Ear | Kind::Hair, _) if is_on_limb => Err(Refusal::Misplaced),
-        _ if is_on_limb && follows_body(survey, strand) => Err(Refusal::Body),
+        // Without a skin, nothing tells a bone beside the skeleton from any other object.
+        (_, None) if survey.description.skin_joints.is_empty() => Err(Refusal::Misplaced),
+        _ if follows_body(survey, strand) => Err(Refusal::Body),
         (Kind::Sleeve | Kind::Skirt | Kind::Cape, Some(Region::Arm)) => Ok(Kind::Sleeve),
         // A bow in the hand is a weapon, and its string is taut.
         _ if is_on_hand => Err(Refusal::Prop),
+        (Kind::Ribbon, _) if strand.depth == 1 && strand.length > LONGEST_LOOP * survey.size => Err(Refusal::Prop),
         (Kind::Tail | Kind::Skirt | Kind::Cape, Some(Region::Head)) => Ok(Kind::Hair),
         (Kind::Skirt | Kind::Cape, _) if body.share_of_trunk(strand.head) > SHOULDERS => Ok(Kind::Cape),
         (Kind::Cape, _) => Ok(Kind::Skirt),
@@ -57,7 +62,7 @@ fn is_hand(bone: HumanBone) -> bool {
     Region::of(bone) == Region::Arm && !matches!(bone, LeftUpperArm | LeftLowerArm | RightUpperArm | RightLowerArm)
 }
 
-/// Whether it runs along the humanoid's own bones, as twist bones and control rigs do.
+/// Whether it runs along the humanoid's own bones, as twist bones, control rigs and a garment's copy of the skeleton do.
 pub fn follows_body(survey: &Survey, strand: &Strand) -> bool {
     let is_inside = |point| {
         survey.description.humanoid.iter().any(|(_, node)| {
@@ -67,5 +72,7 @@ pub fn follows_body(survey: &Survey, strand: &Strand) -> bool {
             })
         })
     };
-    is_inside(strand.tip) && is_inside(strand.head.midpoint(strand.tip))
+    let bones = strand.bones.iter().step_by(strand.bones.len().div_ceil(8).max(1));
+    let middles = bones.map(|bone| bone.head.midpoint(bone.tail));
+    is_inside(strand.tip) && 2 * middles.clone().filter(|&middle| is_inside(middle)).count() > middles.count()
 }

@@ -49,7 +49,8 @@ pub fn strands(
         };
         let handed_on = kind.map_or(above, Above::Named);
         // End markers and empty objects are too many to tell of.
-        let is_notable = kind.is_some() || holds_weights[node] && (survey.skin.is_some() || tree.heights[node] > 1);
+        let is_marker = survey.names[node].is_end || (survey.skin.is_none() && tree.heights[node] == 1);
+        let is_notable = kind.is_some() || (holds_weights[node] && !is_marker);
         let mut refuse = |refusal| {
             if is_notable && (kind.is_some() || !matches!(above, Above::Rigid)) {
                 passed_over.push((refusal, node));
