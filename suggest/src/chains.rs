@@ -44,7 +44,7 @@ pub fn propose(
         list_if_clear(&|point| plane.distance(point), &mut || floor.collider(survey, suggestion));
     }
 
-    let mut shared = preset.physbone(group.typical(), survey.size);
+    let mut shared = preset.physbone(group, survey.size);
     shared.radius = reach::tapered(kind, rounded_down(radius, survey.grain()) as f32);
     // The wearer's hands brush a skirt with each step, and would flick it.
     shared.allow_collision.wearer = kind != Kind::Skirt;

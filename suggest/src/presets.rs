@@ -3,6 +3,7 @@
 use glam::DVec3;
 use tassel_model::description::{LimitType, MultiChild, PhysBone};
 
+use crate::groups::Group;
 use crate::kind::Kind;
 use crate::numbers::rounded;
 use crate::strand::Strand;
@@ -31,7 +32,7 @@ impl Preset {
             Kind::Hair => (0.18, 0.8, 0.9, 42.0, Some(70.0), [0.005, 0.02, 0.035]),
             Kind::ShortHair => (0.18, 0.72, 0.4, 30.0, Some(22.0), [0.002, 0.008, 0.012]),
             Kind::Tuft => (0.2, 0.8, 0.0, 26.0, Some(25.0), [0.002, 0.008, 0.02]),
-            Kind::Skirt => (0.18, 0.65, 0.5, 30.0, None, [0.012, 0.015, 0.015]),
+            Kind::Skirt => (0.18, 0.65, 0.5, 30.0, None, [0.014, 0.014, 0.014]),
             Kind::Cape => (0.14, 0.6, 0.7, 35.0, None, [0.012, 0.025, 0.025]),
             Kind::Sleeve => (0.14, 0.6, 0.8, 25.0, None, [0.005, 0.015, 0.02]),
             Kind::Tail => (0.19, 0.8, 0.2, 44.0, Some(70.0), [0.01, 0.035, 0.07]),
@@ -44,8 +45,9 @@ impl Preset {
         Self { pull, spring, gravity, trail, limit, radii }
     }
 
-    /// The forces and the limit for strands like `typical`, on a body of this `size`.
-    pub fn physbone(&self, typical: &Strand, size: f64) -> PhysBone {
+    /// The forces and the limit for the strands of `group`, on a body of this `size`.
+    pub fn physbone(&self, group: &Group, size: f64) -> PhysBone {
+        let typical = group.typical();
         let share = |value: f64| (rounded(value, 0.01) as f32).into();
         let bones = typical.depth as f64;
         // A longer pendulum is slower, and each further bone adds its own give.
@@ -57,7 +59,8 @@ impl Preset {
         bone.immobile = share(self.immobile(typical, pull, size));
         if self.gravity > 0.0 {
             bone.gravity = share(self.gravity);
-            bone.gravity_falloff = share(self.falloff(typical, size));
+            bone.gravity_falloff =
+                share(group.strands.iter().map(|strand| self.falloff(strand, size)).fold(0.0, f64::max));
         }
         if let Some(limit) = self.limit {
             bone.limit_type = LimitType::Angle;
@@ -76,14 +79,14 @@ impl Preset {
     }
 
     /// A shape is modelled under gravity already. So at rest a strand keeps only what does not show: more, the
-    /// straighter it hangs. Gravity g turns a bone by about g times the sine of its angle from straight down.
+    /// straighter it hangs. Gravity g turns a bone by about g/(1 − g) times the sine of its angle from straight down.
     fn falloff(&self, strand: &Strand, size: f64) -> f64 {
         let mut swings = vec![0.0; strand.depth];
         for bone in &strand.bones {
             let sine = (bone.tail - bone.head).normalize().cross(DVec3::Y).length();
             swings[bone.depth] = f64::max(swings[bone.depth], sine * bone.reach);
         }
-        let kept = SAG * size / (self.gravity * swings.iter().sum::<f64>());
+        let kept = SAG * size / (SAG * size + swings.iter().sum::<f64>()) / self.gravity;
         1.0 - (kept.min(0.5) * 20.0).floor() / 20.0
     }
 }

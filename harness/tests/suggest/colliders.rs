@@ -58,12 +58,13 @@ fn colliders_fit_the_body_and_not_what_hangs_or_sticks_out_from_it() {
         Vec3::from(center).distance(Vec3::new(0.0, 0.12, 0.02)) < 0.006 && (radius - 0.14).abs() < 0.004,
         "{center:?} {radius}"
     );
+    // It starts a fifth of the way down.
     let Shape::TaperedCapsule { start, end, start_radius, end_radius } = shape(&result, "thigh.L") else { panic!() };
     assert!(
-        Vec3::from(start).distance(Vec3::new(0.01, 0.0, 0.0)) < 0.003 && (end[1] + 0.39).abs() < 0.003,
+        Vec3::from(start).distance(Vec3::new(0.01, -0.078, 0.0)) < 0.003 && (end[1] + 0.39).abs() < 0.003,
         "{start:?} {end:?}"
     );
-    assert!((start_radius - 0.1).abs() < 0.005 && (end_radius - 0.06).abs() < 0.005, "{start_radius} {end_radius}");
+    assert!((start_radius - 0.092).abs() < 0.005 && (end_radius - 0.06).abs() < 0.005, "{start_radius} {end_radius}");
 }
 
 #[test]

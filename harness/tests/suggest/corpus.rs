@@ -94,7 +94,8 @@ fn the_printed_file_is_tidy_and_makes_the_chains() {
     let desk = Desk::new();
     let printed = desk.run("setup CORPUS/unity/shapell/shapell.fbx --suggest");
     let decimals = printed.split('.').map(|part| part.chars().take_while(char::is_ascii_digit).count());
-    assert!(decimals.max() <= Some(3), "{printed}");
+    // The middle of a tapered capsule may fall on half a millimetre.
+    assert!(decimals.max() <= Some(4), "{printed}");
     assert_eq!(printed.matches("# Skirt, by name and place: 14 strands").count(), 1);
     desk.write("suggested.toml", printed);
     let inspected = desk.json("inspect CORPUS/unity/shapell/shapell.fbx --setup suggested.toml");

@@ -25,7 +25,8 @@ fn the_armatures_units_and_facing_change_nothing() {
         let center = place(rest_matrix(&description, odd.description.colliders[0].node), center);
         let Shape::Sphere { radius: plain_radius, .. } = plain.description.colliders[0].shape else { panic!() };
         assert!((center.y - 1.535).abs() < 0.01 && radius == plain_radius, "{center} {radius}");
-        assert!(drift_at_rest(&odd.description) < 0.005);
+        let drift = drift_at_rest(&odd.description);
+        assert!(drift < 0.005, "{drift}");
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod floor;
 mod measure;
+mod panels;
 mod parts;
 pub mod reach;
+mod thinning;
 
 use std::collections::HashSet;
 
@@ -12,17 +14,16 @@ use tassel_model::description::{Collider, Description, MAX_COLLIDERS, Shape};
 use tassel_model::sheets::body::Region;
 
 pub use floor::Floor;
+pub use panels::panel_points;
 use parts::Part;
+use thinning::thinned;
 
 use crate::capsule::Capsule;
 use crate::groups::Group;
 use crate::numbers::rounded_down;
-use crate::presets::Preset;
 use crate::suggestion::Suggestion;
 use crate::survey::Survey;
 
-/// To make room for strands, a collider keeps at least this share of its radii.
-const THINNEST: f64 = 0.7;
 /// The most of the model's own colliders that stand for one part.
 const MOST_REUSED: usize = 6;
 /// The cosine of the angle within which a capsule is laid along its node's axis, so that its numbers are tidy.
@@ -113,32 +114,6 @@ fn tidy_ends(survey: &Survey, part: &Part) -> [[f32; 3]; 2] {
     }
     let middle = start.midpoint(end);
     [middle - half, middle + half].map(|end| survey.local(part.node, end, 2.0 * survey.grain()))
-}
-
-/// Takes from the radii what the strands that can meet it need at rest. One that lies deep inside gets nothing.
-fn thinned(survey: &Survey, groups: &[Group], node: usize, fitted: Capsule) -> Capsule {
-    let thinnest = Capsule { radii: fitted.radii.map(|radius| THINNEST * radius), ..fitted };
-    let is_even = fitted.radii[0] == fitted.radii[1];
-    let mut capsule = fitted;
-    for group in groups {
-        let radius = Preset::of(group.kind).radii[0] * survey.size;
-        for strand in group.strands.iter().filter(|strand| reach::can_meet(survey, group.kind, strand, node, &fitted)) {
-            if reach::room(survey, group.kind, strand, |point| thinnest.distance(point)) < radius {
-                continue;
-            }
-            for (point, share) in reach::exposed(group.kind, strand, thinnest.distance(strand.head) < 0.0) {
-                let depth = share * radius + 2.0 * reach::MARGIN * survey.size - capsule.distance(point);
-                if depth > 0.0 {
-                    // The least change of the two radii that takes `depth` from the radius at the point.
-                    let along = if is_even { 0.5 } else { capsule.nearest_fraction(point) };
-                    let step = depth / (along * along + (1.0 - along) * (1.0 - along));
-                    let cuts = [step * (1.0 - along), step * along];
-                    capsule.radii = [0, 1].map(|end| (capsule.radii[end] - cuts[end]).max(thinnest.radii[end]));
-                }
-            }
-        }
-    }
-    capsule
 }
 
 /// Adds `collider` under `name`, with a number if that is taken.

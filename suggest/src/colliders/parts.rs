@@ -29,6 +29,8 @@ const TRUNK: [(&str, f64, [f64; 2]); 3] =
 const HEAD: [f64; 3] = [0.08, 0.01, 0.095];
 /// A fit that is more than this many times the usual radius has measured something else, such as a gown.
 const MOST_SWOLLEN: f64 = 2.5;
+/// A thigh's collider starts this share of the way down. Its cap would otherwise fill a skirt's waistband.
+const BELOW_HIP: f64 = 0.2;
 /// The most parts of a creature that get a collider.
 const MOST_ON_CREATURE: usize = 8;
 
@@ -120,7 +122,13 @@ fn limb(flesh: &Flesh, &(name, bone, next, radii): &(&str, HumanBone, HumanBone,
     let usual = Capsule { ends, radii: radii.map(|radius| radius * survey.size) };
     let points = flesh.points(|node| survey.tree.parts[node] == Some(bone));
     let is_slim = |fit: &Capsule| fit.radii[0] + fit.radii[1] < MOST_SWOLLEN * (usual.radii[0] + usual.radii[1]);
-    Some(part(name, node, measure::limb(&points, ends[0], ends[1]).filter(is_slim), usual))
+    let mut part = part(name, node, measure::limb(&points, ends[0], ends[1]).filter(is_slim), usual);
+    if Region::of(bone) == Region::Thigh {
+        let Capsule { ends, radii } = &mut part.capsule;
+        ends[0] = ends[0].lerp(ends[1], BELOW_HIP);
+        radii[0] += (radii[1] - radii[0]) * BELOW_HIP;
+    }
+    Some(part)
 }
 
 /// Without a humanoid, a ball for each bone that strands hang from, if the mesh shows how large it is.
