@@ -34,7 +34,9 @@ pub fn propose(
             }
         }
     };
-    for Obstacle { index, node, capsule } in obstacles {
+    for Obstacle { index, node, capsule, .. } in
+        obstacles.iter().filter(|obstacle| kind == Kind::Skirt || !obstacle.is_lining)
+    {
         if strands.iter().any(|strand| reach::can_meet(survey, kind, strand, *node, capsule)) {
             list_if_clear(&|point| capsule.distance(point), &mut || Some(*index));
         }

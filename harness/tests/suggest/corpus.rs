@@ -67,6 +67,9 @@ fn shapell_keeps_its_shape_at_rest_and_its_hair_out_of_its_body() {
     assert_eq!(counts, [1, 9, 2, 1, 14, 6, 2]);
     let result = &suggestion.description;
     assert!(matches!(&result.sheets[..], [skirt] if skirt.closed && skirt.strands.len() == 14));
+    let skirt = result.physbones.iter().find(|bone| bone.root == result.sheets[0].strands[0]).unwrap();
+    let listed: Vec<&str> = skirt.colliders.iter().map(|&collider| &result.colliders[collider].name[..]).collect();
+    assert_eq!(listed, ["hips", "thigh.L", "thigh.R", "lining"]);
     let drift = drift_at_rest(result);
     assert!(drift < 0.004, "{drift}");
 

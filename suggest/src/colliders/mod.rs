@@ -15,7 +15,7 @@ use tassel_model::sheets::body::Region;
 
 pub use floor::Floor;
 pub use panels::panel_points;
-use parts::Part;
+use parts::{Part, Source};
 use thinning::thinned;
 
 use crate::capsule::Capsule;
@@ -34,6 +34,8 @@ pub struct Obstacle {
     pub index: usize,
     pub node: usize,
     pub capsule: Capsule,
+    /// It is no part of the body, so only skirts meet it.
+    pub is_lining: bool,
 }
 
 /// Adds the colliders that are missing, and returns all that stand for the body, in the order of their indices.
@@ -46,7 +48,7 @@ pub fn propose(survey: &Survey, groups: &[Group], suggestion: &mut Suggestion) -
         }
         obstacles.extend(own);
     }
-    obstacles.sort_by_key(|obstacle| obstacle.index);
+    obstacles.sort_by_key(|obstacle| (obstacle.index, obstacle.is_lining));
     obstacles.dedup_by_key(|obstacle| obstacle.index);
     obstacles
 }
@@ -61,12 +63,14 @@ fn covering(survey: &Survey, part: &Part) -> Vec<Obstacle> {
         Some(_) => tree.parts[node] == tree.parts[part.node],
         None => node == part.node,
     };
+    let is_lining = part.source == Source::Skirt;
     let obstacle = |(index, collider): (usize, &Collider)| {
         let node = collider.node;
         let swings = survey.has_chain[node] && tree.bones[node].is_none();
         let is_solid = collider.enabled && !collider.inside && !collider.editor_only && !tree.stripped[node];
         let capsule = Capsule::of(collider, tree).filter(|_| is_solid && !swings && is_on_part(node))?;
-        Some(Obstacle { index, node, capsule }).filter(|obstacle| core.iter().any(|&point| holds(obstacle, point)))
+        Some(Obstacle { index, node, capsule, is_lining })
+            .filter(|obstacle| core.iter().any(|&point| holds(obstacle, point)))
     };
     let mut own: Vec<Obstacle> = survey.description.colliders.iter().enumerate().filter_map(obstacle).collect();
     let held = core.iter().filter(|&&point| own.iter().any(|obstacle| holds(obstacle, point))).count();
@@ -81,7 +85,8 @@ fn add(survey: &Survey, groups: &[Group], part: &Part, suggestion: &mut Suggesti
     if start == end {
         fitted.radii = [fitted.radii[0].min(fitted.radii[1]); 2];
     }
-    let mut capsule = thinned(survey, groups, node, fitted);
+    let is_lining = part.source == Source::Skirt;
+    let mut capsule = if is_lining { fitted } else { thinned(survey, groups, node, fitted) };
     let thinning = (fitted.radii[0] - capsule.radii[0]).max(fitted.radii[1] - capsule.radii[1]);
     capsule.radii = capsule.radii.map(|radius| rounded_down(radius, survey.grain()));
     let [start_radius, end_radius] = capsule.radii.map(|radius| radius as f32);
@@ -91,17 +96,18 @@ fn add(survey: &Survey, groups: &[Group], part: &Part, suggestion: &mut Suggesti
         (false, true) => Shape::Capsule { start, end, radius: start_radius },
         (false, false) => Shape::TaperedCapsule { start, end, start_radius, end_radius },
     };
-    let mut reason = match (part.is_measured, &survey.skin) {
-        (true, _) => "Fitted to the mesh, without its loose parts.",
-        (false, Some(_)) => "Sized from the skeleton, since the mesh does not show this part's shape.",
-        (false, None) => "Sized from the skeleton, since there is no mesh.",
+    let mut reason = match (part.source, &survey.skin) {
+        (Source::Skirt, _) => "Fills the skirt, so that it cannot swing in through the hips.",
+        (Source::Mesh, _) => "Fitted to the mesh, without its loose parts.",
+        (Source::Skeleton, Some(_)) => "Sized from the skeleton, since the mesh does not show this part's shape.",
+        (Source::Skeleton, None) => "Sized from the skeleton, since there is no mesh.",
     }
     .to_owned();
     if thinning >= survey.grain() {
         reason += " Made thinner, so that chains start outside it.";
     }
     let index = add_named(suggestion, &part.name, Collider::new(node, shape), reason);
-    Some(Obstacle { index, node, capsule })
+    Some(Obstacle { index, node, capsule, is_lining })
 }
 
 /// The capsule's ends in its node's space. They are even multiples of the grain, so that its middle is round too.

@@ -4,7 +4,7 @@ use glam::DVec3;
 use tassel_model::description::HumanBone::{self, *};
 use tassel_model::sheets::body::{Body, Region};
 
-use super::measure;
+use super::{measure, panels};
 use crate::capsule::Capsule;
 use crate::groups::Group;
 use crate::names::Role;
@@ -24,11 +24,13 @@ const LIMBS: [(&str, HumanBone, HumanBone, [f64; 2]); 9] = [
 ];
 /// A name, the share of the way from the hip joints to the neck, and half the depth and width without a mesh.
 const TRUNK: [(&str, f64, [f64; 2]); 3] =
-    [("chest", 0.74, [0.095, 0.135]), ("waist", 0.43, [0.085, 0.115]), ("hips", 0.1, [0.095, 0.15])];
+    [("chest", 0.74, [0.095, 0.135]), ("waist", 0.43, [0.085, 0.115]), ("hips", 0.03, [0.095, 0.15])];
 /// Without a mesh: how far above and in front of its joint the head's centre is, and its radius.
 const HEAD: [f64; 3] = [0.08, 0.01, 0.095];
-/// A fit that is more than this many times the usual radius has measured something else, such as a gown.
-const MOST_SWOLLEN: f64 = 2.5;
+/// A limb is at most this many times as thick as usual. More than that is a gown or a boot.
+const THICKEST_LIMB: f64 = 2.0;
+/// The same for the neck, whose bone also moves collars and the slope of the shoulders.
+const THICKEST_NECK: f64 = 1.4;
 /// A thigh's collider starts this share of the way down. Its cap would otherwise fill a skirt's waistband.
 const BELOW_HIP: f64 = 0.2;
 /// The most parts of a creature that get a collider.
@@ -38,13 +40,20 @@ pub struct Part {
     pub name: String,
     pub node: usize,
     pub capsule: Capsule,
-    /// Whether the mesh gave its shape, rather than the skeleton.
-    pub is_measured: bool,
+    pub source: Source,
+}
+
+/// What gave a part its shape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    Mesh,
+    Skeleton,
+    Skirt,
 }
 
 pub fn parts(survey: &Survey, groups: &[Group]) -> Vec<Part> {
     let flesh = Flesh::new(survey, groups);
-    let mut parts = match &survey.body {
+    let mut parts: Vec<Part> = match &survey.body {
         Some(body) => {
             let trunk = TRUNK.iter().filter_map(|slice| trunk(&flesh, body, slice));
             head(&flesh, body)
@@ -55,7 +64,9 @@ pub fn parts(survey: &Survey, groups: &[Group]) -> Vec<Part> {
         }
         None => carriers(&flesh, groups),
     };
-    parts.retain(|part: &Part| !survey.is_collapsed(part.node) && !survey.tree.stripped[part.node]);
+    let lining = panels::lining(survey, groups).zip(survey.description.humanoid.get(Hips));
+    parts.extend(lining.map(|(capsule, node)| Part { name: "lining".into(), node, capsule, source: Source::Skirt }));
+    parts.retain(|part| !survey.is_collapsed(part.node) && !survey.tree.stripped[part.node]);
     parts
 }
 
@@ -86,7 +97,8 @@ impl<'a> Flesh<'a> {
 }
 
 fn part(name: &str, node: usize, measured: Option<Capsule>, usual: Capsule) -> Part {
-    Part { name: name.into(), node, capsule: measured.unwrap_or(usual), is_measured: measured.is_some() }
+    let (capsule, source) = measured.map_or((usual, Source::Skeleton), |capsule| (capsule, Source::Mesh));
+    Part { name: name.into(), node, capsule, source }
 }
 
 fn head(flesh: &Flesh, body: &Body) -> Option<Part> {
@@ -121,8 +133,10 @@ fn limb(flesh: &Flesh, &(name, bone, next, radii): &(&str, HumanBone, HumanBone,
     let ends = [survey.tree.position(node), survey.position_of(next)?];
     let usual = Capsule { ends, radii: radii.map(|radius| radius * survey.size) };
     let points = flesh.points(|node| survey.tree.parts[node] == Some(bone));
-    let is_slim = |fit: &Capsule| fit.radii[0] + fit.radii[1] < MOST_SWOLLEN * (usual.radii[0] + usual.radii[1]);
-    let mut part = part(name, node, measure::limb(&points, ends[0], ends[1]).filter(is_slim), usual);
+    let thickest = if bone == Neck { THICKEST_NECK } else { THICKEST_LIMB };
+    let slimmed =
+        |fit: Capsule| Capsule { radii: [0, 1].map(|end| fit.radii[end].min(thickest * usual.radii[end])), ..fit };
+    let mut part = part(name, node, measure::limb(&points, ends[0], ends[1]).map(slimmed), usual);
     if Region::of(bone) == Region::Thigh {
         let Capsule { ends, radii } = &mut part.capsule;
         ends[0] = ends[0].lerp(ends[1], BELOW_HIP);
@@ -142,7 +156,7 @@ fn carriers(flesh: &Flesh, groups: &[Group]) -> Vec<Part> {
     nodes.dedup();
     let ball = |node: usize| {
         let capsule = measure::ball(&flesh.points(|other| other == node))?;
-        Some(Part { name: "body".into(), node, capsule, is_measured: true })
+        Some(Part { name: "body".into(), node, capsule, source: Source::Mesh })
     };
     nodes.into_iter().take(MOST_ON_CREATURE).filter_map(ball).collect()
 }

@@ -1,7 +1,7 @@
 //! Which colliders a strand can meet, and how much room it has among them at rest.
 
 use glam::DVec3;
-use tassel_model::description::HumanBone::{LeftLowerArm, RightLowerArm};
+use tassel_model::description::HumanBone::{Hips, LeftLowerArm, RightLowerArm};
 use tassel_model::description::{Curve, Curved};
 use tassel_model::sheets::body::Region;
 
@@ -26,7 +26,7 @@ pub fn can_meet(survey: &Survey, kind: Kind, strand: &Strand, node: usize, capsu
         (Kind::Ear | Kind::Tuft, _) => matches!(region, None | Some(Head)) && strand.fall(survey) > -0.2,
         (_, None) => true,
         (Kind::ShortHair, Some(region)) => matches!(region, Head | Neck | Trunk),
-        (Kind::Skirt, Some(region)) => matches!(region, Thigh | Shin),
+        (Kind::Skirt, Some(region)) => matches!(region, Thigh | Shin) || survey.tree.parts[node] == Some(Hips),
         (Kind::Tail, Some(region)) => matches!(region, Trunk | Thigh | Shin),
         (Kind::Sleeve, Some(region)) => matches!(region, Trunk | Thigh),
         (Kind::Cape, Some(region)) => !matches!(region, Head | Neck),
