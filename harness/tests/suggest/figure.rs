@@ -98,7 +98,7 @@ pub fn play(description: &Description, clip: Option<Clip>, frames: usize) -> Vec
     }
     let tick = |frame: usize| {
         if let Some(duration) = duration {
-            world.input(avatar).unwrap().set_layer_time(0, (frame as f32 / 60.0).min(duration as f32)).unwrap();
+            world.input(avatar).unwrap().set_layer_time(0, (frame as f32 / 60.0).min(duration)).unwrap();
         }
         world.step(1.0 / 60.0).unwrap();
         let results = world.wait().unwrap();
