@@ -125,6 +125,7 @@ mod manual {
         settings: "../docs/settings.md",
         setup_file: "../docs/setup-file.md",
         sheets: "../docs/sheets.md",
+        suggestions: "../docs/suggestions.md",
         tuning: "../docs/tuning.md",
     }
 }
