@@ -70,6 +70,9 @@ pub struct Layer {
     pub write_defaults: bool,
     /// Default none.
     pub mask: Option<Mask>,
+    /// Whether retargeting bends the legs so that feet stand on the floor, without sliding, where the clip's do. It is
+    /// worked out when the layer is compiled, and costs nothing in a frame. Default false.
+    pub plant_feet: bool,
 }
 
 impl Layer {
@@ -83,6 +86,7 @@ impl Layer {
             weight: 1.0,
             write_defaults: true,
             mask: None,
+            plant_feet: false,
         }
     }
 

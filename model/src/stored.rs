@@ -76,7 +76,7 @@ stored_records! {
 
     Animator = Self::default() => { added: 1 layers, 2 ik_pose, 3 playable_weights; }
     Layer = Self::new(Playable::Base, empty_clip()) => {
-        added: 1 playable, 2 clip, 3 retarget, 4 blend, 5 weight, 6 write_defaults, 7 mask;
+        added: 1 playable, 2 clip, 3 retarget, 4 blend, 5 weight, 6 write_defaults, 7 mask, 8 plant_feet;
     }
     Mask = Self::new([]) => { added: 1 body, 2 disabled; }
     Clip = empty_clip() => { added: 1 name, 2 skeleton, 3 tracks; }

@@ -18,6 +18,7 @@ use super::controls::Controls;
 use super::losses::lost_motion;
 use super::mask::BoundMask;
 use super::matching::match_tracks;
+use super::plant::{Planting, plant_feet};
 use super::reposed::bind_reposed;
 use super::retarget::{Humanoid, retarget};
 use super::t_pose::TPose;
@@ -41,6 +42,7 @@ pub(crate) struct BoundLayer {
     pub index: usize,
     pub playable: Playable,
     pub additive: bool,
+    /// The layer's clip, and after its tracks those that planting made.
     pub clip: Arc<Clip>,
     pub channels: BTreeMap<Target, Channel>,
 }
@@ -133,11 +135,12 @@ impl Binding {
             if rank == 0 {
                 shared_mask = take_shared_mask(skeleton, playable, &mut own_mask);
             }
-            let mut bound = self.bind_layer(skeleton, t_pose, index, layer)?;
+            let masks = || own_mask.iter().chain(&shared_mask);
+            let allows = |target, channel: &Channel| masks().all(|mask| mask.allows(target, channel));
+            let mut bound = self.bind_layer(skeleton, t_pose, index, layer, &allows)?;
             self.budget.spend_on_channels(&bound.clip, bound.channels.values(), &place)?;
             let had_motion = bound.has_motion();
-            let masks = || own_mask.iter().chain(&shared_mask);
-            bound.channels.retain(|&target, channel| masks().all(|mask| mask.allows(target, channel)));
+            bound.channels.retain(|&target, channel| allows(target, channel));
             if had_motion && !bound.has_motion() {
                 self.warnings.push(format!("{place}: masks block everything that it animates"));
             }
@@ -156,6 +159,7 @@ impl Binding {
         t_pose: Option<&TPose>,
         index: usize,
         layer: &Layer,
+        allows: &dyn Fn(Target, &Channel) -> bool,
     ) -> Result<BoundLayer> {
         let place = place_of(index, &layer.clip);
         let source = Skeleton::new(&layer.clip.skeleton, &place)?;
@@ -165,16 +169,26 @@ impl Binding {
         let t_poses = t_pose.and_then(|t_pose| Some((t_pose, TPose::of_source(&source, &layer.clip)?)));
         let bones: BTreeSet<usize> = skeleton.description.humanoid.iter().map(|(_, node)| node).collect();
 
+        let additive = is_additive(layer);
+        let mut clip = layer.clip.clone();
         let mut channels;
         let resets: Vec<Target>;
         if let Some((t_pose, source_t_pose)) = t_poses {
             let source = Humanoid { skeleton: &source, t_pose: &source_t_pose };
-            channels = self.bind_humanoid(source, Humanoid { skeleton, t_pose }, index, layer, &tracks);
+            let avatar = Humanoid { skeleton, t_pose };
+            channels = self.bind_humanoid(source, avatar, index, layer, &tracks);
+            if layer.plant_feet && !self.reposed_layers.contains(&index) {
+                let planting = Planting { source, avatar, tracks: &tracks, allows, additive, place: &place };
+                plant_feet(&planting, &mut clip, &mut channels, &mut self.budget, &mut self.warnings)?;
+            }
             // A humanoid clip poses the whole body, so it resets whatever else earlier layers did to its bones.
             let written = self.layers.iter().flat_map(|earlier| earlier.channels.keys().copied());
             resets = written.filter(|target| bones.contains(&target.node)).collect();
         } else {
             channels = match_tracks(&source, skeleton, &tracks, &place, &mut self.warnings)?;
+            if layer.plant_feet && layer.playable == Playable::Base && (bones.is_empty() || !is_own) {
+                self.warnings.push(format!("{place}: its feet are not planted, since it is not retargeted"));
+            }
             // Without Write Defaults, it resets the other nodes that earlier playables wrote.
             let own: BTreeSet<usize> = channels.keys().map(|target| target.node).collect();
             let is_spared = |node| own.contains(&node) || bones.contains(&node) || Some(node) == skeleton.top();
@@ -186,11 +200,10 @@ impl Binding {
         for target in resets {
             channels.entry(target).or_insert_with(|| Channel::rest(skeleton, target));
         }
-        let additive = is_additive(layer);
         if additive {
             channels.retain(|_, channel| channel.is_animated());
         }
-        Ok(BoundLayer { index, playable: layer.playable, additive, clip: layer.clip.clone(), channels })
+        Ok(BoundLayer { index, playable: layer.playable, additive, clip, channels })
     }
 
     /// Plays a humanoid's clip as it is if its skeleton is the avatar's in another rest pose, and else retargets it.

@@ -46,6 +46,16 @@ impl Budget {
         Ok(())
     }
 
+    /// Planting reads `cost` nodes and tracks at each of `samples` times.
+    pub fn spend_on_planting(&mut self, samples: usize, cost: usize, place: &str) -> Result<()> {
+        self.reads = self.reads.saturating_add(samples.saturating_mul(cost));
+        if self.reads > MAX_READS {
+            let cause = format!("planting its feet would pass the limit of {MAX_READS} nodes and tracks read");
+            return Err(invalid(place, cause));
+        }
+        Ok(())
+    }
+
     /// `candidates` nodes have the last name of `path`.
     pub fn spend_on_path(&mut self, path: &str, candidates: usize, place: &str) -> Result<()> {
         let steps = path.split('/').count() + path.len() / 64;

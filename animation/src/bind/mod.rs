@@ -2,8 +2,8 @@
 //!
 //! A [`Binding`] holds a *channel* for each property of each node that a layer writes. A clip made for this skeleton
 //! is matched by name (`matching`), and another humanoid's is retargeted through both T-poses (`retarget`), unless
-//! it is this skeleton in another rest pose (`reposed`). The reference plays the channels as they are, and a layer
-//! program bakes them.
+//! it is this skeleton in another rest pose (`reposed`). Its feet may then be planted (`plant`). The reference plays
+//! the channels as they are, and a layer program bakes them.
 
 mod binding;
 mod budget;
@@ -19,6 +19,7 @@ mod losses;
 mod mask;
 mod matching;
 mod neutral;
+mod plant;
 mod reposed;
 mod retarget;
 mod straighten;

@@ -136,7 +136,7 @@ fn hips_translation(
 }
 
 /// How much larger the avatar is than the source, and where the source's hips are when it stands.
-fn proportions(own: &TPose, theirs: &TPose) -> (f64, DVec3) {
+pub(super) fn proportions(own: &TPose, theirs: &TPose) -> (f64, DVec3) {
     let ratio = |own: Option<f64>, theirs: Option<f64>| Some(own? / theirs?);
     let by_legs = ratio(own.leg_height, theirs.leg_height);
     // An estimated foot has no true slope, so it cannot be compared with the avatar's.

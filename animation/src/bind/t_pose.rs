@@ -30,6 +30,8 @@ pub(crate) struct TPose {
     /// Whether `hips` and `hip_height` come from the length of the legs, for want of a rest that stands on the floor.
     pub is_placed: bool,
     pub(super) basis: Basis,
+    /// Each node's position and rotation when it stands, with its limbs as they were made, in the skeleton's own space.
+    pub(super) standing: Vec<(DVec3, DQuat)>,
 }
 
 impl TPose {
@@ -84,6 +86,7 @@ impl TPose {
             toe_height: above(&[LeftToes, RightToes]),
             is_placed: neutral.is_placed,
             basis: neutral.basis,
+            standing: neutral.figure.positions.iter().copied().zip(neutral.figure.rotations.iter().copied()).collect(),
         })
     }
 

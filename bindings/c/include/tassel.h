@@ -521,6 +521,8 @@ typedef struct TasselLayer {
   uint32_t write_defaults;
   // The `TasselBodyPart` bits that it may move. Default `TASSEL_NONE`, for no mask.
   uint32_t mask;
+  // When 1, retargeting keeps the feet on the floor where the clip's are. Default 0.
+  uint32_t plant_feet;
 } TasselLayer;
 
 // An avatar in a world. It is never zero, and goes stale when the avatar is despawned.

@@ -90,10 +90,12 @@ pub struct TasselLayer {
     pub write_defaults: u32,
     /// The `TasselBodyPart` bits that it may move. Default `TASSEL_NONE`, for no mask.
     pub mask: u32,
+    /// When 1, retargeting keeps the feet on the floor where the clip's are. Default 0.
+    pub plant_feet: u32,
 }
 
 const PLAIN_LAYER: TasselLayer =
-    TasselLayer { size: 0, playable: 0, blend: 0, weight: 1.0, write_defaults: 1, mask: TASSEL_NONE };
+    TasselLayer { size: 0, playable: 0, blend: 0, weight: 1.0, write_defaults: 1, mask: TASSEL_NONE, plant_feet: 0 };
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
@@ -128,6 +130,7 @@ pub unsafe extern "C" fn tassel_animator_add_layer(
         let mut layer = Layer::new(given.playable.over(Playable::Base)?, need!(clip).0.clone());
         (layer.blend, layer.weight) = (given.blend.over(Blend::Override)?, given.weight);
         layer.write_defaults = given.write_defaults != 0;
+        layer.plant_feet = given.plant_feet != 0;
         let parts = (0..).zip(BodyPart::ALL).filter(|(bit, _)| given.mask >> bit & 1 == 1).map(|(_, &part)| part);
         layer.mask = (given.mask != TASSEL_NONE).then(|| Mask::new(parts));
         let layers = &mut need!(animator).0.layers;

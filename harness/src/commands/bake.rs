@@ -2,27 +2,26 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use clap::error::ErrorKind;
 use glam::DVec3;
-use tassel::import::bake::{Baked, Motion};
+use indicatif::ProgressBar;
+use tassel::bake::{self, Director, Loop, Moment, Recording};
+use tassel::import::bake::Baked;
+use tassel::import::setup::Cue;
 use tassel::procedural::Chains;
-use tassel::{Placement, Transform};
+use tassel::{AvatarId, Placement, World};
 
 use super::trace::exact_settings;
 use crate::backend::BackendFlags;
-use crate::crowd::{Crowd, CrowdOptions};
+use crate::cues::CuePlayer;
 use crate::model::{Idle, Model, SetupAndClip, Source};
-use crate::skeleton::{Skeleton, parts};
 use crate::{destination, flags, output};
 
-/// The seconds that are baked where no clip gives a length.
-const DEFAULT_LENGTH: f32 = 4.0;
-/// All frames are held in memory, and then again as keys.
-const MAX_MOTION_BYTES: u64 = 1 << 30;
+/// In metres a second.
+const MAX_SPEED: f64 = 1000.0;
 
 #[derive(Args)]
 pub struct Bake {
@@ -39,8 +38,29 @@ pub struct Bake {
     /// Frames a second
     #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = flags::number(0.001..=1e6))]
     fps: f64,
+    /// Bake one settled cycle, in place, whose last frame is its first
+    #[arg(long = "loop")]
+    looped: bool,
+    /// Metres a second that the chains feel while the clip stays in place: forwards, or as X,Y,Z
+    #[arg(long, value_name = "M_PER_S", allow_hyphen_values = true, value_parser = travel)]
+    travel: Option<Travel>,
     #[command(flatten)]
     solver: BackendFlags,
+}
+
+#[derive(Clone, Copy)]
+enum Travel {
+    Forwards(f64),
+    Velocity([f64; 3]),
+}
+
+fn travel(text: &str) -> Result<Travel, String> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    match *numbers.unwrap_or_default() {
+        [speed] if speed.abs() < MAX_SPEED => Ok(Travel::Forwards(speed)),
+        [x, y, z] if DVec3::new(x, y, z).length() < MAX_SPEED => Ok(Travel::Velocity([x, y, z])),
+        _ => Err(format!("expected a speed, or a velocity as X,Y,Z, of under {MAX_SPEED} metres a second")),
+    }
 }
 
 impl Bake {
@@ -52,42 +72,104 @@ impl Bake {
         let models = Model::all(vec![source], &self.setup_and_clip, exact_settings(), Idle::Moves)?;
         destination::check_is_no_input(&self.output, &models[0].files)?;
         check_is_glb_name(&self.output)?;
-        let motion = self.simulate(&models)?;
+        let Recording { motion, looped, warnings, .. } = self.record(&models[0])?;
         let baked = match &self.file {
             Some(file) => Baked::new(file, &motion, &Default::default())?,
             None => Baked::of_skeleton(models[0].rig.description(), &motion)?,
         };
-        baked.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", models[0].name)));
+        for warning in warnings.iter().chain(&baked.warnings) {
+            output::warn(format_args!("{}: {warning}", models[0].name));
+        }
         baked.save(&self.output)?;
         let frames = output::counted(motion.frames.len(), "frame");
-        Ok(writeln!(out, "{}: {frames} at {} a second", self.output.display(), self.fps)?)
+        writeln!(out, "{}: {frames} at {} a second", self.output.display(), self.fps)?;
+        looped.map_or(Ok(()), |looped| describe(out, &looped))
     }
 
-    fn simulate(&self, models: &[Rc<Model>]) -> Result<Motion> {
-        let model = &models[0];
-        let skeleton = models[0].skeleton();
-        let length = model.animation.iter().flat_map(|animation| animation.durations()).copied().reduce(f32::max);
-        let length = length.filter(|&length| length > 0.0).unwrap_or(DEFAULT_LENGTH);
-        let last = self.frames.unwrap_or((f64::from(length) * self.fps).round() as u64);
-        let most = MAX_MOTION_BYTES / (skeleton.order.len().max(1) * size_of::<Transform>()) as u64;
-        ensure!(last < most, "{}: {last} frames are over its limit of {}: lower --frames", model.name, most - 1);
-        model.warn_of_held_cycles(last, self.fps);
-
-        let mut world = self.solver.open()?.world(model.settings)?;
-        let mut crowd = Crowd::spawn(&mut world, models, CrowdOptions::SINGLE)?;
-        let avatar = crowd.members[0].id;
-        let progress = output::progress("baking", last + 1);
-        let mut frames = Vec::new();
-        let mut warned = false;
-        for frame in 0..=last {
-            crowd.advance(&mut world, frame, self.fps)?;
-            let placement = world.placement(avatar)?;
-            let results = world.wait()?;
-            warned = warned || crowd.warn_of_refused_pose(&results);
-            frames.push(with_placement(results.pose(avatar)?.collect(), placement, &skeleton));
-            progress.inc(1);
+    fn record(&self, model: &Model) -> Result<Recording> {
+        let mut options = bake::Options::default();
+        options.frame_rate = self.fps;
+        options.last_frame = self.frames;
+        options.looped = self.looped;
+        options.travel = match self.travel {
+            Some(Travel::Forwards(speed)) => bake::forward(&model.rig).map(|part| part * speed),
+            Some(Travel::Velocity(velocity)) => velocity,
+            None => [0.0; 3],
+        };
+        let world = self.solver.open()?.world(model.settings)?;
+        let progress = output::progress("baking", 0);
+        let mut stage =
+            Stage { model, fps: self.fps, progress, player: CuePlayer::default(), due: Vec::new(), next: 0 };
+        let recording = bake::record_with(world, &model.rig, &model.animator, &options, &mut stage);
+        let mut recording = recording.map_err(|error| match error.downcast_ref() {
+            Some(tassel::Error::Invalid { place, cause, .. }) if place == "last_frame" => {
+                anyhow!("{cause}: {} --frames", if self.frames == Some(0) { "raise" } else { "lower" })
+            }
+            _ => error,
+        });
+        stage.progress.finish_and_clear();
+        match (&mut recording, model.cues.get(stage.next)) {
+            (Ok(recording), Some(cue)) if self.looped => {
+                recording.warnings.push(format!("the cues from {} s on are left out: the loop ends before", cue.at));
+            }
+            (Ok(recording), _) if !self.looped => {
+                model.warn_of_held_cycles(recording.motion.frames.len() as u64 - 1, self.fps);
+            }
+            _ => {}
         }
-        Ok(Motion::new("Baked", self.fps, frames))
+        recording.with_context(|| model.name.clone())
+    }
+}
+
+fn describe(out: &mut impl Write, looped: &Loop) -> Result<()> {
+    writeln!(out, "After {} cycles the chains repeated within {:.3} mm", looped.cycles, 1000.0 * looped.gap)?;
+    let metres = DVec3::from(looped.root_travel).length();
+    if metres > 0.0 || looped.root_turn != 0.0 {
+        let degrees = looped.root_turn.to_degrees().abs();
+        writeln!(out, "Root motion of {metres:.3} m and {degrees:.1}° a cycle is felt by the chains, and taken out")?;
+    }
+    Ok(())
+}
+
+/// Gives a bake the model's placement and cues. In a loop, each cycle has the cues again.
+struct Stage<'a> {
+    model: &'a Model,
+    fps: f64,
+    progress: ProgressBar,
+    player: CuePlayer,
+    /// The cues of all cycles so far.
+    due: Vec<Cue>,
+    /// The first of the model's cues that this cycle has not had.
+    next: usize,
+}
+
+impl Director for Stage<'_> {
+    type Error = anyhow::Error;
+
+    fn placement(&mut self, seconds: f64, layer_times: &[f32]) -> Result<Placement> {
+        self.model.placement(seconds, layer_times)
+    }
+
+    fn period(&self) -> Option<f64> {
+        self.model.sway_period()
+    }
+
+    fn placed_node(&self) -> Option<usize> {
+        self.model.placed_node()
+    }
+
+    fn before_step(&mut self, world: &mut World, avatar: AvatarId, moment: Moment) -> Result<()> {
+        self.progress.set_length(moment.last_frame);
+        self.progress.set_position(moment.frame);
+        if moment.cycle > 0 && moment.frame == 1 {
+            self.next = 0;
+        }
+        // A cue at 0.1 s falls on frame 6 of 60, however the two are rounded.
+        let seconds = moment.frame as f64 / self.fps + 1e-9;
+        let cues = self.model.cues[self.next..].iter().take_while(|cue| cue.at <= seconds);
+        self.next += cues.clone().count();
+        self.due.extend(cues);
+        self.player.play(world, avatar, &self.due, f64::INFINITY, DVec3::ZERO)
     }
 }
 
@@ -100,20 +182,4 @@ fn check_is_glb_name(path: &Path) -> Result<(), clap::Error> {
     let Some(other) = destination::extensions(path).find(is_other) else { return Ok(()) };
     let cause = format!("{}: bake writes a GLB, not a .{other} file: give -o a name that ends in .glb", path.display());
     Err(clap::Error::raw(ErrorKind::ValueValidation, output::printable(&cause) + "\n"))
-}
-
-/// A clip has no avatar's transform, so the top nodes take it on.
-fn with_placement(mut pose: Vec<Transform>, placement: Placement, skeleton: &Skeleton) -> Vec<Transform> {
-    let [moved, unmoved] =
-        [placement, Placement::IDENTITY].map(|placement| skeleton.world_transforms(placement, &pose));
-    for &(node, parent) in &skeleton.order {
-        if parent.is_none() && moved[node].matrix != unmoved[node].matrix {
-            pose[node] = Transform {
-                translation: moved[node].matrix.translation.as_vec3().into(),
-                rotation: moved[node].rotation.as_quat().into(),
-                scale: (DVec3::from(placement.scale) * parts(&pose[node]).2).as_vec3().into(),
-            };
-        }
-    }
-    pose
 }

@@ -23,6 +23,9 @@ use top_node::TopNode;
 use crate::skeleton::Skeleton;
 use crate::{cues, output};
 
+/// The length of `procedural::sway`.
+const SWAY_SECONDS: f64 = 4.0;
+
 /// What every command adds to its file.
 #[derive(Args, Clone, Default)]
 pub struct SetupAndClip {
@@ -32,6 +35,9 @@ pub struct SetupAndClip {
     /// The clip to play [default: the file's first]
     #[arg(long, value_name = "FILE[#NAME]")]
     pub clip: Option<PathBuf>,
+    /// Keep the feet of retargeted clips on the floor, without sliding, where their source's are
+    #[arg(long)]
+    pub plant_feet: bool,
 }
 
 /// What a model does that has no clip.
@@ -75,7 +81,7 @@ pub struct Model {
 impl Model {
     /// Applies `setup_and_clip` to one source. It prints nothing.
     pub fn load(source: Source, setup_and_clip: &SetupAndClip, settings: Settings, idle: Idle) -> Result<Self> {
-        Self::new(source, setup_and_clip.setup.as_deref(), read_clip(setup_and_clip)?.as_ref(), settings, idle)
+        Self::new(source, setup_and_clip, read_clip(setup_and_clip)?.as_ref(), settings, idle)
     }
 
     /// Applies `setup_and_clip` to each source, and prints each warning once.
@@ -88,7 +94,7 @@ impl Model {
         let clip = read_clip(setup_and_clip)?;
         let mut told = HashSet::new();
         let load = |source| {
-            let model = Self::new(source, setup_and_clip.setup.as_deref(), clip.as_ref(), settings, idle)?;
+            let model = Self::new(source, setup_and_clip, clip.as_ref(), settings, idle)?;
             let own = model.warnings.iter().map(|warning| format!("{}: {warning}", model.name));
             let warnings = own.chain(model.other_files_warnings.iter().cloned());
             warnings.filter(|warning| told.insert(warning.clone())).for_each(output::warn);
@@ -99,11 +105,12 @@ impl Model {
 
     fn new(
         source: Source,
-        setup_file: Option<&Path>,
+        setup_and_clip: &SetupAndClip,
         clip: Option<&LoadedClip>,
         mut settings: Settings,
         idle: Idle,
     ) -> Result<Self> {
+        let setup_file = setup_and_clip.setup.as_deref();
         let Source { name, mut description, first_clip, mut animator, top_nodes, mut warnings, mut files } = source;
         files.extend(clip.iter().flat_map(|loaded| loaded.files.clone()));
         let mut other_files_warnings = clip.map(|loaded| loaded.warnings.clone()).unwrap_or_default();
@@ -134,6 +141,7 @@ impl Model {
         let is_humanoid = !description.humanoid.is_empty();
         let clip = clip.or_else(|| (needs_motion && is_humanoid).then(procedural::dance));
         animator.layers.splice(..0, clip.map(|clip| Layer::new(Playable::Base, clip)));
+        animator.layers.iter_mut().for_each(|layer| layer.plant_feet |= setup_and_clip.plant_feet);
 
         let is_played = |layer: &&Layer| layer.weight * animator.playable_weight(layer.playable) > 0.0;
         let looping = animator.layers.iter().filter(is_played).filter(|layer| cycle::is_cycle(&layer.clip));
@@ -193,7 +201,17 @@ impl Model {
 
     /// Its node tree. Nodes outside the file's scene do not follow the top node.
     pub fn skeleton(&self) -> Skeleton {
-        Skeleton::new(self.rig.description(), self.top_node.as_ref().map(|top_node| top_node.node))
+        Skeleton::new(self.rig.description(), self.placed_node())
+    }
+
+    /// The top node whose motion is the placement, if there is one.
+    pub fn placed_node(&self) -> Option<usize> {
+        self.top_node.as_ref().map(|top_node| top_node.node)
+    }
+
+    /// The seconds after which a placement that no clip drives repeats.
+    pub fn sway_period(&self) -> Option<f64> {
+        (self.sways && self.top_node.is_none()).then_some(SWAY_SECONDS)
     }
 
     /// What moves it, for a person.

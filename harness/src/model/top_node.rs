@@ -35,6 +35,7 @@ impl TopNode {
         for (layer, taken) in animator.layers.iter_mut().zip(&mut taken.layers) {
             let tracks = source_node(description, node, layer).map(|source| extract_tracks(layer, source, &rest));
             taken.clip = Arc::new(Clip::new(&layer.clip.name, alone.clone(), tracks.unwrap_or_default()));
+            taken.plant_feet = false;
         }
         if taken.layers.iter().all(|layer| layer.clip.tracks.is_empty()) {
             return Ok(None);

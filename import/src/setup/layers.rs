@@ -59,7 +59,7 @@ impl<'a> Files<'a> {
 }
 
 pub(super) fn layer(section: Value, files: &mut Files, setup: &mut Setup) -> Result<()> {
-    let table = section.table(&["playable", "clip", "blend", "weight", "write_defaults", "mask"])?;
+    let table = section.table(&["playable", "clip", "blend", "weight", "write_defaults", "mask", "plant_feet"])?;
     let playables: Vec<_> = Playable::ALL.iter().map(|&playable| (playable.name(), playable)).collect();
     let blends = [("override", Blend::Override), ("additive", Blend::Additive)];
     let mut layer = Layer::new(Playable::Base, files.clip(table.require("clip")?)?);
@@ -67,6 +67,7 @@ pub(super) fn layer(section: Value, files: &mut Files, setup: &mut Setup) -> Res
     table.set("blend", &mut layer.blend, |value| value.choice(&blends))?;
     table.set("weight", &mut layer.weight, |value| value.within(0.0..=1.0))?;
     table.set("write_defaults", &mut layer.write_defaults, Value::flag)?;
+    table.set("plant_feet", &mut layer.plant_feet, Value::flag)?;
     table.set("mask", &mut layer.mask, |value| mask(value, files, &setup.description.nodes).map(Some))?;
     setup.animator.layers.push(layer);
     Ok(())

@@ -1,0 +1,48 @@
+//! Lowers the hips where a planted foot is out of reach.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::foot::{Step, smoothstep};
+use super::leg::Leg;
+use super::times::Moment;
+
+/// A leg is stretched to at most this share of its length, unless the clip has it straighter. That leaves 16° in the
+/// knee, which snaps if it is pulled quite straight.
+const STRAIGHTEST: f64 = 0.99;
+/// The most that the hips come down, in lengths of the leg.
+const MAX_DROP: f64 = 0.25;
+/// The seconds in which the hips ease down before they must, and up again after.
+const EASING: f64 = 0.25;
+/// The sines of a leg's slope between which lowering the hips begins to help. Someone who lies keeps their height.
+const UPRIGHT: [f64; 2] = [0.2, 0.5];
+
+/// The farthest that the ankle of a leg with these three joints may be from the first.
+pub(super) fn reach([hip, knee, ankle]: [DVec3; 3]) -> f64 {
+    (STRAIGHTEST * (hip.distance(knee) + knee.distance(ankle))).max(hip.distance(ankle))
+}
+
+/// How far the hips come down at each moment. With `is_loop` the easing runs on across the ends.
+pub(super) fn hip_drops(legs: &[Leg], steps: &[Vec<Step>], moments: &[Moment], is_loop: bool) -> Vec<f64> {
+    let length = moments[moments.len() - 1].seconds_since(moments[0]);
+    let laps: &[f64] = if is_loop { &[-length, 0.0, length] } else { &[0.0] };
+    let mut drops = vec![0.0; moments.len()];
+    for (index, moment) in moments.iter().enumerate() {
+        let need = legs.iter().zip(steps).map(|(leg, steps)| needed_drop(leg, &steps[index])).fold(0.0, f64::max);
+        for lap in laps.iter().filter(|_| need > 0.0) {
+            let offset = |other: &Moment| other.seconds_since(*moment) + lap;
+            let first = moments.partition_point(|other| offset(other) < -EASING);
+            let near = moments[first..].iter().map(offset).take_while(|&offset| offset < EASING);
+            for (drop, offset) in drops[first..].iter_mut().zip(near) {
+                *drop = f64::max(*drop, need * smoothstep([EASING, 0.0], offset.abs()));
+            }
+        }
+    }
+    drops
+}
+
+fn needed_drop(leg: &Leg, step: &Step) -> f64 {
+    let span = step.retargeted[0] - step.ankle();
+    let highest = (reach(step.retargeted).powi(2) - span.xz().length_squared()).max(0.0).sqrt();
+    let drop = (span.y - highest).max(0.0).min(MAX_DROP * leg.own.length);
+    drop * step.contact * smoothstep(UPRIGHT, span.normalize_or_zero().y)
+}
