@@ -1,6 +1,7 @@
 //! Plays the clips once, from the spawn.
 
 use glam::DVec3;
+use tassel_model::error::invalid;
 
 use super::director::{Director, Moment};
 use super::options::{DEFAULT_LENGTH, Options};
@@ -38,7 +39,8 @@ pub(super) fn record<D: Director>(
         let seconds = frame as f64 / options.frame_rate;
         let times = vec![seconds as f32; animator.layers.len()];
         let mut input = recorder.world.input(avatar)?;
-        input.set_placement(director.placement(seconds, &times)?)?;
+        let placed = input.set_placement(director.placement(seconds, &times)?);
+        placed.map_err(|error| invalid(format!("the top node at {seconds} s"), error))?;
         times.iter().enumerate().try_for_each(|(layer, &time)| input.set_layer_time(layer, time))?;
         if frame == 0 && stride != Stride::default() {
             for _ in 0..(RUN_UP * options.frame_rate.min(RUN_UP_RATE)).ceil() as u32 {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use clap::Args;
 use clap::error::ErrorKind;
 use glam::DVec3;
@@ -101,23 +101,25 @@ impl Bake {
         let mut stage =
             Stage { model, fps: self.fps, progress, player: CuePlayer::default(), due: Vec::new(), next: 0 };
         let recording = bake::record_with(world, &model.rig, &model.animator, &options, &mut stage);
-        let mut recording = recording.map_err(|error| match error.downcast_ref() {
-            Some(tassel::Error::Invalid { place, cause, .. }) if place == "last_frame" => {
-                anyhow!("{cause}: {} --frames", if self.frames == Some(0) { "raise" } else { "lower" })
-            }
-            _ => error,
-        });
         stage.progress.finish_and_clear();
-        match (&mut recording, model.cues.get(stage.next)) {
-            (Ok(recording), Some(cue)) if self.looped => {
-                recording.warnings.push(format!("the cues from {} s on are left out: the loop ends before", cue.at));
-            }
-            (Ok(recording), _) if !self.looped => {
-                model.warn_of_held_cycles(recording.motion.frames.len() as u64 - 1, self.fps);
-            }
-            _ => {}
+        let mut recording = recording.map_err(|error| self.explain(error, model))?;
+        if !self.looped {
+            model.warn_of_held_cycles(recording.motion.frames.len() as u64 - 1, self.fps);
+        } else if let Some(cue) = model.cues.get(stage.next) {
+            recording.warnings.push(format!("its cues from {} s on are left out, since the loop is shorter", cue.at));
         }
-        recording.with_context(|| model.name.clone())
+        Ok(recording)
+    }
+
+    /// Names the file, and the flag where the library names an option.
+    fn explain(&self, error: anyhow::Error, model: &Model) -> anyhow::Error {
+        match error.downcast_ref() {
+            Some(tassel::Error::Invalid { place, cause, .. }) if place == "last_frame" => {
+                anyhow!("{}: {cause}: {} --frames", model.name, if self.frames == Some(0) { "raise" } else { "lower" })
+            }
+            _ if error.to_string() == model.name => error,
+            _ => error.context(model.name.clone()),
+        }
     }
 }
 

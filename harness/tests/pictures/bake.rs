@@ -165,3 +165,48 @@ fn outlasting_a_clip_that_loops_is_warned_of() {
         assert!(!String::from_utf8_lossy(&studio.attempt(quiet).stderr).contains("freezes"), "{quiet}");
     }
 }
+
+#[test]
+fn a_looped_file_ends_as_it_starts_and_has_its_cues_in_each_cycle() {
+    let studio = Studio::new();
+    let cue = |at, action| format!("[[cue]]\nat = {at}\nnode = 'Tip'\naction = {action}\n");
+    let cues = cue(1, "'grab'\nposition = [0, 3, 0]") + &cue(2, "'release'") + &cue(9, "'release'");
+    studio.write("cues.toml", format!("replace = true\n[[physbone]]\nroot_transform = 'Hair'\n{cues}"));
+    let output = studio.attempt("bake hair.gltf --setup cues.toml --loop -o baked.glb");
+    let [printed, warned] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(printed.starts_with("baked.glb: 241 frames") && printed.contains("repeated within 0.0"), "{printed}");
+    assert!(warned.contains("cues from 9 s on are left out"), "{warned}");
+    let frames = positions(&studio, "baked.glb --frames 240");
+    assert!(farthest(&frames[..4], &frames[4 * 240..]) < 1e-6);
+    let tip = |frame: usize| frames[4 * frame + 3].y;
+    assert!(tip(110) > 1.0 && tip(230) < 0.7, "{}, {}", tip(110), tip(230));
+}
+
+#[test]
+fn travel_is_a_speed_or_a_velocity_and_the_clip_stays_in_place() {
+    let studio = Studio::new();
+    let first_frame = |travel: &str| {
+        studio.run(&format!("bake hair.gltf --frames 0 --travel {travel} -o baked.glb"));
+        positions(&studio, "baked.glb --frames 0")
+    };
+    let [still, forwards, backwards, sideways] = ["0", "3", "-3", "-3,0,0"].map(first_frame);
+    assert!(forwards[3].z < -0.3 && backwards[3].z > 0.3 && sideways[3].x > 0.3);
+    assert_eq!(still[..3], forwards[..3]);
+    for travel in ["nan", "1,2", "1e9", "fast"] {
+        studio.assert_fails(&format!("bake hair.gltf --travel {travel} -o baked.glb"), 2, "expected a speed");
+    }
+    studio.assert_fails("bake hair.gltf --loop --frames 0 -o baked.glb", 1, "raise --frames");
+}
+
+#[test]
+fn the_flag_and_the_setup_key_plant_feet_alike() {
+    let studio = Studio::new();
+    studio.copy(&testdata("synthetic/dancer.vrm"), "dancer");
+    studio.copy(&corpus("clips/quaternius_ual_rigify.glb"), "moves.glb");
+    let layer = "[[layer]]\nclip = 'moves.glb#Crouch_Idle_Loop'\n";
+    studio.write("loose.toml", layer);
+    studio.write("planted.toml", format!("{layer}plant_feet = true"));
+    let [loose, by_flag, by_key] = ["loose.toml", "loose.toml --plant-feet", "planted.toml"]
+        .map(|setup| positions(&studio, &format!("dancer --frames 0 --setup {setup}")));
+    assert!(by_flag == by_key && farthest(&loose, &by_flag) > 0.01);
+}

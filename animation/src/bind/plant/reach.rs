@@ -9,6 +9,8 @@ use super::times::Moment;
 /// A leg is stretched to at most this share of its length, unless the clip has it straighter. That leaves 16° in the
 /// knee, which snaps if it is pulled quite straight.
 const STRAIGHTEST: f64 = 0.99;
+/// The share that lowering the hips aims for, which leaves 20°.
+const EASED: f64 = 0.985;
 /// The most that the hips come down, in lengths of the leg.
 const MAX_DROP: f64 = 0.25;
 /// The seconds in which the hips ease down before they must, and up again after.
@@ -17,8 +19,12 @@ const EASING: f64 = 0.25;
 const UPRIGHT: [f64; 2] = [0.2, 0.5];
 
 /// The farthest that the ankle of a leg with these three joints may be from the first.
-pub(super) fn reach([hip, knee, ankle]: [DVec3; 3]) -> f64 {
-    (STRAIGHTEST * (hip.distance(knee) + knee.distance(ankle))).max(hip.distance(ankle))
+pub(super) fn reach(joints: [DVec3; 3]) -> f64 {
+    (STRAIGHTEST * length(joints)).max(joints[0].distance(joints[2]))
+}
+
+fn length([hip, knee, ankle]: [DVec3; 3]) -> f64 {
+    hip.distance(knee) + knee.distance(ankle)
 }
 
 /// How far the hips come down at each moment. With `is_loop` the easing runs on across the ends.
@@ -42,7 +48,9 @@ pub(super) fn hip_drops(legs: &[Leg], steps: &[Vec<Step>], moments: &[Moment], i
 
 fn needed_drop(leg: &Leg, step: &Step) -> f64 {
     let span = step.retargeted[0] - step.ankle();
-    let highest = (reach(step.retargeted).powi(2) - span.xz().length_squared()).max(0.0).sqrt();
-    let drop = (span.y - highest).max(0.0).min(MAX_DROP * leg.own.length);
+    let drop_for = |reach: f64| (span.y - (reach * reach - span.xz().length_squared()).max(0.0).sqrt()).max(0.0);
+    // Hips that must come down at all come a little further, so that the knee does not meet its limit at speed.
+    let eased = drop_for(EASED * length(step.retargeted));
+    let drop = eased.min(3.0 * drop_for(reach(step.retargeted))).min(MAX_DROP * leg.own.length);
     drop * step.contact * smoothstep(UPRIGHT, span.normalize_or_zero().y)
 }
