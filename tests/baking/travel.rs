@@ -4,6 +4,7 @@ use glam::{DQuat, DVec3};
 use tassel::bake::{self, Options};
 use tassel::clip::Property;
 use tassel::description::{Description, Immobile, PhysBone};
+use tassel::pose::Animator;
 use tassel::procedural::{self, Chains};
 use tassel::{Placement, Rig};
 
@@ -74,10 +75,31 @@ fn root_motion_is_felt_and_taken_out() {
             let placement = Placement::at((DQuat::from_rotation_y(1.0) * translation * 2.0).into());
             (f64::from(frame % 30) / 60.0, placement.with_rotation(rotation.into()))
         });
-        // The clip's keys cut the circle's corners by up to 2 mm.
-        let error = farthest(&doll, &baked.motion.frames[..=30], &run[270..]);
+        assert_seamless(&doll, &baked.motion.frames);
+        // The clip's keys cut the circle's corners by up to 2 mm. The seam's own frame may be rounded off.
+        let error = farthest(&doll, &baked.motion.frames[1..30], &run[271..300]);
         assert!(error < if turn == 0.0 { 1e-4 } else { 4e-3 }, "{turn}: {error} m");
     }
+}
+
+#[test]
+fn a_directors_placement_is_root_motion_too() {
+    struct Runner;
+    impl bake::Director for Runner {
+        type Error = tassel::Error;
+
+        fn placement(&mut self, _: f64, layer_times: &[f32]) -> tassel::Result<Placement> {
+            Ok(Placement::at([0.0, 0.0, 8.0 * f64::from(layer_times[0])]))
+        }
+    }
+    let doll = doll(0.2);
+    let layers = vec![layer(&doll, vec![nod(0.5, 1.0)])];
+    let (rig, animator) = (Rig::compile(&doll).unwrap(), Animator::new(layers.clone()));
+    let placed = bake::record_with(world(settings()), &rig, &animator, &looped(), &mut Runner).unwrap();
+    assert_eq!(placed.looped.unwrap().root_travel, [0.0, 0.0, 4.0]);
+    let mut options = looped();
+    options.travel = [0.0, 0.0, 8.0];
+    assert!(farthest(&doll, &placed.motion.frames, &record(&doll, layers, options).motion.frames) < 1e-4);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! A joint's *lift* is its height above where it stands. So a high heel stays a high heel, and soles need not be known.
 
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 
 use super::leg::Leg;
 use super::poser::Pose;
@@ -19,6 +19,8 @@ const SAME_PLACE: f64 = 0.02;
 pub(super) struct Step {
     /// The avatar's hip joint, knee and ankle, by the retargeted rotations alone.
     pub retargeted: [DVec3; 3],
+    /// To the axes of the thigh's parent, in which the bones keep their lengths however unevenly the armature is scaled.
+    pub to_leg: DMat3,
     /// The sine of that knee's bend.
     pub bend: f64,
     /// The source's ankle, at the avatar's size.
@@ -64,6 +66,7 @@ impl Step {
         let contact = ball_contact + ankle_contact * (1.0 - ball_contact);
         Self {
             retargeted,
+            to_leg: own[leg.own.joints[0]].parent.inverse(),
             bend: thigh.cross(shin).dot(own[leg.own.joints[0]].world_rotation * leg.hinge),
             guide: their_ankle * leg.scale,
             overhang: foot - (their_ball - their_ankle) * leg.scale,

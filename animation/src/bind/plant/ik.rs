@@ -13,9 +13,8 @@ const UNSURE_BEND: f64 = 0.2;
 
 /// The local rotations of the thigh, the shin and the foot, once the hips have come down by `drop`.
 pub(super) fn bend(leg: &Leg, pose: &Pose, step: &Step, drop: f64, is_reversed: bool) -> [DQuat; 3] {
-    // In the axes of the thigh's parent the bones keep their lengths, however unevenly the armature is scaled.
     let thigh = &pose[leg.own.joints[0]];
-    let to_leg = thigh.parent.inverse();
+    let to_leg = step.to_leg;
     let joints = step.retargeted.map(|joint| to_leg * (joint - step.retargeted[0]));
     let goal = to_leg * (step.ankle() + DVec3::Y * drop - step.retargeted[0]);
     let (upper, lower) = (joints[1], joints[2] - joints[1]);

@@ -1,6 +1,6 @@
 //! Lowers the hips where a planted foot is out of reach.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::DVec3;
 
 use super::foot::{Step, smoothstep};
 use super::leg::Leg;
@@ -17,6 +17,8 @@ const MAX_DROP: f64 = 0.25;
 const EASING: f64 = 0.25;
 /// The sines of a leg's slope between which lowering the hips begins to help. Someone who lies keeps their height.
 const UPRIGHT: [f64; 2] = [0.2, 0.5];
+/// The contacts between which a foot begins to pull the hips down.
+const BEARING: [f64; 2] = [0.0, 0.85];
 
 /// The farthest that the ankle of a leg with these three joints may be from the first.
 pub(super) fn reach(joints: [DVec3; 3]) -> f64 {
@@ -47,10 +49,12 @@ pub(super) fn hip_drops(legs: &[Leg], steps: &[Vec<Step>], moments: &[Moment], i
 }
 
 fn needed_drop(leg: &Leg, step: &Step) -> f64 {
-    let span = step.retargeted[0] - step.ankle();
-    let drop_for = |reach: f64| (span.y - (reach * reach - span.xz().length_squared()).max(0.0).sqrt()).max(0.0);
+    let joints = step.retargeted.map(|joint| step.to_leg * joint);
+    let span = joints[0] - step.to_leg * step.ankle();
+    let (up, metre) = (step.to_leg * DVec3::Y).normalize_and_length();
+    let across_squared = span.reject_from_normalized(up).length_squared();
+    let drop_for = |reach: f64| (span.dot(up) - (reach * reach - across_squared).max(0.0).sqrt()).max(0.0) / metre;
     // Hips that must come down at all come a little further, so that the knee does not meet its limit at speed.
-    let eased = drop_for(EASED * length(step.retargeted));
-    let drop = eased.min(3.0 * drop_for(reach(step.retargeted))).min(MAX_DROP * leg.own.length);
-    drop * step.contact * smoothstep(UPRIGHT, span.normalize_or_zero().y)
+    let drop = drop_for(EASED * length(joints)).min(3.0 * drop_for(reach(joints))).min(MAX_DROP * leg.own.length);
+    drop * smoothstep(BEARING, step.contact) * smoothstep(UPRIGHT, span.normalize_or_zero().dot(up))
 }
