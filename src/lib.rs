@@ -116,6 +116,7 @@ mod manual {
 
     pages! {
         readme: "../README.md",
+        baking: "../docs/baking.md",
         export: "../docs/export.md",
         formats: "../docs/formats.md",
         gpu: "../docs/gpu.md",

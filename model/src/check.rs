@@ -9,7 +9,7 @@ use crate::message::quoted;
 use crate::transform::Transform;
 
 const MAX_SPRINGS: usize = 16_384;
-const MAX_PHYSBONES: usize = 1024;
+pub const MAX_PHYSBONES: usize = 1024;
 const MAX_HAND_COLLIDERS: usize = 32;
 pub const MAX_SKIN_JOINTS: usize = 1 << 20;
 /// The largest magnitude of any number, so that products of a few stay finite in f32.

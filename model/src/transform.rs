@@ -77,3 +77,11 @@ pub fn is_even([x, y, z]: [f32; 3]) -> bool {
 pub fn evened(scale: [f32; 3]) -> [f32; 3] {
     if is_even(scale) { [scale[0]; 3] } else { scale }
 }
+
+/// The metres in a unit along an axis that is `scale` long at rest, as a setup file counts them.
+///
+/// Exporters leave a scale of 1 or 100 as 0.99999994 or 100.00001, which would spoil every printed length.
+pub fn authored_scale(scale: f64) -> f64 {
+    let round = format!("{scale:.2e}").parse().ok();
+    round.filter(|round: &f64| (round / scale - 1.0).abs() < 1e-5).unwrap_or(scale)
+}

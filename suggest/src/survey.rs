@@ -6,6 +6,7 @@ use tassel_model::description::{Description, HumanBone};
 use tassel_model::error::Result;
 use tassel_model::sheets::body::{Body, Region};
 use tassel_model::sheets::tree::Tree;
+use tassel_model::transform::authored_scale;
 
 use crate::names::{self, Name};
 use crate::numbers::rounded;
@@ -96,11 +97,8 @@ impl<'a> Survey<'a> {
         (offset.map(|metres| rounded(metres, step)) / self.scale(node)).as_vec3().to_array()
     }
 
-    /// As a setup file reads it: exporters leave a scale of 100 as 100.00001, which counts as 100.
     fn scale(&self, node: usize) -> DVec3 {
-        let tidy =
-            |scale: f64| format!("{scale:.2e}").parse().ok().filter(|round: &f64| (round / scale - 1.0).abs() < 1e-5);
-        self.exact_scale(node).map(|scale| tidy(scale).unwrap_or(scale))
+        self.exact_scale(node).map(authored_scale)
     }
 
     fn exact_scale(&self, node: usize) -> DVec3 {

@@ -1,11 +1,10 @@
 //! `tassel bake`: the file again, with the simulated motion as its first clip.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use clap::error::ErrorKind;
 use glam::DVec3;
 use indicatif::ProgressBar;
 use tassel::bake::{self, Director, Loop, Moment, Recording};
@@ -71,7 +70,7 @@ impl Bake {
         };
         let models = Model::all(vec![source], &self.setup_and_clip, exact_settings(), Idle::Moves)?;
         destination::check_is_no_input(&self.output, &models[0].files)?;
-        check_is_glb_name(&self.output)?;
+        destination::check_is_glb_name(&self.output, "bake", "glb")?;
         let Recording { motion, looped, warnings, .. } = self.record(&models[0])?;
         let baked = match &self.file {
             Some(file) => Baked::new(file, &motion, &Default::default())?,
@@ -173,15 +172,4 @@ impl Director for Stage<'_> {
         self.due.extend(cues);
         self.player.play(world, avatar, &self.due, f64::INFINITY, DVec3::ZERO)
     }
-}
-
-/// Models, clips, pictures and text. Any other ending, such as a temporary file's, promises no format.
-const OTHER_FORMATS: &str = "abc anim blend bvh csv dae fbx gif gltf jpeg jpg json mp4 obj ply pmx png prefab stl svg \
-                             toml txt unity unitypackage usd usda usdc usdz vmd webp";
-
-fn check_is_glb_name(path: &Path) -> Result<(), clap::Error> {
-    let is_other = |extension: &String| OTHER_FORMATS.split(' ').any(|other| other == extension);
-    let Some(other) = destination::extensions(path).find(is_other) else { return Ok(()) };
-    let cause = format!("{}: bake writes a GLB, not a .{other} file: give -o a name that ends in .glb", path.display());
-    Err(clap::Error::raw(ErrorKind::ValueValidation, output::printable(&cause) + "\n"))
 }

@@ -50,7 +50,9 @@ impl Export {
         if let Some(loaded) = clip {
             destination::check_is_no_input(&self.output, &loaded.files)?;
             loaded.warnings.iter().for_each(output::warn);
-            options.clip = Some(Layer::new(Playable::Base, loaded.clip));
+            let mut layer = Layer::new(Playable::Base, loaded.clip);
+            layer.plant_feet = setup.plant_feet;
+            options.clip = Some(layer);
         }
         destination::check_is_glb_name(&self.output, "export", "vrm")?;
 

@@ -7,10 +7,9 @@ use std::sync::Arc;
 
 use tassel_model::animator::{Animator, Blend, Layer, Playable};
 use tassel_model::clip::Clip;
-use tassel_model::description::Node;
 use tassel_model::mask::{BodyPart, Mask};
 
-use super::names::all_nodes;
+use super::names::Names;
 use super::types::Setup;
 use super::value::Value;
 use crate::source::split_reference;
@@ -58,7 +57,7 @@ impl<'a> Files<'a> {
     }
 }
 
-pub(super) fn layer(section: Value, files: &mut Files, setup: &mut Setup) -> Result<()> {
+pub(super) fn layer(section: Value, names: &Names, files: &mut Files, setup: &mut Setup) -> Result<()> {
     let table = section.table(&["playable", "clip", "blend", "weight", "write_defaults", "mask", "plant_feet"])?;
     let playables: Vec<_> = Playable::ALL.iter().map(|&playable| (playable.name(), playable)).collect();
     let blends = [("override", Blend::Override), ("additive", Blend::Additive)];
@@ -68,12 +67,12 @@ pub(super) fn layer(section: Value, files: &mut Files, setup: &mut Setup) -> Res
     table.set("weight", &mut layer.weight, |value| value.within(0.0..=1.0))?;
     table.set("write_defaults", &mut layer.write_defaults, Value::flag)?;
     table.set("plant_feet", &mut layer.plant_feet, Value::flag)?;
-    table.set("mask", &mut layer.mask, |value| mask(value, files, &setup.description.nodes).map(Some))?;
+    table.set("mask", &mut layer.mask, |value| mask(value, files, names).map(Some))?;
     setup.animator.layers.push(layer);
     Ok(())
 }
 
-fn mask(value: Value, files: &mut Files, nodes: &[Node]) -> Result<Mask> {
+fn mask(value: Value, files: &mut Files, names: &Names) -> Result<Mask> {
     if let Some(written) = value.as_text() {
         files.paths.push(files.path(written));
         return unity_mask(&files.path(written)).map_err(|error| value.error(error));
@@ -83,8 +82,7 @@ fn mask(value: Value, files: &mut Files, nodes: &[Node]) -> Result<Mask> {
     let mut mask = Mask::default();
     table.set("body", &mut mask.body, |list| list.list()?.into_iter().map(|part| part.choice(&parts)).collect())?;
     for path in table.list("disabled")? {
-        all_nodes(nodes, path)?;
-        mask.disabled.push(path.text()?.into());
+        mask.disabled.push(names.mask_path(path)?);
     }
     Ok(mask)
 }

@@ -2,13 +2,13 @@
 
 use glam::{DAffine3, DVec3, Vec3};
 use tassel_model::description::Node;
+use tassel_model::transform::authored_scale;
 
 use crate::hierarchy::Hierarchy;
 use crate::physbone_fields::usable_scales;
 
 /// Leaves whose scales differ by less than this share count as alike.
 const SAME_SCALE: f64 = 0.01;
-const SCALE_NOISE: f64 = 1e-5;
 
 /// How many metres a unit is along each axis of each node, at rest.
 pub(super) struct Scales {
@@ -23,10 +23,8 @@ impl Scales {
         Ok(Self { hierarchy, worlds })
     }
 
-    /// Exporters leave a scale of 1 or 100 as 0.99999994 or 100.00001, which would spoil every printed length.
     pub fn of(&self, node: usize) -> DVec3 {
-        let tidy = |scale: f64| Some(rounded(scale, 3)).filter(|round| (round / scale - 1.0).abs() < SCALE_NOISE);
-        usable_scales(&self.worlds[node]).map(|scale| tidy(scale).unwrap_or(scale))
+        usable_scales(&self.worlds[node]).map(authored_scale)
     }
 
     /// That of a PhysBone's first leaf, since one local endpoint serves them all; and whether the others' are alike.
@@ -47,11 +45,6 @@ impl Scales {
         let is_alike = |&leaf: &usize| (usable_scales(&self.worlds[leaf]) / first).abs_diff_eq(DVec3::ONE, SAME_SCALE);
         (first, leaves.iter().all(is_alike))
     }
-}
-
-/// `exact` to so many significant digits.
-pub(super) fn rounded(exact: f64, digits: usize) -> f64 {
-    format!("{exact:.*e}", digits - 1).parse().unwrap_or(exact)
 }
 
 pub(super) fn local(metres: f64, scale: f64) -> f32 {

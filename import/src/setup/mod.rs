@@ -142,7 +142,7 @@ impl Setup {
         // After the twists, so that the preset leaves their limbs alone.
         root.get("humanoid").map_or(Ok(()), |section| humanoid::read(section, files, self))?;
         sheets::read(root, &context, self)?;
-        each("layer")?.try_for_each(|section| layers::layer(section, files, self))?;
+        each("layer")?.try_for_each(|section| layers::layer(section, &context.names, files, self))?;
         root.get("playable_weights").map_or(Ok(()), |section| layers::weights(section, &mut self.animator))?;
         self.cues = each("cue")?.map(|section| cue::read(section, &context.names)).collect::<Result<_>>()?;
         self.cues.sort_by(|a, b| a.at.total_cmp(&b.at));

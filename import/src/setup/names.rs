@@ -24,14 +24,6 @@ pub fn find_node(description: &Description, name: &str) -> Result<usize> {
     names.resolve(name).or(index).ok_or_else(|| Error::new(names.refusal(name)))
 }
 
-/// Checks that the text of `value` is the end of some node's path.
-pub(super) fn all_nodes(nodes: &[Node], value: Value) -> Result<Vec<usize>> {
-    let names = Names::new(nodes, BoneMap::default());
-    let path = value.text()?;
-    let matches = names.ending_with(path);
-    if matches.is_empty() { Err(value.error(names.refusal(path))) } else { Ok(matches) }
-}
-
 /// A model's nodes, by name.
 pub(super) struct Names<'a> {
     pub nodes: &'a [Node],
@@ -66,6 +58,17 @@ impl<'a> Names<'a> {
         };
         let matches: Vec<usize> = (0..self.nodes.len()).filter(fits).collect();
         if matches.is_empty() { Err(value.error(self.refusal(pattern))) } else { Ok(matches) }
+    }
+
+    /// A path for a mask, which blocks every node whose own path ends so, and knows no humanoid bones.
+    pub fn mask_path(&self, value: Value) -> Result<String> {
+        let path = value.text()?;
+        if !self.ending_with(path).is_empty() {
+            return Ok(path.into());
+        }
+        let mut names: Vec<&str> = self.lineage(self.node(value)?).map(|node| &*self.nodes[node].name).collect();
+        names.reverse();
+        Ok(names.join("/"))
     }
 
     /// The node that `path` names, unless there is none or it could be several.

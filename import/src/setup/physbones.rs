@@ -1,5 +1,6 @@
 //! `[[physbone]]`.
 
+use tassel_model::check::MAX_PHYSBONES;
 use tassel_model::description::{Integration, PhysBone, PhysBoneVersion};
 
 use super::context::{Context, Version};
@@ -12,8 +13,6 @@ use crate::physbone_fields::{
     ENDLESS_STRETCH, IMMOBILE_TYPES, INTEGRATIONS, LIMIT_TYPES, MULTI_CHILD_TYPES, NUMBERS, Unit,
 };
 use crate::text::shortened;
-
-const MAX_PHYSBONES: usize = 1024;
 
 /// Besides the options, and the numbers with their curves.
 const KEYS: &[&str] = &[

@@ -200,3 +200,9 @@ fn windows_and_mac_savings_give_the_same() {
         assert_eq!(apply(bytes).unwrap().description, version_1().description);
     }
 }
+
+#[test]
+fn a_mask_disables_a_node_by_its_humanoid_bone() {
+    let text = "[humanoid]\nbones = { jaw = 2 }\n[[layer]]\nclip = 'clips/nod.glb'\nmask = { disabled = ['jaw'] }";
+    assert_eq!(apply(text).unwrap().animator.layers[0].mask, Some(Mask::default().disable("Head/Hair1/Hair2")));
+}

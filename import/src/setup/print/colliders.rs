@@ -4,10 +4,10 @@ use glam::{DQuat, DVec3};
 use tassel_model::description::{Collider, Shape};
 
 use super::keys::Keys;
-use super::numbers::metres;
+use super::numbers::{metres, rounded};
 use super::references::References;
 use crate::physbone_fields::{ColliderFields, ShapeType};
-use crate::setup::lengths::{self, Scales, local, rounded};
+use crate::setup::lengths::{self, Scales, local};
 
 /// As many as Unity's inspector shows.
 const TYPED_DIGITS: usize = 6;

@@ -4,7 +4,12 @@
 
 use glam::DVec3;
 
-use crate::setup::lengths::{local, rounded};
+use crate::setup::lengths::local;
+
+/// `exact` to so many significant digits.
+pub(super) fn rounded(exact: f64, digits: usize) -> f64 {
+    format!("{exact:.*e}", digits - 1).parse().unwrap_or(exact)
+}
 
 /// The shortest decimal near `exact` that `read` turns into `wanted`, or else the nearest that an f32 can tell.
 pub(super) fn shortest(exact: f64, wanted: f32, read: impl Fn(f64) -> f32) -> f64 {
