@@ -10,13 +10,13 @@ mod refusal;
 mod walk;
 
 pub use refusal::Refusal;
+use tassel_model::check::MAX_PHYSBONES;
 
 use crate::kind::Kind;
 use crate::strand::Strand;
 use crate::survey::Survey;
 
-/// With the model's own, there are at most this many PhysBones, and this many nodes in chains. It bounds the work.
-const MAX_CHAINS: usize = 1024;
+/// With the model's own, there are at most this many nodes in chains. It bounds the work.
 const MAX_CHAIN_NODES: usize = 8192;
 
 /// A strand that should swing.
@@ -50,7 +50,7 @@ pub fn search(survey: &Survey) -> Findings {
             None => nameless::kind(survey, &strand, &crowd),
         };
         match kind {
-            Ok(kind) if chains < MAX_CHAINS && nodes + strand.nodes.len() <= MAX_CHAIN_NODES => {
+            Ok(kind) if chains < MAX_PHYSBONES && nodes + strand.nodes.len() <= MAX_CHAIN_NODES => {
                 chains += 1;
                 nodes += strand.nodes.len();
                 findings.loose.push(Loose { kind: by_shape(survey, &strand, kind), strand, is_named: named.is_some() });
