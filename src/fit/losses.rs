@@ -1,6 +1,5 @@
 //! Says what VRM cannot hold of an avatar's PhysBones, sheets and shapes: one sentence for each kind of loss.
 
-use tassel_core::rig::RigExt;
 use tassel_model::message::listed;
 
 use super::bones::{Bone, Bones};
@@ -51,10 +50,7 @@ fn of_physbones(rig: &Rig, strands: &[Strand], bones: &Bones, unfitted: &[usize]
     let any = |index: usize, has: fn(&Bone) -> bool| swung[index].iter().any(|bone| has(bone));
     let swings = |index: usize| !swung[index].is_empty();
 
-    note(
-        "a node can be in one spring only, so a PhysBone whose bones all belong to others is left out",
-        &|index, _| !swings(index) && rig.anatomy().joints.longest_paths[index] > 0 && rig.physbone_bones()[index] > 0,
-    );
+    note("a PhysBone that swings no bone of its own is left out", &|index, own| !swings(index) && !own.editor_only);
     note(
         "there are too many different chains to run, so some springs are estimates that were not measured",
         &|index, _| unfitted.binary_search(&index).is_ok(),

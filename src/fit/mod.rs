@@ -25,6 +25,8 @@ mod sheets;
 mod stand;
 mod strands;
 mod tapers;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

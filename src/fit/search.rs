@@ -1,21 +1,23 @@
 //! Finds the spring that moves most like one line's PhysBone.
 //!
-//! The cost is each bone's RMS distance in direction from the PhysBone's, averaged over bones and motions. Unlike a
-//! sum of squares, it does not give up the motions that a spring can follow for the sake of one that it cannot.
+//! The cost is a bone's RMS distance in direction from the PhysBone's, averaged over bones and summed over motions.
+//! Unlike a sum of squares, it does not give up the motions that a spring can follow for one that it cannot.
 
 use glam::Vec3;
 
 use super::correction::Correction;
 use super::least_squares::Quadratic;
 use super::line::Line;
-use super::motions::Script;
+use super::motions::{self, Motion};
 use super::stand::{Model, Trace, run};
 use crate::Result;
 
 /// The changes to the strength and the keep that are tried first, in all pairs. One pair is the guess itself.
-const FIRST_STRENGTHS: [f64; 5] = [0.0, -0.7, 0.7, 1.5, 2.5];
-const FIRST_KEEPS: [f64; 3] = [0.0, -0.6, 0.6];
+const FIRST_STRENGTHS: [f64; 8] = [0.0, -1.2, -0.5, 0.5, 1.0, 1.6, 2.3, 3.2];
+const FIRST_KEEPS: [f64; 6] = [0.0, -1.2, -0.7, -0.3, -0.1, 0.5];
 const MAX_STEPS: usize = 8;
+/// As a share of the cost. It falls after a step that gains, and rises after one that does not.
+const FIRST_DAMPING: f64 = 0.03;
 /// A step that gains less than this share of the cost is the last.
 const LEAST_GAIN: f64 = 0.01;
 /// How far each unknown is moved to find the slopes. It is wide enough to see past a limit's kinks.
@@ -24,7 +26,7 @@ const NUDGE: f64 = 0.03;
 const NEGLIGIBLE: f64 = 0.004;
 /// The share of the first cost that a difference of 1 between neighbouring knots costs. It keeps the numbers smooth
 /// along a chain, where the motions do not tell.
-const SMOOTHNESS: f64 = 0.004;
+const SMOOTHNESS: f64 = 0.02;
 
 /// The spring that was found for a line.
 pub struct Fit {
@@ -36,18 +38,18 @@ pub struct Fit {
 
 /// Fits lines.
 pub struct Fitter {
-    fitting: Script,
-    measuring: Script,
+    fitting: Vec<Motion>,
+    measuring: Vec<Motion>,
 }
 
 impl Fitter {
     pub fn new() -> Self {
-        Self { fitting: Script::for_fitting(), measuring: Script::for_measuring() }
+        Self { fitting: motions::for_fitting(), measuring: motions::for_measuring() }
     }
 
     pub fn fit(&self, line: &Line) -> Result<Fit> {
         let goal = run(line, &self.fitting, &[Model::PhysBone])?.remove(0);
-        let search = |has_center| Search { line, script: &self.fitting, goal: &goal, has_center }.best();
+        let search = |has_center| Search { line, motions: &self.fitting, goal: &goal, has_center }.best();
         let mut best = search(false)?;
         let mut has_center = false;
         if line.may_have_center {
@@ -74,7 +76,7 @@ fn rms_angle(a: &Trace, b: &Trace) -> f32 {
 
 struct Search<'a> {
     line: &'a Line,
-    script: &'a Script,
+    motions: &'a [Motion],
     /// What the PhysBone did.
     goal: &'a Trace,
     has_center: bool,
@@ -96,18 +98,18 @@ impl Search<'_> {
         let tie = SMOOTHNESS * first_cost;
         let mut best = self.try_out(start, &ranges, tie)?;
         let mut slopes = None;
-        let mut damping = 0.03;
+        let mut damping = FIRST_DAMPING;
         for _ in 0..MAX_STEPS {
             let quadratic = slopes.get_or_insert_with(|| self.quadratic(&best, tie));
             let mut correction = best.correction.clone();
-            correction.changes = quadratic.minimum(&correction.changes, &ranges, damping * best.cost);
+            correction.changes = quadratic.minimum(&correction.changes, &ranges, damping * (best.cost + NEGLIGIBLE));
             let candidate = self.try_out(correction, &ranges, tie)?;
-            let gain = 1.0 - candidate.cost / best.cost;
+            let gain = (best.cost - candidate.cost) / (best.cost + NEGLIGIBLE);
             if gain > 0.0 {
                 best = candidate;
                 slopes = None;
             }
-            if gain.abs() < LEAST_GAIN && gain >= 0.0 {
+            if (0.0..LEAST_GAIN).contains(&gain) {
                 break;
             }
             damping *= if gain > 0.0 { 0.3 } else { 8.0 };
@@ -121,13 +123,13 @@ impl Search<'_> {
         let starts = FIRST_STRENGTHS.map(|strength| FIRST_KEEPS.map(|keep| uniform(strength, keep))).concat();
         let costs: Vec<f64> = self.run(&starts)?.iter().map(|trace| self.cost(trace)).collect();
         // Rounding alone must not lead away from the guess.
-        let best = (0..costs.len()).fold(0, |best, next| if costs[next] < 0.999 * costs[best] { next } else { best });
+        let best = (0..costs.len()).fold(0, |best, next| if costs[next] + 1e-5 < costs[best] { next } else { best });
         Ok((starts[best].clone(), costs[best]))
     }
 
     fn run(&self, corrections: &[Correction]) -> Result<Vec<Trace>> {
         let springs = corrections.iter().map(|correction| spring(self.line, correction, self.has_center));
-        run(self.line, self.script, &Vec::from_iter(springs))
+        run(self.line, self.motions, &Vec::from_iter(springs))
     }
 
     /// Runs a correction together with its neighbours, which costs little more than running it alone.
@@ -153,29 +155,32 @@ impl Search<'_> {
     /// For each motion, each bone's RMS distance from the goal.
     fn distances(&self, trace: &Trace) -> impl Iterator<Item = Vec<f64>> {
         let bones = self.line.own().len();
-        self.script.parts.iter().map(move |(samples, _)| {
+        let mut end = 0;
+        self.motions.iter().map(move |motion| {
+            let start = end;
+            end += motion.samples() * bones;
             let mut squares = vec![0.0; bones];
-            for index in samples.start * bones..samples.end * bones {
+            for index in start..end {
                 let [x, y, z] = scaled_difference(trace[index], self.goal[index], 1.0);
                 squares[index % bones] += f64::from(x * x + y * y + z * z);
             }
-            squares.iter().map(|sum| (sum / samples.len() as f64 + NEGLIGIBLE * NEGLIGIBLE).sqrt()).collect()
+            squares.iter().map(|sum| (sum / motion.samples() as f64 + NEGLIGIBLE * NEGLIGIBLE).sqrt()).collect()
         })
     }
 
     fn cost(&self, trace: &Trace) -> f64 {
-        let parts = self.distances(trace).zip(&self.script.parts);
-        parts.map(|(bones, (_, weight))| weight * bones.iter().sum::<f64>() / bones.len() as f64).sum()
+        let parts = self.distances(trace).zip(self.motions);
+        parts.map(|(bones, motion)| motion.weight * (bones.iter().sum::<f64>() / bones.len() as f64 - NEGLIGIBLE)).sum()
     }
 
     /// Near a distance `d₀`, `d` changes as `d² / 2d₀` does. So squares that are weighted by `1 / d₀` stand in for
     /// the cost: iteratively reweighted least squares.
     fn quadratic(&self, at: &Candidate, tie: f64) -> Quadratic {
         let mut scales = Vec::with_capacity(at.trace.len());
-        for (bones, (samples, weight)) in self.distances(&at.trace).zip(&self.script.parts) {
-            let share = weight / (bones.len() * samples.len()) as f64;
+        for (bones, motion) in self.distances(&at.trace).zip(self.motions) {
+            let share = motion.weight / (bones.len() * motion.samples()) as f64;
             let of_bones: Vec<f32> = bones.iter().map(|distance| (share / distance).sqrt() as f32).collect();
-            scales.extend(of_bones.repeat(samples.len()));
+            scales.extend(of_bones.repeat(motion.samples()));
         }
         let differences = |a: &[[f32; 3]], b: &[[f32; 3]], step: f32| {
             Vec::from_iter((0..scales.len()).map(|index| scaled_difference(a[index], b[index], scales[index] / step)))

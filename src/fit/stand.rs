@@ -5,9 +5,9 @@ use glam::{DMat3, DQuat, DVec3, EulerRot};
 use super::bones::Bone;
 use super::forces::Forces;
 use super::line::Line;
-use super::motions::{FRAMES_PER_SAMPLE, Script};
+use super::motions::{FRAMES_PER_SAMPLE, Motion};
 use crate::description::{Curve, Curved, Description, Immobile, Limit, LimitType, MultiChild, PhysBone, Spring};
-use crate::{CpuOptions, Placement, Result, Rig, Settings, Smoothing, Threads, Transform, World};
+use crate::{Checkpoint, CpuOptions, Placement, Result, Rig, Settings, Smoothing, Threads, Transform, World};
 
 /// The node that moves only with the avatar.
 const TOP: usize = 0;
@@ -27,7 +27,8 @@ pub enum Model {
 /// For each sample, the direction of each of a line's own bones, as the mount sees it.
 pub type Trace = Vec<[f32; 3]>;
 
-pub fn run(line: &Line, script: &Script, models: &[Model]) -> Result<Vec<Trace>> {
+/// Each of the `motions` starts from where the first one ended.
+pub fn run(line: &Line, motions: &[Motion], models: &[Model]) -> Result<Vec<Trace>> {
     let layout = Layout::new(line);
     let mut description = Description::default();
     description.add_node("", None, Transform::IDENTITY);
@@ -43,16 +44,24 @@ pub fn run(line: &Line, script: &Script, models: &[Model]) -> Result<Vec<Trace>>
 
     let mut pose = vec![Transform::IDENTITY; description.nodes.len()];
     let mut traces = vec![Trace::new(); models.len()];
-    for frames in script.frames.chunks(FRAMES_PER_SAMPLE) {
-        for &(placement, mount) in frames {
-            let mut input = world.input(avatar)?;
-            input.set_placement(placement)?;
-            input.pose_mut().set(MOUNT, mount)?;
-            world.step(1.0 / 60.0)?;
+    let mut settled = Checkpoint::new();
+    for motion in motions {
+        for frames in motion.frames.chunks(FRAMES_PER_SAMPLE) {
+            for &(placement, mount) in frames {
+                let mut input = world.input(avatar)?;
+                input.set_placement(placement)?;
+                input.pose_mut().set(MOUNT, mount)?;
+                world.step(1.0 / 60.0)?;
+            }
+            world.wait()?.copy_pose(avatar, &mut pose)?;
+            for (nodes, trace) in copies.iter().zip(&mut traces) {
+                record(&pose, nodes, line.above, trace);
+            }
         }
-        world.wait()?.copy_pose(avatar, &mut pose)?;
-        for (nodes, trace) in copies.iter().zip(&mut traces) {
-            record(&pose, nodes, line.above, trace);
+        if settled.is_empty() {
+            world.save_checkpoint(&mut settled)?;
+        } else {
+            world.restore_checkpoint(&settled)?;
         }
     }
     Ok(traces)

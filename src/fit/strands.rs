@@ -5,7 +5,7 @@ use tassel_model::message::shortened;
 
 use super::bones::Bones;
 use crate::Rig;
-use crate::description::{Immobile, Spring, SpringJoint};
+use crate::description::{Immobile, Limit, Spring, SpringJoint};
 
 /// Joints of one PhysBone, each of which aims at the next.
 pub struct Strand {
@@ -72,12 +72,20 @@ impl Strand {
         let last = spring.joints[self.nodes.len() - 1];
         let joint = joint_at(rig, last.node).expect("a strand's nodes are joints");
         match joint.aims[..] {
-            [aim] if !is_listed[aim] => spring.joints.push(SpringJoint::new(aim)),
+            [aim] if !is_listed[aim] => spring.joints.push(tail(last, aim)),
             [] => spring.end = Some(joint.endpoint),
             _ => spring.end = Some(joint.local_tail(&rig.anatomy().tree)),
         }
         spring
     }
+}
+
+/// A tail's numbers do nothing. Those of the joint before it are the least surprising to read.
+fn tail(last: SpringJoint, node: usize) -> SpringJoint {
+    let mut tail = last;
+    tail.node = node;
+    tail.limit = Limit::None;
+    tail
 }
 
 fn joint_at(rig: &Rig, node: usize) -> Option<&Joint> {
