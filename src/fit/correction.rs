@@ -35,16 +35,15 @@ impl Correction {
         correction
     }
 
-    /// The least and most of each change. A bone without gravity gets none, however much that would help: it would
-    /// show as soon as the avatar lay down.
+    /// The least and most of each change.
     pub fn ranges(&self, bones: &[Bone]) -> Vec<[f64; 2]> {
         let of_knot = |&knot: &usize| {
             let Forces { keep, gravity, .. } = bones[knot].forces;
-            let most_gravity = if bones[knot].numbers.gravity == 0.0 { 0.0 } else { 1.0 };
+            let gravities = if gravity_is_free(&bones[knot]) { [0.0, 1.0] } else { [gravity; 2] };
             [
                 [-4.0, 6.0],
                 [0.0, MOST_KEEP].map(|end| (end - keep) / KEEP_SCALE),
-                [0.0, most_gravity].map(|end| (end - gravity) / GRAVITY_SCALE),
+                gravities.map(|end| (end - gravity) / GRAVITY_SCALE),
             ]
         };
         self.knots.iter().flat_map(of_knot).collect()
@@ -62,12 +61,17 @@ impl Correction {
         let guess = bone.forces;
         // glam's exponential is the same on every platform, and the system's is not.
         let factor = DVec2::splat(strength).exp().x;
-        let has_gravity = bone.numbers.gravity != 0.0;
+        let gravity = if gravity_is_free(bone) { gravity } else { 0.0 };
         Forces {
             strength: (guess.strength * factor).clamp(STRENGTHS[0], STRENGTHS[1]),
             keep: (guess.keep + keep * KEEP_SCALE).clamp(0.0, MOST_KEEP),
-            gravity: if has_gravity { (guess.gravity + gravity * GRAVITY_SCALE).clamp(0.0, 1.0) } else { 0.0 },
+            gravity: (guess.gravity + gravity * GRAVITY_SCALE).clamp(0.0, 1.0),
             rises: guess.rises,
         }
     }
+}
+
+/// Without falloff, the guess hangs just as the PhysBone does at every tilt. A better swing is not worth losing that.
+fn gravity_is_free(bone: &Bone) -> bool {
+    bone.numbers.falloff > 0.0
 }

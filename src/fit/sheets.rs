@@ -2,43 +2,71 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DVec2, DVec3, Vec3};
 use tassel_core::rig::RigExt;
+use tassel_model::check::LARGEST;
 
 use crate::Rig;
-use crate::description::{Collider, Description, Shape};
+use crate::description::{Collider, Description, Shape, Sheet, Spring};
 
 /// Removes the sheets of `description`, which has springs for all of the joints of `rig`, and no tapers.
 ///
-/// A strand's spring lists its sheet's colliders, and its tails become as thick as the sheet. A sheet's thickness is
-/// only for its own colliders and a hit radius is for all, so a tail stays thin enough to clear the others at rest.
+/// A strand's spring lists its sheet's colliders, and its tails are made thick enough to stand in for the panels.
 pub fn dissolve(description: &mut Description, rig: &Rig) {
     let anatomy = rig.anatomy();
     let places = places(description);
     for (sheet, grid) in std::mem::take(&mut description.sheets).iter().zip(&anatomy.sheets.list) {
-        let inside = BTreeSet::from_iter(sheet.colliders.iter().copied());
         let mut springs = BTreeSet::new();
-        for node in grid.strands.iter().flatten() {
-            let (Some(&(index, place)), Some(joint)) = (places.get(node), anatomy.joints.of_node[*node]) else {
-                continue;
-            };
-            let rest = &anatomy.tree.rest;
-            let tail = rest[*node].translation + anatomy.joints.list[joint].rest_bone(&anatomy.tree);
-            let spring = &mut description.springs[index];
-            let others = spring.colliders.iter().filter(|collider| !inside.contains(collider));
-            let others = others.map(|&collider| &description.colliders[collider]);
-            let acting = others.filter(|collider| collider.enabled && !collider.editor_only);
-            let gaps = acting.map(|collider| clearance(collider, &rest[collider.node], tail));
-            let radius = &mut spring.joints[place].hit_radius;
-            *radius = radius.max(gaps.fold(sheet.thickness.into(), f64::min) as f32);
-            springs.insert(index);
+        for (strand, nodes) in grid.strands.iter().enumerate() {
+            let before = strand.checked_sub(1).unwrap_or(grid.strands.len() - 1);
+            for (depth, &node) in nodes.iter().enumerate() {
+                let (Some(&(spring, place)), Some(joint)) = (places.get(&node), anatomy.joints.of_node[node]) else {
+                    continue;
+                };
+                let point = anatomy.tree.rest[node].translation + anatomy.joints.list[joint].rest_bone(&anatomy.tree);
+                let tail = Tail { point, width: grid.rest_width(strand, depth).max(grid.rest_width(before, depth)) };
+                let needed =
+                    tail.radius(sheet, &description.springs[spring], &description.colliders, &anatomy.tree.rest);
+                let radius = &mut description.springs[spring].joints[place].hit_radius;
+                *radius = radius.max(needed.min(LARGEST.into()) as f32);
+                springs.insert(spring);
+            }
         }
-        for index in springs {
-            let list = &mut description.springs[index].colliders;
+        for spring in springs {
+            let list = &mut description.springs[spring].colliders;
             let mut listed = BTreeSet::from_iter(list.iter().copied());
             list.extend(sheet.colliders.iter().filter(|&&collider| listed.insert(collider)));
         }
     }
+}
+
+/// A tail of a sheet, at rest.
+struct Tail {
+    point: DVec3,
+    /// The distance to its farther neighbour.
+    width: f64,
+}
+
+impl Tail {
+    /// At least the sheet's thickness, and more as far as that leaves the shape at rest alone. A thickness is only for
+    /// the sheet's own colliders and a hit radius is for all, so it also stays clear of the spring's others.
+    fn radius(&self, sheet: &Sheet, spring: &Spring, colliders: &[Collider], rest: &[DAffine3]) -> f64 {
+        let acts = |collider: &&Collider| collider.enabled && !collider.editor_only;
+        let gap = |collider: &Collider| clearance(collider, &rest[collider.node], self.point);
+        let thickness = f64::from(sheet.thickness);
+        let legs = sheet.colliders.iter().map(|&leg| &colliders[leg]).filter(acts);
+        let spanning = legs.clone().map(|leg| spanning_radius(leg, thickness, self.width)).fold(thickness, f64::max);
+        let wanted = legs.map(gap).fold(spanning, f64::min).max(thickness);
+        let others = spring.colliders.iter().filter(|collider| !sheet.colliders.contains(collider));
+        others.map(|&other| &colliders[other]).filter(acts).map(gap).fold(wanted, f64::min)
+    }
+}
+
+/// How thick two tails `width` apart must be for the line between them to stay `thickness` off a leg that touches both.
+fn spanning_radius(leg: &Collider, thickness: f64, width: f64) -> f64 {
+    let (Shape::Sphere { radius, .. } | Shape::Capsule { radius, .. }) = leg.shape else { return thickness };
+    let radius = f64::from(radius.max(0.0));
+    DVec2::new(radius + thickness, width / 2.0).length() - radius
 }
 
 /// For each node that swings, its spring and its place there. Enabled springs claim their nodes first.

@@ -44,7 +44,9 @@ pub fn replace(description: &mut Description, rest: &[DAffine3]) {
 fn room(description: &Description) -> usize {
     let springs = description.springs.iter();
     let longest = springs.clone().map(|spring| spring.colliders.len()).fold(description.colliders.len(), usize::max);
-    let pairs = springs.fold(0, |sum: usize, spring| sum.saturating_add(spring.joints.len() * spring.colliders.len()));
+    let of_sheets = description.sheets.iter().map(|sheet| sheet.colliders.len()).max().unwrap_or(0);
+    let pairs = springs.map(|spring| spring.joints.len().saturating_mul(spring.colliders.len() + of_sheets));
+    let pairs = pairs.fold(0, usize::saturating_add);
     (MAX_COLLIDERS / longest.max(1)).min(MAX_PAIRS / pairs.max(1)).clamp(1, MAX_PIECES)
 }
 

@@ -71,6 +71,18 @@ fn the_shape_at_rest_is_kept_whichever_way_the_avatar_faces() {
 }
 
 #[test]
+fn without_falloff_a_spring_hangs_like_its_physbone_at_any_tilt() {
+    let mut pair = Pair::new(&physbone(&[DOWN; 4], |bone| {
+        bone.integration = Integration::Advanced;
+        [bone.pull, bone.stiffness, bone.gravity] = [0.4, 0.5, 0.15].map(Into::into);
+    }));
+    for tilt in [30.0, 90.0, 140.0] {
+        assert!(pair.apart_when_placed(turned(DVec3::X, tilt)) < 0.05);
+        assert!(pair.scene.swing(1) > 4.0);
+    }
+}
+
+#[test]
 fn limits_stop_both_in_the_same_place() {
     let kinds = [LimitType::Angle, LimitType::Hinge, LimitType::Polar];
     for (kind, scale) in kinds.into_iter().zip([[1.0; 3], [-1.0, 1.0, 1.0], [2.0; 3]]) {
