@@ -100,10 +100,10 @@ fn a_sheets_strands_keep_off_its_legs() {
             scene
                 .step_with(|scene, time| scene.input(0, ROOT).rotation = turn(DVec3::X, -30.0 * (time - 1.0).min(1.0)));
         });
-        let tip = scene.matrix(0, ROOT).inverse().transform_point3(scene.position(0, strands[1][2]));
-        assert!(tip.z > 0.0);
+        let tail = scene.matrix(0, ROOT).inverse().transform_point3(scene.position(0, strands[1][1]));
+        assert!(tail.z > 0.0);
         // Two tails 21 cm apart that touch a leg from 8.3 cm keep the line between them 3 cm off it.
-        assert_near(distance(taper(0.06, 0.05), tip.as_vec3()).into(), 0.083, 0.006);
+        assert_near(distance(taper(0.06, 0.05), tail.as_vec3()).into(), 0.083, 0.006);
     }
 }
 
