@@ -26,7 +26,7 @@ pub fn losses(rig: &Rig, strands: &[Strand], bones: &Bones, unfitted: &[usize]) 
     };
     let is_tapered = |collider: &Collider| matches!(collider.shape, Shape::TaperedCapsule { start_radius, end_radius, .. } if start_radius != end_radius);
     note("VRM has no tapered capsules, so plain ones follow the taper in steps", &|own| is_tapered(own) && !own.inside);
-    note("VRM has no tapered capsules, so one that keeps bones inside has its larger radius throughout", &|own| {
+    note("VRM has no tapered capsules, so one that keeps bones inside has its larger radius", &|own| {
         is_tapered(own) && own.inside
     });
     note("VRM has no global colliders, so these push only the springs that list them", &|own| {
