@@ -24,7 +24,10 @@ pub fn losses(rig: &Rig, strands: &[Strand], bones: &Bones, unfitted: &[usize]) 
         };
         losses.extend(sentence(what, "collider", colliders.map(name).collect()));
     };
-    let is_tapered = |collider: &Collider| matches!(collider.shape, Shape::TaperedCapsule { start_radius, end_radius, .. } if start_radius != end_radius);
+    let is_tapered = |collider: &Collider| match collider.shape {
+        Shape::TaperedCapsule { start_radius, end_radius, .. } => start_radius != end_radius,
+        _ => false,
+    };
     note("VRM has no tapered capsules, so plain ones follow the taper in steps", &|own| is_tapered(own) && !own.inside);
     note("VRM has no tapered capsules, so one that keeps bones inside has its larger radius", &|own| {
         is_tapered(own) && own.inside
