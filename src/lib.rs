@@ -118,6 +118,7 @@ mod manual {
         readme: "../README.md",
         baking: "../docs/baking.md",
         export: "../docs/export.md",
+        fitting: "../docs/fitting.md",
         formats: "../docs/formats.md",
         gpu: "../docs/gpu.md",
         humanoids: "../docs/humanoids.md",
