@@ -14,6 +14,7 @@ pub const MAX_BONES: usize = 64;
 const MAX_ABOVE: usize = 8;
 /// A line is scaled so that its mean bone, or a quarter of its length if that is more, has this length in metres.
 pub const UNIT: f64 = 0.05;
+const NEARLY_IMMOBILE: f64 = 0.85;
 /// Lines are equal if all their numbers agree to this.
 const GRAIN: f64 = 1e-3;
 
@@ -53,6 +54,12 @@ impl Line {
     /// The strand's own bones.
     pub fn own(&self) -> &[Bone] {
         &self.bones[self.above..]
+    }
+
+    /// Whether its author has taken the avatar's travel away. Games travel far faster than a fit's motions do, so only a
+    /// centre will do for that, though it takes the avatar's turns away too.
+    pub fn ignores_travel(&self) -> bool {
+        self.immobile_type == Immobile::World && self.own().iter().all(|bone| bone.numbers.immobile >= NEARLY_IMMOBILE)
     }
 
     /// Neither model cares for size, for a turn about the vertical or for a mirror. Without those, the strands round

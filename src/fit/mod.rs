@@ -16,6 +16,7 @@
 mod bones;
 mod correction;
 mod forces;
+mod goal;
 mod least_squares;
 mod line;
 mod losses;

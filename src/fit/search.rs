@@ -1,11 +1,9 @@
 //! Finds the spring that moves most like one line's PhysBone.
-//!
-//! The cost is a bone's RMS distance in direction from the PhysBone's, averaged over bones and summed over motions.
-//! Unlike a sum of squares, it does not give up the motions that a spring can follow for one that it cannot.
 
 use glam::Vec3;
 
 use super::correction::Correction;
+use super::goal::{Goal, NEGLIGIBLE, scaled_difference};
 use super::least_squares::Quadratic;
 use super::line::Line;
 use super::motions::{self, Motion};
@@ -22,8 +20,6 @@ const FIRST_DAMPING: f64 = 0.03;
 const LEAST_GAIN: f64 = 0.01;
 /// How far each unknown is moved to find the slopes. It is wide enough to see past a limit's kinks.
 const NUDGE: f64 = 0.03;
-/// Distances well under this many radians are all as good as none.
-const NEGLIGIBLE: f64 = 0.004;
 /// The share of the first cost that a difference of 1 between neighbouring knots costs. It keeps the numbers smooth
 /// along a chain, where the motions do not tell.
 const SMOOTHNESS: f64 = 0.02;
@@ -48,13 +44,13 @@ impl Fitter {
     }
 
     pub fn fit(&self, line: &Line) -> Result<Fit> {
-        let goal = run(line, &self.fitting, &[Model::PhysBone])?.remove(0);
+        let goal = Goal::new(&self.fitting, line.own().len(), run(line, &self.fitting, &[Model::PhysBone])?.remove(0));
         let search = |has_center| Search { line, motions: &self.fitting, goal: &goal, has_center }.best();
         let mut best = search(false)?;
         let mut has_center = false;
         if line.may_have_center {
             let centered = search(true)?;
-            if centered.cost < best.cost {
+            if centered.cost < best.cost || line.ignores_travel() {
                 best = centered;
                 has_center = true;
             }
@@ -77,8 +73,7 @@ fn rms_angle(a: &Trace, b: &Trace) -> f32 {
 struct Search<'a> {
     line: &'a Line,
     motions: &'a [Motion],
-    /// What the PhysBone did.
-    goal: &'a Trace,
+    goal: &'a Goal<'a>,
     has_center: bool,
 }
 
@@ -121,7 +116,7 @@ impl Search<'_> {
     fn start(&self) -> Result<(Correction, f64)> {
         let uniform = |strength, keep| Correction::uniform(self.line.own(), [strength, keep, 0.0]);
         let starts = FIRST_STRENGTHS.map(|strength| FIRST_KEEPS.map(|keep| uniform(strength, keep))).concat();
-        let costs: Vec<f64> = self.run(&starts)?.iter().map(|trace| self.cost(trace)).collect();
+        let costs: Vec<f64> = self.run(&starts)?.iter().map(|trace| self.goal.cost(trace)).collect();
         // Rounding alone must not lead away from the guess.
         let best = (0..costs.len()).fold(0, |best, next| if costs[next] + 1e-5 < costs[best] { next } else { best });
         Ok((starts[best].clone(), costs[best]))
@@ -149,35 +144,14 @@ impl Search<'_> {
         let trace = traces.next().unwrap_or_default();
         let nudged = nudges.iter().map(|&nudge| Some((nudge?, traces.next()?))).collect();
         let roughness: f64 = correction.changes.windows(4).map(|run| (run[3] - run[0]) * (run[3] - run[0])).sum();
-        Ok(Candidate { correction, cost: self.cost(&trace) + tie * roughness / 2.0, trace, nudged })
-    }
-
-    /// For each motion, each bone's RMS distance from the goal.
-    fn distances(&self, trace: &Trace) -> impl Iterator<Item = Vec<f64>> {
-        let bones = self.line.own().len();
-        let mut end = 0;
-        self.motions.iter().map(move |motion| {
-            let start = end;
-            end += motion.samples() * bones;
-            let mut squares = vec![0.0; bones];
-            for index in start..end {
-                let [x, y, z] = scaled_difference(trace[index], self.goal[index], 1.0);
-                squares[index % bones] += f64::from(x * x + y * y + z * z);
-            }
-            squares.iter().map(|sum| (sum / motion.samples() as f64 + NEGLIGIBLE * NEGLIGIBLE).sqrt()).collect()
-        })
-    }
-
-    fn cost(&self, trace: &Trace) -> f64 {
-        let parts = self.distances(trace).zip(self.motions);
-        parts.map(|(bones, motion)| motion.weight * (bones.iter().sum::<f64>() / bones.len() as f64 - NEGLIGIBLE)).sum()
+        Ok(Candidate { correction, cost: self.goal.cost(&trace) + tie * roughness / 2.0, trace, nudged })
     }
 
     /// Near a distance `d₀`, `d` changes as `d² / 2d₀` does. So squares that are weighted by `1 / d₀` stand in for
     /// the cost: iteratively reweighted least squares.
     fn quadratic(&self, at: &Candidate, tie: f64) -> Quadratic {
         let mut scales = Vec::with_capacity(at.trace.len());
-        for (bones, motion) in self.distances(&at.trace).zip(self.motions) {
+        for (bones, motion) in self.goal.distances(&at.trace).zip(self.motions) {
             let share = motion.weight / (bones.len() * motion.samples()) as f64;
             let of_bones: Vec<f32> = bones.iter().map(|distance| (share / distance).sqrt() as f32).collect();
             scales.extend(of_bones.repeat(motion.samples()));
@@ -190,12 +164,8 @@ impl Search<'_> {
             None => Vec::new(),
         };
         let columns: Vec<_> = at.nudged.iter().map(column).collect();
-        let mut quadratic = Quadratic::new(&differences(&at.trace, self.goal, 1.0), &columns);
+        let mut quadratic = Quadratic::new(&differences(&at.trace, &self.goal.trace, 1.0), &columns);
         (3..columns.len()).for_each(|index| quadratic.tie(&at.correction.changes, index - 3, index, tie));
         quadratic
     }
-}
-
-fn scaled_difference(a: [f32; 3], b: [f32; 3], scale: f32) -> [f32; 3] {
-    [(a[0] - b[0]) * scale, (a[1] - b[1]) * scale, (a[2] - b[2]) * scale]
 }

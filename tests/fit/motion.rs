@@ -180,3 +180,13 @@ fn a_partly_immobile_chain_gets_a_calmer_spring() {
         assert!(fitted < 0.75 * apart, "{fitted}° against {apart}°");
     }
 }
+
+#[test]
+fn a_chain_that_no_spring_keeps_step_with_still_swings() {
+    let mut pair = Pair::new(&physbone(&[SLANTED; 7], |bone| {
+        [bone.pull, bone.spring, bone.immobile] = [0.17, 0.8, 0.75].map(Into::into);
+    }));
+    let swings = pair.scene.swings(4.0, swaying);
+    let [physbone, spring] = [0, 1].map(|avatar| rms(&swings[avatar]));
+    assert!(spring > 0.4 * physbone, "{spring}° beside {physbone}°");
+}
