@@ -43,18 +43,8 @@ impl Asset {
         let warnings = message::fold(warnings);
         let is_top = |&node: &usize| description.nodes[node].parent.is_none();
         let top_nodes = top_nodes.unwrap_or_else(|| (0..description.nodes.len()).filter(is_top).collect());
-        let skeleton = Arc::new(skeleton_of(&description));
+        let skeleton = Arc::new(description.skeleton());
         let clips = animations.into_iter().map(|(name, tracks)| Clip::new(name, skeleton.clone(), tracks)).collect();
         Ok(Self { description, clips, top_nodes, warnings, format, detection, files: linked_files })
     }
-}
-
-/// The part of a description that a clip reads.
-fn skeleton_of(description: &Description) -> Description {
-    let mut skeleton = Description::default();
-    skeleton.nodes = description.nodes.clone();
-    skeleton.humanoid = description.humanoid.clone();
-    skeleton.skin_joints = description.skin_joints.clone();
-    skeleton.t_pose = description.t_pose.clone();
-    skeleton
 }

@@ -71,12 +71,7 @@ struct Player {
 
 impl Player {
     fn new(description: &Description, animator: &Animator) -> crate::Result<Self> {
-        let mut bare = Description::default();
-        bare.nodes = description.nodes.clone();
-        bare.humanoid = description.humanoid.clone();
-        bare.t_pose = description.t_pose.clone();
-        bare.skin_joints = description.skin_joints.clone();
-        let rig = Rig::compile(&bare)?;
+        let rig = Rig::compile(&description.skeleton())?;
         let mut settings = Settings::default();
         settings.sleep = false;
         let mut world = World::on_cpu(settings, CpuOptions::on(Threads::Caller))?;

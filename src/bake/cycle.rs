@@ -2,6 +2,7 @@
 
 use tassel_model::message::quoted;
 
+use super::director::Director;
 use super::options::{DEFAULT_LENGTH, Options};
 use crate::clip::{Clip, Interpolation, Track};
 use crate::pose::{Animator, Layer};
@@ -28,10 +29,13 @@ pub(super) struct Cycle {
 
 impl Cycle {
     /// The frames keep their rate, so the clips are stretched to a whole number of them.
-    pub fn new(rig: &Rig, animator: &Animator, period: Option<f64>, options: &Options) -> Result<Self> {
+    pub fn new(rig: &Rig, animator: &Animator, director: &impl Director, options: &Options) -> Result<Self> {
         let is_played = |layer: &Layer| layer.weight * animator.playable_weight(layer.playable) > 0.0;
-        let length = |layer: &Layer| (is_played(layer) && moves(&layer.clip)).then(|| layer.clip.duration().into());
-        let lengths = std::iter::once(period).chain(animator.layers.iter().map(length));
+        let length = |(index, layer): (usize, &Layer)| {
+            let is_moving = is_played(layer) && (moves(&layer.clip) || director.follows_layer(index));
+            is_moving.then(|| layer.clip.duration().into())
+        };
+        let lengths = std::iter::once(director.period()).chain(animator.layers.iter().enumerate().map(length));
         let lengths: Vec<_> =
             lengths.map(|length| length.filter(|seconds| seconds.is_normal() && *seconds > 0.0)).collect();
         let moving: Vec<f64> = lengths.iter().flatten().copied().collect();

@@ -19,6 +19,12 @@ pub trait Director {
         None
     }
 
+    /// Whether the placement goes by the time of this layer, which then counts as moving even if its clip holds still.
+    fn follows_layer(&self, layer: usize) -> bool {
+        let _ = layer;
+        false
+    }
+
     /// The one top node that takes the placement on in the clip. With `None` they all do.
     fn placed_node(&self) -> Option<usize> {
         None

@@ -20,6 +20,10 @@ use crate::{Rig, Settings, Smoothing, Transform, World};
 const SETTLED: f64 = 2e-5;
 /// A gap of over this many metres is warned of.
 const NOTICEABLE: f64 = 1e-3;
+/// The seconds on each side of the seam over which a jump in speed is eased. The longer that is, the farther it moves a
+/// joint, and the body's feet must stay on the floor.
+const BODY_EASING: f64 = 0.05;
+const CHAIN_EASING: f64 = 0.15;
 /// Chains that never repeat are run for this many seconds, but within these numbers of cycles.
 const PATIENCE: f64 = 40.0;
 const CYCLES: [f64; 2] = [4.0, 200.0];
@@ -34,7 +38,7 @@ pub(super) fn record<D: Director>(
     let description = rig.description();
     let label = |node: usize| format!("node {node} {}", quoted(&description.nodes[node].name));
     let tree = Tree::new(description, director.placed_node());
-    let cycle = Cycle::new(rig, animator, director.period(), options)?;
+    let cycle = Cycle::new(rig, animator, director, options)?;
     let mut body = body::sample(rig, animator, &cycle, director)?;
     let Cycle { last_frame, mut warnings, .. } = cycle;
 
@@ -49,7 +53,9 @@ pub(super) fn record<D: Director>(
             1000.0 * gap
         ));
     }
-    seam::close(&mut body, None, options.frame_rate);
+    // The first key of a clip that loops may be its sharpest corner, as a heel's strike is, and that is no seam.
+    let easing = if gap > NOTICEABLE { BODY_EASING } else { 0.0 };
+    seam::close(&mut body, None, easing * options.frame_rate);
 
     let mut stride = root_motion.stride(1.0 / last_frame as f64);
     stride.translation += DVec3::from(options.travel) / options.frame_rate;
@@ -57,17 +63,24 @@ pub(super) fn record<D: Director>(
     world.set_settings(repeating(world.settings(), seconds, last_frame))?;
     let mut recorder = Recorder::new(world, rig, &tree, options.frame_rate, stride)?;
     let most_cycles = (PATIENCE / seconds).clamp(CYCLES[0], CYCLES[1]) as u32;
-    let (Run { mut frames, previous, node, gap }, cycles) = settle(&mut recorder, &tree, &body, most_cycles, director)?;
+    let Settled { best, cycles, alternates } = settle(&mut recorder, &tree, &body, most_cycles, director)?;
+    let Run { mut frames, previous, node, gap } = best;
     warnings.append(&mut recorder.warnings);
     if gap > NOTICEABLE {
+        let cause = match alternates {
+            true => {
+                format!("they repeat every second cycle, so a loop that ends at frame {} would settle", 2 * last_frame)
+            }
+            false => "gusts, little damping and busy contacts all do this".into(),
+        };
         warnings.push(format!(
             "its chains did not settle in {cycles} cycles: at best {} ends {:.1} mm from where it starts, which is \
-             spread over the cycle; gusts, little damping and busy contacts all do this",
+             spread over the cycle; {cause}",
             label(node),
             1000.0 * gap
         ));
     }
-    seam::close(&mut frames, Some(&previous), options.frame_rate);
+    seam::close(&mut frames, Some(&previous), CHAIN_EASING * options.frame_rate);
     seam::round_off(&mut frames, &tree);
     let looped = Loop { cycles, gap, root_travel: root_motion.travel.into(), root_turn: root_motion.turn };
     Ok(Recording { looped: Some(looped), ..Recording::new(options.frame_rate, frames, warnings) })
@@ -97,14 +110,21 @@ struct Run {
     gap: f64,
 }
 
-/// The cycle that repeats best, and how many were run.
+struct Settled {
+    /// The cycle that repeats best.
+    best: Run,
+    cycles: u32,
+    /// Whether the last cycle ended where the one before it began.
+    alternates: bool,
+}
+
 fn settle<D: Director>(
     recorder: &mut Recorder,
     tree: &Tree,
     body: &[Vec<Transform>],
     most_cycles: u32,
     director: &mut D,
-) -> Result<(Run, u32), D::Error> {
+) -> Result<Settled, D::Error> {
     let last = body.len() - 1;
     let nodes: Vec<usize> = (0..tree.order.len()).collect();
     let mut step = |cycle: u32, frame: usize| -> Result<Vec<Transform>, D::Error> {
@@ -137,10 +157,14 @@ fn settle<D: Director>(
     };
     let mut best = run(1)?;
     let mut cycles = 2;
+    let mut earlier_start = best.frames[0].clone();
+    let mut alternates = false;
     while best.gap > SETTLED && cycles < most_cycles {
         let next = run(cycles)?;
+        alternates = tree.widest_gap(&earlier_start, &next.frames[last]).1 < NOTICEABLE;
+        earlier_start.clone_from(&next.frames[0]);
         best = if next.gap < best.gap { next } else { best };
         cycles += 1;
     }
-    Ok((best, cycles))
+    Ok(Settled { best, cycles, alternates })
 }

@@ -14,6 +14,9 @@ use crate::description::{Description, HumanBone};
 
 /// What ends nearer than this to its start, in metres, has not travelled.
 const STILL: f64 = 1e-3;
+/// Hips that end within this share of the skeleton's size and this many radians of their start have not travelled
+/// either: the clip only misses its loop by a frame or so.
+const SLIP: f64 = 0.03;
 
 #[derive(Default)]
 pub(super) struct RootMotion {
@@ -44,6 +47,9 @@ impl RootMotion {
             lineage.iter().chain([&placement]).fold(DAffine3::IDENTITY, |below, &node| frame[node].affine() * below)
         };
         let motion = Self::of_path(&frames.iter().map(root_in).collect::<Vec<_>>());
+        if hips.is_some() && motion.travel.length() < SLIP * size(&ends[0]) && motion.turn.abs() < SLIP {
+            return Self::default();
+        }
 
         // Feet that hang beside the hips travel by keys of their own.
         let follows = |node: usize| {
@@ -106,6 +112,12 @@ impl RootMotion {
         let turned = moved(local, DQuat::from_axis_angle(up, -share * self.turn), DVec3::ZERO);
         Transform { translation: back.transform_point3(local.parts().0).as_vec3().into(), ..turned }
     }
+}
+
+/// The longest side of the box round the nodes.
+fn size(worlds: &[DAffine3]) -> f64 {
+    let positions = worlds.iter().map(|world| world.translation);
+    (positions.clone().fold(DVec3::MIN, DVec3::max) - positions.fold(DVec3::MAX, DVec3::min)).max_element()
 }
 
 /// The angle about +Y that best turns `from`'s axes onto `to`'s.

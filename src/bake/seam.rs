@@ -5,8 +5,6 @@ use glam::{DQuat, DVec3};
 use super::tree::Tree;
 use crate::Transform;
 
-/// The seconds on each side of the seam over which a jump in speed is eased.
-const EASING: f64 = 0.15;
 /// A node's speed may change at the seam by this share of the most that it does elsewhere, which leaves room for the
 /// rounding of whatever plays the clip.
 const SEAM_SHARE: f64 = 0.98;
@@ -48,18 +46,22 @@ fn kink(frames: &[Vec<Transform>], node: usize, frame: usize) -> Change {
 /// Makes the last frame the first, by spreading the gap evenly over the cycle, and eases the jump in speed that is left.
 ///
 /// `previous` is the frame before the first, which tells how the speed really changed there. Without it, the seam may
-/// have as sharp a change as any other frame.
-pub(super) fn close(frames: &mut [Vec<Transform>], previous: Option<&[Transform]>, frame_rate: f64) {
+/// have as sharp a change as any other frame. The jump is eased over `easing` frames on each side; at 0 it stays.
+pub(super) fn close(frames: &mut [Vec<Transform>], previous: Option<&[Transform]>, easing: f64) {
     let last = frames.len() - 1;
-    let reach = ((EASING * frame_rate) as usize).min(last / 2);
+    let reach = (easing as usize).min(last / 2);
     for node in 0..frames[0].len() {
         let first = frames[0][node];
         let real = previous.map(|before| less(change(&first, &frames[1][node]), change(&before[node], &first)));
         let gap = change(&frames[last][node], &first);
         if gap != [DVec3::ZERO; 3] {
-            (1..last).for_each(|frame| apply(&mut frames[frame][node], gap, frame as f64 / last as f64));
+            // The two ends meet half way, so that no frame moves by more than half of the gap.
+            (0..last).for_each(|frame| apply(&mut frames[frame][node], gap, frame as f64 / last as f64 - 0.5));
         }
-        frames[last][node] = first;
+        frames[last][node] = frames[0][node];
+        if easing == 0.0 {
+            continue;
+        }
 
         let seam = kink(frames, node, 0);
         let allowed = real.unwrap_or_else(|| {
@@ -92,7 +94,7 @@ pub(super) fn round_off(frames: &mut [Vec<Transform>], tree: &Tree) {
     let mut paths: Vec<Vec<DVec3>> = frames[..last].iter().map(positions).collect();
     let first = frames[0].clone();
     let kinks: Vec<Change> = (0..first.len()).map(|node| kink(frames, node, 0)).collect();
-    for share in [1.0 / 32.0, 1.0 / 16.0, 0.125, 0.25, 0.375, 0.5, 0.75] {
+    for share in [1.0 / 32.0, 1.0 / 16.0, 0.125, 0.25, 0.375, 0.5, 0.75, 1.0] {
         let bend = |node: usize, frame: usize| {
             let [before, at, after] = [last - 1, 0, 1].map(|offset| paths[(frame + offset) % last][node]);
             (before + after - 2.0 * at).length()

@@ -11,23 +11,28 @@ const MAX_KNOTS: usize = 5;
 /// bone about as much.
 const KEEP_SCALE: f64 = 0.5;
 const GRAVITY_SCALE: f64 = 0.25;
+/// The motions hardly stir a spring that has a centre, so they would not show that it needs drag. Without enough, a
+/// long chain grows a rounding error into a swing that never ends.
+const MOST_CENTERED_KEEP: f64 = 0.7;
 
 /// Changes to the strength, the keep and the gravity. Bones between two knots get a blend of theirs.
 #[derive(Clone, Debug)]
 pub struct Correction {
     /// Bones' indices, rising from 0.
     knots: Vec<usize>,
+    most_keep: f64,
     /// Three for each knot.
     pub changes: Vec<f64>,
 }
 
 impl Correction {
     /// The same change for all `bones`, as far as it is in range.
-    pub fn uniform(bones: &[Bone], change: [f64; 3]) -> Self {
+    pub fn uniform(bones: &[Bone], change: [f64; 3], has_center: bool) -> Self {
         let count = bones.len().min(MAX_KNOTS);
         // They crowd towards the root, which moves all the rest.
         let knot = |index: usize| index + (bones.len() - count) * index.pow(2) / (count - 1).pow(2).max(1);
-        let mut correction = Self { knots: (0..count).map(knot).collect(), changes: change.repeat(count) };
+        let most_keep = if has_center { MOST_CENTERED_KEEP } else { MOST_KEEP };
+        let mut correction = Self { knots: (0..count).map(knot).collect(), most_keep, changes: change.repeat(count) };
         let ranges = correction.ranges(bones);
         for (change, [least, most]) in correction.changes.iter_mut().zip(ranges) {
             *change = change.clamp(least, most);
@@ -42,7 +47,7 @@ impl Correction {
             let gravities = if gravity_is_free(&bones[knot]) { [0.0, 1.0] } else { [gravity; 2] };
             [
                 [-4.0, 6.0],
-                [0.0, MOST_KEEP].map(|end| (end - keep) / KEEP_SCALE),
+                [0.0, self.most_keep].map(|end| (end - keep) / KEEP_SCALE),
                 gravities.map(|end| (end - gravity) / GRAVITY_SCALE),
             ]
         };
@@ -64,7 +69,7 @@ impl Correction {
         let gravity = if gravity_is_free(bone) { gravity } else { 0.0 };
         Forces {
             strength: (guess.strength * factor).clamp(STRENGTHS[0], STRENGTHS[1]),
-            keep: (guess.keep + keep * KEEP_SCALE).clamp(0.0, MOST_KEEP),
+            keep: (guess.keep + keep * KEEP_SCALE).clamp(0.0, self.most_keep),
             gravity: (guess.gravity + gravity * GRAVITY_SCALE).clamp(0.0, 1.0),
             rises: guess.rises,
         }

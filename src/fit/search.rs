@@ -114,7 +114,7 @@ impl Search<'_> {
 
     /// The best of some uniform corrections, and its cost.
     fn start(&self) -> Result<(Correction, f64)> {
-        let uniform = |strength, keep| Correction::uniform(self.line.own(), [strength, keep, 0.0]);
+        let uniform = |strength, keep| Correction::uniform(self.line.own(), [strength, keep, 0.0], self.has_center);
         let starts = FIRST_STRENGTHS.map(|strength| FIRST_KEEPS.map(|keep| uniform(strength, keep))).concat();
         let costs: Vec<f64> = self.run(&starts)?.iter().map(|trace| self.goal.cost(trace)).collect();
         // Rounding alone must not lead away from the guess.

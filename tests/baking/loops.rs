@@ -2,6 +2,7 @@
 
 use glam::DQuat;
 use tassel::clip::Property;
+use tassel::description::HumanBone;
 use tassel::import::{load, load_clip};
 use tassel::pose::{Animator, Layer, Playable};
 use tassel::{Placement, Rig, bake};
@@ -122,5 +123,33 @@ fn a_real_walk_loops_on_real_avatars() {
         assert_eq!(baked.motion.frames.len(), 81);
         assert_warns(&baked.warnings, &[]);
         assert_seamless(&avatar, &baked.motion.frames);
+
+        let played = play(&avatar, Layer::new(Playable::Base, walk.clip.clone()), 80, |frame| {
+            (f64::from(frame) / 60.0, Placement::IDENTITY)
+        });
+        for (bone, node) in avatar.humanoid.iter() {
+            let [baked, played] = [&baked.motion.frames, &played].map(|frames| path(&avatar, frames, node));
+            let apart = largest((1..80).map(|frame| baked[frame].distance(played[frame])));
+            assert!(apart < 1e-3, "{bone:?} is {apart} m from the clip's");
+        }
+    }
+}
+
+#[test]
+fn a_planted_loop_whose_ends_nearly_meet_keeps_its_feet_within_half_the_gap() {
+    const SOURCE_GAP: f64 = 0.025;
+    let jog = load_clip(corpus("clips").join("quaternius_ual_rigify.glb#Jog_Fwd_Loop"), &Default::default()).unwrap();
+    let avatar = load(corpus("vrm/godette_v0.vrm")).unwrap().description;
+    let mut layer = Layer::new(Playable::Base, jog.clip);
+    layer.plant_feet = true;
+    let frames = record(&avatar, vec![layer.clone()], looped()).motion.frames;
+    let last = frames.len() - 1;
+    let seconds = |frame: u32| f64::from(layer.clip.duration()) * f64::from(frame) / last as f64;
+    let played = play(&avatar, layer.clone(), last as u32, |frame| (seconds(frame), Placement::IDENTITY));
+    // The source's own toes dip 2 cm under the floor, so the loop is held to the planted clip.
+    for toes in [HumanBone::LeftToes, HumanBone::RightToes].map(|bone| avatar.humanoid.get(bone).unwrap()) {
+        let pairs = path(&avatar, &frames, toes).into_iter().zip(path(&avatar, &played, toes));
+        let off = largest(pairs.filter(|(_, played)| played.y < 0.03).map(|(looped, played)| looped.y - played.y));
+        assert!(off < 0.5 * SOURCE_GAP, "{off} m");
     }
 }

@@ -190,3 +190,13 @@ fn a_chain_that_no_spring_keeps_step_with_still_swings() {
     let [physbone, spring] = [0, 1].map(|avatar| rms(&swings[avatar]));
     assert!(spring > 0.4 * physbone, "{spring}° beside {physbone}°");
 }
+
+#[test]
+fn a_long_chain_with_a_centre_settles_after_a_tilt() {
+    let mut pair = Pair::new(&physbone(&[SLANTED; 10], |bone| {
+        [bone.pull, bone.spring, bone.gravity, bone.immobile] = [0.17, 0.85, 0.1, 1.0].map(Into::into);
+    }));
+    assert_eq!(pair.fitted.description.springs[0].center, Some(TOP));
+    pair.scene.follow(10.0, |_| turned(DVec3::X, 40.0));
+    assert!(pair.apart_along(|_| turned(DVec3::X, 40.0)) < 0.05);
+}

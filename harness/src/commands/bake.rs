@@ -155,6 +155,10 @@ impl Director for Stage<'_> {
         self.model.sway_period()
     }
 
+    fn follows_layer(&self, layer: usize) -> bool {
+        self.model.is_placed_by(layer)
+    }
+
     fn placed_node(&self) -> Option<usize> {
         self.model.placed_node()
     }

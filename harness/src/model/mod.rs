@@ -214,6 +214,11 @@ impl Model {
         (self.sways && self.top_node.is_none()).then_some(SWAY_SECONDS)
     }
 
+    /// Whether this layer moves the avatar's transform.
+    pub fn is_placed_by(&self, layer: usize) -> bool {
+        self.top_node.as_ref().is_some_and(|top_node| top_node.moving_layers[layer])
+    }
+
     /// What moves it, for a person.
     pub fn motion(&self) -> String {
         match (&self.animator.layers[..], self.sways) {

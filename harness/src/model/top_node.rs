@@ -15,6 +15,8 @@ use crate::skeleton::parts;
 
 pub struct TopNode {
     pub node: usize,
+    /// For each layer, whether it moves the node over time.
+    pub moving_layers: Vec<bool>,
     rest: Transform,
     /// Plays what was taken out of the layers, on a skeleton of this node alone.
     pose_sampler: RefCell<PoseSampler>,
@@ -40,7 +42,9 @@ impl TopNode {
         if taken.layers.iter().all(|layer| layer.clip.tracks.is_empty()) {
             return Ok(None);
         }
-        Ok(Some(Self { node, rest, pose_sampler: PoseSampler::new(&alone, &taken)?.into() }))
+        let changes = |track: &Track| track.values.iter().any(|value| *value != track.values[0]);
+        let moving_layers = taken.layers.iter().map(|layer| layer.clip.tracks.iter().any(changes)).collect();
+        Ok(Some(Self { node, moving_layers, rest, pose_sampler: PoseSampler::new(&alone, &taken)?.into() }))
     }
 
     /// The transform that carries the node from its rest to where the layers put it.

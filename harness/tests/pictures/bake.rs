@@ -210,3 +210,14 @@ fn the_flag_and_the_setup_key_plant_feet_alike() {
         .map(|setup| positions(&studio, &format!("dancer --frames 0 --setup {setup}")));
     assert!(by_flag == by_key && farthest(&loose, &by_flag) > 0.01);
 }
+
+#[test]
+fn a_clip_that_moves_only_the_top_node_is_looped_too() {
+    let studio = Studio::new();
+    studio.copy(&testdata("faults/dangling_group.vrm"), "shaken");
+    let printed = studio.attempt("bake shaken --loop -o baked.glb").stdout;
+    assert!(printed.starts_with(b"baked.glb: 61 frames"), "{}", String::from_utf8_lossy(&printed));
+    let frames = positions(&studio, "baked.glb --frames 60");
+    let nodes = frames.len() / 61;
+    assert!(frames.chunks(nodes).any(|frame| farthest(frame, &frames[..nodes]) > 0.05));
+}

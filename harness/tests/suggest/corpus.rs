@@ -46,6 +46,19 @@ fn the_fox_gets_its_tail_and_ears() {
 }
 
 #[test]
+fn a_creatures_own_name_does_not_make_its_body_loose() {
+    let (fox, mesh) = load(&corpus("rigs/nonhumanoid_fox.glb"));
+    for prefix in ["Pony_", "Tails_"] {
+        let mut renamed = fox.clone();
+        renamed.nodes.iter_mut().for_each(|node| node.name.insert_str(0, prefix));
+        assert_eq!(kinds(&suggested(&renamed, &mesh)), kinds(&suggested(&fox, &mesh)), "{prefix}");
+    }
+    let mut nameless = fox.clone();
+    nameless.nodes.iter_mut().for_each(|node| node.name = if node.parent.is_none() { "Pony" } else { "Bone" }.into());
+    assert_eq!(kinds(&suggested(&nameless, &mesh)), [(fox.find_node("Tail_Base").unwrap(), "Tail")].into());
+}
+
+#[test]
 fn it_swings_what_the_authors_did() {
     for file in [testdata("synthetic/dancer.vrm"), corpus("vrm/godette_v0.vrm")] {
         let (description, mesh) = load(&file);

@@ -120,3 +120,25 @@ fn what_already_moves_is_left_alone_and_the_heading_says_why() {
         |parts: [&str; 2]| suggestion.reasons.heading.iter().any(|line| parts.iter().all(|part| line.contains(part)));
     assert!(says(["constraint", "\"HairB\""]) && says(["taste", "\"Bust_L\""]), "{:?}", suggestion.reasons.heading);
 }
+
+#[test]
+fn nothing_on_the_face_is_loose_whatever_else_it_is_called() {
+    assert_kind("NoseWing_L 鼻翼.L Eyebrow_Hair CheekWing LipRibbon", CHIN, None);
+    assert_kind("Hair_Forehead", NAPE, Some("Hair"));
+
+    let mut description = bare();
+    let eye =
+        description.add_node("E", description.humanoid.get(Head), Transform::from_translation([0.03, 0.08, 0.08]));
+    description.humanoid.insert(LeftEye, eye);
+    hang(&mut description, "Wing", LeftEye, [0.0, 0.0, 0.05], [0.02, 0.0, 0.02]);
+    assert!(without_mesh(&description).description.physbones.is_empty());
+}
+
+#[test]
+fn the_heading_names_the_colliders_that_nothing_lists() {
+    let heading = without_mesh(&bare()).reasons.heading;
+    assert!(
+        heading.iter().any(|line| line.contains("until a chain lists them") && line.contains("\"head\"")),
+        "{heading:?}"
+    );
+}

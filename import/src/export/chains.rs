@@ -60,6 +60,30 @@ pub(super) fn separate(avatar: &mut Description) -> Result<Vec<usize>> {
     Ok((0..springs.len()).filter(is_idle).collect())
 }
 
+/// VRM allows no centre that another spring moves, and players differ on one that its own spring does. Each gives way
+/// to the nearest node above it that nothing swings, if there is one.
+pub(super) fn steady_centers(avatar: &mut Description, hierarchy: &Hierarchy, warnings: &mut Vec<String>) {
+    let mut swings = vec![false; avatar.nodes.len()];
+    avatar.springs.iter().flat_map(|spring| spring.joints.windows(2)).for_each(|bone| swings[bone[0].node] = true);
+    let mut steady = vec![None; avatar.nodes.len()];
+    for &node in hierarchy.order() {
+        let parent = avatar.nodes[node].parent;
+        let above = parent.and_then(|parent| steady[parent]);
+        steady[node] = if swings[node] || above != parent { above } else { Some(node) };
+    }
+    for (index, spring) in avatar.springs.iter_mut().enumerate() {
+        let Some(center) = spring.center.filter(|&center| steady[center] != Some(center)) else { continue };
+        spring.center = steady[center].or(spring.center);
+        let name = |node| hierarchy::label(&avatar.nodes, node);
+        let outcome = steady[center].map_or("players will differ".into(), |node| format!("it gets {}", name(node)));
+        warnings.push(format!(
+            "{}: its centre, {}, swings, so {outcome}",
+            label("spring", index, &spring.name),
+            name(center)
+        ));
+    }
+}
+
 pub(super) fn is_on(spring: &Spring) -> bool {
     spring.options.enabled && spring.options.weight > 0.0
 }

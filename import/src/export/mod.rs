@@ -101,8 +101,10 @@ impl Exported {
         stance.apply(&mut avatar);
         let idle_springs = chains::separate(&mut avatar)?;
         let hierarchy = Hierarchy::new(&avatar.nodes, |node| label(&avatar.nodes, node))?;
+        chains::steady_centers(&mut avatar, &hierarchy, &mut warnings);
         parts::warn_of_radii(&avatar, &hierarchy, &mut warnings);
         nodes::write(&mut output, &file.description.nodes, &avatar.nodes)?;
+        nodes::warn_of_other_scenes(&output.document, &avatar, &hierarchy, &mut warnings);
 
         let free = Free::new(&avatar);
         let own_clip = options.clip.as_ref().and_then(|layer| first_clip::find_own(layer, &file, &output.document));

@@ -5,8 +5,10 @@ use tassel_model::description::SkinJoint;
 
 use super::types::Mesh;
 
-/// Far vertices are this many times as far from the middle as all nearer ones. A surface has no such gap.
+/// Far vertices are this many times as far from the middle as the surface reaches.
 const GAP: f64 = 10.0;
+/// The surface ends where the next vertex is this many times as far out. So one stray does not vouch for the next.
+const STEP: f64 = 2.0;
 /// The far corners of a part are few if there are at most this many, or at most one in `RARE`.
 const FEW: usize = 256;
 const RARE: usize = 50;
@@ -56,7 +58,7 @@ pub(super) fn find(
 fn reach(distances: &[f64], least: f64) -> f64 {
     let mut beyond: Vec<f64> = distances.iter().copied().filter(|&distance| distance > least).collect();
     beyond.sort_unstable_by(f64::total_cmp);
-    beyond.into_iter().fold(least, |reach, next| if reach == 0.0 || next <= GAP * reach { next } else { reach })
+    beyond.into_iter().fold(least, |reach, next| if reach == 0.0 || next <= STEP * reach { next } else { reach })
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

@@ -150,3 +150,24 @@ fn extras_and_unknown_extensions_survive_and_linked_data_is_embedded() {
     assert_eq!(written.asset.clips[0].tracks, load(model.to_string()).clips[0].tracks);
     assert_eq!(written.asset.description.springs[0].joints[0].stiffness, 3.0);
 }
+
+#[test]
+fn a_centre_that_swings_gives_way_to_a_steady_node() {
+    for center in [1, 3] {
+        let written = export_with(&lock(), |description, _| {
+            description.springs.push(Spring::through(1..4));
+            description.springs[0].center = Some(center);
+        });
+        assert_eq!(written.asset.description.springs[0].center, Some(0));
+        assert_said(&written.file.warnings, &["its centre, node", "so it gets node 0 \"Head\""]);
+    }
+}
+
+#[test]
+fn a_spring_outside_the_default_scene_is_warned_of() {
+    let mut model = lock();
+    let other = push(&mut model, "nodes", json!({}));
+    model["scenes"] = json!([{ "nodes": [other] }, { "nodes": [0] }]);
+    let written = export_with(&model, |description, _| description.springs.push(Spring::through(1..4)));
+    assert_said(&written.file.warnings, &["\"Hair1\" is outside the default scene"]);
+}

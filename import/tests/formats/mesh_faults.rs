@@ -89,6 +89,14 @@ fn strays_are_judged_by_the_models_own_size() {
 }
 
 #[test]
+fn one_stray_does_not_hide_the_next() {
+    let ladder =
+        ribbon(|ribbon| [ribbon.positions[0], ribbon.positions[12], ribbon.positions[27]] = [6.0, 40.0, 300.0]);
+    let mesh = drawn(&ladder).mesh;
+    assert!(!mesh.indices.is_empty() && mesh.vertices.iter().all(|vertex| vertex.position[0] < 10.0));
+}
+
+#[test]
 fn a_long_point_a_wide_ground_and_a_mesh_without_any_weights_are_kept() {
     let pointed = ribbon(|ribbon| ribbon.positions[28] = -4.0);
     let weightless = ribbon(|ribbon| ribbon.weights.fill(0.0));

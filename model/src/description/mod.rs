@@ -76,6 +76,17 @@ impl Description {
         }
     }
 
+    /// What a clip needs of it: the nodes, bone map, T-pose and skins, without anything that moves them.
+    pub fn skeleton(&self) -> Self {
+        Self {
+            nodes: self.nodes.clone(),
+            humanoid: self.humanoid.clone(),
+            t_pose: self.t_pose.clone(),
+            skin_joints: self.skin_joints.clone(),
+            ..Self::default()
+        }
+    }
+
     /// The first node with this name.
     pub fn find_node(&self, name: &str) -> Option<usize> {
         self.nodes.iter().position(|node| node.name == name)

@@ -2,6 +2,8 @@
 
 mod vocabulary;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use tassel_model::description::{Description, HumanBone, Node};
 use tassel_model::sheets::tree::Tree;
 use vocabulary::{LONGEST, Word, meaning};
@@ -52,9 +54,26 @@ pub fn read(description: &Description, tree: &Tree) -> Vec<Name> {
 
 /// The runs that the names of both the hips and the head have.
 fn shared_runs(description: &Description) -> Vec<String> {
+    if description.humanoid.is_empty() {
+        return shared_by_limbs(&description.nodes);
+    }
     let of = |bone| description.humanoid.get(bone).map_or(Vec::new(), |node| runs(&description.nodes[node].name));
     let head = of(HumanBone::Head);
     of(HumanBone::Hips).into_iter().filter(|run| head.contains(run)).collect()
+}
+
+/// The runs that most of a creature's limbs have in their names, if it has several kinds of limb.
+fn shared_by_limbs(nodes: &[Node]) -> Vec<String> {
+    let is_limb = |run: &String| words(run).contains(&Word::Limb);
+    let names = nodes.iter().map(|node| BTreeSet::from_iter(runs(&node.name)));
+    let limbs: Vec<BTreeSet<String>> = names.filter(|runs| runs.iter().any(is_limb)).collect();
+    let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
+    limbs.iter().flatten().for_each(|run| *counts.entry(run).or_default() += 1);
+    if counts.keys().filter(|run| is_limb(run)).count() < 2 {
+        return Vec::new();
+    }
+    let is_shared = |&(run, count): &(&String, usize)| 2 * count > limbs.len() && !is_limb(run);
+    counts.into_iter().filter(is_shared).map(|(run, _)| run.clone()).collect()
 }
 
 impl Name {
@@ -79,10 +98,11 @@ fn role(words: &[Word]) -> Role {
     let kinds = words.iter().filter_map(|word| if let Word::Loose(kind) = word { Some(*kind) } else { None });
     match kinds.min() {
         _ if has(Word::Helper) => Role::Helper,
+        _ if has(Word::Feature) => Role::Flesh,
         Some(Kind::Hair) => Role::Loose(Kind::Hair),
         _ if has(Word::Twist) => Role::Helper,
-        // The outer corner of an eye or a brow is its tail.
-        Some(Kind::Tail) | None if has(Word::Flesh) => Role::Flesh,
+        // The outer corner of an eye is its tail, or its wing.
+        Some(Kind::Tail | Kind::Wing) | None if has(Word::Flesh) => Role::Flesh,
         Some(kind) => Role::Loose(kind),
         None if has(Word::Bust) => Role::Bust,
         None if has(Word::Prop) => Role::Prop,

@@ -10,8 +10,10 @@ pub enum Word {
     Loose(Kind),
     /// A limb, or the trunk or head that limbs hang from.
     Limb,
-    /// The face, a digit or a muscle.
+    /// The face, a digit or a muscle. Hair and cloth may be named after it.
     Flesh,
+    /// An eye, a brow, the nose or the mouth, on which nothing is loose.
+    Feature,
     Bust,
     /// Spreads a limb's roll, unless it describes hair.
     Twist,
@@ -72,9 +74,13 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Flesh,
-        "finger thumb index pinky metacarpal palm toe heel eye eyeball eyelid lid eyelash lash brow eyebrow pupil iris \
-         face facial jaw chin mouth lip tongue teeth tooth nose cheek forehead temple beard belly stomach butt glute \
-         muscle bicep tricep scapula 指 つま先 目 眼 瞳 眉 まぶた 顎 あご 口 舌 歯 齿 鼻 頬 尻 腹 손가락 눈 턱 혀",
+        "finger thumb index pinky metacarpal palm toe heel face facial jaw chin cheek forehead temple beard belly stomach \
+         butt glute muscle bicep tricep scapula 指 つま先 目 顎 あご 口 頬 尻 腹 손가락 턱",
+    ),
+    (
+        Word::Feature,
+        "eye eyeball eyelid lid eyelash lash brow eyebrow pupil iris mouth lip tongue teeth tooth nose nostril \
+         眼 瞳 眉 まぶた 舌 歯 齿 鼻 눈 혀",
     ),
     (Word::Bust, "bust breast boob oppai mune 胸 乳 おっぱい 가슴"),
     (Word::Twist, "twist roll 捩 捻 扭"),

@@ -28,7 +28,9 @@ pub fn kind(survey: &Survey, strand: &Strand, named: Kind) -> Result<Kind, Refus
     let is_on_hand = survey.tree.parts[strand.root].is_some_and(is_hand);
     let region = survey.region(strand.root);
     let is_on_limb = matches!(region, Some(Region::Arm | Region::Thigh | Region::Shin | Region::Foot));
+    let is_on_eye = matches!(survey.tree.parts[strand.root], Some(HumanBone::LeftEye | HumanBone::RightEye));
     match (named, region) {
+        _ if is_on_eye => Err(Refusal::Body),
         (Kind::Tail | Kind::Ear | Kind::Hair, _) if is_on_limb => Err(Refusal::Misplaced),
         // Without a skin, nothing tells a bone beside the skeleton from any other object.
         (_, None) if survey.description.skin_joints.is_empty() => Err(Refusal::Misplaced),

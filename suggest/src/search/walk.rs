@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::creature;
 use super::refusal::Refusal;
 use crate::kind::Kind;
 use crate::names::Role;
@@ -32,6 +33,9 @@ pub fn strands(
     let is_driven = driven(survey);
     let holds_humanoid = survey.at_or_above(|node| tree.bones[node].is_some());
     let holds_limb = survey.at_or_above(|node| role(node) == Role::Limb);
+    // Whatever its name, what stands on four legs is the creature itself.
+    let legs = creature::legs(survey);
+    let holds_leg = survey.at_or_above(|node| legs.contains(&node));
     let holds_driven = survey.at_or_above(|node| is_driven[node]);
     let holds_chain = survey.at_or_above(|node| survey.has_chain[node]);
     let holds_known = survey.at_or_above(|node| matches!(role(node), Role::Loose(_)) || forced == Some(node));
@@ -56,7 +60,8 @@ pub fn strands(
                 passed_over.push((refusal, node));
             }
         };
-        for_children[node] = if holds_humanoid[node] {
+        for_children[node] = if holds_humanoid[node] || (holds_leg[node] && !legs.contains(&node) && !holds_limb[node])
+        {
             Some(Above::Nothing)
         } else if let Some(refusal) = rigid(survey, node) {
             refuse(refusal);

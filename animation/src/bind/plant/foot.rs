@@ -12,8 +12,9 @@ use crate::geometry::power;
 const TOUCHING: f64 = 0.05;
 /// Between these lifts, in lengths of the leg, a leg goes back to the rotations that it was given.
 const AIRBORNE: [f64; 2] = [0.1, 0.4];
-/// Points that are this many lengths of the leg apart are in the same place, as the ends of a loop are.
-const SAME_PLACE: f64 = 0.02;
+/// Points that are this many lengths of the leg apart are in the same place, as the ends of a loop are. Those of
+/// some real loops are a frame apart.
+const SAME_PLACE: f64 = 0.1;
 
 #[derive(Clone)]
 pub(super) struct Step {
