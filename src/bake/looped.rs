@@ -21,9 +21,9 @@ const SETTLED: f64 = 2e-5;
 /// A gap of over this many metres is warned of.
 const NOTICEABLE: f64 = 1e-3;
 /// The seconds on each side of the seam over which a jump in speed is eased. The longer that is, the farther it moves a
-/// joint, and the body's feet must stay on the floor.
-const BODY_EASING: f64 = 0.05;
-const CHAIN_EASING: f64 = 0.15;
+/// joint, so a body that only misses its loop gets the short one.
+const EASING: f64 = 0.15;
+const SHORT_EASING: f64 = 0.05;
 /// Chains that never repeat are run for this many seconds, but within these numbers of cycles.
 const PATIENCE: f64 = 40.0;
 const CYCLES: [f64; 2] = [4.0, 200.0];
@@ -53,9 +53,12 @@ pub(super) fn record<D: Director>(
             1000.0 * gap
         ));
     }
-    // The first key of a clip that loops may be its sharpest corner, as a heel's strike is, and that is no seam.
-    let easing = if gap > NOTICEABLE { BODY_EASING } else { 0.0 };
-    seam::close(&mut body, None, easing * options.frame_rate);
+    seam::close(&mut body, None, if gap > NOTICEABLE { SHORT_EASING * options.frame_rate } else { 0.0 });
+    // The first key of a clip may be a joint's sharpest corner, as a heel's strike is, and yet be no jump.
+    let placed = body.iter().map(|frame| body::split(frame)).map(|(pose, at)| tree.with_placement(pose.to_vec(), at));
+    if seam::jumps_in_speed(placed, &tree) {
+        seam::close(&mut body, None, EASING * options.frame_rate);
+    }
 
     let mut stride = root_motion.stride(1.0 / last_frame as f64);
     stride.translation += DVec3::from(options.travel) / options.frame_rate;
@@ -80,7 +83,7 @@ pub(super) fn record<D: Director>(
             1000.0 * gap
         ));
     }
-    seam::close(&mut frames, Some(&previous), CHAIN_EASING * options.frame_rate);
+    seam::close(&mut frames, Some(&previous), EASING * options.frame_rate);
     seam::round_off(&mut frames, &tree);
     let looped = Loop { cycles, gap, root_travel: root_motion.travel.into(), root_turn: root_motion.turn };
     Ok(Recording { looped: Some(looped), ..Recording::new(options.frame_rate, frames, warnings) })

@@ -8,6 +8,8 @@ use crate::Transform;
 /// A node's speed may change at the seam by this share of the most that it does elsewhere, which leaves room for the
 /// rounding of whatever plays the clip.
 const SEAM_SHARE: f64 = 0.98;
+/// A change of speed at the seam that is this many times any other is a jump.
+const JUMP: f64 = 1.5;
 /// A change of a frame's move by less than this many metres is rounding.
 const ROUNDING: f64 = 1e-6;
 
@@ -86,22 +88,35 @@ fn ease(frames: &mut [Vec<Transform>], node: usize, kink: Change, reach: usize) 
     }
 }
 
+/// Whether the body's speed changes far more at the seam of a closed cycle than any of its nodes' does elsewhere.
+pub(super) fn jumps_in_speed(frames: impl Iterator<Item = Vec<Transform>>, tree: &Tree) -> bool {
+    let mut paths: Vec<Vec<DVec3>> = frames.map(|frame| positions(&frame, tree)).collect();
+    paths.pop();
+    let sharpest = |frame| (0..paths[0].len()).map(|node| bend(&paths, node, frame)).fold(0.0, f64::max);
+    sharpest(0) > JUMP * (1..paths.len()).map(sharpest).fold(ROUNDING, f64::max)
+}
+
+fn positions(frame: &[Transform], tree: &Tree) -> Vec<DVec3> {
+    tree.worlds(frame).iter().map(|world| world.translation).collect()
+}
+
+/// How much a node's velocity in the world changes at `frame`. `paths` has each frame's positions but the last's.
+fn bend(paths: &[Vec<DVec3>], node: usize, frame: usize) -> f64 {
+    let [before, at, after] = [paths.len() - 1, 0, 1].map(|offset| paths[(frame + offset) % paths.len()][node]);
+    (before + after - 2.0 * at).length()
+}
+
 /// Rounds the seam's own frame off, as little as will do, until no node's speed in the world changes more there than
 /// at some other frame. A clip's keys are corners, and the first may be the sharpest.
 pub(super) fn round_off(frames: &mut [Vec<Transform>], tree: &Tree) {
     let last = frames.len() - 1;
-    let positions = |frame: &Vec<Transform>| Vec::from_iter(tree.worlds(frame).iter().map(|world| world.translation));
-    let mut paths: Vec<Vec<DVec3>> = frames[..last].iter().map(positions).collect();
+    let mut paths: Vec<Vec<DVec3>> = frames[..last].iter().map(|frame| positions(frame, tree)).collect();
     let first = frames[0].clone();
     let kinks: Vec<Change> = (0..first.len()).map(|node| kink(frames, node, 0)).collect();
     for share in [1.0 / 32.0, 1.0 / 16.0, 0.125, 0.25, 0.375, 0.5, 0.75, 1.0] {
-        let bend = |node: usize, frame: usize| {
-            let [before, at, after] = [last - 1, 0, 1].map(|offset| paths[(frame + offset) % last][node]);
-            (before + after - 2.0 * at).length()
-        };
         let is_smooth = |node: usize| {
-            let seam = bend(node, 0);
-            seam < ROUNDING || (1..last).any(|frame| seam <= SEAM_SHARE * bend(node, frame))
+            let seam = bend(&paths, node, 0);
+            seam < ROUNDING || (1..last).any(|frame| seam <= SEAM_SHARE * bend(&paths, node, frame))
         };
         if last < 3 || (0..first.len()).all(is_smooth) {
             return;
@@ -110,6 +125,9 @@ pub(super) fn round_off(frames: &mut [Vec<Transform>], tree: &Tree) {
             (frames[0][node], frames[last][node]) = (first[node], first[node]);
             ease(frames, node, kink.map(|part| part * share), 1);
         }
-        paths[0] = positions(&frames[0]);
+        paths[0] = positions(&frames[0], tree);
     }
+    // No corner was the cause: a chain whips round just then, as it would in any cycle.
+    frames[last].clone_from(&first);
+    frames[0] = first;
 }

@@ -5,7 +5,7 @@ use tassel::clip::Property;
 use tassel::description::HumanBone;
 use tassel::import::{load, load_clip};
 use tassel::pose::{Animator, Layer, Playable};
-use tassel::{Placement, Rig, bake};
+use tassel::{AvatarId, Placement, Rig, World, bake};
 use tassel_testing::{corpus, report, testdata};
 
 use super::support::*;
@@ -152,4 +152,31 @@ fn a_planted_loop_whose_ends_nearly_meet_keeps_its_feet_within_half_the_gap() {
         let off = largest(pairs.filter(|(_, played)| played.y < 0.03).map(|(looped, played)| looped.y - played.y));
         assert!(off < 0.5 * SOURCE_GAP, "{off} m");
     }
+}
+
+#[test]
+fn chains_that_repeat_every_second_cycle_are_told_apart() {
+    struct Draught;
+    impl bake::Director for Draught {
+        type Error = tassel::Error;
+
+        fn before_step(&mut self, world: &mut World, _: AvatarId, moment: bake::Moment) -> tassel::Result<()> {
+            let mut settings = world.settings();
+            settings.wind[0] = (moment.cycle % 2) as f32;
+            world.set_settings(settings)
+        }
+    }
+    let rig = Rig::compile(&doll(0.5)).unwrap();
+    let baked = bake::record_with(world(settings()), &rig, &Animator::default(), &looped(), &mut Draught).unwrap();
+    assert_warns(&baked.warnings, &["every second cycle, so a loop that ends at frame 480"]);
+}
+
+#[test]
+fn a_clip_whose_ends_meet_at_different_speeds_is_eased() {
+    let doll = doll(0.2);
+    let bounce = track(BODY, Property::Translation, 1.0, |share| [0.0, 1.0 + share * (1.0 - share), 0.0, 0.0]);
+    let baked = record(&doll, vec![layer(&doll, vec![bounce])], looped());
+    assert_warns(&baked.warnings, &[]);
+    let sharpest = largest(kinks(&path(&doll, &baked.motion.frames, HEAD)).into_iter());
+    assert!(sharpest < 0.01, "{sharpest} m, and the clip's own corner is 0.032 m");
 }
