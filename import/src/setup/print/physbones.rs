@@ -48,7 +48,9 @@ pub(super) fn write(
 /// All but the root.
 fn keys(bone: &PhysBone, description: &Description, references: &References, scales: &Scales) -> Keys {
     let mut keys = Keys::default();
-    keys.unless("name", bone.name.as_str(), &shortened(&description.nodes[bone.root].name));
+    if !bone.name.is_empty() {
+        keys.unless("name", bone.name.as_str(), &shortened(&description.nodes[bone.root].name));
+    }
     if bone.version == PhysBoneVersion::V1_0 {
         keys.put("version", "1.0");
     }
