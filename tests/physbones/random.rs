@@ -115,7 +115,7 @@ fn after_a_dance(backend: Backend, seeds: &[u64]) -> Scene {
 #[test]
 fn random_physbones_settle_among_their_colliders_within_twenty_seconds(backend: Backend) {
     // A software GPU takes over a second for each rig.
-    let rigs = if matches!(backend, Backend::Reference | Backend::Cpu) { 64 } else { 16 };
+    let rigs = if matches!(backend, Backend::Reference | Backend::Cpu) { 64 } else { 32 };
     let mut scene = after_a_dance(backend, &Vec::from_iter(0..rigs));
     scene.wait_long(19.6);
     assert_settled(scene.unrest(0.2));
