@@ -1,0 +1,12 @@
+//! Writes a WebAssembly module's JavaScript and types into a folder.
+
+use anyhow::{Result, bail};
+use wasm_bindgen_cli_support::Bindgen;
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [module, folder, name] = &arguments[..] else { bail!("usage: tassel-web-bindgen MODULE.wasm FOLDER NAME") };
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
+    bindgen.generate(folder)
+}

@@ -1,0 +1,8 @@
+//! One avatar's springs in a world of their own. three-vrm steps each avatar by itself, so they cannot share one.
+
+mod builder;
+mod rows;
+mod solver;
+
+pub use builder::RigBuilder;
+pub use solver::SpringSolver;

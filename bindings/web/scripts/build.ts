@@ -1,0 +1,18 @@
+// Builds the package into dist/. Modules' names build only those, `--no-wasm` none, and `--quick` leaves out wasm-opt.
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { buildModule, MODULES, PACKAGE, run } from './modules.js';
+
+const { values: flags, positionals: named } = parseArgs({
+  allowPositionals: true,
+  options: { quick: { type: 'boolean' }, 'no-wasm': { type: 'boolean' } },
+});
+const generated = join(PACKAGE, 'src/generated');
+
+if (!flags['no-wasm']) {
+  for (const name of named.length > 0 ? named : MODULES) buildModule(name, generated, { shrink: !flags.quick });
+}
+cpSync(generated, join(PACKAGE, 'dist/generated'), { recursive: true });
+for (const licence of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(join(PACKAGE, '../..', licence), join(PACKAGE, licence));
+run(process.execPath, [join(PACKAGE, 'node_modules/typescript/bin/tsc'), '--project', 'src']);
