@@ -41,9 +41,9 @@ function trunk(skeleton: Skeleton): Surface {
     at(-0.125, 0, 0, tealShade, hips),
     at(-0.09, 0.09, 0.06, tealShade, hips),
     at(0, 0.11, 0.08, tealShade, hips),
-    at(0.12, 0.082, 0.066, cream, waist),
-    at(0.165, 0.088, 0.071, cream, ribs),
-    at(0.22, 0.101, 0.082, cream, skeleton.weights('chest')),
+    at(0.12, 0.084, 0.068, cream, waist),
+    at(0.165, 0.096, 0.079, cream, ribs),
+    at(0.22, 0.104, 0.086, cream, skeleton.weights('chest')),
     at(0.28, 0.112, 0.089, cream, skeleton.weights('chest', 'upperChest', 0.4)),
     at(0.33, 0.116, 0.084, cream, upperChest),
     at(0.38, 0.12, 0.07, cream, upperChest),
@@ -65,10 +65,11 @@ function arm(skeleton: Skeleton, side: Side): Surface {
   const cuff = skeleton.weights(lowerArm, hand, 0.2);
   const palm = skeleton.weights(hand);
   const sections = [
-    at(-0.085, 0.036, 0.034, cream, skeleton.weights('upperChest')),
-    at(-0.035, 0.043, 0.038, cream, skeleton.weights(`${side}Shoulder`, upperArm, 0.2)),
-    at(0, 0.044, 0.041, cream, skeleton.weights(`${side}Shoulder`, upperArm, 0.65)),
-    at(0.05, 0.042, 0.041, cream, skeleton.weights(upperArm)),
+    at(-0.085, 0.036, 0.03, cream, skeleton.weights('upperChest')),
+    at(-0.035, 0.046, 0.036, cream, skeleton.weights(`${side}Shoulder`, upperArm, 0.2)),
+    at(-0.005, 0.045, 0.039, cream, skeleton.weights(`${side}Shoulder`, upperArm, 0.5)),
+    at(0.025, 0.044, 0.04, cream, skeleton.weights(`${side}Shoulder`, upperArm, 0.85)),
+    at(0.07, 0.041, 0.04, cream, skeleton.weights(upperArm)),
     at(0.2, 0.033, 0.033, cream, skeleton.weights(upperArm)),
     at(0.25, 0.034, 0.032, cream, skeleton.weights(upperArm, lowerArm)),
     at(0.3, 0.033, 0.033, cream, forearm),

@@ -11,7 +11,7 @@ const COLUMNS = 4;
 const EASE = 0.008;
 
 export function clothes(skeleton: Skeleton): Surface[] {
-  return [skirt(skeleton), collar(skeleton), ...bow(skeleton)];
+  return [skirt(skeleton), collar(skeleton), ...bow(skeleton), ...buttons(skeleton)];
 }
 
 /** One surface over all the strands, from a striped hem up to a belt. */
@@ -103,5 +103,23 @@ function bow(skeleton: Skeleton): Surface[] {
       lobe(knot, new Vector3(side * 0.052, 0.006, -0.008), [0.005, 0.016, 0.02, 0], 0.008),
       lobe(knot, new Vector3(side * 0.026, -0.066, 0.008), [0.004, 0.009, 0.011, 0], 0.004),
     ]),
+  ];
+}
+
+function buttons(skeleton: Skeleton): Surface[] {
+  const button = (up: number, forward: number, weights: Weights): Surface => {
+    const sections = [0.007, 0.006, 0].map((radius, index) => ({
+      center: skeleton.position('hips').add(new Vector3(0, up, forward + 0.003 * index)),
+      width: radius,
+      depth: radius,
+      color: teal,
+      weights,
+    }));
+    return tube(sections, Y, 8);
+  };
+  return [
+    button(0.175, 0.079, skeleton.weights('spine', 'chest', 0.45)),
+    button(0.22, 0.085, skeleton.weights('chest')),
+    button(0.265, 0.087, skeleton.weights('chest', 'upperChest', 0.3)),
   ];
 }

@@ -20,11 +20,12 @@ function ear(strand: Strand): Surface[] {
   });
   const across = strand.point(1).sub(strand.point(0)).cross(Z).normalize();
   const outside = [
-    at(-0.5, 0.04, 0.02, hair),
+    at(-0.9, 0.026, 0.018, hair),
+    at(-0.1, 0.042, 0.021, hair),
     at(0.5, 0.044, 0.02, hair),
     at(1.2, 0.034, 0.015, hair),
     at(1.8, 0.019, 0.009, hairShade),
-    at(2.35, 0, 0, ink),
+    at(2.45, 0, 0, ink),
   ];
   const inside = [
     at(0, 0.026, 0.01, cream, 0.015),
@@ -39,7 +40,7 @@ function tail(strand: Strand): Surface {
   const [from, to] = [-0.7, strand.bones + 0.5];
   const sections = steps(0, 1, 14).map((share): Section => {
     const place = from + (to - from) * share;
-    const radius = 0.016 * (1 - share) + 0.056 * Math.sin(Math.PI * share ** 1.6);
+    const radius = 0.018 * (1 - share) + 0.07 * Math.sin(Math.PI * share ** 1.5);
     return {
       center: strand.point(place),
       width: radius,
@@ -48,5 +49,5 @@ function tail(strand: Strand): Surface {
       weights: strand.weights(place),
     };
   });
-  return tube(sections, X, 10);
+  return tube(sections, X, 12);
 }

@@ -33,10 +33,10 @@ export function head(skeleton: Skeleton): Surface[] {
     color,
     weights,
   });
-  const skull = steps(-Math.PI / 2, Math.PI / 4, 10).map((latitude) => {
+  const skull = steps(-Math.PI / 2, Math.PI / 4, 12).map((latitude) => {
     const y = HALF_HEIGHT * Math.sin(latitude);
     const { radius, forward } = slice(y);
-    return around(20).map((bearing) =>
+    return around(24).map((bearing) =>
       vertex(radius * Math.sin(bearing), y, forward + radius * Math.cos(bearing), skin),
     );
   });
@@ -71,7 +71,7 @@ function face(paint: Paint): Surface[] {
   const half = (side: number): Surface[] => {
     const x = side * 0.041;
     return [
-      oval([side * 0.058, -0.055], [0.018, 0.011], 1, blush, () => skin),
+      oval([side * 0.058, -0.055], [0.018, 0.011], 2, blush, () => skin),
       oval([x + side * 0.001, -0.023], [0.0195, 0.0185], 2, white),
       oval([x - side * 0.001, -0.023], [0.0145, 0.0185], 3, teal, (up) => (up < -0.5 ? tealLight : tealShade)),
       oval([x - side * 0.001, -0.021], [0.0075, 0.0105], 4, ink),
