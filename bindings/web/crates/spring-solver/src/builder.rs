@@ -1,6 +1,5 @@
 //! A description, made a piece at a time.
 
-use tassel::Transform;
 use tassel::description::{Collider, Description, Shape, Spring, SpringJoint};
 use wasm_bindgen::prelude::*;
 
@@ -11,6 +10,7 @@ use crate::rows;
 #[derive(Default)]
 pub struct RigBuilder {
     pub(crate) description: Description,
+    pub(crate) body: Vec<usize>,
 }
 
 fn row<const N: usize>(numbers: &[f32]) -> Result<&[f32; N], JsError> {
@@ -24,10 +24,13 @@ impl RigBuilder {
         Self::default()
     }
 
+    /// Every step takes in the nodes of the body. Others must be named as changed.
     #[wasm_bindgen(js_name = addNode)]
-    pub fn add_node(&mut self, name: String, parent: Option<usize>, rest: &[f32]) -> Result<(), JsError> {
-        let rest: Transform = rows::transform(row(rest)?);
-        self.description.add_node(name, parent, rest);
+    pub fn add_node(&mut self, name: String, parent: Option<usize>, rest: &[f32], is_body: bool) -> Result<(), JsError> {
+        let node = self.description.add_node(name, parent, rows::transform(row(rest)?));
+        if is_body {
+            self.body.push(node);
+        }
         Ok(())
     }
 
@@ -59,6 +62,13 @@ impl RigBuilder {
         Ok(())
     }
 
+    /// Ends the last spring.
+    #[wasm_bindgen(js_name = addTail)]
+    pub fn add_tail(&mut self, node: usize) -> Result<(), JsError> {
+        self.last_joints()?.push(SpringJoint::new(node));
+        Ok(())
+    }
+
     /// Limits the last joint.
     #[wasm_bindgen(js_name = limitJoint)]
     pub fn limit_joint(&mut self, kind: u8, angle: f32, yaw: f32, rotation: &[f32]) -> Result<(), JsError> {
@@ -84,9 +94,8 @@ impl RigBuilder {
         }
     }
 
-    /// Returns how many it found.
     #[wasm_bindgen(js_name = findSheets)]
-    pub fn find_sheets(&mut self) -> usize {
-        tassel::description::find_sheets(&mut self.description).found.len()
+    pub fn find_sheets(&mut self) {
+        tassel::description::find_sheets(&mut self.description);
     }
 }

@@ -3,6 +3,7 @@
 mod builder;
 mod rows;
 mod solver;
+mod wardrobe;
 
 pub use builder::RigBuilder;
 pub use solver::SpringSolver;

@@ -1,7 +1,7 @@
 //! The rows of numbers that JavaScript writes. `src/three-vrm/rows.ts` is the other side.
 
 use tassel::description::{Collider, Limit, Shape, SpringJoint};
-use tassel::{Placement, Transform};
+use tassel::{Placement, Settings, Smoothing, Teleport, Transform};
 
 /// Translation, rotation and scale.
 pub type TransformRow<T> = [T; 10];
@@ -40,5 +40,29 @@ pub fn limit(kind: u8, angle: f32, yaw: f32) -> Limit {
         0 => Limit::Cone { angle },
         1 => Limit::Hinge { angle },
         _ => Limit::Spherical { pitch: angle, yaw },
+    }
+}
+
+/// A row has a setting's place in `src/three-vrm/settings.ts`, and its value.
+pub fn set_setting(settings: &mut Settings, &[place, value, y, z]: &[f64; 4]) {
+    let (number, whole) = (value as f32, value as u32);
+    match place as u8 {
+        0 => settings.tick_rate = number,
+        1 => settings.substeps = whole,
+        2 => settings.max_catch_up = whole,
+        3 => settings.smoothing = [Smoothing::None, Smoothing::Interpolate, Smoothing::Extrapolate][whole as usize],
+        4 => settings.sleep = whole != 0,
+        5 => settings.sleep_speed = number,
+        6 => settings.sleep_time = number,
+        7 => settings.teleport_distance = number,
+        8 => settings.teleport = [Teleport::Keep, Teleport::Reset][whole as usize],
+        9 => settings.wind = [number, y as f32, z as f32],
+        10 => settings.gust_strength = number,
+        11 => settings.gust_frequency = number,
+        12 => settings.gust_seed = whole,
+        13 => settings.contact_correction = number,
+        14 => settings.contact_slop = number,
+        15 => settings.max_contact_push = number,
+        _ => settings.contact_passes = whole,
     }
 }

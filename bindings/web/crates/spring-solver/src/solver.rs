@@ -1,10 +1,13 @@
 //! The frame of one avatar, through buffers that JavaScript reads and writes in place.
 
-use tassel::{AvatarId, CpuOptions, Placement, Rig, Settings, Smoothing, Teleport, Threads, World};
+use std::rc::Rc;
+
+use tassel::{AvatarId, CpuOptions, Placement, Rig, Settings, Threads, World};
 use wasm_bindgen::prelude::*;
 
 use crate::builder::RigBuilder;
 use crate::rows::{self, JointRow, ShapeRow, TransformRow};
+use crate::wardrobe;
 
 /// What a change names, in its lowest two bits. The rest are that thing's index.
 const NODE: u32 = 0;
@@ -25,9 +28,13 @@ struct Buffers {
 pub struct SpringSolver {
     world: World,
     avatar: Option<AvatarId>,
+    /// The rig that it wears, which keeps that in the wardrobe.
+    rig: Option<Rc<Rig>>,
+    body: Vec<usize>,
     /// Each spring's first row of joints.
     first_joints: Vec<usize>,
     buffers: Buffers,
+    refusal: Option<tassel::Error>,
 }
 
 #[wasm_bindgen]
@@ -35,38 +42,19 @@ impl SpringSolver {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Result<SpringSolver, JsError> {
         let world = World::on_cpu(Settings::default(), CpuOptions::on(Threads::Caller))?;
-        Ok(Self { world, avatar: None, first_joints: Vec::new(), buffers: Buffers::default() })
+        Ok(Self { world, avatar: None, rig: None, body: Vec::new(), first_joints: Vec::new(), buffers: Buffers::default(), refusal: None })
     }
 
-    /// Takes the settings in the order of `src/three-vrm/settings.ts`.
     pub fn configure(&mut self, numbers: &[f64]) -> Result<(), JsError> {
-        let mut settings = Settings::default();
-        let mut numbers = numbers.iter().copied();
-        let mut next = || numbers.next().unwrap_or(f64::NAN);
-        settings.tick_rate = next() as f32;
-        settings.substeps = next() as u32;
-        settings.max_catch_up = next() as u32;
-        settings.smoothing = [Smoothing::None, Smoothing::Interpolate, Smoothing::Extrapolate][next() as usize % 3];
-        settings.sleep = next() != 0.0;
-        settings.sleep_speed = next() as f32;
-        settings.sleep_time = next() as f32;
-        settings.teleport_distance = next() as f32;
-        settings.teleport = if next() == 0.0 { Teleport::Keep } else { Teleport::Reset };
-        settings.wind = [next() as f32, next() as f32, next() as f32];
-        settings.gust_strength = next() as f32;
-        settings.gust_frequency = next() as f32;
-        settings.gust_seed = next() as u32;
-        settings.contact_correction = next() as f32;
-        settings.contact_slop = next() as f32;
-        settings.max_contact_push = next() as f32;
-        settings.contact_passes = next() as u32;
+        let mut settings = self.world.settings();
+        numbers.as_chunks().0.iter().for_each(|row| rows::set_setting(&mut settings, row));
         Ok(self.world.set_settings(settings)?)
     }
 
     /// Gives the avatar another rig, and returns its warnings, one on each line. Nodes that stay keep their motion.
     pub fn wear(&mut self, builder: RigBuilder) -> Result<String, JsError> {
         let description = &builder.description;
-        let rig = Rig::compile(description)?;
+        let rig = wardrobe::rig_for(description)?;
         match self.avatar {
             Some(avatar) => self.world.swap_rig(avatar, &rig)?,
             None => self.avatar = Some(self.world.spawn(&rig, Placement::IDENTITY)?),
@@ -86,7 +74,8 @@ impl SpringSolver {
             changes: vec![0; nodes + description.springs.len() + colliders],
             rotations: description.nodes.iter().map(|node| node.rest.rotation).collect(),
         };
-        Ok(rig.warnings().join("\n"))
+        self.body = builder.body;
+        Ok(self.rig.insert(rig).warnings().join("\n"))
     }
 
     /// Where the buffers start in memory, until the next `wear`.
@@ -107,18 +96,37 @@ impl SpringSolver {
         Ok(self.avatar.map_or(Ok(()), |avatar| self.world.reset(avatar))?)
     }
 
-    /// Takes in so many changes, and steps. Returns false if the avatar slept through it.
-    pub fn step(&mut self, seconds: f64, changes: usize) -> Result<bool, JsError> {
-        let Some(avatar) = self.avatar else { return Ok(false) };
-        self.world.set_placement(avatar, rows::placement(&self.buffers.placement))?;
+    /// Takes in the body and so many changes, and steps. It returns false if something was refused, which stops nothing
+    /// else. A `Result` would reach JavaScript as a new array on every frame.
+    pub fn step(&mut self, seconds: f64, changes: usize) -> bool {
+        let Some(avatar) = self.avatar else { return true };
+        let mut outcome = self.take_body(avatar);
         for index in 0..changes {
-            self.take_change(avatar, self.buffers.changes[index])?;
+            outcome = outcome.and(self.take_change(avatar, self.buffers.changes[index]));
         }
+        self.refusal = outcome.and(self.advance(avatar, seconds)).err();
+        self.refusal.is_none()
+    }
+
+    /// The first thing that the last step refused.
+    pub fn refusal(&self) -> Option<String> {
+        self.refusal.as_ref().map(ToString::to_string)
+    }
+
+    fn take_body(&mut self, avatar: AvatarId) -> tassel::Result<()> {
+        let mut input = self.world.input(avatar)?;
+        let mut pose = input.pose_mut();
+        for &node in &self.body {
+            pose[node] = rows::transform(&self.buffers.pose[node]);
+        }
+        input.set_placement(rows::placement(&self.buffers.placement))
+    }
+
+    fn advance(&mut self, avatar: AvatarId, seconds: f64) -> tassel::Result<()> {
         self.world.step(seconds)?;
-        let results = self.world.wait()?;
-        let rotations = &mut self.buffers.rotations;
-        results.driven(avatar)?.for_each(|(node, local)| rotations[node] = local.rotation);
-        Ok(!results.is_asleep(avatar)?)
+        let rotations = &mut self.buffers.rotations[..];
+        self.world.wait()?.driven(avatar)?.for_each(|(node, local)| rotations[node] = local.rotation);
+        Ok(())
     }
 
     fn take_change(&mut self, avatar: AvatarId, change: u32) -> tassel::Result<()> {
@@ -127,7 +135,9 @@ impl SpringSolver {
         match change & 3 {
             NODE => self.world.pose_mut(avatar)?.set(index, rows::transform(&pose[index])),
             SPRING => self.world.edit_spring(avatar, index, |spring| {
-                let rows = &joints[self.first_joints[index]..];
+                // A last joint that is only a tail has no settings.
+                let swinging = spring.joints.len() - usize::from(spring.end.is_none());
+                let rows = &joints[self.first_joints[index]..][..swinging];
                 spring.joints.iter_mut().zip(rows).for_each(|(joint, row)| rows::set_joint(joint, row));
             }),
             _ => self.world.edit_collider(avatar, index, |collider| rows::set_shape(collider, &shapes[index])),

@@ -1,0 +1,77 @@
+// One rig, and its ties to three.js's objects.
+import type { Buffers } from './buffers.js';
+import { Changes, NODE, SPRING } from './changes.js';
+import type { SpringSolver } from './engine.js';
+import { Hooks } from './hooks.js';
+import type { Layout } from './layout.js';
+import { PoseReader } from './pose-reader.js';
+import { SettingsReader } from './settings-reader.js';
+import { ColliderLists, watchStructure } from './structure.js';
+import { Writer } from './writer.js';
+
+export class Binding {
+  private readonly hooks = new Hooks();
+  private readonly changes: Changes;
+  /** The items that were found to need reading on every frame. */
+  private readonly polled: Uint32Array;
+  private readonly lists: ColliderLists;
+  private readonly pose: PoseReader;
+  private readonly settings: SettingsReader;
+  private readonly writer: Writer;
+
+  /** `solver` has just been given the layout's rig. `numbers` are those of the adopted objects. */
+  constructor(
+    private readonly solver: SpringSolver,
+    private readonly buffers: Buffers,
+    layout: Layout,
+    numbers: Float64Array,
+    private readonly hasWorldUnits: boolean,
+  ) {
+    this.changes = new Changes(layout.nodes.length, layout.chains.length, layout.colliders.size);
+    this.polled = new Uint32Array(this.changes.items.length);
+    this.lists = new ColliderLists(layout.joints);
+    this.pose = new PoseReader(layout, buffers, this.changes);
+    this.settings = new SettingsReader(layout, buffers, numbers, this.changes, this.hooks);
+    this.writer = new Writer(layout, buffers, numbers, this.hooks);
+    watchStructure(layout, this.changes, this.hooks);
+  }
+
+  isStale(): boolean {
+    return this.changes.isStale || this.lists.haveChanged();
+  }
+
+  step(seconds: number): void {
+    this.buffers.heap.refresh();
+    const placement = this.pose.readPlacement();
+    if (this.hasWorldUnits) this.settings.setUnit(Math.fround(1 / Math.max(placement.getMaxScaleOnAxis(), 1e-6)));
+    this.pose.readBody();
+    const isAccepted = this.solver.step(seconds, this.readChanges());
+    this.writer.write();
+    if (!isAccepted) throw new Error(this.solver.refusal());
+  }
+
+  release(): void {
+    this.changes.isStale = true;
+    this.hooks.release();
+  }
+
+  /** Returns how many it has listed for the module. */
+  private readChanges(): number {
+    const { changes, polled, buffers } = this;
+    const { count } = changes;
+    let polledCount = 0;
+    for (let i = 0; i < count; i++) {
+      const item = changes.items[i]!;
+      buffers.heap.words[buffers.changes + i] = item;
+      if (!this.readItem(item & 3, item >> 2)) polled[polledCount++] = item;
+    }
+    changes.clear();
+    for (let i = 0; i < polledCount; i++) changes.markReplaced(polled[i]!);
+    return count;
+  }
+
+  private readItem(kind: number, index: number): boolean {
+    if (kind === NODE) return this.pose.readNode(index);
+    return kind === SPRING ? this.settings.readSpring(index) : this.settings.readShape(index);
+  }
+}

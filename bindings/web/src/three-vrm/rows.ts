@@ -1,0 +1,94 @@
+// Writes three.js's objects as the rows of numbers that the module reads. `rows.rs` is the other side.
+import type { VRMSpringBoneCollider, VRMSpringBoneColliderShape, VRMSpringBoneJoint, VRMSpringBoneJointSettings } from '@pixiv/three-vrm';
+import { type Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
+
+export const TRANSFORM_ROW = 10;
+export const JOINT_ROW = 7;
+export const SHAPE_ROW = 9;
+export const SHAPE_KINDS = ['sphere', 'capsule', 'plane'];
+
+type Numbers = Float32Array | Float64Array;
+
+/** The fields of three-vrm's three shapes. */
+export interface ShapeFields extends VRMSpringBoneColliderShape {
+  offset: Vector3;
+  radius?: number;
+  inside?: boolean;
+  tail?: Vector3;
+  normal?: Vector3;
+}
+
+/** three-vrm's types give it an `updateWorldMatrix` that newer versions of three.js's types refuse. */
+export function asObject(collider: VRMSpringBoneCollider): Object3D {
+  return collider as unknown as Object3D;
+}
+
+const position = new Vector3();
+const quaternion = new Quaternion();
+const scale = new Vector3();
+
+export function writeMatrix(row: Numbers, at: number, matrix: Matrix4): void {
+  matrix.decompose(position, quaternion, scale);
+  // A hidden avatar has a scale of zero, and so no rotation.
+  if (Number.isNaN(quaternion.w)) quaternion.identity();
+  position.toArray(row, at);
+  quaternion.toArray(row, at + 3);
+  scale.toArray(row, at + 7);
+}
+
+export function writeBody(row: Float32Array, at: number, object: Object3D): void {
+  if (!object.matrixAutoUpdate) return writeMatrix(row, at, object.matrix);
+  const { position, quaternion, scale } = object;
+  row[at] = position.x;
+  row[at + 1] = position.y;
+  row[at + 2] = position.z;
+  row[at + 3] = quaternion.x;
+  row[at + 4] = quaternion.y;
+  row[at + 5] = quaternion.z;
+  row[at + 6] = quaternion.w;
+  row[at + 7] = scale.x;
+  row[at + 8] = scale.y;
+  row[at + 9] = scale.z;
+}
+
+/** three-vrm has no getter for the rotation that `setInitState` takes. */
+export function restRotation(joint: VRMSpringBoneJoint): Quaternion {
+  return (joint as unknown as { _initialLocalRotation: Quaternion })._initialLocalRotation;
+}
+
+export function writeBone(row: Float32Array, at: number, bone: Object3D, rotation: Quaternion): void {
+  bone.position.toArray(row, at);
+  rotation.toArray(row, at + 3);
+  bone.scale.toArray(row, at + 7);
+}
+
+/** `metres` is the model's metres in a unit of the settings. */
+export function writeJoint(row: Float32Array, at: number, settings: VRMSpringBoneJointSettings, metres: number): void {
+  const { gravityDir } = settings;
+  row[at] = settings.stiffness * metres;
+  row[at + 1] = settings.dragForce;
+  row[at + 2] = settings.gravityPower * metres;
+  row[at + 3] = gravityDir.x;
+  row[at + 4] = gravityDir.y;
+  row[at + 5] = gravityDir.z;
+  row[at + 6] = settings.hitRadius * metres;
+}
+
+/** The same from watched settings, whose numbers lie as a row. */
+export function copyJoint(row: Float32Array, at: number, numbers: Float64Array, from: number, metres: number): void {
+  row[at] = numbers[from]! * metres;
+  row[at + 1] = numbers[from + 1]!;
+  row[at + 2] = numbers[from + 2]! * metres;
+  row[at + 3] = numbers[from + 3]!;
+  row[at + 4] = numbers[from + 4]!;
+  row[at + 5] = numbers[from + 5]!;
+  row[at + 6] = numbers[from + 6]! * metres;
+}
+
+export function writeShape(row: Float32Array, at: number, shape: ShapeFields, metres: number): void {
+  row[at] = SHAPE_KINDS.indexOf(shape.type);
+  row[at + 1] = shape.inside ? 1 : 0;
+  row[at + 2] = (shape.radius ?? 0) * metres;
+  shape.offset.toArray(row, at + 3);
+  (shape.tail ?? shape.normal ?? shape.offset).toArray(row, at + 6);
+}
