@@ -11,7 +11,7 @@ const CHAIN_KINDS: readonly ChainId['kind'][] = ['spring', 'physBone'];
  * What is written to an avatar and read from it in each frame. None of it makes garbage.
  *
  * The arrays are ordinary ones, which you may keep. One is replaced only when its length must change: after
- * `swapRig`, `editTwist`, a change of `skinning`, or a restore across one of those.
+ * `swapRig`, a change of `skinning`, an edit of a twist or of whether a PhysBone stretches, or a restore across those.
  */
 export class AvatarFrame {
   /** @internal */

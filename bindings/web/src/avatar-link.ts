@@ -70,6 +70,15 @@ export class AvatarLink {
     if (this.#skinning !== undefined && this.#skinning.length > 0) this.#receiveSkinning(this.#skinning);
   }
 
+  /** An avatar that has had no step with these results on has none to show. */
+  showLatePose(): void {
+    this.send();
+    this.exchange.check(this.core.showLatePose(this.low, this.high));
+    if (this.#driven !== undefined && this.core.hasResults(this.low, this.high)) this.#receiveDriven(this.#driven);
+    if (this.#skinning !== undefined && this.core.hasSkinning(this.low, this.high))
+      this.#receiveSkinning(this.#skinning);
+  }
+
   /** Takes the world's input, after a call that has changed it there. */
   reload(): void {
     this.placement.set(this.core.placement(this.id));
@@ -94,7 +103,7 @@ export class AvatarLink {
 
   #fitDriven(): Float32Array {
     const driven = (this.#driven = resized(this.#driven, this.drivenNodes.length * TRANSFORM));
-    if (this.core.hasResults(this.id)) {
+    if (this.core.hasResults(this.low, this.high)) {
       this.#receiveDriven(driven);
     } else {
       const pose = this.#pose ?? this.core.inputPose(this.id);
@@ -106,7 +115,7 @@ export class AvatarLink {
 
   #fitSkinning(): Float32Array {
     const skinning = (this.#skinning = resized(this.#skinning, this.core.skinningLength(this.id)));
-    if (this.core.hasSkinning(this.id)) this.#receiveSkinning(skinning);
+    if (this.core.hasSkinning(this.low, this.high)) this.#receiveSkinning(skinning);
     return skinning;
   }
 

@@ -72,6 +72,7 @@ export class Avatar extends AvatarFrame {
 
   editPhysBone(index: number, changes: Partial<PhysBoneInput>): void {
     this.link.core.editPhysBone(this.id, checkIndex('physBone', index), changes);
+    this.link.refit();
   }
 
   editCollider(index: number, changes: Partial<ColliderInput>): void {

@@ -83,10 +83,7 @@ export class World {
     for (let index = 0; index < avatars.length; index++) {
       const avatar = avatars[index]!;
       if (!this.avatars.includes(avatar)) refuse(`avatars[${index}]`, 'an avatar of this world', avatar);
-      const link = avatar.link;
-      link.send();
-      this.#exchange.check(link.core.showLatePose(link.low, link.high));
-      link.receive();
+      avatar.link.showLatePose();
     }
   }
 
