@@ -3,8 +3,8 @@ import { Box3, Vector3 } from 'three';
 /** −1 is the left as seen from the front, and 1 the right. */
 export type Hand = -1 | 1;
 
-/** The gap between the two groups, in places. */
-const AISLE = 0.4;
+/** The gap between the two groups, as a share of one group's width. */
+const AISLE = 0.2;
 
 /** Two grids that mirror each other across an aisle at x = 0, centred on the origin and standing on y = 0. */
 export class Layout {
@@ -26,7 +26,7 @@ export class Layout {
 
   /** Where a copy's origin goes. The grids fill from the front, and from the aisle. */
   place(hand: Hand, index: number): Vector3 {
-    const across = AISLE / 2 + (index % this.#columns) + 0.5;
+    const across = (AISLE / 2) * this.#columns + (index % this.#columns) + 0.5;
     const forward = (this.#rows - 1) / 2 - Math.floor(index / this.#columns);
     return new Vector3(hand * across, 0, forward).multiplyScalar(this.#spacing).sub(this.#foot);
   }
@@ -36,8 +36,8 @@ export class Layout {
     const corner = (across: number, up: number, forward: number): Vector3 =>
       new Vector3(hand * across * this.#spacing, up, forward * this.#spacing);
     return new Box3().setFromPoints([
-      corner(AISLE / 2, 0, this.#rows / 2),
-      corner(AISLE / 2 + this.#columns, this.#height, -this.#rows / 2),
+      corner((AISLE / 2) * this.#columns, 0, this.#rows / 2),
+      corner((AISLE / 2) * this.#columns + this.#columns, this.#height, -this.#rows / 2),
     ]);
   }
 }

@@ -51,7 +51,13 @@ type Paint = (x: number, y: number, layer: number, color: Color) => Vertex;
 type Pair = readonly [number, number];
 
 function face(paint: Paint): Surface[] {
-  const oval = ([x, y]: Pair, [width, height]: Pair, layer: number, color: Color, rim = (_up: number) => color) =>
+  const oval = (
+    [x, y]: Pair,
+    [width, height]: Pair,
+    layer: number,
+    color: Color,
+    rim: (up: number) => Color = () => color,
+  ) =>
     loft([
       around(14).map((turn) =>
         paint(x + width * Math.cos(turn), y + height * Math.sin(turn), layer, rim(Math.sin(turn))),
