@@ -35,7 +35,10 @@ export function writeNumbers(place: string, from: ArrayLike<number>, count: numb
 
 /** Writes the first ten numbers of `to`. */
 export function writePlacement(placement: Placement, to: Float64Array): void {
-  if ('length' in placement) return writeNumbers('placement', placement, 10, to);
+  if ('length' in placement) {
+    writeNumbers('placement', placement, 10, to);
+    return;
+  }
   for (const key in placement) {
     if (!(key in IDENTITY)) refuse('placement', 'translation, rotation or scale', key);
   }

@@ -55,7 +55,7 @@ export class AvatarLink {
 
   sendPlacement(): void {
     this.exchange.doubles.set(this.placement);
-    this.exchange.check(this.core.takePlacement(this.low, this.high));
+    if (!this.core.takePlacement(this.low, this.high)) throw new Error(`avatar ${this.id}: ${this.core.takeFault()}`);
   }
 
   send(): void {

@@ -43,7 +43,7 @@ export function findSheetColliders(
   return solver().findSheetColliders(description, checkIndex('sheet', sheet)) as ReturnType<typeof findSheetColliders>;
 }
 
-/** The description with twist dispersal on its arms and legs. */
+/** The description with a twist chain or a roll constraint for each twist bone of its forearms and thighs. */
 export function addHumanoidTwists(description: DescriptionInput): Description {
   return solver().addHumanoidTwists(description) as Description;
 }

@@ -111,13 +111,15 @@ export class World {
   saveCheckpoint(checkpoint: Checkpoint): void {
     this.#send();
     this.#exchange.core.saveCheckpoint(coreOfCheckpoint(checkpoint));
-    checkpoint.avatars = this.avatars;
+    const avatars = (checkpoint.avatars = this.avatars);
+    checkpoint.rigs.length = avatars.length;
+    for (let index = 0; index < avatars.length; index++) checkpoint.rigs[index] = avatars[index]!.rig;
   }
 
   /** Goes back. The same calls then give the same bits as before. Results come with the next step. */
   restoreCheckpoint(checkpoint: Checkpoint): void {
     this.#exchange.core.restoreCheckpoint(coreOfCheckpoint(checkpoint));
-    this.#relink(checkpoint.avatars, []);
+    this.#relink(checkpoint.avatars, checkpoint.rigs);
   }
 
   /** Its settings, clock, colliders and avatars, without their rigs and animations. Any tassel can restore it. */

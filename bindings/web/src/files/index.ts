@@ -25,7 +25,7 @@ export function init(source?: WasmSource): Promise<void> {
   return filesModule.load(source);
 }
 
-/** Reads a glTF, GLB, VRM or VRMA that links no other file. `name` stands for it in messages. */
+/** Reads a glTF, GLB, VRM or VRMA, without the files that it links. `name` stands for it in messages. */
 export function load(bytes: FileBytes, name: string, options: LoadOptions = {}): Asset {
   return files().load(asBytes('bytes', bytes), name, options) as Asset;
 }

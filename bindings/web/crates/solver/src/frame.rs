@@ -24,10 +24,12 @@ fn room<T: bytemuck::Pod>(floats: &mut [f32], length: usize, items: usize) -> Re
     room.filter(|room: &&mut [T]| room.len() == items).ok_or_else(|| Fault::new("an array has the wrong length"))
 }
 
-/// It compares bits, so that a change of zero's sign gets through.
+/// It compares bits, so that a change of zero's sign gets through. A build for size would keep a loop here.
+#[inline(always)]
 fn differs(a: &Transform, b: &Transform) -> bool {
-    let [a, b] = [a, b].map(bytemuck::cast_ref::<Transform, [u32; 10]>);
-    a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b)) != 0
+    let a: [u64; 5] = bytemuck::must_cast(*a);
+    let b: [u64; 5] = bytemuck::must_cast(*b);
+    (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3]) | (a[4] ^ b[4]) != 0
 }
 
 impl WorldCore {
