@@ -3,7 +3,7 @@
 import { builtInDance, type Clip } from 'tassel';
 import { type ClipGroup, liveliestFirst } from './clips.js';
 import { Editor } from './editor.js';
-import { causeIn } from './errors.js';
+import { causeIn, causeOf } from './errors.js';
 import type { Model } from './files/model.js';
 import { Exhibit, type ViewOptions } from './view/exhibit.js';
 import type { Stage } from './view/stage.js';
@@ -71,7 +71,12 @@ export class App {
   openClips({ title, clips }: ClipGroup): readonly string[] {
     const [first] = liveliestFirst(clips);
     if (!first) throw new Error('it has no clips');
-    const warnings = this.editor.play(first);
+    let warnings: readonly string[];
+    try {
+      warnings = this.editor.play(first);
+    } catch (cause) {
+      throw new Error(`its clips do not fit this avatar: ${causeOf(cause)}`, { cause });
+    }
     this.#opened = [...this.#opened.filter((group) => group.title !== title), { title, clips }];
     this.#changed();
     return warnings;

@@ -9,8 +9,11 @@ export interface ClipGroup {
 
 /** Libraries of clips often begin with a pose, which would look as if nothing worked. */
 export function liveliestFirst(clips: readonly Clip[]): Clip[] {
-  const isPose = (clip: Clip): number => Number(clipDuration(clip) < 0.5 || /pose/i.test(clip.name));
-  return clips.toSorted((a, b) => isPose(a) - isPose(b));
+  const liveliness = (clip: Clip): number => {
+    if (clipDuration(clip) < 0.5 || /pose/i.test(clip.name)) return 0;
+    return /dance/i.test(clip.name) ? 2 : 1;
+  };
+  return clips.toSorted((a, b) => liveliness(b) - liveliness(a));
 }
 
 export function clipLabel(clip: Clip, index: number): string {

@@ -17,6 +17,8 @@ export class Editor {
   readonly history: History<Tuning>;
   readonly tapers: Tapers = new Map();
   onChange: () => void = () => undefined;
+  /** What the page chose by itself is not marked in the view until the visitor turns to it. */
+  marksChosen = false;
   #chosen: PartId | undefined;
 
   constructor(readonly model: Model) {
@@ -40,6 +42,7 @@ export class Editor {
 
   choose(part: PartId | undefined): void {
     this.#chosen = part;
+    this.marksChosen = true;
     this.onChange();
   }
 
@@ -89,7 +92,13 @@ export class Editor {
   /** Undoes or redoes a step, if there is one. */
   travel(way: 'undo' | 'redo'): void {
     this.history[way]();
-    this.simulation.retune(this.tuning);
+    try {
+      this.simulation.retune(this.tuning);
+    } catch (error) {
+      // The clip that plays may need a bone map that the other tuning lacks.
+      this.history[way === 'undo' ? 'redo' : 'undo']();
+      throw error;
+    }
     this.#changed();
   }
 

@@ -17,12 +17,14 @@ export interface Model {
 
 /** Formats that the command line reads and the page does not. */
 const OTHER_FORMATS = /\.(fbx|blend|prefab|unity|unitypackage|anim|bvh)$/i;
+const GLTF_START = /^(glTF|\s*\{)/;
 
 export async function readModel(file: File): Promise<Model> {
   const other = OTHER_FORMATS.exec(file.name);
   if (other)
     throw new Error(`the page reads VRM, VRMA, GLB and glTF, not ${other[1]!.toUpperCase()}; save it as a GLB`);
   if (file.size === 0) throw new Error('the file is empty');
+  if (!GLTF_START.test(await file.slice(0, 1024).text())) throw new Error('it is not a VRM, a VRMA, a GLB or a glTF');
 
   const bytes = new Uint8Array(await file.arrayBuffer());
   const { description, clips, warnings } = await callParsers('load', bytes, file.name);

@@ -2,17 +2,22 @@
 
 import type { App } from '../app.js';
 import { causeIn } from '../errors.js';
-import { NO_REASONS, tuningOf } from '../tuning/tuning.js';
+import { tuningOf } from '../tuning/tuning.js';
+import { counted } from '../ui/dom.js';
 import { type Model, readModel } from './model.js';
 import { callParsers } from './parsers.js';
 
-export type Role = 'avatar' | 'clip' | 'setup';
+type Role = 'avatar' | 'clip' | 'setup';
 
 export interface Outcome {
+  /** What was opened, in words. */
   readonly opened: string[];
   readonly warnings: string[];
   readonly errors: string[];
 }
+
+/** A file with so many clips is a library of them, and its mesh only a mannequin. */
+const LIBRARY_SIZE = 20;
 
 /** Only a glTF or a GLB can be either an avatar or a clip. */
 function roleByName({ name }: File): Role | undefined {
@@ -22,7 +27,7 @@ function roleByName({ name }: File): Role | undefined {
 }
 
 function looksLikeClip({ clips, meshes, description }: Model): boolean {
-  return clips.length > 0 && meshes.isEmpty && description.springs.length === 0;
+  return description.springs.length === 0 && clips.length >= (meshes.isEmpty ? 1 : LIBRARY_SIZE);
 }
 
 /** Of several files, the avatar is a VRM, or else one with a mesh and the fewest clips. */
@@ -37,7 +42,7 @@ function pickAvatar(models: ReadonlyMap<File, Model>): File | undefined {
 async function openSetup({ editor }: App, file: File): Promise<string[]> {
   // As on the command line, it adds to what the model's own file has, so opening it again after a change works.
   const setup = await callParsers('parseSetup', await file.text(), editor.model.description, file.name);
-  editor.retune(tuningOf(setup.description, setup.settings, NO_REASONS));
+  editor.retune(tuningOf(setup.description, setup.settings));
   if (!editor.chosen) editor.chooseLongestChain();
   return [...setup.warnings, ...editor.simulation.avatar.rig.warnings];
 }
@@ -45,10 +50,10 @@ async function openSetup({ editor }: App, file: File): Promise<string[]> {
 /** Opens an avatar first, then clips, then setups. A file that fails does not stop the others. */
 export async function openFiles(app: App, files: readonly File[], role?: Exclude<Role, 'setup'>): Promise<Outcome> {
   const outcome: Outcome = { opened: [], warnings: [], errors: [] };
-  const open = async (file: File, action: () => readonly string[] | Promise<string[]>): Promise<void> => {
+  const open = async (file: File, what: string, action: () => readonly string[] | Promise<string[]>): Promise<void> => {
     try {
       outcome.warnings.push(...(await action()));
-      outcome.opened.push(file.name);
+      outcome.opened.push(what);
     } catch (error) {
       outcome.errors.push(causeIn(file.name, error));
     }
@@ -65,14 +70,14 @@ export async function openFiles(app: App, files: readonly File[], role?: Exclude
 
   const unlessClip = [...models.keys()].find((file) => role === 'avatar' && roleByName(file) !== 'clip');
   const avatar = role === 'clip' ? undefined : (pickAvatar(models) ?? unlessClip);
-  if (avatar) await open(avatar, () => app.openAvatar(models.get(avatar)!));
+  if (avatar) await open(avatar, avatar.name, () => app.openAvatar(models.get(avatar)!));
   for (const [file, model] of models) {
     if (file === avatar) continue;
-    await open(file, () => {
+    await open(file, `${counted(model.clips.length, 'clip')} of ${file.name}`, () => {
       if (avatar && model.clips.length === 0) throw new Error('it has no clips, and one avatar is open at a time');
       return [...model.warnings, ...app.openClips(model)];
     });
   }
-  for (const file of setups) await open(file, () => openSetup(app, file));
+  for (const file of setups) await open(file, file.name, () => openSetup(app, file));
   return outcome;
 }

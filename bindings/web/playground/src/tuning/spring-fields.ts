@@ -125,7 +125,7 @@ export function springFields(choice: JointChoice, tapers: Tapers): Field<Spring>
     {
       label: 'Stiffness',
       help: 'The pull towards the rest direction',
-      range: [0, 4],
+      range: [0, 5],
       bounds: [0, 1000],
       step: 0.01,
       ...number('stiffness'),

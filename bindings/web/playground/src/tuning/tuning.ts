@@ -14,7 +14,7 @@ export interface Tuning {
   readonly shelved?: { readonly sheets: Sheet[]; readonly colliders: Collider[] };
 }
 
-export const NO_REASONS: Reasons = { heading: [], colliders: {}, physBones: {}, springs: {}, sheets: {} };
+const NO_REASONS: Reasons = { heading: [], colliders: {}, physBones: {}, springs: {}, sheets: {} };
 
 export function tuningOf(description: Description, settings: Partial<Settings> = {}, reasons = NO_REASONS): Tuning {
   return { description, unedited: description, settings, reasons };

@@ -13,6 +13,8 @@ import { numberRow } from './rows.js';
 const FIRST_SIZE = 16;
 /** Seconds between readings, which could not be read if each frame had one. */
 const READING_PERIOD = 0.4;
+/** In a longer frame tassel would run several ticks to three-vrm's one step, and the two would not do the same work. */
+const LONGEST_STEP = 1 / 60;
 
 /** The open avatar as a VRM that three-vrm can play. */
 interface Source {
@@ -35,7 +37,7 @@ function showCosts(costs: Crowd['costs'] | undefined, verdict: string): void {
 
 function verdictOn({ costs, joints }: Crowd): string {
   if (joints === 0) return 'Nothing on this avatar swings, so there is nothing to time.';
-  if (costs.tassel === 0 || costs.threeVrm === 0) return 'Measuring…';
+  if (costs.tassel === 0 || costs.threeVrm === 0) return 'Too quick for this browser’s clock: try a larger crowd.';
   return `On ${counted(joints, 'joint')} a side, tassel is ${(costs.threeVrm / costs.tassel).toFixed(1)} times as fast.`;
 }
 
@@ -112,7 +114,7 @@ export class CrowdControls {
     let sinceReading = 0;
     const advance = (seconds: number): boolean => {
       if (options.isPaused) return false;
-      crowd.update(seconds);
+      crowd.update(Math.min(seconds, LONGEST_STEP));
       sinceReading += seconds;
       if (sinceReading > READING_PERIOD && !this.#making) {
         sinceReading = 0;
@@ -124,6 +126,6 @@ export class CrowdControls {
     this.#crowd?.dispose();
     this.#crowd = crowd;
     this.#making = undefined;
-    showCosts(undefined, options.isPaused ? 'Nothing is timed in a pause.' : verdictOn(crowd));
+    showCosts(undefined, options.isPaused ? 'Nothing is timed in a pause.' : 'Measuring…');
   }
 }

@@ -1,8 +1,12 @@
 // Files on their way in, by a drop or a button, and on their way out.
 
+import type { Description } from 'tassel';
+import type { Exported } from 'tassel/files';
 import type { App } from '../app.js';
 import { openFiles } from '../files/open.js';
 import { callParsers } from '../files/parsers.js';
+import { DEGREES } from '../tuning/field.js';
+import { partLabels } from '../tuning/parts.js';
 import { button, byId, element } from './dom.js';
 import { showError, showNotice, warnings } from './messages.js';
 import { runTask } from './tasks.js';
@@ -77,6 +81,15 @@ function offerDownload(app: App, id: string, ending: string, write: (name: strin
   });
 }
 
+function describeFit({ fitted }: Exported, description: Description): string {
+  const sorted = fitted.toSorted((a, b) => a.angle - b.angle);
+  const worst = sorted.at(-1);
+  if (!worst) return '';
+  const [middle, most] = [sorted[sorted.length >> 1]!, worst].map(({ angle }) => `${(angle * DEGREES).toFixed(1)}°`);
+  const name = partLabels(description, 'physBones')[worst.physBone]!;
+  return ` Its PhysBones became springs, which stray from them by a median of ${middle!} RMS, and most on ${name}, by ${most!}.`;
+}
+
 export function connectFileControls(app: App): void {
   listenToDrops(app);
   offerChooser(app, 'open-avatar', '.vrm,.glb,.gltf', 'avatar');
@@ -97,11 +110,7 @@ export function connectFileControls(app: App): void {
     const { model, description } = app.editor;
     const exported = await callParsers('exportVrm', model.bytes, model.fileName, description);
     save(exported.bytes, name);
-    const worst = Math.max(...exported.fitted.map(({ angle }) => (angle * 180) / Math.PI));
-    const fit =
-      exported.fitted.length > 0
-        ? ` Its PhysBones became springs, which follow them to within ${worst.toFixed(1)}° RMS.`
-        : '';
+    const fit = describeFit(exported, description);
     showNotice(`Saved ${name}.${fit}`, warnings([...exported.losses, ...exported.warnings], true));
   });
 }

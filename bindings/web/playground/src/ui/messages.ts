@@ -32,8 +32,13 @@ function show(region: HTMLElement, className: string, text: string, details: Det
   region.append(element('div', { className }, element('div', {}, element('p', {}, text), ...lists), dismiss));
 }
 
+export function showProgress(text: string): void {
+  show(notices, 'message', text, []);
+}
+
+/** One without details leaves by itself. */
 export function showNotice(text: string, ...details: Details[]): void {
-  show(notices, 'message', text, details);
+  show(notices, details.some(({ lines }) => lines.length > 0) ? 'message' : 'message passing', text, details);
 }
 
 export function showError(error: unknown, ...details: Details[]): void {

@@ -34,5 +34,10 @@ export function connectPartList(app: App): void {
     const position = parts.findIndex((part) => isSamePart(part, chosen));
     if (box.selectedIndex !== position) box.selectedIndex = position;
   });
+  for (const turning of ['focusin', 'pointerenter']) {
+    byId('tune', HTMLElement).addEventListener(turning, () => {
+      if (!app.editor.marksChosen) app.editor.choose(app.editor.chosen);
+    });
+  }
   box.addEventListener('change', () => app.editor.choose(parts[box.selectedIndex]));
 }

@@ -10,6 +10,12 @@ export interface Row<Value> {
 
 let rowCount = 0;
 
+/** A number that someone typed keeps its digits. One that was computed is rounded to fit its field. */
+function shortened(value: number): number {
+  const typed = Number(value.toPrecision(5));
+  return Math.abs(typed - value) <= 1e-7 * Math.abs(value) ? typed : Number(value.toPrecision(3));
+}
+
 /** A slider and a number field for one value. `onChange` is told whether the value is final, or a drag goes on. */
 export function numberRow(scale: Scale, onChange: (value: number, final: boolean) => void): Row<number> {
   const { label, unit, help = '', range, bounds = range, step } = scale;
@@ -33,7 +39,7 @@ export function numberRow(scale: Scale, onChange: (value: number, final: boolean
     if (value < Number(slider.min) - step)
       slider.min = `${Math.max(Math.floor((1.25 * value) / step) * step, bounds[0])}`;
     slider.valueAsNumber = value;
-    field.valueAsNumber = Number(value.toPrecision(4));
+    field.valueAsNumber = shortened(value);
     note.textContent = remark;
     fillTrack(slider);
   };

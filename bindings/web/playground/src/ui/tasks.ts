@@ -2,7 +2,7 @@
 
 import { causeIn } from '../errors.js';
 import { byId } from './dom.js';
-import { showError, showNotice } from './messages.js';
+import { showError, showProgress } from './messages.js';
 
 const panel = byId('panel', HTMLElement);
 let queue = Promise.resolve();
@@ -13,7 +13,7 @@ export function runTask(doing: string, file: string, task: () => Promise<void>):
   waiting++;
   panel.ariaBusy = 'true';
   queue = queue.then(async () => {
-    showNotice(doing);
+    showProgress(doing);
     try {
       await task();
     } catch (error) {

@@ -15,7 +15,7 @@ export class Body {
   readonly bounds = new Box3();
   readonly size: number;
   readonly scales: readonly Vector3[];
-  /** Its turn about Y, from +Z. A VRM 0.x has a half turn. */
+  /** The side to see it from, as a turn about Y from +Z. A VRM 0.x has a half turn. */
   readonly facing: number;
 
   readonly #model: Model;
@@ -32,8 +32,8 @@ export class Body {
     }
     this.object.updateMatrixWorld();
     this.scales = this.nodes.map((node) => node.getWorldScale(new Vector3()));
-    this.facing = this.#findFacing(description);
     this.size = this.#measure(bones);
+    this.facing = this.#findFacing(description);
 
     if (meshes.isEmpty) {
       const sticks = (color: number): Sticks => new Sticks(this.nodes.length, new MeshLambertMaterial({ color }));
@@ -48,7 +48,7 @@ export class Body {
     this.object.updateMatrixWorld();
     for (const material of this.#model.meshes.toonMaterials) material.update(seconds);
     if (!this.#skeleton) return;
-    const radius = this.size / 300;
+    const radius = this.size / 220;
     this.#skeleton.fixed.show(this.#fixedSegments(bones), radius, 1.5 * radius);
     this.#skeleton.swinging.show(
       bones.map((bone) => this.segmentOf(bone)),
@@ -94,7 +94,11 @@ export class Body {
   }
 
   #findFacing({ humanoid: { leftUpperLeg, rightUpperLeg } }: Description): number {
-    if (leftUpperLeg === undefined || rightUpperLeg === undefined) return 0;
+    if (leftUpperLeg === undefined || rightUpperLeg === undefined) {
+      // A creature that is longer than it is wide shows best from the side.
+      const { x, z } = this.bounds.getSize(new Vector3());
+      return z > 1.5 * x ? 1 : 0;
+    }
     const left = this.positionOf(leftUpperLeg).sub(this.positionOf(rightUpperLeg));
     return Math.atan2(-left.z, left.x);
   }

@@ -39,6 +39,7 @@ export class Hand {
     const start = head.lerp(tail, HOLD_AT);
     const grab = this.editor.simulation.grab(bone, start.toArray());
     if (grab) this.#hold = { grab, start };
+    this.editor.choose(bone.chain);
   }
 
   /** Moves the hold to so far from where it began. */

@@ -30,7 +30,8 @@ export class Marks extends Group {
 
   /** `pixel` is how long one is where the body stands, so that marks keep their width under a zoom. */
   show(showsColliders: boolean, pixel: number): void {
-    const { body, simulation, description, chosen } = this.editor;
+    const { body, simulation, description, marksChosen } = this.editor;
+    const chosen = marksChosen ? this.editor.chosen : undefined;
     const segments = simulation.bones
       .filter(({ chain }) => isSamePart(chain, chosen))
       .map((bone) => body.segmentOf(bone));

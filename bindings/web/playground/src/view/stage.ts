@@ -76,7 +76,7 @@ export class Stage {
     const halfHeight = Math.max(0.72 * extent.y, (0.56 * width) / this.camera.aspect, 0.3 * width);
     const distance = halfHeight / Math.tan((FIELD_OF_VIEW * Math.PI) / 360) + (isCrowd ? extent.z / 2 : 0);
     this.controls.target.copy(middle).y -= 0.06 * extent.y;
-    this.camera.position.setFromSphericalCoords(distance, isCrowd ? 1.15 : 1.43, facing + (isCrowd ? 0 : 0.35));
+    this.camera.position.setFromSphericalCoords(distance, isCrowd ? 1.15 : 1.43, facing + (isCrowd ? 0 : 0.15));
     this.camera.position.add(this.controls.target);
     this.camera.near = size / 50;
     this.camera.far = 10 * distance;

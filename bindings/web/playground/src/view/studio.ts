@@ -34,23 +34,23 @@ const GRID = {
 };
 
 export class Studio extends Group {
-  readonly #sun = new DirectionalLight(0xfff6ec, 1.9);
+  readonly #sun = new DirectionalLight(0xfff8f0, 1.5);
 
   constructor() {
     super();
     const disc = new CircleGeometry(1, 48).rotateX(-Math.PI / 2);
     const grid = new Mesh(disc, new ShaderMaterial({ ...GRID, transparent: true, depthWrite: false }));
-    const shadow = new Mesh(disc, new ShadowMaterial({ opacity: 0.16, depthWrite: false }));
+    const shadow = new Mesh(disc, new ShadowMaterial({ opacity: 0.13, depthWrite: false }));
     shadow.receiveShadow = true;
     grid.renderOrder = shadow.renderOrder = -1;
 
-    this.#sun.position.set(0.7, 2.2, 1.3);
+    this.#sun.position.set(0.6, 2, 1.5);
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.setScalar(1024);
     this.#sun.shadow.radius = 4;
 
     // It takes its direction from where it is in the world, which is not to change with the subject.
-    const sky = new HemisphereLight(0xffffff, 0xb8aec4, 1.5);
+    const sky = new HemisphereLight(0xffffff, 0xd6cedb, 1.75);
     sky.matrixWorldAutoUpdate = false;
     sky.matrixWorld.makeTranslation(0, 1, 0);
     this.add(grid, shadow, sky, this.#sun, this.#sun.target);
