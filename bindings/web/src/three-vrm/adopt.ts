@@ -46,7 +46,8 @@ export function adopt({ joints, colliders }: VRMSpringBoneManager, scene: Object
   for (const bone of bones) adoptBone(bone, numbers, take(BONE));
   for (const joint of joints) joint.settings = watchedSettings(joint.settings, numbers, take(JOINT_ROW));
   for (const object of objects) {
-    for (const key of ['position', 'scale'] as const) Object.defineProperty(object, key, { value: vector(object[key]) });
+    for (const key of ['position', 'scale'] as const)
+      Object.defineProperty(object, key, { value: vector(object[key]) });
   }
   for (const collider of colliders) {
     const shape = collider.shape as ShapeFields;

@@ -1,12 +1,13 @@
 // One rig, and its ties to three.js's objects.
 import type { Buffers } from './buffers.js';
-import { Changes, NODE, SPRING } from './changes.js';
+import { Changes, NODE, SPRING, STRUCTURE } from './changes.js';
+import { ColliderLists, type Exposure } from './collider-lists.js';
 import type { SpringSolver } from './engine.js';
 import { Hooks } from './hooks.js';
 import type { Layout } from './layout.js';
 import { PoseReader } from './pose-reader.js';
 import { SettingsReader } from './settings-reader.js';
-import { ColliderLists, watchStructure } from './structure.js';
+import { watchStructure } from './structure.js';
 import { Writer } from './writer.js';
 
 export class Binding {
@@ -25,11 +26,12 @@ export class Binding {
     private readonly buffers: Buffers,
     layout: Layout,
     numbers: Float64Array,
+    exposure: Exposure,
     private readonly hasWorldUnits: boolean,
   ) {
     this.changes = new Changes(layout.nodes.length, layout.chains.length, layout.colliders.size);
     this.polled = new Uint32Array(this.changes.items.length);
-    this.lists = new ColliderLists(layout.joints);
+    this.lists = new ColliderLists(layout.joints, exposure, this.hooks, this.changes.marker(STRUCTURE));
     this.pose = new PoseReader(layout, buffers, this.changes);
     this.settings = new SettingsReader(layout, buffers, numbers, this.changes, this.hooks);
     this.writer = new Writer(layout, buffers, numbers, this.hooks);

@@ -50,7 +50,14 @@ export function springEngine(): Engine {
 }
 
 export async function loadSheetEngine(): Promise<Engine> {
-  const [{ solverModule }, whole] = await Promise.all([import('../solver-module.js'), import('../generated/solver.js')]);
+  const [{ solverModule }, whole] = await Promise.all([
+    import('../solver-module.js'),
+    import('../generated/solver.js'),
+  ]);
   await solverModule.load();
-  return { RigBuilder: whole.RigBuilder, SpringSolver: whole.SpringSolver, heap: new Heap(solverModule.exports.memory) };
+  return {
+    RigBuilder: whole.RigBuilder,
+    SpringSolver: whole.SpringSolver,
+    heap: new Heap(solverModule.exports.memory),
+  };
 }

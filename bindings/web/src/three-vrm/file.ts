@@ -1,4 +1,5 @@
 // What a VRM says about its springs that three-vrm's loader does not keep.
+import { VRMSpringBoneCollider } from '@pixiv/three-vrm';
 import type { Object3D } from 'three';
 
 export interface JointLimit {
@@ -9,12 +10,18 @@ export interface JointLimit {
   readonly rotation: Float32Array;
 }
 
-export interface FileFacts {
+/** What sheets are fitted to. */
+export interface Body {
+  /** By their VRM names, without the fingers and the face. */
+  readonly humanBones: Map<string, Object3D>;
+  /** Those that no spring lists too. */
+  readonly colliders: VRMSpringBoneCollider[];
+}
+
+export interface FileFacts extends Body {
   readonly limits: Map<Object3D, JointLimit>;
   /** Springs' names, by their first bones. */
   readonly names: Map<Object3D, string>;
-  /** By their VRM names, without the fingers and the face. */
-  readonly humanBones: Map<string, Object3D>;
   readonly warnings: string[];
 }
 
@@ -55,7 +62,10 @@ function readLimit(json: unknown, warn: (text: string) => void): JointLimit | un
 }
 
 export function readFileFacts(json: unknown, nodes: readonly Object3D[]): FileFacts {
-  const facts: FileFacts = { limits: new Map(), names: new Map(), humanBones: new Map(), warnings: [] };
+  const colliders = nodes
+    .flatMap((node): unknown[] => node.children)
+    .filter((child) => child instanceof VRMSpringBoneCollider);
+  const facts: FileFacts = { limits: new Map(), names: new Map(), humanBones: new Map(), colliders, warnings: [] };
   const extensions = get(json, 'extensions');
   const nodeAt = (index: unknown): Object3D | undefined => (typeof index === 'number' ? nodes[index] : undefined);
   const addName = (index: unknown, name: unknown): void => {

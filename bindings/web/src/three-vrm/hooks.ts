@@ -16,8 +16,8 @@ export function turning(rotation: Quaternion | Euler): Turning {
 export class Hooks {
   private readonly undo: Callback[] = [];
 
-  /** When a field is assigned. Only for objects that no hot code shares a class with: it makes them slow to read. */
-  onAssign(object: object, key: string, callback: Callback): boolean {
+  /** When a field is assigned, or read. Only for objects that no hot code shares a class with: it makes them slow to read. */
+  onAssign(object: object, key: string, callback: Callback, onRead?: Callback): boolean {
     const field = Object.getOwnPropertyDescriptor(object, key);
     if (!field?.writable) return false;
     let value: unknown = field.value;
@@ -26,7 +26,11 @@ export class Hooks {
       value = next;
       callback();
     };
-    Object.defineProperty(object, key, { get: () => value, set });
+    const get = (): unknown => {
+      onRead?.();
+      return value;
+    };
+    Object.defineProperty(object, key, { get, set });
     this.undo.push(() => Object.defineProperty(object, key, { ...field, value }));
     return true;
   }

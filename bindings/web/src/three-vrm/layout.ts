@@ -2,6 +2,7 @@
 import type { VRMSpringBoneCollider, VRMSpringBoneJoint } from '@pixiv/three-vrm';
 import { Matrix4, type Object3D } from 'three';
 import { type Chain, findChains, isBelow } from './chains.js';
+import type { Body } from './file.js';
 import { asObject, SHAPE_KINDS } from './rows.js';
 import { isWatched } from './watched.js';
 
@@ -33,8 +34,12 @@ export class Layout {
   readonly root: Object3D;
   private readonly indices = new Map<Object3D, number>();
 
-  /** `scene` is the root, unless the joints have been taken out of it. `others` are wanted as nodes too. */
-  constructor(readonly joints: ReadonlySet<VRMSpringBoneJoint>, scene: Object3D, others: Iterable<Object3D>) {
+  /** `scene` is the root, unless the joints have been taken out of it. Sheets need the `body` too. */
+  constructor(
+    readonly joints: ReadonlySet<VRMSpringBoneJoint>,
+    scene: Object3D,
+    body?: Body,
+  ) {
     const all = [...joints].filter((joint) => joint.bone.parent);
     const stays = all.length === 0 || all.some((joint) => isBelow(joint.bone, scene));
     this.root = stays ? scene : topOf(all[0]!.bone);
@@ -43,11 +48,11 @@ export class Layout {
     this.chains = findChains(all);
     for (const joint of this.chains.flatMap((chain) => chain.joints)) this.jointOf.set(joint.bone, joint);
     for (const bone of this.jointOf.keys()) this.include(bone);
-    for (const { colliders, center } of this.chains) {
-      colliders.forEach((collider) => this.includeCollider(collider));
-      if (center) this.include(center);
-    }
-    for (const object of others) this.include(object);
+    // The order in which they were made is the file's, in which a sheet meets them.
+    const colliders = [...this.chains.flatMap((chain) => chain.colliders), ...(body?.colliders ?? [])];
+    for (const collider of [...new Set(colliders)].sort((a, b) => a.id - b.id)) this.includeCollider(collider);
+    for (const { center } of this.chains) if (center) this.include(center);
+    for (const bone of body?.humanBones.values() ?? []) this.include(bone);
     // Last, so that a tail which anything else needs has that role.
     for (const { tail } of this.chains) {
       if (tail && !this.indices.has(tail)) this.add(tail, this.include(tail.parent!), 'tail');
@@ -88,9 +93,10 @@ export class Layout {
   }
 
   private includeCollider(collider: VRMSpringBoneCollider): void {
-    if (this.colliders.has(collider)) return;
     if (!SHAPE_KINDS.includes(collider.shape.type)) {
-      this.warnings.push(`the collider on "${collider.parent?.name ?? ''}" is left out: it is a ${collider.shape.type}`);
+      this.warnings.push(
+        `the collider on "${collider.parent?.name ?? ''}" is left out: it is a ${collider.shape.type}`,
+      );
       return;
     }
     const object = asObject(collider);

@@ -22,6 +22,7 @@ export interface TasselSpringBoneManagerOptions {
 
 /** What the plugin adds to the options. */
 export interface LoadedOptions extends TasselSpringBoneManagerOptions {
+  joints?: Iterable<VRMSpringBoneJoint>;
   facts?: FileFacts;
   /** Those of the adopted objects. */
   numbers?: Float64Array;
@@ -35,6 +36,7 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
   private readonly options: LoadedOptions;
   private readonly engine: Engine;
   private readonly rests = new Rests();
+  private readonly exposure = { isExposed: false };
   private solver: SpringSolver | undefined;
   private binding: Binding | undefined;
 
@@ -46,6 +48,8 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
     this.engine = this.options.sheetEngine ?? springEngine();
     this.solver = new this.engine.SpringSolver();
     this.configure(options.settings ?? {});
+    for (const joint of this.options.joints ?? []) super.addJoint(joint);
+    if (this.joints.size > 0) this.bind();
   }
 
   /** Changes these settings from the next update on, and leaves the others. */
@@ -55,12 +59,14 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
 
   override addJoint(joint: VRMSpringBoneJoint): void {
     super.addJoint(joint);
+    this.exposure.isExposed = true;
     this.unbind();
   }
 
   override deleteJoint(joint: VRMSpringBoneJoint): void {
     if (!this.joints.has(joint)) return;
     super.deleteJoint(joint);
+    this.exposure.isExposed = true;
     this.unbind();
   }
 
@@ -108,11 +114,12 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
       // Nobody has called `setInitState` since it was added.
       if (joint.initialLocalChildPosition.lengthSq() === 0) joint.setInitState();
     }
-    const layout = new Layout(this.joints, root, (sheetEngine && facts?.humanBones.values()) ?? []);
+    const layout = new Layout(this.joints, root, sheetEngine && facts);
+    if (this.joints.size > 0) this.options.root = layout.root;
     const builder = new this.engine.RigBuilder();
     describe(builder, layout, this.rests, facts);
     const compiled = solver.wear(builder).split('\n').filter(Boolean);
     this.warnings = [...new Set([...(facts?.warnings ?? []), ...layout.warnings, ...compiled])];
-    return new Binding(solver, buffersOf(solver, this.engine.heap), layout, numbers, units === 'world');
+    return new Binding(solver, buffersOf(solver, this.engine.heap), layout, numbers, this.exposure, units === 'world');
   }
 }

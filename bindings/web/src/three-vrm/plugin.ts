@@ -1,8 +1,5 @@
 // The loader's plugin. three-vrm reads the file, so the joints and colliders are its own classes.
-import {
-  VRMSpringBoneLoaderPlugin,
-  type VRMSpringBoneManager,
-} from '@pixiv/three-vrm';
+import { VRMSpringBoneLoaderPlugin, type VRMSpringBoneManager } from '@pixiv/three-vrm';
 import type { Object3D } from 'three';
 import type { GLTF, GLTFParser } from 'three/examples/jsm/loaders/GLTFLoader.js';
 import { adopt } from './adopt.js';
@@ -12,9 +9,7 @@ import { type LoadedOptions, TasselSpringBoneManager, type TasselSpringBoneManag
 
 type ThreeVrmOptions = NonNullable<ConstructorParameters<typeof VRMSpringBoneLoaderPlugin>[1]>;
 
-export interface TasselSpringBonePluginOptions
-  extends ThreeVrmOptions,
-    Omit<TasselSpringBoneManagerOptions, 'root'> {
+export interface TasselSpringBonePluginOptions extends ThreeVrmOptions, Omit<TasselSpringBoneManagerOptions, 'root'> {
   /** Joins the strands of skirts, coats and capes into sheets that keep the legs inside. It loads the whole solver. */
   findSheets?: boolean;
 }
@@ -35,13 +30,18 @@ export class TasselSpringBonePlugin extends VRMSpringBoneLoaderPlugin {
 
     const { findSheets, settings, units } = this.options;
     const facts = readFileFacts(this.parser.json, (await this.parser.getDependencies('node')) as Object3D[]);
-    const options: LoadedOptions = { root: gltf.scene, settings, units, facts, numbers: adopt(loaded, gltf.scene) };
+    const options: LoadedOptions = {
+      root: gltf.scene,
+      settings,
+      units,
+      facts,
+      joints: loaded.joints,
+      numbers: adopt(loaded, gltf.scene),
+    };
     if (findSheets) options.sheetEngine = await loadSheetEngine();
     else await init();
 
     const manager = new TasselSpringBoneManager(options);
-    for (const joint of loaded.joints) manager.addJoint(joint);
-    manager.setInitState();
     for (const warning of manager.warnings) console.warn(`tassel: ${warning}`);
     userData.vrmSpringBoneManager = manager;
   }

@@ -38,12 +38,7 @@ export class PoseReader {
     const { heap, pose } = this.buffers;
     const { floats } = heap;
     for (let i = 0; i < bodyNodes.length; i++) {
-      const at = pose + bodyNodes[i]! * rows.TRANSFORM_ROW + 3;
-      const { x, y, z, w } = bodyRotations[i]!;
-      floats[at] = x;
-      floats[at + 1] = y;
-      floats[at + 2] = z;
-      floats[at + 3] = w;
+      rows.writeRotation(floats, pose + bodyNodes[i]! * rows.TRANSFORM_ROW + 3, bodyRotations[i]!);
       if (!body[i]!.matrixAutoUpdate) this.changes.mark(item(NODE, bodyNodes[i]!));
     }
   }
@@ -59,8 +54,8 @@ export class PoseReader {
       return false;
     }
     if (role === 'joint') {
-      rows.writeBone(floats, at, object, rows.restRotation(this.layout.jointOf.get(object)!));
-      object.updateMatrix();
+      const rotation = rows.restRotation(this.layout.jointOf.get(object)!);
+      rows.writeTransform(floats, at, object.position, rotation, object.scale);
     } else {
       rows.writeBody(floats, at, object);
       if (!object.matrixAutoUpdate) return false;

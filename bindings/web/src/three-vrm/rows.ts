@@ -1,5 +1,10 @@
 // Writes three.js's objects as the rows of numbers that the module reads. `rows.rs` is the other side.
-import type { VRMSpringBoneCollider, VRMSpringBoneColliderShape, VRMSpringBoneJoint, VRMSpringBoneJointSettings } from '@pixiv/three-vrm';
+import type {
+  VRMSpringBoneCollider,
+  VRMSpringBoneColliderShape,
+  VRMSpringBoneJoint,
+  VRMSpringBoneJointSettings,
+} from '@pixiv/three-vrm';
 import { type Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 
 export const TRANSFORM_ROW = 10;
@@ -27,28 +32,42 @@ const position = new Vector3();
 const quaternion = new Quaternion();
 const scale = new Vector3();
 
+// three.js's `toArray` meets so many kinds of array that V8 boxes each number on its way.
+function writeVector(row: Numbers, at: number, vector: Vector3): void {
+  row[at] = vector.x;
+  row[at + 1] = vector.y;
+  row[at + 2] = vector.z;
+}
+
+export function writeRotation(row: Numbers, at: number, rotation: Quaternion): void {
+  row[at] = rotation.x;
+  row[at + 1] = rotation.y;
+  row[at + 2] = rotation.z;
+  row[at + 3] = rotation.w;
+}
+
+export function writeTransform(
+  row: Numbers,
+  at: number,
+  position: Vector3,
+  rotation: Quaternion,
+  scale: Vector3,
+): void {
+  writeVector(row, at, position);
+  writeRotation(row, at + 3, rotation);
+  writeVector(row, at + 7, scale);
+}
+
 export function writeMatrix(row: Numbers, at: number, matrix: Matrix4): void {
   matrix.decompose(position, quaternion, scale);
   // A hidden avatar has a scale of zero, and so no rotation.
   if (Number.isNaN(quaternion.w)) quaternion.identity();
-  position.toArray(row, at);
-  quaternion.toArray(row, at + 3);
-  scale.toArray(row, at + 7);
+  writeTransform(row, at, position, quaternion, scale);
 }
 
 export function writeBody(row: Float32Array, at: number, object: Object3D): void {
-  if (!object.matrixAutoUpdate) return writeMatrix(row, at, object.matrix);
-  const { position, quaternion, scale } = object;
-  row[at] = position.x;
-  row[at + 1] = position.y;
-  row[at + 2] = position.z;
-  row[at + 3] = quaternion.x;
-  row[at + 4] = quaternion.y;
-  row[at + 5] = quaternion.z;
-  row[at + 6] = quaternion.w;
-  row[at + 7] = scale.x;
-  row[at + 8] = scale.y;
-  row[at + 9] = scale.z;
+  if (object.matrixAutoUpdate) writeTransform(row, at, object.position, object.quaternion, object.scale);
+  else writeMatrix(row, at, object.matrix);
 }
 
 /** three-vrm has no getter for the rotation that `setInitState` takes. */
@@ -56,21 +75,12 @@ export function restRotation(joint: VRMSpringBoneJoint): Quaternion {
   return (joint as unknown as { _initialLocalRotation: Quaternion })._initialLocalRotation;
 }
 
-export function writeBone(row: Float32Array, at: number, bone: Object3D, rotation: Quaternion): void {
-  bone.position.toArray(row, at);
-  rotation.toArray(row, at + 3);
-  bone.scale.toArray(row, at + 7);
-}
-
 /** `metres` is the model's metres in a unit of the settings. */
 export function writeJoint(row: Float32Array, at: number, settings: VRMSpringBoneJointSettings, metres: number): void {
-  const { gravityDir } = settings;
   row[at] = settings.stiffness * metres;
   row[at + 1] = settings.dragForce;
   row[at + 2] = settings.gravityPower * metres;
-  row[at + 3] = gravityDir.x;
-  row[at + 4] = gravityDir.y;
-  row[at + 5] = gravityDir.z;
+  writeVector(row, at + 3, settings.gravityDir);
   row[at + 6] = settings.hitRadius * metres;
 }
 
@@ -89,6 +99,6 @@ export function writeShape(row: Float32Array, at: number, shape: ShapeFields, me
   row[at] = SHAPE_KINDS.indexOf(shape.type);
   row[at + 1] = shape.inside ? 1 : 0;
   row[at + 2] = (shape.radius ?? 0) * metres;
-  shape.offset.toArray(row, at + 3);
-  (shape.tail ?? shape.normal ?? shape.offset).toArray(row, at + 6);
+  writeVector(row, at + 3, shape.offset);
+  writeVector(row, at + 6, shape.tail ?? shape.normal ?? shape.offset);
 }

@@ -50,7 +50,10 @@ export class Writer {
     this.writes.count++;
   }
 
-  /** three-vrm turns off a joint's `matrixAutoUpdate`, so its matrix is written too. */
+  /**
+   * three-vrm turns off a joint's `matrixAutoUpdate`, so its matrix is written too. Not by `updateMatrix`: once that has
+   * met an adopted bone, V8 runs it more slowly for every object.
+   */
   private writeAdopted(floats: Float32Array): void {
     const { adopted, numbers } = this;
     const { pose, rotations } = this.buffers;
@@ -62,10 +65,10 @@ export class Writer {
       const z = (numbers[place + 2] = floats[rotations + 4 * node + 2]!);
       const w = (numbers[place + 3] = floats[rotations + 4 * node + 3]!);
 
-      const scale = pose + TRANSFORM_ROW * node + 7;
-      const width = floats[scale]!;
-      const height = floats[scale + 1]!;
-      const depth = floats[scale + 2]!;
+      const row = pose + TRANSFORM_ROW * node;
+      const width = floats[row + 7]!;
+      const height = floats[row + 8]!;
+      const depth = floats[row + 9]!;
       const matrix = place + MATRIX_OFFSET;
       numbers[matrix] = (1 - 2 * (y * y + z * z)) * width;
       numbers[matrix + 1] = 2 * (x * y + w * z) * width;
@@ -76,6 +79,9 @@ export class Writer {
       numbers[matrix + 8] = 2 * (x * z + w * y) * depth;
       numbers[matrix + 9] = 2 * (y * z - w * x) * depth;
       numbers[matrix + 10] = (1 - 2 * (x * x + y * y)) * depth;
+      numbers[matrix + 12] = floats[row]!;
+      numbers[matrix + 13] = floats[row + 1]!;
+      numbers[matrix + 14] = floats[row + 2]!;
     }
   }
 }

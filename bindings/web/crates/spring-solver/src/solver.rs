@@ -12,6 +12,7 @@ use crate::wardrobe;
 /// What a change names, in its lowest two bits. The rest are that thing's index.
 const NODE: u32 = 0;
 const SPRING: u32 = 1;
+const SHAPE: u32 = 2;
 
 /// Rows that JavaScript has changed, and the rotations that a step gives.
 #[derive(Default)]
@@ -34,6 +35,7 @@ pub struct SpringSolver {
     /// Each spring's first row of joints.
     first_joints: Vec<usize>,
     buffers: Buffers,
+    is_reset: bool,
     refusal: Option<tassel::Error>,
 }
 
@@ -42,7 +44,7 @@ impl SpringSolver {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Result<SpringSolver, JsError> {
         let world = World::on_cpu(Settings::default(), CpuOptions::on(Threads::Caller))?;
-        Ok(Self { world, avatar: None, rig: None, body: Vec::new(), first_joints: Vec::new(), buffers: Buffers::default(), refusal: None })
+        Ok(Self { world, avatar: None, rig: None, body: Vec::new(), first_joints: Vec::new(), buffers: Buffers::default(), is_reset: false, refusal: None })
     }
 
     pub fn configure(&mut self, numbers: &[f64]) -> Result<(), JsError> {
@@ -91,16 +93,17 @@ impl SpringSolver {
         ]
     }
 
-    /// Puts the chains at rest, on the pose of the next step.
-    pub fn reset(&mut self) -> Result<(), JsError> {
-        Ok(self.avatar.map_or(Ok(()), |avatar| self.world.reset(avatar))?)
+    /// Puts the chains at rest, on the pose of the next step, even if that has no time in it.
+    pub fn reset(&mut self) {
+        self.is_reset = true;
     }
 
     /// Takes in the body and so many changes, and steps. It returns false if something was refused, which stops nothing
     /// else. A `Result` would reach JavaScript as a new array on every frame.
     pub fn step(&mut self, seconds: f64, changes: usize) -> bool {
+        let mut outcome = if std::mem::take(&mut self.is_reset) { self.respawn() } else { Ok(()) };
         let Some(avatar) = self.avatar else { return true };
-        let mut outcome = self.take_body(avatar);
+        outcome = outcome.and(self.take_body(avatar));
         for index in 0..changes {
             outcome = outcome.and(self.take_change(avatar, self.buffers.changes[index]));
         }
@@ -111,6 +114,22 @@ impl SpringSolver {
     /// The first thing that the last step refused.
     pub fn refusal(&self) -> Option<String> {
         self.refusal.as_ref().map(ToString::to_string)
+    }
+
+    /// A world's own reset waits for a step with time in it, and three-vrm's shows at once.
+    #[cold]
+    fn respawn(&mut self) -> tassel::Result<()> {
+        let (Some(old), Some(rig)) = (self.avatar, &self.rig) else { return Ok(()) };
+        let avatar = *self.avatar.insert(self.world.spawn(rig, Placement::IDENTITY)?);
+        let mut outcome = self.world.despawn(old);
+        let Buffers { pose, shapes, .. } = &self.buffers;
+        for (kind, count) in [(NODE, pose.len()), (SPRING, self.first_joints.len()), (SHAPE, shapes.len())] {
+            // The first node is the root, which is never written.
+            for index in u32::from(kind == NODE)..count as u32 {
+                outcome = outcome.and(self.take_change(avatar, index << 2 | kind));
+            }
+        }
+        outcome
     }
 
     fn take_body(&mut self, avatar: AvatarId) -> tassel::Result<()> {
