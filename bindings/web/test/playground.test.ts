@@ -37,6 +37,11 @@ test('a pause holds the picture and draws nothing, and colliders can be shown in
   await playground.button('Pause').click();
 });
 
+interface Inspected {
+  joints: number;
+  spring_settings: { joints: { name: string; stiffness: number }[] }[];
+}
+
 async function assertTunes(file: string, chain: string, joint: string): Promise<void> {
   const run = async (tune: () => Promise<void>): Promise<{ still: string; moved: string }> => {
     await playground.button('Pause').press('Enter');
@@ -59,13 +64,11 @@ async function assertTunes(file: string, chain: string, joint: string): Promise<
   assert.ok(undone.moved === untouched.moved, 'undo did not bring the motion back');
 
   const vrm = await playground.download('Download VRM');
-  const inspect = (path: string): unknown =>
-    (JSON.parse(tassel('inspect', '--json', path)) as { joints: number }).joints;
-  assert.equal(inspect(vrm), inspect(file));
-  const springs = tassel('setup', vrm).split('[[spring]]');
-  const tuned = springs.filter((spring) => /^stiffness = \[?0\.125\b/m.test(spring));
+  const [before, after] = [file, vrm].map((path) => JSON.parse(tassel('inspect', '--json', path)) as Inspected);
+  assert.equal(after!.joints, before!.joints);
+  const tuned = after!.spring_settings.map(({ joints }) => joints[0]!).filter(({ stiffness }) => stiffness === 0.125);
   assert.deepEqual(
-    tuned.map((spring) => /joints = \[\s*"(.*?)"/.exec(spring)?.[1]),
+    tuned.map(({ name }) => name),
     [joint],
   );
 }

@@ -74,10 +74,6 @@ const CHANGES: Record<string, Act> = {
     if (frame === 0) for (const joint of joints) joint.center = scene;
     scene.position.z = 0.02 * frame;
   },
-  'a joint that is moved along its bone': at(10, ({ joints }) => {
-    joints[1]!.bone.position.multiplyScalar(1.5);
-    joints[1]!.bone.updateMatrix();
-  }),
   'a body whose matrices are written by hand': ({ joints }, frame) => {
     const head = joints[0]!.bone.parent!;
     head.matrixAutoUpdate = frame < 10 || frame > 40;
@@ -141,6 +137,17 @@ test('a manager that is made by hand moves as three-vrm does', async () => {
   const ours = trace(strand(new TasselSpringBoneManager(EXACT)), 60, shake);
   assert.ok(gap(ours, trace(strand(new VRMSpringBoneManager()), 60, shake)) < CLOSE);
   assert.ok(ours.some(([root, , tip]) => Math.abs(root!.x - tip!.x) > 0.02));
+});
+
+// three-vrm aims such a bone from where its head used to be, unless it is given a new rest pose.
+test('a joint that is moved along its bone needs no new rest pose', async () => {
+  const lengthen = ({ joints }: Avatar): void => void joints[1]!.bone.position.multiplyScalar(1.5);
+  const theirs = await load(DANCER, null);
+  lengthen(theirs);
+  theirs.manager.setInitState();
+  const ours = trace(await load(DANCER, EXACT), 60, at(0, lengthen));
+  assert.ok(gap(ours, trace(theirs, 60)) < CLOSE);
+  assert.ok(gap(ours, trace(await load(DANCER, EXACT), 60)) > 0.01);
 });
 
 test('a chain that is hung from another bone follows that one', async () => {

@@ -16,6 +16,21 @@ fn counts_include_the_setups_and_what_is_disabled() {
 }
 
 #[test]
+fn it_gives_the_numbers_of_each_joint_that_swings() {
+    let desk = Desk::new();
+    let spring = "[[spring]]\nname = 'Tail'\njoints = ['Tail1', 'Tail2', 'Tail3']\nstiffness = [0.1, 2]\ndrag = 0.3";
+    desk.write("spring.toml", format!("{spring}\ngravity_power = 0.7\nhit_radius = 0.02"));
+    let joint = |node: usize, name: &str, stiffness: f64| {
+        json!({
+            "node": node, "name": name, "stiffness": stiffness, "drag": 0.3, "gravity_power": 0.7,
+            "gravity_direction": [0.0, -1.0, 0.0], "hit_radius": 0.02,
+        })
+    };
+    let expected = json!([{ "name": "Tail", "joints": [joint(2, "Tail1", 0.1), joint(3, "Tail2", 2.0)] }]);
+    assert_eq!(desk.json("inspect tail.gltf --setup spring.toml")["spring_settings"], expected);
+}
+
+#[test]
 fn names_survive_json_and_cannot_steer_a_terminal() {
     let (desk, name) = (Desk::new(), "\"\\\n\u{1b}[2J髪");
     Scene::tail().with(1, "name", json!(name)).clip(name, 1, "scale", 1.0, [&[1.0; 3]; 2]).save(&desk, "names");

@@ -3,6 +3,7 @@
 mod dynamics;
 mod humanoid;
 mod sheets;
+mod springs;
 mod vrchat;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use serde::Serialize;
 use tassel::Settings;
 use tassel::import::Asset;
 
+use self::springs::SpringSettings;
 use crate::model::{Idle, Model, SetupAndClip, Source, read_asset};
 use crate::output::{self, counted, heading, printable, quoted};
 
@@ -46,6 +48,7 @@ struct Report<'a> {
     physbones: usize,
     constraints: usize,
     twists: usize,
+    spring_settings: Vec<SpringSettings<'a>>,
     clips: Vec<ClipReport<'a>>,
     detection: humanoid::Detection<'a>,
     #[serde(flatten)]
@@ -92,6 +95,11 @@ impl<'a> Report<'a> {
             physbones: description.physbones.len() - editor_only.physbones,
             constraints: description.constraints.len(),
             twists: description.twists.len(),
+            spring_settings: description
+                .springs
+                .iter()
+                .map(|spring| SpringSettings::new(description, spring))
+                .collect(),
             clips: clips
                 .map(|clip| ClipReport { name: &clip.name, seconds: clip.duration(), tracks: clip.tracks.len() })
                 .collect(),

@@ -9,7 +9,7 @@ const MAX_COUNT = 100;
 /** How long loading may keep the page from drawing, in milliseconds. */
 const SLICE = 20;
 
-const TASSEL: SideOptions = { name: 'tassel', color: '#1b7480', hand: -1, Springs: TasselSpringBonePlugin };
+const TASSEL: SideOptions = { name: 'tassel', color: '#5a4bd6', hand: -1, Springs: TasselSpringBonePlugin };
 const THREE_VRM: SideOptions = { name: 'three-vrm', color: '#565b70', hand: 1, Springs: VRMSpringBoneLoaderPlugin };
 
 /** Two groups of one VRM that dance alike: the drop-in steps the left one's springs, and three-vrm the right one's. */
