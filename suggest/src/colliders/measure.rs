@@ -45,6 +45,10 @@ pub fn limb(points: &[DVec3], start: DVec3, end: DVec3) -> Option<Capsule> {
     let pairs = outlines.iter().enumerate().flat_map(|(index, a)| outlines[..index].iter().map(move |b| (a, b)));
     let slope = median(pairs.map(|((a, (_, a_radius)), (b, (_, b_radius)))| (a_radius - b_radius) / (a - b)));
     let middle = median(outlines.iter().map(|(fraction, (_, radius))| radius - slope * (fraction - 0.5)));
+    // A stump that tapers to nothing before the limb's middle says nothing of the rest.
+    if middle <= 0.0 {
+        return None;
+    }
     let slope = slope.clamp(-0.8 * middle, 0.4 * middle);
     let [x, y] = [0, 1].map(|axis| median(outlines.iter().map(|(_, (center, _))| center[axis])));
     let shift = turn * DVec3::new(x, y, 0.0);
@@ -93,4 +97,20 @@ fn round_outline(points: &[DVec3], fewest: usize) -> Option<(DVec3, f64)> {
         center += 1.5 * outermost.values().map(pull).sum::<DVec3>() / outermost.len() as f64;
     }
     Some((center, radius))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stump_that_ends_before_the_middle_is_no_limb() {
+        let ring = |along: f64, radius: f64| {
+            let angles = (0..32).map(|step| f64::from(step) * std::f64::consts::TAU / 32.0);
+            angles.map(move |angle| DVec3::new(radius * angle.cos(), radius * angle.sin(), along))
+        };
+        let fit = |radius| limb(&Vec::from_iter(ring(0.1, 0.1).chain(ring(0.3, radius))), DVec3::ZERO, DVec3::Z);
+        assert!(fit(0.09).is_some());
+        assert!(fit(0.01).is_none());
+    }
 }
