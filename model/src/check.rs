@@ -1,8 +1,9 @@
 //! Refuses descriptions that no solver could run.
 
+use crate::build;
 use crate::description::{
-    ChainOptions, Collider, Curved, Description, Limit, MAX_COLLIDERS, MAX_NODES, MAX_SHEET_COLLIDERS, MAX_SHEETS,
-    MAX_STRANDS, PhysBone, Shape, Sheet, Spring,
+    ChainOptions, Collider, Curved, Description, HumanBone, Limit, MAX_COLLIDERS, MAX_NODES, MAX_SHEET_COLLIDERS,
+    MAX_SHEETS, MAX_STRANDS, PhysBone, Shape, Sheet, Spring,
 };
 use crate::error::{Result, invalid};
 use crate::message::quoted;
@@ -28,6 +29,7 @@ pub fn node_name(description: &Description, node: usize) -> String {
 
 /// Checks all that needs no hierarchy.
 pub fn description(description: &Description) -> Result<()> {
+    fits_the_build(description)?;
     let nodes = description.nodes.len();
     let hands = description.hands.as_deref().unwrap_or_default();
     for (what, count, limit) in [
@@ -71,12 +73,27 @@ pub fn description(description: &Description) -> Result<()> {
     Ok(())
 }
 
+fn fits_the_build(description: &Description) -> Result<()> {
+    let has_wrist =
+        [HumanBone::LeftHand, HumanBone::RightHand].iter().any(|&bone| description.humanoid.get(bone).is_some());
+    build::require_full("hands", description.hands.as_ref().map_or(has_wrist, |hands| !hands.is_empty()))?;
+    build::require_full("PhysBones", !description.physbones.is_empty())?;
+    build::require_full("sheets", !description.sheets.is_empty())?;
+    build::require_full("constraints", !description.constraints.is_empty())?;
+    build::require_full("twists", !description.twists.is_empty())?;
+    build::require_full("skin joints", !description.skin_joints.is_empty())
+}
+
 pub fn collider(description: &Description, index: usize, collider: &Collider) -> Result<()> {
+    build::require_full("tapered capsules", matches!(collider.shape, Shape::TaperedCapsule { .. }))?;
+    build::require_full("global colliders", collider.global != false.into())?;
     let verdict = indices("node", [collider.node], description.nodes.len()).and_then(|()| shape(&collider.shape));
     verdict.map_err(|cause| invalid(label("collider", index, &collider.name), cause))
 }
 
 pub fn spring(description: &Description, index: usize, spring: &Spring) -> Result<()> {
+    build::require_full("sweeps", spring.options.continuous)?;
+    build::require_full("hands", [spring.allow_collision, spring.allow_grabbing] != [false.into(); 2])?;
     let place = || label("spring", index, &spring.name);
     let nodes = description.nodes.len();
     let whole = || {

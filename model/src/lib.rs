@@ -3,6 +3,7 @@
 //! Use it through the `tassel` crate. What that does not re-export serves tassel's other crates, and is not promised.
 
 pub mod animator;
+pub mod build;
 pub mod carry_over;
 #[allow(missing_docs, reason = "users do not see it")]
 pub mod check;
@@ -23,5 +24,6 @@ pub mod settings;
 pub mod sheets;
 #[allow(missing_docs, reason = "users do not see it")]
 pub mod skeleton;
+pub mod sort;
 pub mod stored;
 pub mod transform;

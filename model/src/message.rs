@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
+use crate::sort::sort_by_key;
+
 /// The most characters of a name that a message shows.
 const MAX_NAME: usize = 80;
 /// The most characters of a file's path that a message shows.
@@ -59,7 +61,7 @@ pub fn fold(warnings: Vec<String>) -> Vec<String> {
             kept.extend(distinct.map(|&index| (index, warnings[index].clone())));
         }
     }
-    kept.sort_unstable();
+    sort_by_key(&mut kept, |&(index, _)| index);
     let more = kept.len().saturating_sub(MAX_WARNINGS);
     let last = (more > 0).then(|| format!("and {more} more warnings"));
     kept.into_iter().take(MAX_WARNINGS).map(|(_, warning)| warning).chain(last).collect()

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::build;
 use crate::error::{Result, invalid};
 
 /// What chains show between ticks.
@@ -120,6 +121,7 @@ impl Default for Settings {
 impl Settings {
     /// Refuses a value outside its range. The error's place is the field's name.
     pub fn check(&self) -> Result<()> {
+        build::require_full("contact_events", self.contact_events)?;
         within("tick_rate", self.tick_rate, 1.0..=1000.0)?;
         within("substeps", self.substeps, 1..=16)?;
         within("max_catch_up", self.max_catch_up, 1..=60)?;

@@ -11,6 +11,7 @@ use tassel_core::host::solver::{ChainPose, Output};
 use tassel_core::layout::*;
 use tassel_core::math::{AFFINE_IDENTITY, Affine};
 use tassel_core::rig::{AnimationExt, Region, RigExt};
+use tassel_model::build;
 use tassel_model::transform::Transform;
 
 use self::copy::Revisions;
@@ -79,6 +80,7 @@ impl AvatarState {
         }
         let matrices = avatar.rig.program().skin.len() * avatar.skin_sets();
         if self.skin.len() != matrices {
+            build::assert_full();
             self.skin = vec![AFFINE_IDENTITY; matrices].into();
             self.skin_moved = false;
             self.held = if matrices == 0 { HeldChains::default() } else { HeldChains::new(avatar.rig.skin()) };
@@ -134,6 +136,7 @@ impl AvatarState {
 
     #[inline(always)]
     fn make_pose<S: Simd>(&mut self, simd: S, avatar: &Avatar) {
+        build::assert_full();
         self.revisions.motion.change();
         for region in Region::ALL.into_iter().filter(|region| avatar.changed & region.bit() != 0) {
             let slots = avatar.rig.program().slots.range(region);
@@ -250,6 +253,7 @@ impl AvatarState {
         }
         self.asleep = state.sleep.asleep != 0;
         if !tuning.parameters.is_empty() && !plan.passes.is_empty() {
+            build::assert_full();
             let geometries = if flexible { &scratch.flattened.geometries } else { &program.geometries };
             run_kernel!(simd, measure_parameters(simd, program, tuning, geometries, &mut state, &mut scratch.turns));
         }
@@ -266,6 +270,7 @@ impl AvatarState {
             stretches,
         );
         if plan.flags & PLAN_LEADS != 0 {
+            build::assert_full();
             let leads = &mut scratch.grabs.leads;
             add_leads(program, tuning, plan, &state, leads, rotations.as_chunks_mut().0, stretches);
         }
@@ -281,6 +286,7 @@ impl AvatarState {
     /// Runs the constraints that follow the chains, and writes the skinning matrices.
     #[inline(always)]
     fn finish<S: Simd>(&mut self, simd: S, avatar: &Avatar, pose_scratch: &mut PoseScratch) {
+        build::assert_full();
         let pose = if self.animated.is_empty() { &avatar.input.accepted[..] } else { &self.animated };
         let output: &mut [f32] = &mut cast_slice_mut(&mut self.memory)[avatar.rig.state_layout().words..];
         follow_chains(simd, avatar, pose, output, &mut pose_scratch.pose);

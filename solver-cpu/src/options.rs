@@ -11,7 +11,8 @@ pub struct CpuOptions {
     pub threads: Threads,
     /// The fewest avatars in one batch. Default 16.
     pub batch_size: usize,
-    /// The widest registers to use, in lanes: 16 allows AVX-512, 8 AVX2, and 4 only SSE2 or NEON. Default 16.
+    /// The widest registers to use, in lanes: 16 allows AVX-512, 8 AVX2, and 4 only SSE2, NEON or
+    /// WebAssembly SIMD. Default 16.
     pub max_lanes: usize,
 }
 
@@ -36,6 +37,7 @@ impl CpuOptions {
             Level::Avx2(_) => "AVX2",
             _ if cfg!(target_arch = "x86_64") => "SSE2",
             _ if cfg!(target_arch = "aarch64") => "NEON",
+            _ if cfg!(all(target_arch = "wasm32", target_feature = "simd128")) => "WebAssembly SIMD",
             _ => "portable",
         }
     }

@@ -9,6 +9,7 @@ use tassel_core::host::revision::Revision;
 use tassel_core::host::solver::{Output, Report, SavedMotion, Solver};
 use tassel_core::host::threads::ThreadsExt;
 use tassel_core::math::Affine;
+use tassel_model::build;
 use tassel_model::error::Result;
 
 use crate::CpuOptions;
@@ -129,6 +130,7 @@ impl Solver for CpuSolver {
     }
 
     fn show_late_poses(&mut self, avatars: &mut dyn ExactSizeIterator<Item = (usize, &Avatar)>) -> Result<()> {
+        build::assert_full();
         let worker = self.workers.first_mut().expect("these avatars have been through a step");
         avatars.for_each(|(index, avatar)| worker.show_late_pose(self.level, avatar, &mut self.states[index]));
         Ok(())
@@ -157,6 +159,7 @@ impl Solver for CpuSolver {
     }
 
     fn save(&mut self, avatars: &[Option<Avatar>], revision: Revision, saved: &mut SavedMotion) -> Result<()> {
+        build::require_full("checkpoints", true)?;
         let Self { states, hands, options: _, level: _, workers: _, batch_size: _, contact_capacity: _, report: _ } =
             self;
         let saved: &mut SavedCrowd = saved.reuse()?;
@@ -168,6 +171,7 @@ impl Solver for CpuSolver {
     }
 
     fn restore(&mut self, avatars: &[Option<Avatar>], saved: &SavedMotion) -> Result<()> {
+        build::require_full("checkpoints", true)?;
         let SavedCrowd { states, hands } = saved.get()?;
         copy_entries(&mut self.states, states, avatars, AvatarState::prefetch_copy, AvatarState::copy_from);
         copy_entries(&mut self.hands, hands, avatars, |_, _, _| {}, |target, source, _| target.copy_from(source));

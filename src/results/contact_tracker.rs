@@ -9,6 +9,7 @@ use tassel_core::host::ids::Table;
 use tassel_core::host::solver::{Report, Solver};
 use tassel_core::host::space::AvatarSpace;
 use tassel_core::layout::{ColliderSource, ContactRecord};
+use tassel_model::build;
 
 use super::event_log::EventLog;
 use super::events::{Contact, ContactPhase, Event, Touched};
@@ -123,6 +124,7 @@ impl ContactTracker {
             self.awaited.clear();
             return self.open.clear();
         }
+        build::assert_full();
         let mut roster = self.spare.pop().unwrap_or_default();
         roster.frame = frame;
         list_ids(avatars, &mut roster.avatars);
@@ -165,6 +167,7 @@ impl ContactTracker {
     pub fn follow(&mut self, solver: &dyn Solver, log: &mut EventLog, settings: &Settings) {
         let Some(report) = solver.report() else { return };
         while let Some(mut roster) = self.awaited.pop_front_if(|roster| roster.frame <= report.frame) {
+            build::assert_full();
             if roster.frame == report.frame {
                 log.note_dropped(report.contacts_dropped);
                 self.compare(&roster, report, solver, |contact| log.note(Event::Contact(contact), settings));

@@ -1,6 +1,7 @@
 //! Colliders that belong to the world.
 
 use tassel_core::host::broad_phase::{MovingCollider, check_world_collider};
+use tassel_model::build;
 use tassel_model::placement::PlacementExt;
 
 use super::state::World;
@@ -12,6 +13,7 @@ impl World {
     /// # Errors
     /// A number is not finite, or a plane has no normal.
     pub fn add_collider(&mut self, collider: WorldCollider, placement: Placement) -> Result<ColliderId> {
+        build::require_full("world colliders", true)?;
         check_world_collider(&collider)?;
         placement.check()?;
         Ok(ColliderId::from_bits(self.broad_phase.colliders_mut().insert(MovingCollider::new(collider, placement))))

@@ -4,6 +4,7 @@ use glam::DVec3;
 use tassel_core::host::avatar::{Avatar, Grab, Holder};
 use tassel_core::host::picking::share_a_root;
 use tassel_core::rig::{Chain, Edit};
+use tassel_model::build;
 use tassel_model::check::item;
 use tassel_model::description::{Hand, Permission};
 use tassel_model::error::invalid;
@@ -196,6 +197,9 @@ impl World {
 
     /// Ends the grabs of an avatar and by it.
     pub(super) fn end_grabs_with(&mut self, id: AvatarId) {
+        if !build::FULL {
+            return;
+        }
         self.end_grabs(id, |_| true);
         HANDS.into_iter().for_each(|hand| self.empty_hand((id, hand)));
     }
@@ -208,6 +212,9 @@ impl World {
 
     /// Ends the grabs of an avatar and by it that settings or filters no longer allow.
     pub(super) fn end_forbidden_grabs(&mut self, id: AvatarId) {
+        if !build::FULL {
+            return;
+        }
         let Ok((_, own)) = self.avatar(id) else { return };
         let of_it = own.grabs.iter().map(|&grab| (id, grab));
         let by_it = HANDS.into_iter().filter_map(|hand| self.held_by((id, hand)));

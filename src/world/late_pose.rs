@@ -1,5 +1,6 @@
 //! Poses that are written after the step, such as a head that was tracked just before drawing.
 
+use tassel_model::build;
 use tassel_model::error::invalid;
 
 use super::state::World;
@@ -18,6 +19,7 @@ impl World {
     /// An id is stale, and nothing is shown. Or a pose is unusable: that avatar keeps what it showed, the others are
     /// shown, and the error is of the first. On a GPU also those of [`step`](Self::step).
     pub fn show_late_poses(&mut self, avatars: impl IntoIterator<Item = AvatarId>) -> Result<()> {
+        build::require_full("late poses", true)?;
         self.late_avatars.clear();
         for id in avatars {
             let (index, avatar) = self.avatar(id)?;

@@ -9,6 +9,7 @@ use tassel_core::host::picking::{
     bones_in_world, hand_bounds, may_grab_others, may_reach, palm_in_world, radii_at, space_of,
 };
 use tassel_core::rig::{Chain, Joint, RigExt};
+use tassel_model::build;
 use tassel_model::check;
 use tassel_model::check::item;
 use tassel_model::error::invalid;
@@ -37,6 +38,7 @@ impl World {
     /// # Errors
     /// A number is not finite, or the grabber's avatar has no such hand.
     pub fn grab_nearest(&mut self, grabber: Grabber, reach: f64) -> Result<Option<GrabId>> {
+        build::require_full("grabs", true)?;
         if reach.is_nan() || reach < 0.0 {
             return Err(invalid("reach", format!("{reach} is outside the range 0 to inf")));
         }
@@ -87,6 +89,7 @@ impl World {
     /// Neither a PhysBone nor a spring that allows grabbing swings the node, a number is not finite, or the grabber's
     /// avatar has no such hand.
     pub fn grab_node(&mut self, grabber: Grabber, avatar: AvatarId, node: usize) -> Result<Option<GrabId>> {
+        build::require_full("grabs", true)?;
         let mut motions = Motions::new();
         let owner = grabber.holder.hand().map(|(owner, _)| owner);
         self.fetch_motions(owner.into_iter().chain([avatar]).collect(), &mut motions)?;

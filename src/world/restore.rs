@@ -8,6 +8,7 @@ use tassel_core::host::motion::Motion;
 use tassel_core::host::snapshot::{Catalog, Subject, open, take_avatar};
 use tassel_core::host::solver::Arrival;
 use tassel_core::rig::Animation;
+use tassel_model::build;
 use tassel_model::codec::{Sections, refuse};
 use tassel_model::placement::PlacementExt;
 
@@ -59,6 +60,7 @@ impl World {
 
     /// Like [`restore`](Self::restore), with more rigs and animations for the snapshot to choose from.
     pub fn restore_with(&mut self, snapshot: &[u8], rigs: &[Rig], animations: &[Animation]) -> Result<()> {
+        build::require_full("snapshots", true)?;
         let sections = open(snapshot, Subject::World)?;
         let settings: Settings = sections.value(b"SETS")?;
         settings.check().map_err(refuse)?;
@@ -100,6 +102,7 @@ impl World {
     /// # Errors
     /// The snapshot is damaged or too new, or of an avatar with another rig or animation than this one has.
     pub fn restore_avatar(&mut self, avatar: AvatarId, snapshot: &[u8]) -> Result<()> {
+        build::require_full("snapshots", true)?;
         let (index, present) = self.avatar(avatar)?;
         let sections = open(snapshot, Subject::Avatar)?;
         let mut catalog = Catalog::new(&self.tunings, self.settings);

@@ -11,6 +11,7 @@ use tassel_core::host::ids::Table;
 use tassel_core::host::solver::Solver;
 use tassel_core::host::tunings::Tunings;
 use tassel_cpu::CpuSolver;
+use tassel_model::build;
 use tassel_model::description::Hand;
 use tassel_reference::ReferenceSolver;
 
@@ -19,7 +20,7 @@ use super::checkpoint::Saves;
 use super::edits::Drafts;
 use super::queue::Queue;
 use crate::results::{ContactTracker, EventLog};
-use crate::{AvatarId, CpuOptions, Error, GrabId, Result, Settings};
+use crate::{AvatarId, CpuOptions, Error, GrabId, Result, Settings, Threads};
 
 pub(super) type Command = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
 
@@ -68,6 +69,7 @@ impl World {
     /// # Errors
     /// A setting is out of its range.
     pub fn on_cpu(settings: Settings, options: CpuOptions) -> Result<Self> {
+        build::require_full("threads", !matches!(options.threads, Threads::Caller))?;
         Self::with_solver(settings, Box::new(CpuSolver::new(options)))
     }
 

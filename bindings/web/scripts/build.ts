@@ -2,7 +2,8 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { buildModule, MODULES, PACKAGE, run } from './modules.js';
+import { PACKAGE, REPOSITORY, run } from './cargo.js';
+import { buildModules, MODULES } from './modules.js';
 
 const { values: flags, positionals: named } = parseArgs({
   allowPositionals: true,
@@ -10,9 +11,7 @@ const { values: flags, positionals: named } = parseArgs({
 });
 const generated = join(PACKAGE, 'src/generated');
 
-if (!flags['no-wasm']) {
-  for (const name of named.length > 0 ? named : MODULES) buildModule(name, generated, { shrink: !flags.quick });
-}
+if (!flags['no-wasm']) await buildModules(named.length > 0 ? named : MODULES, generated, { shrink: !flags.quick });
 cpSync(generated, join(PACKAGE, 'dist/generated'), { recursive: true });
-for (const licence of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(join(PACKAGE, '../..', licence), join(PACKAGE, licence));
-run(process.execPath, [join(PACKAGE, 'node_modules/typescript/bin/tsc'), '--project', 'src']);
+for (const licence of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(join(REPOSITORY, licence), join(PACKAGE, licence));
+await run(process.execPath, [join(PACKAGE, 'node_modules/typescript/bin/tsc'), '--project', 'src']);

@@ -1,30 +1,29 @@
 // Builds the WebAssembly modules, with their JavaScript and types.
-import { execFileSync } from 'node:child_process';
-import { delimiter, join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { bind, compile, PACKAGE, run } from './cargo.js';
 
-export const PACKAGE = resolve(import.meta.dirname, '..');
-export const MODULES = ['springs', 'solver', 'files'];
+/** These share one build of the whole solver. The drop-in's module, `springs`, has a trimmed one. */
+export const FULL_MODULES = ['solver', 'files'];
+export const MODULES = ['springs', ...FULL_MODULES];
 
-const TARGET = 'wasm32-unknown-unknown';
-const targetFolder = resolve(PACKAGE, process.env['CARGO_TARGET_DIR'] ?? 'target');
+const WASM_OPT = join(PACKAGE, 'node_modules/binaryen/bin/wasm-opt');
 
-export function run(command: string, args: string[], env: NodeJS.ProcessEnv = process.env): void {
-  execFileSync(command, args, { cwd: PACKAGE, env, stdio: 'inherit' });
+/** Runs wasm-opt on a module, in place. It uses only the features that the module already does. */
+export async function optimise(module: string): Promise<void> {
+  await run(process.execPath, [WASM_OPT, '-Os', '--strip-producers', module, '-o', module]);
 }
 
-/** The environment of a cargo that builds for WebAssembly. */
-function cargoEnvironment(): NodeJS.ProcessEnv {
-  const script = join(PACKAGE, '../../.ci/cross-toolchain');
-  const folder = execFileSync('bash', [script, TARGET], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
-  return { ...process.env, PATH: folder.trim() + delimiter + (process.env['PATH'] ?? '') };
-}
-
-export function buildModule(name: string, folder: string, { shrink }: { shrink: boolean }): void {
-  const env = cargoEnvironment();
-  run('cargo', ['build', '--release', '--target', TARGET, '--package', `tassel-web-${name}`], env);
-  const compiled = join(targetFolder, TARGET, 'release', `tassel_web_${name}.wasm`);
-  run('cargo', ['run', '--quiet', '--package', 'tassel-web-bindgen', '--', compiled, folder, name], env);
-  if (!shrink) return;
-  const module = join(folder, `${name}_bg.wasm`);
-  run(process.execPath, [join(PACKAGE, 'node_modules/binaryen/bin/wasm-opt'), '-Os', module, '-o', module]);
+export async function buildModules(names: string[], folder: string, { shrink }: { shrink: boolean }): Promise<void> {
+  // wasm-opt works on one module while cargo goes on with the next.
+  const shrinking: Promise<void>[] = [];
+  for (const springsOnly of [true, false]) {
+    const crates = names.filter((name) => (name === 'springs') === springsOnly);
+    if (crates.length === 0) continue;
+    const compiled = await compile(crates, { springsOnly });
+    for (const name of crates) {
+      await bind(compiled(name), folder, name);
+      if (shrink) shrinking.push(optimise(join(folder, `${name}_bg.wasm`)));
+    }
+  }
+  await Promise.all(shrinking);
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
+use tassel_model::build;
 use tassel_model::carry_over::CarryOver;
 use tassel_model::description::{Collider, Description, Spring};
 
@@ -15,7 +16,9 @@ pub fn carry_edits(old: &Rig, edits: &Edits, new: &Rig, sources: &[Option<usize>
     if !edits.is_empty() {
         carrier.carry_chains();
         carrier.carry_colliders();
-        carrier.carry_twists();
+        if build::FULL {
+            carrier.carry_twists();
+        }
     }
     carrier.carried
 }
@@ -61,6 +64,7 @@ impl Carrier<'_> {
                 self.keep(Edit::Spring(index, &spring));
             }
             Chain::PhysBone(index) => {
+                build::assert_full();
                 let mut physbone = new.description().physbones[index].clone();
                 physbone.options.carry_over(original_options, edits.options(old, from));
                 if let Chain::PhysBone(from) = from {

@@ -4,6 +4,7 @@
 //! how far the joints' goals have moved since the moment that is shown, and it is added to the output alone.
 
 use glam::{DAffine3, DVec3};
+use tassel_model::build;
 use tassel_model::description::Hand;
 use tassel_model::exhaustive::{Exhaustive, Smoothing};
 
@@ -28,6 +29,7 @@ pub(super) fn add_grabs(
     broad_phase: &BroadPhase,
     operations: &mut Vec<GrabOp>,
 ) {
+    build::assert_full();
     for grab in &mut avatar.grabs {
         let Some(operation) = following(avatar.rig.program(), grab, space, time, broad_phase) else { continue };
         operations.push(operation);

@@ -1,6 +1,7 @@
 //! An avatar's motion: all that a back end keeps for it, in joint order and free of any layout.
 
 use tassel_model::check::LARGEST;
+use tassel_model::sort::sort_by_key;
 use tassel_model::transform::Transform;
 
 use crate::layout::*;
@@ -125,10 +126,10 @@ impl Motion {
             joint.calm_seconds = state.calms.get(row).map_or(0.0, |calm| calm.seconds.0[lane]);
         }
         motion.centers = program.center_nodes.iter().copied().zip(state.centers.iter().copied()).collect();
-        motion.centers.sort_by_key(|item| item.0);
+        sort_by_key(&mut motion.centers, |item| item.0);
         if keeps_cores {
             motion.previous_cores = core_keys(program).zip(state.previous_cores.iter().copied()).collect();
-            motion.previous_cores.sort_by_key(|item| item.0);
+            sort_by_key(&mut motion.previous_cores, |item| item.0);
         }
         motion.parameter_values = state.parameter_values.to_vec();
         motion.twist_angles = state.angles.to_vec();

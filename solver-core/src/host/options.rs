@@ -1,5 +1,6 @@
 //! What an engine chooses for each avatar.
 
+use tassel_model::build;
 use tassel_model::error::Result;
 use tassel_model::settings::within;
 
@@ -117,6 +118,7 @@ impl Eq for AvatarOptions {}
 
 /// Refuses a priority that is out of range.
 pub fn check_options(options: &AvatarOptions) -> Result<()> {
+    build::require_full("skinning", options.skinning != Skinning::Off)?;
     within("priority", options.priority, 0.0..=1000.0)
 }
 

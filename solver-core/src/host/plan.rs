@@ -1,6 +1,7 @@
 //! The passes that a back end is to run for an avatar in a frame.
 
 use glam::DAffine3;
+use tassel_model::build;
 
 use crate::host::avatar::{Avatar, Requests};
 use crate::host::broad_phase::{BroadPhase, Neighbourhood, TickSpan};
@@ -92,6 +93,7 @@ impl Plan {
     /// Adds the pass that shows held chains at this frame's hands, if any is to be shown ahead.
     #[inline(never)]
     fn add_lead(&mut self, avatar: &mut Avatar, frame: &FrameInput, broad_phase: &BroadPhase) {
+        build::assert_full();
         let first = self.grabs.len();
         holds::add_leads(avatar, frame, broad_phase, &mut self.grabs);
         if self.grabs.len() > first {
@@ -104,6 +106,7 @@ impl Plan {
     #[inline(always)]
     fn find_neighbourhood(&mut self, index: usize, avatar: &mut Avatar, frame: &FrameInput, broad_phase: &BroadPhase) {
         let hash = if frame.has_broad_phase {
+            build::assert_full();
             broad_phase.find(index, avatar, frame.settings, &mut self.neighbourhood)
         } else {
             0
@@ -252,8 +255,9 @@ impl PassBuilder<'_> {
         };
         // Others publish no hands in a frame without time, so nothing is known of those.
         let is_known = ticks.advances || !sweeps_hands;
-        remainder == 0.0
-            || (is_known && !self.broad_phase.has_stirred(self.index, &self.plan.neighbourhood, time == 1.0))
+        let has_stirred =
+            || build::FULL && self.broad_phase.has_stirred(self.index, &self.plan.neighbourhood, time == 1.0);
+        remainder == 0.0 || (is_known && !has_stirred())
     }
 
     /// Remembers a pass for the next one.
@@ -290,6 +294,7 @@ impl PassBuilder<'_> {
         let first_nearby = self.plan.nearby.len();
         let first_grab = self.plan.grabs.len();
         if self.frame.has_broad_phase {
+            build::assert_full();
             let last_space = if is_swept { trajectory.swept_from(&space) } else { None };
             let tick = TickSpan { space, time, last_space, start };
             let tick = (fade > 0.0 && !space.is_vanished()).then_some(&tick);

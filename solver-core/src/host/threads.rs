@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use tassel_model::build;
+
 use super::driver::Batches;
 
 /// About a tenth of a millisecond: longer than a batch, and about what falling asleep and waking would cost.
@@ -34,13 +36,14 @@ impl ThreadsExt for Threads {
     fn count(&self) -> usize {
         match self {
             Self::Caller => 1,
+            _ if !build::FULL => 1,
             Self::Rayon => rayon::current_num_threads(),
             Self::Pool(pool) => pool.current_num_threads(),
         }
     }
 
     fn share<T: Send>(&self, batches: impl Batches<T>, work: impl Fn(T) + Sync) {
-        let threads = if batches.len() > 1 { self.count().min(batches.len()) } else { 1 };
+        let threads = if build::FULL && batches.len() > 1 { self.count().min(batches.len()) } else { 1 };
         if threads == 1 {
             return batches.for_each(work);
         }

@@ -6,6 +6,7 @@ use glam::Vec3;
 use tassel_animation::bind::{Binding, Extent};
 use tassel_animation::program::LayerProgram;
 use tassel_model::animator::Animator;
+use tassel_model::build;
 use tassel_model::clip::Property;
 use tassel_model::error::Result;
 use tassel_model::identity::ContentHash;
@@ -43,6 +44,7 @@ impl Animation {
     /// # Errors
     /// A weight out of range, a damaged clip, or a clip that matches none of the rig's nodes.
     pub fn compile(rig: &Rig, animator: &Animator) -> Result<Self> {
+        build::require_full("layers", true)?;
         let description = rig.description();
         let slots = &rig.program().slots;
         let binding = Binding::new(description, animator)?;

@@ -7,6 +7,7 @@
 
 use glam::{DVec3, DVec4, Vec3};
 use tassel_animation::bind::distance;
+use tassel_model::build;
 use tassel_model::clip::Property;
 use tassel_model::transform::Transform;
 
@@ -311,6 +312,7 @@ pub(super) fn reach_of_hands(anatomy: &Anatomy, program: &Program, hands: &Hands
     if hands.parts.is_empty() {
         return 0.0;
     }
+    build::assert_full();
     let slots = &program.slots;
     let rest = KnownPose { slots, input: &slots.rest, leeways: &[], chains_at_rest: true };
     let bounds = BoundsWalk::new(anatomy, program, hands, &[], None).bounds(&rest, &mut Vec::new());

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tassel_model::sort::sort_by_key;
+
 use super::anatomy::{Anatomy, Chain};
 use super::program::Program;
 
@@ -32,7 +34,7 @@ impl ChainCells {
         }
         let cell_of = |node: usize| JointCell { cell: program.cell_of_node[node], slot: program.slots.of_node[node] };
         let mut operations: Vec<_> = program.colliders.iter().map(|operation| operation.collider).zip(0..).collect();
-        operations.sort_unstable();
+        sort_by_key(&mut operations, |&pair| pair);
         Self { chains, joints: list.iter().map(|joint| cell_of(joint.node)).collect(), operations }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use tassel_model::build;
 use tassel_model::description::{Description, HandCollider};
 use tassel_model::error::Result;
 use tassel_model::identity::{ContentHash, loose_hash};
@@ -53,7 +54,11 @@ impl Rig {
         check_global_colliders(description, &mut warnings);
         let hands = Hands::new(&anatomy, &program, description.colliders.iter());
         let state = StateLayout::new(description, &program, modifiers.as_deref());
-        let skin = SkinProgram::new(&anatomy, &program, modifiers.as_deref(), &state);
+        let skin = if build::FULL {
+            SkinProgram::new(&anatomy, &program, modifiers.as_deref(), &state)
+        } else {
+            SkinProgram::default()
+        };
         let hand_reach = bounds::reach_of_hands(&anatomy, &program, &hands);
         let (cost, work) = cost::count(cost::Parts {
             description,

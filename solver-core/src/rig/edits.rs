@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tassel_animation::twists::Twists;
+use tassel_model::build;
 use tassel_model::check::{self, item, label};
 use tassel_model::description::{ChainOptions, Collider, Description, PhysBone, Spring, Twist};
 use tassel_model::error::{Result, invalid};
@@ -24,6 +25,15 @@ pub enum Edit<'a> {
     Posed(usize, bool),
 }
 
+impl Edit<'_> {
+    #[inline(always)]
+    fn assert_is_built(self) {
+        if !matches!(self, Self::Spring(..) | Self::Collider(..)) {
+            build::assert_full();
+        }
+    }
+}
+
 /// The items that an avatar has changed, by their index. No edit changes what the program depends on.
 ///
 /// A chain here has its rig's weight. The avatar's own is among its [`Weights`](super::Weights).
@@ -39,7 +49,8 @@ pub struct Edits {
 
 impl Edits {
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        let Self { springs, physbones, colliders, twists, posed } = self;
+        springs.is_empty() && physbones.is_empty() && colliders.is_empty() && twists.is_empty() && posed.is_empty()
     }
 
     /// The chain whose settings move the joints of `chain`. It is an alternate while that stands in for it.
@@ -87,6 +98,7 @@ impl Edits {
         if self.twists.is_empty() {
             return rig.modifiers().cloned();
         }
+        build::assert_full();
         let twists: Vec<Twist> =
             (0..rig.description().twists.len()).map(|index| self.twist(rig, index).clone()).collect();
         // Each was checked when it was set.
@@ -95,6 +107,7 @@ impl Edits {
 
     /// Whether `edit` would change anything. Its item must exist.
     pub fn is_changed_by(&self, rig: &Rig, edit: Edit) -> bool {
+        edit.assert_is_built();
         match edit {
             Edit::Spring(index, new) => self.own_spring(rig, index) != new,
             Edit::PhysBone(index, new) => self.own_physbone(rig, index) != new,
@@ -106,6 +119,7 @@ impl Edits {
 
     /// Refuses an edit of an item that does not exist, of its structure, or to numbers that no solver could run.
     pub fn check_edit(&self, rig: &Rig, edit: Edit) -> Result<()> {
+        edit.assert_is_built();
         let description = rig.description();
         match edit {
             Edit::Spring(index, new) => check_spring(description, index, new),
@@ -122,6 +136,7 @@ impl Edits {
 
     /// `edit` must have been checked. A pose that it no longer allows ends.
     pub fn apply(&mut self, rig: &Rig, edit: Edit) {
+        edit.assert_is_built();
         let description = rig.description();
         match edit {
             Edit::Spring(index, new) => record(&mut self.springs, index, &description.springs[index], new),
@@ -153,6 +168,7 @@ impl Edits {
                 record(&mut self.springs, index, &rig.description().springs[index], &spring);
             }
             Chain::PhysBone(index) => {
+                build::assert_full();
                 let mut physbone = self.own_physbone(rig, index).clone();
                 physbone.options.weight = weight;
                 record(&mut self.physbones, index, &rig.description().physbones[index], &physbone);

@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use tassel_model::build;
 use tassel_model::check::label;
 use tassel_model::description::{Collider, Description, Hand, Permission};
 
@@ -65,6 +66,7 @@ fn is_endless(collider: &Collider) -> bool {
 pub(super) fn check_global_colliders(description: &Description, warnings: &mut Vec<String>) {
     let mut count = 0;
     for (index, collider) in description.colliders.iter().enumerate().filter(|(_, collider)| is_global(collider)) {
+        build::assert_full();
         count += usize::from(collider.enabled && !is_endless(collider));
         let cause = if is_endless(collider) {
             "a plane or an inside cannot be global".to_owned()
@@ -81,6 +83,9 @@ pub(super) fn check_global_colliders(description: &Description, warnings: &mut V
 impl Hands {
     /// `colliders` are all of the avatar's, with its edits.
     pub(super) fn new<'a>(anatomy: &Anatomy, program: &Program, colliders: impl Iterator<Item = &'a Collider>) -> Self {
+        if !build::FULL {
+            return Self::default();
+        }
         let Anatomy { tree, hands, .. } = anatomy;
         let slots = &program.slots;
         let pushes = |(_, collider): &(usize, &Collider)| is_published(collider);
@@ -146,6 +151,7 @@ impl Hands {
         let joints = &anatomy.joints;
         let mut lanes = Vec::with_capacity(self.globals().len() * masks.len());
         for (global, &node) in self.globals().iter().zip(&self.nodes[self.first_global..]) {
+            build::assert_full();
             let first = lanes.len();
             lanes.extend(masks.iter().map(|masks| masks.own_hands));
             let listing = joints.chains().filter(|chain| chain.colliders(description).contains(&global.collider));

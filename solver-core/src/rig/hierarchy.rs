@@ -1,5 +1,7 @@
 //! The walks that turn a pose into matrices, for hands and for skinning.
 
+use tassel_model::sort::sort_by_key;
+
 use super::anatomy::Tree;
 use super::slots::Slots;
 use crate::layout::{NONE, Span, Walk};
@@ -18,7 +20,7 @@ impl Hierarchy {
     /// The parent of a wanted node must be wanted.
     pub(super) fn new(tree: &Tree, slots: &Slots, wanted: &dyn Fn(usize) -> bool) -> Self {
         let mut nodes: Vec<usize> = tree.order.iter().copied().filter(|&node| wanted(node)).collect();
-        nodes.sort_by_key(|&node| tree.depths[node]);
+        sort_by_key(&mut nodes, |&node| tree.depths[node]);
         let mut hierarchy = Self { walk: Vec::new(), levels: Vec::new(), of_node: vec![NONE; tree.order.len()] };
         for level in nodes.chunk_by(|&a, &b| tree.depths[a] == tree.depths[b]) {
             hierarchy.levels.push(Span::new(hierarchy.walk.len(), hierarchy.walk.len() + level.len()));

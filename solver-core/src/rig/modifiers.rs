@@ -3,6 +3,7 @@
 use tassel_animation::constraints::Constraints;
 use tassel_animation::program::ModifierProgram;
 use tassel_animation::twists::Twists;
+use tassel_model::build;
 use tassel_model::description::{Description, Twist};
 use tassel_model::error::Result;
 
@@ -31,6 +32,7 @@ impl Modifiers {
         if description.constraints.is_empty() && twists.is_empty() {
             return Ok(None);
         }
+        build::assert_full();
         let swinging: Vec<bool> = anatomy.joints.of_node.iter().map(Option::is_some).collect();
         let constraints = Constraints::new(description, &description.constraints, &swinging)?;
         let twists = Twists::new(description, twists)?;

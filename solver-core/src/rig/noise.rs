@@ -4,6 +4,7 @@
 
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 use tassel_model::description::{Description, HumanBone};
+use tassel_model::sort::sorted_indices;
 use tassel_model::transform::Transform;
 
 use super::anatomy::Anatomy;
@@ -54,9 +55,9 @@ fn radius(Anatomy { tree, joints, .. }: &Anatomy) -> f64 {
 }
 
 fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
-    let mut values: Vec<f64> = values.collect();
+    let values: Vec<f64> = values.collect();
     let rank = (values.len() as f64 * share) as usize;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(rank, f64::total_cmp).1 }
+    sorted_indices(values.len(), &|a, b| values[a].total_cmp(&values[b])).get(rank).map_or(0.0, |&index| values[index])
 }
 
 /// Where four of a transform's [`numbers`] start: those that begin with its translation, its rotation, and those that

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::cast_slice;
+use tassel_model::sort::sort_by_key;
 use tassel_model::transform::Transform;
 
 use super::slots::Slots;
@@ -35,7 +36,7 @@ pub struct RestLengths {
 impl RestLengths {
     /// No tolerance may be so small that its inverse overflows.
     pub fn new(mut tolerances: Vec<Tolerance>) -> Self {
-        tolerances.sort_by_key(|tolerance| tolerance.slot);
+        sort_by_key(&mut tolerances, |tolerance| tolerance.slot);
         let run_of = |run: &[Tolerance]| {
             let slots = run[0].slot..run[run.len() - 1].slot + 1;
             let mut weights: Vec<Transform> = bytemuck::zeroed_vec(slots.len());

@@ -6,6 +6,7 @@
 use fearless_simd::prelude::*;
 use tassel_core::layout::ShapeKind;
 use tassel_core::rig::{BLOCK, TestRun};
+use tassel_model::build;
 
 use super::colliders::PlacedColliders;
 use super::constrain::swinging;
@@ -70,6 +71,7 @@ pub fn collide<S: Simd, const PHYSBONE: bool>(
                 if candidate.bits & strip.bits(masks.continuous) == 0 && kind != ShapeKind::TaperedCapsule {
                     resolve::<S, PHYSBONE>(input, Test::Plain(kind), swings, colliders, candidate, response, records);
                 } else {
+                    build::assert_full();
                     // Sweeps and tapers are long and most rigs have neither, so they are kept out of the tick's kernel.
                     let (input, swings, colliders, records) = (*input, &mut *swings, &*colliders, &mut *records);
                     let sweep = Sweep {
@@ -126,7 +128,11 @@ fn joint_bounds<S: Simd, const PHYSBONE: bool>(input: &RowInput<S>, swings: &Swi
     let stretch = swings.give::<S, PHYSBONE>(strip).stretch;
     let bounds = JointBounds::new(strip, &swings.bone::<S, PHYSBONE>(input), stretch);
     // A continuous joint may have passed right through a collider that is now far away, so it culls none.
-    if masks.continuous == 0 { bounds } else { bounds.never_clear(strip, strip.mask_of_row(masks.continuous)) }
+    if !build::FULL || masks.continuous == 0 {
+        bounds
+    } else {
+        bounds.never_clear(strip, strip.mask_of_row(masks.continuous))
+    }
 }
 
 /// Takes bits out of a run's `tests` until one may touch. Nearly all clearly miss, so this is the innermost loop.
@@ -184,7 +190,7 @@ fn resolve<S: Simd, const PHYSBONE: bool>(
     strip.reload();
     swings.store_pushed(strip, &swing);
 
-    if input.shared.globals.contact_capacity != 0 {
+    if build::FULL && input.shared.globals.contact_capacity != 0 {
         records.record(input, strip.mask(touching), swing.bone.point_at(push.fraction), colliders, candidate.collider);
     }
 }

@@ -31,7 +31,7 @@ use tassel_core::rig::BLOCK;
 
 use super::joint::BoneCapsule;
 use super::shapes::BoundingCapsule;
-use crate::simd::{Float, Mask, Strip, Vector};
+use crate::simd::{Float, Mask, Strip, Vector, saturate};
 
 /// Far from the origin those squares are large, and cancel. So each is moved towards *may touch* by this share of
 /// itself, which is far more than its rounding.
@@ -146,7 +146,9 @@ impl<S: Simd, const PHYSBONE: bool> JointBounds<S, PHYSBONE> {
     pub fn clear_of_capsule(&self, strip: Strip<S>, block: &CullBlock, collider: usize) -> u32 {
         let from_start = self.center - strip.splat_vector(read_vector(&block.start, collider));
         let axis = strip.splat_vector(read_vector(&block.axis, collider));
-        let fraction = (dot(from_start, axis) * read(&block.inverse_squared, collider)).max(0.0).min(1.0);
+        let fraction = dot(from_start, axis) * read(&block.inverse_squared, collider);
+        // WebAssembly's own `min` and `max` take several instructions each.
+        let fraction = if cfg!(target_arch = "wasm32") { saturate::<S>(fraction) } else { fraction.max(0.0).min(1.0) };
         let to_core = Vector::<S> {
             x: axis.x.mul_sub(fraction, from_start.x),
             y: axis.y.mul_sub(fraction, from_start.y),

@@ -5,6 +5,7 @@ use tassel_core::host::broad_phase::TickNeighbours;
 use tassel_core::layout::*;
 use tassel_core::math::Affine;
 use tassel_core::rig::{Program, Tuning};
+use tassel_model::build;
 
 use crate::pose::Hands;
 use crate::prefetch::Prefetcher;
@@ -39,7 +40,7 @@ pub struct Nearby<'a> {
 impl Nearby<'_> {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.listed.is_empty() && self.neighbours.is_none()
+        !build::FULL || (self.listed.is_empty() && self.neighbours.is_none())
     }
 }
 

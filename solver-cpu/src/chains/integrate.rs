@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use tassel_core::layout::thresholds::CANCELLED_SQUARED;
 use tassel_core::layout::{Pass, RowGoal};
 use tassel_core::math::{Affine, translation_of};
+use tassel_model::build;
 
 use super::gravity::Gravity;
 use super::guard::{slowing, without_tremor};
@@ -25,7 +26,7 @@ impl<'a, S: Simd> Goal<'a, S> {
     /// `None` if nothing of the avatar is grabbed.
     #[inline(always)]
     pub fn of_row(input: &RowInput<'a, S>) -> Option<Self> {
-        Some(Self { strip: input.strip, row: input.shared.goals.get(input.index)? })
+        Some(Self { strip: input.strip, row: input.shared.goals.get(input.index).filter(|_| build::FULL)? })
     }
 
     #[inline(always)]

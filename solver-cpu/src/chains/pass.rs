@@ -9,6 +9,7 @@ use tassel_core::host::plan::Plan;
 use tassel_core::layout::*;
 use tassel_core::math::{AFFINE_IDENTITY, Affine, Quaternion};
 use tassel_core::rig::{RigExt, State};
+use tassel_model::build;
 
 use super::collide::Collisions;
 use super::colliders::{PlacedColliders, Source};
@@ -114,6 +115,7 @@ impl Passes<'_> {
                         prefetcher,
                     };
                     if !grabs.is_empty() {
+                        build::assert_full();
                         if pass.mode == PassMode::Lead {
                             held.solve_leads(simd, &input, grabs, items, transforms, state, plan.alpha);
                             continue;
@@ -134,6 +136,7 @@ impl Passes<'_> {
 
     /// Notes whose the colliders in `range` are and where they were, and stores where they are for the next tick.
     fn note_sources(&self, pass: &Pass, range: Range<usize>, state: &mut State, colliders: &mut PlacedColliders) {
+        build::assert_full();
         for index in range {
             let core = colliders.core(index);
             let stored = std::mem::replace(&mut state.previous_cores[index], core);

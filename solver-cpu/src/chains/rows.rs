@@ -6,6 +6,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use tassel_core::layout::*;
 use tassel_core::rig::{Program, State};
+use tassel_model::build;
 
 use super::attach::attach;
 use super::collide::Collisions;
@@ -38,6 +39,7 @@ pub fn run_rows<S: Simd>(
             walk_rows(simd, shared, rows, state, transforms, swings, Tick::<false>::new(shared, collisions))
         );
     } else {
+        build::assert_full();
         run_kernel!(
             simd,
             walk_rows(simd, shared, rows, state, transforms, swings, Tick::<true>::new(shared, collisions))
@@ -115,7 +117,7 @@ struct Attach;
 impl RowKernel for Attach {
     #[inline(always)]
     fn is_physbone<S: Simd>(row: &RowInput<S>) -> bool {
-        row.index >= row.shared.program.spring_rows
+        build::FULL && row.index >= row.shared.program.spring_rows
     }
 
     #[inline(always)]

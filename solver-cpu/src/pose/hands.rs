@@ -9,6 +9,7 @@ use tassel_core::host::way::Ball;
 use tassel_core::layout::*;
 use tassel_core::math::Affine;
 use tassel_core::rig::part_rows::{PART_LANES, PartLanes};
+use tassel_model::build;
 use tassel_model::transform::Transform;
 
 use super::parts::{Parts, walk_shared};
@@ -41,6 +42,9 @@ pub struct PlacedParts {
 
 impl Hands {
     pub fn new(avatar: &Avatar, motion: &Motion) -> Self {
+        if !build::FULL {
+            return Self::default();
+        }
         let mut hands = Self { rows: Vec::new(), trails: motion.hand_trails.clone(), revision: Revision::UNSAVED };
         hands.set_states(avatar, &motion.hands);
         hands.refit(avatar);
@@ -74,6 +78,7 @@ impl Hands {
 
     /// Parts past the end of `states` are put at the origin.
     fn set_states(&mut self, avatar: &Avatar, states: &[HandState]) {
+        build::assert_full();
         let rows = avatar.tuning.hands.rows.rows.iter().map(|row| {
             let last = row.parts.end as usize - 1;
             let state = |lane: usize| states.get(last.min(row.parts.start as usize + lane)).copied();

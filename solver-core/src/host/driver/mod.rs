@@ -14,6 +14,8 @@
 //! The driver cuts the crowd into batches, and the back end chooses the thread and the instruction set for each. Only
 //! the driver can change an avatar.
 
+use tassel_model::build;
+
 use super::avatar::Avatar;
 use super::broad_phase::{BroadPhase, Neighbours, Proxy};
 use super::frame::FrameInput;
@@ -184,9 +186,12 @@ impl<'a> FrameDriver<'a> {
         let Self { ref frame, avatars, broad_phase, planners } = self;
         let size = runner.begin_frame(frame, avatars.len()).max(1);
         planners.reset(avatars.len().div_ceil(size));
-        broad_phase.begin_frame(frame, avatars.len());
+        if build::FULL {
+            broad_phase.begin_frame(frame, avatars.len());
+        }
 
         if frame.has_broad_phase {
+            build::assert_full();
             let proxies = broad_phase.proxies_mut().chunks_mut(size);
             let batches = batches(frame, size, avatars, planners).zip(proxies);
             runner.publish(batches.map(|(batch, proxies)| PublishBatch { batch, proxies }));

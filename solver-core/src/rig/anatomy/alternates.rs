@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use tassel_model::build;
 use tassel_model::description::{Description, PhysBone, Spring};
 
 use super::chain::Chain;
@@ -22,6 +23,7 @@ impl Bones {
     }
 
     fn of_physbone(bone: &PhysBone) -> Self {
+        build::assert_full();
         let mut ignored = bone.ignored.clone();
         ignored.sort_unstable();
         ignored.dedup();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use tassel_model::build;
 use tassel_model::check::node_name;
 use tassel_model::description::Description;
 use tassel_model::error::{Result, invalid};
@@ -16,7 +17,7 @@ use crate::layout::NONE;
 const BUDGET: usize = 20_000_000;
 
 /// A node as a chain reads it: after swinging, or from the animated pose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeRef {
     /// `NONE` for the avatar itself.
     pub node: u32,
@@ -109,6 +110,7 @@ impl Cycles {
 fn join_sheets(chains: usize, sheets: &Sheets, chain_of: impl Fn(usize) -> Option<usize>) -> Vec<usize> {
     let mut firsts: Vec<usize> = (0..chains).collect();
     for grid in &sheets.list {
+        build::assert_full();
         let joined: BTreeSet<usize> =
             grid.strands.iter().filter_map(|strand| chain_of(strand[0])).map(|chain| firsts[chain]).collect();
         let Some(&least) = joined.first() else { continue };

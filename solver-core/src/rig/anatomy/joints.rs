@@ -1,10 +1,12 @@
 //! Which nodes swing, for which chain, and what they aim at.
 
 use glam::{DVec3, Vec3};
+use tassel_model::build;
 use tassel_model::check::node_name;
 use tassel_model::description::Description;
 use tassel_model::error::{Result, invalid};
 use tassel_model::exhaustive::{Exhaustive, MultiChild};
+use tassel_model::sort::sort_by_key;
 
 use super::alternates::Alternates;
 use super::chain::Chain;
@@ -84,7 +86,7 @@ impl Joints {
             }
         }
         let mut joints = finder.joints;
-        joints.list.sort_by_key(|joint| joint.chain);
+        sort_by_key(&mut joints.list, |joint| joint.chain);
         for (position, joint) in joints.list.iter().enumerate() {
             joints.of_node[joint.node] = Some(position);
         }
@@ -129,7 +131,7 @@ fn chains_by_right(description: &Description) -> Vec<Chain> {
     let springs = (0..description.springs.len()).map(Chain::Spring);
     let physbones = (0..description.physbones.len()).filter(|&index| !description.physbones[index].editor_only);
     let mut chains: Vec<Chain> = springs.chain(physbones.map(Chain::PhysBone)).collect();
-    chains.sort_by_key(|chain| !chain.is_enabled(description));
+    sort_by_key(&mut chains, |chain| !chain.is_enabled(description));
     chains
 }
 
@@ -186,6 +188,7 @@ impl Finder<'_> {
     }
 
     fn add_physbone(&mut self, physbone: usize, coverage: &mut Coverage) {
+        build::assert_full();
         let Self { description, tree, .. } = *self;
         let chain = Chain::PhysBone(physbone);
         let bone = &description.physbones[physbone];

@@ -18,6 +18,7 @@ use joints::Joints;
 use runs::Runs;
 use sheets::Sheets;
 pub use sheets::{SheetGrid, collider_nodes};
+use tassel_model::build;
 use tassel_model::description::{Description, HandCollider, HumanBone};
 use tassel_model::error::Result;
 pub use tree::Tree;
@@ -43,7 +44,7 @@ impl Anatomy {
         let runs = Runs::find(&tree, &joints);
         let sheets = Sheets::find(description, &tree, &joints, &runs)?;
         let cycles = Cycles::find(description, &tree, &joints, &sheets, warnings)?;
-        let hands = hands::hand_colliders(description, &tree);
+        let hands = if build::FULL { hands::hand_colliders(description, &tree) } else { Vec::new() };
         Ok(Self { tree, joints, runs, sheets, cycles, hands, hips: description.humanoid.get(HumanBone::Hips) })
     }
 

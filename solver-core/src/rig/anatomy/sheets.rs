@@ -1,6 +1,7 @@
 //! Which nodes make up each sheet, and which of its sides is the outer one.
 
 use glam::{DVec3, Vec3};
+use tassel_model::build;
 use tassel_model::check::{label, node_name};
 use tassel_model::description::{Description, Sheet};
 use tassel_model::error::{Result, invalid};
@@ -122,6 +123,7 @@ impl Sheets {
         let refusal = |index: usize, cause| invalid(label("sheet", index, &description.sheets[index].name), cause);
         let mut panels = 0;
         for index in 0..description.sheets.len() {
+            build::assert_full();
             let grid = sheets.add(description, index, tree, joints, runs).map_err(|cause| refusal(index, cause))?;
             panels += grid.depths() * grid.strands.len().next_multiple_of(LANES);
             if panels > MAX_PANELS {

@@ -4,6 +4,7 @@ use glam::DAffine3;
 use tassel_model::check::node_name;
 use tassel_model::description::{Description, MAX_DEPTH, Node};
 use tassel_model::error::{Result, invalid};
+use tassel_model::sort::sort_by_key;
 
 /// A checked hierarchy.
 #[derive(Debug)]
@@ -102,7 +103,7 @@ fn depth_first(nodes: &[Node]) -> Vec<usize> {
     // A family is the children of one node, and family 0 the top nodes. Sorting puts each in one run of `siblings`.
     let family = |node: usize| nodes[node].parent.map_or(0, |parent| parent + 1);
     let mut siblings: Vec<usize> = (0..nodes.len()).collect();
-    siblings.sort_by_key(|&node| (family(node), nodes[node].sibling_rank));
+    sort_by_key(&mut siblings, |&node| (family(node), nodes[node].sibling_rank));
     let mut starts = vec![0; nodes.len() + 2];
     (0..nodes.len()).for_each(|node| starts[family(node) + 1] += 1);
     (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);

@@ -1,5 +1,6 @@
 //! The tables that depend on which nodes are needed, and not on the schedule: slots, involved nodes and skin.
 
+use tassel_model::build;
 use tassel_model::description::Description;
 
 use crate::layout::{Involved, NONE, RigidNode, SkinOp};
@@ -27,7 +28,9 @@ pub fn add_nodes(program: &mut Program, description: &Description, anatomy: &Ana
     }
     program.slots = Slots::new(description, anatomy, &is_involved, &for_hands);
 
-    add_skin(program, description, anatomy);
+    if build::FULL {
+        add_skin(program, description, anatomy);
+    }
     add_involved(program, description, anatomy, &is_involved)
 }
 

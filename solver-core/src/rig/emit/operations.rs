@@ -1,8 +1,9 @@
 //! The operations that place colliders and follow centres. Chains that read one the same way share its operation.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 
 use tassel_model::description::Description;
+use tassel_model::sort::{sort_by_key, sorted_indices};
 
 use super::transforms::{TransformRef, Transforms};
 use crate::layout::{ColliderOp, NONE};
@@ -10,7 +11,7 @@ use crate::rig::anatomy::{Anatomy, Chain, NodeRef};
 use crate::rig::program::Program;
 
 pub struct Operations {
-    pub of_chain: BTreeMap<Chain, ChainOperations>,
+    pub of_chain: HashMap<Chain, ChainOperations>,
     /// For each sheet, its inside colliders, and its anchor as a centre.
     pub of_sheet: Vec<ChainOperations>,
     /// The stage of each collider operation, rising.
@@ -54,24 +55,23 @@ pub fn add_operations(
     };
     let all_sheets = || 0..sheets.list.len();
 
-    let mut lists: BTreeSet<Vec<Key>> = joints.chains().map(|chain| collider_keys(chain).collect()).collect();
+    let mut lists: Vec<Vec<Key>> = joints.chains().map(|chain| collider_keys(chain).collect()).collect();
     lists.extend(all_sheets().flat_map(inside_keys).map(|key| vec![key]));
-    let colliders = by_stage(in_listed_order(lists), program, transforms);
+    let colliders = by_stage(in_listed_order(distinct(lists)), program, transforms);
     for &((collider, node), transform) in &colliders {
         let involved = involved_of[node.node as usize];
         program.colliders.push(ColliderOp { collider: collider as u32, transform: transform.index, involved });
         program.collider_nodes.push(node);
     }
-    let center_keys: BTreeSet<Key> =
-        joints.chains().filter_map(center_key).chain(all_sheets().map(anchor_key)).collect();
-    let centers = by_stage(center_keys, program, transforms);
+    let center_keys = joints.chains().filter_map(center_key).chain(all_sheets().map(anchor_key)).collect();
+    let centers = by_stage(distinct(center_keys), program, transforms);
     for &((_, node), transform) in &centers {
         program.centers.push(transform.index);
         program.center_nodes.push(node);
     }
 
     let [collider_indices, center_indices] = [&colliders, &centers]
-        .map(|operations| operations.iter().map(|&(key, _)| key).zip(0..).collect::<BTreeMap<Key, u32>>());
+        .map(|operations| operations.iter().map(|&(key, _)| key).zip(0..).collect::<HashMap<Key, u32>>());
     let operations_of = |chain: Chain| ChainOperations {
         colliders: collider_keys(chain).map(|key| collider_indices[&key]).collect(),
         center: center_key(chain).map(|key| center_indices[&key]),
@@ -89,9 +89,17 @@ pub fn add_operations(
     }
 }
 
+/// Each item once, rising.
+fn distinct<T: Ord + Default>(mut items: Vec<T>) -> Vec<T> {
+    let order = sorted_indices(items.len(), &|a, b| items[a].cmp(&items[b]));
+    let mut sorted: Vec<T> = order.into_iter().map(|index| std::mem::take(&mut items[index])).collect();
+    sorted.dedup();
+    sorted
+}
+
 /// Each key once, in an order that every list keeps unless two disagree. The CPU is quickest at tests of rising
 /// operations. It is a depth-first topological sort.
-fn in_listed_order(lists: BTreeSet<Vec<Key>>) -> Vec<Key> {
+fn in_listed_order(lists: Vec<Vec<Key>>) -> Vec<Key> {
     let mut predecessors: BTreeMap<Key, Vec<Key>> = BTreeMap::new();
     for list in &lists {
         for (index, &key) in list.iter().enumerate() {
@@ -110,12 +118,8 @@ fn in_listed_order(lists: BTreeSet<Vec<Key>>) -> Vec<Key> {
 }
 
 /// Gives each key its node's transform, and orders them by stage, so that each task is a range of them.
-fn by_stage(
-    keys: impl IntoIterator<Item = Key>,
-    program: &mut Program,
-    transforms: &mut Transforms,
-) -> Vec<(Key, TransformRef)> {
+fn by_stage(keys: Vec<Key>, program: &mut Program, transforms: &mut Transforms) -> Vec<(Key, TransformRef)> {
     let mut operations: Vec<_> = keys.into_iter().map(|key| (key, transforms.request(program, key.1))).collect();
-    operations.sort_by_key(|(_, transform)| transform.stage);
+    sort_by_key(&mut operations, |(_, transform)| transform.stage);
     operations
 }

@@ -6,6 +6,9 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use tassel_model::build;
+use tassel_model::sort::sort_by_key;
+
 use super::operations::Operations;
 use crate::layout::{LANES, LaneRef, NONE, Span};
 use crate::rig::TestRun;
@@ -31,6 +34,7 @@ pub fn add_lane_refs(program: &mut Program, anatomy: &Anatomy, operations: &Oper
             let of_chain = &operations.of_chain[&joints.list[joint].chain];
             let mut colliders = Cow::from(&of_chain.colliders);
             if let Some(sheet) = anatomy.sheets.of_node[node] {
+                build::assert_full();
                 // These push from one side only, and a test from both would hold a leg that got out.
                 let collider = |&operation: &u32| program.colliders[operation as usize].collider;
                 let inside: Vec<u32> = operations.of_sheet[sheet].colliders.iter().map(collider).collect();
@@ -42,7 +46,7 @@ pub fn add_lane_refs(program: &mut Program, anatomy: &Anatomy, operations: &Oper
             }
         }
         // Shorter lists are mostly parts of the longest, and then add no test to it.
-        lists.sort_by_key(|(list, _)| Reverse(list.len()));
+        sort_by_key(&mut lists, |(list, _)| Reverse(list.len()));
         program.rows[row].starts = append(&mut program.refs, &starts);
         program.rows[row].tests = append(&mut program.refs, &merge_tests(&lists));
         program.rows[row].centers = append(&mut program.refs, &centers);

@@ -1,5 +1,6 @@
 //! Writes each sheet's grid, once its strands have their cells.
 
+use tassel_model::build;
 use tassel_model::description::Description;
 
 use super::operations::Operations;
@@ -24,6 +25,7 @@ pub fn add_sheets(
     for block in blocks {
         end += block.rows;
         let Some(index) = block.sheet else { continue };
+        build::assert_full();
         let sheet = &description.sheets[index];
         let grid = &anatomy.sheets.list[index];
         let operations = &operations.of_sheet[index];

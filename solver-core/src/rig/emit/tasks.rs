@@ -1,5 +1,7 @@
 //! Orders a program's operations and rows into tasks.
 
+use tassel_model::sort::sort_by_key;
+
 use super::operations::Operations;
 use crate::layout::{Span, Task, TaskKind};
 use crate::rig::schedule::Block;
@@ -25,6 +27,6 @@ pub fn order_tasks(node_stages: &[usize], operations: &Operations, blocks: &[Blo
         tasks.push((block.stage, Task { kind, items: Span::new(start, start + block.rows) }));
         start += block.rows;
     }
-    tasks.sort_by_key(|(stage, task)| (*stage, task.kind as u32));
+    sort_by_key(&mut tasks, |(stage, task)| (*stage, task.kind as u32));
     tasks.into_iter().map(|(_, task)| task).collect()
 }

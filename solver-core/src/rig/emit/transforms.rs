@@ -3,6 +3,7 @@
 //! A node in a lane has its row publish its transform. Any other gets a node operation, which runs in the first stage
 //! that knows its parent's.
 
+use tassel_model::sort::sort_by_key;
 use tassel_model::transform::is_even;
 
 use crate::layout::{NONE, NodeOp, row_and_lane};
@@ -87,7 +88,7 @@ impl<'a> Transforms<'a> {
     /// Adds the node operations to the program, and returns the stage of each.
     pub fn finish(mut self, program: &mut Program) -> Vec<usize> {
         // The sort is stable, so within a stage parents stay before their children.
-        self.operations.sort_by_key(|&(stage, _)| stage);
+        sort_by_key(&mut self.operations, |&(stage, _)| stage);
         program.transforms = self.count as usize;
         program.nodes = self.operations.iter().map(|&(_, operation)| operation).collect();
         self.operations.iter().map(|&(stage, _)| stage).collect()

@@ -12,6 +12,7 @@ use packing::{PackedSegment, pack, side_by_side};
 use segments::Segments;
 use stages::assign_stages;
 use tassel_model::description::Description;
+use tassel_model::sort::sort_by_key;
 
 use super::anatomy::{Anatomy, Chain};
 use crate::layout::TaskKind;
@@ -44,7 +45,7 @@ impl Schedule {
         };
         let block_of = |&segment: &usize| (kind_of(segment) as u32, stages[segment], segments.list[segment].sheet);
         let mut order: Vec<usize> = (0..segments.list.len()).collect();
-        order.sort_by_key(block_of);
+        sort_by_key(&mut order, block_of);
 
         let mut blocks = Vec::new();
         for members in order.chunk_by(|a, b| block_of(a) == block_of(b)) {

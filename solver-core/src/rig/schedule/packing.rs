@@ -7,7 +7,9 @@ use std::cmp::Reverse;
 use std::iter::repeat_n;
 use std::ops::Range;
 
+use tassel_model::build;
 use tassel_model::description::Description;
+use tassel_model::sort::sort_by_key;
 
 use super::segments::{Segment, Segments};
 use crate::layout::LANES;
@@ -37,7 +39,7 @@ pub fn pack(description: &Description, segments: &[Segment], members: &[usize]) 
     let order = |&segment: &usize| {
         (Reverse(segments[segment].nodes.len()), Reverse(segments[segment].chain.colliders(description).len()))
     };
-    packer.members.sort_by_key(order);
+    sort_by_key(&mut packer.members, order);
 
     let cells: usize = members.iter().map(|&segment| packer.length(segment)).sum();
     let mut rows = packer.length(packer.members[0]).max(cells.div_ceil(LANES));
@@ -67,6 +69,7 @@ pub fn pack(description: &Description, segments: &[Segment], members: &[usize]) 
 
 /// The same for a sheet's `strands`, which keep their order across the lanes. Each sixteen lie below the last.
 pub fn side_by_side(segments: &Segments, strands: &[Vec<usize>]) -> (usize, Vec<PackedSegment>) {
+    build::assert_full();
     let mut packed = Vec::with_capacity(strands.len());
     let mut first_row = 0;
     for column in strands.chunks(LANES) {
@@ -107,11 +110,11 @@ impl Packer<'_> {
         // tests, and a narrow register skips the colliders of the other strips.
         let collider_key = |&segment: &usize| (self.colliders(segment).len(), self.colliders(segment));
         for lane in &mut packing {
-            lane.sort_by_key(|segment| Reverse(collider_key(segment)));
+            sort_by_key(lane, |segment| Reverse(collider_key(segment)));
         }
         let mut first = 0;
         for alike in heights.chunk_by(usize::eq) {
-            packing[first..first + alike.len()].sort_by_key(|lane| Reverse(lane.first().map(collider_key)));
+            sort_by_key(&mut packing[first..first + alike.len()], |lane| Reverse(lane.first().map(collider_key)));
             first += alike.len();
         }
         Some(packing)

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use tassel_model::sort::sort_by_key;
 use tassel_model::transform::Transform;
 
 use super::*;
@@ -97,7 +98,7 @@ type NodeRow = [Option<usize>; SKIN_LANES];
 
 /// Goes level by level, so that a pair seldom waits for the one before it.
 fn deal_rows(anatomy: &Anatomy, mut nodes: Vec<usize>) -> Vec<NodeRow> {
-    nodes.sort_by_key(|&node| anatomy.tree.depths[node]);
+    sort_by_key(&mut nodes, |&node| anatomy.tree.depths[node]);
     let mut nodes = nodes.into_iter().peekable();
     let mut rows = Vec::new();
     while nodes.peek().is_some() {

@@ -15,6 +15,8 @@ use lane::LaneWriter;
 pub use patch::Patch;
 pub use physbones::{MAX_STRETCH, MIN_STRETCH, RINGING_KEEP, STRAIN_KEEP, guarded_stiffness, most_swing_keep};
 
+use tassel_model::build;
+
 use super::anatomy::{Chain, Joint};
 use super::bounds::BoundsWalk;
 use super::compiled::{Rig, RigExt};
@@ -98,6 +100,7 @@ impl Tuning {
         for joint in &rig.anatomy().joints.list {
             tuning.write_joint(rig, edits, joint);
             if joint.chain.physbone().is_some() {
+                build::assert_full();
                 let cell = program.cell_of_node[joint.node];
                 let (row, lane) = row_and_lane(cell);
                 let down = rest_downs[program.cells[cell as usize].involved as usize];
@@ -123,8 +126,10 @@ impl Tuning {
         let colliders = (0..description.colliders.len()).map(|index| edits.collider(rig, index));
         tuning.hands = Hands::new(anatomy, program, colliders);
         tuning.global_lanes = tuning.hands.global_lanes(description, anatomy, program, &tuning.masks);
-        tuning.bounds = match earlier.filter(|earlier| earlier.has_bounds_of(&tuning)) {
+        tuning.bounds = match earlier.filter(|earlier| build::FULL && earlier.has_bounds_of(&tuning)) {
             Some(earlier) => earlier.bounds.clone(),
+            // Only the broad phase reads them.
+            None if !build::FULL => Arc::default(),
             None => {
                 BoundsWalk::new(anatomy, program, &tuning.hands, &tuning.settings, tuning.modifiers.as_deref()).into()
             }
@@ -180,6 +185,7 @@ impl Tuning {
         match joint.chain {
             Chain::Spring(index) => springs::write(&mut writer, edits.spring(rig, index), joint.index),
             Chain::PhysBone(index) => {
+                build::assert_full();
                 let physbone = edits.physbone(rig, index);
                 let positions = physbones::CurvePositions::new(joint.index, rig.anatomy().joints.longest_paths[index]);
                 physbones::write(&mut writer, physbone, positions, edits.posed.contains(&index));

@@ -1,5 +1,6 @@
 //! What a solver reports: the parameters of PhysBones, and the nodes that it drives.
 
+use tassel_model::build;
 use tassel_model::description::Description;
 
 use crate::layout::{Driven, NONE, ParameterOp, RowSettings, Span, read_lane, row_and_lane};
@@ -21,6 +22,7 @@ pub fn parameters(rig: &Rig, owners: &[usize], cells: &mut Vec<u32>) -> Vec<Para
     let mut listed = vec![false; if owners.is_empty() { 0 } else { program.cells.len() }];
     let mut operations = Vec::new();
     for &owner in owners {
+        build::assert_full();
         let joints = anatomy.joints_of(Chain::PhysBone(owner));
         let start = cells.len();
         for joint in joints {

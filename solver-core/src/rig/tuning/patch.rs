@@ -4,6 +4,7 @@ use std::slice::from_mut;
 use std::sync::Arc;
 
 use bytemuck::{cast, cast_mut, cast_slice_mut};
+use tassel_model::build;
 use tassel_model::description::PhysBone;
 
 use super::physbones::{CurvePositions, stretch_range};
@@ -51,6 +52,7 @@ impl Tuning {
     }
 
     fn stretches_same_joints(&self, rig: &Rig, chain: Chain, physbone: &PhysBone) -> bool {
+        build::assert_full();
         let longest_path = rig.anatomy().joints.longest_paths[chain.index()];
         rig.anatomy().joints_of(chain).iter().all(|joint| {
             let new = stretch_range(physbone, CurvePositions::new(joint.index, longest_path));
@@ -107,7 +109,7 @@ impl Tuning {
         let entry = weight_entry(rig, edits, chain);
         let old_entry = std::mem::replace(&mut self.weight_entries[number], entry);
         self.disabled_springs = self.disabled_springs + u32::from(entry == NONE) - u32::from(old_entry == NONE);
-        if is_resized {
+        if build::FULL && is_resized {
             let sizes = BoneSizes { anatomy: rig.anatomy(), program, settings: &self.settings };
             Arc::make_mut(&mut self.bounds).resize_chain(&sizes, joints);
         }
@@ -144,6 +146,7 @@ impl Tuning {
     fn patch_global_lanes(&mut self, rig: &Rig, chain: Chain, joints: &[Joint]) {
         let description = rig.description();
         for (number, global) in self.hands.globals().iter().enumerate() {
+            build::assert_full();
             let node = description.colliders[global.collider].node;
             let is_carried = joints.iter().any(|joint| rig.anatomy().tree.contains(joint.node, node));
             if is_carried || chain.colliders(description).contains(&global.collider) {

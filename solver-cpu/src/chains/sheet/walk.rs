@@ -5,6 +5,7 @@ use tassel_core::layout::thresholds::FADING_PACE;
 use tassel_core::layout::*;
 use tassel_core::math::TINY_SQUARED;
 use tassel_core::rig::{SheetOp, SheetRow, State};
+use tassel_model::build;
 
 use super::column::{Column, share_with_next, share_with_previous};
 use super::hinge::{Hinges, find_waist};
@@ -39,6 +40,7 @@ pub fn run_sheet<S: Simd>(
     scratch: &mut SheetScratch,
     collisions: &mut Collisions,
 ) -> bool {
+    build::assert_full();
     let PassInput { pass, program, globals, .. } = *shared;
     if pass.mode != PassMode::Tick || pass.contact_share <= 0.0 {
         state.calms[rows.range()].fill(RowCalm::default());

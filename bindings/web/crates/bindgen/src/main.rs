@@ -1,5 +1,7 @@
 //! Writes a WebAssembly module's JavaScript and types into a folder.
 
+mod panics;
+
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -8,5 +10,7 @@ fn main() -> Result<()> {
     let [module, folder, name] = &arguments[..] else { bail!("usage: tassel-web-bindgen MODULE.wasm FOLDER NAME") };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
-    bindgen.generate(folder)
+    let mut output = bindgen.generate_output()?;
+    panics::trap_at_once(output.wasm_mut());
+    output.emit(folder)
 }
