@@ -5,6 +5,7 @@
 
 pub mod chaos;
 pub mod doll;
+pub mod pinned;
 pub mod show;
 
 use tassel::{AvatarId, Results, World};
