@@ -252,16 +252,24 @@ fn curve(name: &str, number: &Curved) -> Verdict {
     }
 }
 
+#[inline]
 fn quaternion(name: &str, parts: [f32; 4]) -> Verdict {
     numbers(name, &parts)?;
     if parts.iter().all(|part| part.abs() < 1e-6) { Err(format!("{name} is a zero quaternion")) } else { Ok(()) }
 }
 
+#[inline]
 fn numbers(name: &str, values: &[f32]) -> Verdict {
-    match values.iter().find(|value| !(-LARGEST..=LARGEST).contains(*value)) {
-        Some(value) => Err(format!("{name} is {value}, not a finite number within ±{LARGEST:e}")),
+    match values.iter().find(|value| value.is_nan() || value.abs() > LARGEST) {
+        Some(&value) => Err(unusable(name, value)),
         None => Ok(()),
     }
+}
+
+/// It stands apart, so that the checks of a live edit are small enough to inline.
+#[cold]
+fn unusable(name: &str, value: f32) -> String {
+    format!("{name} is {value}, not a finite number within ±{LARGEST:e}")
 }
 
 fn indices(name: &str, values: impl IntoIterator<Item = usize>, count: usize) -> Verdict {

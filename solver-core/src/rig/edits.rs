@@ -229,7 +229,7 @@ fn check_spring(description: &Description, index: usize, new: &Spring) -> Result
     let old = item("spring", &description.springs, index)?;
     check::spring(description, index, new)?;
     let same_nodes = old.joints.iter().map(|joint| joint.node).eq(new.joints.iter().map(|joint| joint.node));
-    let same = same_nodes && (old.end, &old.colliders, old.center) == (new.end, &new.colliders, new.center);
+    let same = same_nodes && old.colliders.iter().eq(&new.colliders) && (old.end, old.center) == (new.end, new.center);
     keep_structure(same, || label("spring", index, &old.name), "its nodes, end, colliders and center")
 }
 

@@ -16,6 +16,7 @@ pub use patch::Patch;
 pub use physbones::{MAX_STRETCH, MIN_STRETCH, RINGING_KEEP, STRAIN_KEEP, guarded_stiffness, most_swing_keep};
 
 use tassel_model::build;
+use tassel_model::description::{PhysBone, Spring};
 
 use super::anatomy::{Chain, Joint};
 use super::bounds::BoundsWalk;
@@ -98,7 +99,7 @@ impl Tuning {
         };
         let rest_downs = physbones::rest_downs(program);
         for joint in &rig.anatomy().joints.list {
-            tuning.write_joint(rig, edits, joint);
+            tuning.write_joint(rig, Acting::of(rig, edits, joint.chain), joint);
             if joint.chain.physbone().is_some() {
                 build::assert_full();
                 let cell = program.cell_of_node[joint.node];
@@ -169,7 +170,7 @@ impl Tuning {
     }
 
     /// Its lane must be blank.
-    fn write_joint(&mut self, rig: &Rig, edits: &Edits, joint: &Joint) {
+    fn write_joint(&mut self, rig: &Rig, acting: Acting, joint: &Joint) {
         let program = rig.program();
         let cell = program.cell_of_node[joint.node];
         let (row, lane) = row_and_lane(cell);
@@ -182,15 +183,33 @@ impl Tuning {
             tick_length: self.tick_length,
         };
         writer.masks.in_sheet |= writer.bit(rig.anatomy().sheets.of_node[joint.node].is_some());
-        match joint.chain {
-            Chain::Spring(index) => springs::write(&mut writer, edits.spring(rig, index), joint.index),
-            Chain::PhysBone(index) => {
+        match acting {
+            Acting::Spring(spring) => springs::write(&mut writer, spring, joint.index),
+            Acting::PhysBone { physbone, is_posed } => {
                 build::assert_full();
-                let physbone = edits.physbone(rig, index);
+                let index = joint.chain.index();
                 let positions = physbones::CurvePositions::new(joint.index, rig.anatomy().joints.longest_paths[index]);
-                physbones::write(&mut writer, physbone, positions, edits.posed.contains(&index));
+                physbones::write(&mut writer, physbone, positions, is_posed);
                 let involved = program.cells[cell as usize].involved as usize;
                 self.ignores_rotation[involved] = (!physbone.is_animated).into();
+            }
+        }
+    }
+}
+
+/// The settings that move a chain's joints.
+#[derive(Clone, Copy)]
+enum Acting<'a> {
+    Spring(&'a Spring),
+    PhysBone { physbone: &'a PhysBone, is_posed: bool },
+}
+
+impl<'a> Acting<'a> {
+    fn of(rig: &'a Rig, edits: &'a Edits, chain: Chain) -> Self {
+        match chain {
+            Chain::Spring(index) => Self::Spring(edits.spring(rig, index)),
+            Chain::PhysBone(index) => {
+                Self::PhysBone { physbone: edits.physbone(rig, index), is_posed: edits.posed.contains(&index) }
             }
         }
     }
@@ -206,6 +225,7 @@ fn weight_entry(rig: &Rig, edits: &Edits, chain: Chain) -> u32 {
 /// Masks are combined word by word, so that a new one cannot be forgotten.
 type MaskWords = [u32; size_of::<RowMasks>() / 4];
 
+#[inline]
 fn add_masks(union: &mut RowMasks, masks: &RowMasks) {
     let union: &mut MaskWords = bytemuck::cast_mut(union);
     for (union, mask) in union.iter_mut().zip(bytemuck::cast_ref::<_, MaskWords>(masks)) {

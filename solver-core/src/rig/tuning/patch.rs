@@ -8,7 +8,7 @@ use tassel_model::build;
 use tassel_model::description::PhysBone;
 
 use super::physbones::{CurvePositions, stretch_range};
-use super::{MaskWords, Tuning, add_masks, colliders, weight_entry};
+use super::{Acting, MaskWords, Tuning, add_masks, colliders, weight_entry};
 use crate::layout::*;
 use crate::rig::anatomy::{Chain, Joint};
 use crate::rig::bone_sizes::BoneSizes;
@@ -90,14 +90,15 @@ impl Tuning {
         let Some(number) = rig.chain_cells().number_of(chain) else { return };
         let program = rig.program();
         let joints = rig.anatomy().joints_of(chain);
+        let acting = Acting::of(rig, edits, chain);
         let mut lost = MaskWords::default();
         let mut is_resized = false;
         for joint in joints {
             let (row, lane) = row_and_lane(program.cell_of_node[joint.node]);
             let old_masks: MaskWords = cast(self.masks[row]);
             let old_sizes = self.sizes(row, lane);
-            self.clear_lane(row, lane);
-            self.write_joint(rig, edits, joint);
+            self.clear_lane(row, lane, acting);
+            self.write_joint(rig, acting, joint);
             add_masks(&mut self.any, &self.masks[row]);
             let new_masks: MaskWords = cast(self.masks[row]);
             (0..lost.len()).for_each(|word| lost[word] |= old_masks[word] & !new_masks[word]);
@@ -116,18 +117,25 @@ impl Tuning {
     }
 
     /// What bounds read of a lane.
+    #[inline]
     fn sizes(&self, row: usize, lane: usize) -> [f32; 3] {
         let settings = &self.settings[row];
-        [&settings.radius, &settings.head_radius, &settings.stretch_range[1]].map(|lanes| lanes.0[lane])
+        [settings.radius.0[lane], settings.head_radius.0[lane], settings.stretch_range[1].0[lane]]
     }
 
     /// Leaves what no setting changes. Rates need no clearing, since a joint writes the same ones each time.
-    fn clear_lane(&mut self, row: usize, lane: usize) {
+    fn clear_lane(&mut self, row: usize, lane: usize, acting: Acting) {
         let settings = &mut self.settings[row];
-        let rest_down = read_lane(&settings.rest_down, lane);
-        cast_slice_mut::<_, Lanes>(from_mut(settings)).iter_mut().for_each(|lanes| lanes.0[lane] = 0.0);
-        write_lane(&mut settings.rest_down, lane, rest_down);
-        write_lane(&mut settings.stretch_range, lane, [1.0; 2]);
+        match acting {
+            // So does a spring with its settings, but for a limit.
+            Acting::Spring(_) if self.masks[row].limited >> lane & 1 == 0 => {}
+            _ => {
+                let rest_down = read_lane(&settings.rest_down, lane);
+                cast_slice_mut::<_, Lanes>(from_mut(settings)).iter_mut().for_each(|lanes| lanes.0[lane] = 0.0);
+                write_lane(&mut settings.rest_down, lane, rest_down);
+                write_lane(&mut settings.stretch_range, lane, [1.0; 2]);
+            }
+        }
         cast_mut::<_, MaskWords>(&mut self.masks[row]).iter_mut().for_each(|mask| *mask &= !(1 << lane));
     }
 

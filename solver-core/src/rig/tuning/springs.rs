@@ -1,6 +1,6 @@
 //! The constants of a VRM spring's joint.
 
-use glam::DQuat;
+use glam::{Quat, Vec3};
 use tassel_model::description::Spring;
 use tassel_model::exhaustive::Exhaustive;
 
@@ -14,7 +14,7 @@ pub fn write(writer: &mut LaneWriter, spring: &Spring, index: usize) {
     let joint = &spring.joints[index];
     let lane = writer.lane;
     writer.write_options(&spring.options, spring.options.enabled);
-    write_limit(writer, joint.limit.exhaustive(), DQuat::from_array(joint.limit_rotation.map(f64::from)));
+    write_limit(writer, joint.limit.exhaustive(), Quat::from_array(joint.limit_rotation).as_dquat());
     writer.masks.own_hands |= writer.bit(spring.options.enabled && spring.allow_collision.wearer);
     writer.masks.other_hands |= writer.bit(spring.options.enabled && spring.allow_collision.others);
     writer.masks.follows_center |= writer.bit(spring.center.is_some());
@@ -24,7 +24,7 @@ pub fn write(writer: &mut LaneWriter, spring: &Spring, index: usize) {
     settings.stiffness.0[lane] = joint.stiffness;
     // A spring follows all of its centre's motion.
     settings.immobility.0[lane] = 1.0;
-    write_lane(&mut settings.gravity, lane, joint.gravity_direction.map(|part| part * joint.gravity_power));
+    write_lane(&mut settings.gravity, lane, (Vec3::from(joint.gravity_direction) * joint.gravity_power).into());
 
     for (rates, length) in writer.strides() {
         let factors = TickFactors::new(1.0 - f64::from(joint.drag).clamp(0.0, 1.0), length);
