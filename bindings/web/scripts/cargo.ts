@@ -18,7 +18,12 @@ export async function run(command: string, args: string[], env: NodeJS.ProcessEn
 }
 
 function output(command: string, args: string[], env: NodeJS.ProcessEnv = process.env): string {
-  return execFileSync(command, args, { cwd: PACKAGE, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }).trim();
+  return execFileSync(command, args, {
+    cwd: PACKAGE,
+    env,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+  }).trim();
 }
 
 /** The environment of a cargo that builds for WebAssembly. A Rust that lacks the target is given it. */
@@ -51,7 +56,11 @@ export async function compile(crates: string[], { springsOnly = false } = {}): P
   const folder = springsOnly ? join(targetFolder, 'springs-only') : targetFolder;
   const packages = crates.map((crate) => `--package=tassel-web-${crate}`);
   const config = `--config=target.${TARGET}.rustflags=${JSON.stringify(flags)}`;
-  await run('cargo', ['build', '--locked', '--release', '--target', TARGET, '--target-dir', folder, config, ...packages], own);
+  await run(
+    'cargo',
+    ['build', '--locked', '--release', '--target', TARGET, '--target-dir', folder, config, ...packages],
+    own,
+  );
   return (crate) => join(folder, TARGET, 'release', `tassel_web_${crate.replaceAll('-', '_')}.wasm`);
 }
 

@@ -17,7 +17,8 @@ function scriptsFrom(entry: string): Set<string> {
   for (const script of scripts) {
     const { statements } = ts.createSourceFile(script, readFileSync(script, 'utf8'), ts.ScriptTarget.Latest);
     for (const statement of statements) {
-      const from = (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) && statement.moduleSpecifier;
+      const from =
+        (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) && statement.moduleSpecifier;
       if (from && ts.isStringLiteral(from) && from.text.startsWith('.')) scripts.add(join(dirname(script), from.text));
     }
   }

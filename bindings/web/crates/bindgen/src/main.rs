@@ -1,6 +1,6 @@
 //! Writes a WebAssembly module's JavaScript and types into a folder.
 
-mod panics;
+mod rewrites;
 
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
@@ -11,6 +11,7 @@ fn main() -> Result<()> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
     let mut output = bindgen.generate_output()?;
-    panics::trap_at_once(output.wasm_mut());
+    rewrites::trap_at_panics(output.wasm_mut());
+    rewrites::use_square_root_instructions(output.wasm_mut());
     output.emit(folder)
 }
