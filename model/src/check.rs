@@ -124,6 +124,7 @@ pub fn spring(description: &Description, index: usize, spring: &Spring) -> Resul
 }
 
 pub fn physbone(description: &Description, index: usize, bone: &PhysBone) -> Result<()> {
+    build::require_full("PhysBones", true)?;
     let whole = || {
         indices("root", [bone.root], description.nodes.len())?;
         indices("ignored node", bone.ignored.iter().copied(), description.nodes.len())?;
