@@ -1,5 +1,7 @@
 //! Writes a WebAssembly module's JavaScript and types into a folder.
 
+mod rewrites;
+
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -8,5 +10,8 @@ fn main() -> Result<()> {
     let [module, folder, name] = &arguments[..] else { bail!("usage: tassel-web-bindgen MODULE.wasm FOLDER NAME") };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
-    bindgen.generate(folder)
+    let mut output = bindgen.generate_output()?;
+    rewrites::trap_at_panics(output.wasm_mut());
+    rewrites::use_square_root_instructions(output.wasm_mut());
+    output.emit(folder)
 }
