@@ -11,7 +11,6 @@ type Module = Pick<typeof trimmed, 'RigBuilder' | 'SpringSolver'>;
 const [NODE, SPRING, COLLIDER] = [0, 1, 2];
 const [SPHERE, CAPSULE, PLANE] = [0, 1, 2];
 const [TICK_RATE, SMOOTHING, WIND, GUST_STRENGTH, CONTACT_SLOP, CONTACT_PASSES] = [0, 3, 9, 10, 14, 16];
-const REFUSED = 2;
 
 const [HIPS, HEAD] = [0, 1];
 const STRAND_NODES = 4;
@@ -30,8 +29,8 @@ function nodeOf(strand: number, depth: number): number {
 /** Strands round a head, with every kind of limit and shape, a centre, an end, a skipped node and a swinging collider. */
 function rig({ RigBuilder }: Module, strands: number): trimmed.RigBuilder {
   const builder = new RigBuilder();
-  builder.addNode('hips', undefined, transform([0, 1, 0]));
-  builder.addNode('head', HIPS, transform([0, 0.5, 0]));
+  builder.addNode('hips', undefined, transform([0, 1, 0]), false);
+  builder.addNode('head', HIPS, transform([0, 0.5, 0]), false);
   builder.addCollider(HEAD, [SPHERE, 0, 0.09, 0, -0.05, 0, 0, 0, 0]);
   builder.addCollider(HIPS, [CAPSULE, 0, 0.08, 0, 0, 0, 0, 0.4, 0]);
   builder.addCollider(HIPS, [PLANE, 0, 0, 0, 0.24, 0, 0, 1, 0]);
@@ -43,7 +42,12 @@ function rig({ RigBuilder }: Module, strands: number): trimmed.RigBuilder {
     builder.addSpring(`strand ${String(strand)}`, colliders, strand === 1 ? HIPS : undefined, [0, -0.03, 0]);
     for (let depth = 0; depth < STRAND_NODES; depth++) {
       const parent = depth === 0 ? HEAD : nodeOf(strand, depth - 1);
-      builder.addNode(`${String(strand)}.${String(depth)}`, parent, transform(depth === 0 ? root : [0, -0.08, 0]));
+      builder.addNode(
+        `${String(strand)}.${String(depth)}`,
+        parent,
+        transform(depth === 0 ? root : [0, -0.08, 0]),
+        false,
+      );
       if (strand === 2 && depth === 1) continue;
       builder.addJoint(nodeOf(strand, depth), [0.8, 0.5, 0.2, 0, -1, 0, 0.02]);
       if (strand >= 3) builder.limitJoint(strand % 3, 0.4, 0.2, [0, 0, 0, 1]);
@@ -62,7 +66,6 @@ function play(module: Module, memory: WebAssembly.Memory): Uint32Array[] {
     if (frame === 60) solver.configure([WIND, 1, 0, 0.5, GUST_STRENGTH, 0.7, 0, 0, CONTACT_SLOP, 0.002, 0, 0]);
     if (frame === 90) solver.configure([TICK_RATE, 75, 0, 0, SMOOTHING, 2, 0, 0, CONTACT_PASSES, 2, 0, 0]);
     if (frame === 180) solver.wear(rig(module, (strands = 19)));
-    if (frame === 260) solver.reset();
     if (frame === STILL_FROM) solver.configure([WIND, 0, 0, 0, GUST_STRENGTH, 0, 0, 0]);
 
     const [placement = 0, pose = 0, joints = 0, shapes = 0, changes = 0, rotations = 0] = solver.addresses();
@@ -83,8 +86,8 @@ function play(module: Module, memory: WebAssembly.Memory): Uint32Array[] {
     }
     new Uint32Array(memory.buffer, changes).set(changed);
 
-    const outcome = solver.step(FRAME_SECONDS[frame % FRAME_SECONDS.length] ?? 0, changed.length);
-    assert.equal(outcome & REFUSED, 0, solver.refusal());
+    const isTaken = solver.step(FRAME_SECONDS[frame % FRAME_SECONDS.length] ?? 0, changed.length);
+    assert.ok(isTaken, solver.refusal());
     frames.push(new Uint32Array(memory.buffer, rotations, 4 * nodeOf(strands, 0)).slice());
   }
   solver.free();
