@@ -21,7 +21,7 @@ use crate::output::{
     smooth_cells, write_skin,
 };
 use crate::pose;
-use crate::prefetch::Prefetcher;
+use crate::prefetch::{Prefetcher, touch};
 use crate::simd::run_kernel;
 
 #[derive(Clone, Debug, Default)]
@@ -221,6 +221,8 @@ impl AvatarState {
         let layout = avatar.rig.state_layout();
         self.revisions.motion.change();
         let (memory, output) = self.memory.split_at_mut(layout.words / LANES);
+        touch(&memory[..layout.sleep / LANES]);
+        touch(output);
         let mut state = layout.split(memory);
         let now = if self.animated.is_empty() { &avatar.input.accepted[..] } else { &self.animated };
         let flexible = plan.flags & PLAN_FLEXIBLE != 0;

@@ -115,3 +115,11 @@ pub fn prefetch_input(avatar: &Avatar, hands: bool) {
     }
     prefetch_slice(&avatar.input.accepted[slots]);
 }
+
+/// WebAssembly has no prefetch. Loads that do not wait for each other bring memory in far sooner than a tick's would.
+#[inline(always)]
+pub fn touch(memory: &[Lanes]) {
+    if cfg!(target_arch = "wasm32") {
+        std::hint::black_box(memory.iter().fold(0, |bits, line| bits | line.0[0].to_bits()));
+    }
+}

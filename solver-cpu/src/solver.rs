@@ -1,5 +1,7 @@
 //! The CPU back end: every avatar's state, and the threads that its batches run on.
 
+use std::cell::Cell;
+
 use fearless_simd::Level;
 use tassel_core::host::avatar::Avatar;
 use tassel_core::host::driver::{BatchRunner, Batches, FrameDriver, PublishBatch, SolveBatch};
@@ -53,6 +55,16 @@ impl CpuSolver {
         if self.states.len() < count {
             self.states.resize_with(count, AvatarState::default);
             self.hands.resize_with(count, Hands::default);
+        }
+    }
+
+    /// A trimmed build has a world for each avatar. They take turns with one scratch memory, which stays in the cache.
+    fn swap_shared_workers(&mut self) {
+        thread_local! {
+            static SHARED: Cell<Vec<Worker>> = const { Cell::new(Vec::new()) };
+        }
+        if !build::FULL {
+            self.workers = SHARED.replace(std::mem::take(&mut self.workers));
         }
     }
 
@@ -124,8 +136,10 @@ impl Solver for CpuSolver {
     }
 
     fn step(&mut self, driver: FrameDriver) -> Result<()> {
+        self.swap_shared_workers();
         driver.run(self);
         self.gather();
+        self.swap_shared_workers();
         Ok(())
     }
 

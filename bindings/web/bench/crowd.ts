@@ -8,10 +8,14 @@ export interface Cast {
   file: number[];
   count: number;
   solver: 'tassel' | 'three-vrm';
+  /** No two avatars share a compiled rig, as if each were another model. */
+  areDistinct: boolean;
 }
 
 export interface Turn {
   frames: number;
+  /** The world matrices are not renewed, which leaves more in the caches. */
+  isUndrawn?: boolean;
   /** Every joint's gravity is changed before each frame. */
   hasWind?: boolean;
   /** The wind's own loop and the renderer's `updateMatrixWorld` are timed too. */
@@ -25,11 +29,20 @@ const mixers: AnimationMixer[] = [];
 const managers: VRMSpringBoneManager[] = [];
 let frame = 0;
 
-export async function load({ file, count, solver }: Cast): Promise<void> {
+export async function load({ file, count, solver, areDistinct }: Cast): Promise<void> {
   const Plugin = solver === 'tassel' ? TasselSpringBonePlugin : VRMSpringBoneLoaderPlugin;
   const loader = new GLTFLoader().register((parser) => new Plugin(parser));
   // Node.js cannot decode images.
   loader.register(() => ({ name: 'no_textures', loadTexture: () => Promise.resolve(null as never) }));
+  loader.register((parser) => ({
+    name: 'distinct',
+    beforeRoot() {
+      if (areDistinct)
+        for (const node of (parser.json as { nodes: { name?: string }[] }).nodes)
+          node.name = `${node.name ?? ''}_${managers.length}`;
+      return null;
+    },
+  }));
   const { buffer } = Uint8Array.from(file);
   for (let i = 0; i < count; i++) {
     const gltf = await loader.parseAsync(buffer, '');
@@ -57,7 +70,7 @@ function blow(): void {
 }
 
 /** The median nanoseconds for each joint. Every frame also plays the clips and renews the matrices, as a page's does. */
-export function time({ frames, hasWind, timesAll }: Turn): number {
+export function time({ frames, isUndrawn, hasWind, timesAll }: Turn): number {
   const times = Array.from({ length: frames }, () => {
     frame++;
     for (const mixer of mixers) mixer.update(TICK);
@@ -66,7 +79,7 @@ export function time({ frames, hasWind, timesAll }: Turn): number {
     const blown = performance.now();
     for (const manager of managers) manager.update(TICK);
     const updated = performance.now();
-    scene.updateMatrixWorld();
+    if (!isUndrawn) scene.updateMatrixWorld();
     return timesAll ? performance.now() - posed : updated - blown;
   });
   return (1e6 * times.sort((a, b) => a - b)[frames >> 1]!) / (managers.length * managers[0]!.joints.size);

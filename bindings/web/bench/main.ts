@@ -1,4 +1,4 @@
-// Times the drop-in against three-vrm's manager: npm run bench -- [FILE] [--avatars N] [--only node|chromium]
+// Times the drop-in against three-vrm's manager: npm run bench -- [FILE] [--avatars N] [--distinct] [--only node|chromium]
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -6,8 +6,9 @@ import type { Turn } from './crowd.js';
 import { type Host, inChromium, inNode } from './sides.js';
 
 const WARM_UP_TURNS = 3;
-const TURNS = 11;
+const TURNS = 15;
 const MEASURES: [string, Turn][] = [
+  ['`update`, with only the clips between frames', { frames: 9, isUndrawn: true }],
   ['`update`', { frames: 9 }],
   ['`update` and `updateMatrixWorld`', { frames: 9, timesAll: true }],
   ['`update`, in wind', { frames: 9, hasWind: true }],
@@ -16,7 +17,11 @@ const MEASURES: [string, Turn][] = [
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { avatars: { type: 'string', default: '100' }, only: { type: 'string' } },
+  options: {
+    avatars: { type: 'string', default: '100' },
+    only: { type: 'string' },
+    distinct: { type: 'boolean', default: false },
+  },
 });
 const file = [...readFileSync(positionals[0] ?? join(import.meta.dirname, '../../../testdata/synthetic/dancer.vrm'))];
 const count = Number(flags.avatars);
@@ -26,8 +31,8 @@ function median(values: number[]): number {
 }
 
 async function report(host: Host): Promise<void> {
-  const ours = await host.start({ file, count, solver: 'tassel' });
-  const theirs = await host.start({ file, count, solver: 'three-vrm' });
+  const ours = await host.start({ file, count, areDistinct: flags.distinct, solver: 'tassel' });
+  const theirs = await host.start({ file, count, areDistinct: flags.distinct, solver: 'three-vrm' });
   console.log(`\n| ${host.name}: ns for each joint | tassel | three-vrm | Ratio |\n| --- | --- | --- | --- |`);
   for (const [name, turn] of MEASURES) {
     const turns: [number, number][] = [];

@@ -76,7 +76,7 @@ const CHANGES: Record<string, Act> = {
   },
   'a body whose matrices are written by hand': ({ joints }, frame) => {
     const head = joints[0]!.bone.parent!;
-    head.matrixAutoUpdate = frame < 10 || frame > 40;
+    head.matrixAutoUpdate = frame > 40;
     if (head.matrixAutoUpdate) return;
     head.matrix.makeRotationZ(0.01 * frame).setPosition(head.position);
   },
@@ -148,6 +148,16 @@ test('a joint that is moved along its bone needs no new rest pose', async () => 
   const ours = trace(await load(DANCER, EXACT), 60, at(0, lengthen));
   assert.ok(gap(ours, trace(theirs, 60)) < CLOSE);
   assert.ok(gap(ours, trace(await load(DANCER, EXACT), 60)) > 0.01);
+});
+
+test('a bone whose matrix is taken over while it runs is soon followed', async () => {
+  const tilt: Act = ({ joints }, frame) => {
+    const head = joints[0]!.bone.parent!;
+    head.matrixAutoUpdate = frame < 10;
+    if (frame >= 10) head.matrix.makeRotationZ(1).setPosition(head.position);
+  };
+  const ours = trace(await load(DANCER, EXACT), 400, tilt);
+  assert.ok(gap(ours.slice(-1), trace(await load(DANCER, null), 400, tilt).slice(-1)) < CLOSE);
 });
 
 test('a chain that is hung from another bone follows that one', async () => {

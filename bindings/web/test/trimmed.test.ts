@@ -29,8 +29,8 @@ function nodeOf(strand: number, depth: number): number {
 /** Strands round a head, with every kind of limit and shape, a centre, an end, a skipped node and a swinging collider. */
 function rig({ RigBuilder }: Module, strands: number): trimmed.RigBuilder {
   const builder = new RigBuilder();
-  builder.addNode('hips', undefined, transform([0, 1, 0]), false);
-  builder.addNode('head', HIPS, transform([0, 0.5, 0]), false);
+  builder.addNode('hips', undefined, transform([0, 1, 0]));
+  builder.addNode('head', HIPS, transform([0, 0.5, 0]));
   builder.addCollider(HEAD, [SPHERE, 0, 0.09, 0, -0.05, 0, 0, 0, 0]);
   builder.addCollider(HIPS, [CAPSULE, 0, 0.08, 0, 0, 0, 0, 0.4, 0]);
   builder.addCollider(HIPS, [PLANE, 0, 0, 0, 0.24, 0, 0, 1, 0]);
@@ -42,12 +42,7 @@ function rig({ RigBuilder }: Module, strands: number): trimmed.RigBuilder {
     builder.addSpring(`strand ${String(strand)}`, colliders, strand === 1 ? HIPS : undefined, [0, -0.03, 0]);
     for (let depth = 0; depth < STRAND_NODES; depth++) {
       const parent = depth === 0 ? HEAD : nodeOf(strand, depth - 1);
-      builder.addNode(
-        `${String(strand)}.${String(depth)}`,
-        parent,
-        transform(depth === 0 ? root : [0, -0.08, 0]),
-        false,
-      );
+      builder.addNode(`${String(strand)}.${String(depth)}`, parent, transform(depth === 0 ? root : [0, -0.08, 0]));
       if (strand === 2 && depth === 1) continue;
       builder.addJoint(nodeOf(strand, depth), [0.8, 0.5, 0.2, 0, -1, 0, 0.02]);
       if (strand >= 3) builder.limitJoint(strand % 3, 0.4, 0.2, [0, 0, 0, 1]);
@@ -56,26 +51,36 @@ function rig({ RigBuilder }: Module, strands: number): trimmed.RigBuilder {
   return builder;
 }
 
-/** The bits of every node's rotation on every frame. */
+/** The bits of every joint's rotation and matrix on every frame. */
 function play(module: Module, memory: WebAssembly.Memory): Uint32Array[] {
   const solver = new module.SpringSolver();
   const frames = [];
   let strands = 6;
-  solver.wear(rig(module, strands));
+  const wear = (): { placement: number; bones: number; count: number } => {
+    solver.wear(rig(module, strands));
+    const nodes = solver.swingingNodes();
+    return { placement: solver.orderBody([]), bones: solver.orderBones(nodes), count: nodes.length };
+  };
+  let worn = wear();
   for (let frame = 0; frame < FRAMES; frame++) {
     if (frame === 60) solver.configure([WIND, 1, 0, 0.5, GUST_STRENGTH, 0.7, 0, 0, CONTACT_SLOP, 0.002, 0, 0]);
     if (frame === 90) solver.configure([TICK_RATE, 75, 0, 0, SMOOTHING, 2, 0, 0, CONTACT_PASSES, 2, 0, 0]);
-    if (frame === 180) solver.wear(rig(module, (strands = 19)));
+    if (frame === 180) {
+      strands = 19;
+      worn = wear();
+    }
     if (frame === STILL_FROM) solver.configure([WIND, 0, 0, 0, GUST_STRENGTH, 0, 0, 0]);
 
-    const [placement = 0, pose = 0, joints = 0, shapes = 0, changes = 0, rotations = 0] = solver.addresses();
+    const [pose = 0, joints = 0, shapes = 0, changes = 0] = solver.addresses();
     const changed: number[] = [];
     const change = (kind: number, index: number, table: number, rows: number[]): void => {
       new Float32Array(memory.buffer, table + 4 * index * rows.length).set(rows);
       changed.push((index << 2) | kind);
     };
     const beat = Math.sin(Math.min(frame, STILL_FROM) / 7);
-    new Float64Array(memory.buffer, placement).set(transform([0.2 * beat + (frame > 220 ? 50 : 0), 0, 0], 0.1 * beat));
+    new Float64Array(memory.buffer, worn.placement).set(
+      transform([0.2 * beat + (frame > 220 ? 50 : 0), 0, 0], 0.1 * beat),
+    );
     const scale = frame < 120 || frame > 240 ? [1, 1, 1] : [frame < 150 ? 1.3 : -1, 0.8, 1];
     change(NODE, HEAD, pose, transform([0, 0.5, 0], 0.3 * beat, scale));
     if (frame === 30) change(NODE, nodeOf(4, 2), pose, transform([0.01, -0.1, 0]));
@@ -88,7 +93,7 @@ function play(module: Module, memory: WebAssembly.Memory): Uint32Array[] {
 
     const isTaken = solver.step(FRAME_SECONDS[frame % FRAME_SECONDS.length] ?? 0, changed.length);
     assert.ok(isTaken, solver.refusal());
-    frames.push(new Uint32Array(memory.buffer, rotations, 4 * nodeOf(strands, 0)).slice());
+    frames.push(new Uint32Array(memory.buffer, worn.bones, 20 * worn.count).slice());
   }
   solver.free();
   return frames;

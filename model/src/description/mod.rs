@@ -13,7 +13,7 @@ pub use constraint::{Axis, Constraint, ConstraintKind};
 pub use curve::{Curve, CurveKey, Curved};
 pub use physbone::{Immobile, Integration, LimitType, MultiChild, PhysBone, PhysBoneVersion};
 pub use sheet::{MAX_SHEET_COLLIDERS, MAX_SHEETS, MAX_STRANDS, Sheet};
-pub use spring::{ChainOptions, Limit, Permission, Spring, SpringJoint};
+pub use spring::{ChainOptions, Limit, Permission, Spring, SpringExt, SpringJoint};
 pub use tassel_humanoid::{BoneMap, HumanBone};
 pub use twist::{Dispersal, Twist};
 

@@ -133,3 +133,20 @@ impl Spring {
         Self { joints: nodes.into_iter().map(SpringJoint::new).collect(), ..Self::default() }
     }
 }
+
+/// What the other crates need of a [`Spring`], and users do not.
+pub trait SpringExt {
+    /// Compares all other fields.
+    fn is_equal_but_for_joints(&self, other: &Self) -> bool;
+}
+
+impl SpringExt for Spring {
+    #[inline]
+    fn is_equal_but_for_joints(&self, other: &Self) -> bool {
+        let Self { name, joints: _, end, colliders, center, options, allow_collision, allow_grabbing } = self;
+        (*end, *center, *options) == (other.end, other.center, other.options)
+            && (*allow_collision, *allow_grabbing) == (other.allow_collision, other.allow_grabbing)
+            && colliders.iter().eq(&other.colliders)
+            && *name == other.name
+    }
+}

@@ -1,7 +1,7 @@
 //! The tunings that a world's avatars share, and a count of what they need.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use tassel_model::error::Result;
 use tassel_model::settings::Settings;
@@ -10,7 +10,7 @@ use crate::host::avatar::Avatar;
 use crate::host::clock::ticks_per_second;
 use crate::host::solver::Solver;
 use crate::rig::tuning::MAX_STRIDE;
-use crate::rig::{Edit, Edits, Rig, RigExt, Tuning};
+use crate::rig::{Chain, Edit, Edits, Patch, Rig, RigExt, Tuning};
 
 /// A rig's identity, the bits of its tick length, and its number of strides.
 type Key = (usize, u64, u32);
@@ -42,9 +42,18 @@ impl Tunings {
     ) -> Arc<Tuning> {
         let length = 60.0 / ticks_per_second(settings);
         let strides = if stride > 1 { MAX_STRIDE } else { 1 };
+        let compile = || Arc::new(Tuning::after(earlier, rig, edits, length, strides));
         match self.shared.get(&(rig.identity(), length.to_bits(), strides)) {
             Some((tuning, _)) if edits.is_empty() => tuning.clone(),
-            _ => Arc::new(Tuning::after(earlier, rig, edits, length, strides)),
+            None if edits.is_empty() => {
+                let mut last = rig.last_tuning().lock().unwrap_or_else(PoisonError::into_inner);
+                let living = last.as_ref().and_then(|last| last.upgrade()?.downcast::<Tuning>().ok());
+                let fitting = living.filter(|living| (living.tick_length, living.strides) == (length, strides));
+                let tuning = fitting.unwrap_or_else(compile);
+                *last = Some(Arc::<Tuning>::downgrade(&tuning));
+                tuning
+            }
+            _ => compile(),
         }
     }
 
@@ -86,6 +95,11 @@ impl Tunings {
         settings: &Settings,
         solver: &mut dyn Solver,
     ) -> Result<()> {
+        if let Edit::Spring(spring, new) = edit
+            && avatar.patch_forces(spring, new)
+        {
+            return solver.patch(index, avatar, Patch::Chain(Chain::Spring(spring)));
+        }
         avatar.edits.check_edit(&avatar.rig, edit)?;
         let admit = |avatar: &Avatar| solver.retune(index, avatar);
         let Some(patch) = avatar.tuning.patch_for(&avatar.rig, &avatar.edits, edit) else {

@@ -1,6 +1,7 @@
 //! The rig: a description with all that is compiled from it.
 
-use std::sync::{Arc, OnceLock};
+use std::any::Any;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use tassel_model::build;
 use tassel_model::description::{Description, HandCollider};
@@ -37,6 +38,7 @@ struct Compiled {
     work: Work,
     loose_hash: OnceLock<u64>,
     content_hash: OnceLock<ContentHash>,
+    last_tuning: Mutex<Option<Weak<dyn Any + Send + Sync>>>,
 }
 
 impl Rig {
@@ -84,6 +86,7 @@ impl Rig {
 
             loose_hash: OnceLock::new(),
             content_hash: OnceLock::new(),
+            last_tuning: Mutex::default(),
         })))
     }
 
@@ -138,6 +141,12 @@ impl Rig {
     /// hash, which leaves out nothing.
     pub fn hash(&self) -> u64 {
         *self.0.loose_hash.get_or_init(|| loose_hash(&self.0.description))
+    }
+
+    /// The unedited tuning that a world last made for it, which other worlds can share. Tunings are made from rigs,
+    /// so this module does not name their type.
+    pub(crate) fn last_tuning(&self) -> &Mutex<Option<Weak<dyn Any + Send + Sync>>> {
+        &self.0.last_tuning
     }
 
     pub(super) fn modifiers(&self) -> Option<&Arc<Modifiers>> {

@@ -1,57 +1,73 @@
-// Moves the numbers of a freshly loaded avatar's joints and colliders into one array.
+// Moves the numbers of a freshly loaded avatar's joints and colliders, and of the bones above them, into two arrays.
 import type { VRMSpringBoneManager } from '@pixiv/three-vrm';
 import type { Matrix4Tuple, Object3D, Vector3 } from 'three';
 import { turning } from './hooks.js';
-import { asObject, JOINT_ROW, type ShapeFields } from './rows.js';
-import { watchedQuaternion, watchedSettings, watchedVector } from './watched.js';
+import { asObject, BONE_ROW, JOINT_ROW, type ShapeFields, TRANSFORM_ROW } from './rows.js';
+import { type Numbers, watchedQuaternion, watchedSettings, watchedVector } from './watched.js';
 
-/** A bone has its quaternion, and then its matrix. */
-export const MATRIX_OFFSET = 4;
-const BONE = MATRIX_OFFSET + 16;
-const VECTOR = 3;
+export interface Adopted {
+  /** The joints' quaternions and matrices, in rows as the module writes them. */
+  readonly outputs: Float32Array;
+  /** All else. Settings and transforms lie in rows as the module reads them. */
+  readonly inputs: Float64Array;
+  /** The start of `inputs`, with the transforms of the scene and of the bones above the joints and colliders. */
+  readonly body: Float64Array;
+}
+
+export const NOTHING_ADOPTED: Adopted = {
+  outputs: new Float32Array(),
+  inputs: new Float64Array(),
+  body: new Float64Array(),
+};
 
 // Exporters put a matrix's elements straight into JSON.
-function toJSON(this: Float64Array): number[] {
+function toJSON(this: Float32Array): number[] {
   return [...this];
 }
 
-function adoptBone(bone: Object3D, numbers: Float64Array, at: number): void {
-  const quaternion = watchedQuaternion(bone.quaternion, numbers, at);
-  const { rotation } = bone;
+function adoptQuaternion(object: Object3D, numbers: Numbers, at: number): void {
+  const quaternion = watchedQuaternion(object.quaternion, numbers, at);
+  const { rotation } = object;
   turning(quaternion)._onChange(() => rotation.setFromQuaternion(quaternion, undefined, false));
   turning(rotation)._onChange(() => quaternion.setFromEuler(rotation, false));
-  Object.defineProperty(bone, 'quaternion', { value: quaternion });
-
-  const elements = numbers.subarray(at + MATRIX_OFFSET, at + BONE);
-  elements.set(bone.matrix.elements);
-  bone.matrix.elements = Object.defineProperty(elements, 'toJSON', { value: toJSON }) as unknown as Matrix4Tuple;
+  Object.defineProperty(object, 'quaternion', { value: quaternion });
 }
 
-/** `scene` and what is above it stay as they are. */
-export function adopt({ joints, colliders }: VRMSpringBoneManager, scene: Object3D): Float64Array {
+function adoptMatrix({ matrix }: Object3D, elements: Float32Array): void {
+  elements.set(matrix.elements);
+  matrix.elements = Object.defineProperty(elements, 'toJSON', { value: toJSON }) as unknown as Matrix4Tuple;
+}
+
+export function adopt({ joints, colliders }: VRMSpringBoneManager, scene: Object3D): Adopted {
   const bones = new Set([...joints].map((joint) => joint.bone));
-  const objects = new Set<Object3D>();
-  for (const lowest of [...bones, ...[...joints].map((joint) => joint.child), ...colliders.map(asObject)]) {
-    for (let object = lowest; object && object !== scene && !objects.has(object); object = object.parent) {
-      objects.add(object);
+  const ends = [...bones, ...[...joints].flatMap((joint) => joint.child ?? []), ...colliders.map(asObject)];
+  const ancestors = new Set([scene]);
+  for (const end of ends) {
+    for (let above = end.parent; above && !ancestors.has(above); above = above.parent) {
+      if (!bones.has(above)) ancestors.add(above);
     }
   }
+  const objects = new Set([...ancestors, ...ends]);
 
-  const size = bones.size * BONE + joints.size * JOINT_ROW + 2 * VECTOR * (objects.size + colliders.length);
-  const numbers = new Float64Array(size);
+  const outputs = new Float32Array(bones.size * BONE_ROW);
+  const inputs = new Float64Array(objects.size * TRANSFORM_ROW + joints.size * JOINT_ROW + colliders.length * 6);
   let used = 0;
   const take = (length: number): number => (used += length) - length;
-  const vector = (plain: Vector3): Vector3 => watchedVector(plain, numbers, take(VECTOR));
+  const vector = (plain: Vector3): Vector3 => watchedVector(plain, inputs, take(3));
 
-  for (const bone of bones) adoptBone(bone, numbers, take(BONE));
-  for (const joint of joints) joint.settings = watchedSettings(joint.settings, numbers, take(JOINT_ROW));
+  [...bones].forEach((bone, row) => {
+    adoptQuaternion(bone, outputs, row * BONE_ROW);
+    adoptMatrix(bone, outputs.subarray(row * BONE_ROW + 4, (row + 1) * BONE_ROW));
+  });
   for (const object of objects) {
-    for (const key of ['position', 'scale'] as const)
-      Object.defineProperty(object, key, { value: vector(object[key]) });
+    Object.defineProperty(object, 'position', { value: vector(object.position) });
+    if (!bones.has(object)) adoptQuaternion(object, inputs, take(4));
+    Object.defineProperty(object, 'scale', { value: vector(object.scale) });
   }
+  for (const joint of joints) joint.settings = watchedSettings(joint.settings, inputs, take(JOINT_ROW));
   for (const collider of colliders) {
     const shape = collider.shape as ShapeFields;
     for (const key of ['offset', 'tail', 'normal'] as const) if (shape[key]) shape[key] = vector(shape[key]);
   }
-  return numbers;
+  return { outputs, inputs, body: inputs.subarray(0, ancestors.size * TRANSFORM_ROW) };
 }

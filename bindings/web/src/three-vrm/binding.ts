@@ -1,11 +1,13 @@
 // One rig, and its ties to three.js's objects.
+import type { Adopted } from './adopt.js';
+import { BodyReader } from './body-reader.js';
 import type { Buffers } from './buffers.js';
 import { Changes, NODE, SPRING, STRUCTURE } from './changes.js';
 import { ColliderLists, type Exposure } from './collider-lists.js';
 import type { SpringSolver } from './engine.js';
 import { Hooks } from './hooks.js';
 import type { Layout } from './layout.js';
-import { PoseReader } from './pose-reader.js';
+import { NodeReader } from './node-reader.js';
 import { SettingsReader } from './settings-reader.js';
 import { watchStructure } from './structure.js';
 import { Writer } from './writer.js';
@@ -16,37 +18,39 @@ export class Binding {
   /** The items that were found to need reading on every frame. */
   private readonly polled: Uint32Array;
   private readonly lists: ColliderLists;
-  private readonly pose: PoseReader;
+  private readonly body: BodyReader;
+  private readonly nodes: NodeReader;
   private readonly settings: SettingsReader;
   private readonly writer: Writer;
 
-  /** `solver` has just been given the layout's rig. `numbers` are those of the adopted objects. */
+  /** `solver` has just been given the layout's rig. */
   constructor(
     private readonly solver: SpringSolver,
     private readonly buffers: Buffers,
     layout: Layout,
-    numbers: Float64Array,
-    exposure: Exposure,
+    adopted: Adopted,
+    private readonly exposure: Exposure,
     private readonly hasWorldUnits: boolean,
   ) {
     this.changes = new Changes(layout.nodes.length, layout.chains.length, layout.colliders.size);
     this.polled = new Uint32Array(this.changes.items.length);
     this.lists = new ColliderLists(layout.joints, exposure, this.hooks, this.changes.marker(STRUCTURE));
-    this.pose = new PoseReader(layout, buffers, this.changes);
-    this.settings = new SettingsReader(layout, buffers, numbers, this.changes, this.hooks);
-    this.writer = new Writer(layout, buffers, numbers, this.hooks);
+    const needsRootMatrix = hasWorldUnits || layout.nodes.some(({ role }) => role === 'outside');
+    this.body = new BodyReader(layout, solver, buffers.heap, adopted, this.changes, needsRootMatrix);
+    this.nodes = new NodeReader(layout, buffers, this.body, this.changes);
+    this.settings = new SettingsReader(layout, buffers, adopted.inputs, this.changes, this.hooks);
+    this.writer = new Writer(layout, solver, buffers.heap, adopted.outputs, this.hooks);
     watchStructure(layout, this.changes, this.hooks);
   }
 
   isStale(): boolean {
-    return this.changes.isStale || this.lists.haveChanged();
+    return this.changes.isStale || (this.exposure.isExposed && this.lists.haveChanged());
   }
 
   step(seconds: number): void {
     this.buffers.heap.refresh();
-    const placement = this.pose.readPlacement();
-    if (this.hasWorldUnits) this.settings.setUnit(Math.fround(1 / Math.max(placement.getMaxScaleOnAxis(), 1e-6)));
-    this.pose.readBody();
+    this.body.read();
+    if (this.hasWorldUnits) this.settings.followScale();
     const isAccepted = this.solver.step(seconds, this.readChanges());
     this.writer.write();
     if (!isAccepted) throw new Error(this.solver.refusal());
@@ -61,6 +65,7 @@ export class Binding {
   private readChanges(): number {
     const { changes, polled, buffers } = this;
     const { count } = changes;
+    if (count === 0) return 0;
     let polledCount = 0;
     for (let i = 0; i < count; i++) {
       const item = changes.items[i]!;
@@ -73,7 +78,7 @@ export class Binding {
   }
 
   private readItem(kind: number, index: number): boolean {
-    if (kind === NODE) return this.pose.readNode(index);
+    if (kind === NODE) return this.nodes.readNode(index);
     return kind === SPRING ? this.settings.readSpring(index) : this.settings.readShape(index);
   }
 }

@@ -15,12 +15,7 @@ export class ColliderLists {
   private readonly contents: unknown[];
 
   /** `replaced` is called when a joint is given another list. */
-  constructor(
-    joints: ReadonlySet<VRMSpringBoneJoint>,
-    private readonly exposure: Exposure,
-    hooks: Hooks,
-    replaced: () => void,
-  ) {
+  constructor(joints: ReadonlySet<VRMSpringBoneJoint>, exposure: Exposure, hooks: Hooks, replaced: () => void) {
     this.groupLists = [...new Set([...joints].map((joint) => joint.colliderGroups))];
     this.groups = [...new Set(this.groupLists.flat())];
     const lists: unknown[][] = [...this.groupLists, ...this.groups.map((group) => group.colliders)];
@@ -37,7 +32,6 @@ export class ColliderLists {
   }
 
   haveChanged(): boolean {
-    if (!this.exposure.isExposed) return false;
     const { groupLists, groups } = this;
     let at = 0;
     for (let i = 0; i < groupLists.length && at >= 0; i++) at = this.skip(groupLists[i]!, at);

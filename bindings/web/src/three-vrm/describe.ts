@@ -37,9 +37,7 @@ function restOf({ object, role }: LayoutNode, layout: Layout, rests: Rests): Flo
 }
 
 export function describe(builder: RigBuilder, layout: Layout, rests: Rests, facts: FileFacts | undefined): void {
-  for (const node of layout.nodes) {
-    builder.addNode(node.object.name, node.parent, restOf(node, layout, rests), node.role === 'body');
-  }
+  for (const node of layout.nodes) builder.addNode(node.object.name, node.parent, restOf(node, layout, rests));
 
   const shape = new Float32Array(rows.SHAPE_ROW);
   for (const [collider, node] of layout.colliders) {

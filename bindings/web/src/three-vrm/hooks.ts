@@ -42,7 +42,7 @@ export class Hooks {
     }
   }
 
-  onTurn(object: Quaternion | Euler, callback: Callback): void {
+  onTurn(object: Quaternion, callback: Callback): void {
     const rotation = turning(object);
     const earlier = rotation._onChangeCallback;
     const both = (): void => {

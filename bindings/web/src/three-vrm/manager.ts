@@ -1,6 +1,7 @@
 // three-vrm's spring manager, with tassel's solver in it.
 import { type VRMSpringBoneJoint, VRMSpringBoneManager } from '@pixiv/three-vrm';
 import { Object3D } from 'three';
+import { type Adopted, NOTHING_ADOPTED } from './adopt.js';
 import { Binding } from './binding.js';
 import { buffersOf } from './buffers.js';
 import { describe, Rests } from './describe.js';
@@ -24,8 +25,7 @@ export interface TasselSpringBoneManagerOptions {
 export interface LoadedOptions extends TasselSpringBoneManagerOptions {
   joints?: Iterable<VRMSpringBoneJoint>;
   facts?: FileFacts;
-  /** Those of the adopted objects. */
-  numbers?: Float64Array;
+  adopted?: Adopted;
   sheetEngine?: Engine;
 }
 
@@ -109,7 +109,7 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
   }
 
   private compile(solver: SpringSolver): Binding {
-    const { root = new Object3D(), numbers = new Float64Array(), facts, sheetEngine, units } = this.options;
+    const { root = new Object3D(), adopted = NOTHING_ADOPTED, facts, sheetEngine, units } = this.options;
     for (const joint of this.joints) {
       // Nobody has called `setInitState` since it was added.
       if (joint.initialLocalChildPosition.lengthSq() === 0) joint.setInitState();
@@ -120,6 +120,6 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
     describe(builder, layout, this.rests, facts);
     const compiled = solver.wear(builder).split('\n').filter(Boolean);
     this.warnings = [...new Set([...(facts?.warnings ?? []), ...layout.warnings, ...compiled])];
-    return new Binding(solver, buffersOf(solver, this.engine.heap), layout, numbers, this.exposure, units === 'world');
+    return new Binding(solver, buffersOf(solver, this.engine.heap), layout, adopted, this.exposure, units === 'world');
   }
 }

@@ -36,7 +36,7 @@ export class TasselSpringBonePlugin extends VRMSpringBoneLoaderPlugin {
       units,
       facts,
       joints: loaded.joints,
-      numbers: adopt(loaded, gltf.scene),
+      adopted: adopt(loaded, gltf.scene),
     };
     if (findSheets) options.sheetEngine = await loadSheetEngine();
     else await init();

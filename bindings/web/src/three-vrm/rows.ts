@@ -6,13 +6,14 @@ import type {
   VRMSpringBoneJointSettings,
 } from '@pixiv/three-vrm';
 import { type Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
+import type { Numbers } from './watched.js';
 
 export const TRANSFORM_ROW = 10;
 export const JOINT_ROW = 7;
+/** What the module writes for a joint: its quaternion, and its matrix. */
+export const BONE_ROW = 20;
 export const SHAPE_ROW = 9;
 export const SHAPE_KINDS = ['sphere', 'capsule', 'plane'];
-
-type Numbers = Float32Array | Float64Array;
 
 /** The fields of three-vrm's three shapes. */
 export interface ShapeFields extends VRMSpringBoneColliderShape {
@@ -39,7 +40,7 @@ function writeVector(row: Numbers, at: number, vector: Vector3): void {
   row[at + 2] = vector.z;
 }
 
-export function writeRotation(row: Numbers, at: number, rotation: Quaternion): void {
+function writeRotation(row: Numbers, at: number, rotation: Quaternion): void {
   row[at] = rotation.x;
   row[at + 1] = rotation.y;
   row[at + 2] = rotation.z;

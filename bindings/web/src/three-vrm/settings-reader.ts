@@ -14,7 +14,7 @@ export class SettingsReader {
   private readonly areOutside: boolean[];
   /** For each spring, its first row of joints and the end of those that swing. */
   private readonly spans: Uint32Array;
-  /** For each row of joints, where its settings were last found in `numbers`. */
+  /** For each row of joints, where its settings were last found in `inputs`. */
   private readonly places: Int32Array;
   /** The springs and shapes that have a field which cannot tell when it is assigned. */
   private readonly unhooked = new Set<number>();
@@ -23,7 +23,7 @@ export class SettingsReader {
   constructor(
     private readonly layout: Layout,
     private readonly buffers: Buffers,
-    private readonly numbers: Float64Array,
+    private readonly inputs: Float64Array,
     private readonly changes: Changes,
     hooks: Hooks,
   ) {
@@ -47,22 +47,23 @@ export class SettingsReader {
     this.markAll();
   }
 
-  /** Sets the model's metres in a unit of the settings. */
-  setUnit(metres: number): void {
+  /** Has the settings count as the world's metres, which the solver would otherwise multiply by the root's scale. */
+  followScale(): void {
+    const metres = Math.fround(1 / Math.max(this.layout.root.matrixWorld.getMaxScaleOnAxis(), 1e-6));
     if (metres !== this.metres) this.markAll();
     this.metres = metres;
   }
 
   /** Says whether the spring will tell of its next change. */
   readSpring(spring: number): boolean {
-    const { changes, numbers, places, metres } = this;
+    const { changes, inputs, places, metres } = this;
     const { heap, joints } = this.buffers;
     const own = item(SPRING, spring);
     const first = this.spans[2 * spring]!;
     const end = this.spans[2 * spring + 1]!;
     if (!changes.wasReplaced(own)) {
       for (let row = first; row < end; row++) {
-        rows.copyJoint(heap.floats, joints + row * rows.JOINT_ROW, numbers, places[row]!, metres);
+        rows.copyJoint(heap.floats, joints + row * rows.JOINT_ROW, inputs, places[row]!, metres);
       }
       return true;
     }
@@ -72,8 +73,8 @@ export class SettingsReader {
     for (let row = first; row < end; row++) {
       const { settings } = chain.joints[row - first]!;
       rows.writeJoint(heap.floats, joints + row * rows.JOINT_ROW, settings, metres);
-      const place = (places[row] = placeIn(numbers, settings));
-      tells &&= place >= 0 && placeIn(numbers, settings.gravityDir) === place + GRAVITY_DIR_OFFSET;
+      const place = (places[row] = placeIn(inputs, settings));
+      tells &&= place >= 0 && placeIn(inputs, settings.gravityDir) === place + GRAVITY_DIR_OFFSET;
       tells &&= claim(settings, changes, own) && claim(settings.gravityDir, changes, own);
     }
     return tells;

@@ -18,10 +18,7 @@ export function watchStructure(layout: Layout, changes: Changes, hooks: Hooks): 
   for (const [collider, node] of layout.colliders) {
     const object = asObject(collider);
     if (layout.nodes[node]!.object === object) continue;
-    claim(object.position, changes, STRUCTURE);
-    claim(object.scale, changes, STRUCTURE);
-    hooks.onTurn(object.quaternion, changed);
-    hooks.onTurn(object.rotation, changed);
+    for (const part of [object.position, object.quaternion, object.scale]) claim(part, changes, STRUCTURE);
     hooks.onReparent(object, changed);
   }
 }

@@ -9,8 +9,10 @@ import type { VRMSpringBoneJointSettings } from '@pixiv/three-vrm';
 import { Quaternion, Vector3 } from 'three';
 import { Changes } from './changes.js';
 
+export type Numbers = Float32Array | Float64Array;
+
 export interface Watched {
-  readonly _numbers: Float64Array;
+  readonly _numbers: Numbers;
   readonly _at: number;
   _changes: Changes;
   _item: number;
@@ -61,7 +63,7 @@ const SETTINGS = {
 };
 export const GRAVITY_DIR_OFFSET = 3;
 
-function view(prototype: object, fields: PropertyDescriptorMap, numbers: Float64Array, at: number): object {
+function view(prototype: object, fields: PropertyDescriptorMap, numbers: Numbers, at: number): object {
   const object = Object.create(prototype, {
     _numbers: { value: numbers },
     _at: { value: at },
@@ -71,19 +73,19 @@ function view(prototype: object, fields: PropertyDescriptorMap, numbers: Float64
   return Object.defineProperties(object, fields);
 }
 
-export function watchedVector(vector: Vector3, numbers: Float64Array, at: number): Vector3 {
+export function watchedVector(vector: Vector3, numbers: Numbers, at: number): Vector3 {
   vector.toArray(numbers, at);
   return view(Vector3.prototype, VECTOR, numbers, at) as Vector3;
 }
 
-export function watchedQuaternion(quaternion: Quaternion, numbers: Float64Array, at: number): Quaternion {
+export function watchedQuaternion(quaternion: Quaternion, numbers: Numbers, at: number): Quaternion {
   quaternion.toArray(numbers, at);
   return Object.assign(view(Quaternion.prototype, QUATERNION, numbers, at) as Quaternion, { isQuaternion: true });
 }
 
 export function watchedSettings(
   settings: VRMSpringBoneJointSettings,
-  numbers: Float64Array,
+  numbers: Numbers,
   at: number,
 ): VRMSpringBoneJointSettings {
   const gravityDir = watchedVector(settings.gravityDir, numbers, at + GRAVITY_DIR_OFFSET);
@@ -97,7 +99,7 @@ export function isWatched(object: object): object is Watched {
 }
 
 /** Where its numbers are in `numbers`, or −1 if they are elsewhere. */
-export function placeIn(numbers: Float64Array, object: object): number {
+export function placeIn(numbers: Numbers, object: object): number {
   return isWatched(object) && object._numbers === numbers ? object._at : -1;
 }
 

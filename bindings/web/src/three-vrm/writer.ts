@@ -1,87 +1,77 @@
-// Gives the joints' bones the rotations that a step has made.
+// Gives the joints' bones what a step has made. three-vrm turns off their `matrixAutoUpdate`, so they get matrices too.
 import type { Object3D } from 'three';
-import { MATRIX_OFFSET } from './adopt.js';
-import type { Buffers } from './buffers.js';
+import type { Heap, SpringSolver } from './engine.js';
 import type { Hooks } from './hooks.js';
 import type { Layout } from './layout.js';
-import { TRANSFORM_ROW } from './rows.js';
+import { BONE_ROW } from './rows.js';
 import { placeIn } from './watched.js';
 
+/** Rows that follow each other both in the module and in `outputs`. */
+interface Run {
+  readonly from: number;
+  readonly to: number;
+  length: number;
+  view: Float32Array;
+  readonly next: Run | undefined;
+}
+
 export class Writer {
-  /** For each bone whose numbers are in `numbers`, its node and its place there. */
-  private readonly adopted: Uint32Array;
-  /** The bones of joints that were added later. */
-  private readonly plain: { bone: Object3D; node: number }[] = [];
+  /** How often it has written. */
+  count = 0;
+  private readonly firstRun: Run | undefined;
+  /** The bones of joints that were added later. Their rows come last. */
+  private readonly plain: Object3D[];
+  private readonly firstPlain: number;
   /** three.js renews the world matrices below an object that asks for it. */
-  private readonly tops: Object3D[];
-  private readonly writes = { count: 0 };
+  private readonly root: Object3D;
+  private readonly outside: Object3D[];
+  /** Whether either list has anything. A look at an empty array is a cache miss too. */
+  private readonly hasStrays: boolean;
 
   constructor(
     layout: Layout,
-    private readonly buffers: Buffers,
-    private readonly numbers: Float64Array,
+    solver: SpringSolver,
+    private readonly heap: Heap,
+    private readonly outputs: Float32Array,
     hooks: Hooks,
   ) {
-    const adopted: number[] = [];
-    for (const bone of layout.jointOf.keys()) {
-      const node = layout.nodeOf(bone);
-      const place = placeIn(numbers, bone.quaternion);
-      if (place < 0 || !ArrayBuffer.isView(bone.matrix.elements)) this.plain.push({ bone, node });
-      else {
-        adopted.push(node, place);
-        hooks.deferAngles(bone, this.writes);
-      }
+    const bones = Array.from(solver.swingingNodes(), (node) => layout.nodes[node]!.object);
+    const place = (bone: Object3D): number =>
+      ArrayBuffer.isView(bone.matrix.elements) ? placeIn(outputs, bone.quaternion) : -1;
+    const adopted = bones.filter((bone) => place(bone) >= 0).sort((a, b) => place(a) - place(b));
+    this.plain = bones.filter((bone) => place(bone) < 0);
+
+    let from = solver.orderBones(Uint32Array.from([...adopted, ...this.plain], (bone) => layout.nodeOf(bone))) >>> 2;
+    for (const bone of adopted) {
+      const last = this.firstRun;
+      if (last && last.to + last.length === place(bone)) last.length += BONE_ROW;
+      else this.firstRun = { from, to: place(bone), length: BONE_ROW, view: new Float32Array(), next: last };
+      from += BONE_ROW;
+      hooks.deferAngles(bone, this);
     }
-    this.adopted = Uint32Array.from(adopted);
-    this.tops = layout.nodes.filter(({ role }) => role === 'root' || role === 'outside').map(({ object }) => object);
+    this.firstPlain = from;
+    this.root = layout.root;
+    this.outside = layout.nodes.filter(({ role }) => role === 'outside').map(({ object }) => object);
+    this.hasStrays = this.plain.length + this.outside.length > 0;
   }
 
   write(): void {
-    const { plain, tops } = this;
-    const { heap, rotations } = this.buffers;
-    const { floats } = heap.refresh();
-    this.writeAdopted(floats);
-    for (let i = 0; i < plain.length; i++) {
-      const { bone, node } = plain[i]!;
-      bone.quaternion.fromArray(floats, rotations + 4 * node);
-      bone.updateMatrix();
+    const { floats } = this.heap.refresh();
+    for (let run = this.firstRun; run; run = run.next) {
+      if (run.view.length === 0) run.view = floats.subarray(run.from, run.from + run.length);
+      this.outputs.set(run.view, run.to);
     }
-    for (let i = 0; i < tops.length; i++) tops[i]!.matrixWorldNeedsUpdate = true;
-    this.writes.count++;
+    this.root.matrixWorldNeedsUpdate = true;
+    this.count++;
+    if (this.hasStrays) this.writeStrays(floats);
   }
 
-  /**
-   * three-vrm turns off a joint's `matrixAutoUpdate`, so its matrix is written too. Not by `updateMatrix`: once that has
-   * met an adopted bone, V8 runs it more slowly for every object.
-   */
-  private writeAdopted(floats: Float32Array): void {
-    const { adopted, numbers } = this;
-    const { pose, rotations } = this.buffers;
-    for (let i = 0; i < adopted.length; i += 2) {
-      const node = adopted[i]!;
-      const place = adopted[i + 1]!;
-      const x = (numbers[place] = floats[rotations + 4 * node]!);
-      const y = (numbers[place + 1] = floats[rotations + 4 * node + 1]!);
-      const z = (numbers[place + 2] = floats[rotations + 4 * node + 2]!);
-      const w = (numbers[place + 3] = floats[rotations + 4 * node + 3]!);
-
-      const row = pose + TRANSFORM_ROW * node;
-      const width = floats[row + 7]!;
-      const height = floats[row + 8]!;
-      const depth = floats[row + 9]!;
-      const matrix = place + MATRIX_OFFSET;
-      numbers[matrix] = (1 - 2 * (y * y + z * z)) * width;
-      numbers[matrix + 1] = 2 * (x * y + w * z) * width;
-      numbers[matrix + 2] = 2 * (x * z - w * y) * width;
-      numbers[matrix + 4] = 2 * (x * y - w * z) * height;
-      numbers[matrix + 5] = (1 - 2 * (x * x + z * z)) * height;
-      numbers[matrix + 6] = 2 * (y * z + w * x) * height;
-      numbers[matrix + 8] = 2 * (x * z + w * y) * depth;
-      numbers[matrix + 9] = 2 * (y * z - w * x) * depth;
-      numbers[matrix + 10] = (1 - 2 * (x * x + y * y)) * depth;
-      numbers[matrix + 12] = floats[row]!;
-      numbers[matrix + 13] = floats[row + 1]!;
-      numbers[matrix + 14] = floats[row + 2]!;
+  private writeStrays(floats: Float32Array): void {
+    const { plain, outside } = this;
+    for (let i = 0; i < plain.length; i++) {
+      plain[i]!.quaternion.fromArray(floats, this.firstPlain + i * BONE_ROW);
+      plain[i]!.updateMatrix();
     }
+    for (let i = 0; i < outside.length; i++) outside[i]!.matrixWorldNeedsUpdate = true;
   }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use tassel_animation::bind::Controls;
 use tassel_model::check;
+use tassel_model::description::Spring;
 use tassel_model::error::{Result, invalid};
 use tassel_model::settings::within;
 
@@ -98,6 +99,19 @@ impl Avatar {
     /// Whether nothing else holds its tuning: no other avatar, and no checkpoint.
     pub(crate) fn owns_tuning(&self) -> bool {
         self.tuning.is_private && Arc::strong_count(&self.tuning) == 1
+    }
+
+    /// Makes an edit of a spring's forces alone in place, if it can. Otherwise it does nothing, and returns false.
+    #[inline]
+    pub(crate) fn patch_forces(&mut self, index: usize, new: &Spring) -> bool {
+        let (Some(tuning), Some(edits)) = (Arc::get_mut(&mut self.tuning), Arc::get_mut(&mut self.edits)) else {
+            return false;
+        };
+        let is_patched = tuning.is_private && tuning.patch_forces(&self.rig, edits, index, new);
+        if is_patched {
+            self.requests.note(Change::Tuning);
+        }
+        is_patched
     }
 
     /// Makes a checked edit in place. It must own its tuning.
@@ -203,6 +217,7 @@ pub fn check_warm_up(ticks: u32) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use tassel_model::animator::Animator;
+    use tassel_model::description::Spring;
     use tassel_model::error::Error;
 
     use super::*;

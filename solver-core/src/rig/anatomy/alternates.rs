@@ -72,6 +72,11 @@ impl Alternates {
         alternates
     }
 
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.keepers.is_empty()
+    }
+
     /// The alternate that keeps the bones of `chain`, unless that is itself.
     pub(crate) fn keeper_of(&self, chain: Chain) -> Option<Chain> {
         self.keepers.get(&chain).copied()

@@ -1,6 +1,8 @@
 //! A tuning that is patched in place equals one that is compiled afresh.
 
-use tassel_model::description::{ChainOptions, Hand, HandCollider, Immobile, Integration, Limit, LimitType, Shape};
+use tassel_model::description::{
+    ChainOptions, Hand, HandCollider, Immobile, Integration, Limit, LimitType, Shape, Spring,
+};
 
 use super::rigs::{Random, add_sphere, random_description};
 use crate::rig::{Edit, Edits, Rig, Tuning};
@@ -106,4 +108,47 @@ fn a_patched_tuning_equals_a_fresh_one() {
         }
     }
     assert!(patches > 200, "{patches}");
+}
+
+#[test]
+fn the_short_way_for_forces_equals_a_fresh_tuning_and_takes_no_other_edit() {
+    let mut springs = 0;
+    for seed in 1..8 {
+        let rig = Rig::compile(&random_description(seed)).unwrap();
+        let random = &mut Random::new(seed);
+        let compile = |edits: &Edits| Tuning::new(&rig, edits, 0.75, 1).private_copy();
+        for (index, authored) in rig.description().springs.iter().enumerate() {
+            let mut edits = Edits::default();
+            let mut spring = authored.clone();
+            spring.joints[0].stiffness += 1.0;
+            assert!(!compile(&edits).patch_forces(&rig, &mut edits, index, &spring), "a first edit");
+            edits.try_apply(&rig, Edit::Spring(index, &spring)).unwrap();
+            let mut tuning = compile(&edits);
+            assert!(!tuning.patch_forces(&rig, &mut edits, index, authored), "an edit that is undone");
+
+            for joint in &mut spring.joints {
+                joint.stiffness = 5.0 + share(random);
+                joint.gravity_power = share(random);
+                joint.gravity_direction = [share(random), -1.0, share(random)];
+            }
+            let others: [fn(&mut Spring); 5] = [
+                |spring| spring.joints[0].drag += 0.1,
+                |spring| spring.joints[0].gravity_power = f32::NAN,
+                |spring| spring.options.wind_response += 1.0,
+                |spring| spring.colliders.push(0),
+                |spring| _ = spring.joints.pop(),
+            ];
+            for change in others {
+                let mut other = spring.clone();
+                change(&mut other);
+                assert!(!tuning.patch_forces(&rig, &mut edits, index, &other), "{other:?}");
+            }
+            if tuning.patch_forces(&rig, &mut edits, index, &spring) {
+                assert_eq!(edits.own_spring(&rig, index), &spring);
+                assert!(format!("{tuning:?}") == format!("{:?}", compile(&edits)), "seed {seed}, spring {index}");
+                springs += 1;
+            }
+        }
+    }
+    assert!(springs > 10, "{springs}");
 }

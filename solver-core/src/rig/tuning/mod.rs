@@ -1,6 +1,7 @@
 //! Compiles settings into rows of constants.
 
 mod colliders;
+mod forces;
 mod lane;
 mod limits;
 mod outputs;

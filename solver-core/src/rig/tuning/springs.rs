@@ -1,13 +1,19 @@
 //! The constants of a VRM spring's joint.
 
 use glam::{Quat, Vec3};
-use tassel_model::description::Spring;
+use tassel_model::description::{Spring, SpringJoint};
 use tassel_model::exhaustive::Exhaustive;
 
 use super::lane::LaneWriter;
 use super::limits::write_limit;
 use super::rates::TickFactors;
-use crate::layout::write_lane;
+use crate::layout::{RowSettings, write_lane};
+
+#[inline]
+pub fn write_forces(settings: &mut RowSettings, lane: usize, joint: &SpringJoint) {
+    settings.stiffness.0[lane] = joint.stiffness;
+    write_lane(&mut settings.gravity, lane, (Vec3::from(joint.gravity_direction) * joint.gravity_power).into());
+}
 
 /// Writes joint number `index` of `spring`.
 pub fn write(writer: &mut LaneWriter, spring: &Spring, index: usize) {
@@ -21,10 +27,9 @@ pub fn write(writer: &mut LaneWriter, spring: &Spring, index: usize) {
 
     let settings = &mut *writer.settings;
     settings.radius.0[lane] = joint.hit_radius.max(0.0);
-    settings.stiffness.0[lane] = joint.stiffness;
     // A spring follows all of its centre's motion.
     settings.immobility.0[lane] = 1.0;
-    write_lane(&mut settings.gravity, lane, (Vec3::from(joint.gravity_direction) * joint.gravity_power).into());
+    write_forces(settings, lane, joint);
 
     for (rates, length) in writer.strides() {
         let factors = TickFactors::new(1.0 - f64::from(joint.drag).clamp(0.0, 1.0), length);

@@ -10,7 +10,6 @@ use crate::rows;
 #[derive(Default)]
 pub struct RigBuilder {
     pub(crate) description: Description,
-    pub(crate) body: Vec<usize>,
 }
 
 fn row<const N: usize>(numbers: &[f32]) -> Result<&[f32; N], JsError> {
@@ -24,13 +23,9 @@ impl RigBuilder {
         Self::default()
     }
 
-    /// Every step takes in the nodes of the body. Others must be named as changed.
     #[wasm_bindgen(js_name = addNode)]
-    pub fn add_node(&mut self, name: String, parent: Option<usize>, rest: &[f32], is_body: bool) -> Result<(), JsError> {
-        let node = self.description.add_node(name, parent, rows::transform(row(rest)?));
-        if is_body {
-            self.body.push(node);
-        }
+    pub fn add_node(&mut self, name: String, parent: Option<usize>, rest: &[f32]) -> Result<(), JsError> {
+        self.description.add_node(name, parent, rows::transform(row(rest)?));
         Ok(())
     }
 

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use tassel::{AvatarId, CpuOptions, Placement, Rig, Settings, Threads, World};
 use wasm_bindgen::prelude::*;
 
+use crate::body::Body;
+use crate::bones::Bones;
 use crate::builder::RigBuilder;
 use crate::rows::{self, JointRow, ShapeRow, TransformRow};
 use crate::wardrobe;
@@ -14,15 +16,13 @@ const NODE: u32 = 0;
 const SPRING: u32 = 1;
 const SHAPE: u32 = 2;
 
-/// Rows that JavaScript has changed, and the rotations that a step gives.
+/// The rows that JavaScript writes.
 #[derive(Default)]
 struct Buffers {
-    placement: Box<TransformRow<f64>>,
     pose: Vec<TransformRow<f32>>,
     joints: Vec<JointRow>,
     shapes: Vec<ShapeRow>,
     changes: Vec<u32>,
-    rotations: Vec<[f32; 4]>,
 }
 
 #[wasm_bindgen]
@@ -31,10 +31,11 @@ pub struct SpringSolver {
     avatar: Option<AvatarId>,
     /// The rig that it wears, which keeps that in the wardrobe.
     rig: Option<Rc<Rig>>,
-    body: Vec<usize>,
+    body: Body,
     /// Each spring's first row of joints.
     first_joints: Vec<usize>,
     buffers: Buffers,
+    bones: Bones,
     is_reset: bool,
     refusal: Option<tassel::Error>,
 }
@@ -44,7 +45,17 @@ impl SpringSolver {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Result<SpringSolver, JsError> {
         let world = World::on_cpu(Settings::default(), CpuOptions::on(Threads::Caller))?;
-        Ok(Self { world, avatar: None, rig: None, body: Vec::new(), first_joints: Vec::new(), buffers: Buffers::default(), is_reset: false, refusal: None })
+        Ok(Self {
+            world,
+            avatar: None,
+            rig: None,
+            body: Body::default(),
+            first_joints: Vec::new(),
+            buffers: Buffers::default(),
+            bones: Bones::default(),
+            is_reset: false,
+            refusal: None,
+        })
     }
 
     pub fn configure(&mut self, numbers: &[f64]) -> Result<(), JsError> {
@@ -69,28 +80,40 @@ impl SpringSolver {
         }
         let (nodes, colliders) = (description.nodes.len(), description.colliders.len());
         self.buffers = Buffers {
-            placement: Box::default(),
             pose: vec![Default::default(); nodes],
             joints: vec![Default::default(); joints],
             shapes: vec![Default::default(); colliders],
             changes: vec![0; nodes + description.springs.len() + colliders],
-            rotations: description.nodes.iter().map(|node| node.rest.rotation).collect(),
         };
-        self.body = builder.body;
         Ok(self.rig.insert(rig).warnings().join("\n"))
     }
 
     /// Where the buffers start in memory, until the next `wear`.
     pub fn addresses(&self) -> Vec<usize> {
-        let Buffers { placement, pose, joints, shapes, changes, rotations } = &self.buffers;
-        vec![
-            placement.as_ptr().addr(),
-            pose.as_ptr().addr(),
-            joints.as_ptr().addr(),
-            shapes.as_ptr().addr(),
-            changes.as_ptr().addr(),
-            rotations.as_ptr().addr(),
-        ]
+        let Buffers { pose, joints, shapes, changes } = &self.buffers;
+        vec![pose.as_ptr().addr(), joints.as_ptr().addr(), shapes.as_ptr().addr(), changes.as_ptr().addr()]
+    }
+
+    /// Has steps take a placement and then these nodes from rows, and returns where those start in memory. It must
+    /// follow `wear`. Other solvers use the same rows.
+    #[wasm_bindgen(js_name = orderBody)]
+    pub fn order_body(&mut self, nodes: Vec<usize>) -> usize {
+        self.body = Body::new(nodes);
+        self.body.address()
+    }
+
+    /// The joints that have a length.
+    #[wasm_bindgen(js_name = swingingNodes)]
+    pub fn swinging_nodes(&self) -> Vec<usize> {
+        self.rig.iter().flat_map(|rig| rig.joints()).map(|(node, _)| node).collect()
+    }
+
+    /// Has steps write those nodes' records in this order, and returns where they start in memory. It must follow
+    /// `wear`. Other solvers' steps write over them.
+    #[wasm_bindgen(js_name = orderBones)]
+    pub fn order_bones(&mut self, order: &[usize]) -> usize {
+        self.bones = Bones::new(self.buffers.pose.len(), order);
+        self.bones.address()
     }
 
     /// Puts the chains at rest, on the pose of the next step, even if that has no time in it.
@@ -103,7 +126,7 @@ impl SpringSolver {
     pub fn step(&mut self, seconds: f64, changes: usize) -> bool {
         let mut outcome = if std::mem::take(&mut self.is_reset) { self.respawn() } else { Ok(()) };
         let Some(avatar) = self.avatar else { return true };
-        outcome = outcome.and(self.take_body(avatar));
+        outcome = outcome.and(self.world.input(avatar).and_then(|input| self.body.give_to(input)));
         for index in 0..changes {
             outcome = outcome.and(self.take_change(avatar, self.buffers.changes[index]));
         }
@@ -132,19 +155,11 @@ impl SpringSolver {
         outcome
     }
 
-    fn take_body(&mut self, avatar: AvatarId) -> tassel::Result<()> {
-        let mut input = self.world.input(avatar)?;
-        let mut pose = input.pose_mut();
-        for &node in &self.body {
-            pose[node] = rows::transform(&self.buffers.pose[node]);
-        }
-        input.set_placement(rows::placement(&self.buffers.placement))
-    }
-
     fn advance(&mut self, avatar: AvatarId, seconds: f64) -> tassel::Result<()> {
         self.world.step(seconds)?;
-        let rotations = &mut self.buffers.rotations[..];
-        self.world.wait()?.driven(avatar)?.for_each(|(node, local)| rotations[node] = local.rotation);
+        for (node, local) in self.world.wait()?.driven(avatar)? {
+            self.bones.write(node, local);
+        }
         Ok(())
     }
 
