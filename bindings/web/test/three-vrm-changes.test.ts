@@ -6,7 +6,7 @@ import { VRMSpringBoneColliderShapePlane, VRMSpringBoneColliderShapeSphere } fro
 import { init, TasselSpringBoneManager } from 'tassel/three-vrm';
 import { AnimationMixer, Euler, Group, Object3D, Scene, Vector3 } from 'three';
 import type { Act, Avatar } from './three-vrm-support.js';
-import { CLOSE, compare, DANCER, EXACT, gap, keepLength, load, TICK, trace } from './three-vrm-support.js';
+import { CLOSE, compare, DANCER, EXACT, gap, keepLength, load, tasselOf, TICK, trace } from './three-vrm-support.js';
 
 const at = (when: number, act: (avatar: Avatar) => void): Act => {
   return (avatar, frame) => {
@@ -194,7 +194,7 @@ test('a sleeper wakes when its settings change, and the wind can be set', async 
   const changes: ((avatar: Avatar) => void)[] = [
     ({ joints }) =>
       joints.forEach(({ settings }) => Object.assign(settings, { gravityPower: 1 }).gravityDir.set(1, 0, 0)),
-    ({ manager }) => (manager as TasselSpringBoneManager).configure({ wind: [1, 0, 0] }),
+    (avatar) => tasselOf(avatar).configure({ wind: [1, 0, 0] }),
   ];
   for (const change of changes) {
     const avatar = await load(DANCER, {});

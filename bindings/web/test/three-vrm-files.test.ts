@@ -11,7 +11,7 @@ import { Group, Vector3 } from 'three';
 import { GLTFLoader } from 'three/examples/jsm/loaders/GLTFLoader.js';
 import type { Act } from './three-vrm-support.js';
 import { bytesOf, CLOSE, compare, corpus, DANCER, editedGlb, EXACT, gap, load, sway } from './three-vrm-support.js';
-import { testdata, TICK, trace } from './three-vrm-support.js';
+import { tasselOf, testdata, TICK, trace } from './three-vrm-support.js';
 
 const [GODETTE, needsGodette] = corpus('vrm/godette_v0.vrm');
 const [VRMA, needsVrma] = corpus('clips/homunculus_grabbed.vrma');
@@ -148,7 +148,7 @@ test('what is left out of a file gets a warning that names its place', async (co
   const odd = editedGlb(DANCER, (json: SpringJson) => {
     json.extensions.VRMC_springBone.springs[2]!.joints[1]!['extensions'] = { VRMC_springBone_limit: { limit: {} } };
   });
-  const { warnings } = (await load(odd, {})).manager as TasselSpringBoneManager;
+  const { warnings } = tasselOf(await load(odd, {}));
   assert.match(warnings.join(), /springs\[2\]\.joints\[1\]: its limit is not a cone/);
   assert.match(String(warn.mock.calls[0]?.arguments[0]), /^tassel: .*springs\[2\]/);
 });

@@ -5,9 +5,8 @@ import { setTimeout } from 'node:timers/promises';
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { VRMSpringBoneCollider, VRMSpringBoneColliderShapeSphere } from '@pixiv/three-vrm';
-import type { TasselSpringBoneManager } from 'tassel/three-vrm';
 import { springEngine } from '../dist/three-vrm/engine.js';
-import { DANCER, EXACT, gap, load, TICK, trace } from './three-vrm-support.js';
+import { DANCER, EXACT, gap, load, tasselOf, TICK, trace } from './three-vrm-support.js';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc') as () => void;
@@ -42,7 +41,7 @@ test('dispose frees at once, and leaves the bones as they are', async () => {
   for (let i = 0; i < 40; i++) {
     const avatar = await load(DANCER, EXACT);
     const last = trace(avatar, 3).slice(-1);
-    (avatar.manager as TasselSpringBoneManager).dispose();
+    tasselOf(avatar).dispose();
     avatar.mixer.timeScale = 0;
     assert.equal(gap(trace(avatar, 1).slice(-1), last), 0);
     kept.push(avatar);

@@ -1,8 +1,9 @@
 // Loads one file for tassel and for three-vrm, moves the two alike, and measures how far apart they get.
+import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type VRM, VRMLoaderPlugin, type VRMSpringBoneJoint, type VRMSpringBoneManager } from '@pixiv/three-vrm';
-import { TasselSpringBonePlugin, type TasselSpringBonePluginOptions } from 'tassel/three-vrm';
+import { TasselSpringBoneManager, TasselSpringBonePlugin, type TasselSpringBonePluginOptions } from 'tassel/three-vrm';
 import { AnimationMixer, type Group, LoopOnce, type Object3D, Scene, Vector3 } from 'three';
 import { GLTFLoader } from 'three/examples/jsm/loaders/GLTFLoader.js';
 
@@ -106,6 +107,11 @@ export async function compare(
   const ours = trace(await load(file, options), frames, act);
   const theirs = trace(await load(file, null), frames, act);
   return { error: gap(ours, theirs), effect: gap(ours, trace(await load(file, options), frames)) };
+}
+
+export function tasselOf({ manager }: Avatar): TasselSpringBoneManager {
+  assert.ok(manager instanceof TasselSpringBoneManager);
+  return manager;
 }
 
 /** Bends, turns and bobs a humanoid that has no clip. */
