@@ -36,18 +36,24 @@ test("the manager and its joints are three-vrm's own classes", async () => {
   assert.equal(vrm.springBoneManager, manager);
   assert.ok(manager instanceof TasselSpringBoneManager && manager instanceof VRMSpringBoneManager);
   assert.ok(joints.every((joint) => joint instanceof VRMSpringBoneJoint));
+  // The solver writes its results over a joint's quaternion and matrix, so those have its precision.
+  const inSinglePrecision = (_: string, value: unknown): unknown =>
+    typeof value === 'number' ? Math.fround(value) : value;
   const contents = ({ joints, colliders, colliderGroups }: VRMSpringBoneManager): string =>
-    JSON.stringify([
-      [...joints].map(({ bone, settings }) => [
-        bone.name,
-        bone.position,
-        bone.quaternion,
-        bone.matrix,
-        { ...settings },
-      ]),
-      colliders.map((collider) => collider.shape),
-      colliderGroups.map((group) => group.name),
-    ]);
+    JSON.stringify(
+      [
+        [...joints].map(({ bone, settings }) => [
+          bone.name,
+          bone.position,
+          bone.quaternion,
+          bone.matrix,
+          { ...settings },
+        ]),
+        colliders.map((collider) => collider.shape),
+        colliderGroups.map((group) => group.name),
+      ],
+      inSinglePrecision,
+    );
   assert.equal(contents(manager), contents(theirs));
 });
 

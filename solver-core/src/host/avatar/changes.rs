@@ -217,7 +217,6 @@ pub fn check_warm_up(ticks: u32) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use tassel_model::animator::Animator;
-    use tassel_model::description::Spring;
     use tassel_model::error::Error;
 
     use super::*;
