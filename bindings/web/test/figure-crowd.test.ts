@@ -12,6 +12,7 @@ import { RecentCost } from '../playground/src/crowd/cost.js';
 import { Crowd } from '../playground/src/crowd/index.js';
 import { packGlb } from '../playground/src/figure/container.js';
 import { builtInFigure } from '../playground/src/figure/index.js';
+import { triangle } from './playground-models.js';
 
 // Node has no canvas for the signs to be drawn on.
 class BlankCanvas {
@@ -159,9 +160,6 @@ test('a model without a mesh shows its bones', async () => {
 
 test('a count out of range and a buffer in another file are refused by name', async () => {
   for (const count of [0, 1.5, 101, NaN]) await assert.rejects(Crowd.create(dancing, count), /from 1 to 100/);
-  const linked = await packGlb(
-    { asset: { version: '2.0' }, buffers: [{ uri: 'body.bin', byteLength: 4 }] },
-    new Blob([]),
-  );
-  await assert.rejects(Crowd.create(linked, 1), /another file, "body.bin"/);
+  const linked = await packGlb(JSON.parse(triangle(1, 'skin.png', 'body.bin')) as object, new Blob([]));
+  await assert.rejects(Crowd.create(linked, 1), /"body.bin" is not in the file/);
 });

@@ -103,9 +103,14 @@ export class Playground {
     await rm(this.folder, { recursive: true });
   }
 
+  /** The console's errors so far, for a test that expects some. */
+  takeErrors(): string[] {
+    return this.#errors.splice(0);
+  }
+
   /** Holds after every test: no error in the console, and no request but for the page's own files. */
   assertQuiet(): void {
-    assert.deepEqual(this.#errors.splice(0), []);
+    assert.deepEqual(this.takeErrors(), []);
     const isOwn = (url: string): boolean =>
       url === this.served.url || url.startsWith(`${this.served.url}assets/`) || /^(blob|data):/.test(url);
     assert.deepEqual(
@@ -146,17 +151,24 @@ export class Playground {
     return (await this.text('#alerts')) + (await this.text('#notices'));
   }
 
-  async drop(...files: Given[]): Promise<string> {
-    const contents = await Promise.all(files.map(contentOf));
+  drop(...files: Given[]): Promise<string> {
+    return this.dropInTurn(files);
+  }
+
+  /** Drops each list of files without waiting for the one before to open. */
+  async dropInTurn(...drops: Given[][]): Promise<string> {
+    const contents = await Promise.all(drops.map((files) => Promise.all(files.map(contentOf))));
     await this.page.evaluate(
       (encoded) => {
-        const dataTransfer = new DataTransfer();
-        for (const { name, base64 } of encoded) {
-          dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name));
+        for (const files of encoded) {
+          const dataTransfer = new DataTransfer();
+          for (const { name, base64 } of files) {
+            dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name));
+          }
+          document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
         }
-        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
       },
-      contents.map(({ name, buffer }) => ({ name, base64: buffer.toString('base64') })),
+      contents.map((files) => files.map(({ name, buffer }) => ({ name, base64: buffer.toString('base64') }))),
     );
     return this.outcome();
   }

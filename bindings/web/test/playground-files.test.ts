@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { after, afterEach, before, test } from 'node:test';
 import { DANCER, fromCorpus, type Given, Playground, tassel } from './playground-driver.js';
-import { clipsFor, compressedTriangle, PENDULUM, triangle } from './playground-models.js';
+import { clipsFor, compressedTriangle, damagedSkin, dracoWithClip, PENDULUM, triangle } from './playground-models.js';
 
 const [VRMA, needsVrma] = fromCorpus('clips/threevrm_test.vrma');
 
@@ -47,6 +47,54 @@ test('a bad file gets a message with its name and the cause, and the avatar goes
   assert.equal(await playground.text('#avatar-counts'), counts);
   assert.equal(await playing(), 'Built-in dance');
   assert.ok((await playground.picture(1)) !== (await playground.picture(1)));
+});
+
+test('an error and a warning stay in sight when the next file follows at once', async () => {
+  const messages = await playground.dropInTurn(
+    [['letter.glb', 'Dear Ann,']],
+    [['flag.gltf', triangle(1, 'flag.png')]],
+    [PENDULUM],
+  );
+  assert.match(messages, /letter\.glb: it is not.*"flag\.png" is not in the file.*Opened pendulum\.gltf/s);
+  assert.doesNotMatch(await playground.drop(PENDULUM), /letter|flag/);
+});
+
+test('after a trap in the parsers, the next file gets new ones', async () => {
+  await playground.page.workers()[0]!.evaluate('void (Reflect.apply = () => { throw new WebAssembly.RuntimeError() })');
+  assert.match(await playground.drop(PENDULUM), /^pendulum\.gltf: tassel broke off/);
+  assert.match(await playground.drop(PENDULUM), /^Opened pendulum\.gltf/);
+});
+
+test('text opens in any encoding, with any line ending, and a setup under the name that an editor gave it', async () => {
+  const text = '\uFEFF[[spring]]\nname = "<b>髪"\njoints = ["a", "b"]\n';
+  const utf16 = (marked: string): Buffer => Buffer.from(marked, 'utf16le');
+  const ways = [
+    () => playground.drop(['dos.toml', text.replaceAll('\n', '\r\n')]),
+    () => playground.drop(['mac.toml', text.replaceAll('\n', '\r')]),
+    () => playground.drop(['notepad.toml.txt', utf16(text)]),
+    () => playground.choose('Open setup', ['hair', utf16(text).swap16()]),
+  ];
+  for (const open of ways) {
+    await playground.drop(PENDULUM);
+    assert.match(await open(), /^Opened/);
+    assert.equal(await playground.text('#inspector h3'), '<b>髪');
+  }
+  const message = await playground.drop(['wide.gltf', utf16(`\uFEFF${triangle(1, 'flag.png')}`)]);
+  assert.match(message, /^Opened wide\.gltf.*"flag\.png" is not in the file/s);
+  assert.doesNotMatch(message, /Only its bones/);
+});
+
+test('a damaged skin or image is left out with a warning, and the rest opens', async () => {
+  assert.match(await playground.drop(['skin.gltf', damagedSkin()]), /^Opened.*Only its bones.*its skin lacks/s);
+  const blurred = await playground.drop(['image.gltf', triangle(1, 'data:image/png;base64,AAAA')]);
+  assert.match(blurred, /^Opened.*An image in the file cannot be decoded/s);
+  await playground.play(1);
+  assert.match(playground.takeErrors().join('\n'), /^.*Couldn't load texture.*$/);
+});
+
+test('a model whose mesh cannot be read is not taken for a file of clips', async () => {
+  assert.match(await playground.drop(['packed.gltf', dracoWithClip()]), /^Opened packed\.gltf.*Only its bones/s);
+  assert.equal(await playing(), 'Nod');
 });
 
 test('an avatar that is replaced gives back its buffers and textures', async () => {

@@ -87,3 +87,28 @@ export function triangle(size: number, image: string, buffer?: string): string {
     accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: 'VEC3', min: [0, 0, 0], max: [size, size, 0] }],
   });
 }
+
+/** A `clipsFor` whose node also has a mesh that needs Draco. */
+export function dracoWithClip(): string {
+  const draco = 'KHR_draco_mesh_compression';
+  return JSON.stringify({
+    ...(JSON.parse(clipsFor('a', 'Nod')) as object),
+    extensionsUsed: [draco],
+    extensionsRequired: [draco],
+    nodes: [{ name: 'a', mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: {}, extensions: { [draco]: { bufferView: 0, attributes: {} } } }] }],
+  });
+}
+
+/** The `triangle`, with corners that are weighted to joints far beyond its skin's only one. */
+export function damagedSkin(): string {
+  const whole = JSON.parse(triangle(1, 'flag.png')) as { accessors: object[] };
+  const bytes = { bufferView: 0, byteOffset: 12, componentType: 5121, count: 3, type: 'VEC4' };
+  return JSON.stringify({
+    ...whole,
+    nodes: [{ mesh: 0, skin: 0 }, {}],
+    skins: [{ joints: [1] }],
+    accessors: [...whole.accessors, bytes, { ...bytes, normalized: true }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, JOINTS_0: 1, WEIGHTS_0: 2 } }] }],
+  });
+}

@@ -190,6 +190,51 @@ test('a still chain sleeps undrawn, and the pointer, the keys and wind each move
   assert.ok((await run(() => Promise.resolve())) === atRest);
 });
 
+test('a huge number is clamped, and the slider comes back to its own range', async () => {
+  const slider = playground.page.getByRole('slider', { name: 'Stiffness' });
+  await playground.drop(PENDULUM, ['soft.toml', '[[spring]]\njoints = ["a", "b", "c", "d"]']);
+  await playground.type('Stiffness', 1e30);
+  assert.equal(await slider.inputValue(), '1000');
+  await playground.type('Stiffness', 1);
+  assert.equal(await slider.getAttribute('max'), '5');
+});
+
+test('one finger on a chain pulls it, and two pinch the view', async () => {
+  const { page } = playground;
+  const screen = await page.context().newCDPSession(page);
+  const { width, height } = (await page.locator('#view').boundingBox())!;
+  const touch = async (type: 'touchStart' | 'touchMove' | 'touchEnd', ...offsets: number[]): Promise<void> => {
+    const touchPoints = offsets.map((offset, id) => ({ id, x: width / 2 + offset, y: height / 2 }));
+    await screen.send('Input.dispatchTouchEvent', { type, touchPoints });
+  };
+  const changes = async (gesture: () => Promise<void>): Promise<{ view: boolean; chain: boolean }> => {
+    await playground.drop(PENDULUM, ['soft.toml', '[[spring]]\njoints = ["a", "b", "c", "d"]']);
+    await playground.button('Dismiss').click();
+    await playground.pick('a');
+    await playground.button('Pause').press('Enter');
+    const before = await playground.picture(1);
+    await gesture();
+    await playground.play(3);
+    await touch('touchEnd');
+    const after = await playground.picture(0);
+    await playground.button('Reset the view').press('Enter');
+    const reset = await playground.picture(1);
+    await playground.button('Pause').press('Enter');
+    return { view: after !== before && reset === before, chain: reset !== before };
+  };
+  const pulled = await changes(async () => {
+    await touch('touchStart', 0);
+    await touch('touchMove', 60);
+  });
+  assert.ok(pulled.chain);
+  const pinched = await changes(async () => {
+    await touch('touchStart', 0);
+    await touch('touchStart', 0, 40);
+    await touch('touchMove', -40, 120);
+  });
+  assert.deepEqual(pinched, { view: true, chain: false });
+});
+
 test('keys turn the camera, and Tab reaches every control with a visible focus', async () => {
   const { page } = playground;
   await playground.drop(PENDULUM, ['soft.toml', '[[spring]]\njoints = ["a", "b", "c", "d"]']);

@@ -3,7 +3,7 @@
 import { builtInDance, type Clip } from 'tassel';
 import { type ClipGroup, liveliestFirst } from './clips.js';
 import { Editor } from './editor.js';
-import { causeIn, causeOf } from './errors.js';
+import { causeOf } from './errors.js';
 import type { Model } from './files/model.js';
 import { Exhibit, type ViewOptions } from './view/exhibit.js';
 import type { Stage } from './view/stage.js';
@@ -60,7 +60,7 @@ export class App {
       try {
         return [...warnings, ...this.editor.play(clip)];
       } catch (error) {
-        warnings.push(causeIn(clip.name, error));
+        warnings.push(`A clip does not fit this avatar, and is not played: ${causeOf(error)}`);
       }
     }
     this.#changed();

@@ -37,7 +37,9 @@ export function parseSetup(
   name = 'setup.toml',
   settings: Partial<Settings> = {},
 ): Setup {
-  return files().parseSetup(text, description, name, settings) as Setup;
+  // TOML refuses a lone carriage return, which the command line takes as the end of a line.
+  const lines = typeof text === 'string' ? text.replace(/\r\n?/g, '\n') : text;
+  return files().parseSetup(lines, description, name, settings) as Setup;
 }
 
 /** A description's colliders, chains and sheets as a setup file that gives the same motion, to the bit. */

@@ -7,7 +7,8 @@ import {
 import { TasselSpringBoneManager } from 'tassel/three-vrm';
 import { AnimationMixer, Color, Group, Matrix4, type Object3D, SkeletonHelper } from 'three';
 import { type GLTF, GLTFLoader, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
-import { type Model, nodesOf } from './model.js';
+import { nodesOf } from '../files/gltf.js';
+import type { Model } from './model.js';
 
 export type SpringPlugin = new (parser: GLTFParser) => VRMSpringBoneLoaderPlugin;
 

@@ -1,17 +1,7 @@
-import { type MToonMaterial, VRMLoaderPlugin, VRMUtils } from '@pixiv/three-vrm';
-import {
-  AnimationClip,
-  Box3,
-  LoadingManager,
-  Mesh,
-  type Object3D,
-  Skeleton,
-  SkinnedMesh,
-  Texture,
-  Vector3,
-} from 'three';
-import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
-import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { VRMUtils } from '@pixiv/three-vrm';
+import { AnimationClip, Box3, Mesh, type Object3D, Skeleton, SkinnedMesh, Texture, Vector3 } from 'three';
+import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
+import { loadGltf, nodesOf, toonMaterialsOf } from '../files/gltf.js';
 
 /** The parts of a glTF's JSON that are read or changed here. */
 interface Json {
@@ -19,33 +9,15 @@ interface Json {
   scene?: number;
   scenes?: object[];
   nodes?: { name?: string; mesh?: number; skin?: number; extensions?: Record<string, unknown> }[];
-  buffers?: { uri?: string }[];
   extensionsUsed?: string[];
   extensions?: Record<string, unknown>;
 }
 
-const isInFile = (uri: string): boolean => /^(data|blob):/i.test(uri);
-
-/** Loads a VRM's materials and leaves its humanoid, expressions and springs alone. */
-class MaterialsPlugin extends VRMLoaderPlugin {
-  override beforeRoot(): Promise<void> {
-    const json = this.parser.json as Json;
-    const outside = json.buffers?.find(({ uri }) => uri !== undefined && !isInFile(uri));
-    if (outside) throw new Error(`The model's data is in another file, "${outside.uri!}". Save it as one VRM or GLB.`);
-    // A clip finds its nodes by name, and a file's own names may be missing or repeated.
-    json.nodes?.forEach((node, index) => (node.name = `node-${index}`));
-    json.scenes = [json.scenes?.[json.scene ?? 0] ?? {}];
-    json.scene = 0;
-    return super.beforeRoot();
-  }
-
-  override afterRoot(gltf: GLTF): Promise<void> {
-    return this.mtoonMaterialPlugin.afterRoot(gltf);
-  }
-}
-
-export function nodesOf(gltf: GLTF): Promise<Object3D[]> {
-  return gltf.parser.getDependencies('node') as Promise<Object3D[]>;
+function prepare(json: Json): void {
+  // A clip finds its nodes by name, and a file's own names may be missing or repeated.
+  json.nodes?.forEach((node, index) => (node.name = `node-${index}`));
+  json.scenes = [json.scenes?.[json.scene ?? 0] ?? {}];
+  json.scene = 0;
 }
 
 /** What all the copies of a VRM share. It is decoded once, and never drawn itself. */
@@ -63,11 +35,7 @@ export class Model {
   readonly #meshes: { mesh: Mesh; node: number }[] = [];
 
   static async load(vrm: Uint8Array): Promise<Model> {
-    // An image that is not in the file becomes an empty one, so nothing is fetched.
-    const manager = new LoadingManager().setURLModifier((url) => (isInFile(url) ? url : 'data:,'));
-    const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder);
-    loader.register((parser) => new MaterialsPlugin(parser));
-    const gltf = await loader.parseAsync(new Uint8Array(vrm).buffer, '');
+    const { gltf } = await loadGltf(vrm, (json) => prepare(json as Json));
     return new Model(gltf, await nodesOf(gltf));
   }
 
@@ -118,8 +86,7 @@ export class Model {
 
   /** MToon sets its uniforms and scrolls its textures here. */
   update(seconds: number): void {
-    const materials = (this.#gltf.userData.vrmMToonMaterials ?? []) as MToonMaterial[];
-    for (const material of materials) material.update(seconds);
+    for (const material of toonMaterialsOf(this.#gltf)) material.update(seconds);
   }
 
   dispose(): void {

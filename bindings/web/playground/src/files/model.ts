@@ -4,6 +4,7 @@ import { builtInAvatar, type Clip, type Description, type SkeletonNode } from 't
 import { builtInFigure } from '../figure/index.js';
 import { type Meshes, readMeshes } from './meshes.js';
 import { callParsers } from './parsers.js';
+import { readText } from './text.js';
 
 export interface Model {
   readonly title: string;
@@ -24,7 +25,8 @@ export async function readModel(file: File): Promise<Model> {
   if (other)
     throw new Error(`the page reads VRM, VRMA, GLB and glTF, not ${other[1]!.toUpperCase()}; save it as a GLB`);
   if (file.size === 0) throw new Error('the file is empty');
-  if (!GLTF_START.test(await file.slice(0, 1024).text())) throw new Error('it is not a VRM, a VRMA, a GLB or a glTF');
+  if (!GLTF_START.test(await readText(file.slice(0, 1024))))
+    throw new Error('it is not a VRM, a VRMA, a GLB or a glTF');
 
   const bytes = new Uint8Array(await file.arrayBuffer());
   const { description, clips, warnings } = await callParsers('load', bytes, file.name);

@@ -6,8 +6,9 @@ import { tuningOf } from '../tuning/tuning.js';
 import { counted } from '../ui/dom.js';
 import { type Model, readModel } from './model.js';
 import { callParsers } from './parsers.js';
+import { readText } from './text.js';
 
-type Role = 'avatar' | 'clip' | 'setup';
+export type Role = 'avatar' | 'clip' | 'setup';
 
 export interface Outcome {
   /** What was opened, in words. */
@@ -21,13 +22,15 @@ const LIBRARY_SIZE = 20;
 
 /** Only a glTF or a GLB can be either an avatar or a clip. */
 function roleByName({ name }: File): Role | undefined {
-  if (/\.toml$/i.test(name)) return 'setup';
+  // Some editors add an ending of their own.
+  if (/\.toml(\.txt)?$/i.test(name)) return 'setup';
   if (/\.vrma$/i.test(name)) return 'clip';
   return /\.vrm$/i.test(name) ? 'avatar' : undefined;
 }
 
 function looksLikeClip({ clips, meshes, description }: Model): boolean {
-  return description.springs.length === 0 && clips.length >= (meshes.isEmpty ? 1 : LIBRARY_SIZE);
+  const hasNoMesh = meshes.isEmpty && meshes.fault === undefined;
+  return description.springs.length === 0 && clips.length >= (hasNoMesh ? 1 : LIBRARY_SIZE);
 }
 
 /** Of several files, the avatar is a VRM, or else one with a mesh and the fewest clips. */
@@ -41,14 +44,14 @@ function pickAvatar(models: ReadonlyMap<File, Model>): File | undefined {
 
 async function openSetup({ editor }: App, file: File): Promise<string[]> {
   // As on the command line, it adds to what the model's own file has, so opening it again after a change works.
-  const setup = await callParsers('parseSetup', await file.text(), editor.model.description, file.name);
+  const setup = await callParsers('parseSetup', await readText(file), editor.model.description, file.name);
   editor.retune(tuningOf(setup.description, setup.settings));
   if (!editor.chosen) editor.chooseLongestChain();
   return [...setup.warnings, ...editor.simulation.avatar.rig.warnings];
 }
 
 /** Opens an avatar first, then clips, then setups. A file that fails does not stop the others. */
-export async function openFiles(app: App, files: readonly File[], role?: Exclude<Role, 'setup'>): Promise<Outcome> {
+export async function openFiles(app: App, files: readonly File[], role?: Role): Promise<Outcome> {
   const outcome: Outcome = { opened: [], warnings: [], errors: [] };
   const open = async (file: File, what: string, action: () => readonly string[] | Promise<string[]>): Promise<void> => {
     try {
@@ -59,7 +62,9 @@ export async function openFiles(app: App, files: readonly File[], role?: Exclude
     }
   };
 
-  const setups = files.filter((file) => roleByName(file) === 'setup');
+  const isSetup = (file: File): boolean =>
+    role === 'setup' ? !/\.(vrma?|glb|gltf)$/i.test(file.name) : roleByName(file) === 'setup';
+  const setups = files.filter(isSetup);
   const models = new Map<File, Model>();
   for (const file of files.filter((each) => !setups.includes(each))) {
     await readModel(file).then(

@@ -17,7 +17,10 @@ async function answer({ name, parameters }: Request): Promise<Reply> {
     await init();
     return { result: Reflect.apply(calls[name], undefined, parameters) };
   } catch (error) {
-    return { error: causeOf(error), isFatal: error instanceof WebAssembly.RuntimeError };
+    // A trap, or a full stack, leaves the module halfway through a call, and its own message names no cause.
+    const isFatal = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+    const cause = causeOf(error);
+    return { error: isFatal ? `tassel broke off, perhaps for lack of memory (${cause})` : cause, isFatal };
   }
 }
 

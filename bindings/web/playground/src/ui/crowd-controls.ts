@@ -105,7 +105,7 @@ export class CrowdControls {
       if (signal.aborted) return;
       this.#clear();
       showCosts(undefined, '');
-      showError(`No crowd could be made. ${causeIn(model.fileName, error)}`);
+      showError(`No crowd could be made. ${causeIn(model.fileName, model.meshes.fault ?? error)}`);
     }
   }
 

@@ -3,15 +3,13 @@
 import type { Description } from 'tassel';
 import type { Exported } from 'tassel/files';
 import type { App } from '../app.js';
-import { openFiles } from '../files/open.js';
+import { openFiles, type Role } from '../files/open.js';
 import { callParsers } from '../files/parsers.js';
 import { DEGREES } from '../tuning/field.js';
 import { partLabels } from '../tuning/parts.js';
 import { button, byId, element } from './dom.js';
 import { showError, showNotice, warnings } from './messages.js';
 import { runTask } from './tasks.js';
-
-type Role = Parameters<typeof openFiles>[2];
 
 const LIST = new Intl.ListFormat('en-GB');
 
@@ -94,7 +92,7 @@ export function connectFileControls(app: App): void {
   listenToDrops(app);
   offerChooser(app, 'open-avatar', '.vrm,.glb,.gltf', 'avatar');
   offerChooser(app, 'open-clip', '.vrma,.glb,.gltf,.vrm', 'clip');
-  offerChooser(app, 'open-setup', '.toml');
+  offerChooser(app, 'open-setup', '.toml,.txt', 'setup');
 
   offerDownload(app, 'download-setup', '.toml', async (name) => {
     const { description, reasons, settings } = app.editor.tuning;

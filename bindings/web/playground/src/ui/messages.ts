@@ -1,4 +1,4 @@
-// The one message that floats over the view. Screen readers speak it as it comes.
+// The messages that float over the view. Screen readers speak them as they come.
 
 import { causeOf } from '../errors.js';
 import { byId, counted, element } from './dom.js';
@@ -14,6 +14,13 @@ export interface Details {
   readonly open?: boolean;
 }
 
+let keepsUnread = false;
+
+/** While this is on, errors and lists stay beside the next message, which comes too soon for them to have been read. */
+export function keepUnread(keeps: boolean): void {
+  keepsUnread = keeps;
+}
+
 export function clearMessage(): void {
   alerts.replaceChildren();
   notices.replaceChildren();
@@ -26,10 +33,12 @@ function list({ lines, noun, open = false }: Details): HTMLElement {
 }
 
 function show(region: HTMLElement, className: string, text: string, details: Details[]): void {
-  const dismiss = element('button', { className: 'icon', ariaLabel: 'Dismiss', onclick: clearMessage }, '✕');
+  const dismiss = element('button', { className: 'icon', ariaLabel: 'Dismiss', onclick: () => message.remove() }, '✕');
   const lists = details.filter(({ lines }) => lines.length > 0).map(list);
-  clearMessage();
-  region.append(element('div', { className }, element('div', {}, element('p', {}, text), ...lists), dismiss));
+  const message = element('div', { className }, element('div', {}, element('p', {}, text), ...lists), dismiss);
+  if (keepsUnread) for (const old of notices.querySelectorAll('.message:not(:has(details))')) old.remove();
+  else clearMessage();
+  region.append(message);
 }
 
 export function showProgress(text: string): void {

@@ -31,9 +31,11 @@ export function numberRow(scale: Scale, onChange: (value: number, final: boolean
   }
 
   let shown = 0;
+  let isDragged = false;
   const show = (value: number, remark = note.textContent): void => {
     shown = value;
     // The slider grows to hold a number that lies beyond its ends, and does not shrink under the pointer.
+    if (!isDragged) [slider.min, slider.max] = [`${range[0]}`, `${range[1]}`];
     if (value > Number(slider.max) + step)
       slider.max = `${Math.min(Math.ceil((1.25 * value) / step) * step, bounds[1])}`;
     if (value < Number(slider.min) - step)
@@ -48,7 +50,6 @@ export function numberRow(scale: Scale, onChange: (value: number, final: boolean
     // What was refused or clamped gives way to what holds.
     show(shown);
   };
-  let isDragged = false;
   slider.addEventListener('input', () => {
     isDragged = true;
     onChange(slider.valueAsNumber, false);

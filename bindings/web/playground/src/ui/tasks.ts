@@ -2,7 +2,7 @@
 
 import { causeIn } from '../errors.js';
 import { byId } from './dom.js';
-import { showError, showProgress } from './messages.js';
+import { keepUnread, showError, showProgress } from './messages.js';
 
 const panel = byId('panel', HTMLElement);
 let queue = Promise.resolve();
@@ -10,15 +10,17 @@ let waiting = 0;
 
 /** Says `doing` until `task` says something else. If it fails, the message names `file`. */
 export function runTask(doing: string, file: string, task: () => Promise<void>): void {
-  waiting++;
+  const isBehindAnother = waiting++ > 0;
   panel.ariaBusy = 'true';
   queue = queue.then(async () => {
+    keepUnread(isBehindAnother);
     showProgress(doing);
     try {
       await task();
     } catch (error) {
       showError(causeIn(file, error));
     }
+    keepUnread(false);
     panel.ariaBusy = `${--waiting > 0}`;
   });
 }

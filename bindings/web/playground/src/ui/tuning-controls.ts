@@ -28,6 +28,8 @@ function connectHistory(app: App): void {
   addEventListener('keydown', (event) => {
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || (key !== 'z' && key !== 'y')) return;
+    // The crowd hides the tuning, which is not to change unseen.
+    if (!undo.checkVisibility()) return;
     event.preventDefault();
     // A number that is still being typed becomes the step that is taken back.
     if (event.target instanceof HTMLInputElement && event.target.type === 'number') {

@@ -39,6 +39,7 @@ export function listenToKeys(stage: Stage, togglePause: () => void): void {
       .multiplyScalar(controls.getDistance() / 80);
     camera.position.add(offset);
     controls.target.add(offset);
+    controls.dispatchEvent({ type: 'start' });
   };
   const pull = (arrow: Vector3): void => {
     const shown = exhibit();

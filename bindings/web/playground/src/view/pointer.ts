@@ -61,7 +61,19 @@ export function listenToPointer(stage: Stage): void {
     return { collider, bone: boneAt(stage, exhibit, at, collider === undefined ? BONE_REACH : REACH_AMONG_COLLIDERS) };
   };
 
+  const letGo = (): void => {
+    press?.exhibit.hand.release();
+    press = undefined;
+    controls.enabled = controls.enableRotate = true;
+    canvas.style.cursor = '';
+  };
+
   const down = (event: PointerEvent): void => {
+    // A second finger makes it a pinch, wherever the first came down.
+    if (!event.isPrimary) {
+      letGo();
+      return;
+    }
     const exhibit = stage.subject;
     if (!(exhibit instanceof Exhibit) || event.button !== 0 || press) return;
     const at = placeOf(event);
@@ -69,7 +81,9 @@ export function listenToPointer(stage: Stage): void {
     if (!press.bone) return;
     const [, tail] = exhibit.editor.body.segmentOf(press.bone);
     press.plane.setFromNormalAndCoplanarPoint(camera.getWorldDirection(new Vector3()), tail);
-    controls.enabled = false;
+    // The orbit must know of a finger, in case another joins it.
+    controls.enabled = event.pointerType === 'touch';
+    controls.enableRotate = false;
     canvas.setPointerCapture(event.pointerId);
     exhibit.editor.choose(press.bone.chain);
   };
@@ -102,10 +116,7 @@ export function listenToPointer(stage: Stage): void {
   const up = (event: PointerEvent): void => {
     if (event.pointerId !== press?.pointerId) return;
     const { exhibit, bone, collider, isDrag } = press;
-    press = undefined;
-    controls.enabled = true;
-    canvas.style.cursor = '';
-    exhibit.hand.release();
+    letGo();
     if (bone || isDrag || event.type !== 'pointerup' || exhibit !== stage.subject) return;
     exhibit.editor.choose(collider === undefined ? undefined : { list: 'colliders', index: collider });
   };
