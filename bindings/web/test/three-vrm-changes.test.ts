@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { VRMSpringBoneCollider, VRMSpringBoneJoint, VRMSpringBoneManager } from '@pixiv/three-vrm';
 import { VRMSpringBoneColliderShapePlane, VRMSpringBoneColliderShapeSphere } from '@pixiv/three-vrm';
-import { init, TasselSpringBoneManager } from 'tassel/three-vrm';
+import { init, type SpringSettings, TasselSpringBoneManager } from 'tassel/three-vrm';
 import { AnimationMixer, Euler, Group, Object3D, Scene, Vector3 } from 'three';
 import type { Act, Avatar } from './three-vrm-support.js';
 import { CLOSE, compare, DANCER, EXACT, gap, keepLength, load, tasselOf, TICK, trace } from './three-vrm-support.js';
@@ -70,6 +70,20 @@ const CHANGES: Record<string, Act> = {
     }
     stage.getObjectByName('ball')?.position.set(0, 1.2, -0.6 + 0.005 * frame);
   },
+  'a collider outside the avatar that pops in': ({ joints, stage }, frame) => {
+    if (frame === 10) {
+      const ball = addCollider(stage, new VRMSpringBoneColliderShapeSphere({ radius: 0.2 }));
+      Object.assign(ball, { name: 'ball' }).position.set(0, 1.2, -0.3);
+      for (const groups of new Set(joints.map((joint) => joint.colliderGroups))) groups.push({ colliders: [ball] });
+    }
+    stage.getObjectByName('ball')?.scale.setScalar(Math.min(1, 0.01 + 0.1 * (frame - 10)));
+  },
+  'a shape that is replaced': at(10, ({ manager }) => Object.assign(manager.colliders[0]!, { shape: floor(-0.1) })),
+  'a scale that is taken as the rest': at(0, ({ manager, joints, stage }) => {
+    joints[0]!.bone.parent!.scale.setScalar(1.3);
+    stage.updateMatrixWorld(true);
+    manager.setInitState();
+  }),
   'a centre': ({ joints, scene }, frame) => {
     if (frame === 0) for (const joint of joints) joint.center = scene;
     scene.position.z = 0.02 * frame;
@@ -160,6 +174,36 @@ test('a bone whose matrix is taken over while it runs is soon followed', async (
   assert.ok(gap(ours.slice(-1), trace(await load(DANCER, null), 400, tilt).slice(-1)) < CLOSE);
 });
 
+test('the rest of a chain stays where it is when its first joint is deleted', async () => {
+  const avatar = await load(DANCER, EXACT);
+  avatar.mixer.stopAllAction();
+  for (const { settings } of avatar.joints) Object.assign(settings, { gravityPower: 1 }).gravityDir.set(1, 0, 0);
+  const frames = trace(
+    avatar,
+    305,
+    at(301, ({ manager, joints }) => manager.deleteJoint(joints[0]!)),
+  );
+  assert.ok(gap([frames[0]!], [frames[300]!]) > 0.05);
+  for (const frame of frames.slice(301))
+    assert.ok(gap([frame], [frames[300]!]) < CLOSE, `${gap([frame], [frames[300]!])} m`);
+});
+
+test('the renderer sees the chains move in a tree whose matrices are all written by hand', async () => {
+  const { stage, manager, joints, scene } = await load(DANCER, EXACT);
+  stage.updateMatrixWorld();
+  stage.traverse((object) => (object.matrixAutoUpdate = false));
+  for (const { settings } of joints) Object.assign(settings, { gravityPower: 1 }).gravityDir.set(1, 0, 0);
+  for (let frame = 0; frame < 10; frame++) manager.update(TICK);
+  joints[0]!.bone.getWorldPosition(new Vector3());
+  stage.updateMatrixWorld();
+  const drawn = joints.map(({ bone }) => bone.matrixWorld.clone());
+  scene.updateMatrixWorld(true);
+  assert.deepEqual(
+    drawn,
+    joints.map(({ bone }) => bone.matrixWorld),
+  );
+});
+
 test('a chain that is hung from another bone follows that one', async () => {
   const avatar = await load(DANCER, EXACT);
   const rehang = at(0, ({ joints, vrm }) => vrm.humanoid.getRawBoneNode('leftHand')!.add(joints[0]!.bone));
@@ -178,16 +222,6 @@ test("after an update, a bone's quaternion, angles and matrix agree", async () =
     }
   }
   assert.ok(joints.some(({ bone }) => Math.abs(bone.rotation.z) > 0.1));
-});
-
-test('a number that is not finite is refused by name, and the avatar goes on', async () => {
-  const avatar = await load(DANCER, EXACT);
-  const frames = trace(avatar, 30, ({ joints, manager }, frame) => {
-    if (frame !== 10) return;
-    joints[1]!.settings.stiffness = NaN;
-    assert.throws(() => manager.update(0), /spring 0 ".+", joint 1: stiffness/);
-  });
-  assert.equal(gap(frames, trace(await load(DANCER, EXACT), 30)), 0);
 });
 
 test('a sleeper wakes when its settings change, and the wind can be set', async () => {
@@ -211,7 +245,7 @@ test('every setting reaches the solver', async () => {
     ...{ wind: [0, 0, 1], gustStrength: 2, gustFrequency: 3, gustSeed: 9, contactCorrection: 0.3, contactSlop: 0.02 },
     ...{ maxContactPush: 0.001, contactPasses: 4 },
   } as const;
-  const stirred = { wind: [0.2, 0, 0], gustStrength: 1 } as const;
+  const stirred: Partial<SpringSettings> = { wind: [0.2, 0, 0], gustStrength: 1 };
   const run = async (settings: object, isStill = false): Promise<string> => {
     const { manager, mixer, scene, joints } = await load(DANCER, {
       settings: { ...(isStill ? {} : stirred), ...settings },

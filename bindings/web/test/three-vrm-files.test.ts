@@ -95,6 +95,17 @@ test('a scaled, turned or mirrored avatar swings through the same angles', async
   }
 });
 
+test("a giant's walk is no teleport", async () => {
+  const walk = async (scale: number): Promise<Vector3[][]> => {
+    const frames = trace(await load(DANCER, EXACT), 40, ({ scene }, frame) => {
+      scene.scale.setScalar(scale);
+      scene.position.z = 2 * scale * frame * TICK;
+    });
+    return frames.map((nodes) => nodes.map((at) => at.divideScalar(scale)));
+  };
+  assert.ok(gap(await walk(100), await walk(1)) < CLOSE);
+});
+
 test('in world units, a scaled avatar moves as in three-vrm', async () => {
   const grow: Act = ({ scene }) => scene.scale.setScalar(2);
   const { error } = await compare(DANCER, grow, { options: { ...EXACT, units: 'world' } });

@@ -66,7 +66,8 @@ test('a steady frame makes no garbage, in wind too', async () => {
   const litter: unknown[] = [];
   const run = (frames: number, litters: boolean): void => {
     for (let frame = 0; frame < frames; frame++) {
-      scene.position.x = 0.01 * (frame % 7);
+      // Whole numbers, since V8 may box a fraction on its way from here to a setter.
+      scene.position.x = frame % 2;
       for (let i = 0; i < settings.length; i += 9) settings[i]!.gravityPower = frame % 3;
       manager.update(TICK);
       if (litters) litter[0] = { frame };

@@ -5,6 +5,7 @@ import type { Buffers } from './buffers.js';
 import { Changes, NODE, SPRING, STRUCTURE } from './changes.js';
 import { ColliderLists, type Exposure } from './collider-lists.js';
 import type { SpringSolver } from './engine.js';
+import type { Faults } from './faults.js';
 import { Hooks } from './hooks.js';
 import type { Layout } from './layout.js';
 import { NodeReader } from './node-reader.js';
@@ -30,6 +31,7 @@ export class Binding {
     layout: Layout,
     adopted: Adopted,
     private readonly exposure: Exposure,
+    private readonly faults: Faults,
     private readonly hasWorldUnits: boolean,
   ) {
     this.changes = new Changes(layout.nodes.length, layout.chains.length, layout.colliders.size);
@@ -38,7 +40,7 @@ export class Binding {
     const needsRootMatrix = hasWorldUnits || layout.nodes.some(({ role }) => role === 'outside');
     this.body = new BodyReader(layout, solver, buffers.heap, adopted, this.changes, needsRootMatrix);
     this.nodes = new NodeReader(layout, buffers, this.body, this.changes);
-    this.settings = new SettingsReader(layout, buffers, adopted.inputs, this.changes, this.hooks);
+    this.settings = new SettingsReader(layout, buffers, adopted.inputs, this.changes, faults, this.hooks);
     this.writer = new Writer(layout, solver, buffers.heap, adopted.outputs, this.hooks);
     watchStructure(layout, this.changes, this.hooks);
   }
@@ -47,13 +49,16 @@ export class Binding {
     return this.changes.isStale || (this.exposure.isExposed && this.lists.haveChanged());
   }
 
-  step(seconds: number): void {
+  /** Says whether there may be new faults. */
+  step(seconds: number): boolean {
     this.buffers.heap.refresh();
     this.body.read();
     if (this.hasWorldUnits) this.settings.followScale();
-    const isAccepted = this.solver.step(seconds, this.readChanges());
+    const count = this.readChanges();
+    const isAccepted = this.solver.step(seconds, count);
     this.writer.write();
-    if (!isAccepted) throw new Error(this.solver.refusal());
+    if (!isAccepted) this.faults.report(this.solver.refusal() ?? '');
+    return count > 0 || !isAccepted;
   }
 
   release(): void {

@@ -1,5 +1,5 @@
-// Notices a change in the lists of a joint's collider groups, or of a group's colliders.
-import type { VRMSpringBoneColliderGroup, VRMSpringBoneJoint } from '@pixiv/three-vrm';
+// Notices a change in the lists of a joint's collider groups, or of a group's colliders, and a collider's new shape.
+import type { VRMSpringBoneCollider, VRMSpringBoneColliderGroup, VRMSpringBoneJoint } from '@pixiv/three-vrm';
 import type { Hooks } from './hooks.js';
 
 /** Nobody can change the loader's lists before getting them from a joint. */
@@ -11,6 +11,8 @@ export interface Exposure {
 export class ColliderLists {
   private readonly groupLists: VRMSpringBoneColliderGroup[][];
   private readonly groups: VRMSpringBoneColliderGroup[];
+  private readonly colliders: VRMSpringBoneCollider[];
+  private readonly shapes: unknown[];
   /** Each list's length, and then its items. */
   private readonly contents: unknown[];
 
@@ -18,6 +20,8 @@ export class ColliderLists {
   constructor(joints: ReadonlySet<VRMSpringBoneJoint>, exposure: Exposure, hooks: Hooks, replaced: () => void) {
     this.groupLists = [...new Set([...joints].map((joint) => joint.colliderGroups))];
     this.groups = [...new Set(this.groupLists.flat())];
+    this.colliders = [...new Set(this.groups.flatMap((group) => group.colliders))];
+    this.shapes = this.colliders.map((collider) => collider.shape);
     const lists: unknown[][] = [...this.groupLists, ...this.groups.map((group) => group.colliders)];
     this.contents = lists.flatMap((list) => [list.length, ...list]);
 
@@ -32,7 +36,8 @@ export class ColliderLists {
   }
 
   haveChanged(): boolean {
-    const { groupLists, groups } = this;
+    const { groupLists, groups, colliders, shapes } = this;
+    for (let i = 0; i < colliders.length; i++) if (colliders[i]!.shape !== shapes[i]) return true;
     let at = 0;
     for (let i = 0; i < groupLists.length && at >= 0; i++) at = this.skip(groupLists[i]!, at);
     for (let i = 0; i < groups.length && at >= 0; i++) at = this.skip(groups[i]!.colliders, at);

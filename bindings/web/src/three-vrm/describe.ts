@@ -1,47 +1,35 @@
 // Tells the module about a layout.
-import type { Object3D } from 'three';
 import type { RigBuilder } from './engine.js';
+import { type Faults, isUsable } from './faults.js';
 import type { FileFacts } from './file.js';
 import type { Layout, LayoutNode } from './layout.js';
+import { IDENTITY_ROW, type Rests } from './rests.js';
 import * as rows from './rows.js';
 
-const IDENTITY = Float32Array.of(0, 0, 0, 0, 0, 0, 1, 1, 1, 1);
-
-/**
- * Each object as it was when first seen. Radii and forces go by its scale then, and sheets are found in that pose, so
- * neither depends on the moment at which a joint is added.
- */
-export class Rests {
-  private readonly transforms = new WeakMap<Object3D, Float32Array>();
-
-  of(object: Object3D, isOutside = false): Float32Array {
-    let rest = this.transforms.get(object);
-    if (!rest) {
-      rest = new Float32Array(rows.TRANSFORM_ROW);
-      if (isOutside) object.updateWorldMatrix(true, false);
-      if (isOutside) rows.writeMatrix(rest, 0, object.matrixWorld);
-      else rows.writeBody(rest, 0, object);
-      this.transforms.set(object, rest);
-    }
-    return rest;
-  }
-}
-
 function restOf({ object, role }: LayoutNode, layout: Layout, rests: Rests): Float32Array {
-  if (role === 'root') return IDENTITY;
-  const rest = rests.of(object, role === 'outside').slice();
+  // The radius of a collider outside the avatar is in the world's metres, whatever its scale.
+  if (role === 'root' || (role === 'outside' && 'shape' in object)) return IDENTITY_ROW;
+  const rest = rests.of(object, role === 'outside');
+  const posed = rest.slice();
   // A chain that is posed as it rests is quicker to solve.
-  if (role === 'joint' || role === 'tail') object.position.toArray(rest);
-  if (role === 'joint') rows.restRotation(layout.jointOf.get(object)!).toArray(rest, 3);
-  return rest;
+  if (role === 'joint' || role === 'tail') object.position.toArray(posed);
+  if (role === 'joint') rows.restRotation(layout.jointOf.get(object)!).toArray(posed, 3);
+  return isUsable(posed, 0, rows.TRANSFORM_ROW) ? posed : rest;
 }
 
-export function describe(builder: RigBuilder, layout: Layout, rests: Rests, facts: FileFacts | undefined): void {
+export function describe(
+  builder: RigBuilder,
+  layout: Layout,
+  rests: Rests,
+  faults: Faults,
+  facts: FileFacts | undefined,
+): void {
   for (const node of layout.nodes) builder.addNode(node.object.name, node.parent, restOf(node, layout, rests));
 
   const shape = new Float32Array(rows.SHAPE_ROW);
   for (const [collider, node] of layout.colliders) {
     rows.writeShape(shape, 0, collider.shape as rows.ShapeFields, 1);
+    faults.mendShape(shape, 0, collider);
     builder.addCollider(node, shape);
   }
 
@@ -57,6 +45,7 @@ export function describe(builder: RigBuilder, layout: Layout, rests: Rests, fact
     );
     for (const joint of joints) {
       rows.writeJoint(settings, 0, joint.settings, 1);
+      faults.mendJoint(settings, 0, joint);
       builder.addJoint(layout.nodeOf(joint.bone), settings);
       const limit = facts?.limits.get(joint.bone);
       if (limit) builder.limitJoint(limit.kind, limit.angle, limit.yaw, limit.rotation);

@@ -63,6 +63,10 @@ export class Layout {
     return this.indices.get(object)!;
   }
 
+  roleOf(object: Object3D): LayoutNode['role'] | undefined {
+    return this.nodes[this.indices.get(object) ?? -1]?.role;
+  }
+
   private add(object: Object3D, parent: number | undefined, role: LayoutNode['role']): number {
     this.indices.set(object, this.nodes.length);
     return this.nodes.push({ object, parent, role }) - 1;

@@ -4,10 +4,12 @@ import { Object3D } from 'three';
 import { type Adopted, NOTHING_ADOPTED } from './adopt.js';
 import { Binding } from './binding.js';
 import { buffersOf } from './buffers.js';
-import { describe, Rests } from './describe.js';
+import { describe } from './describe.js';
 import { type Engine, springEngine, type SpringSolver } from './engine.js';
+import { Faults } from './faults.js';
 import type { FileFacts } from './file.js';
 import { Layout } from './layout.js';
+import { Rests } from './rests.js';
 import { settingRows, type SpringSettings } from './settings.js';
 
 export interface TasselSpringBoneManagerOptions {
@@ -29,6 +31,8 @@ export interface LoadedOptions extends TasselSpringBoneManagerOptions {
   sheetEngine?: Engine;
 }
 
+const MOST_FAULTS = 3;
+
 export class TasselSpringBoneManager extends VRMSpringBoneManager {
   /** What is odd about the joints as they were last compiled, and what was left out. */
   warnings: readonly string[] = [];
@@ -36,6 +40,9 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
   private readonly options: LoadedOptions;
   private readonly engine: Engine;
   private readonly rests = new Rests();
+  private readonly faults = new Faults();
+  /** The bones of the joints as they were last compiled. */
+  private bones: Object3D[] = [];
   private readonly exposure = { isExposed: false };
   private solver: SpringSolver | undefined;
   private binding: Binding | undefined;
@@ -50,6 +57,8 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
     this.configure(options.settings ?? {});
     for (const joint of this.options.joints ?? []) super.addJoint(joint);
     if (this.joints.size > 0) this.bind();
+    // A file loads in spite of them.
+    this.warnings = [...this.warnings, ...(this.faults.take() ?? [])];
   }
 
   /** Changes these settings from the next update on, and leaves the others. */
@@ -70,10 +79,11 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
     this.unbind();
   }
 
-  /** Takes the bones' present pose as their rest. */
+  /** Takes the bones' present pose and scale as their rest. */
   override setInitState(): void {
     this.unbind();
     for (const joint of this.joints) joint.setInitState();
+    this.rests.forgetScales();
     this.bind();
     this.solver?.reset();
   }
@@ -82,12 +92,12 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
   override reset(): void {
     const binding = this.bind();
     this.solver?.reset();
-    binding?.step(0);
+    if (binding?.step(0)) this.throwFaults();
   }
 
   /** Pass the frame's real length: the solver runs fixed ticks, and smooths between them. */
   override update(delta: number): void {
-    this.bind()?.step(delta);
+    if (this.bind()?.step(delta)) this.throwFaults();
   }
 
   /** Frees the solver now, which the garbage collector otherwise does. The bones then stay as they are. */
@@ -95,6 +105,11 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
     this.unbind();
     this.solver?.free();
     this.solver = undefined;
+  }
+
+  private throwFaults(): void {
+    const faults = this.faults.take();
+    if (faults) throw new Error(faults.slice(0, MOST_FAULTS).join('; '));
   }
 
   private unbind(): void {
@@ -117,9 +132,20 @@ export class TasselSpringBoneManager extends VRMSpringBoneManager {
     const layout = new Layout(this.joints, root, sheetEngine && facts);
     if (this.joints.size > 0) this.options.root = layout.root;
     const builder = new this.engine.RigBuilder();
-    describe(builder, layout, this.rests, facts);
+    describe(builder, layout, this.rests, this.faults, facts);
     const compiled = solver.wear(builder).split('\n').filter(Boolean);
+    // A deleted joint stays as it has swung, which is a jump in the pose that the chains below it hang from.
+    if (this.bones.some((bone) => layout.roleOf(bone) === 'body')) solver.cut();
+    this.bones = [...layout.jointOf.keys()];
     this.warnings = [...new Set([...(facts?.warnings ?? []), ...layout.warnings, ...compiled])];
-    return new Binding(solver, buffersOf(solver, this.engine.heap), layout, adopted, this.exposure, units === 'world');
+    return new Binding(
+      solver,
+      buffersOf(solver, this.engine.heap),
+      layout,
+      adopted,
+      this.exposure,
+      this.faults,
+      units === 'world',
+    );
   }
 }

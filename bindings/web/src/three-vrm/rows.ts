@@ -14,6 +14,8 @@ export const JOINT_ROW = 7;
 export const BONE_ROW = 20;
 export const SHAPE_ROW = 9;
 export const SHAPE_KINDS = ['sphere', 'capsule', 'plane'];
+/** The kind of a collider that touches nothing. */
+export const NO_SHAPE = SHAPE_KINDS.length;
 
 /** The fields of three-vrm's three shapes. */
 export interface ShapeFields extends VRMSpringBoneColliderShape {

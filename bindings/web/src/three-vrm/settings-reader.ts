@@ -1,6 +1,9 @@
 // Brings the joints' settings and the colliders' shapes to the module.
+import type { VRMSpringBoneCollider } from '@pixiv/three-vrm';
+import type { Matrix4 } from 'three';
 import type { Buffers } from './buffers.js';
 import { type Changes, item, SHAPE, SPRING } from './changes.js';
+import { type Faults, isUsable } from './faults.js';
 import type { Hooks } from './hooks.js';
 import type { Layout } from './layout.js';
 import * as rows from './rows.js';
@@ -8,7 +11,14 @@ import { claim, GRAVITY_DIR_OFFSET, placeIn } from './watched.js';
 
 const SHAPE_FIELDS = ['radius', 'inside', 'offset', 'tail', 'normal'];
 
+/** The solver multiplies forces and radii by the scale, which this undoes. */
+function metresUnder(matrix: Matrix4): number {
+  const scale = matrix.getMaxScaleOnAxis();
+  return scale > 1e-6 ? Math.fround(1 / scale) : 1;
+}
+
 export class SettingsReader {
+  private readonly colliders: VRMSpringBoneCollider[];
   private readonly shapes: rows.ShapeFields[];
   /** For each shape, whether it is no part of the avatar, and so not scaled with it. */
   private readonly areOutside: boolean[];
@@ -25,6 +35,7 @@ export class SettingsReader {
     private readonly buffers: Buffers,
     private readonly inputs: Float64Array,
     private readonly changes: Changes,
+    private readonly faults: Faults,
     hooks: Hooks,
   ) {
     const hook = (object: object, key: string, item: number): void => {
@@ -39,7 +50,8 @@ export class SettingsReader {
     });
     this.places = new Int32Array(row);
 
-    this.shapes = [...layout.colliders.keys()].map((collider) => collider.shape as rows.ShapeFields);
+    this.colliders = [...layout.colliders.keys()];
+    this.shapes = this.colliders.map((collider) => collider.shape as rows.ShapeFields);
     this.areOutside = [...layout.colliders.values()].map((node) => layout.nodes[node]!.role === 'outside');
     this.shapes.forEach((shape, index) => {
       for (const key of SHAPE_FIELDS) if (key in shape) hook(shape, key, item(SHAPE, index));
@@ -47,9 +59,9 @@ export class SettingsReader {
     this.markAll();
   }
 
-  /** Has the settings count as the world's metres, which the solver would otherwise multiply by the root's scale. */
+  /** Has the settings count as the world's metres. */
   followScale(): void {
-    const metres = Math.fround(1 / Math.max(this.layout.root.matrixWorld.getMaxScaleOnAxis(), 1e-6));
+    const metres = metresUnder(this.layout.root.matrixWorld);
     if (metres !== this.metres) this.markAll();
     this.metres = metres;
   }
@@ -65,14 +77,16 @@ export class SettingsReader {
       for (let row = first; row < end; row++) {
         rows.copyJoint(heap.floats, joints + row * rows.JOINT_ROW, inputs, places[row]!, metres);
       }
-      return true;
+      if (isUsable(heap.floats, joints + first * rows.JOINT_ROW, (end - first) * rows.JOINT_ROW)) return true;
     }
 
     const chain = this.layout.chains[spring]!;
     let tells = !this.unhooked.has(own);
     for (let row = first; row < end; row++) {
-      const { settings } = chain.joints[row - first]!;
+      const joint = chain.joints[row - first]!;
+      const { settings } = joint;
       rows.writeJoint(heap.floats, joints + row * rows.JOINT_ROW, settings, metres);
+      this.faults.mendJoint(heap.floats, joints + row * rows.JOINT_ROW, joint);
       const place = (places[row] = placeIn(inputs, settings));
       tells &&= place >= 0 && placeIn(inputs, settings.gravityDir) === place + GRAVITY_DIR_OFFSET;
       tells &&= claim(settings, changes, own) && claim(settings.gravityDir, changes, own);
@@ -84,7 +98,13 @@ export class SettingsReader {
   readShape(index: number): boolean {
     const { heap, shapes } = this.buffers;
     const shape = this.shapes[index]!;
-    rows.writeShape(heap.floats, shapes + index * rows.SHAPE_ROW, shape, this.areOutside[index] ? 1 : this.metres);
+    const collider = this.colliders[index]!;
+    const isOutside = this.areOutside[index]!;
+    const at = shapes + index * rows.SHAPE_ROW;
+    if (isOutside) collider.updateWorldMatrix(true, false);
+    rows.writeShape(heap.floats, at, shape, isOutside ? metresUnder(collider.matrixWorld) : this.metres);
+    this.faults.mendShape(heap.floats, at, collider);
+    if (isOutside) return false;
     const own = item(SHAPE, index);
     const other = shape.tail ?? shape.normal ?? shape.offset;
     return !this.unhooked.has(own) && claim(shape.offset, this.changes, own) && claim(other, this.changes, own);

@@ -1,30 +1,12 @@
 // The settings of a world that bear on one avatar's springs.
+import type { Settings } from '../types/settings.js';
 
-/** Each is the Rust setting of the same name, with its unit, range and default. */
-export interface SpringSettings {
-  tickRate: number;
-  substeps: number;
-  maxCatchUp: number;
-  smoothing: 'none' | 'interpolate' | 'extrapolate';
-  sleep: boolean;
-  sleepSpeed: number;
-  sleepTime: number;
-  teleportDistance: number;
-  teleport: 'keep' | 'reset';
-  wind: readonly [number, number, number];
-  gustStrength: number;
-  gustFrequency: number;
-  gustSeed: number;
-  contactCorrection: number;
-  contactSlop: number;
-  maxContactPush: number;
-  contactPasses: number;
-}
+export type SpringSettings = Pick<Settings, keyof typeof KINDS>;
 
 type Kind = 'a number' | 'a whole number' | 'three numbers' | readonly unknown[];
 
 /** In the order in which the module takes them. A list holds the choices. */
-const KINDS: Record<keyof SpringSettings, Kind> = {
+const KINDS = {
   tickRate: 'a number',
   substeps: 'a whole number',
   maxCatchUp: 'a whole number',
@@ -42,7 +24,7 @@ const KINDS: Record<keyof SpringSettings, Kind> = {
   contactSlop: 'a number',
   maxContactPush: 'a number',
   contactPasses: 'a whole number',
-};
+} satisfies Partial<Record<keyof Settings, Kind>>;
 const NAMES = Object.keys(KINDS);
 
 function isNumber(value: unknown): value is number {

@@ -1,5 +1,6 @@
 // Gives the joints' bones what a step has made. three-vrm turns off their `matrixAutoUpdate`, so they get matrices too.
 import type { Object3D } from 'three';
+import { isBelow } from './chains.js';
 import type { Heap, SpringSolver } from './engine.js';
 import type { Hooks } from './hooks.js';
 import type { Layout } from './layout.js';
@@ -22,10 +23,10 @@ export class Writer {
   /** The bones of joints that were added later. Their rows come last. */
   private readonly plain: Object3D[];
   private readonly firstPlain: number;
-  /** three.js renews the world matrices below an object that asks for it. */
+  /** three.js renews all world matrices below it while it has `matrixAutoUpdate`. Otherwise each bone must ask for that. */
   private readonly root: Object3D;
-  private readonly outside: Object3D[];
-  /** Whether either list has anything. A look at an empty array is a cache miss too. */
+  private readonly bones: Object3D[];
+  /** Whether any joint is plain, or outside the root. A look at an empty array is a cache miss too. */
   private readonly hasStrays: boolean;
 
   constructor(
@@ -51,8 +52,8 @@ export class Writer {
     }
     this.firstPlain = from;
     this.root = layout.root;
-    this.outside = layout.nodes.filter(({ role }) => role === 'outside').map(({ object }) => object);
-    this.hasStrays = this.plain.length + this.outside.length > 0;
+    this.bones = bones;
+    this.hasStrays = this.plain.length > 0 || bones.some((bone) => !isBelow(bone, layout.root));
   }
 
   write(): void {
@@ -61,17 +62,16 @@ export class Writer {
       if (run.view.length === 0) run.view = floats.subarray(run.from, run.from + run.length);
       this.outputs.set(run.view, run.to);
     }
-    this.root.matrixWorldNeedsUpdate = true;
     this.count++;
-    if (this.hasStrays) this.writeStrays(floats);
+    if (this.hasStrays || !this.root.matrixAutoUpdate) this.writeStrays(floats);
   }
 
   private writeStrays(floats: Float32Array): void {
-    const { plain, outside } = this;
+    const { plain, bones } = this;
     for (let i = 0; i < plain.length; i++) {
       plain[i]!.quaternion.fromArray(floats, this.firstPlain + i * BONE_ROW);
       plain[i]!.updateMatrix();
     }
-    for (let i = 0; i < outside.length; i++) outside[i]!.matrixWorldNeedsUpdate = true;
+    for (let i = 0; i < bones.length; i++) bones[i]!.matrixWorldNeedsUpdate = true;
   }
 }

@@ -27,6 +27,12 @@ impl Body {
         self.room.as_ptr().addr()
     }
 
+    /// The placement's, along its largest axis.
+    pub fn scale(&self) -> f32 {
+        let [.., x, y, z] = self.room[0].get();
+        x.abs().max(y.abs()).max(z.abs()) as f32
+    }
+
     pub fn give_to(&self, mut input: Input) -> Result<()> {
         let mut pose = input.pose_mut();
         for (&node, row) in self.nodes.iter().zip(&self.room[1..]) {

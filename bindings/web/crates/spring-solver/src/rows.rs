@@ -11,6 +11,8 @@ pub type JointRow = [f32; 7];
 pub type ShapeRow = [f32; 9];
 
 pub fn transform(&[x, y, z, i, j, k, w, width, height, depth]: &TransformRow<f32>) -> Transform {
+    // three.js draws a quaternion of zeros as no rotation.
+    let w = if w == 0.0 && [i, j, k] == [0.0; 3] { 1.0 } else { w };
     Transform { translation: [x, y, z], rotation: [i, j, k, w], scale: [width, height, depth] }
 }
 
@@ -28,10 +30,11 @@ pub fn set_joint(joint: &mut SpringJoint, &[stiffness, drag, gravity_power, x, y
 
 pub fn set_shape(collider: &mut Collider, &[kind, inside, radius, x, y, z, u, v, w]: &ShapeRow) {
     collider.inside = inside != 0.0;
+    collider.enabled = kind < 3.0;
     collider.shape = match kind as u8 {
-        0 => Shape::Sphere { center: [x, y, z], radius },
         1 => Shape::Capsule { start: [x, y, z], end: [u, v, w], radius },
-        _ => Shape::Plane { point: [x, y, z], normal: [u, v, w] },
+        2 => Shape::Plane { point: [x, y, z], normal: [u, v, w] },
+        _ => Shape::Sphere { center: [x, y, z], radius },
     };
 }
 

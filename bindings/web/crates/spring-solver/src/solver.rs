@@ -36,6 +36,9 @@ pub struct SpringSolver {
     first_joints: Vec<usize>,
     buffers: Buffers,
     bones: Bones,
+    /// In the model's metres. The world's setting is this, times `scale`.
+    teleport_distance: f32,
+    scale: f32,
     is_reset: bool,
     refusal: Option<tassel::Error>,
 }
@@ -53,6 +56,8 @@ impl SpringSolver {
             first_joints: Vec::new(),
             buffers: Buffers::default(),
             bones: Bones::default(),
+            teleport_distance: Settings::default().teleport_distance,
+            scale: 1.0,
             is_reset: false,
             refusal: None,
         })
@@ -60,8 +65,12 @@ impl SpringSolver {
 
     pub fn configure(&mut self, numbers: &[f64]) -> Result<(), JsError> {
         let mut settings = self.world.settings();
+        settings.teleport_distance = self.teleport_distance;
         numbers.as_chunks().0.iter().for_each(|row| rows::set_setting(&mut settings, row));
-        Ok(self.world.set_settings(settings)?)
+        self.world.set_settings(settings)?;
+        self.teleport_distance = settings.teleport_distance;
+        self.scale = 1.0;
+        Ok(())
     }
 
     /// Gives the avatar another rig, and returns its warnings, one on each line. Nodes that stay keep their motion.
@@ -121,12 +130,18 @@ impl SpringSolver {
         self.is_reset = true;
     }
 
+    /// Says that the next pose does not continue the last one.
+    pub fn cut(&mut self) -> Result<(), JsError> {
+        Ok(self.avatar.map_or(Ok(()), |avatar| self.world.cut(avatar))?)
+    }
+
     /// Takes in the body and so many changes, and steps. It returns false if something was refused, which stops nothing
     /// else. A `Result` would reach JavaScript as a new array on every frame.
     pub fn step(&mut self, seconds: f64, changes: usize) -> bool {
         let mut outcome = if std::mem::take(&mut self.is_reset) { self.respawn() } else { Ok(()) };
         let Some(avatar) = self.avatar else { return true };
         outcome = outcome.and(self.world.input(avatar).and_then(|input| self.body.give_to(input)));
+        outcome = outcome.and(self.follow_scale());
         for index in 0..changes {
             outcome = outcome.and(self.take_change(avatar, self.buffers.changes[index]));
         }
@@ -153,6 +168,18 @@ impl SpringSolver {
             }
         }
         outcome
+    }
+
+    /// A giant's step is no teleport. A change of settings wakes the avatar, so small changes of scale are passed over.
+    fn follow_scale(&mut self) -> tassel::Result<()> {
+        let scale = self.body.scale().clamp(1.0, 1e9);
+        if scale.is_nan() || (scale - self.scale).abs() < 0.1 * self.scale {
+            return Ok(());
+        }
+        self.scale = scale;
+        let mut settings = self.world.settings();
+        settings.teleport_distance = self.teleport_distance * scale;
+        self.world.set_settings(settings)
     }
 
     fn advance(&mut self, avatar: AvatarId, seconds: f64) -> tassel::Result<()> {
