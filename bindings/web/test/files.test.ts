@@ -6,7 +6,8 @@ import { test } from 'node:test';
 import { Worker } from 'node:worker_threads';
 import { builtInDance, clipDuration, init as initSolver, type Description } from 'tassel';
 import { exportVrm, init, load, parseSetup, printSetup, suggest } from 'tassel/files';
-import { corpusFile, testdata } from './world-support.js';
+import { fromCorpus } from './corpus.js';
+import { testdata } from './world-support.js';
 
 await Promise.all([init(), initSolver()]);
 
@@ -94,9 +95,9 @@ function assertExportsAnEditedNumber(bytes: Uint8Array): void {
 
 test('an edited number is exported exactly', () => assertExportsAnEditedNumber(DANCER));
 
-const godette = corpusFile('vrm/godette_v0.vrm');
-test('an edited number of a VRM 0.x is exported exactly', godette.options, () => {
-  assertExportsAnEditedNumber(readFileSync(godette.path));
+const [godette, needsGodette] = fromCorpus('vrm/godette_v0.vrm');
+test('an edited number of a VRM 0.x is exported exactly', needsGodette, () => {
+  assertExportsAnEditedNumber(readFileSync(godette));
 });
 
 test('an export holds the clip, and lists what VRM cannot hold', () => {

@@ -2,7 +2,6 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -33,12 +32,6 @@ const WATCH_WEBGL = `
   }`;
 
 export const DANCER = join(REPOSITORY, 'testdata/synthetic/dancer.vrm');
-
-/** A file of the corpus, and the options of a test that needs it. */
-export function fromCorpus(name: string): [path: string, options: { skip: string | false }] {
-  const path = join(process.env.TASSEL_CORPUS ?? '', name);
-  return [path, { skip: !(process.env.TASSEL_CORPUS && existsSync(path)) && `the corpus lacks ${name}` }];
-}
 
 /** What the command line prints. */
 export function tassel(...parameters: string[]): string {

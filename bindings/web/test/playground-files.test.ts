@@ -3,7 +3,8 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { after, afterEach, before, test } from 'node:test';
-import { DANCER, fromCorpus, type Given, Playground, tassel } from './playground-driver.js';
+import { fromCorpus } from './corpus.js';
+import { DANCER, type Given, Playground, tassel } from './playground-driver.js';
 import { clipsFor, compressedTriangle, damagedSkin, dracoWithClip, PENDULUM, triangle } from './playground-models.js';
 
 const [VRMA, needsVrma] = fromCorpus('clips/threevrm_test.vrma');

@@ -2,7 +2,8 @@
 
 import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
-import { DANCER, fromCorpus, Playground, tassel } from './playground-driver.js';
+import { fromCorpus } from './corpus.js';
+import { DANCER, Playground, tassel } from './playground-driver.js';
 import { PENDULUM } from './playground-models.js';
 
 const [GODETTE, needsGodette] = fromCorpus('vrm/godette_v0.vrm');

@@ -10,11 +10,12 @@ import { TasselSpringBoneManager } from 'tassel/three-vrm';
 import { Group, Vector3 } from 'three';
 import { GLTFLoader } from 'three/examples/jsm/loaders/GLTFLoader.js';
 import type { Act } from './three-vrm-support.js';
-import { bytesOf, CLOSE, compare, corpus, DANCER, editedGlb, EXACT, gap, load, sway } from './three-vrm-support.js';
+import { fromCorpus } from './corpus.js';
+import { bytesOf, CLOSE, compare, DANCER, editedGlb, EXACT, gap, load, sway } from './three-vrm-support.js';
 import { tasselOf, testdata, TICK, trace } from './three-vrm-support.js';
 
-const [GODETTE, needsGodette] = corpus('vrm/godette_v0.vrm');
-const [VRMA, needsVrma] = corpus('clips/homunculus_grabbed.vrma');
+const [GODETTE, needsGodette] = fromCorpus('vrm/godette_v0.vrm');
+const [VRMA, needsVrma] = fromCorpus('clips/homunculus_grabbed.vrma');
 
 interface SpringJson {
   extensions: { VRMC_springBone: { springs: { center?: number; joints: Record<string, unknown>[] }[] } };

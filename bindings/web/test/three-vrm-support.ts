@@ -1,6 +1,6 @@
 // Loads one file for tassel and for three-vrm, moves the two alike, and measures how far apart they get.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type VRM, VRMLoaderPlugin, type VRMSpringBoneJoint, type VRMSpringBoneManager } from '@pixiv/three-vrm';
 import { TasselSpringBoneManager, TasselSpringBonePlugin, type TasselSpringBonePluginOptions } from 'tassel/three-vrm';
@@ -14,12 +14,6 @@ export const EXACT: TasselSpringBonePluginOptions = { settings: { smoothing: 'no
 
 export const testdata = (path: string): string => join(import.meta.dirname, '../../../testdata', path);
 export const DANCER = testdata('synthetic/dancer.vrm');
-
-/** One of others' files, and the options of a test that needs it. */
-export function corpus(path: string): [string, { skip: string | false }] {
-  const file = join(process.env['TASSEL_CORPUS'] ?? testdata('corpus'), path);
-  return [file, { skip: !existsSync(file) && `the corpus lacks ${path}` }];
-}
 
 export function bytesOf(path: string): ArrayBuffer {
   return new Uint8Array(readFileSync(path)).buffer;

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Avatar, DescriptionInput, Settings, Vector3, World } from 'tassel';
+import { CORPUS } from './corpus.js';
 
 export const REPOSITORY = resolve(import.meta.dirname, '../../..');
 export const TICK = 1 / 60;
@@ -19,14 +20,7 @@ function modelsIn(root: string, folders: string[]): string[] {
 }
 
 export const OWN_MODELS = modelsIn(join(REPOSITORY, 'testdata'), ['synthetic']);
-const corpus = process.env['TASSEL_CORPUS'];
-export const CORPUS_MODELS = corpus ? modelsIn(corpus, ['vrm', 'rigs']) : [];
-
-/** A file of the corpus, and the options of a test that needs it. */
-export function corpusFile(name: string): { path: string; options: { skip: string | false } } {
-  const path = join(corpus ?? '', name);
-  return { path, options: { skip: corpus && existsSync(path) ? false : `the corpus lacks ${name}` } };
-}
+export const CORPUS_MODELS = modelsIn(CORPUS, ['vrm', 'rigs']);
 
 /** A head at a height of 1.6 m, and three bones of 0.1 m that hang from it. Nodes 1 to 3 swing. */
 export function ponytail(kind: 'spring' | 'physBone'): DescriptionInput {
