@@ -3,8 +3,7 @@
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bevy_transform::components::Transform;
-use tassel::description::{Permission, find_sheets};
+use tassel::description::{Description, Permission, find_sheets};
 use tassel::{AvatarId, AvatarOptions, Rig};
 
 use crate::TasselWorld;
@@ -27,7 +26,8 @@ impl Tassel {
         Self { rig, options: AvatarOptions::default() }
     }
 
-    /// Reads the springs of the file that the scene comes from, and logs its warnings. It blocks while it reads.
+    /// Reads the springs of the file that the scene comes from, and logs its warnings. It blocks while it reads,
+    /// and knows nothing of Bevy's asset paths. A `TasselSource` goes through the asset server.
     ///
     /// # Errors
     /// The file is missing or damaged.
@@ -53,16 +53,19 @@ impl Tassel {
     /// and compiles a new rig, so clone the result for each avatar.
     pub fn with_sheets(self) -> Result<Self> {
         let mut description = self.rig.description().clone();
-        let report = find_sheets(&mut description);
-        for found in &report.found {
-            log::info!("sheet {:?}: {}", description.sheets[found.sheet].name, found.reason);
-        }
-        report
-            .notes
-            .iter()
-            .chain(report.found.iter().flat_map(|found| &found.notes))
-            .for_each(|note| log::warn!("{note}"));
+        add_sheets(&mut description);
         Ok(Self { rig: Rig::compile(&description)?, ..self })
+    }
+}
+
+/// Makes sheets of skirts, coats and capes, and logs what it has found.
+pub(crate) fn add_sheets(description: &mut Description) {
+    let report = find_sheets(description);
+    for found in &report.found {
+        log::info!("sheet {:?}: {}", description.sheets[found.sheet].name, found.reason);
+    }
+    for note in report.notes.iter().chain(report.found.iter().flat_map(|found| &found.notes)) {
+        log::warn!("{note}");
     }
 }
 
@@ -77,17 +80,8 @@ pub struct TasselAvatar {
     pub(crate) bones: Vec<Option<Entity>>,
     /// The entity whose space the top nodes are in.
     pub(crate) space: Option<Entity>,
-    /// What the last step overwrote.
-    pub(crate) swung: Vec<Swung>,
     /// Whether one of its entities has gone, as when a scene is reloaded.
     pub(crate) lost_a_bone: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Swung {
-    pub entity: Entity,
-    pub input: Transform,
-    pub output: Transform,
 }
 
 impl TasselAvatar {

@@ -56,7 +56,6 @@ pub fn bind(
             rig: tassel.rig.clone(),
             bones,
             space: top.and_then(|top| scenes.parents.get(top).ok()).map(ChildOf::parent),
-            swung: Vec::new(),
             lost_a_bone: false,
         });
     }
@@ -77,7 +76,7 @@ fn find_bones(scenes: &Scenes, entity: Entity, rig: &Rig) -> Option<Vec<Option<E
     Some(bones)
 }
 
-fn is_clone(rig: &Rig, other: &Rig) -> bool {
+pub fn is_clone(rig: &Rig, other: &Rig) -> bool {
     std::ptr::eq(rig.description(), other.description())
 }
 

@@ -1,4 +1,4 @@
-//! A frame: restore the animated pose, write the input, step, and show the results.
+//! A frame: write the input, step, and show the results.
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
@@ -6,14 +6,8 @@ use bevy_time::Time;
 use bevy_transform::prelude::{GlobalTransform, Transform};
 use tassel::{Placement, Results, World};
 
-use crate::avatar::Swung;
+use crate::swing::Bones;
 use crate::{TasselAvatar, TasselCut, TasselLatePose, TasselViewer, TasselWorld};
-
-pub fn restore(mut avatars: Query<&mut TasselAvatar>, mut transforms: Query<&mut Transform>) {
-    for mut avatar in &mut avatars {
-        take_swing_out(avatar.bypass_change_detection(), &mut transforms);
-    }
-}
 
 pub fn write_poses(
     mut commands: Commands,
@@ -26,7 +20,7 @@ pub fn write_poses(
         let avatar = avatar.bypass_change_detection();
         // A scale of zero has no rotation, so the avatar stays where it was.
         let _ = world.set_placement(avatar.id, placement_of(global_of(avatar.space, &transforms, &parents)));
-        write_pose(&mut world, avatar, &transforms)?;
+        write_pose(&mut world, avatar, |bone| transforms.get(bone).ok().copied())?;
         if is_cut {
             world.cut(avatar.id)?;
             commands.entity(entity).try_remove::<TasselCut>();
@@ -53,13 +47,13 @@ pub fn choose_detail(
 pub fn solve(
     mut world: ResMut<TasselWorld>,
     time: Res<Time>,
-    mut avatars: Query<&mut TasselAvatar>,
-    mut transforms: Query<&mut Transform>,
+    avatars: Query<&TasselAvatar>,
+    mut bones: Bones,
 ) -> Result {
     world.step(time.delta_secs_f64())?;
     let results = world.wait()?;
-    for mut avatar in &mut avatars {
-        put_swing_in(&results, avatar.bypass_change_detection(), &mut transforms)?;
+    for avatar in &avatars {
+        show(&results, avatar, &mut bones)?;
     }
     world.statistics = results.statistics();
     Ok(())
@@ -68,64 +62,47 @@ pub fn solve(
 pub fn show_late_poses(
     mut world: ResMut<TasselWorld>,
     mut avatars: Query<&mut TasselAvatar, With<TasselLatePose>>,
-    mut transforms: Query<&mut Transform>,
+    mut bones: Bones,
 ) -> Result {
     if avatars.is_empty() {
         return Ok(());
     }
     for mut avatar in &mut avatars {
-        let avatar = avatar.bypass_change_detection();
-        take_swing_out(avatar, &mut transforms);
-        write_pose(&mut world, avatar, &transforms.as_readonly())?;
+        write_pose(&mut world, avatar.bypass_change_detection(), |bone| bones.take_swing_out(bone))?;
     }
     if let Err(error) = world.show_late_poses(avatars.iter().map(TasselAvatar::id)) {
         log::warn!("{error}");
     }
     let results = world.wait()?;
-    for mut avatar in &mut avatars {
-        put_swing_in(&results, avatar.bypass_change_detection(), &mut transforms)?;
+    for avatar in &avatars {
+        show(&results, avatar, &mut bones)?;
     }
     Ok(())
 }
 
-fn write_pose(world: &mut World, avatar: &mut TasselAvatar, transforms: &Query<&Transform>) -> tassel::Result<()> {
+fn write_pose(
+    world: &mut World,
+    avatar: &mut TasselAvatar,
+    mut local_of: impl FnMut(Entity) -> Option<Transform>,
+) -> tassel::Result<()> {
     let mut pose = world.pose_mut(avatar.id)?;
     for (node, bone) in avatar.bones.iter().enumerate() {
-        match bone.map(|entity| transforms.get(entity)) {
-            Some(Ok(local)) => pose.set(node, from_bevy(local))?,
-            Some(Err(_)) => avatar.lost_a_bone = true,
+        match bone.map(&mut local_of) {
+            Some(Some(local)) => pose.set(node, from_bevy(&local))?,
+            Some(None) => avatar.lost_a_bone = true,
             None => {}
         }
     }
     Ok(())
 }
 
-fn put_swing_in(
-    results: &Results,
-    avatar: &mut TasselAvatar,
-    transforms: &mut Query<&mut Transform>,
-) -> tassel::Result<()> {
+fn show(results: &Results, avatar: &TasselAvatar, bones: &mut Bones) -> tassel::Result<()> {
     for (node, local) in results.driven(avatar.id)? {
-        let Some(entity) = avatar.entity_of(node) else { continue };
-        if let Ok(mut transform) = transforms.get_mut(entity) {
-            avatar.swung.push(Swung { entity, input: *transform, output: to_bevy(local) });
-            transform.set_if_neq(to_bevy(local));
+        if let Some(bone) = avatar.entity_of(node) {
+            bones.put_swing_in(bone, to_bevy(local));
         }
     }
     Ok(())
-}
-
-fn take_swing_out(avatar: &mut TasselAvatar, transforms: &mut Query<&mut Transform>) {
-    for Swung { entity, input, output } in avatar.swung.drain(..) {
-        let Ok(mut transform) = transforms.get_mut(entity) else { continue };
-        // A part that someone has written since is new input.
-        let Transform { translation, rotation, scale } = *transform;
-        transform.set_if_neq(Transform {
-            translation: if translation == output.translation { input.translation } else { translation },
-            rotation: if rotation == output.rotation { input.rotation } else { rotation },
-            scale: if scale == output.scale { input.scale } else { scale },
-        });
-    }
 }
 
 /// An entity's own `GlobalTransform` is still the last frame's.

@@ -1,5 +1,8 @@
 //! The plugin in an app without a window, on scenes laid out as Bevy's glTF loader lays them out.
 
+#[cfg(feature = "asset")]
+mod assets;
+mod changes;
 mod controls;
 mod rollback;
 mod scenes;
