@@ -22,6 +22,20 @@ pub(super) enum Version {
     Two,
 }
 
+/// How much of a setup file is applied.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    Whole,
+    /// Nothing of the world or of animation, so no other file is read.
+    Dynamics,
+}
+
+/// A warning for each of `keys` that `table` has, and that [`Scope::Dynamics`] leaves out.
+pub(super) fn left_out(table: Table, keys: &[&str]) -> Vec<String> {
+    let found = keys.iter().filter_map(|key| table.get(key));
+    found.map(|value| value.warning("it is left out, as the engine has its own world and animation")).collect()
+}
+
 pub(super) struct Context<'a> {
     pub version: Version,
     pub names: Names<'a>,

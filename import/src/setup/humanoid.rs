@@ -4,21 +4,21 @@ use tassel_animation::t_pose_from_clip;
 use tassel_model::description::{BoneMap, HumanBone};
 use tassel_model::humanoid_twists::add_humanoid_twists;
 
+use super::context::{Scope, left_out};
 use super::layers::Files;
 use super::names::Names;
 use super::types::Setup;
-use super::value::Value;
+use super::value::{Table, Value};
 use crate::Result;
 use crate::hierarchy::label;
 
 /// All but `bones`, which other sections need first.
-pub(super) fn read(section: Value, files: &mut Files, setup: &mut Setup) -> Result<()> {
+pub(super) fn read(section: Value, scope: Scope, files: &mut Files, setup: &mut Setup) -> Result<()> {
     let table = section.table(&["bones", "t_pose", "ik_pose", "twist_preset"])?;
-    if let Some(value) = table.get("t_pose") {
-        let pose = t_pose_from_clip(&setup.description, &*files.clip(value)?);
-        setup.description.t_pose = Some(pose.map_err(|error| value.error(error))?);
+    match scope {
+        Scope::Whole => read_poses(table, files, setup)?,
+        Scope::Dynamics => setup.warnings.extend(left_out(table, &["t_pose", "ik_pose"])),
     }
-    table.set("ik_pose", &mut setup.animator.ik_pose, |value| files.clip(value).map(Some))?;
     if let Some(value) = table.get("twist_preset")
         && value.flag()?
         && add_humanoid_twists(&mut setup.description).map_err(|error| value.error(error))? == 0
@@ -26,6 +26,14 @@ pub(super) fn read(section: Value, files: &mut Files, setup: &mut Setup) -> Resu
         setup.warnings.push(value.warning("no forearm or thigh has twist bones that are not already driven"));
     }
     Ok(())
+}
+
+fn read_poses(table: Table, files: &mut Files, setup: &mut Setup) -> Result<()> {
+    if let Some(value) = table.get("t_pose") {
+        let pose = t_pose_from_clip(&setup.description, &*files.clip(value)?);
+        setup.description.t_pose = Some(pose.map_err(|error| value.error(error))?);
+    }
+    table.set("ik_pose", &mut setup.animator.ik_pose, |value| files.clip(value).map(Some))
 }
 
 /// The model's map with these bones replaced. A bone whose node is taken from it is left without one.

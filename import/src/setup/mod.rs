@@ -40,10 +40,10 @@ use tassel_model::sheets::SheetReport;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::source::{folder_of, read_file};
+use crate::source::{check_size, folder_of, read_file};
 use crate::text::{decode_lines, quoted};
 use crate::{Error, Options, Result};
-use context::{Context, Version};
+use context::{Context, Scope, Version, left_out};
 use layers::Files;
 use lengths::Scales;
 use names::Names;
@@ -80,6 +80,25 @@ impl Setup {
     /// Applies a setup that is in memory. `path` stands for it in messages, and its paths are relative to that.
     pub fn parse(text: &str, path: impl AsRef<Path>, description: &Description, settings: Settings) -> Result<Self> {
         let path = path.as_ref();
+        Self::read(text, path, Scope::Whole, description, settings)
+    }
+
+    /// Applies the colliders, chains, sheets, twists and bones of a setup's `bytes`, without touching the disk. This
+    /// suits an engine that has its own animation and world: `[world]`, layers, cues and clips are left out, each with
+    /// a warning. `name` stands for the file in messages.
+    pub fn parse_dynamics(name: &str, bytes: &[u8], description: &Description) -> Result<Self> {
+        let options = Options { max_file_size: MAX_SIZE, ..Options::default() };
+        check_size(bytes.len() as u64, &options).map_err(|error| error.in_file(name))?;
+        Self::read(&decode_lines(bytes), Path::new(name), Scope::Dynamics, description, Settings::default())
+    }
+
+    /// Whether `bytes` are TOML with only a setup's keys at the top, which tells a setup from a project's other TOML.
+    pub fn recognises(bytes: &[u8]) -> bool {
+        let is_known = |table: &DeTable| table.keys().all(|key| KEYS.contains(&&**key.get_ref()));
+        bytes.len() as u64 <= MAX_SIZE && DeTable::parse(&decode_lines(bytes)).is_ok_and(|top| is_known(top.get_ref()))
+    }
+
+    fn read(text: &str, path: &Path, scope: Scope, description: &Description, settings: Settings) -> Result<Self> {
         let animator = Animator::default();
         let mut setup = Self {
             description: description.clone(),
@@ -92,7 +111,7 @@ impl Setup {
             other_sections: String::new(),
         };
         let mut files = Files::new(folder_of(path));
-        setup.apply(text, description, &mut files).map_err(|error| error.in_file(path.display()))?;
+        setup.apply(text, scope, description, &mut files).map_err(|error| error.in_file(path.display()))?;
         setup.warnings = fold(setup.warnings);
         setup.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
         setup.warnings.extend(files.warnings);
@@ -105,7 +124,7 @@ impl Setup {
         Ok(print(&self.description, comments)? + &self.other_sections)
     }
 
-    fn apply(&mut self, text: &str, model: &Description, files: &mut Files) -> Result<()> {
+    fn apply(&mut self, text: &str, scope: Scope, model: &Description, files: &mut Files) -> Result<()> {
         let lines = Lines::of(text);
         let document = DeTable::parse(text).map_err(|error| syntax_error(&error, text, &lines))?;
         if document.get_ref().is_empty() {
@@ -133,15 +152,21 @@ impl Setup {
         }
         let context = Context { version, names, scales, model_colliders: self.description.colliders.len() };
 
-        root.get("world").map_or(Ok(()), |section| world::read(section, &mut self.settings))?;
+        if scope == Scope::Whole {
+            root.get("world").map_or(Ok(()), |section| world::read(section, &mut self.settings))?;
+        }
         let each = |key| root.sections(key).map(Vec::into_iter);
         each("collider")?.try_for_each(|section| colliders::read(section, &context, self))?;
         each("physbone")?.try_for_each(|section| physbones::read(section, &context, self))?;
         each("spring")?.try_for_each(|section| springs::read(section, &context, self))?;
         each("twist")?.try_for_each(|section| twist::read(section, &context, self))?;
         // After the twists, so that the preset leaves their limbs alone.
-        root.get("humanoid").map_or(Ok(()), |section| humanoid::read(section, files, self))?;
+        root.get("humanoid").map_or(Ok(()), |section| humanoid::read(section, scope, files, self))?;
         sheets::read(root, &context, self)?;
+        if scope == Scope::Dynamics {
+            self.warnings.extend(left_out(root, &["world", "layer", "playable_weights", "cue"]));
+            return Ok(());
+        }
         each("layer")?.try_for_each(|section| layers::layer(section, &context.names, files, self))?;
         root.get("playable_weights").map_or(Ok(()), |section| layers::weights(section, &mut self.animator))?;
         self.cues = each("cue")?.map(|section| cue::read(section, &context.names)).collect::<Result<_>>()?;

@@ -3,6 +3,7 @@
 mod collider;
 mod constraint;
 mod curve;
+mod packed;
 mod physbone;
 mod sheet;
 mod spring;
