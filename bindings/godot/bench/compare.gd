@@ -9,11 +9,11 @@ const EXTENSION := "res://addons/tassel/tassel.gdextension"
 
 
 func _initialize() -> void:
-	# Godot finds extensions only when the editor has opened the project. The other scripts need this one to compile.
+	# Godot finds extensions only when the editor has opened the project.
 	if not ClassDB.class_exists("TasselModifier3D"):
 		GDExtensionManager.load_extension(EXTENSION)
 	if not ClassDB.class_exists("TasselModifier3D"):
 		printerr("The add-on did not load. Run bindings/godot/build first.")
 		quit(2)
 		return
-	root.add_child(load("res://bench/rounds.gd").new())
+	root.add_child(load("res://bench/rounds.tscn").instantiate())

@@ -1,6 +1,8 @@
 extends Node3D
 ## Dancers that all have the same kind of modifier. A crowd is in the tree only for its turn, so that it costs the
 ## others nothing.
+##
+## The add-on's classes are made through ClassDB, as GDScript cannot name those of an extension that was loaded late.
 
 enum Kind { BARE, IDLE, SIMULATOR, SOURCE, FROM_SIMULATOR }
 
@@ -28,7 +30,8 @@ var most_resting := 0
 var _avatar: Avatar
 var _players: Array[AnimationPlayer] = []
 var _skeletons: Array[Skeleton3D] = []
-var _modifiers: Array[TasselModifier3D] = []
+var _modifiers: Array[SkeletonModifier3D] = []
+var _world: Node
 
 
 func _init(modifier_kind: Kind, avatar: Avatar) -> void:
@@ -41,6 +44,9 @@ func title() -> String:
 
 
 func populate(count: int) -> void:
+	if kind > Kind.SIMULATOR:
+		_world = ClassDB.instantiate("TasselWorld3D")
+		add_child(_world)
 	var columns := ceili(sqrt(count))
 	for index in count:
 		var dancer: Node3D = _avatar.scene.instantiate()
@@ -70,7 +76,13 @@ func take_turn(seconds: float, frames: int) -> void:
 		await get_tree().process_frame
 		frame_microseconds.append(Time.get_ticks_usec() - start)
 		most_resting = maxi(most_resting, _modifiers.filter(_is_resting).size())
+
+	# What was timed is the default smoothing, which shows chains a tick late. The simulator shows the tick itself.
+	if _world:
+		_world.smoothing = ClassDB.class_get_integer_constant("TasselWorld3D", "SMOOTHING_NONE")
 	await _record_tails()
+	if _world:
+		_world.smoothing = ClassDB.class_get_property_default_value("TasselWorld3D", "smoothing")
 
 
 func _add_modifiers(skeleton: Skeleton3D) -> void:
@@ -87,13 +99,13 @@ func _add_modifiers(skeleton: Skeleton3D) -> void:
 
 
 func _add_tassel(skeleton: Skeleton3D, source: String) -> void:
-	var modifier := TasselModifier3D.new()
+	var modifier: SkeletonModifier3D = ClassDB.instantiate("TasselModifier3D")
 	modifier.source = source
 	skeleton.add_child(modifier)
 	_modifiers.append(modifier)
 
 
-func _is_resting(modifier: TasselModifier3D) -> bool:
+func _is_resting(modifier: SkeletonModifier3D) -> bool:
 	return modifier.is_asleep() or modifier.get_swinging_bones().is_empty()
 
 

@@ -15,7 +15,7 @@ var avatars := 100
 var frames := 60
 var rounds := 5
 var threads := 1
-var file := ProjectSettings.globalize_path("res://").path_join("../../testdata/synthetic/dancer.vrm").simplify_path()
+var file := _default_file()
 var only := "abcde"
 
 
@@ -34,3 +34,9 @@ func parse(arguments: PackedStringArray) -> String:
 		else:
 			return "Cannot use %s.\n%s" % [argument, USAGE]
 	return ""
+
+
+static func _default_file() -> String:
+	if OS.has_feature("template"):
+		return OS.get_executable_path().get_base_dir().path_join("dancer.vrm")
+	return ProjectSettings.globalize_path("res://").path_join("../../testdata/synthetic/dancer.vrm").simplify_path()
