@@ -9,7 +9,7 @@ use crate::common::exact;
 use crate::playground::doll::Wardrobe;
 use crate::playground::show::{self, Show};
 
-fn mend_checksum(snapshot: &mut [u8]) {
+pub fn mend_checksum(snapshot: &mut [u8]) {
     let (body, checksum) = snapshot.split_last_chunk_mut().unwrap();
     *checksum = xxhash_rust::xxh64::xxh64(body, 0).to_le_bytes();
 }

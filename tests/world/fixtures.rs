@@ -13,7 +13,7 @@ use crate::playground::{by_key, points};
 const FRAME: u32 = 66;
 
 /// Reads a fixture. With `TASSEL_BLESS` set, one that is missing is made first.
-fn fixture(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+pub fn fixture(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
     if !path.exists() && tassel_testing::is_blessing() {
         std::fs::write(&path, make()).unwrap();

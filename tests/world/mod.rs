@@ -22,6 +22,7 @@ mod memory;
 mod noise;
 mod outfits;
 mod overflow;
+mod packed;
 mod random;
 mod real_cost;
 mod refusals;

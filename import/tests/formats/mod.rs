@@ -16,6 +16,7 @@ mod mesh;
 mod mesh_faults;
 mod meshopt;
 mod prefab;
+mod setup_dynamics;
 mod setup_errors;
 mod setup_keys;
 mod setup_lengths;

@@ -1,0 +1,226 @@
+//! A modifier under a skeleton, and its avatar in the solver.
+
+use glam::{DAffine3, Vec3};
+use godot::classes::node::ProcessThreadGroup;
+use godot::classes::{Skeleton3D, SkeletonModifier3D};
+use godot::prelude::*;
+use tassel::{AvatarId, AvatarOptions, Detail, Placement, Transform, World};
+
+use super::dresser::Dresser;
+use super::requests::{AvatarNode, Options};
+use super::signals::Reported;
+use super::warnings::Warnings;
+use crate::convert::{affine, decompose, placement, precise};
+use crate::outfit::chains::named_chains;
+use crate::skeleton::watcher::Watcher;
+
+pub struct Avatar {
+    pub modifier: Gd<SkeletonModifier3D>,
+    node: Box<dyn AvatarNode>,
+    pub options: Options,
+    pub dresser: Dresser,
+    /// `None` until its first step, while it is inactive, and while it has no rig.
+    pub id: Option<AvatarId>,
+    /// It is out of the tree, and may have been freed. If it is back before the frame ends, it keeps its motion.
+    pub has_left: bool,
+    /// Has the next refresh look at its sources.
+    pub is_stale: bool,
+    /// The last step that its modifier has shown with time in it.
+    pub shown_step: u64,
+    /// The skeletons that it hangs under, innermost first.
+    pub outer_skeletons: Vec<Gd<Skeleton3D>>,
+    is_in_sub_thread: bool,
+    order_watcher: Watcher,
+    modifiers_before: Vec<Gd<SkeletonModifier3D>>,
+    is_held: bool,
+    /// What the simulator's `external_force` has added to the springs. `None` after a change of rig.
+    force: Option<Vector3>,
+    pub reported: Reported,
+    pub warnings: Warnings,
+}
+
+impl Avatar {
+    pub fn new(modifier: Gd<SkeletonModifier3D>, node: Box<dyn AvatarNode>, skeleton: Gd<Skeleton3D>) -> Self {
+        Self {
+            options: Options {
+                revision: 0,
+                filter: tassel::Filter::ALL,
+                contact_monitor: false,
+                keep_detail: false,
+                carrier: None,
+            },
+            order_watcher: Watcher::new(skeleton.clone().upcast(), &["child_order_changed"]),
+            dresser: Dresser::new(skeleton),
+            modifier,
+            node,
+            id: None,
+            has_left: false,
+            is_stale: true,
+            shown_step: 0,
+            outer_skeletons: Vec::new(),
+            is_in_sub_thread: false,
+            modifiers_before: Vec::new(),
+            is_held: false,
+            force: None,
+            reported: Reported::default(),
+            warnings: Warnings::default(),
+        }
+    }
+
+    /// Takes in what has changed but the pose. Says whether the avatar needs a step before it has results again.
+    pub fn refresh(&mut self, world: &mut World) -> bool {
+        let options = self.node.options();
+        self.is_stale |= options.revision != self.options.revision;
+        self.options = options;
+        if self.order_watcher.take() {
+            self.modifiers_before = self.dresser.modifiers_before(&self.modifier);
+            self.is_stale |= self.dresser.needs_polling;
+        }
+        self.is_stale |= self.dresser.follow_bones() || self.dresser.has_lost_its_simulator();
+        let is_redressed = std::mem::take(&mut self.is_stale) && self.look_at_sources();
+        if self.id.is_some() && !self.can_swing() {
+            self.dismiss(world);
+        }
+        let (true, Some(id), Some(rig)) = (is_redressed, self.id, self.dresser.rig()) else { return false };
+        if !world.rig(id).is_ok_and(|worn| std::ptr::eq(worn.description(), rig.description())) {
+            _ = world.swap_rig(id, rig);
+            self.reported.end_contacts(self.modifier.instance_id_unchecked());
+            self.force = None;
+        }
+        self.write_chain_weights(world);
+        true
+    }
+
+    fn look_at_sources(&mut self) -> bool {
+        let upwards =
+            || std::iter::successors(Some(self.dresser.skeleton.clone().upcast::<Node>()), |node| node.get_parent());
+        self.outer_skeletons = upwards().skip(1).filter_map(|node| node.try_cast().ok()).collect();
+        let group =
+            upwards().map(|node| node.get_process_thread_group()).find(|&group| group != ProcessThreadGroup::INHERIT);
+        self.is_in_sub_thread = group == Some(ProcessThreadGroup::SUB_THREAD);
+
+        let is_redressed = self.dresser.dress(&self.node.sources());
+        let mut warnings = self.dresser.warnings.clone();
+        if self.is_in_sub_thread {
+            warnings.insert(0, "its skeleton is processed in a sub-thread group, where it cannot swing".into());
+        }
+        self.warnings.set(&self.modifier.clone().upcast(), warnings);
+        is_redressed
+    }
+
+    pub fn can_swing(&self) -> bool {
+        self.dresser.link.is_some() && !self.is_in_sub_thread && self.modifier.is_active()
+    }
+
+    /// Whether its pose can only be read within its own modifier's call.
+    pub fn follows_a_modifier(&self) -> bool {
+        self.modifiers_before.iter().any(|other| other.is_instance_valid() && other.is_active())
+    }
+
+    /// Adds it to the solver, if it is not there and can swing, and says whether it did.
+    pub fn start(&mut self, world: &mut World) -> bool {
+        let (None, Some(rig)) = (self.id, self.dresser.rig().filter(|_| self.can_swing())) else { return false };
+        self.id = world.spawn(rig, Placement::IDENTITY).ok();
+        self.force = Some(Vector3::ZERO);
+        self.is_held = false;
+        self.dresser.link.iter_mut().for_each(|link| link.forget_pose());
+        self.write_chain_weights(world);
+        self.write_pose(world);
+        self.write_place(world);
+        true
+    }
+
+    pub fn dismiss(&mut self, world: &mut World) {
+        if let Some(id) = self.id.take() {
+            _ = world.despawn(id);
+            self.reported.end_contacts(self.modifier.instance_id_unchecked());
+        }
+    }
+
+    pub fn write_chain_weights(&self, world: &mut World) {
+        let (Some(id), Some(rig)) = (self.id, self.dresser.rig()) else { return };
+        for (name, weight) in self.node.chain_weights() {
+            for (chain, _) in named_chains(rig).filter(|&(_, other)| other == name) {
+                _ = world.input(id).and_then(|mut input| input.set_chain_weight(chain, weight));
+            }
+        }
+    }
+
+    pub fn write_pose(&mut self, world: &mut World) {
+        let Dresser { link, skeleton, .. } = &mut self.dresser;
+        if let (Some(link), Some(mut pose)) = (link, self.id.and_then(|id| world.pose_mut(id).ok())) {
+            link.read(skeleton, &mut pose);
+        }
+    }
+
+    /// A scale of zero has no rotation, so the avatar then stays where it was.
+    pub fn write_place(&mut self, world: &mut World) {
+        let (Some(id), Some(link)) = (self.id, &self.dresser.link) else { return };
+        let Ok(mut input) = world.input(id) else { return };
+        let global = precise(self.dresser.skeleton.get_global_transform_interpolated());
+        if let Some(placement) = placement(global * link.to_skeleton) {
+            _ = input.set_placement(placement);
+        }
+        let carrier = self.options.carrier.as_mut().filter(|node| node.is_instance_valid() && node.is_inside_tree());
+        _ = input.set_carrier(carrier.and_then(|node| placement(precise(node.get_global_transform_interpolated()))));
+        self.follow_simulator(world, id, global);
+    }
+
+    fn follow_simulator(&mut self, world: &mut World, id: AvatarId, global: DAffine3) {
+        if self.dresser.has_lost_its_simulator() {
+            return;
+        }
+        let force =
+            self.dresser.simulator.as_ref().map_or(Vector3::ZERO, |(simulator, _)| simulator.get_external_force());
+        if let (Some((_, followed)), Ok(mut pose)) = (&mut self.dresser.simulator, world.pose_mut(id)) {
+            let first = pose.node_count() - followed.len();
+            for (index, node) in followed.iter_mut().enumerate() {
+                let local = global.inverse() * affine(node.get_global_transform_interpolated()).as_daffine3();
+                if local.is_finite() {
+                    pose[first + index] = decompose(local.as_affine3a(), &Transform::IDENTITY);
+                }
+            }
+        }
+        let (true, Some(rig)) = (self.force.replace(force) != Some(force), self.dresser.rig()) else { return };
+        for (index, authored) in rig.description().springs.iter().enumerate() {
+            _ = world.edit_spring(id, index, |spring| {
+                for (joint, authored) in spring.joints.iter_mut().zip(&authored.joints) {
+                    let sum =
+                        Vec3::from(authored.gravity_direction) * authored.gravity_power + Vec3::from(force.to_array());
+                    (joint.gravity_direction, joint.gravity_power) = match sum.normalize_and_length() {
+                        _ if force == Vector3::ZERO => (authored.gravity_direction, authored.gravity_power),
+                        (direction, power) => (direction.into(), power),
+                    };
+                }
+            });
+        }
+    }
+
+    /// A paused skeleton's avatar is held. Otherwise its level is a budget's to choose, if there is one.
+    pub fn write_options(&mut self, world: &mut World, has_budget: bool) {
+        let Some(id) = self.id else { return };
+        let is_held = !self.dresser.skeleton.can_process();
+        let was_held = std::mem::replace(&mut self.is_held, is_held);
+        let Ok(old) = world.options(id) else { return };
+        let mut options: AvatarOptions = old;
+        options.filter = self.options.filter;
+        options.keeps_detail = is_held || self.options.keep_detail;
+        if options != old {
+            _ = world.set_options(id, options);
+        }
+        let detail = if is_held { Detail::PAUSED } else { Detail::FULL };
+        if (options.keeps_detail || was_held || !has_budget) && world.detail(id) != Ok(detail) {
+            _ = world.set_detail(id, detail);
+        }
+    }
+
+    /// Godot takes a modifier's changes back after each update, so even a sleeper's are written again.
+    pub fn show(&mut self, world: &mut World) {
+        let Dresser { link, skeleton, .. } = &mut self.dresser;
+        if let (Some(id), Some(link)) = (self.id, link)
+            && let Ok(driven) = world.wait().and_then(|results| results.driven(id))
+        {
+            link.write(skeleton, driven);
+        }
+    }
+}
