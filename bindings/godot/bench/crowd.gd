@@ -17,8 +17,8 @@ const TITLES: PackedStringArray = [
 	"TasselModifier3D, from the simulator",
 ]
 const SPACING := 2.0
-## Untimed, at the start of each turn. Chains are built in them, and forget that they started at rest.
-const SETTLING_FRAMES := 45
+## Untimed, at the start of each turn. Chains are built in them, and get into their swing.
+const SETTLING_FRAMES := 20
 
 var kind: Kind
 var frame_microseconds := PackedFloat64Array()
@@ -75,7 +75,8 @@ func take_turn(seconds: float, frames: int) -> void:
 		var start := Time.get_ticks_usec()
 		await get_tree().process_frame
 		frame_microseconds.append(Time.get_ticks_usec() - start)
-		most_resting = maxi(most_resting, _modifiers.filter(_is_resting).size())
+		if _world:
+			most_resting = maxi(most_resting, _modifiers.size() - _world.get_statistics().awake_avatars)
 
 	# What was timed is the default smoothing, which shows chains a tick late. The simulator shows the tick itself.
 	if _world:
@@ -103,10 +104,6 @@ func _add_tassel(skeleton: Skeleton3D, source: String) -> void:
 	modifier.source = source
 	skeleton.add_child(modifier)
 	_modifiers.append(modifier)
-
-
-func _is_resting(modifier: SkeletonModifier3D) -> bool:
-	return modifier.is_asleep() or modifier.get_swinging_bones().is_empty()
 
 
 ## Godot takes a modifier's changes back once it has drawn them, so they can be read only in this signal.

@@ -3,8 +3,8 @@ extends RefCounted
 
 const USAGE := """Flags, after --:
   --avatars=N   in each crowd (100)
-  --frames=N    timed in each round (60)
-  --rounds=N    turns that each crowd gets (5)
+  --frames=N    timed in each round (20)
+  --rounds=N    turns that each crowd gets (15)
   --threads=N   that solve for tassel; 0 is one for each core (1)
   --file=PATH   a VRM 1.0 with springs and a clip (testdata/synthetic/dancer.vrm)
   --only=abcde  the crowds to run, for a profiler; it needs a for added costs, and c to compare motion"""
@@ -12,8 +12,8 @@ const USAGE := """Flags, after --:
 const LEAST: Dictionary[String, int] = {"avatars": 1, "frames": 1, "rounds": 1, "threads": 0}
 
 var avatars := 100
-var frames := 60
-var rounds := 5
+var frames := 20
+var rounds := 15
 var threads := 1
 var file := _default_file()
 var only := "abcde"
