@@ -57,8 +57,8 @@
 		<member name="contact_slop" type="float" setter="set_contact_slop" getter="get_contact_slop" default="0.0">
 			The depth of overlap that is left alone, in metres.
 		</member>
-		<member name="detail_budget" type="int" setter="set_detail_budget" getter="get_detail_budget" default="10000">
-			The most that all avatars may cost in a sixtieth of a second. The unit is about one joint in one tick. Reading and writing bones is not counted.
+		<member name="detail_budget" type="int" setter="set_detail_budget" getter="get_detail_budget" default="0">
+			The most that solving all avatars may cost in a sixtieth of a second, or 0 for no limit. The unit is about one joint in one tick. Reading and writing bones is neither counted nor spared.
 		</member>
 		<member name="full_distance" type="float" setter="set_full_distance" getter="get_full_distance" default="10.0">
 			Nearer avatars get every tick, and each further such distance makes their ticks one longer.

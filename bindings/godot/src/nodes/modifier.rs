@@ -1,5 +1,7 @@
 //! `TasselModifier3D`.
 
+use std::sync::Arc;
+
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{ISkeletonModifier3D, SkeletonModifier3D, SpringBoneSimulator3D};
 use godot::prelude::*;
@@ -14,7 +16,7 @@ use crate::outfit::chains::{authored_weight, named_chains};
 use crate::scene::avatar::Avatar;
 use crate::scene::frame;
 use crate::scene::registry::Member;
-use crate::scene::requests::{AvatarNode, Options, Sources};
+use crate::scene::requests::{AvatarNode, Edits, Options, Sources};
 use crate::scene::signals::named_values;
 
 #[derive(GodotClass)]
@@ -34,6 +36,7 @@ pub struct TasselModifier3D {
     #[var(set)]
     sheets: bool,
     #[export]
+    #[var(set)]
     keep_detail: bool,
     #[export]
     #[var(get, set)]
@@ -44,18 +47,21 @@ pub struct TasselModifier3D {
     #[var(set)]
     hands_on_springs: bool,
     #[export]
+    #[var(set)]
     contact_monitor: bool,
     #[export(flags_3d_physics)]
     #[init(val = 1)]
+    #[var(set)]
     collision_layer: u32,
     #[export(flags_3d_physics)]
     #[init(val = 1)]
+    #[var(set)]
     collision_mask: u32,
 
     simulator_id: Option<InstanceId>,
     carrier_id: Option<InstanceId>,
     chain_weights: IndexMap<String, f32>,
-    revision: u64,
+    edits: Arc<Edits>,
     presence: Presence,
     base: Base<SkeletonModifier3D>,
 }
@@ -73,10 +79,7 @@ impl ISkeletonModifier3D for TasselModifier3D {
     /// Scripts run within this call, and may call the modifier.
     #[func(gd_self)]
     fn process_modification_with_delta(this: Gd<Self>, delta: f64) {
-        let member = this.bind().presence.0;
-        if let Some(member) = member {
-            frame::process(member, delta);
-        }
+        frame::process(this.instance_id_unchecked(), delta);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -105,13 +108,13 @@ impl TasselModifier3D {
     #[func]
     fn set_source(&mut self, source: GString) {
         self.source = source;
-        self.revision += 1;
+        self.edits.sources.raise();
     }
 
     #[func]
     fn set_setup(&mut self, setup: GString) {
         self.setup = setup;
-        self.revision += 1;
+        self.edits.sources.raise();
     }
 
     #[func]
@@ -122,13 +125,13 @@ impl TasselModifier3D {
     #[func]
     fn set_simulator(&mut self, simulator: Option<Gd<SpringBoneSimulator3D>>) {
         self.simulator_id = simulator.map(|node| node.instance_id());
-        self.revision += 1;
+        self.edits.sources.raise();
     }
 
     #[func]
     fn set_sheets(&mut self, sheets: bool) {
         self.sheets = sheets;
-        self.revision += 1;
+        self.edits.sources.raise();
     }
 
     #[func]
@@ -139,18 +142,43 @@ impl TasselModifier3D {
     #[func]
     fn set_carrier(&mut self, carrier: Option<Gd<Node3D>>) {
         self.carrier_id = carrier.map(|node| node.instance_id());
+        self.edits.options.raise();
     }
 
     #[func]
     fn set_hands_on_springs(&mut self, hands_on_springs: bool) {
         self.hands_on_springs = hands_on_springs;
-        self.revision += 1;
+        self.edits.sources.raise();
     }
 
-    #[func(gd_self)]
-    fn reload(mut this: Gd<Self>) {
-        this.bind_mut().revision += 1;
-        this.bind().presence.warnings();
+    #[func]
+    fn set_keep_detail(&mut self, keep_detail: bool) {
+        self.keep_detail = keep_detail;
+        self.edits.options.raise();
+    }
+
+    #[func]
+    fn set_contact_monitor(&mut self, contact_monitor: bool) {
+        self.contact_monitor = contact_monitor;
+        self.edits.options.raise();
+    }
+
+    #[func]
+    fn set_collision_layer(&mut self, collision_layer: u32) {
+        self.collision_layer = collision_layer;
+        self.edits.options.raise();
+    }
+
+    #[func]
+    fn set_collision_mask(&mut self, collision_mask: u32) {
+        self.collision_mask = collision_mask;
+        self.edits.options.raise();
+    }
+
+    #[func]
+    fn reload(&self) {
+        self.edits.sources.raise();
+        self.presence.warnings();
     }
 
     #[func]
@@ -264,7 +292,7 @@ impl TasselModifier3D {
         let skeleton = self.base().get_parent().and_then(|parent| parent.try_cast().ok());
         Presence(skeleton.and_then(|skeleton| {
             Member::enter(&this.clone().upcast(), |scene| {
-                scene.add_avatar(this.clone().upcast(), Box::new(this.clone()), skeleton)
+                scene.add_avatar(this.clone().upcast(), Box::new(this.clone()), self.edits.clone(), skeleton)
             })
         }))
     }
@@ -286,7 +314,6 @@ impl AvatarNode for Gd<TasselModifier3D> {
     fn options(&self) -> Options {
         let this = self.bind();
         Options {
-            revision: this.revision,
             filter: Filter { group: this.collision_layer, mask: this.collision_mask },
             contact_monitor: this.contact_monitor,
             keep_detail: this.keep_detail,

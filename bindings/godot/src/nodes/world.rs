@@ -12,13 +12,15 @@ use crate::scene::requests::{Surrounding, SurroundingNode};
 
 /// A budget is for a frame of this rate. The measured one would feed back into the levels that it chooses.
 const BUDGET_FRAME_RATE: f64 = 60.0;
+/// What a `detail_budget` of 0 stands for. Any smaller default would pause the whole of a large enough crowd.
+const UNLIMITED: usize = u32::MAX as usize;
 
 fn defaults() -> Settings {
     Settings::default()
 }
 
 fn default_budget() -> DetailBudget {
-    DetailBudget::per_frame(10_000, BUDGET_FRAME_RATE)
+    DetailBudget::per_frame(UNLIMITED, BUDGET_FRAME_RATE)
 }
 
 #[derive(GodotClass)]
@@ -81,7 +83,6 @@ pub struct TasselWorld3D {
     #[export]
     level_of_detail: bool,
     #[export(range = (0.0, 100_000.0, 100.0, or_greater))]
-    #[init(val = default_budget().joints as i64)]
     detail_budget: i64,
     #[export(range = (0.1, 200.0, 0.1, or_greater, suffix = "m"))]
     #[init(val = default_budget().full_distance)]
@@ -214,8 +215,10 @@ impl TasselWorld3D {
             return Ok(None);
         }
         let mut budget = default_budget();
-        budget.joints =
-            self.detail_budget.try_into().map_err(|_| format!("detail_budget: {} is below 0", self.detail_budget))?;
+        budget.joints = match self.detail_budget {
+            0 => UNLIMITED,
+            cost => cost.try_into().map_err(|_| format!("detail_budget: {cost} is below 0"))?,
+        };
         budget.full_distance = self.full_distance;
         budget.collider_distance = self.collider_distance;
         budget.pause_distance = self.pause_distance;

@@ -59,7 +59,7 @@ impl Reader<'_> {
     fn follower_of(&mut self, node: Gd<Node3D>) -> usize {
         let known = self.followed.iter().position(|other| *other == node);
         let index = known.unwrap_or_else(|| {
-            self.chains.followers.push(node.get_name().to_string());
+            self.chains.followers.push(given_name(&node));
             self.followed.push(node);
             self.followed.len() - 1
         });
@@ -89,7 +89,7 @@ impl Reader<'_> {
                 .push(format!("the collision {:?} has no shape", collision.get_name().to_string()));
         };
         let mut collider = Collider::new(bone.unwrap_or_else(|| self.follower_of(collision.clone().upcast())), shape);
-        collider.name = collision.get_name().to_string();
+        collider.name = given_name(&collision);
         collider.inside = inside;
         self.chains.colliders.push(collider);
         self.collisions.push(collision.upcast());
@@ -199,6 +199,11 @@ impl Reader<'_> {
             listed.filter_map(|index| collider_at(simulator.get_collision_path(setting, index))).collect()
         }
     }
+}
+
+/// Godot numbers the nodes that nobody has named, and those numbers must not keep avatars from sharing a rig.
+fn given_name(node: &Node) -> String {
+    Some(node.get_name().to_string()).filter(|name| !name.starts_with('@')).unwrap_or_default()
 }
 
 fn vec3(vector: Vector3) -> Vec3 {

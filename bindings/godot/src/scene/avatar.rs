@@ -1,22 +1,26 @@
 //! A modifier under a skeleton, and its avatar in the solver.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, Vec3};
 use godot::classes::node::ProcessThreadGroup;
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
-use tassel::{AvatarId, AvatarOptions, Detail, Placement, Transform, World};
+use tassel::{AvatarId, AvatarOptions, Detail, Placement, PoseMut, Transform, World};
 
 use super::dresser::Dresser;
-use super::requests::{AvatarNode, Options};
+use super::requests::{AvatarNode, Edits, Options};
 use super::signals::Reported;
 use super::warnings::Warnings;
 use crate::convert::{affine, decompose, placement, precise};
 use crate::outfit::chains::named_chains;
+use crate::skeleton::link::Link;
 use crate::skeleton::watcher::Watcher;
 
 pub struct Avatar {
     pub modifier: Gd<SkeletonModifier3D>,
     node: Box<dyn AvatarNode>,
+    edits: Arc<Edits>,
     pub options: Options,
     pub dresser: Dresser,
     /// `None` until its first step, while it is inactive, and while it has no rig.
@@ -40,19 +44,20 @@ pub struct Avatar {
 }
 
 impl Avatar {
-    pub fn new(modifier: Gd<SkeletonModifier3D>, node: Box<dyn AvatarNode>, skeleton: Gd<Skeleton3D>) -> Self {
+    pub fn new(
+        modifier: Gd<SkeletonModifier3D>,
+        node: Box<dyn AvatarNode>,
+        edits: Arc<Edits>,
+        skeleton: Gd<Skeleton3D>,
+    ) -> Self {
+        edits.options.raise();
         Self {
-            options: Options {
-                revision: 0,
-                filter: tassel::Filter::ALL,
-                contact_monitor: false,
-                keep_detail: false,
-                carrier: None,
-            },
+            options: Options::default(),
             order_watcher: Watcher::new(skeleton.clone().upcast(), &["child_order_changed"]),
             dresser: Dresser::new(skeleton),
             modifier,
             node,
+            edits,
             id: None,
             has_left: false,
             is_stale: true,
@@ -69,9 +74,10 @@ impl Avatar {
 
     /// Takes in what has changed but the pose. Says whether the avatar needs a step before it has results again.
     pub fn refresh(&mut self, world: &mut World) -> bool {
-        let options = self.node.options();
-        self.is_stale |= options.revision != self.options.revision;
-        self.options = options;
+        if self.edits.options.take() {
+            self.options = self.node.options();
+        }
+        self.is_stale |= self.edits.sources.take();
         if self.order_watcher.take() {
             self.modifiers_before = self.dresser.modifiers_before(&self.modifier);
             self.is_stale |= self.dresser.needs_polling;
@@ -147,9 +153,13 @@ impl Avatar {
     }
 
     pub fn write_pose(&mut self, world: &mut World) {
+        self.with_pose(world, |link, skeleton, pose| link.read(skeleton, pose, false));
+    }
+
+    pub fn with_pose(&mut self, world: &mut World, work: impl FnOnce(&mut Link, &Gd<Skeleton3D>, &mut PoseMut)) {
         let Dresser { link, skeleton, .. } = &mut self.dresser;
         if let (Some(link), Some(mut pose)) = (link, self.id.and_then(|id| world.pose_mut(id).ok())) {
-            link.read(skeleton, &mut pose);
+            work(link, skeleton, &mut pose);
         }
     }
 

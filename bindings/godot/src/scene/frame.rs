@@ -11,11 +11,13 @@ use godot::prelude::*;
 
 use super::registry::Member;
 use super::state::{Round, Scene};
+use crate::skeleton::link::Link;
 
 /// Bounds the stack. Later avatars are solved on the pose of their last call.
 const MOST_NESTED: usize = 256;
 
-pub fn process(member: Member, delta: f64) {
+pub fn process(modifier: InstanceId, delta: f64) {
+    let Some(member) = Member::of_modifier(modifier) else { return };
     let has_time = delta > 0.0 && delta.is_finite();
     if member.with(|scene| scene.arrive(member.node, has_time.then_some(delta))) == Some(true) {
         while let Some(mut skeleton) = member.with(Scene::next_to_update).flatten() {
@@ -91,6 +93,7 @@ impl Scene {
         if has_time {
             avatar.shown_step = self.clock.steps;
         }
+        avatar.with_pose(&mut self.world, Link::catch_up);
         avatar.show(&mut self.world);
     }
 }

@@ -30,6 +30,12 @@ impl Member {
         member.with(add).map(|()| member)
     }
 
+    /// To ask the node itself would take its lock, which costs as much as solving the avatar.
+    pub(super) fn of_modifier(node: InstanceId) -> Option<Self> {
+        let has_it = |scene: &Scene| scene.avatars.get(&node).is_some_and(|avatar| !avatar.has_left);
+        with_scenes(|scenes| scenes.iter().find(|(_, scene)| has_it(scene)).map(|&(world, _)| Self { world, node }))?
+    }
+
     /// Another node of the same scene.
     pub fn beside(self, node: InstanceId) -> Self {
         Self { node, ..self }

@@ -4,6 +4,8 @@ use godot::classes::SpringBoneSimulator3D;
 use godot::prelude::*;
 use tassel::{DetailBudget, Filter, Settings, WorldCollider};
 
+use crate::flag::Flag;
+
 pub trait AvatarNode {
     fn options(&self) -> Options;
     fn sources(&self) -> Sources;
@@ -11,11 +13,15 @@ pub trait AvatarNode {
     fn chain_weights(&self) -> Vec<(String, f32)>;
 }
 
-/// What is asked for on every step.
-#[derive(Clone)]
+/// A modifier raises these, and is asked again only then.
+#[derive(Default)]
+pub struct Edits {
+    pub options: Flag,
+    pub sources: Flag,
+}
+
+#[derive(Default)]
 pub struct Options {
-    /// Changes when [`Sources`] does.
-    pub revision: u64,
     pub filter: Filter,
     pub contact_monitor: bool,
     pub keep_detail: bool,

@@ -1,6 +1,7 @@
 //! A scene, and nodes coming and going.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use godot::classes::{Engine, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
@@ -10,7 +11,7 @@ use tassel::{Settings, Statistics, World};
 use super::avatar::Avatar;
 use super::clock::Clock;
 use super::grabs::Grabs;
-use super::requests::{AvatarNode, SurroundingNode};
+use super::requests::{AvatarNode, Edits, SurroundingNode};
 use super::surroundings::Surroundings;
 use super::threads;
 
@@ -65,6 +66,7 @@ impl Scene {
         &mut self,
         modifier: Gd<SkeletonModifier3D>,
         node: Box<dyn AvatarNode>,
+        edits: Arc<Edits>,
         skeleton: Gd<Skeleton3D>,
     ) {
         let key = modifier.instance_id();
@@ -72,11 +74,12 @@ impl Scene {
             if avatar.dresser.skeleton.instance_id_unchecked() == skeleton.instance_id() {
                 avatar.has_left = false;
                 avatar.is_stale = true;
+                edits.options.raise();
                 return;
             }
             avatar.dismiss(&mut self.world);
         }
-        let mut avatar = Avatar::new(modifier, node, skeleton);
+        let mut avatar = Avatar::new(modifier, node, edits, skeleton);
         avatar.shown_step = self.clock.steps;
         self.avatars.insert(key, avatar);
     }

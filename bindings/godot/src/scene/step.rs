@@ -6,14 +6,20 @@ use godot::prelude::*;
 use tassel::{AvatarId, Event, Touched};
 
 use super::state::Scene;
+use crate::skeleton::link::Link;
+
+/// Godot's records of so many bones take about 2 MB. Fewer stay in the caches, and are all read before each step.
+const MOST_CACHED_BONES: usize = 4096;
 
 impl Scene {
     pub(super) fn step(&mut self, delta: f64) {
         self.follow_surroundings();
         let viewer = self.surroundings.viewer();
+        let links = self.avatars.values().filter_map(|avatar| avatar.dresser.link.as_ref());
+        let is_crowd = links.map(Link::chain_bones).sum::<usize>() > MOST_CACHED_BONES;
         for avatar in self.avatars.values_mut() {
             if !avatar.follows_a_modifier() {
-                avatar.write_pose(&mut self.world);
+                avatar.with_pose(&mut self.world, |link, skeleton, pose| link.read(skeleton, pose, is_crowd));
             }
             avatar.write_place(&mut self.world);
             avatar.write_options(&mut self.world, viewer.is_some());

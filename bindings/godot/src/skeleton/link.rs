@@ -1,9 +1,10 @@
-//! Reads a skeleton's pose into an avatar's input, and writes the results back.
+//! One rig on one skeleton.
 //!
-//! Godot has no call for many bones, so this makes one call for each bone that matters and one for each that swings.
+//! Godot has no call for many bones, so a frame makes one for each bone that matters and one for each that swings. The
+//! step reads all skeletons at once, and in a crowd each bone is then a cache miss. Most are the chains' own, which are
+//! seldom posed. So those can be read within the skeleton's own update instead, where Godot has just fetched them.
 
-use glam::{Affine3A, DAffine3, Mat3A, Quat, Vec3};
-use godot::builtin::{Quaternion, Transform3D, Vector3};
+use glam::DAffine3;
 use godot::classes::Skeleton3D;
 use godot::obj::Gd;
 use tassel::description::{Description, HumanBone};
@@ -12,50 +13,27 @@ use tassel::{PoseMut, Rig, Transform};
 use super::bones::Bones;
 use super::hierarchy::Hierarchy;
 use super::matching::match_bones;
-use super::spaces::{NodeSpace, Spaces};
-use crate::convert::{affine, decompose};
+use super::poses::Poses;
+use super::reader::{Reader, Source};
+use super::spaces::Spaces;
+use super::writer::Writer;
 
-/// Differs from every pose, so that the first reading counts as a change.
-const UNREAD: Transform3D = Transform3D { origin: Vector3::splat(f32::NAN), ..Transform3D::IDENTITY };
-/// A result this near to its input, as a share of its length, has not stretched.
-const UNMOVED: f32 = 1e-5;
+/// For so many steps the chains are read before each: of a new avatar, and after they were last posed.
+const STEPS_WHEN_NEW: u32 = 10;
+const STEPS_WHEN_POSED: u32 = 3600;
 
 pub struct Link {
     /// From the rig's space to the skeleton's.
     pub to_skeleton: DAffine3,
     pub warning: Option<String>,
     bone_of: Vec<Option<usize>>,
-    /// What each frame looks at, apart from `sources` for the cache's sake.
-    readings: Vec<Reading>,
-    sources: Vec<Source>,
-    /// By node.
-    targets: Vec<Option<Target>>,
-}
-
-struct Reading {
-    /// `None` where the node follows several bones, or one that is not enabled.
-    bone: Option<i32>,
-    last: Transform3D,
-}
-
-struct Source {
-    node: usize,
-    before: Affine3A,
-    /// Each with its rest, if it is not enabled.
-    bones: Vec<(i32, Option<Affine3A>)>,
-    axes: Mat3A,
-    rest: Transform,
-    is_driven: bool,
-}
-
-/// A driven node's bone has the rotation `before · result · after`.
-struct Target {
-    bone: i32,
-    before: Quat,
-    after: Quat,
-    /// As it was given to the solver.
-    translation: Vec3,
-    to_bone: Box<Affine3A>,
+    body: Reader,
+    chains: Reader,
+    writer: Writer,
+    /// The steps for which the chains must still be read first. `None` before the first reading.
+    wary_steps: Option<u32>,
+    /// Whether the last step went without reading them.
+    has_put_off_chains: bool,
 }
 
 impl Link {
@@ -71,30 +49,21 @@ impl Link {
         let spaces = Spaces::new(description, &nodes, bones, &bone_of);
         let driven = may_be_driven(rig);
         let needed = needed(rig, &nodes, &driven);
-
-        let source = |node: usize, space: &NodeSpace| {
-            let with_rest = |&bone: &usize| (bone as i32, (!bones.0[bone].is_enabled).then_some(bones.0[bone].rest));
-            Source {
-                node,
-                before: space.before.as_affine3a(),
-                bones: space.bones.iter().map(with_rest).collect(),
-                axes: space.axes.as_mat3().into(),
-                rest: description.nodes[node].rest,
-                is_driven: driven[node],
-            }
-        };
-        let linked = spaces.nodes.iter().enumerate().filter(|&(node, _)| needed[node]);
-        let sources: Vec<Source> = linked.filter_map(|(node, space)| Some(source(node, space.as_ref()?))).collect();
-        let reading = |source: &Source| match source.bones[..] {
-            [(bone, None)] => Reading { bone: Some(bone), last: UNREAD },
-            _ => Reading { bone: None, last: UNREAD },
+        let reader = |of_chains: bool| {
+            let wanted = (0..needed.len()).filter(|&node| needed[node] && rig.chain_of(node).is_some() == of_chains);
+            let source = |node: usize| {
+                Some(Source::new(node, description.nodes[node].rest, driven[node], spaces.nodes[node].as_ref()?, bones))
+            };
+            Reader::new(wanted.filter_map(source).collect())
         };
         Self {
             to_skeleton: spaces.to_skeleton,
             warning: missing(rig, &nodes, &needed, &bone_of),
-            readings: sources.iter().map(reading).collect(),
-            sources,
-            targets: bone_of.iter().map(|_| None).collect(),
+            body: reader(false),
+            chains: reader(true),
+            writer: Writer::new(bone_of.len(), !description.physbones.is_empty() || !description.twists.is_empty()),
+            wary_steps: None,
+            has_put_off_chains: false,
             bone_of,
         }
     }
@@ -107,67 +76,44 @@ impl Link {
         (0..self.bone_of.len()).find(|&node| self.bone_of(node) == Some(bone))
     }
 
+    pub fn chain_bones(&self) -> usize {
+        self.chains.count()
+    }
+
     /// Has the next reading give every node, as a new avatar needs.
     pub fn forget_pose(&mut self) {
-        self.readings.iter_mut().for_each(|reading| reading.last = UNREAD);
+        self.body.forget();
+        self.chains.forget();
+        self.wary_steps = None;
     }
 
-    pub fn read(&mut self, skeleton: &Gd<Skeleton3D>, pose: &mut PoseMut) {
-        let skeleton: &Skeleton3D = skeleton;
-        for (reading, source) in self.readings.iter_mut().zip(&self.sources) {
-            let (before, own) = match reading.bone {
-                Some(bone) => {
-                    let now = skeleton.get_bone_pose(bone);
-                    if now == reading.last {
-                        continue;
-                    }
-                    reading.last = now;
-                    (source.before, affine(now))
-                }
-                None => {
-                    source.bones.iter().fold((source.before, Affine3A::IDENTITY), |(before, above), &(bone, rest)| {
-                        (before * above, rest.unwrap_or_else(|| affine(skeleton.get_bone_pose(bone))))
-                    })
-                }
-            };
-            let local = decompose(before * Affine3A { matrix3: own.matrix3 * source.axes, ..own }, &source.rest);
-            pose[source.node] = local;
-            if let (true, Some(&(bone, _))) = (source.is_driven, source.bones.last()) {
-                Target::update(&mut self.targets[source.node], skeleton, bone, before, &local);
-            }
+    /// With `may_put_off_chains`, chains that have long been still are left to [`catch_up`](Self::catch_up).
+    pub fn read(&mut self, skeleton: &Gd<Skeleton3D>, pose: &mut PoseMut, may_put_off_chains: bool) {
+        let Some(poses) = Poses::of(skeleton) else { return };
+        self.body.read(&poses, pose, &mut self.writer);
+        self.has_put_off_chains = may_put_off_chains && self.wary_steps == Some(0);
+        if !self.has_put_off_chains {
+            self.read_chains(&poses, pose);
         }
     }
 
-    pub fn write(&self, skeleton: &mut Gd<Skeleton3D>, driven: impl Iterator<Item = (usize, Transform)>) {
-        let skeleton: &mut Skeleton3D = skeleton;
-        for (node, local) in driven {
-            let Some(target) = &self.targets[node] else { continue };
-            let [x, y, z, w] = (target.before * Quat::from_array(local.rotation) * target.after).to_array();
-            skeleton.set_bone_pose_rotation(target.bone, Quaternion { x, y, z, w });
-            let translation = Vec3::from(local.translation);
-            if translation.distance_squared(target.translation) > UNMOVED * UNMOVED * translation.length_squared() {
-                let position = target.to_bone.transform_point3(translation);
-                skeleton.set_bone_pose_position(target.bone, Vector3::from_array(position.into()));
-            }
+    /// Reads the chains for the next step, if the last one went without.
+    pub fn catch_up(&mut self, skeleton: &Gd<Skeleton3D>, pose: &mut PoseMut) {
+        if let (true, Some(poses)) = (std::mem::take(&mut self.has_put_off_chains), Poses::of(skeleton)) {
+            self.read_chains(&poses, pose);
         }
     }
-}
 
-impl Target {
-    /// A pose that the solver will refuse leaves the last target.
-    fn update(target: &mut Option<Self>, skeleton: &Skeleton3D, bone: i32, before: Affine3A, local: &Transform) {
-        let to_bone = before.inverse();
-        // A mirror on both sides of a rotation cancels.
-        let proper = Affine3A::from_mat3((to_bone.matrix3 * to_bone.matrix3.determinant().signum()).into());
-        let before = Quat::from_array(decompose(proper, &Transform::IDENTITY).rotation);
-        let Quaternion { x, y, z, w } = skeleton.get_bone_pose_rotation(bone);
-        let after = ((before * Quat::from_array(local.rotation)).inverse() * Quat::from_xyzw(x, y, z, w)).normalize();
-        if !after.is_finite() || !to_bone.is_finite() {
-            return;
+    fn read_chains(&mut self, poses: &Poses, pose: &mut PoseMut) {
+        let are_posed = self.chains.read(poses, pose, &mut self.writer);
+        let next = |steps: u32| if are_posed { STEPS_WHEN_POSED } else { steps.saturating_sub(1) };
+        self.wary_steps = Some(self.wary_steps.map_or(STEPS_WHEN_NEW, next));
+    }
+
+    pub fn write(&self, skeleton: &Gd<Skeleton3D>, driven: impl Iterator<Item = (usize, Transform)>) {
+        if let Some(poses) = Poses::of(skeleton) {
+            self.writer.write(&poses, driven);
         }
-        let mut room = target.take().map_or_else(Box::default, |old| old.to_bone);
-        *room = to_bone;
-        *target = Some(Self { bone, before, after, translation: local.translation.into(), to_bone: room });
     }
 }
 

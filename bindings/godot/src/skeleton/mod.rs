@@ -4,7 +4,10 @@ pub mod bones;
 mod hierarchy;
 pub mod link;
 mod matching;
+mod poses;
+mod reader;
 mod spaces;
 #[cfg(test)]
 mod tests;
 pub mod watcher;
+mod writer;

@@ -1,30 +1,32 @@
 //! Notices an object's signals, for code that looks once a frame.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
+
+use crate::flag::Flag;
 
 pub struct Watcher {
     object: Gd<Object>,
     signals: &'static [&'static str],
     callable: Callable,
-    has_fired: Arc<AtomicBool>,
+    has_fired: Arc<Flag>,
 }
 
 impl Watcher {
     /// It starts as if a signal had come.
     pub fn new(mut object: Gd<Object>, signals: &'static [&'static str]) -> Self {
-        let has_fired = Arc::new(AtomicBool::new(true));
+        let has_fired = Arc::new(Flag::default());
+        has_fired.raise();
         let flag = has_fired.clone();
-        let callable = Callable::from_sync_fn("tassel", move |_| flag.store(true, Ordering::Relaxed));
+        let callable = Callable::from_sync_fn("tassel", move |_| flag.raise());
         signals.iter().for_each(|&signal| _ = object.connect(signal, &callable));
         Self { object, signals, callable, has_fired }
     }
 
     /// Whether a signal has come since the last call.
     pub fn take(&self) -> bool {
-        self.has_fired.load(Ordering::Relaxed) && self.has_fired.swap(false, Ordering::Relaxed)
+        self.has_fired.take()
     }
 }
 
