@@ -34,16 +34,18 @@ func test_a_modifier_before_ours_runs_once_with_time() -> void:
 
 func test_avatars_past_256_with_modifiers_before_are_a_frame_late() -> void:
 	var crowd: Array[Avatar] = []
-	for index in 300:
+	for index in 260:
 		crowd.append(_moved_by_modifier())
-	var before := PackedVector3Array()
-	for frame in 20:
+	await frames(90)
+	var tail_from_hips := func(avatar: Avatar) -> Vector3: return avatar.drawn(0).inverse() * avatar.point("Tail4")
+	var a_frame_ago := Vector3.ZERO
+	for frame in 6:
+		a_frame_ago = tail_from_hips.call(crowd[0])
 		_set_frame(frame + 1)
 		await frames(1)
-		before = crowd[0].shape()
-	check_same(crowd[255].gap_to(before), "the 256th is in time")
-	check_differs(crowd[-1].swing_of("Tail4"), "the last swings")
-	check(crowd[-1].gap_to(before) < 0.1, "the last is near the others")
+	check_same(crowd[255].gap_to(crowd[0].shape()), "the 256th is in time")
+	check_differs(a_frame_ago.distance_to(tail_from_hips.call(crowd[0])), "a frame makes a difference")
+	check_same(a_frame_ago.distance_to(tail_from_hips.call(crowd[-1])), "the last is a frame late")
 
 
 func test_a_modifier_after_ours_sees_the_swing_and_is_not_felt() -> void:

@@ -113,14 +113,13 @@ func test_a_duplicate_follows_the_trace() -> void:
 
 
 func test_an_avatar_made_on_a_thread_follows_the_trace() -> void:
+	# Godot's loader would wait for the main thread, which waits here for the others. So the scenes are in its cache.
+	var scenes := [load(TAIL), load("res://exported/by_path.tscn")]
 	var threads: Array[Thread] = [Thread.new(), Thread.new()]
-	threads[0].start(func() -> Avatar: return Avatar.new(TAIL, PHYSBONE_TAIL))
-	threads[1].start(func() -> Avatar: return Avatar.new("res://exported/by_path.tscn"))
+	threads[0].start(func() -> Avatar: return Avatar.new(scenes[0].resource_path, PHYSBONE_TAIL))
+	threads[1].start(func() -> Avatar: return Avatar.new(scenes[1].resource_path))
 	var avatars: Array[Avatar] = []
 	for thread in threads:
-		# Loading may need the main thread.
-		while thread.is_alive():
-			await frames(1)
 		avatars.append(thread.wait_to_finish())
 	for avatar in avatars:
 		add_child(avatar)
@@ -157,6 +156,7 @@ func test_a_renamed_bone_is_found_again_by_a_setup() -> void:
 	add_child(avatar)
 	await frames(10)
 	check_warns(avatar.modifier, ["ear.toml", "Ear0"])
+	outcome.allowed_log.append("warning: *nothing swings*")
 	avatar.skeleton.set_bone_name(ear, "Ear0")
 	await frames(30)
 	check_no_warnings(avatar.modifier)

@@ -20,6 +20,11 @@ func test_without_a_node_the_world_has_the_default_settings() -> void:
 	await check_follows(Trace.new(TAIL, _world_setup('smoothing = "interpolate"\nsleep = true'), 90), [dancing()])
 
 
+func test_asking_for_parameters_starts_an_avatar_before_its_first_frame() -> void:
+	exact_world()
+	await check_follows_from_now(Trace.new(TAIL, "", 30), [_started(TAIL, self)])
+
+
 func test_max_catch_up_bounds_the_ticks_of_a_long_frame() -> void:
 	var world := exact_world()
 	var avatar := still()

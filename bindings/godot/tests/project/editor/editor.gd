@@ -62,6 +62,15 @@ func test_a_scene_swings_again_after_another_tab() -> void:
 	check_differs(await _sag(), "the tail sags")
 
 
+func test_vrm_files_are_left_to_the_vrm_add_on_if_it_is_enabled() -> void:
+	var is_imported := func() -> bool: return "vrm" in ResourceLoader.get_recognized_extensions_for_type("PackedScene")
+	check(is_imported.call(), "ours imports them")
+	var enabled: PackedStringArray = ProjectSettings.get_setting("editor_plugins/enabled")
+	ProjectSettings.set_setting("editor_plugins/enabled", enabled + PackedStringArray(["res://addons/vrm/plugin.cfg"]))
+	check(not is_imported.call(), "ours stands back")
+	ProjectSettings.set_setting("editor_plugins/enabled", enabled)
+
+
 func test_each_class_has_a_help_page_that_describes_every_member() -> void:
 	var scripts := EditorInterface.get_script_editor()
 	for type in CLASSES:
