@@ -18,7 +18,7 @@ const TITLES: PackedStringArray = [
 ]
 const SPACING := 2.0
 ## Untimed, at the start of each turn. Chains are built in them, and get into their swing.
-const SETTLING_FRAMES := 20
+const SETTLING_FRAMES := 45
 
 var kind: Kind
 var frame_microseconds := PackedFloat64Array()

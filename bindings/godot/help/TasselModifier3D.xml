@@ -13,7 +13,7 @@
 		Chains follow the animation and the modifiers before this one. Godot takes a modifier's changes back once it has drawn them, so read swung bones in [signal SkeletonModifier3D.modification_processed], or with a [BoneAttachment3D].
 		While [member SkeletonModifier3D.active] is off, the avatar is out of its world. It starts again at rest.
 		All modifiers in one [World3D] are solved together, and can touch each other. See [TasselWorld3D], [TasselWind3D] and [TasselCollider3D].
-		Signals are sent after the frame's skeletons have been updated, so a handler may free anything. Call its methods from the main thread.
+		Signals are sent after the frame's skeletons have been updated, so a handler may free anything but its own avatar, which takes [method Node.queue_free]. Call its methods from the main thread.
 	</description>
 	<methods>
 		<method name="cut">
@@ -59,7 +59,7 @@
 			<param index="1" name="point" type="Vector3" />
 			<param index="2" name="firm" type="bool" default="false" />
 			<description>
-				Takes hold of the origin of [param bone] with a [param point] in the world, from any distance. Returns [code]null[/code] if no chain swings the bone, or its chain may not be held. With [param firm] the bone is shown at the grab, whatever its chain's [code]grab_movement[/code].
+				Takes hold of the origin of [param bone] with a [param point] in the world, from any distance. Returns [code]null[/code] if its chain may not be held, and also warns if no chain that can be held has the bone. With [param firm] the bone is shown at the grab, whatever its chain's [code]grab_movement[/code].
 			</description>
 		</method>
 		<method name="grab_with_hand">

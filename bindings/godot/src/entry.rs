@@ -15,6 +15,7 @@ unsafe impl ExtensionLibrary for Tassel {
         match stage {
             InitStage::Scene => scene::threads::register_setting(),
             InitStage::Editor => editor::help::register_pages(),
+            InitStage::MainLoop => editor::vrm_importer::register(),
             _ => {}
         }
     }
@@ -24,9 +25,13 @@ unsafe impl ExtensionLibrary for Tassel {
     }
 
     fn on_stage_deinit(stage: InitStage) {
-        if stage == InitStage::Scene {
-            scene::registry::clear();
-            scene::threads::stop();
+        match stage {
+            InitStage::MainLoop => editor::vrm_importer::unregister(),
+            InitStage::Scene => {
+                scene::registry::clear();
+                scene::threads::stop();
+            }
+            _ => {}
         }
     }
 }

@@ -3,4 +3,4 @@
 mod export;
 pub mod help;
 mod plugin;
-mod vrm_importer;
+pub mod vrm_importer;

@@ -1,15 +1,43 @@
 //! Imports `.vrm` files as the glTF that they are, in a project that has no better importer.
 
+use std::cell::Cell;
+
 use godot::classes::gltf_state::HandleBinaryImageMode;
-use godot::classes::{GltfDocument, GltfState, IEditorSceneFormatImporter, ProjectSettings};
+use godot::classes::{EditorPlugin, GltfDocument, GltfState, IEditorSceneFormatImporter, ProjectSettings};
 use godot::global::Error;
 use godot::prelude::*;
 
 const VRM_ADD_ON: &str = "res://addons/vrm/plugin.cfg";
 
+thread_local! {
+    static REGISTERED: Cell<Option<Gd<TasselVrmImporter>>> = const { Cell::new(None) };
+}
+
+/// The editor plugin cannot do this. In the session that finds the add-on, Godot starts it after the scan for files.
+pub fn register() {
+    if godot::init::is_editor_hint() {
+        let importer = TasselVrmImporter::new_gd();
+        with_any_plugin(|plugin| plugin.add_scene_format_importer_plugin(&importer));
+        REGISTERED.set(Some(importer));
+    }
+}
+
+pub fn unregister() {
+    if let Some(importer) = REGISTERED.take() {
+        with_any_plugin(|plugin| plugin.remove_scene_format_importer_plugin(&importer));
+    }
+}
+
+/// The list of importers is the editor's, whichever plugin is asked.
+fn with_any_plugin(work: impl FnOnce(&mut EditorPlugin)) {
+    let mut plugin = EditorPlugin::new_alloc();
+    work(&mut plugin);
+    plugin.free();
+}
+
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorSceneFormatImporter)]
-pub struct TasselVrmImporter;
+struct TasselVrmImporter;
 
 #[godot_api]
 impl IEditorSceneFormatImporter for TasselVrmImporter {

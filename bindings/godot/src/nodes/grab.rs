@@ -14,7 +14,7 @@ use crate::scene::state::Scene;
 pub struct TasselGrab {
     /// The modifier that it holds.
     member: Member,
-    bone: i32,
+    pub(super) bone: i32,
     point: Vector3,
     base: Base<RefCounted>,
 }

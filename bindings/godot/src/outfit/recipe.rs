@@ -69,7 +69,9 @@ impl Recipe {
 
     fn compile(&self, warnings: &mut Vec<String>) -> Result<Rig, String> {
         let mut description = self.base.describe(warnings)?;
-        match self.setup.as_ref().map(|file| file.read_setup(&description)) {
+        let setup = self.setup.as_ref().map(|file| file.read_setup(&description));
+        let is_refused = matches!(setup, Some(Err(_)));
+        match setup {
             Some(Ok(setup)) => {
                 description = setup.description;
                 warnings.extend(setup.warnings);
@@ -89,7 +91,8 @@ impl Recipe {
             description.allow_hands_on_springs(true);
         }
         let rig = Rig::compile(&description).map_err(|error| format!("{}: {error}", self.name()))?;
-        if rig.joints().len() == 0 && description.constraints.is_empty() && description.twists.is_empty() {
+        let is_inert = rig.joints().len() == 0 && description.constraints.is_empty() && description.twists.is_empty();
+        if is_inert && !is_refused {
             notes.push("it has no chains, so nothing swings".into());
         }
         warnings.extend(notes.iter().chain(rig.warnings()).map(|note| format!("{}: {note}", self.name())));

@@ -77,13 +77,12 @@ impl Avatar {
         if self.edits.options.take() {
             self.options = self.node.options();
         }
-        self.is_stale |= self.edits.sources.take();
         if self.order_watcher.take() {
             self.modifiers_before = self.dresser.modifiers_before(&self.modifier);
             self.is_stale |= self.dresser.needs_polling;
         }
         self.is_stale |= self.dresser.follow_bones() || self.dresser.has_lost_its_simulator();
-        let is_redressed = std::mem::take(&mut self.is_stale) && self.look_at_sources();
+        let is_redressed = self.is_edited() && self.look_at_sources();
         if self.id.is_some() && !self.can_swing() {
             self.dismiss(world);
         }
@@ -98,6 +97,7 @@ impl Avatar {
     }
 
     fn look_at_sources(&mut self) -> bool {
+        self.is_stale = false;
         let upwards =
             || std::iter::successors(Some(self.dresser.skeleton.clone().upcast::<Node>()), |node| node.get_parent());
         self.outer_skeletons = upwards().skip(1).filter_map(|node| node.try_cast().ok()).collect();
@@ -112,6 +112,12 @@ impl Avatar {
         }
         self.warnings.set(&self.modifier.clone().upcast(), warnings);
         is_redressed
+    }
+
+    /// Whether a refresh has yet to look at its sources.
+    pub fn is_edited(&mut self) -> bool {
+        self.is_stale |= self.edits.sources.take();
+        self.is_stale
     }
 
     pub fn can_swing(&self) -> bool {

@@ -36,6 +36,8 @@ impl Scene {
             Some(delta) if self.round.is_none() && self.clock.is_due(avatar, self.avatars.values()) => {
                 self.begin_round(node, delta);
             }
+            // Godot calls a modifier as its skeleton enters the tree, before scripts have had their say.
+            None if avatar.id.is_none() => {}
             _ => self.refresh(node),
         }
         if let Some(avatar) = self.avatars.get_mut(&node) {

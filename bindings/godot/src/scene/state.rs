@@ -169,6 +169,9 @@ impl Scene {
         for avatar in self.avatars.values_mut().filter(|avatar| avatar.id.is_some() && !avatar.modifier.is_active()) {
             avatar.dismiss(&mut self.world);
         }
+        let unseen: Vec<InstanceId> =
+            self.avatars.iter_mut().filter_map(|(&node, avatar)| avatar.is_edited().then_some(node)).collect();
+        unseen.into_iter().for_each(|node| self.refresh(node));
         self.grabs.end_lost(&self.world);
         self.poll();
         if Engine::singleton().is_editor_hint() {

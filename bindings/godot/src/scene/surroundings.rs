@@ -12,7 +12,7 @@ use crate::convert::{placement, point, precise};
 
 /// Contacts of avatars that monitor none take room too, so this is enough for a crowd.
 const EVENT_CAPACITY: u32 = 1 << 18;
-/// Winds that are each in range can add up to one that is not.
+/// Within the solver's range. Several winds add up to no more either.
 const MOST_WIND: f32 = 999.0;
 
 #[derive(Default)]
@@ -116,6 +116,9 @@ fn set_wind(settings: &mut Settings, force: Vec3, wind: Wind) {
 impl Entry {
     fn blow(&self, wind: Wind) -> Result<Vec3, String> {
         let forward = -Vec3::from(self.node.get_global_basis().col_c().to_array());
+        if !(-MOST_WIND..=MOST_WIND).contains(&wind.strength) {
+            return Err(format!("strength: {} is not from -{MOST_WIND} to {MOST_WIND}", wind.strength));
+        }
         let force = forward.normalize_or_zero() * wind.strength;
         let mut alone = Settings::default();
         set_wind(&mut alone, force, wind);

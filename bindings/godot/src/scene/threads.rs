@@ -13,8 +13,10 @@ use tassel::{CpuOptions, Threads};
 const SETTING: &str = "tassel/solver/threads";
 const MOST_THREADS: i64 = 256;
 
+type Pool = (Arc<ThreadPool>, Vec<JoinHandle<()>>);
+
 thread_local! {
-    static POOL: RefCell<Option<(Arc<ThreadPool>, Vec<JoinHandle<()>>)>> = const { RefCell::new(None) };
+    static POOL: RefCell<Option<Pool>> = const { RefCell::new(None) };
 }
 
 pub fn register_setting() {
@@ -44,7 +46,7 @@ pub fn options() -> CpuOptions {
     CpuOptions::on(pool.map_or(Threads::Caller, Threads::Pool))
 }
 
-fn start(count: usize) -> Option<(Arc<ThreadPool>, Vec<JoinHandle<()>>)> {
+fn start(count: usize) -> Option<Pool> {
     let mut threads = Vec::new();
     let pool = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|thread| {
         threads.push(std::thread::Builder::new().name("tassel".into()).spawn(|| thread.run())?);

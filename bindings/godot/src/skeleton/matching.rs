@@ -40,8 +40,9 @@ struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     fn new(description: &Description, nodes: &'a Hierarchy, bones: &Bones) -> Self {
-        let node_names: Vec<String> = description.nodes.iter().map(|node| plain(&node.name)).collect();
         let bone_names: Vec<String> = bones.0.iter().map(|bone| plain(&bone.name)).collect();
+        let node_names =
+            without_unity_numbers(description.nodes.iter().map(|node| plain(&node.name)).collect(), &bone_names);
         let known: HashSet<&String> = node_names.iter().collect();
         let profile: HashSet<String> =
             HumanBone::ALL.iter().copied().map(profile_name).chain(["Root".into()]).collect();
@@ -167,6 +168,19 @@ impl<'a> Matcher<'a> {
 /// A name without the characters that Godot forbids in bones or in nodes.
 fn plain(name: &str) -> String {
     if name.is_empty() { "bone".into() } else { name.replace([':', '/', '.', '@', '%', '"'], "_") }
+}
+
+/// Unity calls the second "Ear" of a model "Ear 1", and Godot's bone is made from the model.
+fn without_unity_numbers(names: Vec<String>, bones: &[String]) -> Vec<String> {
+    let (known, bones): (HashSet<&str>, HashSet<&String>) =
+        (names.iter().map(String::as_str).collect(), bones.iter().collect());
+    let original = |name: &String| match name.rsplit_once(' ') {
+        Some((stem, number)) if number.parse::<u32>().is_ok() && known.contains(stem) && !bones.contains(name) => {
+            stem.into()
+        }
+        _ => name.clone(),
+    };
+    names.iter().map(original).collect()
 }
 
 /// `SkeletonProfileHumanoid` has VRM's names, with a capital.

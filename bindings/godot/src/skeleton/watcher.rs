@@ -20,7 +20,8 @@ impl Watcher {
         has_fired.raise();
         let flag = has_fired.clone();
         let callable = Callable::from_sync_fn("tassel", move |_| flag.raise());
-        signals.iter().for_each(|&signal| _ = object.connect(signal, &callable));
+        // The crate's own `connect` keeps a list for hot reloading, searches it each time, and warns of it on quitting.
+        signals.iter().for_each(|&signal| _ = object.call("connect", vslice![signal, callable]));
         Self { object, signals, callable, has_fired }
     }
 

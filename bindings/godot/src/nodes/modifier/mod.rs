@@ -1,0 +1,4 @@
+//! `TasselModifier3D`.
+
+mod class;
+mod methods;
