@@ -125,7 +125,8 @@ func test_what_cannot_be_held_gives_null() -> void:
 	var avatar := await _still_tail()
 	for bone: int in [avatar.bone("Hips"), avatar.bone("Ear1"), -1, 999]:
 		check_equal(avatar.modifier.grab_bone(bone, HAND), null, "a grab of bone %d" % bone)
-	outcome.expected_log.append("warning: grab_bone*cannot be grabbed*")
+	outcome.expected_log.append_array(["warning: grab_bone*Hips*cannot be grabbed*", "warning: grab_bone*999*"])
+	outcome.allowed_log.append("warning: grab_bone*")
 	outcome.allowed_log.append("warning: *finite*")
 	check_equal(avatar.modifier.grab_bone(avatar.bone("Tail4"), Vector3(NAN, 0, 0)), null, "a grab with no point")
 	avatar.modifier.grab_bone(avatar.bone("Tail4"), HAND).move_to(Vector3.INF)

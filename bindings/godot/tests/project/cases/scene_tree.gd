@@ -156,7 +156,6 @@ func test_a_renamed_bone_is_found_again_by_a_setup() -> void:
 	add_child(avatar)
 	await frames(10)
 	check_warns(avatar.modifier, ["ear.toml", "Ear0"])
-	outcome.allowed_log.append("warning: *nothing swings*")
 	avatar.skeleton.set_bone_name(ear, "Ear0")
 	await frames(30)
 	check_no_warnings(avatar.modifier)
