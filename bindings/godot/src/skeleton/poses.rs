@@ -9,6 +9,7 @@
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
+use glam::{Affine3A, Mat3A};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
@@ -29,6 +30,27 @@ unsafe impl Send for Method {}
 // SAFETY: as above.
 unsafe impl Sync for Method {}
 
+/// The bits of a `Transform3D`, which compare several times as fast as its floats.
+#[derive(Clone, Copy)]
+pub struct Pose([u64; 6]);
+
+impl Pose {
+    /// All NaN, of a kind that no arithmetic gives.
+    pub const NONE: Self = Self([u64::MAX; 6]);
+
+    /// An array's own comparison would call `memcmp`.
+    #[inline]
+    pub fn is(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
+    }
+
+    #[inline]
+    pub fn affine(&self) -> Affine3A {
+        let [x, y, z, origin]: [[f32; 3]; 4] = bytemuck::cast(self.0);
+        Affine3A { matrix3: Mat3A::from_cols_array_2d(&[x, y, z]).transpose(), translation: origin.into() }
+    }
+}
+
 /// Nothing may run a script while this lives, since a script could free the skeleton. Its own calls run none.
 pub struct Poses<'a> {
     skeleton: sys::GDExtensionObjectPtr,
@@ -45,10 +67,11 @@ impl<'a> Poses<'a> {
     }
 
     #[inline]
-    pub fn pose(&self, bone: i32) -> Transform3D {
-        let mut pose = Transform3D::IDENTITY;
-        // SAFETY: it takes an integer, and returns a transform.
-        unsafe { self.call(self.methods[0], &[i64::from(bone).sys()], pose.sys_mut()) };
+    pub fn pose(&self, bone: i32) -> Pose {
+        const { assert!(size_of::<Pose>() == size_of::<Transform3D>()) };
+        let mut pose = Pose([0; 6]);
+        // SAFETY: it takes an integer, and returns a transform, which is twelve floats.
+        unsafe { self.call(self.methods[0], &[i64::from(bone).sys()], pose.0.as_mut_ptr().cast()) };
         pose
     }
 

@@ -1,17 +1,14 @@
 //! Reads a skeleton's pose into an avatar's input, and passes over the bones that have not changed.
 
-use glam::{Affine3A, Mat3A};
-use godot::builtin::{Transform3D, Vector3};
+use glam::{Affine3A, Mat3A, Vec3A};
 use tassel::{PoseMut, Transform};
 
 use super::bones::Bones;
-use super::poses::Poses;
+use super::poses::{Pose, Poses};
 use super::spaces::NodeSpace;
 use super::writer::Writer;
-use crate::convert::{affine, decompose};
+use crate::convert::decompose;
 
-/// Differs from every pose, so that the first reading counts as a change.
-const UNREAD: Transform3D = Transform3D { origin: Vector3::splat(f32::NAN), ..Transform3D::IDENTITY };
 /// Blending a pose with itself changes it by about this share.
 const NOISE: f32 = 1e-6;
 
@@ -25,7 +22,7 @@ pub struct Reader {
 struct Reading {
     /// `None` where the node follows several bones, or one that is not enabled.
     bone: Option<i32>,
-    last: Transform3D,
+    last: Pose,
 }
 
 pub struct Source {
@@ -48,7 +45,7 @@ impl Source {
     /// What comes before its own bone's pose, and that pose.
     fn multiply(&self, poses: &Poses) -> (Affine3A, Affine3A) {
         self.bones.iter().fold((self.before, Affine3A::IDENTITY), |(before, above), &(bone, rest)| {
-            (before * above, rest.unwrap_or_else(|| affine(poses.pose(bone))))
+            (before * above, rest.unwrap_or_else(|| poses.pose(bone).affine()))
         })
     }
 }
@@ -57,8 +54,8 @@ impl Reader {
     pub fn new(mut sources: Vec<Source>) -> Self {
         sources.sort_by_key(|source| source.bones.last().map(|&(bone, _)| bone));
         let reading = |source: &Source| match source.bones[..] {
-            [(bone, None)] => Reading { bone: Some(bone), last: UNREAD },
-            _ => Reading { bone: None, last: UNREAD },
+            [(bone, None)] => Reading { bone: Some(bone), last: Pose::NONE },
+            _ => Reading { bone: None, last: Pose::NONE },
         };
         Self { readings: sources.iter().map(reading).collect(), sources }
     }
@@ -68,7 +65,7 @@ impl Reader {
     }
 
     pub fn forget(&mut self) {
-        self.readings.iter_mut().for_each(|reading| reading.last = UNREAD);
+        self.readings.iter_mut().for_each(|reading| reading.last = Pose::NONE);
     }
 
     /// Says whether a bone may have changed.
@@ -78,11 +75,11 @@ impl Reader {
             let (before, own) = match reading.bone {
                 Some(bone) => {
                     let now = poses.pose(bone);
-                    if bits(now) == bits(reading.last) || is_noise(affine(now), affine(reading.last)) {
+                    if now.is(&reading.last) || is_noise(now.affine(), reading.last.affine()) {
                         continue;
                     }
                     reading.last = now;
-                    (source.before, affine(now))
+                    (source.before, now.affine())
                 }
                 None => source.multiply(poses),
             };
@@ -97,16 +94,8 @@ impl Reader {
     }
 }
 
-/// These compare in a few wide instructions, and floats do not.
-#[inline]
-fn bits(Transform3D { basis, origin }: Transform3D) -> [[u32; 3]; 4] {
-    let [x, y, z] = basis.rows;
-    [x, y, z, origin].map(|part| [part.x.to_bits(), part.y.to_bits(), part.z.to_bits()])
-}
-
 fn is_noise(now: Affine3A, last: Affine3A) -> bool {
     let columns = |matrix: Affine3A| [matrix.x_axis, matrix.y_axis, matrix.z_axis, matrix.translation];
-    let is_near =
-        |(now, last): (glam::Vec3A, glam::Vec3A)| now.distance_squared(last) <= NOISE * NOISE * last.length_squared();
+    let is_near = |(now, last): (Vec3A, Vec3A)| now.distance_squared(last) <= NOISE * NOISE * last.length_squared();
     columns(now).into_iter().zip(columns(last)).all(is_near)
 }
