@@ -36,6 +36,23 @@ jobs:
           key: corpus-${{ hashFiles('testdata/corpus.tsv') }}
       - run: python3 testdata/tools/fetch.py
       - run: .ci/run
+
+  engines:
+    runs-on: ubuntu-latest
+    # Godot and Chromium come from Debian, which this image is.
+    container: rust:bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup component add clippy rustfmt
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/tassel
+          key: engines-${{ hashFiles('**/Cargo.lock', 'Cargo.toml') }}
+      - run: python3 testdata/tools/fetch.py
       - run: .ci/engines
 
   # A runner without a GPU adapter counts the tests that need one as ignored.

@@ -1,11 +1,11 @@
-// Writes fox.vrm: the web playground's figure, with its springs and the built-in dance.
-// In bindings/web, after `npm run build`: npx tsx ../godot/demo/tools/make-fox.mts
+// Writes the Godot demo's fox.vrm: the playground's figure, with its springs and the built-in dance.
+// After `npm run build`: npx tsx scripts/fox/main.ts
 
 import { writeFile } from 'node:fs/promises';
-import * as files from '../../../web/dist/files/index.js';
-import { builtInAvatar, builtInDance, init } from '../../../web/dist/index.js';
-import { builtInFigure } from '../../../web/playground/src/figure/index.js';
-import { Glb } from './glb.mjs';
+import { builtInAvatar, builtInDance, init } from 'tassel';
+import * as files from 'tassel/files';
+import { builtInFigure } from '../../playground/src/figure/index.js';
+import { Glb } from './glb.js';
 
 /** Long enough to reach the floor. */
 const TAIL_SCALE = 1.6;
@@ -14,7 +14,8 @@ await Promise.all([init(), files.init()]);
 
 const avatar = builtInAvatar();
 for (const { name, rest } of avatar.nodes) {
-  if (/^Tail[1-9]/.test(name)) rest.translation = rest.translation.map((metres) => metres * TAIL_SCALE);
+  const [x, y, z] = rest.translation;
+  if (/^Tail[1-9]/.test(name)) rest.translation = [x * TAIL_SCALE, y * TAIL_SCALE, z * TAIL_SCALE];
 }
 const figure = await builtInFigure(avatar);
 
@@ -35,4 +36,4 @@ Object.assign(fox.json.extensions.VRMC_vrm.meta, {
 });
 fox.narrowSkin();
 fox.halveKeys();
-await writeFile(new URL('../fox.vrm', import.meta.url), await fox.pack());
+await writeFile(new URL('../../../godot/demo/fox.vrm', import.meta.url), await fox.pack());
