@@ -9,6 +9,7 @@ mod clock;
 mod dresser;
 pub mod frame;
 pub mod grabs;
+mod picking;
 pub mod registry;
 pub mod requests;
 pub mod signals;
