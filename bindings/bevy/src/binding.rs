@@ -1,6 +1,7 @@
 //! Keeps one avatar in the world for each scene that has a [`Tassel`].
 
 use bevy_ecs::prelude::*;
+use bevy_transform::prelude::Transform;
 use tassel::{AvatarId, Placement, Rig};
 
 use crate::matching::Scenes;
@@ -18,6 +19,7 @@ pub fn bind(
     mut world: ResMut<TasselWorld>,
     wearers: Query<(Entity, Ref<Tassel>, Option<&TasselAvatar>)>,
     scenes: Scenes,
+    transforms: Query<(), With<Transform>>,
 ) -> Result {
     let is_rolled_back = std::mem::take(&mut world.is_rolled_back);
     if is_rolled_back {
@@ -28,9 +30,13 @@ pub fn bind(
         orphans.sort_unstable();
         orphans.into_iter().for_each(|id| world.dismiss(id));
     }
+    // A reload replaces a whole scene within a frame. One step on the old one would throw the avatar to the origin.
+    let has_its_bones = |avatar: &TasselAvatar| {
+        !avatar.lost_a_bone && avatar.bones.iter().flatten().next().is_some_and(|&bone| transforms.contains(bone))
+    };
     for (entity, tassel, avatar) in &wearers {
         let known = avatar.filter(|avatar| world.is_owner(entity, avatar.id));
-        if let Some(avatar) = known.filter(|avatar| !avatar.lost_a_bone && is_clone(&avatar.rig, &tassel.rig)) {
+        if let Some(avatar) = known.filter(|avatar| has_its_bones(avatar) && is_clone(&avatar.rig, &tassel.rig)) {
             if tassel.is_changed() || is_rolled_back {
                 dress(&mut world, avatar.id, entity, &tassel)?;
             }

@@ -10,6 +10,7 @@ use bevy_transform::prelude::{GlobalTransform, Transform};
 #[derive(Component, Clone, Copy, Debug)]
 pub struct Swing {
     input: Transform,
+    /// The last swing, or what the bone held in its place.
     output: Transform,
     /// Whether the bone holds `output`.
     is_shown: bool,
@@ -23,8 +24,8 @@ impl Swing {
         if !std::mem::take(&mut self.is_shown) {
             return;
         }
-        // A part that someone has written since is new input.
-        let Self { input, output, .. } = *self;
+        // A part that someone has written since may have been drawn, and is new input.
+        let (input, output) = (self.input, std::mem::replace(&mut self.output, **transform));
         let Transform { translation, rotation, scale } = **transform;
         *transform.bypass_change_detection() = Transform {
             translation: if translation == output.translation { input.translation } else { translation },

@@ -2,6 +2,7 @@
 
 use bevy_math::Vec3;
 use bevy_tassel::tassel::Detail;
+use bevy_tassel::tassel::description::{Constraint, ConstraintKind};
 use bevy_tassel::{TasselCheckpoint, TasselLatePose, TasselSystems, TasselWeights, replay_frame};
 use bevy_transform::systems::{mark_dirty_trees, propagate_parent_transforms};
 
@@ -129,6 +130,25 @@ fn a_change_that_touches_no_transform_is_drawn() {
     app.world_mut().entity_mut(avatar).insert(weights);
     frame(&mut app);
     assert_lag(&app, &bones, SAG / 2.0);
+}
+
+#[test]
+fn a_bone_that_was_overwritten_after_the_step_is_marked_when_the_same_result_returns() {
+    // A constraint's result does not depend on the bone's own pose.
+    let mut description = pigtails(1.0).rig.description().skeleton();
+    description.constraints.push(Constraint::new(1, 3, ConstraintKind::Rotation));
+    let mut app = app();
+    let (avatar, bones) = spawn_avatar(&mut app);
+    app.world_mut().entity_mut(avatar).insert(Tassel::new(Rig::compile(&description).unwrap()));
+    (0..5).for_each(|_| frame(&mut app));
+    let hair = bones[1];
+    let turn = move |mut all: Query<&mut Transform>| all.get_mut(hair).unwrap().rotate_z(1.0);
+    let turn = turn.run_if(run_once).after(TasselSystems::Solve).before(TransformSystems::Propagate);
+    app.add_systems(PostUpdate, turn);
+    frame(&mut app);
+    assert_ne!(app.world().get::<Transform>(hair).unwrap().rotation, Quat::IDENTITY);
+    frame(&mut app);
+    assert_lag(&app, &bones, 0.0);
 }
 
 #[test]

@@ -100,6 +100,20 @@ fn a_scene_that_is_reloaded_or_shrunk_to_nothing_swings_again() {
 }
 
 #[test]
+fn a_scene_that_is_respawned_within_a_frame_keeps_its_motion() {
+    let mut app = app();
+    let avatar = app.world_mut().spawn((pigtails(1.0), Transform::IDENTITY)).id();
+    let (scene, _) = spawn_scene(&mut app, avatar, Quat::IDENTITY);
+    walk(&mut app, avatar, 60);
+    app.world_mut().despawn(scene);
+    let (_, bones) = spawn_scene(&mut app, avatar, Quat::IDENTITY);
+    for _ in 0..5 {
+        walk(&mut app, avatar, 1);
+        assert_lag(&app, &bones, LAG);
+    }
+}
+
+#[test]
 fn noise_keeps_an_avatar_asleep_and_statistics_count_the_slow_path() {
     let mut app = app();
     let (_, bones) = spawn_avatar(&mut app);
