@@ -30,7 +30,7 @@ pub use weights::TasselWeights;
 pub use world::{TasselCheckpoint, TasselWorld};
 
 /// Swings every scene that has a [`Tassel`] component. It needs Bevy's time and transform plugins, and for
-/// assets its `AssetPlugin`, in any order.
+/// assets its `AssetPlugin`, in any order. If it comes before that one, rigs can be loaded only from `Startup` on.
 ///
 /// # Panics
 /// When it is added, if a setting is out of its range.

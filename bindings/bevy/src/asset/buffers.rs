@@ -17,7 +17,12 @@ type Object = BTreeMap<String, Box<RawValue>>;
 /// The file with its linked buffers as data URIs. `None` if it is no text glTF, or needs no buffer.
 ///
 /// What is odd or damaged is left as it is, for the importer to report with its place.
-pub async fn embed_buffers(bytes: &[u8], options: &Options, context: &mut LoadContext<'_>) -> Result<Option<Vec<u8>>> {
+pub async fn embed_buffers(
+    model: &AssetPath<'_>,
+    bytes: &[u8],
+    options: &Options,
+    context: &mut LoadContext<'_>,
+) -> Result<Option<Vec<u8>>> {
     let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
     let Ok(mut document) = serde_json::from_slice::<Object>(text) else { return Ok(None) };
     let is_needed = document.contains_key("skins") || document.contains_key("animations");
@@ -27,8 +32,8 @@ pub async fn embed_buffers(bytes: &[u8], options: &Options, context: &mut LoadCo
     };
     let mut size = bytes.len() as u64;
     for (index, buffer) in buffers.iter_mut().enumerate() {
-        let Some(path) = linked_path(buffer, context.path()) else { continue };
-        let place = format!("{}: buffers[{index}].uri", context.path());
+        let Some(path) = linked_path(buffer, model) else { continue };
+        let place = format!("{model}: buffers[{index}].uri");
         let data = context.read_asset_bytes(path).await.map_err(|error| format!("{place}: {error}"))?;
         size += (data.len() as u64).div_ceil(3) * 4;
         let limit = options.max_file_size;

@@ -1,7 +1,7 @@
 //! Rigs and setup files as Bevy's assets.
 //!
-//! Neither loader claims an extension. Bevy then finds them by type alone, and gives every untyped or labelled load of
-//! the same file to its own glTF loader.
+//! Neither loader claims a model's extension, so every untyped or labelled load of a model stays with Bevy's glTF loader.
+//! Each has an extension of its own, since Bevy's asset processor leaves out the files that no loader claims.
 
 mod buffers;
 mod rig;

@@ -10,7 +10,7 @@ use tassel::description::Description;
 use tassel::import::setup::Setup;
 
 /// A setup file, which [`TasselSource::with_setup`](crate::TasselSource::with_setup) applies to a model. Load it by
-/// type: `assets.load::<TasselSetup>("tail.toml")`.
+/// type: `assets.load::<TasselSetup>("tail.toml")`. In `AssetMode::Processed`, its name must end in `.tassel.toml`.
 ///
 /// It is checked when it is applied, so its errors show as a [`TasselFailure`](crate::TasselFailure). Its `[world]`,
 /// layers, cues and clips are left out, each with a warning.
@@ -49,5 +49,9 @@ impl AssetLoader for SetupLoader {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await.map_err(|error| format!("{name}: cannot be read: {error}"))?;
         Ok(TasselSetup { name: name.into(), bytes: bytes.into() })
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["tassel.toml"]
     }
 }

@@ -80,6 +80,23 @@ fn labelled_untyped_and_typed_loads_of_the_same_path_stay_with_the_gltf_loader()
 }
 
 #[test]
+fn a_model_with_a_meta_file_gives_its_rig_through_a_stub_and_reloads_both() {
+    for mut app in both_orders() {
+        put(&app, "hair.gltf", gltf(1.0, ""));
+        put_meta(&app, "hair.gltf");
+        put(&app, "hair.gltf.tassel", "");
+        let scene = load(&app, "hair.gltf#Scene0");
+        let source = source(&app, "hair.gltf.tassel");
+        let (avatar, _) = spawn(&mut app, source);
+        await_stiffness(&mut app, avatar, 1.0);
+        await_scene(&mut app, avatar, &scene, gltf(1.0, "").len());
+        save(&app, "hair.gltf", gltf(0.25, ""));
+        await_stiffness(&mut app, avatar, 0.25);
+        await_scene(&mut app, avatar, &scene, gltf(0.25, "").len());
+    }
+}
+
+#[test]
 fn a_scene_that_is_held_by_its_label_alone_reloads_with_its_rig() {
     for (mut app, is_broken_at_first) in both_orders().into_iter().zip([false, true]) {
         let first = if is_broken_at_first { String::new() } else { gltf(1.0, "") };

@@ -72,6 +72,32 @@ fn a_linked_buffer_is_read_beside_its_model_and_reloads_it() {
 }
 
 #[test]
+fn a_stub_and_a_setup_load_with_the_meta_files_that_their_extensions_get() {
+    let mut app = asset_app();
+    put(&app, "models/hair.v2.gltf", skinned("skin.bin"));
+    put(&app, "models/skin.bin", bevy_math::Mat4::IDENTITY.to_cols_array().map(f32::to_le_bytes).concat());
+    for (path, text) in [("models/hair.v2.gltf.tassel", String::new()), ("soft.v2.tassel.toml", setup(0.2))] {
+        put(&app, path, text);
+        put_meta(&app, path);
+    }
+    let source = source(&app, "models/hair.v2.gltf.tassel").with_setup(load(&app, "soft.v2.tassel.toml"));
+    let (avatar, _) = spawn(&mut app, source);
+    await_stiffness(&mut app, avatar, 0.2);
+}
+
+#[test]
+fn a_stub_fails_with_the_name_of_its_model() {
+    for (text, message) in [(None, "bad.vrm.tassel: Path not found: bad.vrm"), (Some("{"), "bad.vrm: line 1")] {
+        let mut app = asset_app();
+        put(&app, "bad.vrm.tassel", "");
+        text.inspect(|&text| put(&app, "bad.vrm", text));
+        let source = source(&app, "bad.vrm.tassel");
+        let (avatar, _) = spawn(&mut app, source);
+        await_failure(&mut app, avatar, message);
+    }
+}
+
+#[test]
 fn a_bad_model_fails_with_its_file_place_and_cause() {
     let files: [(Vec<u8>, &str); 6] = [
         (Vec::new(), "bad.vrm: the file is empty"),

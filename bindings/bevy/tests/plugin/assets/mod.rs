@@ -84,6 +84,12 @@ fn put(app: &App, path: &str, bytes: impl Into<Vec<u8>>) {
     app.world().resource::<Folder>().files.insert_asset(Path::new(path), bytes.into());
 }
 
+/// Writes the `.meta` that Bevy's asset processor would, which goes by the extension alone.
+fn put_meta(app: &App, path: &'static str) {
+    let loader = bevy_tasks::block_on(app.world().resource::<AssetServer>().get_path_asset_loader(path)).unwrap();
+    app.world().resource::<Folder>().files.insert_meta(Path::new(path), loader.default_meta().serialize());
+}
+
 /// Changes a file as an editor does, so that the server hears of it.
 fn save(app: &App, path: &str, bytes: impl Into<Vec<u8>>) {
     put(app, path, bytes);
