@@ -91,8 +91,8 @@ impl World {
 
     /// Gives an avatar another rig. Nodes are matched by name, or by path where names repeat; those that stay keep
     /// their pose and their motion. Chains, colliders and twists that stay keep their weights and the fields that were
-    /// edited, and take the rest from the new rig. Grabs, posed shapes and the animation end. On a GPU this waits for
-    /// the device.
+    /// edited, and take the rest from the new rig. Grabs, posed shapes and the animation end. Contacts that end because
+    /// of it name the old rig's nodes. On a GPU this waits for the device.
     pub fn swap_rig(&mut self, avatar: AvatarId, rig: &Rig) -> Result<()> {
         let (index, old) = self.avatars.get(avatar.to_bits()).ok_or_else(stale_avatar)?;
         let old_motion = self.solver.export(index, old)?;

@@ -56,6 +56,11 @@ pub fn vector(point: [f64; 3]) -> Vector3 {
     Vector3::from_array(point.map(|part| part as f32))
 }
 
+/// Scripts write masks such as `~2`, and Godot's own nodes keep their low bits.
+pub fn layers(mask: i64) -> i64 {
+    i64::from(mask as u32)
+}
+
 /// Godot's strings end at a NUL, which a name in a file may hold.
 pub fn text(text: &str) -> GString {
     GString::from(&text.replace('\0', "\u{FFFD}"))

@@ -1,22 +1,38 @@
 //! Puts into an exported game what modifiers read. Godot leaves out TOML files, and the sources of what it imports.
 //!
-//! A script can name any file, so this goes by the files, and not by the scenes that use them.
+//! A script can name any file, so this goes by the files that the preset takes, as well as by what scenes name.
 
-use godot::classes::{DirAccess, EditorExportPlugin, FileAccess, IEditorExportPlugin};
+use std::collections::HashSet;
+
+use godot::classes::editor_export_platform::ExportMessageType;
+use godot::classes::editor_export_preset::ExportFilter;
+use godot::classes::{EditorExportPlugin, IEditorExportPlugin};
 use godot::prelude::*;
 use tassel::import::setup::Setup;
 
+use super::project::{Named, has_extension, is_listed, named_in_scene, project_files};
 use crate::outfit::files::{File, PACKED_SUFFIX, read};
 
 /// Godot offers these to `export_file` if it exports them.
 const IMPORTED: [&str; 5] = ["vrm", "glb", "gltf", "fbx", "blend"];
-/// It knows nothing of these.
+/// It knows nothing of these, unless a filter includes them.
 const UNKNOWN: [&str; 3] = ["prefab", "unity", "unitypackage"];
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
 pub struct TasselExportPlugin {
+    export: Export,
     base: Base<EditorExportPlugin>,
+}
+
+/// One export so far.
+#[derive(Default)]
+struct Export {
+    included: GString,
+    excluded: GString,
+    added: HashSet<String>,
+    has_modifiers: bool,
+    has_add_on: bool,
 }
 
 #[godot_api]
@@ -28,20 +44,38 @@ impl IEditorExportPlugin for TasselExportPlugin {
     fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
         let Some(preset) = self.base().get_export_preset() else { return };
         let (excluded, included) = (preset.get_exclude_filter(), preset.get_include_filter());
-        for path in project_files().iter().filter(|path| !is_listed(path, &excluded)) {
-            if has_extension(path, &UNKNOWN) {
-                self.add_description(path);
-            } else if has_extension(path, &["toml"]) && !is_listed(path, &included) {
-                // Other TOML may hold what is not for players' eyes.
-                let bytes = read(&path.to_string()).ok().filter(|bytes| Setup::recognises(bytes.as_slice()));
-                bytes.iter().for_each(|bytes| self.base_mut().add_file(path, bytes, false));
+        self.export = Export { included, excluded, ..Export::default() };
+        if matches!(
+            preset.get_export_filter(),
+            ExportFilter::EXPORT_SELECTED_SCENES | ExportFilter::EXPORT_SELECTED_RESOURCES
+        ) {
+            return;
+        }
+        // What fails here may be no avatar's at all. If a scene names it, that gives the warning.
+        for path in project_files().iter().map(GString::to_string) {
+            // Other TOML may hold what is not for players' eyes.
+            let is_setup = || read(&path).is_ok_and(|bytes| Setup::recognises(bytes.as_slice()));
+            if has_extension(&path, &UNKNOWN) {
+                _ = self.add_description(&path);
+            } else if has_extension(&path, &["toml"]) && is_setup() {
+                _ = self.add_setup(&path);
             }
         }
     }
 
-    fn export_file(&mut self, path: GString, _type: GString, _features: PackedStringArray) {
-        if has_extension(&path, &IMPORTED) {
-            self.add_description(&path);
+    fn export_file(&mut self, path: GString, kind: GString, _features: PackedStringArray) {
+        let path = path.to_string();
+        self.export.has_add_on |= path.ends_with("/tassel.gdextension");
+        if has_extension(&path, &IMPORTED) || has_extension(&path, &UNKNOWN) {
+            _ = self.add_description(&path);
+        } else if kind == "PackedScene" {
+            named_in_scene(&path).into_iter().for_each(|named| self.add_named(&path, named));
+        }
+    }
+
+    fn export_end(&mut self) {
+        if self.export.has_modifiers && !self.export.has_add_on {
+            self.warn("the add-on itself is left out: add `*.gdextension` to the preset's filters to include");
         }
     }
 
@@ -60,34 +94,51 @@ impl IEditorExportPlugin for TasselExportPlugin {
 }
 
 impl TasselExportPlugin {
-    /// A file that cannot be read has had its warning in the editor, if any modifier names it.
-    fn add_description(&mut self, path: &GString) {
-        let Some(Ok((description, _))) = File::at(path).map(|file| file.read_avatar()) else { return };
-        let bytes = PackedByteArray::from(description.to_bytes());
-        self.base_mut().add_file(&format!("{path}{PACKED_SUFFIX}"), &bytes, false);
+    fn add_named(&mut self, scene: &str, Named { source, setup }: Named) {
+        self.export.has_modifiers = true;
+        let in_project = |path: GString| Some(File::at(&path)?.path).filter(|path| path.starts_with("res://"));
+        let outcomes = [
+            in_project(source).map(|path| self.add_description(&path)),
+            in_project(setup).map(|path| self.add_setup(&path)),
+        ];
+        for error in outcomes.into_iter().flatten().filter_map(Result::err) {
+            self.warn(&format!("{scene} will lack chains: {error}"));
+        }
     }
-}
 
-fn has_extension(path: &GString, extensions: &[&str]) -> bool {
-    extensions.contains(&path.get_extension().to_lower().to_string().as_str())
-}
-
-/// `filter` is a preset's list of patterns.
-fn is_listed(path: &GString, filter: &GString) -> bool {
-    let patterns = filter.split(",").to_vec().into_iter().map(|pattern| pattern.strip_edges());
-    patterns.into_iter().any(|pattern| path.matchn_glob(&pattern) || path.trim_prefix("res://").matchn_glob(&pattern))
-}
-
-/// Those that the editor sees: in no folder that is hidden, ignored or another project.
-fn project_files() -> Vec<GString> {
-    let mut files = Vec::new();
-    let mut folders = vec![GString::from("res://")];
-    while let Some(folder) = folders.pop() {
-        files.extend(DirAccess::get_files_at(&folder).as_slice().iter().map(|name| folder.path_join(name)));
-        let names = DirAccess::get_directories_at(&folder);
-        let below = names.as_slice().iter().filter(|name| !name.begins_with(".")).map(|name| folder.path_join(name));
-        let has = |folder: &GString, name: &str| FileAccess::file_exists(&folder.path_join(name));
-        folders.extend(below.filter(|below| !has(below, ".gdignore") && !has(below, "project.godot")));
+    fn add_description(&mut self, path: &str) -> Result<(), String> {
+        self.add_once(path, PACKED_SUFFIX, || {
+            let (description, _) = File::at(&path.into()).ok_or("no file")?.read_avatar()?;
+            Ok(description.to_bytes().into())
+        })
     }
-    files
+
+    fn add_setup(&mut self, path: &str) -> Result<(), String> {
+        let is_godots = is_listed(path, &self.export.included) && !is_listed(path, &self.export.excluded);
+        if is_godots { Ok(()) } else { self.add_once(path, "", || read(path)) }
+    }
+
+    fn add_once(
+        &mut self,
+        path: &str,
+        suffix: &str,
+        bytes: impl FnOnce() -> Result<PackedByteArray, String>,
+    ) -> Result<(), String> {
+        if is_listed(path, &self.export.excluded) {
+            return Err(format!("{path}: the preset's filters exclude it"));
+        }
+        let packed = format!("{path}{suffix}");
+        if !self.export.added.contains(&packed) {
+            let bytes = bytes()?;
+            self.base_mut().add_file(&packed, &bytes, false);
+            self.export.added.insert(packed);
+        }
+        Ok(())
+    }
+
+    fn warn(&self, message: &str) {
+        if let Some(mut platform) = self.base().get_export_platform() {
+            platform.add_message(ExportMessageType::WARNING, "Tassel", &crate::convert::text(message));
+        }
+    }
 }

@@ -3,4 +3,5 @@
 mod export;
 pub mod help;
 mod plugin;
+mod project;
 pub mod vrm_importer;

@@ -1,14 +1,20 @@
 //! `TasselCollider3D`.
 
+use godot::classes::base_material_3d::ShadingMode;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{CapsuleShape3D, Engine, MeshInstance3D, Shape3D, SphereShape3D, WorldBoundaryShape3D};
+use godot::classes::{
+    CapsuleShape3D, Engine, MeshInstance3D, Shape3D, SphereShape3D, StandardMaterial3D, WorldBoundaryShape3D,
+};
 use godot::prelude::*;
 use tassel::description::Shape;
 use tassel::{Filter, WorldCollider};
 
 use super::presence::Presence;
+use crate::convert::layers;
 use crate::scene::requests::{Surrounding, SurroundingNode};
+
+const OUTLINE_COLOUR: Color = Color::from_rgb(1.0, 0.45, 0.75);
 
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
@@ -22,10 +28,12 @@ pub struct TasselCollider3D {
     inside: bool,
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    collision_layer: u32,
+    #[var(set)]
+    collision_layer: i64,
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    collision_mask: u32,
+    #[var(set)]
+    collision_mask: i64,
     /// Draws the shape in the editor.
     outline: Option<Gd<MeshInstance3D>>,
     presence: Presence,
@@ -54,6 +62,16 @@ impl INode3D for TasselCollider3D {
 #[godot_api]
 impl TasselCollider3D {
     #[func]
+    fn set_collision_layer(&mut self, collision_layer: i64) {
+        self.collision_layer = layers(collision_layer);
+    }
+
+    #[func]
+    fn set_collision_mask(&mut self, collision_mask: i64) {
+        self.collision_mask = layers(collision_mask);
+    }
+
+    #[func]
     fn get_warnings(&self) -> PackedStringArray {
         self.presence.warnings()
     }
@@ -70,7 +88,12 @@ impl TasselCollider3D {
     }
 
     fn add_outline(&mut self) -> Gd<MeshInstance3D> {
-        let outline = MeshInstance3D::new_alloc();
+        // The mesh's own colour is clear, until a `CollisionShape3D` gives its shape one.
+        let mut material = StandardMaterial3D::new_gd();
+        material.set_shading_mode(ShadingMode::UNSHADED);
+        material.set_albedo(OUTLINE_COLOUR);
+        let mut outline = MeshInstance3D::new_alloc();
+        outline.set_material_override(&material);
         self.base_mut().add_child_ex(&outline).internal(InternalMode::BACK).done();
         self.outline.insert(outline).clone()
     }
@@ -107,7 +130,7 @@ impl SurroundingNode for Gd<TasselCollider3D> {
             let mut collider = WorldCollider::new(shape);
             collider.enabled = this.enabled;
             collider.inside = this.inside;
-            collider.filter = Filter { group: this.collision_layer, mask: this.collision_mask };
+            collider.filter = Filter { group: this.collision_layer as u32, mask: this.collision_mask as u32 };
             collider
         }))
     }

@@ -59,6 +59,7 @@ impl TasselGrab {
     fn move_to(&mut self, point: Vector3) {
         match self.with(|world, id| world.move_grab(id, self::point(point))) {
             Some(Ok(())) => self.point = point,
+            Some(Err(_)) if !point.is_finite() => godot_warn!("move_to: the point {point} is not finite"),
             Some(Err(error)) => godot_warn!("move_to: {error}"),
             None => {}
         }

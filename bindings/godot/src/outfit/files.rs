@@ -60,9 +60,10 @@ impl File {
             None => import::load_bytes(&self.path, read(&self.path)?.as_slice(), &Options::default()),
         };
         let asset = asset.map_err(|error| error.to_string())?;
-        // A beast or a prop needs no bone map.
-        let not_humanoid = asset.detection.and_then(Result::err).map(|refusal| refusal.to_string());
-        let warnings = asset.warnings.iter().filter(|&warning| Some(warning) != not_humanoid.as_ref());
+        // Nothing is retargeted here, so doubts about the bone map would be warnings that nobody can mend.
+        let doubts =
+            asset.detection.map(|found| found.map_or_else(|refusal| vec![refusal.to_string()], |it| it.warnings));
+        let warnings = asset.warnings.iter().filter(|warning| !doubts.iter().flatten().any(|doubt| doubt == *warning));
         Ok((asset.description, warnings.map(|warning| format!("{}: {warning}", self.path)).collect()))
     }
 

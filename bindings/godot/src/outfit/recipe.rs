@@ -109,7 +109,7 @@ impl Base {
                 Ok(description)
             }
             Self::Simulator(chains, bones) => {
-                let mut description = bones.describe(1.0);
+                let mut description = bones.describe(chains.unit);
                 for name in &chains.followers {
                     description.add_node(name, Some(bones.0.len()), Transform::IDENTITY);
                 }

@@ -24,13 +24,18 @@ pub struct Chains {
     pub colliders: Vec<Collider>,
     /// The names of the nodes that follow a `Node3D`: centres, and collisions that are on no bone.
     pub followers: Vec<String>,
+    /// The metres in one of the skeleton's units. The simulator's radii are in those, as its gizmos draw them.
+    pub unit: f32,
     pub warnings: Vec<String>,
 }
 
 /// Returns what each follower follows, too.
-pub fn read(simulator: &Gd<SpringBoneSimulator3D>, bones: &Bones) -> (Chains, Vec<Gd<Node3D>>) {
-    let mut reader =
-        Reader { simulator, bones, chains: Chains::default(), followed: Vec::new(), collisions: Vec::new() };
+pub fn read(simulator: &Gd<SpringBoneSimulator3D>, bones: &Bones, unit: f32) -> (Chains, Vec<Gd<Node3D>>) {
+    let mut chains = Chains { unit, ..Chains::default() };
+    if simulator.get_influence() != 1.0 {
+        chains.warnings.push("its `influence` is not used: set the modifier's own".into());
+    }
+    let mut reader = Reader { simulator, bones, chains, followed: Vec::new(), collisions: Vec::new() };
     for child in simulator.get_children().iter_shared() {
         if let Ok(collision) = child.try_cast() {
             reader.add_collider(collision);
@@ -67,7 +72,7 @@ impl Reader<'_> {
     }
 
     fn add_collider(&mut self, collision: Gd<SpringBoneCollision3D>) {
-        let bone = self.bone(collision.get_bone());
+        let (bone, unit) = (self.bone(collision.get_bone()), self.chains.unit);
         let (center, up) = match bone {
             Some(_) => {
                 let Quaternion { x, y, z, w } = collision.get_rotation_offset();
@@ -76,9 +81,9 @@ impl Reader<'_> {
             None => (Vec3::ZERO, Vec3::Y),
         };
         let (shape, inside) = if let Ok(sphere) = collision.clone().try_cast::<SpringBoneCollisionSphere3D>() {
-            (Shape::Sphere { center: center.into(), radius: sphere.get_radius() }, sphere.is_inside())
+            (Shape::Sphere { center: center.into(), radius: sphere.get_radius() * unit }, sphere.is_inside())
         } else if let Ok(capsule) = collision.clone().try_cast::<SpringBoneCollisionCapsule3D>() {
-            let (half, radius) = (up * capsule.get_mid_height() / 2.0, capsule.get_radius());
+            let (half, radius) = (up * capsule.get_mid_height() / 2.0, capsule.get_radius() * unit);
             (Shape::Capsule { start: (center + half).into(), end: (center - half).into(), radius }, capsule.is_inside())
         } else if collision.clone().try_cast::<SpringBoneCollisionPlane3D>().is_ok() {
             (Shape::Plane { point: center.into(), normal: up.into() }, false)
@@ -108,6 +113,7 @@ impl Reader<'_> {
         spring.colliders = self.listed_colliders(setting);
         for (index, joint) in spring.joints.iter_mut().enumerate() {
             let axis = self.read_joint(setting, index, path.len(), joint);
+            joint.hit_radius *= self.chains.unit;
             let next = path.get(index + 1).map(|&next| self.bones.0[next].rest.translation.into());
             if let (Some(axis), Some(tail)) = (axis.try_normalize(), next.or(spring.end.map(Vec3::from))) {
                 self.make_hinge(joint, axis, tail);

@@ -4,18 +4,22 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Vec3};
 use godot::classes::node::ProcessThreadGroup;
-use godot::classes::{Skeleton3D, SkeletonModifier3D};
+use godot::classes::{Engine, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
-use tassel::{AvatarId, AvatarOptions, Detail, Placement, PoseMut, Transform, World};
+use tassel::{AvatarId, AvatarOptions, Detail, Placement, PoseMut, Teleport, Transform, World};
 
 use super::dresser::Dresser;
 use super::requests::{AvatarNode, Edits, Options};
 use super::signals::Reported;
+use super::time::Time;
 use super::warnings::Warnings;
 use crate::convert::{affine, decompose, placement, precise};
 use crate::outfit::chains::named_chains;
 use crate::skeleton::link::Link;
 use crate::skeleton::watcher::Watcher;
+
+/// [`World::cut`] or [`World::reset`].
+pub type Jump = fn(&mut World, AvatarId) -> tassel::Result<()>;
 
 pub struct Avatar {
     pub modifier: Gd<SkeletonModifier3D>,
@@ -29,14 +33,18 @@ pub struct Avatar {
     pub has_left: bool,
     /// Has the next refresh look at its sources.
     pub is_stale: bool,
-    /// The last step that its modifier has shown with time in it.
-    pub shown_step: u64,
+    /// The world's time when its modifier was last called with time.
+    pub shown: Time,
     /// The skeletons that it hangs under, innermost first.
     pub outer_skeletons: Vec<Gd<Skeleton3D>>,
     is_in_sub_thread: bool,
     order_watcher: Watcher,
     modifiers_before: Vec<Gd<SkeletonModifier3D>>,
     is_held: bool,
+    /// A script's call has started it since the last step, and that script may yet put it in its place.
+    is_early: bool,
+    /// What the step after the next must be told too.
+    late_jump: Option<Jump>,
     /// What the simulator's `external_force` has added to the springs. `None` after a change of rig.
     force: Option<Vector3>,
     pub reported: Reported,
@@ -61,11 +69,13 @@ impl Avatar {
             id: None,
             has_left: false,
             is_stale: true,
-            shown_step: 0,
+            shown: Time::default(),
             outer_skeletons: Vec::new(),
             is_in_sub_thread: false,
             modifiers_before: Vec::new(),
             is_held: false,
+            is_early: false,
+            late_jump: None,
             force: None,
             reported: Reported::default(),
             warnings: Warnings::default(),
@@ -142,6 +152,28 @@ impl Avatar {
         true
     }
 
+    /// The same, for a script that asks before the first step.
+    pub fn start_early(&mut self, world: &mut World) -> bool {
+        let has_started = self.start(world);
+        self.is_early |= has_started;
+        has_started
+    }
+
+    /// Godot interpolates transforms before `_process`, so a jump that is made there shows only in the next frame's.
+    pub fn announce(&mut self, world: &mut World, jump: Jump) -> Option<()> {
+        jump(world, self.id?).ok()?;
+        if self.dresser.skeleton.is_physics_interpolated_and_enabled() && !Engine::singleton().is_in_physics_frame() {
+            self.late_jump = Some(jump);
+        }
+        Some(())
+    }
+
+    pub fn announce_late_jump(&mut self, world: &mut World) {
+        if let (Some(jump), Some(id)) = (self.late_jump.take(), self.id) {
+            _ = jump(world, id);
+        }
+    }
+
     pub fn dismiss(&mut self, world: &mut World) {
         if let Some(id) = self.id.take() {
             _ = world.despawn(id);
@@ -172,11 +204,13 @@ impl Avatar {
     /// A scale of zero has no rotation, so the avatar then stays where it was.
     pub fn write_place(&mut self, world: &mut World) {
         let (Some(id), Some(link)) = (self.id, &self.dresser.link) else { return };
-        let Ok(mut input) = world.input(id) else { return };
         let global = precise(self.dresser.skeleton.get_global_transform_interpolated());
-        if let Some(placement) = placement(global * link.to_skeleton) {
-            _ = input.set_placement(placement);
+        match (placement(global * link.to_skeleton), std::mem::take(&mut self.is_early)) {
+            (Some(placement), true) => _ = world.teleport(id, placement, Teleport::Keep),
+            (Some(placement), false) => _ = world.set_placement(id, placement),
+            (None, _) => {}
         }
+        let Ok(mut input) = world.input(id) else { return };
         let carrier = self.options.carrier.as_mut().filter(|node| node.is_instance_valid() && node.is_inside_tree());
         _ = input.set_carrier(carrier.and_then(|node| placement(precise(node.get_global_transform_interpolated()))));
         self.follow_simulator(world, id, global);
@@ -192,8 +226,10 @@ impl Avatar {
             let first = pose.node_count() - followed.len();
             for (index, node) in followed.iter_mut().enumerate() {
                 let local = global.inverse() * affine(node.get_global_transform_interpolated()).as_daffine3();
+                // The simulator takes no notice of a collision's own scale.
                 if local.is_finite() {
-                    pose[first + index] = decompose(local.as_affine3a(), &Transform::IDENTITY);
+                    pose[first + index] =
+                        Transform { scale: [1.0; 3], ..decompose(local.as_affine3a(), &Transform::IDENTITY) };
                 }
             }
         }

@@ -8,33 +8,41 @@ use godot::classes::skeleton_3d::ModifierCallbackModeProcess as Mode;
 use godot::obj::Singleton;
 
 use super::avatar::Avatar;
+use super::time::Time;
+
+/// What is left of a delta below this many seconds is rounding.
+const ROUNDING: f64 = 1e-6;
+/// A longer delta counts as so many seconds, so that the sum keeps its precision.
+const LONGEST: f64 = 1e6;
 
 #[derive(Default)]
 pub struct Clock {
-    /// How many steps have had time in them.
-    pub steps: u64,
-    /// Godot's counts of idle and physics frames at the last of those.
+    pub now: Time,
+    /// Godot's counts of idle and physics frames at the last step.
     frames: Option<[u64; 2]>,
 }
 
 impl Clock {
-    pub fn is_due<'a>(&self, caller: &Avatar, mut all: impl Iterator<Item = &'a Avatar>) -> bool {
+    /// The seconds to step, if this call begins a round.
+    pub fn due<'a>(&self, caller: &Avatar, delta: f64, mut all: impl Iterator<Item = &'a Avatar>) -> Option<f64> {
         let mode = mode_of(caller);
-        let is_new_frame = || self.frames != Some(frames());
-        // Manual skeletons may take turns, frame by frame, and each is then one step behind.
-        let missed = self.steps.saturating_sub(caller.shown_step);
-        let begins_round = missed == 0 || ((mode != Mode::MANUAL || missed > 1) && is_new_frame());
+        let seconds = if mode == Mode::MANUAL {
+            // Manual skeletons advance at their own rates, and each adds only the time that the others have not.
+            Some(delta - (self.now.seconds - caller.shown.seconds)).filter(|&left| left > ROUNDING)
+        } else {
+            (caller.shown.steps == self.now.steps || self.frames != Some(frames())).then_some(delta)
+        };
         let leads = |other: &Avatar| {
             !other.has_left
                 && rank(mode_of(other)) < rank(mode)
                 && other.can_swing()
                 && other.dresser.skeleton.can_process()
         };
-        begins_round && (mode == Mode::IDLE || !all.any(leads))
+        seconds.filter(|_| mode == Mode::IDLE || !all.any(leads))
     }
 
-    pub fn count_step(&mut self) {
-        self.steps += 1;
+    pub fn count_step(&mut self, delta: f64) {
+        self.now = Time { steps: self.now.steps + 1, seconds: self.now.seconds + delta.min(LONGEST) };
         self.frames = Some(frames());
     }
 }

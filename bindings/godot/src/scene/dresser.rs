@@ -21,6 +21,7 @@ pub struct Dresser {
     bone_watcher: Watcher,
     bone_version: u64,
     bones: Rc<Bones>,
+    extent: f32,
     outfit: Option<Rc<Outfit>>,
     pub link: Option<Link>,
     /// The one that the chains come from, and the nodes that the rig's last nodes follow.
@@ -37,6 +38,7 @@ impl Dresser {
             bone_version: 0,
             skeleton,
             bones: Rc::default(),
+            extent: 0.0,
             outfit: None,
             link: None,
             simulator: None,
@@ -59,6 +61,7 @@ impl Dresser {
         let bones = Bones::of(&self.skeleton);
         let have_changed = bones != *self.bones;
         if have_changed {
+            self.extent = bones.extent();
             self.bones = Rc::new(bones);
             self.link = None;
         }
@@ -95,7 +98,7 @@ impl Dresser {
         } else if let Some(simulator) = sources.simulator.clone().or_else(|| self.simulator_beside()) {
             self.read_simulator(simulator)?
         } else if setup.is_some() {
-            Base::Skeleton(self.bones.clone(), self.model_scale())
+            Base::Skeleton(self.bones.clone(), self.unit())
         } else {
             let cause = "it has no chains: set `source` or `setup`, or put an inactive SpringBoneSimulator3D beside it";
             self.warnings.push(cause.into());
@@ -104,10 +107,16 @@ impl Dresser {
         Some(Recipe { base, setup, sheets: sources.sheets, hands_on_springs: sources.hands_on_springs })
     }
 
-    fn simulator_beside(&self) -> Option<Gd<SpringBoneSimulator3D>> {
+    fn simulator_beside(&mut self) -> Option<Gd<SpringBoneSimulator3D>> {
         let children = self.skeleton.get_children();
-        let mut simulators = children.iter_shared().filter_map(|child| child.try_cast::<SpringBoneSimulator3D>().ok());
-        simulators.find(|simulator| !simulator.is_active())
+        let simulators = children.iter_shared().filter_map(|child| child.try_cast::<SpringBoneSimulator3D>().ok());
+        let mut inactive = simulators.filter(|simulator| !simulator.is_active());
+        let first = inactive.next()?;
+        if inactive.next().is_some() {
+            let advice = "give each a modifier, and set `simulator`";
+            self.warnings.push(format!("of several inactive simulators it takes only the first: {advice}"));
+        }
+        Some(first)
     }
 
     fn read_simulator(&mut self, simulator: Gd<SpringBoneSimulator3D>) -> Option<Base> {
@@ -116,7 +125,7 @@ impl Dresser {
         } else if simulator.is_active() {
             "the simulator is active, and moves its bones itself: turn its `active` off"
         } else {
-            let (chains, followed) = simulator::read(&simulator, &self.bones);
+            let (chains, followed) = simulator::read(&simulator, &self.bones, self.unit());
             self.simulator = Some((simulator, followed));
             return Some(Base::Simulator(chains, self.bones.clone()));
         };
@@ -124,15 +133,21 @@ impl Dresser {
         None
     }
 
-    /// A setup is in metres, and an imported scene may scale a skeleton down from centimetres.
-    fn model_scale(&self) -> f32 {
-        let Some(owner) = self.skeleton.get_owner() else { return 1.0 };
-        let upwards = std::iter::successors(Some(self.skeleton.clone().upcast::<Node>()), |node| node.get_parent());
-        let within = upwards.take_while(|node| *node != owner).filter_map(|node| node.try_cast::<Node3D>().ok());
-        let scale: f32 = within.map(|node| node.get_scale().x.abs()).product();
-        // Only a change of unit counts. Any other scale may be animated, which must not compile a rig each time.
-        let unit = 10_f32.powf(scale.log10().round());
-        if unit.is_normal() && (scale / unit - 1.0).abs() < 1e-3 { unit } else { 1.0 }
+    /// The metres in one of the skeleton's units. An importer converts a file's units by scaling a node.
+    ///
+    /// Only a power of ten that brings the skeleton nearer to a metre counts. Any other scale is the avatar's size, which
+    /// may be animated, and must not compile a rig each time.
+    fn unit(&self) -> f32 {
+        let size = self.extent.log10();
+        let unit_of = |node: Gd<Node3D>| {
+            let exact = node.get_scale().x.abs().log10();
+            let power = exact.round();
+            let is_unit = power.abs() >= 2.0 || (exact - power).abs() < 1e-3;
+            (is_unit && (size + power).abs() < size.abs()).then(|| 10_f32.powf(power))
+        };
+        let upwards =
+            std::iter::successors(Some(self.skeleton.clone().upcast()), |node: &Gd<Node3D>| node.get_parent_node_3d());
+        upwards.filter_map(unit_of).next().unwrap_or(1.0)
     }
 
     /// Whether the simulator, or a node of it, has been freed, removed or turned on.

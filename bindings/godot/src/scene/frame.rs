@@ -32,12 +32,11 @@ impl Scene {
     fn arrive(&mut self, node: InstanceId, delta: Option<f64>) -> bool {
         let Some(avatar) = self.avatars.get(&node).filter(|avatar| !avatar.has_left) else { return false };
         let skeleton = avatar.dresser.skeleton.instance_id();
-        match delta {
-            Some(delta) if self.round.is_none() && self.clock.is_due(avatar, self.avatars.values()) => {
-                self.begin_round(node, delta);
-            }
+        let due = delta.filter(|_| self.round.is_none());
+        match due.and_then(|delta| self.clock.due(avatar, delta, self.avatars.values())) {
+            Some(seconds) => self.begin_round(node, seconds),
             // Godot calls a modifier as its skeleton enters the tree, before scripts have had their say.
-            None if avatar.id.is_none() => {}
+            None if delta.is_none() && avatar.id.is_none() => {}
             _ => self.refresh(node),
         }
         if let Some(avatar) = self.avatars.get_mut(&node) {
@@ -93,7 +92,7 @@ impl Scene {
     fn depart(&mut self, node: InstanceId, has_time: bool) {
         let Some(avatar) = self.avatars.get_mut(&node).filter(|avatar| !avatar.has_left) else { return };
         if has_time {
-            avatar.shown_step = self.clock.steps;
+            avatar.shown = self.clock.now;
         }
         avatar.with_pose(&mut self.world, Link::catch_up);
         avatar.show(&mut self.world);

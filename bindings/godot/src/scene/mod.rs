@@ -17,4 +17,5 @@ pub mod state;
 mod step;
 mod surroundings;
 pub mod threads;
+mod time;
 mod warnings;

@@ -80,7 +80,7 @@ impl Scene {
             avatar.dismiss(&mut self.world);
         }
         let mut avatar = Avatar::new(modifier, node, edits, skeleton);
-        avatar.shown_step = self.clock.steps;
+        avatar.shown = self.clock.now;
         self.avatars.insert(key, avatar);
     }
 
@@ -109,7 +109,7 @@ impl Scene {
     /// An avatar that is up to date and, if it can swing, in the solver with results.
     pub fn ready(&mut self, node: InstanceId) -> Option<(&Avatar, &mut World)> {
         self.refresh(node);
-        if self.avatars.get_mut(&node).filter(|avatar| !avatar.has_left)?.start(&mut self.world) {
+        if self.avatars.get_mut(&node).filter(|avatar| !avatar.has_left)?.start_early(&mut self.world) {
             self.publish();
         }
         Some((self.avatars.get(&node)?, &mut self.world))
@@ -119,7 +119,7 @@ impl Scene {
     pub fn ready_all(&mut self) {
         let mut needs_results = self.refresh_all();
         for avatar in self.avatars.values_mut() {
-            needs_results |= avatar.start(&mut self.world);
+            needs_results |= avatar.start_early(&mut self.world);
             avatar.write_options(&mut self.world, self.surroundings.has_budget());
         }
         if needs_results {

@@ -28,8 +28,9 @@ impl Scene {
             _ = self.world.choose_detail(position, &budget);
         }
         _ = self.world.step(delta);
-        self.clock.count_step();
+        self.clock.count_step(delta);
         self.report();
+        self.avatars.values_mut().for_each(|avatar| avatar.announce_late_jump(&mut self.world));
 
         // Newcomers start after the step, so that their first frame shows them at rest.
         let mut newcomers = 0;
@@ -46,7 +47,7 @@ impl Scene {
         self.grabs.end_lost(&self.world);
         let Ok(results) = self.world.wait() else { return };
         self.statistics = results.statistics();
-        self.statistics.frame = self.clock.steps;
+        self.statistics.frame = self.clock.now.steps;
         for avatar in self.avatars.values_mut() {
             if let Some(Ok(parameters)) = avatar.id.map(|id| results.parameters(id)) {
                 avatar.reported.follow_parameters(&avatar.modifier, parameters);

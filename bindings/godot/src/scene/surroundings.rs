@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
 use indexmap::IndexMap;
-use tassel::{ColliderId, DetailBudget, Settings, World, WorldCollider};
+use tassel::{ColliderId, DetailBudget, Settings, Smoothing, World, WorldCollider};
 
 use super::requests::{Surrounding, SurroundingNode, Wind};
 use super::warnings::Warnings;
@@ -81,9 +81,10 @@ impl Surroundings {
                 Surrounding::World(..) if chosen.is_some() => {
                     Err("another TasselWorld3D came first, and counts".into())
                 }
-                Surrounding::World(wanted) => wanted.map(|(settings, budget)| {
+                Surrounding::World(wanted) => wanted.and_then(|(settings, budget)| {
                     chosen = Some(settings);
                     self.budget = budget.map(|budget| (entry.node.clone(), budget));
+                    budget.map_or(Ok(()), |_| entry.check_detail(&settings))
                 }),
                 Surrounding::Wind(wind) => entry.blow(wind).map(|force| winds.push((force, wind))),
                 Surrounding::Collider(collider) => entry.place(world, collider),
@@ -114,6 +115,17 @@ fn set_wind(settings: &mut Settings, force: Vec3, wind: Wind) {
 }
 
 impl Entry {
+    fn check_detail(&self, settings: &Settings) -> Result<(), String> {
+        let camera = self.node.get_viewport().and_then(|viewport| viewport.get_camera_3d());
+        if settings.smoothing == Smoothing::None {
+            Err("`level_of_detail` needs `smoothing` to spare any ticks".into())
+        } else if camera.is_none() && !Engine::singleton().is_editor_hint() {
+            Err("`level_of_detail` does nothing while this node's viewport has no camera".into())
+        } else {
+            Ok(())
+        }
+    }
+
     fn blow(&self, wind: Wind) -> Result<Vec3, String> {
         let forward = -Vec3::from(self.node.get_global_basis().col_c().to_array());
         if !(-MOST_WIND..=MOST_WIND).contains(&wind.strength) {

@@ -44,6 +44,11 @@ impl Bones {
         self.hierarchy().globals(|bone| self.0[bone].rest.as_daffine3())
     }
 
+    /// How far the farthest bone is from the skeleton's origin.
+    pub fn extent(&self) -> f32 {
+        self.global_rests().iter().map(|rest| rest.translation.length() as f32).fold(0.0, f32::max)
+    }
+
     /// From `root` down to `end`, or `None` if that is no line of descent.
     pub fn path(&self, root: usize, end: usize) -> Option<Vec<usize>> {
         self.0.get(end)?;

@@ -68,8 +68,9 @@ impl Link {
         }
     }
 
+    /// The contacts that a change of rig ends name the old rig's nodes, which may be more.
     pub fn bone_of(&self, node: usize) -> Option<i32> {
-        self.bone_of[node].map(|bone| bone as i32)
+        self.bone_of.get(node)?.map(|bone| bone as i32)
     }
 
     pub fn node_of(&self, bone: i32) -> Option<usize> {

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use indexmap::IndexMap;
 use tassel::Filter;
 
+use crate::convert::layers;
 use crate::nodes::grab::TasselGrab;
 use crate::nodes::presence::Presence;
 use crate::scene::frame;
@@ -49,11 +50,11 @@ pub struct TasselModifier3D {
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     #[var(set)]
-    collision_layer: u32,
+    collision_layer: i64,
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     #[var(set)]
-    collision_mask: u32,
+    collision_mask: i64,
 
     simulator_id: Option<InstanceId>,
     carrier_id: Option<InstanceId>,
@@ -161,14 +162,14 @@ impl TasselModifier3D {
     }
 
     #[func]
-    fn set_collision_layer(&mut self, collision_layer: u32) {
-        self.collision_layer = collision_layer;
+    fn set_collision_layer(&mut self, collision_layer: i64) {
+        self.collision_layer = layers(collision_layer);
         self.edits.options.raise();
     }
 
     #[func]
-    fn set_collision_mask(&mut self, collision_mask: u32) {
-        self.collision_mask = collision_mask;
+    fn set_collision_mask(&mut self, collision_mask: i64) {
+        self.collision_mask = layers(collision_mask);
         self.edits.options.raise();
     }
 }
@@ -200,7 +201,7 @@ impl AvatarNode for Gd<TasselModifier3D> {
     fn options(&self) -> Options {
         let this = self.bind();
         Options {
-            filter: Filter { group: this.collision_layer, mask: this.collision_mask },
+            filter: Filter { group: this.collision_layer as u32, mask: this.collision_mask as u32 },
             contact_monitor: this.contact_monitor,
             keep_detail: this.keep_detail,
             carrier: this.get_carrier(),

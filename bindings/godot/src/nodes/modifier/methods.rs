@@ -9,7 +9,7 @@ use super::class::{NO_SKELETON, TasselModifier3D};
 use crate::convert::{self, text};
 use crate::nodes::grab::{TasselGrab, pointer};
 use crate::outfit::chains::{authored_weight, named_chains};
-use crate::scene::avatar::Avatar;
+use crate::scene::avatar::{Avatar, Jump};
 use crate::scene::signals::named_values;
 
 #[godot_api(secondary)]
@@ -68,12 +68,12 @@ impl TasselModifier3D {
 
     #[func]
     fn cut(&self) {
-        self.with_running(|world, id| world.cut(id).ok());
+        self.announce(World::cut);
     }
 
     #[func]
     fn reset(&self) {
-        self.with_running(|world, id| world.reset(id).ok());
+        self.announce(World::reset);
     }
 
     #[func]
@@ -109,16 +109,16 @@ impl TasselModifier3D {
         found.unwrap_or_default()
     }
 
-    /// The weight is kept by name, for rigs that are yet to come too.
+    /// The weight is kept by name, for rigs that are yet to come too. It is clamped, since tweens overshoot.
     #[func(gd_self)]
     fn set_chain_weight(mut this: Gd<Self>, name: String, weight: f32) {
-        if !(0.0..=1.0).contains(&weight) {
-            return godot_warn!("set_chain_weight: the weight of {name:?} is {weight}, and not from 0 to 1");
+        if weight.is_nan() {
+            return godot_warn!("set_chain_weight: the weight of {name:?} is not a number");
         }
         if this.bind().with_dressed(|avatar| Some(authored_weight(avatar.dresser.rig()?, &name))) == Some(None) {
             return godot_warn!("set_chain_weight: there is no chain {name:?}");
         }
-        this.bind_mut().chain_weights.insert(name, weight);
+        this.bind_mut().chain_weights.insert(name, weight.clamp(0.0, 1.0));
         this.bind().presence.with(|scene, member| {
             scene.avatars.get(&member.node).map(|avatar| avatar.write_chain_weights(&mut scene.world))
         });
@@ -135,6 +135,10 @@ impl TasselModifier3D {
     /// Does nothing before the avatar's first step, or while it is inactive.
     fn with_running<T>(&self, work: impl FnOnce(&mut World, AvatarId) -> Option<T>) -> Option<T> {
         self.presence.with(|scene, member| work(&mut scene.world, scene.avatars.get(&member.node)?.id?))
+    }
+
+    fn announce(&self, jump: Jump) {
+        self.presence.with(|scene, member| scene.avatars.get_mut(&member.node)?.announce(&mut scene.world, jump));
     }
 
     fn with_dressed<T>(&self, work: impl FnOnce(&Avatar) -> Option<T>) -> Option<T> {

@@ -79,6 +79,14 @@ func test_a_collider_counts_only_if_enabled_and_each_is_in_the_others_mask() -> 
 	check_differs(await largest_gap(_avatar, _plain, 10), "it moves the tail")
 
 
+func test_negative_masks_keep_their_low_bits_as_godots_do() -> void:
+	for node: Node in [Props.ball_under_tail(self), _avatar.modifier]:
+		node.collision_layer = -1
+		node.collision_mask = ~2
+		check_equal([node.collision_layer, node.collision_mask], [0xFFFFFFFF, 0xFFFFFFFD], "the layer and the mask")
+	check_differs(await largest_gap(_avatar, _plain, 30), "the ball moves the tail")
+
+
 func test_the_worlds_contact_settings_count() -> void:
 	Props.ball_under_tail(self)
 	_world.max_world_colliders = 0
@@ -111,6 +119,19 @@ func test_contacts_are_signalled_with_contact_monitor() -> void:
 	check_equal(ended.size(), began.size(), "the number of ended contacts")
 	check_equal(ended[-1][1], ball, "the collider")
 	check_equal(unmonitored, [], "the contacts without a monitor")
+
+
+func test_a_change_to_a_smaller_rig_ends_its_contacts() -> void:
+	var dancer := dancing(DANCER)
+	dancer.modifier.contact_monitor = true
+	var began := record(dancer.modifier.contact_began)
+	var ended := record(dancer.modifier.contact_ended)
+	await frames(30)
+	check(began.size() > ended.size(), "a contact is open")
+	outcome.allowed_log.append("warning: *the skeleton lacks*")
+	dancer.modifier.source = TAIL
+	await frames(3)
+	check_equal(ended.size(), began.size(), "the number of ended contacts")
 
 
 func test_a_contact_with_the_avatars_own_collider_names_its_modifier() -> void:

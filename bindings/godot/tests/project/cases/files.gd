@@ -51,6 +51,38 @@ func test_chains_have_names_bones_and_weights() -> void:
 	check_differs(avatar.swing_of("Tail4"), "the tail swings again")
 
 
+func test_a_weight_that_overshoots_is_clamped() -> void:
+	var modifier := still().modifier
+	modifier.set_chain_weight("Tail", 1.1)
+	modifier.set_chain_weight("Ear", -0.1)
+	check_equal([modifier.get_chain_weight("Tail"), modifier.get_chain_weight("Ear")], [1.0, 0.0], "the weights")
+
+
+func test_a_setup_is_in_metres_however_a_skeleton_in_centimetres_is_placed() -> void:
+	var setup := "res://setups/bare_tail.toml"
+	var moved := wearing(CENTIMETRES, "", setup)
+	moved.skeleton.reparent(moved)
+	var grown := wearing(CENTIMETRES, "", setup)
+	grown.skeleton.scale *= 1.2
+	var tiny := wearing(TAIL, "", setup)
+	tiny.scale *= 0.01
+	var plain := wearing(TAIL, "", setup)
+	for avatar: Avatar in [moved, grown]:
+		avatar.skeleton.global_rotation = Vector3.ZERO
+	await frames(40)
+	check_differs(plain.swing(), "the tail sags")
+	for avatar: Avatar in [moved, grown]:
+		check_same(plain.gap_to(Transform3D().scaled(Vector3.ONE * 0.01) * avatar.shape()), "it sags as one in metres")
+	check_same(plain.gap_to(tiny.shape()), "a small scale of one in metres is no unit")
+
+
+func test_doubts_about_the_bone_map_are_no_warnings() -> void:
+	var file := "res://avatars/custom_spinebase.glb"
+	if has_corpus(file):
+		var keys := "root_transform = 'HeadTip'\nendpoint_position = [0, 0.1, 0]"
+		check_no_warnings(still(file, write_file("user://tip.toml", "version = 2\n[[physbone]]\n" + keys)).modifier)
+
+
 func test_files_outside_the_project_are_read_as_they_are() -> void:
 	DirAccess.copy_absolute(TAIL, "user://download.vrm")
 	DirAccess.copy_absolute(PHYSBONE_TAIL, "user://download.toml")

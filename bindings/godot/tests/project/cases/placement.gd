@@ -98,6 +98,32 @@ func test_a_cut_carries_the_chains_along_a_jump() -> void:
 	check_same(posed.gap_to(Transform3D(Basis(), Vector3(0.5, 0, 0)) * plain.shape()), "nor is one of the pose")
 
 
+func test_a_cut_covers_a_jump_that_physics_interpolation_shows_a_frame_late() -> void:
+	get_tree().physics_interpolation = true
+	var avatar := still()
+	var plain := still()
+	for frame in 10:
+		await get_tree().physics_frame
+		avatar.position.x += 0.0001
+	await frames(150)
+	await get_tree().process_frame
+	avatar.position.x += 2
+	avatar.reset_physics_interpolation()
+	avatar.modifier.cut()
+	check_same(await largest_gap(avatar, plain, 10), "the jump is not felt")
+	get_tree().physics_interpolation = false
+
+
+func test_an_avatar_that_is_asked_before_it_is_placed_feels_no_jump() -> void:
+	var asked := [still(), still()]
+	for avatar: Avatar in asked:
+		avatar.modifier.get_parameters()
+	asked[0].position.x = 2
+	asked[0].rotation.y = 2
+	check_same(await largest_gap(asked[0], asked[1], 20), "it sags as one that stays")
+	check_differs(asked[0].swing(), "it sags")
+
+
 func test_a_reset_puts_the_chains_at_rest() -> void:
 	var avatar := still()
 	await frames(40)

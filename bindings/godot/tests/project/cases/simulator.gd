@@ -64,6 +64,12 @@ func test_spheres_move_chains_as_the_simulators() -> void:
 	await _check_collision(outside, BELOW_TAIL, Quaternion())
 
 
+func test_a_collisions_own_scale_counts_as_little_as_for_the_simulator() -> void:
+	await _check_like_simulator(
+		func(it: SpringBoneSimulator3D) -> void: Simulated.add_sphere(it, 0.15, BELOW_TAIL).scale *= 2
+	)
+
+
 func test_capsules_move_chains_as_the_simulators() -> void:
 	var capsule := SpringBoneCollisionCapsule3D.new()
 	capsule.radius = 0.12

@@ -44,6 +44,7 @@ func test_the_first_inactive_simulator_is_taken_unless_one_is_named() -> void:
 	Simulated.add_chain(ears, "Ear0", "Ear2")
 	await frames(20)
 	check_equal(pair.ours.modifier.get_swinging_bones().size(), 4, "the number of the tail's bones")
+	check_warns(pair.ours.modifier, ["several inactive simulators"])
 	pair.ours.modifier.simulator = ears
 	await frames(20)
 	check_equal(pair.ours.modifier.get_swinging_bones().size(), 2, "the number of the ear's bones")
@@ -125,6 +126,31 @@ func test_a_scaled_skeleton_scales_lengths_forces_and_radii() -> void:
 	var scaled := Simulated.new(self, sphere)
 	scaled.ours.scale = Vector3.ONE * 3
 	check_same(await largest_gap(scaled.ours, Simulated.new(self, sphere).theirs, 90), "it is as at its own size")
+
+
+func test_on_a_skeleton_in_centimetres_radii_are_in_those_and_forces_in_metres() -> void:
+	var pair := Simulated.new(self, Simulated.add_sphere.bind(0.15, Props.UNDER_TAIL))
+	var avatar := wearing(CENTIMETRES, "")
+	avatar.skeleton.global_rotation = Vector3.ZERO
+	var simulator := SpringBoneSimulator3D.new()
+	simulator.active = false
+	avatar.skeleton.add_child(simulator)
+	Simulated.add_chain(simulator, "Tail0", "Tail4")
+	simulator.set_radius(0, 2)
+	Simulated.add_sphere(simulator, 15, Props.UNDER_TAIL * 100)
+	avatar.play()
+	var largest := 0.0
+	for frame in 90:
+		await frames(1)
+		largest = maxf(largest, avatar.point("Tail4").distance_to(pair.theirs.point("Tail4")))
+	check_same(largest, "it moves as the simulator's in metres")
+	check_differs(avatar.swing_of("Tail4"), "the tail swings")
+
+
+func test_a_simulators_influence_has_a_warning() -> void:
+	var pair := Simulated.new(self)
+	pair.simulators[1].influence = 0.3
+	check_warns(pair.ours.modifier, ["influence"])
 
 
 func test_bone_axes_are_always_mutable() -> void:

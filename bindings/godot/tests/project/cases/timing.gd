@@ -69,6 +69,23 @@ func test_skeletons_in_manual_mode_move_only_when_advanced() -> void:
 	check_same(await largest_change(crowd[0], 10), "it waits")
 
 
+func test_a_manual_skeleton_that_is_seldom_advanced_adds_no_time() -> void:
+	for seldom_first: bool in [true, false]:
+		var crowd: Array[Avatar] = [_manual(), _manual()]
+		var seldom := crowd[0 if seldom_first else 1]
+		var often := crowd[1 if seldom_first else 0]
+		var advance := func(frame: int) -> void:
+			for avatar in crowd:
+				if avatar == often:
+					_advance(avatar)
+				elif frame % 4 == 0:
+					seldom.skeleton.advance(4.0 / 60)
+		for avatar in crowd:
+			avatar.player.advance(0)
+			avatar.skeleton.advance(1.0 / 60)
+		await check_follows(Trace.new(TAIL, "", 60), [often], advance)
+
+
 func test_mixed_modes_step_the_world_once_a_frame() -> void:
 	var manual := _manual()
 	var physics := _in_physics()

@@ -118,10 +118,9 @@ func test_odd_and_repeated_names_are_matched() -> void:
 
 
 func test_an_armature_in_centimetres_and_turned_follows_the_trace() -> void:
-	var file := "res://avatars/centimetres.glb"
-	var avatar := dancing(file)
+	var avatar := dancing(CENTIMETRES)
 	check(is_equal_approx(avatar.skeleton.global_basis.get_scale().x, 0.01), "the skeleton has the armature's scale")
-	await check_follows(Trace.new(file), [avatar])
+	await check_follows(Trace.new(CENTIMETRES), [avatar])
 	check_no_warnings(avatar.modifier)
 
 

@@ -169,6 +169,16 @@ func test_levels_of_detail_drop_colliders_and_ticks() -> void:
 	check(await _ticks_in_24_frames(world) < by_distance, "a small budget saves more")
 
 
+func test_levels_of_detail_without_smoothing_or_a_camera_have_a_warning() -> void:
+	var world := exact_world()
+	world.level_of_detail = true
+	check_warns(world, ["level_of_detail", "smoothing"])
+	world.smoothing = TasselWorld3D.SMOOTHING_INTERPOLATE
+	check_warns(world, ["level_of_detail", "camera"])
+	add_child(Camera3D.new())
+	check_no_warnings(world)
+
+
 ## An avatar that starts before the world's first step, so that ticks and gusts are in time with a trace's.
 func _started(file: String, parent: Node) -> Avatar:
 	var avatar := dancing(file, "", parent)

@@ -42,6 +42,17 @@ func test_a_fault_shows_in_the_scene_dock_until_it_is_mended() -> void:
 	check(await _soon(func() -> bool: return "absent.toml" not in _dock_tooltips()), "the warning goes")
 
 
+func test_a_collider_has_an_outline_that_can_be_seen() -> void:
+	await _open()
+	var ball := Props.ball_under_tail(EditorInterface.get_edited_scene_root())
+	await frames(3)
+	var outline: MeshInstance3D = ball.get_child(0, true)
+	var material: BaseMaterial3D = outline.get_active_material(0)
+	check(is_equal_approx(outline.get_aabb().size.x, 2 * Props.BALL_RADIUS), "it has the shape's size")
+	check_equal(material.transparency, BaseMaterial3D.TRANSPARENCY_DISABLED, "its transparency")
+	ball.free()
+
+
 func test_a_changed_file_is_read_again() -> void:
 	await _open()
 	_modifier.setup = write_file("res://editor/live.toml", "version = 2\n")

@@ -35,7 +35,7 @@ func test_sheets_and_retargeting_follow_the_trace() -> void:
 
 
 func test_a_glb_and_odd_names_follow_the_trace() -> void:
-	for file: String in ["res://avatars/centimetres.glb", "res://avatars/names.vrm"]:
+	for file: String in [CENTIMETRES, "res://avatars/names.vrm"]:
 		await check_follows(Trace.new(file, "", 60), [dancing(file)])
 
 

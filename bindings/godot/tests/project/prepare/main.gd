@@ -61,6 +61,7 @@ func _corpus_avatars() -> void:
 		var godette := Glb.new(FOLDER + "godette_v0.vrm")
 		Models.sway(godette, "pelvis_Armature", 0.2)
 		_add("godette_dancing.vrm", godette)
+	_copy(_corpus + "/rigs/custom_spinebase.glb")
 	for file: String in ["shapell.fbx", "shapell.fbx.meta", "ShapellAvatarVRC.prefab"]:
 		_copy(_corpus + "/unity/shapell/" + file)
 	if FileAccess.file_exists(FOLDER + "shapell.fbx"):

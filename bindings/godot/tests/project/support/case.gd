@@ -5,6 +5,8 @@ extends Node3D
 
 const TAIL := "res://avatars/tail.vrm"
 const DANCER := "res://avatars/dancer.vrm"
+## The tail, under an armature that is turned and has a scale of 0.01.
+const CENTIMETRES := "res://avatars/centimetres.glb"
 const PHYSBONE_TAIL := "res://setups/physbone_tail.toml"
 ## Motions that should be the same are within this many metres, and those that should differ are a visible way apart.
 const TOLERANCE := 0.0005
