@@ -133,7 +133,7 @@
 			The inactive simulator whose chains are used while [member source] is empty. If this is empty too, it is the first inactive one beside the modifier. Changes to its settings are found within a quarter of a second, later in a crowd, or at once by [method reload].
 		</member>
 		<member name="source" type="String" setter="set_source" getter="get_source" default="&quot;&quot;">
-			A VRM, glTF, FBX, Blender or Unity file whose chains and colliders are used. Its nodes are matched to the bones as Godot's importer names and retargets them. An exported game gets its skeleton and chains, without its meshes.
+			A VRM, glTF, FBX, Blender or Unity file whose chains and colliders are used. Its nodes are matched to the bones as Godot's importer names and retargets them. An exported game gets its skeleton and chains, without its meshes, if an exported scene names it here or Godot exports the file itself.
 		</member>
 	</members>
 	<signals>

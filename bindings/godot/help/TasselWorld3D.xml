@@ -64,7 +64,7 @@
 			Nearer avatars get every tick, and each further such distance makes their ticks one longer.
 		</member>
 		<member name="level_of_detail" type="bool" setter="set_level_of_detail" getter="get_level_of_detail" default="false">
-			Gives avatars fewer ticks the farther they are from the current [Camera3D], and keeps them all within [member detail_budget]. It needs [member smoothing], and does nothing in the editor.
+			Gives avatars fewer ticks the farther they are from the current [Camera3D] of this node's viewport, and keeps them all within [member detail_budget]. It needs [member smoothing], and does nothing in the editor.
 		</member>
 		<member name="max_catch_up" type="int" setter="set_max_catch_up" getter="get_max_catch_up" default="4">
 			The most that one frame simulates, in sixtieths of a second, from 1 to 60.

@@ -82,18 +82,21 @@ impl TasselCollider3D {
     fn draw_outline(&mut self) {
         let mut outline = self.outline.clone().unwrap_or_else(|| self.add_outline());
         let mesh = self.shape.as_mut().and_then(|shape| shape.get_debug_mesh()).map(Gd::upcast);
-        if outline.get_mesh() != mesh {
-            outline.set_mesh(mesh.as_ref());
+        if outline.get_mesh() == mesh {
+            return;
+        }
+        outline.set_mesh(mesh.as_ref());
+        // Its lines and then its faces are clear, until a `CollisionShape3D` gives its shape a colour.
+        if outline.get_surface_override_material_count() > 0 {
+            let mut material = StandardMaterial3D::new_gd();
+            material.set_shading_mode(ShadingMode::UNSHADED);
+            material.set_albedo(OUTLINE_COLOUR);
+            outline.set_surface_override_material(0, &material);
         }
     }
 
     fn add_outline(&mut self) -> Gd<MeshInstance3D> {
-        // The mesh's own colour is clear, until a `CollisionShape3D` gives its shape one.
-        let mut material = StandardMaterial3D::new_gd();
-        material.set_shading_mode(ShadingMode::UNSHADED);
-        material.set_albedo(OUTLINE_COLOUR);
-        let mut outline = MeshInstance3D::new_alloc();
-        outline.set_material_override(&material);
+        let outline = MeshInstance3D::new_alloc();
         self.base_mut().add_child_ex(&outline).internal(InternalMode::BACK).done();
         self.outline.insert(outline).clone()
     }

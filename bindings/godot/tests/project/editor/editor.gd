@@ -49,7 +49,8 @@ func test_a_collider_has_an_outline_that_can_be_seen() -> void:
 	var outline: MeshInstance3D = ball.get_child(0, true)
 	var material: BaseMaterial3D = outline.get_active_material(0)
 	check(is_equal_approx(outline.get_aabb().size.x, 2 * Props.BALL_RADIUS), "it has the shape's size")
-	check_equal(material.transparency, BaseMaterial3D.TRANSPARENCY_DISABLED, "its transparency")
+	check_equal(material.transparency, BaseMaterial3D.TRANSPARENCY_DISABLED, "its lines' transparency")
+	check_equal(outline.get_active_material(1).transparency, BaseMaterial3D.TRANSPARENCY_ALPHA, "its faces'")
 	ball.free()
 
 
