@@ -13,7 +13,7 @@ thread_local! {
     static REGISTERED: Cell<Option<Gd<TasselVrmImporter>>> = const { Cell::new(None) };
 }
 
-/// The editor plugin cannot do this. In the session that finds the add-on, Godot starts it after the scan for files.
+/// The editor plugin cannot do this. When Godot first finds the add-on, it starts that after the scan for files.
 pub fn register() {
     if godot::init::is_editor_hint() {
         let importer = TasselVrmImporter::new_gd();
