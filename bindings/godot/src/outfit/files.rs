@@ -61,9 +61,12 @@ impl File {
         };
         let asset = asset.map_err(|error| error.to_string())?;
         // Nothing is retargeted here, so doubts about the bone map would be warnings that nobody can mend.
-        let doubts =
-            asset.detection.map(|found| found.map_or_else(|refusal| vec![refusal.to_string()], |it| it.warnings));
-        let warnings = asset.warnings.iter().filter(|warning| !doubts.iter().flatten().any(|doubt| doubt == *warning));
+        let doubts = match asset.detection {
+            Some(Ok(humanoid)) => humanoid.warnings,
+            Some(Err(refusal)) => vec![refusal.to_string()],
+            None => Vec::new(),
+        };
+        let warnings = asset.warnings.iter().filter(|warning| !doubts.contains(warning));
         Ok((asset.description, warnings.map(|warning| format!("{}: {warning}", self.path)).collect()))
     }
 

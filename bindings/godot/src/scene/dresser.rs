@@ -21,7 +21,6 @@ pub struct Dresser {
     bone_watcher: Watcher,
     bone_version: u64,
     bones: Rc<Bones>,
-    extent: f32,
     outfit: Option<Rc<Outfit>>,
     pub link: Option<Link>,
     /// The one that the chains come from, and the nodes that the rig's last nodes follow.
@@ -38,7 +37,6 @@ impl Dresser {
             bone_version: 0,
             skeleton,
             bones: Rc::default(),
-            extent: 0.0,
             outfit: None,
             link: None,
             simulator: None,
@@ -61,7 +59,6 @@ impl Dresser {
         let bones = Bones::of(&self.skeleton);
         let have_changed = bones != *self.bones;
         if have_changed {
-            self.extent = bones.extent();
             self.bones = Rc::new(bones);
             self.link = None;
         }
@@ -138,16 +135,18 @@ impl Dresser {
     /// Only a power of ten that brings the skeleton nearer to a metre counts. Any other scale is the avatar's size, which
     /// may be animated, and must not compile a rig each time.
     fn unit(&self) -> f32 {
-        let size = self.extent.log10();
-        let unit_of = |node: Gd<Node3D>| {
+        let power_of_ten = |node: Gd<Node3D>| {
             let exact = node.get_scale().x.abs().log10();
             let power = exact.round();
-            let is_unit = power.abs() >= 2.0 || (exact - power).abs() < 1e-3;
-            (is_unit && (size + power).abs() < size.abs()).then(|| 10_f32.powf(power))
+            (power.abs() >= 2.0 || (power != 0.0 && (exact - power).abs() < 1e-3)).then_some(power)
+        };
+        let brings_nearer = |power: &f32| {
+            let size = self.bones.extent().log10();
+            (size + power).abs() < size.abs()
         };
         let upwards =
             std::iter::successors(Some(self.skeleton.clone().upcast()), |node: &Gd<Node3D>| node.get_parent_node_3d());
-        upwards.filter_map(unit_of).next().unwrap_or(1.0)
+        upwards.filter_map(power_of_ten).find(brings_nearer).map_or(1.0, |power| 10_f32.powf(power))
     }
 
     /// Whether the simulator, or a node of it, has been freed, removed or turned on.

@@ -1,7 +1,7 @@
 //! The nodes for a world's settings, winds and colliders.
 
 use glam::Vec3;
-use godot::classes::Engine;
+use godot::classes::{Camera3D, Engine};
 use godot::prelude::*;
 use indexmap::IndexMap;
 use tassel::{ColliderId, DetailBudget, Settings, Smoothing, World, WorldCollider};
@@ -68,7 +68,7 @@ impl Surroundings {
     /// The editor's view is no camera of the scene, so there everything has full detail.
     pub fn viewer(&self) -> Option<([f64; 3], DetailBudget)> {
         let (node, budget) = self.budget.as_ref().filter(|_| !Engine::singleton().is_editor_hint())?;
-        Some((point(node.get_viewport()?.get_camera_3d()?.get_global_position()), *budget))
+        Some((point(camera_of(node)?.get_global_position()), *budget))
     }
 
     /// Gives the solver what the nodes now ask for. A node that asks for something out of range counts for nothing.
@@ -108,6 +108,10 @@ impl Surroundings {
     }
 }
 
+fn camera_of(node: &Gd<Node3D>) -> Option<Gd<Camera3D>> {
+    node.get_viewport()?.get_camera_3d()
+}
+
 fn set_wind(settings: &mut Settings, force: Vec3, wind: Wind) {
     settings.wind = force.into();
     settings.gust_strength = wind.gust_strength;
@@ -116,10 +120,9 @@ fn set_wind(settings: &mut Settings, force: Vec3, wind: Wind) {
 
 impl Entry {
     fn check_detail(&self, settings: &Settings) -> Result<(), String> {
-        let camera = self.node.get_viewport().and_then(|viewport| viewport.get_camera_3d());
         if settings.smoothing == Smoothing::None {
             Err("`level_of_detail` needs `smoothing` to spare any ticks".into())
-        } else if camera.is_none() && !Engine::singleton().is_editor_hint() {
+        } else if camera_of(&self.node).is_none() && !Engine::singleton().is_editor_hint() {
             Err("`level_of_detail` does nothing while this node's viewport has no camera".into())
         } else {
             Ok(())
